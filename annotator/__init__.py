@@ -1,0 +1,3 @@
+"""Label scientific papers with argumentative zones and citation functions."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,47 @@
+"""What reading a file gives: a paper, the labels that came with it, and the original."""
+
+from dataclasses import dataclass
+
+from annotator.domain.evidence import Evidence
+from annotator.domain.label import How
+from annotator.domain.paper import Paper
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedLabel:
+    """A label as the file spells it, not yet matched to a scheme. `unit` is a local id."""
+
+    unit: str
+    label: str
+    annotator: str | None = None
+    evidence: Evidence | None = None
+    round: int = 1
+    blind: bool | None = None  # None when the file does not say
+    how: How = "chosen"
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    """The file to keep with a paper. A paper made of several files is kept as one zip."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Document:
+    paper: Paper
+    format: str
+    labels: tuple[ImportedLabel, ...] = ()
+    original: Original | None = None  # None for the papers of a table
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The outcome for one file: its documents, or why it could not be read."""
+
+    name: str  # as the user knows it, such as "papers.zip/smith2020.pdf"
+    documents: tuple[Document, ...] = ()
+    error: str | None = None

@@ -1,0 +1,57 @@
+"""The words that justify a label, and finding them in a paper."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from annotator.domain.paper import Paper
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Text, and where it stands when it is in the paper.
+
+    Offsets count from the start of `sentence`, a local id. A span may run on into the next
+    sentences of that paragraph, which count as joined by one space.
+    """
+
+    text: str
+    sentence: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+def text_from(paper: Paper, sentence: str) -> str:
+    """What offsets into `sentence` count in: it and the rest of its paragraph."""
+    unit = paper.units_by_id.get(sentence)
+    if unit is None or unit.citation is not None:
+        return ""
+    sentences = paper.paragraphs[unit.paragraph].sentences
+    return " ".join(each.text for each in sentences[sentences.index(unit.sentence) :])
+
+
+def locate(paper: Paper, unit: str, evidence: Evidence) -> Evidence:
+    """Keep a position that holds the words; else find them nearest to `unit`, if anywhere.
+
+    Typed words are found whatever their letter case and spacing, and only as whole words.
+    """
+    text = unicodedata.normalize("NFC", evidence.text)
+    if evidence.sentence and evidence.start is not None and evidence.end is not None:
+        held = text_from(paper, evidence.sentence)[evidence.start : evidence.end]
+        if evidence.start >= 0 and held == text and len(held) == evidence.end - evidence.start:
+            return Evidence(text, evidence.sentence, evidence.start, evidence.end)
+    home = paper.units_by_id.get(unit)
+    if home is None or not text.split():
+        return Evidence(text)
+    words = r"\s+".join(map(re.escape, text.split()))
+    pattern = re.compile(rf"(?<!\w){words}(?!\w)", re.IGNORECASE)
+    nearest = sorted(
+        paper.sentences,
+        key=lambda other: (other.paragraph != home.paragraph, abs(other.position - home.position)),
+    )
+    for other in nearest:
+        if matches := list(pattern.finditer(other.text)):
+            anchor = home.citation.start if home.citation and other.sentence is home.sentence else 0
+            match = min(matches, key=lambda each: abs(each.start() - anchor))
+            return Evidence(match.group(), other.id, match.start(), match.end())
+    return Evidence(text)

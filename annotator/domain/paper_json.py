@@ -1,0 +1,62 @@
+"""A paper in the public JSON shape of `inspect`, `predict` and the HTTP API."""
+
+from typing import Any
+
+from annotator.domain.paper import Paper, unit_id
+
+
+def paper_json(paper: Paper) -> dict[str, Any]:
+    return {
+        "id": paper.id,
+        "title": paper.title,
+        "authors": list(paper.authors),
+        "year": paper.year,
+        "metadata": dict(paper.metadata),
+        "abstract": " ".join(
+            unit.text for unit in paper.sentences if paper.sections[unit.section].kind == "abstract"
+        ),
+        "sections": [
+            {"title": each.title, "level": each.level, "kind": each.kind, "excluded": each.excluded}
+            for each in paper.sections
+        ],
+        "paragraphs": [
+            {"section": index, "kind": paragraph.kind, "text": paragraph.text}
+            for index, section in enumerate(paper.sections)
+            for paragraph in section.paragraphs
+        ],
+        "sentences": [
+            {
+                "id": unit_id(paper.id, unit.id),
+                "section": paper.sections[unit.section].title,
+                "paragraph": unit.paragraph,
+                "text": unit.text,
+            }
+            for unit in paper.sentences
+        ],
+        "references": [
+            {
+                "id": each.id,
+                "text": each.text,
+                "authors": list(each.authors),
+                "year": each.year,
+                "title": each.title,
+                "doi": each.doi,
+                "label": each.label,
+            }
+            for each in paper.references
+        ],
+        "citations": [
+            {
+                "id": unit_id(paper.id, unit.id),
+                "sentence": unit_id(paper.id, unit.sentence.id),
+                "start": citation.start,
+                "end": citation.end,
+                "text": unit.text,
+                "reference": citation.reference,
+                "kind": citation.kind,
+                "self": citation.is_self,
+            }
+            for unit in paper.citations
+            if (citation := unit.citation)
+        ],
+    }

@@ -1,0 +1,52 @@
+"""Reading a TOML file that people edit, with errors that say what to change."""
+
+import difflib
+import tomllib
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from annotator.domain.errors import UserError
+
+
+def nearest(word: str, choices: list[str]) -> str:
+    """A sentence that offers the closest choice, or all of them when none is close."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if close := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f"Did you mean “{by_folded[close[0]]}”?"
+    return f"Choose from: {', '.join(choices)}." if choices else "There are none yet."
+
+
+class Table(BaseModel):
+    """A TOML table that names a misspelt key, with the nearest right one."""
+
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key “{key}”. {nearest(key, list(cls.model_fields))}")
+        return values
+
+
+T = TypeVar("T", bound=Table)
+
+
+def parse_toml(text: str, shape: type[T], file: str, **given: Any) -> T:
+    """`given` holds values that come from outside the text, such as the file's own name."""
+    try:
+        return shape.model_validate(tomllib.loads(text) | given)
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{file} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        problems = [_describe(each["loc"], each["msg"]) for each in error.errors()]
+        raise UserError(f"{file}: {' '.join(problems)}") from None
+
+
+def _describe(place: tuple[int | str, ...], message: str) -> str:
+    where = " ".join(f"no. {part + 1}" if isinstance(part, int) else part for part in place)
+    message = message.removeprefix("Value error, ")
+    ending = "" if message.endswith((".", "?")) else "."
+    return f"in {where}: {message}{ending}" if where else f"{message}{ending}"

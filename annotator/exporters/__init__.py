@@ -1,0 +1,1 @@
+"""Labelled papers in, corpus files out."""

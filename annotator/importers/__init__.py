@@ -1,0 +1,1 @@
+"""Files in, papers and labels out."""

@@ -1,0 +1,1 @@
+"""Models that suggest labels and choose what to label next."""

@@ -1,0 +1,1 @@
+"""What the product does, one module a noun. The web, the worker and the commands call these."""

@@ -1,0 +1,1 @@
+"""Processes that train models and run jobs, away from the web server."""

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from annotator.importers.limits import Limits
+
 
 @dataclass(frozen=True)
 class Source:
@@ -13,3 +15,4 @@ class Source:
     data: bytes
     # Files that belong to it (bibliographies, `\input` files), by POSIX path relative to it.
     companions: Mapping[str, bytes] = field(default_factory=dict)
+    limits: Limits = field(default_factory=Limits)

@@ -17,6 +17,8 @@ class Mark:
     end: int
     references: tuple[str, ...] = ()
     kind: CitationKind = "formal"
+    exact: bool = False  # people drew the span, so it is not tidied
+    is_self: bool | None = None  # None when the file does not say
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Block:
     kind: ParagraphKind = "text"
     marks: tuple[Mark, ...] = ()
     raised: tuple[tuple[int, int], ...] = ()  # superscripts, which may be citations or exponents
+    sentences: tuple[tuple[int, int], ...] = ()  # when the file itself divides the paragraph
 
 
 @dataclass(frozen=True)

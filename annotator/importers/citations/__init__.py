@@ -1,0 +1,1 @@
+"""The citation processor: it parses the reference list and finds what cites it."""

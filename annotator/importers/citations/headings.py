@@ -1,0 +1,50 @@
+"""Telling from a heading what kind of section it opens."""
+
+import re
+from typing import Literal
+
+from annotator.domain.paper import SectionKind
+
+_NUMBER = re.compile(r"^(?:(?:\d+(?:\.\d+)*|[ivx]+)[.):|]?|[a-z][.)])\s+\|?\s*")
+_ABSTRACT = re.compile(
+    r"(structured |graphical |extended )?abstract|author('?s'?)? summary|résumé|resumen|resumo"
+    r"|zusammenfassung|(lay|plain[- ]language) (summary|abstract)"
+)
+_REFERENCES = re.compile(
+    r"(list of |cited |selected |supplementary |supplemental |additional |methods |"
+    r"bibliographical |language resource )?references?( list| cited| and notes| and links)?"
+    r"|notes and references|(select(ed)? )?bibliography|(literature|works?|sources) cited"
+    r"|cited (literature|works)|références( bibliographiques)?|bibliographie|bibliograf[íi]a"
+    r"|literatur(verzeichnis)?|refer[eê]ncias( bibliográficas)?"
+)
+_BACK = re.compile(
+    r"acknowledge?ments?( and .{3,40}| of funding)?"
+    r"|(sources? of |role of the )?funding( sources?| information| statement| and .{3,30})?"
+    r"|financial (support|disclosures?)|grant information|disclosures?( statement)?"
+    r"|(declarations? of |disclosure of )?(potential )?"
+    r"(competing (financial )?interests?|conflicts? of interests?|conflicting interests?)"
+    r"( statement| disclosures?)?|declarations?( of interests?)?"
+    r"|(credit )?author(ship|s?'?s?) (contributions?|information|details|notes?)( statement)?"
+    r"|contributors|contributions of (the )?authors|about the authors?|biograph(y|ies)"
+    r"|(data|code|software|materials?)( and (code|materials?|software|data))? "
+    r"(availability|accessibility|sharing)( statement)?"
+    r"|availability of (supporting )?(data|code)( and materials?)?"
+    r"|ethics (declarations?|approval and consent to participate)|consent for publication"
+    r"|(electronic )?(supplementary|supplemental|supporting) (materials?|information|data|files?)"
+    r"|additional (files?|information)|(list of )?abbreviations|publisher'?s note|open access"
+    r"|(foot|end)notes|orcid( ids?)?|peer review( information)?|pre-publication history"
+    r"|appendi(x|ces)\b.{0,100}"
+)
+
+
+def heading_kind(title: str) -> SectionKind | Literal["references"]:
+    """Numbering, letter case, letter spacing and a final colon make no difference."""
+    words = _NUMBER.sub("", " ".join(title[:200].casefold().replace("’", "'").split()))
+    words = words.strip(" .:—–-*_#■")
+    if re.fullmatch(r"(\w ){4,}\w|\w \w{4,}", words):  # "A B S T R A C T", "R EFERENCES"
+        words = words.replace(" ", "")
+    if _REFERENCES.fullmatch(words):
+        return "references"
+    if _ABSTRACT.fullmatch(words):
+        return "abstract"
+    return "back" if _BACK.fullmatch(words) else "body"

@@ -1,0 +1,1 @@
+"""Alembic migrations. Files in `versions` are named for their four-digit revision."""

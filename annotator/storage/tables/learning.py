@@ -1,0 +1,78 @@
+"""What the learner stores: models, their suggestions, and the queue of useful units."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from annotator.storage.tables.base import Base, Words, now
+
+Source = Literal["full", "fold"]
+
+
+class Training(Base):
+    """One run of the learner on one scheme."""
+
+    __tablename__ = "trainings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), index=True)
+    stamp: Mapped[str]  # the state of the labels that it read
+    started_at: Mapped[datetime] = mapped_column(default=now)
+    alive_at: Mapped[datetime] = mapped_column(default=now)
+    finished_at: Mapped[datetime | None]
+    model: Mapped[str] = mapped_column(default="")
+    labels: Mapped[int] = mapped_column(default=0)
+    quality: Mapped[dict[str, Any] | None]
+    error: Mapped[str | None]
+
+
+class StoredModel(Base):
+    """A scheme's last good model, and what was found with it."""
+
+    __tablename__ = "models"
+
+    scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
+    pickle: Mapped[bytes] = mapped_column(deferred=True)
+    signature: Mapped[str]
+    cue_phrases: Mapped[list[Any]] = mapped_column(default=list)
+    mistakes: Mapped[list[Any]] = mapped_column(default=list)
+    useful_papers: Mapped[list[Any]] = mapped_column(default=list)  # keys, most useful first
+
+
+class StoredSuggestions(Base):
+    """A paper's suggestions from the full model, or from the fold that left the paper out."""
+
+    __tablename__ = "suggestions"
+
+    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"), primary_key=True)
+    scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
+    source: Mapped[Source] = mapped_column(Words, primary_key=True)
+    training_id: Mapped[int]
+    model: Mapped[str]
+    # Whose labels on this paper the model saw, as user ids. None stands for gold.
+    saw: Mapped[list[Any]]
+    json: Mapped[str] = mapped_column(deferred=True)
+
+
+class QueueEntry(Base):
+    """A unit that would teach the model much, and who has it for now."""
+
+    __tablename__ = "queue"
+
+    scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
+    unit_id: Mapped[int] = mapped_column(ForeignKey("units.id"), primary_key=True)
+    rank: Mapped[int]
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    leased_until: Mapped[datetime | None]
+
+
+class StruckPhrase(Base):
+    """A cue phrase, learnt from evidence, that the lead told the learner to ignore."""
+
+    __tablename__ = "struck_phrases"
+
+    scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
+    label: Mapped[str] = mapped_column(primary_key=True)  # the label's id
+    phrase: Mapped[str] = mapped_column(primary_key=True)

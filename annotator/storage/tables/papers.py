@@ -1,0 +1,78 @@
+"""Papers, their units and their original files."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from annotator.domain.paper import UnitKind
+from annotator.domain.snapshot import Purpose
+from annotator.storage.tables.base import Base, Words, now
+
+
+class PaperRow(Base):
+    """What lists show of a paper. Its text is in `PaperContent`, so that lists stay quick."""
+
+    __tablename__ = "papers"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(unique=True)  # the id that people see
+    title: Mapped[str]
+    authors: Mapped[list[Any]]
+    year: Mapped[int | None]
+    sentences: Mapped[int]
+    citations: Mapped[int]
+    references: Mapped[int]
+    revision: Mapped[int] = mapped_column(default=0)  # counts changes to the content
+    checksum: Mapped[str] = mapped_column(index=True)  # of the text as first imported
+    family: Mapped[str] = mapped_column(index=True)  # the key of the first of likely duplicates
+    format: Mapped[str]
+    warnings: Mapped[list[Any]] = mapped_column(default=list)
+    purpose: Mapped[Purpose] = mapped_column(Words, default="corpus")
+    in_sample: Mapped[bool] = mapped_column(default=False)  # the blind reliability sample
+    excluded: Mapped[str | None]  # the lead's reason; an excluded paper counts in nothing
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    def count(self, kind: UnitKind) -> int:
+        return self.sentences if kind == "sentence" else self.citations
+
+
+class PaperContent(Base):
+    __tablename__ = "paper_contents"
+
+    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"), primary_key=True)
+    json: Mapped[str]
+
+
+class OriginalFile(Base):
+    __tablename__ = "originals"
+
+    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"), primary_key=True)
+    name: Mapped[str]
+    data: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class UnitRow(Base):
+    """Every unit that a paper has ever had. Keys are never reused, so rows are never deleted."""
+
+    __tablename__ = "units"
+    __table_args__ = (UniqueConstraint("paper_id", "key"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"))
+    key: Mapped[str]  # such as "s12"
+    kind: Mapped[UnitKind] = mapped_column(Words)
+    position: Mapped[int]  # reading order among the paper's units of this kind
+    section: Mapped[str]
+    text: Mapped[str]
+    retired: Mapped[bool] = mapped_column(default=False)  # changed, or in an excluded section
+
+
+class Fingerprint(Base):
+    """Hashes of a paper's title, DOI and some of its sentences, to find likely duplicates."""
+
+    __tablename__ = "fingerprints"
+
+    hash: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"), primary_key=True)

@@ -8,8 +8,13 @@ MEGABYTE = 1_000_000
 @dataclass(frozen=True, slots=True)
 class Limits:
     file_bytes: int = 200 * MEGABYTE  # one file, or one paper with its companions
+    text_bytes: int = 25 * MEGABYTE  # one paper in a format that is all text, such as XML
     pages: int = 1_000  # of one PDF
     archive_members: int = 50_000  # in one archive, with the archives inside it
-    unpacked_bytes: int = 5_000 * MEGABYTE  # likewise
+    unpacked_bytes: int = 4_000 * MEGABYTE  # likewise
     nesting: int = 3  # archives inside archives
     seconds: float = 120  # to parse one file
+
+
+def megabytes(size: int) -> str:
+    return f"{size / MEGABYTE:,.6g} MB"

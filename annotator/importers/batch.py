@@ -1,0 +1,80 @@
+"""Reading files, folders and archives of papers."""
+
+import queue
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+from annotator.domain.document import Document, Reading
+from annotator.domain.errors import UserError
+from annotator.importers.finding import Found, find
+from annotator.importers.limits import Limits
+from annotator.importers.parser_process import ParserProcess
+from annotator.importers.reading import load, parse
+
+_DEFAULTS = Limits()
+
+
+def read_paths(
+    paths: Sequence[Path],
+    limits: Limits = _DEFAULTS,
+    *,
+    processes: int = 1,
+    on_total: Callable[[int], None] | None = None,
+    skip: Callable[[str], bool] | None = None,
+) -> Iterator[Reading]:
+    """One reading for each source, in a stable order, parsed in child processes.
+
+    A bad file gives a reading with an `error` and never raises. `on_total` is told how many
+    readings will come. Sources whose name `skip` accepts are left out unread, to resume a run.
+    """
+    with ExitStack() as stack:
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="annotator-"))
+        sources = find(paths, limits, Path(scratch))
+        sources = [each for each in sources if not (skip and skip(each.name))]
+        if on_total:
+            on_total(len(sources))
+        threads = stack.enter_context(ThreadPoolExecutor(processes))
+        idle: queue.LifoQueue[ParserProcess] = queue.LifoQueue()
+        for _ in range(processes):
+            parser = ParserProcess()
+            stack.callback(parser.close)
+            idle.put(parser)
+
+        def read(source: Found | Reading) -> Reading:
+            if isinstance(source, Reading):
+                return source
+            parser = idle.get()
+            try:
+                return parser.read(source, limits)
+            finally:
+                idle.put(parser)
+
+        # A short run ahead keeps the children busy and memory flat.
+        ahead: deque[Future[Reading]] = deque()
+        for source in sources:
+            ahead.append(threads.submit(read, source))
+            if len(ahead) > 2 * processes:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+
+
+def read_file(path: Path | str, limits: Limits = _DEFAULTS) -> list[Document]:
+    """The papers of a file, folder or archive, read in this process with no time limit.
+
+    Raises `UserError`, naming the file, at the first that cannot be read.
+    """
+    documents = []
+    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
+        for found in find([Path(path)], limits, Path(scratch)):
+            if isinstance(found, Reading):
+                raise UserError(f"{found.name}: {found.error}")
+            try:
+                documents += parse(*load(found, limits), found.path.name)
+            except UserError as error:
+                raise UserError(f"{found.name}: {error}") from error
+    return documents

@@ -1,0 +1,187 @@
+"""Finding the papers in the files, folders and archives that a user names."""
+
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from annotator.domain.document import Reading
+from annotator.domain.errors import UserError
+from annotator.importers import archives, companions, registry
+from annotator.importers.limits import Limits
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """Where a source's files are. Nothing is loaded until its turn comes."""
+
+    name: str
+    id: str
+    path: Path
+    companions: Mapping[str, Path] = field(default_factory=dict)
+    is_folder: bool = False
+
+
+@dataclass(frozen=True)
+class _Place:
+    """A folder being searched: what the user calls it, and the archives that it lies in."""
+
+    prefix: str
+    scratch: Path
+    limits: Limits
+    allowance: archives.Allowance | None = None
+    nesting: int = 0
+    above: tuple[Path, ...] = ()
+
+    def name(self, path: Path) -> str:
+        return self.prefix + _readable(path.name)
+
+
+def find(paths: Sequence[Path], limits: Limits, scratch: Path) -> list[Found | Reading]:
+    """Each source in a stable order, or a refusal. Archives are unpacked under `scratch`."""
+    place = _Place("", scratch, limits)
+    named = [path.resolve() if path.name in ("", "..") else path.absolute() for path in paths]
+    return list(_search(list(dict.fromkeys(named)), place, _group(named)))
+
+
+def _search(
+    paths: Sequence[Path], place: _Place, groups: Mapping[Path, Found | None]
+) -> Iterator[Found | Reading]:
+    """`groups` holds the files that have companions, and None for those that are companions."""
+    for path in paths:
+        name = place.name(path)
+        try:
+            if path in groups:
+                if found := groups[path]:
+                    yield replace(found, name=name)
+            elif path.is_dir():
+                yield from _folder(path, replace(place, prefix=f"{name}/"), _readable(path.name))
+            elif not path.is_file():
+                yield Reading(name, error="there is no such file or folder. Check the path.")
+            elif archives.is_archive(path):
+                yield from _archive(path, place)
+            else:
+                yield replace(_alone(path), name=name)
+        except UserError as error:
+            yield Reading(name, error=str(error))
+        except OSError as error:
+            yield Reading(name, error=unopened(error))
+
+
+def unopened(error: OSError) -> str:
+    return f"it cannot be opened ({error.strerror}). Check its path and permissions."
+
+
+def _readable(name: str) -> str:
+    """macOS stores names decomposed, and Linux allows names that are not text."""
+    return unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode("utf-8"))
+
+
+def _alone(path: Path, others: Mapping[str, Path] | None = None) -> Found:
+    name = _readable(path.name)
+    return Found(name, registry.paper_id(name), path, others or {})
+
+
+def _natural(path: Path) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)]
+
+
+def _listing(folder: Path) -> list[Path]:
+    visible = (each for each in sorted(folder.iterdir()) if not archives.is_hidden(each.name))
+    return sorted(visible, key=_natural)
+
+
+def _format(path: Path) -> str:
+    if not registry.suffix_of(path.name):
+        return ""
+    try:
+        return registry.identify(path.name, companions.head(path)).name if path.is_file() else ""
+    except (UserError, OSError):  # reported when the file's turn comes
+        return ""
+
+
+def _group(paths: Sequence[Path]) -> dict[Path, Found | None]:
+    """The files among `paths` that are read together."""
+
+    @cache
+    def bibliographies(folder: Path) -> list[Path]:
+        files = (each for each in _listing(folder) if each.is_file())
+        return [each for each in files if companions.is_bibliography(each)]
+
+    found: dict[Path, Found] = {}
+    used: set[Path] = set()
+    formats = {path: _format(path) for path in paths}
+    for path, name in formats.items():
+        if name == "latex":
+            found[path] = _alone(path, companions.latex_paper(path).parts)
+        elif name == "markdown":
+            beside = bibliographies(path.parent)
+            found[path] = _alone(path, companions.markdown_bibliographies(path, beside))
+            used.update(beside)
+    used.update(path for each in found.values() for path in each.companions.values())
+    if found.keys() <= used:  # files that read one another
+        used -= found.keys()
+    return {**found, **dict.fromkeys(used)}
+
+
+def _folder(folder: Path, place: _Place, paper: str) -> list[Found | Reading]:
+    """`paper` is the id that the folder gives if it is one LaTeX paper."""
+    if folder.resolve() in place.above or len(place.above) > 50:
+        raise UserError("it leads back to a folder above it, or lies too deep. Move its papers.")
+    place = replace(place, above=(*place.above, folder.resolve()))
+    paths = _listing(folder)
+    papers = companions.latex_papers([path for path in paths if path.is_file()])
+    if not papers:
+        found = list(_search(paths, place, _group(paths)))
+        if not found and len(place.above) == 1:
+            raise UserError("there are no files in it. Check that it is the one you meant.")
+        return found
+    mains = {each.main: _alone(each.main, each.parts) for each in papers}
+    project = len(papers) == 1 and papers[0].looks_like_a_project
+    others = {path for path in paths if path not in mains and _stands_apart(path, papers, project)}
+    groups = {**_group(sorted(others)), **mains}
+    kept = [path for path in paths if path in mains or path in others]
+    found = list(_search(kept, place, groups))
+    if project and len(found) > 1:  # data and pictures in its folders are no bad papers
+        found = [each for each in found if not isinstance(each, Found) or _format(each.path)]
+    if len(found) == 1 and isinstance(found[0], Found):
+        return [replace(found[0], name=place.prefix.rstrip("/"), id=paper, is_folder=True)]
+    return found
+
+
+def _stands_apart(path: Path, papers: Sequence[companions.LatexPaper], project: bool) -> bool:
+    """Whether something beside LaTeX papers may be, or hold, a paper of its own."""
+    if companions.is_latex_part(path, papers):
+        return False
+    if path.is_dir():
+        return not any(name.startswith(f"{path.name}/") for each in papers for name in each.parts)
+    name = _format(path)
+    if name == "latex" or (project and name in ("text", "table")):
+        return False
+    if name or (not project and registry.suffix_of(path.name)):
+        return True
+    return path.is_file() and archives.is_archive(path)
+
+
+def _archive(path: Path, place: _Place) -> list[Found | Reading]:
+    if place.nesting >= place.limits.nesting:
+        raise UserError(
+            f"it lies deeper than the limit of {place.limits.nesting} archives inside one another. "
+            "Unpack the outer ones first."
+        )
+    name = place.name(path)
+    allowance = place.allowance or archives.Allowance(place.limits)
+    folder = Path(tempfile.mkdtemp(dir=place.scratch))
+    refused = archives.unpack(path, folder, allowance)
+    refusals = [Reading(f"{name}/{member}", error=why) for member, why in refused.items()]
+    if refusals and not any(folder.iterdir()):
+        return list(refusals)
+    inside = _Place(f"{name}/", place.scratch, place.limits, allowance, place.nesting + 1)
+    paper = registry.paper_id(archives.archive_id(_readable(path.name)))
+    found = _folder(folder, inside, paper)
+    if len(found) == 1 and isinstance(found[0], Found) and found[0].is_folder:
+        found = [replace(found[0], name=name, id=paper, is_folder=False)]
+    return [*found, *refusals]

@@ -1,0 +1,1 @@
+"""Tables of sentences, citations and labels."""

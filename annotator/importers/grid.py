@@ -1,0 +1,258 @@
+"""CSV, TSV, XLSX and JSONL files as numbered rows, however a spreadsheet saved them."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, islice
+from typing import Any
+
+from annotator.domain.cells import unprotect
+from annotator.domain.errors import UserError
+from annotator.domain.text import decode
+from annotator.importers.archives import DAMAGE, open_office_file, too_large
+from annotator.importers.limits import Limits
+
+Row = tuple[int, dict[str, str]]  # its number as the user sees it, and its cells by column
+Names = Mapping[str, Sequence[str]]  # our name for a column, and other names for it, best first
+_Cells = tuple[int, list[str]]
+
+_SEARCHED = 50  # the header is among this many first rows
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_DEFAULTS = Limits()
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`columns` maps the name that rows use to the file's heading. `rows` can be read once."""
+
+    columns: Mapping[str, str]
+    rows: Iterator[Row]
+    warnings: tuple[str, ...] = ()
+
+
+def read_grid(name: str, data: bytes, names: Names, limits: Limits = _DEFAULTS) -> Grid:
+    """Columns that `names` knows get our name, and others keep their heading."""
+    if len(data) > limits.file_bytes:
+        raise UserError(too_large(limits.file_bytes))
+    if data.startswith(b"\xd0\xcf\x11\xe0") or name.lower().endswith((".xls", ".ods")):
+        raise UserError("it is locked, or in a format that is not read. Save it as .xlsx or .csv.")
+    if data.startswith(b"PK\x03\x04") or name.lower().endswith((".xlsx", ".xlsm")):
+        return _workbook(data, names, limits)
+    text = decode(data)
+    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or text.startswith('{"'):
+        return records_grid(json_records(text), names)
+    return _under_header(_delimited(text, names), names)
+
+
+def json_records(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects of a JSON list or of JSON lines, numbered by their place or their line."""
+    decoder, space = json.JSONDecoder(strict=False), re.compile(r"\s*")
+    line, last, position = 1, 0, 0
+    while (position := space.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        line, last = line + text.count("\n", last, position), position
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            raise UserError(f"it is not valid JSON ({error}). Mend or export it again.") from error
+        for number, record in enumerate(value, 1) if isinstance(value, list) else [(line, value)]:
+            if not isinstance(record, dict):
+                raise UserError(f'row {number} is not an object. Write rows as {{"text": "…"}}.')
+            yield number, record
+
+
+def records_grid(records: Iterable[tuple[int, Mapping[str, Any]]], names: Names) -> Grid:
+    rest = iter(records)
+    first = list(islice(rest, 1_000))
+    headings = list(dict.fromkeys(key for _, record in first for key in record))
+    ours = dict(zip(headings, _our_names(headings, names), strict=True))
+    rows = (
+        (number, {ours.get(key, key): cell_text(value) for key, value in record.items()})
+        for number, record in chain(first, rest)
+        if record
+    )
+    return Grid({name: heading for heading, name in ours.items()}, rows)
+
+
+def cell_text(value: object) -> str:
+    """A typed value as a spreadsheet shows it."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:  # pandas writes NaN for nothing
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return str(value)
+
+
+def whole_number(row: Row, column: str, least: int = 0) -> int | None:
+    number, cells = row
+    cell = cells.get(column, "").strip()
+    if not cell:
+        return None
+    match = re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", cell)
+    if not match or int(match[1]) < least:
+        raise UserError(
+            f"row {number} has “{cell[:40]}” under {column}. Write a whole number from {least} up."
+        )
+    return int(match[1])
+
+
+def yes_or_no(row: Row, column: str) -> bool | None:
+    number, cells = row
+    cell = cells.get(column, "").strip().lower()
+    if cell in ("true", "yes", "y", "1", "1.0", "blind", "wahr", "vrai", "verdadero"):
+        return True
+    if cell in ("false", "no", "n", "0", "0.0", "assisted", "falsch", "faux", "falso"):
+        return False
+    if cell:
+        raise UserError(f"row {number} has “{cell[:40]}” under {column}. Write true or false.")
+    return None
+
+
+def missing_column(grid: Grid, wanted: str, remedy: str) -> UserError:
+    headings = ", ".join(heading[:30] for heading in islice(grid.columns.values(), 12))
+    return UserError(f"it has no “{wanted}” column (its columns: {headings or 'none'}). {remedy}")
+
+
+def _spelling(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.strip(" \t\xa0\ufeff\u200b").lower())
+
+
+def _our_names(headings: Sequence[str], names: Names) -> list[str]:
+    ours = [each.strip() or f"column {place}" for place, each in enumerate(headings, 1)]
+    free = {_spelling(each): place for place, each in reversed(list(enumerate(headings)))}
+    for name, others in names.items():
+        taken = next((each for each in (name, *others) if each in free), None)
+        if taken is not None:
+            ours[free.pop(taken)] = name
+    return ours
+
+
+def _header(rows: Sequence[_Cells], names: Names) -> tuple[tuple[int, int], int]:
+    """How much the likeliest header looks like one, and its place among these rows."""
+    known = {spelling for name, others in names.items() for spelling in (name, *others)}
+    filled = [{_spelling(cell) for cell in cells if cell.strip()} for _, cells in rows]
+    widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
+    if not rows:
+        return (0, 0), 0
+    # A title or a note above the header is narrower than the table, whose corner may be empty.
+    wide = min(max(widths), max(2, (max(widths) + 1) // 2 + (max(widths) == 4)))
+    place = max(
+        range(len(rows)),
+        key=lambda at: (len(filled[at] & known) * (widths[at] > 1), widths[at] >= wide),
+    )
+    usual = Counter(len(cells) for _, cells in rows[place:]).most_common(1)[0][0]
+    return (len(filled[place] & known), min(usual, widths[place] + 1)), place
+
+
+def _under_header(rows: Iterator[_Cells], names: Names, warnings: tuple[str, ...] = ()) -> Grid:
+    first = list(islice(rows, _SEARCHED))
+    if not first:
+        raise UserError("it has no rows. Check that it is the file you meant.")
+    place = _header(first, names)[1]
+    headings = first[place][1]
+    ours = _our_names(headings, names)
+    for spelling, count in Counter(_spelling(each) for each in ours).items():
+        if count > 1:
+            raise UserError(f"it has {count} columns named “{spelling}”. Rename all but one.")
+
+    def body() -> Iterator[Row]:
+        for number, cells in chain(first[place + 1 :], rows):
+            if len(cells) > len(ours) and "".join(cells[len(ours) :]).strip():
+                raise UserError(
+                    f"row {number} has more cells than the header. Give every column a heading, "
+                    "and put quotation marks around a cell that holds the separator."
+                )
+            if cells != headings:  # files joined end to end repeat it
+                yield number, dict(zip(ours, cells, strict=False))
+
+    return Grid(dict(zip(ours, headings, strict=True)), body(), warnings)
+
+
+def _delimited(text: str, names: Names) -> Iterator[_Cells]:
+    csv.field_size_limit(2**31 - 1)
+    start = text[:200_000]
+    samples = {each: list(islice(_split(start, each), _SEARCHED)) for each in ",\t;|"}
+    separator = max(samples, key=lambda each: _header(samples[each], names)[0])
+    sample = samples[separator]
+    header = sample[_header(sample, names)[1]][1] if sample else []
+    options: dict[str, Any] = {"skipinitialspace": any(cell[:1] == " " for cell in header)}
+    if '"' in text and (row := _badly_quoted(text, separator, options)):
+        if separator != "\t":
+            raise UserError(
+                f"row {row} has a quotation mark that is never closed, or not doubled inside a "
+                "quoted cell. Mend it, or save the table from a spreadsheet."
+            )
+        options["quoting"] = csv.QUOTE_NONE  # many programs write TSV with no quoting at all
+    for number, cells in _split(text, separator, **options):
+        yield number, [unprotect(cell) if cell[:1] == "'" else cell for cell in cells]
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Unlike `StringIO`, this makes no copy of the text at four bytes a character."""
+    return (match.group() for match in _LINE.finditer(text))
+
+
+def _split(text: str, separator: str, **options: Any) -> Iterator[_Cells]:
+    for number, cells in enumerate(csv.reader(_lines(text), delimiter=separator, **options), 1):
+        if any(map(str.strip, cells)) and not (number == 1 and cells[0].startswith("sep=")):
+            yield number, cells
+
+
+def _badly_quoted(text: str, separator: str, options: Mapping[str, Any]) -> int | None:
+    """A stray quotation mark would otherwise swallow the rows after it without a word."""
+    done = 0
+    lines = (line.rstrip(" \r\n") + "\n" for line in _lines(text))
+    try:
+        for _ in csv.reader(lines, delimiter=separator, strict=True, **options):
+            done += 1
+    except csv.Error:
+        return done + 1
+    return None
+
+
+def _workbook(data: bytes, names: Names, limits: Limits) -> Grid:
+    from openpyxl import load_workbook  # slow to load, and most tables are not workbooks
+
+    open_office_file(data, limits, "Excel")
+    try:
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except (*DAMAGE, KeyError, ValueError, TypeError, SyntaxError) as error:
+        raise _damaged_workbook() from error
+    sheets = [each for each in book.worksheets if each.sheet_state == "visible"]
+    scores = [_header(list(islice(_sheet(each), _SEARCHED)), names)[0] for each in sheets]
+    if not sheets:
+        raise _damaged_workbook()
+    best = sheets[scores.index(max(scores))]
+    warnings = tuple(
+        f"Only the sheet “{best.title}” was read, not “{sheet.title}”."
+        for sheet, score in zip(sheets, scores, strict=True)
+        if sheet is not best and score[0] == max(scores)[0] and score[1] > 1
+    )
+    return _under_header(_sheet(best), names, warnings)
+
+
+def _sheet(sheet: Any) -> Iterator[_Cells]:
+    from openpyxl.utils.escape import unescape
+
+    sheet.reset_dimensions()  # some programs state the wrong ones
+    try:
+        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            cells = [unescape(cell_text(value)) for value in values]
+            if any(map(str.strip, cells)):
+                yield number, cells
+    except (*DAMAGE, LookupError, ValueError, SyntaxError) as error:
+        raise _damaged_workbook() from error
+
+
+def _damaged_workbook() -> UserError:
+    return UserError("it is damaged or not an Excel file. Open it and save it again as .xlsx.")

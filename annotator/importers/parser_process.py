@@ -1,0 +1,110 @@
+"""A child process that parses files, so that a crash or a hang costs only one of them.
+
+It is a plain subprocess: `multiprocessing` would run the caller's script again in the child, and
+refuses to start one from a daemon.
+"""
+
+import contextlib
+import faulthandler
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+from annotator.domain.document import Reading
+from annotator.domain.errors import UserError
+from annotator.importers.finding import Found
+from annotator.importers.limits import Limits
+from annotator.importers.reading import load, parse
+
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_REMEDY = "Check that it opens elsewhere, or import the paper in another format."
+
+
+class ParserProcess:
+    """Starts on first use, and again after a crash. One thread reads with it at a time."""
+
+    def __init__(self) -> None:
+        self._child: subprocess.Popen[bytes] | None = None
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def read(self, found: Found, limits: Limits) -> Reading:
+        with self._lock:
+            if self._closed:
+                return Reading(found.name, error="the import was stopped. Start it again.")
+            if self._child is None:
+                self._child = subprocess.Popen(
+                    [sys.executable, "-c", _START, *sys.path],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                )
+            child = self._child
+        assert child.stdin and child.stdout
+        started = time.monotonic()
+        try:
+            pickle.dump((found, limits), child.stdin)
+            child.stdin.flush()
+            reading: Reading = pickle.load(child.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self._stop()
+            if time.monotonic() - started >= limits.seconds:
+                cause = f"reading it took longer than the limit of {limits.seconds:g} seconds"
+            else:
+                cause = "the parser crashed on it"
+            return Reading(found.name, error=f"{cause}. {_REMEDY}")
+        return reading
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _stop(self) -> None:
+        with self._lock:
+            child, self._child = self._child, None
+        if child:
+            # Leaving the block closes the pipes, which fails if a request is still unsent.
+            with contextlib.suppress(OSError), child:
+                child.kill()
+            child.wait()
+
+
+def serve() -> None:
+    """The child's whole life: answer requests until the parent closes the pipe or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the replies
+    requests: queue.SimpleQueue[tuple[Found, Limits]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        pickle.dump(_answer(*requests.get()), replies)
+        replies.flush()
+
+
+def _listen(requests: queue.SimpleQueue[tuple[Found, Limits]]) -> None:
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _answer(found: Found, limits: Limits) -> Reading:
+    try:
+        form, source = load(found, limits)
+        form.reader()  # loading libraries is not the file's time
+        # This watchdog needs no interpreter lock, so it also ends a loop inside C code.
+        faulthandler.dump_traceback_later(limits.seconds, exit=True)
+        return Reading(found.name, tuple(parse(form, source, found.path.name)))
+    except UserError as error:
+        return Reading(found.name, error=str(error))
+    except Exception as error:  # the process's boundary
+        cause = f"{type(error).__name__}: {str(error)[:200]}"
+        return Reading(found.name, error=f"the parser failed on it ({cause}). {_REMEDY}")
+    finally:
+        faulthandler.cancel_dump_traceback_later()

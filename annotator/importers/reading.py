@@ -1,0 +1,51 @@
+"""Reading one source that has been found, in this process."""
+
+import io
+import zipfile
+from dataclasses import replace
+
+from annotator.domain.document import Document, Original
+from annotator.domain.errors import UserError
+from annotator.importers import companions, registry
+from annotator.importers.archives import too_large
+from annotator.importers.finding import Found, unopened
+from annotator.importers.limits import Limits
+from annotator.importers.source import Source
+
+
+def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
+    try:
+        form = registry.identify(found.path.name, companions.head(found.path))
+        size = found.path.stat().st_size
+        limit = min(limits.text_bytes if form.holds == "text" else size, limits.file_bytes)
+        if size > limit:
+            raise UserError(too_large(limit))
+        if (
+            size + sum(each.stat().st_size for each in found.companions.values())
+            > limits.file_bytes
+        ):
+            raise UserError(f"with the files that it uses, {too_large(limits.file_bytes)}")
+        others = {name: path.read_bytes() for name, path in found.companions.items()}
+        return form, Source(found.name, found.id, found.path.read_bytes(), others, limits)
+    except OSError as error:
+        raise UserError(unopened(error)) from error
+
+
+def parse(form: registry.Format, source: Source, file_name: str) -> list[Document]:
+    documents = form.reader()(source)
+    if not any(each.paper.sentences for each in documents):
+        raise UserError("no sentences were found in it. Check that it holds the paper's text.")
+    if form.holds == "rows" or len(documents) > 1:
+        return documents
+    return [replace(documents[0], original=_original(source, file_name))]
+
+
+def _original(source: Source, file_name: str) -> Original:
+    if not source.companions:
+        return Original(source.id + registry.suffix_of(file_name), source.data)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in {file_name: source.data, **source.companions}.items():
+            # A bare ZipInfo has a fixed date, so the same files give the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return Original(f"{source.id}.zip", packed.getvalue())

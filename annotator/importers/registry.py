@@ -1,0 +1,87 @@
+"""The formats that can be read, and telling which one a file is in.
+
+A new format is a module with `read(source) -> list[Document]` and one line in `FORMATS`.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Literal
+
+from annotator.domain.document import Document
+from annotator.domain.errors import UserError
+from annotator.importers.source import Source
+
+HEAD_BYTES = 65_536
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    module: str  # under `formats`; imported on first use, since some are slow to load
+    suffixes: tuple[str, ...]
+    sign: str = ""  # a pattern that tells it from other formats with the same suffix
+    holds: Literal["text", "binary", "rows"] = "text"
+
+    def reader(self) -> Callable[[Source], list[Document]]:
+        module = import_module(f"annotator.importers.formats.{self.module}")
+        read: Callable[[Source], list[Document]] = module.read
+        return read
+
+
+_XML = (".tei.xml", ".jats.xml", ".xml", ".nxml", ".jats", ".tei")
+_JSON = (".json", ".jsonl", ".ndjson")
+_ROWS = (".csv", ".tsv", ".tab", *_JSON)
+_S2ORC = r'"(body_text|pdf_parse|grobid_parse|latex_parse|bib_entries|_pdf_hash|cite_spans)"\s*:'
+
+# The first that fits is taken.
+FORMATS = (
+    Format("pdf", "pdf.reader", (".pdf",), holds="binary"),
+    Format("word", "word.reader", (".docx", ".docm"), holds="binary"),
+    Format("latex", "latex.reader", (".tex", ".ltx", ".latex")),
+    Format("markdown", "markdown", (".md", ".markdown", ".qmd", ".rmd")),
+    Format("text", "text", (".txt", ".text")),
+    Format("scixml", "scixml", (".az-scixml", ".cfc-scixml", ".scixml")),
+    Format("scixml", "scixml", (".scixml.xml", *_XML), r"<PAPER[\s>]"),
+    Format("tei", "tei", (".grobid.tei.xml", *_XML), r"<(\w+:)?TEI[\s>]"),
+    Format("jats", "jats", _XML, r"<(\w+:)?article[\s>]"),
+    Format("s2orc", "s2orc", _JSON, _S2ORC, "binary"),
+    Format("table", "table.reader", (*_ROWS, ".xlsx", ".xlsm"), holds="rows"),
+)
+
+_SAVE_AS = {
+    (".doc", ".odt", ".rtf", ".pages"): "Save it as a Word file (.docx).",
+    (".xls", ".ods", ".numbers"): "Save it as .xlsx or .csv.",
+    (".html", ".htm", ".epub", ".ps", ".dvi"): "Use the paper's PDF or JATS XML instead.",
+    (".rar", ".7z"): "Unpack it, or pack the papers as a zip.",
+    (".bib", ".bbl"): "A bibliography is read with the LaTeX or Markdown file beside it.",
+    _XML: "XML must be JATS (<article>), GROBID TEI (<TEI>) or SciXML (<PAPER>).",
+}
+_OTHERWISE = "Give PDF, Word, LaTeX, Markdown, text, JATS, TEI, SciXML, S2ORC or a table."
+_SUFFIXES = sorted({suffix for each in FORMATS for suffix in each.suffixes}, key=len, reverse=True)
+
+
+def suffix_of(name: str) -> str:
+    """The longest suffix of a known format that the name ends in, or nothing."""
+    return next((suffix for suffix in _SUFFIXES if name.lower().endswith(suffix)), "")
+
+
+def paper_id(name: str) -> str:
+    return name[: len(name) - len(suffix_of(name))].strip() or name
+
+
+def skim(head: bytes) -> str:
+    """The ASCII of a file's start, whichever encoding it has: enough to look for a sign."""
+    return head[:HEAD_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def identify(name: str, head: bytes) -> Format:
+    if not head:
+        raise UserError("it is empty. Save or download it again.")
+    lower, start = name.lower(), skim(head)
+    for each in FORMATS:
+        if lower.endswith(each.suffixes) and re.search(each.sign, start):
+            return each
+    remedy = next((text for ends, text in _SAVE_AS.items() if lower.endswith(ends)), _OTHERWISE)
+    raise UserError(f"it is not in a format that can be read. {remedy}")

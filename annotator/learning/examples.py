@@ -1,0 +1,110 @@
+"""What a model learns from and is scored against, given what people said."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from annotator.domain.evidence import Evidence
+from annotator.domain.gold import GOLD_RULES, settle, votes
+from annotator.domain.label import Label
+from annotator.domain.paper import Paper
+from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import LabelledPaper
+from annotator.learning.folds import shuffled
+from annotator.learning.options import Options
+
+GOLD_WEIGHT = 1.0
+HOW_WEIGHT = {"chosen": 0.8, "accepted": 0.7, "bulk": 0.25}
+UNSURE_SHARE = 0.5
+# Every sentence of a sampled paper is analysed, labelled or not, so those are capped too.
+SENTENCES_PER_LABEL = 5
+MIN_SENTENCE_CAP = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A unit on which annotators differ gives one example for each of their labels."""
+
+    row: int  # index into the paper's units
+    label: int  # index into the scheme's labels
+    weight: float
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True)
+class TrainingPaper:
+    paper: Paper
+    group: str
+    examples: tuple[Example, ...]
+
+    @property
+    def labelled_units(self) -> int:
+        return len({example.row for example in self.examples})
+
+
+def training_papers(
+    scheme: Scheme, papers: Iterable[LabelledPaper], options: Options
+) -> list[TrainingPaper]:
+    """The papers that teach something, or a sample of them that keeps to the cap."""
+    by_id = {each.paper.id: each for each in papers if each.purpose != "practice"}
+    labels_left = options.max_labels
+    sentences_left = max(options.max_labels * SENTENCES_PER_LABEL, MIN_SENTENCE_CAP)
+    sample = []
+    for name in shuffled(by_id, options.seed):
+        if labels_left <= 0 or sentences_left <= 0:
+            break
+        labelled = by_id[name]
+        by_unit = _examples_by_unit(scheme, labelled)[:labels_left]
+        if by_unit:
+            examples = tuple(example for unit in by_unit for example in unit)
+            sample.append(TrainingPaper(labelled.paper, labelled.group, examples))
+            labels_left -= len(by_unit)
+            sentences_left -= len(labelled.paper.sentences)
+    return sample
+
+
+def truth(scheme: Scheme, labelled: LabelledPaper) -> dict[int, int]:
+    """The label to score against for each row: the gold, or else the majority's."""
+    if labelled.purpose == "practice":
+        return {}
+    gold = settle(labelled, GOLD_RULES["majority"]).gold
+    return {
+        row: scheme.names.index(gold[unit.id].label)
+        for row, unit in enumerate(labelled.paper.units(scheme.unit))
+        if unit.id in gold and gold[unit.id].label in scheme.names
+    }
+
+
+def _examples_by_unit(scheme: Scheme, labelled: LabelledPaper) -> list[list[Example]]:
+    decided = settle(labelled, ("adjudicated", "imported")).gold
+    voted = votes(labelled)
+    by_unit = []
+    for row, unit in enumerate(labelled.paper.units(scheme.unit)):
+        labels = voted.get(unit.id, [])
+        gold = decided.get(unit.id)
+        if gold is None and not labels:
+            continue
+        weights = {gold.label: GOLD_WEIGHT} if gold else _shares(labels)
+        said = [*labels, gold] if gold else labels
+        examples = [
+            Example(
+                row,
+                scheme.names.index(name),
+                weight,
+                tuple(each.evidence for each in said if each.label == name and each.evidence),
+            )
+            for name, weight in weights.items()
+            if name in scheme.names
+        ]
+        if examples:
+            by_unit.append(examples)
+    return by_unit
+
+
+def _shares(labels: Sequence[Label]) -> dict[str, float]:
+    """Each label's weight. Together, a unit's labels never outweigh gold."""
+    weights: dict[str, float] = defaultdict(float)
+    for label in labels:
+        weights[label.label] += HOW_WEIGHT[label.how] * (UNSURE_SHARE if label.unsure else 1)
+    scale = min(1, GOLD_WEIGHT / sum(weights.values()))
+    return {name: weight * scale for name, weight in weights.items()}

@@ -1,0 +1,75 @@
+"""How well guesses match labels: accuracy, K, macro-F, confusion and calibration."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from annotator.domain.scheme import Scheme
+
+CALIBRATION_BINS = 10
+
+
+class Outcome(NamedTuple):
+    """One scored unit. Labels are indices into the scheme's. Baselines have no confidence."""
+
+    given: int
+    guessed: int
+    confidence: float | None = None
+
+
+def score(
+    scheme: Scheme, outcomes: Sequence[Outcome], grouping: str | None = None
+) -> dict[str, Any]:
+    """K is Fleiss' kappa, as in the papers. A figure that is undefined is None.
+
+    Macro-F averages over the labels that were given or guessed at least once.
+    """
+    group_of = scheme.grouping(grouping) if grouping else {name: name for name in scheme.names}
+    names = list(dict.fromkeys(group_of.values()))
+    merged = [names.index(group_of[name]) for name in scheme.names]
+    confusion = np.zeros((len(names), len(names)), dtype=int)
+    for outcome in outcomes:
+        confusion[merged[outcome.given], merged[outcome.guessed]] += 1
+    given, guessed, right = confusion.sum(axis=1), confusion.sum(axis=0), confusion.diagonal()
+    labels = {
+        name: {
+            "precision": float(right[index] / max(guessed[index], 1)),
+            "recall": float(right[index] / max(given[index], 1)),
+            "f": float(2 * right[index] / (given[index] + guessed[index])),
+            "count": int(given[index]),
+        }
+        for index, name in enumerate(names)
+        if given[index] + guessed[index]
+    }
+    accuracy = kappa = macro_f = None
+    if outcomes:
+        accuracy = float(right.sum() / len(outcomes))
+        chance = float((((given + guessed) / (2 * len(outcomes))) ** 2).sum())
+        kappa = (accuracy - chance) / (1 - chance) if len(labels) > 1 else None
+        macro_f = sum(label["f"] for label in labels.values()) / len(labels)
+    return {
+        "accuracy": accuracy,
+        "kappa": kappa,
+        "macro_f": macro_f,
+        # A confidence belongs to a label, so it says nothing about the label's group.
+        "calibration_error": None if grouping else calibration_error(outcomes),
+        "labels": labels,
+        "confusion": {"labels": names, "counts": confusion.tolist()},  # a row for each given label
+    }
+
+
+def calibration_error(outcomes: Sequence[Outcome]) -> float | None:
+    """The mean gap between confidence and accuracy, over ten equal ranges of confidence."""
+    rated = [each for each in outcomes if each.confidence is not None]
+    if not rated:
+        return None
+    confidence = np.array([each.confidence for each in rated])
+    right = np.array([each.given == each.guessed for each in rated])
+    bins = np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(rated))
+
+
+def repeat_previous(given: Mapping[int, int], commonest: int) -> list[Outcome]:
+    """The baseline that copies the label of the unit before, or else gives the commonest."""
+    return [Outcome(label, given.get(row - 1, commonest)) for row, label in given.items()]

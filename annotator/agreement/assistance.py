@@ -1,0 +1,98 @@
+"""What the suggestions did: assisted labels set against blind ones."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from annotator.agreement import coefficients as co
+from annotator.agreement.coefficients import Tally
+from annotator.agreement.filters import Filters
+from annotator.agreement.sample import in_scope, revised
+from annotator.agreement.study import NONE, Array, Study
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """First-round labels by how they were given. A blind label's later revision is neither."""
+
+    blind: Array
+    assisted: Array
+
+
+def conditions(study: Study, filters: Filters) -> Conditions:
+    rows = study.rows
+    first = in_scope(study, filters) & (rows["round"] == 1) & ~revised(study)
+    return Conditions(rows.compress(first & rows["blind"]), rows.compress(first & ~rows["blind"]))
+
+
+def mixed_tally(study: Study, given: Conditions) -> Tally:
+    """Items labelled both ways, counting only pairs of one blind and one assisted label."""
+    blind, assisted = co.count_labels(study, given.blind), co.count_labels(study, given.assisted)
+    items = np.flatnonzero(blind.sum(axis=1) * assisted.sum(axis=1))
+    blind, assisted = blind[items], assisted[items]
+    first, second = (co.scale_rows(side, 1 / side.sum(axis=1)) for side in (blind, assisted))
+    agreement = first.multiply(second).sum(axis=1)
+    papers = study.items["paper"][items]
+    return Tally(items, papers, blind + assisted, (first + second) / 2, agreement)
+
+
+def references(study: Study, given: Conditions) -> Array:
+    """For each item, the gold decision or else the label of all its blind annotators, or NONE."""
+    counts = co.count_labels(study, given.blind)
+    unanimous = np.flatnonzero(np.diff(counts.indptr) == 1)
+    labels = np.full(len(study.items), NONE)
+    labels[unanimous] = counts.indices[counts.indptr[unanimous]]
+    return np.where(study.items["gold"] != NONE, study.items["gold"], labels)
+
+
+def wrongly_suggested(study: Study, given: Conditions) -> Array:
+    """The assisted labels that were given with a wrong suggestion on screen."""
+    rows = given.assisted
+    right = references(study, given)[rows["item"]]
+    return rows.compress((rows["shown"] != NONE) & (right != NONE) & (rows["shown"] != right))
+
+
+def assistance(study: Study, filters: Filters) -> dict[str, Any] | None:
+    """None when no label is known to have been assisted."""
+    given = conditions(study, filters)
+    if not study.blindness_known or not len(given.assisted):
+        return None
+    mixed = mixed_tally(study, given)
+    return {
+        "blind": co.summarise(co.tally_rows(study, given.blind)),
+        "assisted": co.summarise(co.tally_rows(study, given.assisted)),
+        "mixed": co.summarise(mixed),
+        "seconds": {
+            "blind": _pace(given.blind, mixed),
+            "assisted": _pace(given.assisted, mixed),
+        },
+        "suggestions": _suggestions(study, given),
+    }
+
+
+def _pace(rows: Array, mixed: Tally) -> dict[str, Any]:
+    """Medians, since a coffee break would swamp a mean."""
+    timed = rows["seconds"] != NONE
+    seconds = rows["seconds"][timed]
+    same = seconds[np.isin(rows["item"][timed], mixed.items)]
+    return {
+        "labels": len(seconds),
+        "median": float(np.median(seconds)) if len(seconds) else None,
+        "median_on_shared_items": float(np.median(same)) if len(same) else None,
+    }
+
+
+def _suggestions(study: Study, given: Conditions) -> dict[str, Any]:
+    shown = given.assisted.compress(given.assisted["shown"] != NONE)
+    wrong = wrongly_suggested(study, given)
+    accepted = int(np.count_nonzero(wrong["label"] == wrong["shown"]))
+    rate = co.undefined("No suggestion is known to have been wrong.")
+    return {
+        "shown": len(shown),
+        "accepted": int(np.count_nonzero(shown["label"] == shown["shown"])),
+        "checked": int(np.count_nonzero(references(study, given)[shown["item"]] != NONE)),
+        "wrong": len(wrong),
+        "wrong_accepted": accepted,
+        "wrong_accepted_share": {"value": accepted / len(wrong)} if len(wrong) else rate,
+    }

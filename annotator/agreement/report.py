@@ -1,0 +1,204 @@
+"""The agreement report of a project or a table, as values that JSON can hold."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from annotator.agreement import annotators, labels, slices, wording
+from annotator.agreement import coefficients as co
+from annotator.agreement.assistance import assistance
+from annotator.agreement.coefficients import Tally
+from annotator.agreement.evidence import evidence_overlap
+from annotator.agreement.filters import NO_FILTERS, Filters
+from annotator.agreement.sample import Sample, headline_sample, pilot_sample
+from annotator.agreement.stability import stability
+from annotator.agreement.study import NONE, Study, project_study, table_study
+from annotator.domain.rating import RatingTable
+from annotator.domain.snapshot import Snapshot
+
+FEW_PAPERS = 10
+MOST_CHOICES = 100
+
+Report = dict[str, Any]
+
+LONE_ANNOTATOR = (
+    "Only one person has labelled, so only stability can be measured: "
+    "their agreement with themselves in a second round."
+)
+
+
+def project_report(
+    snapshot: Snapshot, *, grouping: str | None = None, filters: Filters = NO_FILTERS
+) -> Report:
+    return study_report(project_study(snapshot), grouping=grouping, filters=filters)
+
+
+def table_report(table: RatingTable, *, filters: Filters = NO_FILTERS) -> Report:
+    return study_report(table_study(table), filters=filters)
+
+
+def study_report(
+    whole: Study, *, grouping: str | None = None, filters: Filters = NO_FILTERS
+) -> Report:
+    """docs/statistics.md describes every key."""
+    study = whole.grouped(grouping)
+    sample = headline_sample(study, filters)
+    rows = sample.rows
+    tally = co.tally_rows(study, rows)
+    listed = annotators.busiest(study, rows)
+    pairs, overlapping = annotators.pairs(study, listed)
+    report = _headline(study, sample, tally) | {
+        "krippendorff_alpha": co.krippendorff_alpha(tally),
+        "gwet_ac1": co.gwet_ac1(tally),
+        "scheme": study.scheme.name if study.scheme else None,
+        "unit": study.unit,
+        "grouping": grouping,
+        "filters": filters.describe(),
+        "unfiltered": study_report(whole) if grouping or filters.describe() else None,
+        "published": _published(study, grouping),
+        "used": _used(sample, tally),
+        "left_out": sample.left_out,
+        "interval_method": _interval_method(tally),
+        "pairs": pairs,
+        "pairs_not_shown": overlapping - len(pairs),
+        "labels": labels.by_label(study, tally),
+        "confusion": labels.confusion(study, tally),
+        "merges": labels.merges(study, tally),
+        "by_annotator": annotators.by_annotator(study, listed, tally),
+        "by_paper": slices.by_paper(study, tally),
+        "by_period": slices.summarise_parts("period", slices.periods(study, rows, tally), tally),
+        "by_guideline": slices.summarise_parts(
+            "guideline", slices.guideline_versions(study, rows, tally), tally
+        ),
+        "groupings": _groupings(whole, filters),
+        "evidence": evidence_overlap(study, rows),
+        "stability": stability(study, filters),
+        "assistance": assistance(study, filters),
+        "pilot": _pilot(study, filters),
+        "choices": _choices(study),
+    }
+    return report | {"warnings": _warnings(study, report)}
+
+
+def _headline(study: Study, sample: Sample, tally: Tally | None = None) -> Report:
+    tally = co.tally_rows(study, sample.rows) if tally is None else tally
+    summary = co.summarise(tally)
+    people = int(np.count_nonzero(np.bincount(sample.rows["annotator"])))
+    categories = len(study.labels) if study.scheme else tally.labels_in_use
+    kappa = summary["fleiss_kappa"]
+    return {
+        "statement": wording.statement(kappa, categories, len(tally), people),
+        "meaning": LONE_ANNOTATOR if len(study.annotators) == 1 else wording.meaning(kappa),
+        "independent": sample.independent,
+        "categories": categories,
+        "annotators": people,
+    } | summary
+
+
+def _pilot(study: Study, filters: Filters) -> Report | None:
+    if not any(paper.pilot for paper in study.papers):
+        return None
+    return _headline(study, pilot_sample(study, filters))
+
+
+def _groupings(study: Study, filters: Filters) -> dict[str, Report]:
+    result = {}
+    for name in study.scheme.groupings if study.scheme else ():
+        grouped = study.grouped(name)
+        headline = _headline(grouped, headline_sample(grouped, filters))
+        result[name] = headline | {"published": _published(study, name)}
+    return result
+
+
+def _published(study: Study, grouping: str | None) -> list[dict[str, Any]]:
+    figures = study.scheme.published if study.scheme else ()
+    return [
+        {"kappa": each.kappa, "source": each.source}
+        for each in figures
+        if each.grouping == grouping
+    ]
+
+
+def _used(sample: Sample, tally: Tally) -> dict[str, Any]:
+    sizes = tally.sizes if len(tally) else np.zeros(1)
+    return {
+        "labels": len(sample.rows),
+        "not_handed_in": int(np.count_nonzero(~sample.rows["handed_in"])),
+        "as_they_stood": int(np.count_nonzero(sample.rows["superseded"])),
+        "differing_items": int(np.count_nonzero(tally.agreement < 1)),
+        "labels_an_item": [int(sizes.min()), int(sizes.max())],
+    }
+
+
+def _interval_method(tally: Tally) -> dict[str, Any]:
+    return {
+        "level": 0.95,
+        "leaves_out": "papers" if tally.paper_count else "items",
+        "items_without_paper": int(np.count_nonzero(tally.papers == NONE)),
+    }
+
+
+def _choices(study: Study) -> dict[str, Any]:
+    """What there is to filter by. Of headings and metadata, the commonest."""
+    uses = np.bincount(study.items["section"] + 1, minlength=len(study.sections) + 1)[1:]
+    sections: Counter[str] = Counter()
+    for path, count in zip(study.sections, uses.tolist(), strict=True):
+        sections.update(dict.fromkeys(path if count else (), count))
+    metadata: dict[str, Counter[str]] = {}
+    for paper in study.papers:
+        for key, value in paper.metadata.items():
+            metadata.setdefault(key, Counter())[value] += 1
+    return {
+        "annotators": study.annotators,
+        "papers": sorted(paper.id for paper in study.papers),
+        "sections": [title for title, _ in sections.most_common(MOST_CHOICES)],
+        "metadata": {
+            key: sorted(value for value, _ in values.most_common(MOST_CHOICES))
+            for key, values in sorted(metadata.items())
+        },
+        "dated": bool((study.rows["day"] != NONE).any()),
+    }
+
+
+def _warnings(study: Study, report: Report) -> list[str]:
+    warnings = list(study.warnings)
+    if not report["items"]:
+        return warnings
+    if not report["independent"]:
+        cause = (
+            f"no {study.unit} has two blind labels, so this figure uses all first-round labels"
+            if study.blindness_known
+            else "the table has no “blind” column to say how its labels were given"
+        )
+        warnings.append(
+            f"Not known to be independent: {cause}. "
+            "People who see the same suggestions, or each other's labels, agree for that reason."
+        )
+    if unfinished := report["used"]["not_handed_in"]:
+        warnings.append(
+            f"Includes {wording.counted(unfinished, 'label')} not yet handed in, "
+            "so the figure may still change."
+        )
+    papers, loose = report["papers"], report["interval_method"]["items_without_paper"]
+    if not papers:
+        warnings.append(
+            "No papers are named, so intervals leave out one item at a time. If the items come "
+            "from a few texts, that makes them too narrow: add a “document” column."
+        )
+    elif loose:
+        warnings.append(
+            f"For the intervals, {wording.counted(loose, 'item')} with no document each "
+            "counted as a paper."
+        )
+    if 0 < papers < FEW_PAPERS:
+        warnings.append(
+            f"The figure rests on only {wording.counted(papers, 'paper')}. "
+            f"With fewer than {FEW_PAPERS}, intervals are rough and tend to be too narrow."
+        )
+    if len(report["by_annotator"]) < report["annotators"]:
+        warnings.append(
+            f"Every label counts in the figures, but only the {annotators.MOST_ANNOTATORS:,} "
+            "busiest annotators are listed singly and in pairs."
+        )
+    return warnings

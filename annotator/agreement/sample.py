@@ -1,0 +1,135 @@
+"""Choosing the labels that a report counts, and accounting for all the others."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from annotator.agreement.filters import Filters
+from annotator.agreement.study import NONE, Array, Study, heading
+from annotator.domain.errors import UserError
+from annotator.domain.toml_file import nearest
+
+_WHY = {
+    "practice": "are on practice papers, which count in nothing",
+    "training": "are on papers that only teach the model",
+    "pilot": "are on pilot papers, which are reported apart",
+    "later_round": "are from a later round, which counts only for stability",
+    "revised": "were changed after their annotator had seen other labels or suggestions, "
+    "so the earlier blind label stands in for each",
+    "not_blind": "were not given blind, and people who see the same suggestions agree for "
+    "that reason",
+    "filtered": "do not pass the filters",
+    "alone": "have no second label to be compared with",
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    rows: Array  # only of items that have two or more of them
+    independent: bool
+    left_out: list[dict[str, Any]]
+
+
+def shared(study: Study, mask: Array) -> Array:
+    """`mask`, without the labels that it leaves alone on their item."""
+    items = study.rows["item"]
+    return np.asarray(mask & (np.bincount(items[mask], minlength=len(study.items))[items] >= 2))
+
+
+def on_pilot(study: Study) -> Array:
+    pilot = np.array([*(paper.pilot for paper in study.papers), False])
+    return np.asarray(pilot[study.items["paper"]][study.rows["item"]])
+
+
+def in_scope(study: Study, filters: Filters) -> Array:
+    """The labels of any round that pass the filters and are not set apart as a pilot's."""
+    return passes(study, filters) & (filters.with_pilot | ~on_pilot(study))
+
+
+def rating_keys(study: Study, rows: Array) -> Array:
+    """One number for each item and annotator."""
+    return np.asarray(rows["item"].astype(np.int64) * len(study.annotators) + rows["annotator"])
+
+
+def revised(study: Study) -> Array:
+    """The labels that replaced a blind label of the same round after its blindness ended."""
+    rows = study.rows
+    keys = rating_keys(study, rows)
+    mask = np.zeros(len(rows), bool)
+    for number in np.unique(rows["round"][rows["superseded"]]):
+        same = rows["round"] == number
+        mask |= same & ~rows["superseded"] & np.isin(keys, keys[same & rows["superseded"]])
+    return mask
+
+
+def headline_sample(study: Study, filters: Filters) -> Sample:
+    return _sample(study, filters, filters.with_pilot | ~on_pilot(study))
+
+
+def pilot_sample(study: Study, filters: Filters) -> Sample:
+    return _sample(study, filters, on_pilot(study))
+
+
+def _sample(study: Study, filters: Filters, papers: Array) -> Sample:
+    """Blind first-round labels on these papers or, if no two of them meet, all current ones.
+
+    That choice is made before filtering, so a filter never brings assisted labels in.
+    """
+    rows = study.rows
+    first = rows["round"] == 1
+    independent = bool(shared(study, papers & first & rows["blind"]).any())
+    steps = {"pilot": papers, "later_round": first}
+    if independent:
+        steps |= {"revised": ~revised(study), "not_blind": rows["blind"]}
+    steps["filtered"] = passes(study, filters)
+    counts = dict(study.set_aside)
+    kept = np.ones(len(rows), bool) if independent else ~rows["superseded"]
+    for kind, mask in steps.items():
+        counts[kind] = np.count_nonzero(kept & ~mask)
+        kept &= mask
+    compared = shared(study, kept)
+    counts["alone"] = np.count_nonzero(kept & ~compared)
+    left_out = [
+        {"kind": kind, "labels": int(counts[kind]), "reason": why}
+        for kind, why in _WHY.items()
+        if counts.get(kind)
+    ]
+    return Sample(rows.compress(compared), independent, left_out)
+
+
+def passes(study: Study, filters: Filters) -> Array:
+    rows = study.rows
+    mask = _items_that_pass(study, filters)[rows["item"]]
+    if filters.annotators:
+        mask &= np.isin(rows["annotator"], find("annotator", filters.annotators, study.annotators))
+    if filters.since:
+        mask &= rows["day"] >= filters.since.toordinal()
+    if filters.until:
+        mask &= (rows["day"] != NONE) & (rows["day"] <= filters.until.toordinal())
+    return np.asarray(mask)
+
+
+def _items_that_pass(study: Study, filters: Filters) -> Array:
+    mask = np.ones(len(study.items), bool)
+    if filters.papers:
+        ids = [paper.id for paper in study.papers]
+        mask &= np.isin(study.items["paper"], find("paper", filters.papers, ids))
+    for key, value in filters.metadata.items():
+        values = [paper.metadata.get(key, "").casefold() for paper in study.papers]
+        matching = [number for number, each in enumerate(values) if each == value.casefold()]
+        mask &= np.isin(study.items["paper"], matching)
+    if filters.sections:
+        wanted = {heading(title) for title in filters.sections}
+        matching = [number for number, path in enumerate(study.sections) if wanted & set(path)]
+        mask &= np.isin(study.items["section"], matching)
+    return mask
+
+
+def find(kind: str, names: tuple[str, ...], known: list[str]) -> list[int]:
+    """The numbers of these names. A misspelt one is refused, as it would skew a figure unseen."""
+    numbers = {name: number for number, name in enumerate(known)}
+    for name in names:
+        if name not in numbers:
+            raise UserError(f"There are no labels for the {kind} “{name}”. {nearest(name, known)}")
+    return [numbers[name] for name in names]

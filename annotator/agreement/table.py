@@ -1,0 +1,73 @@
+"""A table of the report, from which its page, terminal, CSV and LaTeX forms are all drawn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from annotator.agreement import wording
+from annotator.agreement.filters import Selection
+
+INTERVAL = "95% interval"
+
+Entry = Mapping[str, Any]  # a report, or any part of one
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str = ""
+    values: tuple[float, ...] = ()  # the exact numbers; none for words
+    behind: Selection | None = None
+    reason: str = ""  # why the figure is undefined
+    shade: str = ""  # in the confusion matrix: "same", or "1" to "4"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A line of a chart: a kappa with its interval."""
+
+    name: str
+    figure: Entry
+    behind: Selection | None = None
+    muted: bool = False  # there for comparison, or resting on too little
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]  # each starts with its name
+    answer: str = ""  # what the table comes to, in a sentence
+    help: str = ""  # how to read it
+    chart: Sequence[Mark] = ()
+    main: int | None = None  # the column that a filtered report repeats unfiltered
+
+
+def count(number: int, behind: Selection | None = None) -> Cell:
+    return Cell(f"{number:,}", (number,), behind if number else None)
+
+
+def share(value: float, behind: Selection | None = None) -> Cell:
+    return Cell(wording.percent(value), (value,), behind)
+
+
+def amount(value: float | None, pattern: str) -> Cell:
+    return Cell() if value is None else Cell(pattern.format(value), (value,))
+
+
+def coefficient(figure: Entry, behind: Selection | None = None, *, percent: bool = False) -> Cell:
+    value = figure["value"]
+    if value is None:
+        return Cell("undefined", reason=figure["reason"])
+    return share(value, behind) if percent else Cell(wording.decimal(value), (value,), behind)
+
+
+def interval(figure: Entry, *, percent: bool = False) -> Cell:
+    ends = wording.bounds(figure)
+    if ends is None:
+        reason = figure.get("interval_reason", "")
+        return Cell("undefined" if reason else "", reason=reason)
+    if percent:
+        ends = max(ends[0], 0), ends[1]
+        return Cell(" to ".join(map(wording.percent, ends)), ends)
+    return Cell(wording.interval(figure), ends)

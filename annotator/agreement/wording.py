@@ -1,0 +1,67 @@
+"""Figures in words, for a reader who is no statistician."""
+
+from collections.abc import Mapping
+from typing import Any
+
+STABLE, MARGINAL = 0.8, 0.67
+
+_READINGS = {
+    "reliable": "Agreement is reliable: .80 or more is usually read as stable.",
+    "marginal": "Agreement is marginal: enough for tentative conclusions, but short of the .80 "
+    "that is usually read as stable.",
+    "low": "Agreement is too low to rely on: tentative conclusions usually need .67 or more.",
+}
+
+
+def decimal(value: float) -> str:
+    """Two places and no leading zero, as the papers print kappa."""
+    text = f"{abs(value):.2f}".removeprefix("0")
+    return f"−{text}" if round(value, 2) < 0 else text
+
+
+def percent(value: float) -> str:
+    """A whole percentage, which says 0% and 100% only when they are exact."""
+    if 0 < value <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= value < 1 else f"{value:.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def bounds(figure: Mapping[str, Any]) -> tuple[float, float] | None:
+    """The interval, cut to the values that a coefficient can have."""
+    if not figure.get("interval"):
+        return None
+    low, high = figure["interval"]
+    return max(low, min(-1.0, figure["value"])), min(high, 1.0)
+
+
+def interval(figure: Mapping[str, Any]) -> str:
+    ends = bounds(figure)
+    return f"{decimal(ends[0])} to {decimal(ends[1])}" if ends else ""
+
+
+def statement(kappa: Mapping[str, Any], labels: int, items: int, annotators: int) -> str:
+    if kappa["value"] is None:
+        return "K is undefined"
+    return f"K = {decimal(kappa['value'])} (n = {labels}, N = {items}, k = {annotators})"
+
+
+def reading(value: float) -> str:
+    """Judged as printed, so that “.80” is never called short of .80."""
+    value = round(value, 2)
+    return "reliable" if value >= STABLE else "marginal" if value >= MARGINAL else "low"
+
+
+def meaning(kappa: Mapping[str, Any]) -> str:
+    if kappa["value"] is None:
+        return str(kappa["reason"])
+    verdict = _READINGS[reading(kappa["value"])]
+    ends = bounds(kappa)
+    if ends is None:
+        return f"{verdict} {kappa['interval_reason']}"
+    low, high = map(reading, ends)
+    doubt = "" if low == high else f", so it could be anything from {low} to {high}"
+    return f"{verdict} With 95% confidence, K lies in the range {interval(kappa)}{doubt}."

@@ -1,0 +1,152 @@
+"""Lines stacked into boxes, and a page's boxes put in reading order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from annotator.importers.formats.pdf.lines import Line, same_size
+from annotator.importers.formats.pdf.wording import REFERENCES_HEADING
+
+_DEEPEST_CUT = 12
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """Lines in one size of type, evenly spaced one under another."""
+
+    lines: list[Line]
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
+def line_spacings(pages: list[list[Line]]) -> dict[float, float]:
+    """For each size of type, the commonest distance from one line to the next."""
+    distances: dict[float, Counter[float]] = defaultdict(Counter)
+    for lines in pages:
+        last: dict[int, Line] = {}
+        for line in lines:
+            if len(line.words) < 4:
+                continue
+            above = last.get(round(line.left / 60))
+            if above and above.size == line.size and 0.9 < (line.y - above.y) / line.size < 3.2:
+                distances[line.size][round((line.y - above.y) * 2) / 2] += 1
+            last[round(line.left / 60)] = line
+    return {
+        size: counts.most_common(1)[0][0]
+        for size, counts in distances.items()
+        if counts.most_common(1)[0][1] >= 3 or min(counts) < 1.6 * size
+    }
+
+
+def find_boxes(lines: list[Line], spacings: Mapping[float, float]) -> list[Box]:
+    """The boxes of a page in reading order, from its lines from top to bottom."""
+    stacks: list[list[Line]] = []
+    open_stacks: list[list[Line]] = []
+    for line in lines:
+        reach = max(1.18 * spacings.get(line.size, 0), 1.42 * line.size)
+        open_stacks = [s for s in open_stacks[-40:] if line.y - s[-1].y < 4 * s[-1].size]
+        above = [s for s in open_stacks if s[-1].left < line.right and line.left < s[-1].right]
+        nearest = max(above, key=lambda stack: stack[-1].y, default=None)
+        if (
+            nearest
+            and same_size(nearest[-1].size, line.size)
+            and 0.5 * line.size < line.y - nearest[-1].y <= reach
+            and sum(abs(stack[-1].y - nearest[-1].y) < 1 for stack in above) == 1
+        ):
+            nearest.append(line)
+        else:
+            stacks.append([line])
+            open_stacks.append(stacks[-1])
+    return _in_order([_box(stack) for stack in stacks], 0)
+
+
+def _box(lines: list[Line]) -> Box:
+    rights = sorted(line.right for line in lines)
+    # One line that overruns into the gutter must not hide the gutter.
+    right = rights[-2] if len(lines) > 3 else rights[-1]
+    top, bottom = lines[0].y - 0.7 * lines[0].size, lines[-1].y + 0.1 * lines[-1].size
+    return Box(lines, min(line.left for line in lines), right, top, bottom)
+
+
+def _in_order(boxes: list[Box], depth: int) -> list[Box]:
+    """Cut into bands that keep their columns, each band into columns, and so on inwards."""
+    if len(boxes) > 1 and depth < _DEEPEST_CUT:
+        parts = _bands(boxes)
+        if len(parts) == 1:
+            parts = _columns(boxes)
+        if len(parts) > 1:
+            return [box for part in parts for box in _in_order(part, depth + 1)]
+    return sorted(boxes, key=lambda box: (box.top, box.left))
+
+
+def _bands(boxes: list[Box]) -> list[list[Box]]:
+    """White space across the page ends a band only if the columns change there."""
+    strips: list[list[Box]] = []
+    bottom = float("-inf")
+    for box in sorted(boxes, key=lambda box: box.top):
+        if box.top > bottom:
+            strips.append([])
+        strips[-1].append(box)
+        bottom = max(bottom, box.bottom)
+    bands = [strips[0]]
+    spans = _spans([(box.left, box.right) for box in strips[0]])
+    for strip in strips[1:]:
+        own = _spans([(box.left, box.right) for box in strip])
+        together = _spans(spans + own)
+        if _shares_gutter(together, spans, own) and not _opens_references(strip, bands[-1]):
+            bands[-1] += strip
+            spans = together
+        else:
+            bands.append(strip)
+            spans = own
+    return bands
+
+
+Spans = list[tuple[float, float]]
+
+
+def _shares_gutter(together: Spans, above: Spans, below: Spans) -> bool:
+    if len(together) == 1:
+        return False
+    # A margin note leaves one gutter open all down a page whose other columns change.
+    return len(together) >= min(_wide(above), 3) and _wide(together) >= _wide(below)
+
+
+def _wide(spans: Spans) -> int:
+    return sum(right - left > 120 for left, right in spans)
+
+
+def _opens_references(strip: list[Box], band: list[Box]) -> bool:
+    """A reference list may start afresh across the page, under columns that end level."""
+    first = min(strip, key=lambda box: box.left)
+    if not REFERENCES_HEADING.fullmatch(first.lines[0].text):
+        return False
+    return first.top - max(box.bottom for box in band) > first.lines[0].size and not any(
+        box.left > first.right and box.lines[0].size >= _main_size(band) for box in strip
+    )
+
+
+def _main_size(boxes: list[Box]) -> float:
+    return max(boxes, key=lambda box: len(box.lines)).lines[0].size
+
+
+def _spans(spans: Spans) -> Spans:
+    """The stretches of x that the given ones cover."""
+    covered: Spans = []
+    for left, right in sorted(spans):
+        if covered and left < covered[-1][1] + 2:
+            covered[-1] = (covered[-1][0], max(covered[-1][1], right))
+        else:
+            covered.append((left, right))
+    return covered
+
+
+def _columns(boxes: list[Box]) -> list[list[Box]]:
+    starts = [left for left, _ in _spans([(box.left, box.right) for box in boxes])]
+    return [
+        [box for box in boxes if left <= box.left < right]
+        for left, right in pairwise([*starts, float("inf")])
+    ]

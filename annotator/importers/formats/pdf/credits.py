@@ -1,0 +1,109 @@
+"""Who wrote a paper, and when and under which DOI it appeared."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from annotator.importers.formats.pdf.characters import UNNAMED
+from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
+from annotator.importers.formats.pdf.passages import Passage
+from annotator.importers.formats.pdf.wording import YEAR
+
+_MARK = re.compile(rf"{RAISE}[^{LOWER}]*{LOWER}|\([^)]*\)|[\d*∗†‡§¶✉#]+|{UNNAMED.pattern}")
+_SEPARATOR = re.compile(r"[,;·•|&]|\b(?:and|AND|[Bb]y)\b")
+_PARTICLE = re.compile(r"van|von|de[nrl]?|della|d[aiu]|d[oa]s|l[ae]|te[nr]|bin|ibn|[ae]l|zu|y")
+_NOT_A_NAME = re.compile(
+    r"(?i)universi|institut|departm|college|school|laborator|\blabs?\b|cent(?:er|re)\b|hospital"
+    r"|faculty|research|scien|academy|dipartim|\b(?:inc|ltd|usa|uk|member|fellow|ieee|author"
+    r"|abstract|article|access|street|note|ph\.?d|of|for|the|in|new york|united)\b|@|:"
+)
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s,;\"]+[^\s,;\".)\]]")
+_DATED = (
+    re.compile(r"(?i)\b(?:published|posted|available online)\b[^;]{0,30}?\b((?:19|20)\d\d)\b"),
+    re.compile(r"(?i)(?:©|copyright|\(c\))[^\d]{0,25}((?:19|20)\d\d)\b"),
+    re.compile(r"(?i)\b(?:accepted|dated?|version)\b[^;]{0,25}?\b((?:19|20)\d\d)\b"),
+)
+
+
+def find_authors(byline: list[Passage]) -> tuple[str, ...]:
+    """The names in the first passage that has some, and in others of the same type."""
+    authors: list[str] = []
+    model = None
+    for passage in byline:
+        for lines in _name_groups(passage):
+            first = lines[0]
+            if model and not (
+                same_size(first.size, model.size)
+                and first.font == model.font
+                and first.page == model.page
+            ):
+                continue
+            names = _names(lines)
+            if names:
+                model = model or first
+                authors += names
+    return tuple(dict.fromkeys(authors))
+
+
+def _name_groups(passage: Passage) -> list[list[Line]]:
+    """The passage's lines down to the first address."""
+    lines = []
+    for line in passage.lines:
+        if line.font != passage.lines[0].font or (
+            lines and _NOT_A_NAME.search(line.text) and not _names([line])
+        ):
+            break
+        lines.append(line)
+    return [lines] if lines and not lines[0].marked.startswith(RAISE) else []
+
+
+def _names(lines: list[Line]) -> list[str]:
+    text = ""
+    for line in lines:
+        marked = line.marked
+        for before, after in pairwise(line.words):
+            if after.left - before.right > 0.9 * line.size:
+                marked = marked.replace(
+                    f"{before.text} {after.text}", f"{before.text}, {after.text}"
+                )
+        listed = bool(_SEPARATOR.search(_MARK.sub("", text + marked)))
+        text += marked if text.endswith("-") else f" {marked}" if listed else f", {marked}"
+    parts = [" ".join(part.split()) for part in _SEPARATOR.split(_MARK.sub(",", text))]
+    parts = [part for part in parts if len(part) > 2]
+    if not parts or not _is_name(parts[0]):
+        return []
+    names = []
+    for part in parts:
+        if _is_name(part):
+            names.append(part.title() if part.isupper() else part)
+        elif _NOT_A_NAME.search(part) and not re.search(r"(?i)ieee|ph\.?d", part):
+            break
+    return names
+
+
+def _is_name(text: str) -> bool:
+    words = text.split()
+    capitalised = all(
+        w[0].isupper() or _PARTICLE.fullmatch(w) or w[1:2] in ("'", "’") for w in words
+    )
+    return 2 <= len(words) <= 5 and capitalised and not _NOT_A_NAME.search(text)
+
+
+def find_doi(imprint: list[Line]) -> str:
+    """The DOI that the first pages print most often outside the running text."""
+    found = Counter(doi for line in imprint for doi in _DOI.findall(line.text))
+    return max(found, key=lambda doi: (found[doi], "zenodo" not in doi), default="")
+
+
+def find_year(imprint: list[Line], running_heads: list[Line]) -> int | None:
+    text = " ".join(line.text for line in imprint)
+    heads = Counter(
+        year for line in running_heads for year in YEAR.findall(_DOI.sub("", line.text))
+    )
+    if heads and heads.most_common(1)[0][1] > 1:
+        return int(heads.most_common(1)[0][0])
+    for pattern in _DATED:
+        if match := pattern.search(text):
+            return int(match[1])
+    years = YEAR.findall(_DOI.sub("", text))
+    return int(max(years)) if years else None

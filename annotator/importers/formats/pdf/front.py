@@ -1,0 +1,266 @@
+"""The front of a paper: its title, authors, year, DOI and abstract, and where its body starts."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
+from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, make_line, same_size
+from annotator.importers.formats.pdf.passages import Body, Passage
+from annotator.importers.formats.pdf.wording import (
+    ABSTRACT,
+    CAPTION,
+    IMPRINT,
+    KEYWORDS,
+    OPENING_HEADING,
+    SECTION_NUMBER,
+    YEAR,
+)
+
+_FRONT_PAGES = 4
+_NOT_A_TITLE = re.compile(
+    r"(?i)(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions) (?:of|on)\b|arxiv:|www\.|http"
+    r"|(?:original |research |review |regular )+(?:article|paper|research)$|contents lists"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Front:
+    title: list[Line]
+    byline: list[Passage]  # what stands between the title and the abstract or body
+    abstract: list[Passage]
+    body: list[Passage]
+
+
+def split_front(passages: list[Passage], body: Body, stated_title: str) -> Front:
+    opening = [passage for passage in passages if passage.page < passages[0].page + _FRONT_PAGES]
+    title = _title(opening, body, stated_title)
+    after = opening.index(title[-1]) + 1 if title else 0
+    start = _body_start(opening, after, body)
+    abstract = _labelled_abstract(opening, after, body) or _bare_abstract(
+        opening, after, start, body
+    )
+    byline_end = start
+    if abstract:
+        byline_end = min(start, opening.index(abstract[0]))
+        start = _body_start(opening, opening.index(abstract[-1]) + 1, body)
+    lines = [line for passage in title for line in passage.lines]
+    rest = [p for p in passages[start:] if not _repeats(p, title)]
+    return Front(lines, opening[after:byline_end], abstract, rest)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text).lower()
+
+
+def _repeats(passage: Passage, title: list[Passage]) -> bool:
+    """Manuscripts give their title again above the text."""
+    if not title or passage.page > title[0].page + _FRONT_PAGES or len(passage.lines) > 4:
+        return False
+    return _letters(passage.text) == _letters("".join(part.text for part in title))
+
+
+def _title(opening: list[Passage], body: Body, stated: str) -> list[Passage]:
+    """The one that the file's properties name, or else the largest phrase on the first page."""
+    groups: list[list[Passage]] = []
+    for passage in opening:
+        if passage.page > opening[0].page + 1:
+            break
+        last = groups[-1][-1] if groups else None
+        if (
+            last
+            and last.page == passage.page
+            and same_size(last.size, passage.size)
+            and (passage.size > 1.15 * body.size or last.font == passage.font != body.font)
+            and 0 < passage.lines[0].y - last.lines[-1].y < 2.1 * passage.size
+        ):
+            groups[-1].append(passage)
+        else:
+            groups.append([passage])
+
+    def merit(group: list[Passage]) -> tuple[bool, bool, bool, float, bool]:
+        text, first = " ".join(passage.text for passage in group), group[0]
+        named = len(stated) > 15 and _letters(text).startswith(_letters(stated)[:60])
+        phrase = len(text.split()) > 2 and len(text) < 400 and not _NOT_A_TITLE.match(text)
+        size = max(first.size, body.size)
+        return (
+            named and first.size >= body.size,
+            first.page == opening[0].page,
+            phrase,
+            size,
+            first.font.bold,
+        )
+
+    candidates = [
+        group
+        for group in groups
+        if len(_letters(group[0].text)) > 3
+        and not is_named_heading(group[0])
+        and group[0].size > 0.95 * body.size
+        and not (
+            same_size(group[0].size, body.size)
+            and (group[0].text[-1] == "." or len(group[0].lines) > 3)
+        )
+    ]
+    best = max(candidates, key=merit, default=[])
+    if best and best[0].size < 1.1 * body.size:
+        # Type that does not stand out is a title only above the text.
+        above = opening[: opening.index(best[0])]
+        if any(_is_paragraph(p) and same_size(p.size, body.size) for p in above):
+            return []
+    return best
+
+
+def _is_paragraph(passage: Passage) -> bool:
+    sentences = passage.is_prose and (len(passage.lines) > 2 or passage.is_closed)
+    return (
+        sentences
+        and not IMPRINT.match(passage.text)
+        and not KEYWORDS.match(passage.text)
+        and not CAPTION.match(passage.text)
+    )
+
+
+def _body_start(opening: list[Passage], after: int, body: Body) -> int:
+    """The first paragraph in the body's type, or the headings just above it."""
+    for index in range(after, len(opening)):
+        passage = opening[index]
+        if (
+            OPENING_HEADING.fullmatch(passage.text)
+            and passage.size > 0.85 * body.size
+            and not passage.tabular
+        ):
+            return index
+        if (
+            _is_paragraph(passage)
+            and same_size(passage.size, body.size)
+            and passage.font == body.font
+        ):
+            while index > after and _heads(opening[index - 1], opening[index], body):
+                index -= 1
+            return index
+    return after
+
+
+def _heads(heading: Passage, passage: Passage, body: Body) -> bool:
+    near = 0 < passage.lines[0].y - heading.lines[-1].y < 3.5 * passage.size
+    return (
+        near
+        and looks_like_heading(heading, body)
+        and heading.text.count(",") < 2
+        and RAISE not in heading.lines[0].marked
+    )
+
+
+def _labelled_abstract(opening: list[Passage], after: int, body: Body) -> list[Passage]:
+    for index in range(after, len(opening)):
+        passage = opening[index]
+        label = ABSTRACT.match(passage.text)
+        if OPENING_HEADING.fullmatch(passage.text) and not passage.tabular:
+            break
+        if not label or passage.text[0].islower():
+            continue
+        if label.end() == len(passage.text):
+            return _abstract_from(opening[index + 1 :], body)
+        first, words = passage.lines[0], passage.lines[0].words
+        if not passage.text[label.end()].islower():
+            _drop_label(passage, first, len(_letters(label[0])), words)
+            return _abstract_from(opening[index:], body)
+    return []
+
+
+def _drop_label(passage: Passage, first: Line, letters: int, words: list) -> None:
+    words = list(words)
+    while words and (letters > 0 or not _letters(words[0].text)):
+        word = words.pop(0)
+        if len(_letters(word.text)) > letters:
+            word.text = word.text[letters:].lstrip(".:—–-")
+            words.insert(0, word)
+            break
+        letters -= len(_letters(word.text))
+    passage.lines[:1] = [make_line(words, first.page)] if words else []
+    del passage.text
+
+
+def _abstract_from(passages: list[Passage], body: Body) -> list[Passage]:
+    """The paragraphs in one type from here on, with the headings of a structured abstract."""
+    first = next((passage for passage in passages[:12] if _is_paragraph(passage)), None)
+    if first is None:
+        return []
+    abstract: list[Passage] = []
+    start = passages.index(first)
+    structured = start > 0 and looks_like_heading(passages[start - 1], body)
+    structured = structured and passages[start - 1].size < 1.15 * first.size
+    for passage in passages[start - structured :]:
+        last = abstract[-1] if abstract else passage
+        if KEYWORDS.match(passage.text) and passage.size > 0.85 * first.size:
+            break
+        if (
+            looks_like_heading(passage, body)
+            and not (
+                passage.font == first.font
+                and same_size(passage.size, first.size)
+                and passage.is_closed
+            )
+            and not (passage.box is last.box and not last.is_closed and passage is not last)
+        ):
+            model = abstract[0] if abstract else passage
+            again = any(other.text == passage.text for other in abstract)
+            if (
+                structured
+                and not again
+                and (passage.size, passage.font) == (model.size, model.font)
+                and not SECTION_NUMBER.match(passage.text)
+            ):
+                abstract.append(passage)
+            elif last.is_closed or OPENING_HEADING.fullmatch(passage.text):
+                break
+        elif same_size(passage.size, first.size) and not IMPRINT.match(passage.text):
+            far = (
+                passage.page != last.page
+                or not 0 < passage.lines[0].y - last.lines[-1].y < 3.2 * passage.size
+            )
+            changed = passage.font != first.font and passage.is_prose and len(passage.lines) > 2
+            if last.is_closed and passage is not first and ((far and not structured) or changed):
+                break
+            abstract.append(passage)
+    return abstract
+
+
+def _bare_abstract(opening: list[Passage], after: int, start: int, body: Body) -> list[Passage]:
+    """With no label, an abstract is the most prominent long paragraph before the body."""
+    candidates = [
+        passage
+        for passage in opening[after:start]
+        if _is_paragraph(passage) and len(passage.text) > 250 and passage.size > 0.75 * body.size
+    ]
+    if candidates:
+        best = max(candidates, key=lambda passage: round(passage.size))
+        return _abstract_from(opening[opening.index(best) : start], body)
+    # In the body's own type, it is a lone box just before the introduction, or wider than the text.
+    first = opening[start] if start < len(opening) else None
+    if first and _is_paragraph(first):
+        own = [passage for passage in opening[start:] if passage.box is first.box]
+        later = opening[start + len(own) :]
+        following = next(
+            (
+                p
+                for p in later
+                if is_named_heading(p) or (_is_paragraph(p) and same_size(p.size, body.size))
+            ),
+            None,
+        )
+        if (
+            following
+            and own[-1].is_closed
+            and (
+                OPENING_HEADING.fullmatch(following.text)
+                or (
+                    _is_paragraph(following)
+                    and first.box.right - first.box.left
+                    > 1.25 * (following.box.right - following.box.left)
+                )
+            )
+        ):
+            return own
+    return []

@@ -1,0 +1,174 @@
+"""Which passages are headings, and at what level."""
+
+import re
+from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from annotator.importers.formats.pdf.lines import Line, make_line, same_size
+from annotator.importers.formats.pdf.passages import Body, Passage
+from annotator.importers.formats.pdf.wording import (
+    BULLET,
+    CAPTION,
+    IMPRINT,
+    KEYWORDS,
+    REFERENCES_HEADING,
+    SECTION_NUMBER,
+    USUAL_HEADING,
+)
+from annotator.importers.formats.pdf.words import Font
+
+_THREE_LETTERS = re.compile(r"[^\W\d_]{3}")
+_STATEMENT = re.compile(r"(?i)(theorem|lemma|proof|definition|corollary|proposition|remark)\b")
+_DEEPEST_LEVEL = 4
+
+
+class Style(NamedTuple):
+    """What the headings of one level have in common."""
+
+    size: float
+    font: Font
+    capitals: bool
+    centred: bool
+
+
+def style_of(passage: Passage) -> Style:
+    line, (left, right) = passage.lines[0], passage.column
+    centred = passage.indent > 2.5 and abs(line.left - left - (right - line.right)) < 2 * line.size
+    return Style(
+        passage.size,
+        line.words[-1].font if line.font.maths else passage.font,
+        passage.text.isupper(),
+        centred,
+    )
+
+
+def is_named_heading(passage: Passage) -> bool:
+    text = passage.text
+    named = USUAL_HEADING.fullmatch(text) or REFERENCES_HEADING.fullmatch(text)
+    return bool(named) and not text[0].islower() and not passage.tabular
+
+
+def looks_like_heading(passage: Passage, body: Body) -> bool:
+    """By its own look; whether text follows it is for the caller to see."""
+    text = passage.text
+    if len(passage.lines) > 4 or len(text) > 220 or not _THREE_LETTERS.search(text):
+        return False
+    if is_named_heading(passage):
+        return True
+    numbered = SECTION_NUMBER.match(text)
+    if passage.tabular and not (numbered and passage.lines[0].gaps == 1):
+        return False
+    if passage.is_formula or text[-1] in ",;" or "=" in text or passage.size < 0.78 * body.size:
+        return False
+    if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, KEYWORDS)):
+        return False
+    style = style_of(passage)
+    if passage.size > 1.07 * body.size:
+        return passage.indent < 4 or style.centred
+    if (passage.indent > 4 and not style.centred) or BULLET.match(text.lstrip("■")):
+        return False
+    plain = sum(len(w.text) for line in passage.lines for w in line.words if w.font == body.font)
+    if plain < 0.25 * len(text):
+        emphatic = style.font.bold or numbered or style.capitals
+        return not text.split()[0].islower() and (
+            text[-1] not in ".:" or (bool(emphatic) and len(text) < 90)
+        )
+    if text[-1] in ".:" or len(passage.lines) > 2:
+        return False
+    stands_alone = len(passage.lines) == len(passage.box.lines)
+    subsection = numbered and "." in (numbered["arabic"] or "") and text[numbered.end()].isupper()
+    return style.capitals or bool(subsection and stands_alone)
+
+
+def split_run_in(passage: Passage, body: Body) -> tuple[list[Line], Passage] | None:
+    """A heading set at the start of its paragraph's first line, and the paragraph without it."""
+    lines = passage.lines
+    first = next((word for word in lines[0].words if _THREE_LETTERS.search(word.text)), None)
+    if first is None or first.font in (body.font, passage.font if len(lines) > 3 else None):
+        return None
+    number = SECTION_NUMBER.match(passage.text)
+    if first is not lines[0].words[0] and not number and len(lines[0].words[0].text) > 2:
+        return None
+    for index, line in enumerate(lines[:3]):
+        skip = line.words.index(first) if index == 0 else 0
+        if index == 0 and skip and not number and line.words[0].font != first.font:
+            return None
+        head = line.words[:skip] + list(
+            takewhile(
+                lambda word: (
+                    word.font == first.font
+                    or (word.font.bold and first.font.bold)
+                    or not any(map(str.isalnum, word.text))
+                    and word.text not in "(“‘["
+                ),
+                line.words[skip:],
+            )
+        )
+        rest = line.words[len(head) :]
+        if rest:
+            break
+    else:
+        return None
+    title = lines[:index] + ([make_line(head, line.page)] if head else [])
+    text = " ".join(part.text for part in title)
+    spaced = not head or rest[0].left - head[-1].right > 0.7 * line.size
+    punctuated = text[-1] in ".:—?" and not text.endswith("et al.")
+    opens_sentence = not rest[0].text[0].islower() and rest[0].text[0] not in ",;)"
+    if not (opens_sentence and (punctuated or (spaced and first.font.bold))):
+        return None
+    if first.font.maths or _STATEMENT.match(text) or text[0].islower() or len(text) < 4:
+        return None
+    remainder = make_line(rest, line.page)
+    return title, replace(passage, lines=[remainder, *lines[index + 1 :]])
+
+
+def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
+    """By their numbers where they have them, else by prominence. Run-in headings have no style."""
+    roman = any((n := SECTION_NUMBER.match(title)) and n["roman"] for title, _ in headings)
+    numbered = [_numbered_level(title, roman) for title, _ in headings]
+    known: dict[Style, int] = {}
+    for (title, style), level in zip(headings, numbered, strict=True):
+        if style and (level or OPENS_PART.fullmatch(title)):
+            known.setdefault(style, level or 1)
+    styles = sorted({style for _, style in headings if style}, key=_prominence, reverse=True)
+    level, previous = 0, None
+    for style in styles:
+        if style not in known:
+            alike = previous and _alike(previous, style)
+            above_top = any(known.get(other) == 1 for other in styles[styles.index(style) :])
+            known[style] = 1 if above_top else level if alike else level + 1
+        level, previous = known[style], style
+    levels: list[int] = []
+    parent = 0
+    for (_, style), own in zip(headings, numbered, strict=True):
+        if style:
+            parent = own or min(known[style], parent + 1, _DEEPEST_LEVEL)
+        levels.append(parent if style else own or parent + 1)
+    return levels
+
+
+OPENS_PART = re.compile(r"(?i)introduction|discussion|(materials and )?methods")
+
+
+def _numbered_level(title: str, roman: bool) -> int | None:
+    number = SECTION_NUMBER.match(title)
+    if not number:
+        return None
+    if number["arabic"]:
+        return number["arabic"].count(".") + 1
+    return 1 if number["roman"] else 2 if roman or title[0] == "(" else None
+
+
+def _prominence(style: Style) -> tuple[float, bool, bool, bool, bool]:
+    return (
+        round(style.size * 2),
+        style.capitals,
+        style.centred,
+        style.font.bold,
+        not style.font.italic,
+    )
+
+
+def _alike(one: Style, other: Style) -> bool:
+    return same_size(one.size, other.size) and _prominence(one)[1:] == _prominence(other)[1:]

@@ -1,0 +1,197 @@
+"""Words gathered into lines, none of which crosses from one column to the next."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from annotator.importers.formats.pdf.words import Font, Word
+
+# Superscripts travel inside the text between two characters that Unicode reserves for such use.
+RAISE, LOWER = "\ufdd0", "\ufdd1"
+
+# Distances are in ems.
+_WIDEST_SPACE = 3.0
+_NARROWEST_GUTTER = 0.8
+_CELL_GAP = 1.5
+
+_LABEL = re.compile(r"[\[(]?\w{1,3}(\.\d+)*[.\])]?|[•▪◦●■–-]")
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """`size`, `font` and the baseline `y` are those of most of its letters."""
+
+    words: list[Word]
+    text: str
+    marked: str  # the text with its superscripts between RAISE and LOWER
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    font: Font
+    gaps: int  # wide spaces, as between the cells of a table
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+def same_size(one: float, other: float) -> bool:
+    return abs(one - other) <= 0.035 * max(one, other)
+
+
+def find_lines(words: list[Word], page: int) -> list[Line]:
+    """The lines of a page, from top to bottom."""
+    initials = [word for word in words if len(word.text) == 1 and word.text.isupper()]
+    usual = Counter(word.size for word in words).most_common(1)[0][0] if words else 0
+    initials = [word for word in initials if word.size > 2 * usual]
+    drop_caps = [word for word in initials[:20] if _is_drop_cap(word, words)]
+    if drop_caps:
+        words = [word for word in words if word not in drop_caps]
+    runs = _join_strays(_cut_at_gutters(_runs(words)))
+    lines = sorted((make_line(run, page) for run in runs), key=lambda line: line.y)
+    for letter in drop_caps:
+        _restore_drop_cap(letter, lines)
+    return lines
+
+
+def make_line(words: list[Word], page: int) -> Line:
+    letters: dict[tuple[float, Font], int] = defaultdict(int)
+    for word in words:
+        letters[word.size, word.font] += len(word.text)
+    size, font = max(letters, key=letters.__getitem__)
+    y = next(word.y for word in words if word.size == size and word.font == font)
+    if len(letters) > 1:
+        # Small capitals, or a long list of raised numbers, may outnumber the line's own type.
+        largest = max(words, key=lambda word: word.size if word.text[0].isalpha() else 0)
+        raised = largest.y - y > 0.2 * largest.size
+        if size < largest.size < 1.7 * size and (
+            raised or all(word.text.upper() == word.text for word in words)
+        ):
+            size, y = largest.size, largest.y
+    marked, gaps = _spell(words, size, y)
+    text = marked.replace(RAISE, "").replace(LOWER, "")
+    right = max(word.right for word in words[-3:])
+    return Line(words, text, marked, page, words[0].left, right, y, size, font, gaps)
+
+
+def _spell(words: list[Word], size: float, y: float) -> tuple[str, int]:
+    parts: list[str] = []
+    gaps, edge = 0, words[0].left
+    for word in words:
+        gap = (word.left - edge) / size
+        if parts and (gap > 0.15 or (word.spaced and gap > -0.3)):
+            parts.append(" ")
+            gaps += gap > _CELL_GAP and len(parts) > 2
+        if y - word.y > 0.15 * size and word.size < 0.92 * size:
+            parts.append(RAISE + word.text + LOWER)
+        else:
+            parts.append(word.text)
+        edge = max(edge, word.right)
+    return "".join(parts).replace(LOWER + RAISE, "").replace(f"{LOWER} {RAISE}", " "), gaps
+
+
+def _runs(words: list[Word]) -> list[list[Word]]:
+    """Words that follow each other both in the file and along a baseline."""
+    runs: list[list[Word]] = []
+    last = anchor = None
+    for word in words:
+        if last and anchor:
+            em = max(word.size, anchor.size)
+            gap = (word.left - last.right) / em
+            reach = _WIDEST_SPACE if word.size == anchor.size or len(runs[-1]) < 2 else _CELL_GAP
+            if abs(word.y - anchor.y) < 0.6 * em and gap < reach and word.left > last.left - em:
+                if word.text != last.text or abs(word.left - last.left) > 0.1 * em:  # overprinted
+                    runs[-1].append(word)
+                last = word
+                if word.size >= anchor.size and not word.font.maths:
+                    anchor = word
+                continue
+        runs.append([word])
+        last = anchor = word
+    return runs
+
+
+def _cut_at_gutters(runs: list[list[Word]]) -> list[list[Word]]:
+    """Some files draw a page row by row. A gutter is then a gap that ends at one x in many rows."""
+    gaps = [
+        [
+            index
+            for index, (before, after) in enumerate(pairwise(run), 1)
+            if after.left - before.right > _NARROWEST_GUTTER * after.size
+        ]
+        for run in runs
+    ]
+    edges = Counter(
+        round(run[index].left)
+        for run, indices in zip(runs, gaps, strict=True)
+        for index in indices
+        if 4 <= index <= len(run) - 4
+    )
+    gutters = [x for x, rows in edges.items() if rows >= 6]
+    if not gutters:
+        return runs
+    cut: list[list[Word]] = []
+    for run, indices in zip(runs, gaps, strict=True):
+        starts = [
+            index
+            for index in indices
+            if any(run[index - 1].right < x - 1 < run[index].left for x in gutters)
+        ]
+        cut += [run[start:end] for start, end in pairwise([0, *starts, len(run)])]
+    return cut
+
+
+def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
+    """Put back the parts of a line that the file draws out of turn: fractions, links, labels."""
+    joined: list[list[Word]] = []
+    rows: dict[int, list[tuple[Word, list[Word]]]] = defaultdict(list)
+    for run in sorted(runs, key=lambda run: run[0].left):
+        anchor = max(run, key=lambda word: (len(word.text) > 2, word.size))
+        row = round(anchor.y / 6)
+        for other, host in (*rows[row][-4:], *rows[row - 1][-4:], *rows[row + 1][-4:]):
+            em = max(anchor.size, other.size)
+            gap = (run[0].left - host[-1].right) / em
+            labelled = len(host) == 1 and len(run) > 2 and _LABEL.fullmatch(host[0].text)
+            if (
+                abs(anchor.y - other.y) < 0.5 * em
+                and em < 2 * min(anchor.size, other.size)
+                and gap < (_WIDEST_SPACE if labelled else 0.6)
+                and (gap > -1 or _fits_between(run, host))
+            ):
+                host += run
+                host.sort(key=lambda word: word.left)
+                break
+        else:
+            joined.append(run)
+            rows[row].append((anchor, run))
+    return joined
+
+
+def _fits_between(run: list[Word], host: list[Word]) -> bool:
+    middle = (run[0].left + run[0].right) / 2
+    return len(run) < 3 or not any(word.left < middle < word.right for word in host)
+
+
+def _beside(letter: Word, other: Word | Line) -> bool:
+    return (
+        other.size < letter.size / 1.8
+        and -0.3 * letter.size < other.left - letter.right < 1.5 * other.size
+        and -0.3 * other.size < letter.y - other.y < 0.8 * letter.size
+    )
+
+
+def _is_drop_cap(letter: Word, words: list[Word]) -> bool:
+    return len({round(word.y) for word in words if _beside(letter, word)}) >= 2
+
+
+def _restore_drop_cap(letter: Word, lines: list[Line]) -> None:
+    beside = [line for line in lines if _beside(letter, line)]
+    for line in beside:
+        line.left = letter.left
+    if beside:
+        first = beside[0]
+        first.text, first.marked = letter.text + first.text, letter.text + first.marked
+        first.words[0].text = letter.text + first.words[0].text

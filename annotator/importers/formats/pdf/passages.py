@@ -1,0 +1,206 @@
+"""Boxes cut into passages: paragraphs, headings, captions and the like, not yet told apart."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from annotator.importers.formats.pdf.columns import Box
+from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
+from annotator.importers.formats.pdf.wording import (
+    BULLET,
+    CAPTION,
+    KEYWORDS,
+    LIST_ITEM,
+    REFERENCES_HEADING,
+    USUAL_HEADING,
+    YEAR,
+)
+from annotator.importers.formats.pdf.words import Font
+
+_SENTENCE_END = re.compile(rf"[.?!][\"'”’)\]]* ?(?:{RAISE}[^{LOWER}]*{LOWER}|\[[\d,– -]+\])?$")
+_PLAIN_WORD = re.compile(r"(?<!\S)[(“‘]?[^\W\d_][a-zà-ÿа-я’'-]+[.,;:)”]*(?!\S)")
+_RELATION = re.compile("[=≤≥≈∝∑∏∫≡←→∈<>∼¼]")
+EQUATION_NUMBER = re.compile(r"[(\[ð][A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?[)\]Þ]$")
+
+Column = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """The type of the running text."""
+
+    size: float
+    font: Font
+
+
+@dataclass(eq=False)
+class Passage:
+    lines: list[Line]
+    box: Box
+    column: Column  # the edges of the running text in this part of the page
+    tabular: bool  # most of its lines are cells, with others beside them
+
+    @property
+    def page(self) -> int:
+        return self.lines[0].page
+
+    @property
+    def size(self) -> float:
+        return self.lines[0].size
+
+    @cached_property
+    def font(self) -> Font:
+        letters: Counter[Font] = Counter()
+        for line in self.lines:
+            letters[line.font] += len(line.text)
+        return letters.most_common(1)[0][0]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Made of sentences, unlike a list of names, an address or a row of figures."""
+        words = self.text.split()
+        small = sum(word[0].islower() and len(word) > 1 for word in words)
+        return len(words) >= 7 and small >= 0.45 * len(words) and not self.tabular
+
+    @property
+    def is_closed(self) -> bool:
+        return ends_sentence(self.lines[-1])
+
+    @property
+    def indent(self) -> float:
+        """From the column's edge, in ems."""
+        return (self.lines[0].left - self.column[0]) / self.size
+
+    @cached_property
+    def is_formula(self) -> bool:
+        return all(_is_formula(line, self.column) for line in self.lines)
+
+
+def ends_sentence(line: Line) -> bool:
+    return bool(_SENTENCE_END.search(line.marked[-80:]))
+
+
+def has_room(line: Line, following: Line, right: float) -> bool:
+    """Whether the line was ended on purpose, since the next word would have fitted on it."""
+    word = len(following.text.partition(" ")[0]) * following.width / len(following.text)
+    return line.right + 1.15 * word + 0.7 * line.size < right
+
+
+def find_body(pages: list[list[Box]]) -> Body:
+    """The commonest type among lines of sentences, which leaves out references and tables."""
+    sizes: Counter[float] = Counter()
+    fonts: dict[float, Counter[Font]] = defaultdict(Counter)
+    for rank, boxes in enumerate(pages):
+        # Methods in small print, appendices and reviews come late, and may be the longer part.
+        weight = 2.0 if rank < 0.5 * len(pages) else 1.0
+        for line in (line for box in boxes for line in box.lines):
+            small = sum(word.text.islower() for word in line.words)
+            plain = small >= 4 and small > 0.6 * len(line.words) and not YEAR.search(line.text)
+            letters = round(len(line.text) * (weight if plain else 0.05)) + 1
+            sizes[line.size] += letters
+            fonts[line.size][line.font] += letters
+    size = sizes.most_common(1)[0][0]
+    return Body(size, fonts[size].most_common(1)[0][0])
+
+
+def find_passages(pages: list[list[Box]], body: Body) -> list[Passage]:
+    columns = [_text_columns(boxes, body) for boxes in pages]
+    usual = Counter(column for found in columns for column in found)
+    fallback = [column for column, _ in usual.most_common(6)]
+    passages = []
+    for boxes, own in zip(pages, columns, strict=True):
+        rows = sorted((line for box in boxes for line in box.lines), key=lambda line: line.y)
+        for box in boxes:
+            column = _column_of(box, list(own)) or _column_of(box, fallback)
+            column = column or (box.left, box.right)
+            for lines in _cut(box, column, body):
+                cells = sum(_is_cell(line, rows, column) for line in lines)
+                passages.append(Passage(lines, box, column, cells > len(lines) / 2))
+    return passages
+
+
+def _text_columns(boxes: list[Box], body: Body) -> Counter[Column]:
+    columns: Counter[Column] = Counter()
+    for box in boxes:
+        full = sum(len(line.words) >= 5 and not line.gaps for line in box.lines)
+        if full >= 2 and full > len(box.lines) / 2 and same_size(box.lines[0].size, body.size):
+            columns[round(box.left), round(box.right)] += full
+    return Counter(dict(columns.most_common()))
+
+
+def _column_of(box: Box, columns: list[Column]) -> Column | None:
+    """The first of the columns, which come commonest first, that holds the box."""
+    starts_in = [(left, right) for left, right in columns if left - 8 <= box.left < right]
+    holds = [(left, right) for left, right in starts_in if box.right < right + 25]
+    return holds[0] if holds else (starts_in[0][0], box.right) if starts_in else None
+
+
+def _is_cell(line: Line, rows: list[Line], column: Column) -> bool:
+    if line.gaps:
+        return line.gaps > 1 or len(_PLAIN_WORD.findall(line.text)) < 5
+    if line.width > 0.8 * (column[1] - column[0]):
+        return False
+    first = bisect_left(rows, line.y - 0.4 * line.size, key=lambda other: other.y)
+    last = bisect_right(rows, line.y + 0.4 * line.size, key=lambda other: other.y)
+    return any(
+        other is not line and column[0] - 3 < other.left < column[1] and len(other.text) > 0
+        for other in rows[first:last]
+    )
+
+
+def _is_formula(line: Line, column: Column) -> bool:
+    """A displayed formula stands in from the margin and has few words."""
+    if line.left - column[0] < 0.9 * line.size and not EQUATION_NUMBER.search(line.text):
+        return False
+    maths = _RELATION.search(line.text) or any(word.font.maths for word in line.words)
+    if not maths:
+        return bool(EQUATION_NUMBER.fullmatch(line.text)) and line.left > column[0] + 3 * line.size
+    words = [word for word in _PLAIN_WORD.findall(line.text) if len(word) > 2]
+    if BULLET.match(line.text) and words:
+        return False
+    far_in = line.left - column[0] > 3.7 * line.size and line.right < column[1] - 2 * line.size
+    return len(words) < 2 or (far_in and len(words) < 5) or (line.gaps > 0 and len(words) < 4)
+
+
+def _cut(box: Box, column: Column, body: Body) -> list[list[Line]]:
+    right = box.right if len(box.lines) > 3 else max(box.right, column[1])
+    passages = [[box.lines[0]]]
+    for line in box.lines[1:]:
+        if _begins_passage(line, passages[-1], (column[0], right), body):
+            passages.append([])
+        passages[-1].append(line)
+    return passages
+
+
+def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -> bool:
+    last = above[-1]
+    room, closed = has_room(last, line, column[1]), ends_sentence(last)
+    if BULLET.match(line.text) and (room or closed or line.text[0] not in "–-*·"):
+        return True
+    if _is_formula(line, column) != _is_formula(last, column):
+        return True
+    if REFERENCES_HEADING.fullmatch(line.text) and (closed or room) and line.text[0].isupper():
+        return True
+    if closed and (room or line.left - last.left > 0.6 * line.size):
+        hanging = len(above) == 1 and not room
+        return not hanging
+    if (room or closed or last.text[-1] in ":;") and LIST_ITEM.match(line.text):
+        return room or abs(line.left - last.left) > 2 or last.text[-1] in ":;"
+    if (room or closed) and (CAPTION.match(line.text) or KEYWORDS.match(line.text)):
+        return room or line.words[0].font != last.words[-1].font
+    if closed:
+        return line.words[0].font.bold and line.font.bold and not last.font.bold
+    if len(above) > 3 or line.text[0].islower():
+        return False
+    if USUAL_HEADING.fullmatch(last.text) or REFERENCES_HEADING.fullmatch(last.text):
+        return room
+    # A heading with no space under it differs from the next line in type.
+    if last.font != body.font and last.words[-1].font != line.words[0].font:
+        return last.font != line.font and (room or (last.font.bold and above[0].font.bold))
+    return room and last.text.isupper() and not line.text.isupper()

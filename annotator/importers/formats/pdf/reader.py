@@ -1,0 +1,76 @@
+"""A PDF read as a paper."""
+
+import re
+
+from annotator.domain.document import Document
+from annotator.domain.paper import Reference
+from annotator.importers.assemble import assemble
+from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.formats.pdf.columns import find_boxes, line_spacings
+from annotator.importers.formats.pdf.credits import find_authors, find_doi, find_year
+from annotator.importers.formats.pdf.flow import flow
+from annotator.importers.formats.pdf.front import Front, split_front
+from annotator.importers.formats.pdf.lines import Line, same_size
+from annotator.importers.formats.pdf.margins import without_running_heads
+from annotator.importers.formats.pdf.pages import read_pages
+from annotator.importers.formats.pdf.passages import Body, Passage, find_body, find_passages
+from annotator.importers.formats.pdf.references import take_references
+from annotator.importers.formats.pdf.roles import Part, assign_roles
+from annotator.importers.formats.pdf.spelling import Speller
+from annotator.importers.source import Source
+
+_REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
+
+
+def read(source: Source) -> list[Document]:
+    draft = read_draft(source)
+    return [Document(assemble(source.id, draft), "pdf", warnings=draft.warnings)]
+
+
+def read_draft(source: Source) -> Draft:
+    printed = read_pages(source.data, source.limits.pages)
+    pages = without_running_heads(printed.pages)
+    spacings = line_spacings(pages)
+    boxes = [find_boxes(lines, spacings) for lines in pages if lines]
+    body = find_body(boxes)
+    passages = find_passages(boxes, body)
+    speller = Speller([line for passage in passages for line in passage.lines])
+    front = split_front(passages, body, printed.title)
+    rest, entries = take_references(_without_reviews(front.body, body), body)
+
+    kept = {line for lines in pages for line in lines}
+    heads = [line for lines in printed.pages[:4] for line in lines if line not in kept]
+    parts = assign_roles(rest, body)
+    text = {line for part in parts if part.role == "text" for line in part.passage.lines}
+    text |= {line for entry in entries for line in entry.lines}
+    text |= {line for passage in front.abstract for line in passage.lines}
+    imprint = [line for line in printed.pages[0] if line not in text] + heads
+    doi = find_doi(imprint)
+    return Draft(
+        title=speller.text(front.title),
+        authors=find_authors(front.byline),
+        year=find_year(imprint, heads),
+        content=(*_abstract(front, speller), *flow(parts, speller)),
+        references=tuple(
+            Reference(f"r{number}", speller.text(entry.lines), label=entry.label)
+            for number, entry in enumerate(entries, 1)
+        ),
+        metadata={"doi": doi} if doi else {},
+        warnings=printed.warnings,
+    )
+
+
+def _abstract(front: Front, speller: Speller) -> list[Heading | Block]:
+    if not front.abstract:
+        return []
+    parts = [Part("text", passage) for passage in front.abstract]
+    return [Heading("Abstract", 1, "abstract"), *flow(parts, speller)]
+
+
+def _without_reviews(passages: list[Passage], body: Body) -> list[Passage]:
+    """Some journals bind the referees' reports in after the paper."""
+    for index, passage in enumerate(passages):
+        late = passage.page > passages[0].page + 1
+        if late and passage.size > 1.1 * body.size and _REVIEWS.fullmatch(passage.text):
+            return passages[:index]
+    return passages

@@ -1,0 +1,279 @@
+"""Finding reference lists, and cutting them into entries."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
+from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
+from annotator.importers.formats.pdf.passages import Body, Passage, ends_sentence, has_room
+from annotator.importers.formats.pdf.wording import CAPTION, IMPRINT, REFERENCES_HEADING, YEAR
+
+_NUMBER = re.compile(
+    rf"(?:[\[(]|{RAISE})(\d{{1,4}})\.?(?:[\])]|{LOWER}) ?|(\d{{1,3}})(?:[.)](?!\d) ?| |$)"
+)
+_TAG = re.compile(r"\[([^\W\d][^\]]{0,15}\d\d[a-z]?)\] ?")
+_SURNAME = r"(?:[a-z]{1,3} ){0,2}[A-ZÀ-ÞĀ-Ž][\w’'-]+(?: [A-ZÀ-Þ][\w’'-]+)?"
+_AUTHOR = re.compile(
+    rf"{_SURNAME},? [A-ZÀ-Þ](?:\.|[A-Z-]{{0,3}}[,.:]? )|(?:[A-ZÀ-Þ]\.[ -]?){{1,3}}{_SURNAME}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    label: str
+    lines: list[Line]
+
+
+def take_references(passages: list[Passage], body: Body) -> tuple[list[Passage], list[Entry]]:
+    """The passages that are not part of a reference list, and the entries of those that are."""
+    rest: list[Passage] = []
+    entries: list[Entry] = []
+    headed = {i for i, passage in enumerate(passages) if _heads_list(passage, passages, i)}
+    index = 0
+    while index < len(passages):
+        start = index + (index in headed)
+        if index in headed or (
+            index > max(headed, default=0) and _opens_list(passages, index, entries)
+        ):
+            listed, others, end = _extent(passages, start, body)
+            found = _split(listed)
+            if found:
+                entries += found
+                rest += others
+                index = end
+                continue
+        rest.append(passages[index])
+        index += 1
+    return rest, entries
+
+
+def _lines_from(passages: list[Passage], index: int, count: int) -> list[Line]:
+    return [line for passage in passages[index : index + count] for line in passage.lines][:count]
+
+
+def _heads_list(passage: Passage, passages: list[Passage], index: int) -> bool:
+    """The same word heads a table's column, or stands in a table of contents."""
+    if not REFERENCES_HEADING.fullmatch(passage.text) or passage.text[0].islower():
+        return False
+    lines = _lines_from(passages, index + 1, 25)
+    if passage.tabular and not any(len(line.words) > 6 for line in lines[:3]):
+        return False
+    return sum(bool(YEAR.search(line.text)) for line in lines) >= min(3, len(lines) / 8) > 0
+
+
+def _number(line: Line) -> int | None:
+    match = _NUMBER.match(line.marked)
+    return int(match[1] or match[2]) if match else None
+
+
+def _opens_list(passages: list[Passage], index: int, before: list[Entry]) -> bool:
+    """A list with no heading is known by its authors and years; a second one numbers on."""
+    first = passages[index].lines[0]
+    number = _number(first)
+    if before:
+        if not before[-1].label.isdecimal() or number != int(before[-1].label) + 1:
+            return False
+    elif number not in (1, None) or passages[index].tabular:
+        return False
+    if number is None and not _AUTHOR.match(first.text):
+        return False
+    lines = [line for line in _lines_from(passages, index, 16) if same_size(line.size, first.size)]
+    starts = [line for line in lines if number is None or _number(line)]
+    authors = sum(
+        bool(_AUTHOR.match(_NUMBER.sub("", line.marked, 1) if number else line.text))
+        for line in starts
+    )
+    years = sum(bool(YEAR.search(line.text)) for line in lines)
+    if number is None and (passages[index].is_prose or index < len(passages) / 3):
+        return False
+    return min(authors, years) >= (1 if before else 3 if number else 4)
+
+
+def _extent(
+    passages: list[Passage], start: int, body: Body
+) -> tuple[list[Passage], list[Passage], int]:
+    """The list's passages, those that float among them, and the index after the last."""
+    sizes = Counter(
+        line.size for line in _lines_from(passages, start, 25) if YEAR.search(line.text)
+    )
+    size = next(iter(sizes), 0.0) if len(sizes) < 2 else sizes.most_common(1)[0][0]
+    listed: list[Passage] = []
+    others: list[Passage] = []
+    end, waiting = start, []
+    for index in range(start, len(passages)):
+        passage = passages[index]
+        if listed and (_ends_list(passage, size, body) or passage.page > listed[-1].page + 3):
+            if not _resumes(passages, index, listed):
+                break
+            waiting.append(passage)
+        elif same_size(passage.size, size) and not _is_float(passage, waiting):
+            listed.append(passage)
+            others += waiting
+            end, waiting = index + 1, []
+        else:
+            waiting.append(passage)
+    return listed, others, end
+
+
+def _ends_list(passage: Passage, size: float, body: Body) -> bool:
+    if (
+        is_named_heading(passage)
+        or IMPRINT.match(passage.text)
+        and passage.lines[0] is passage.box.lines[0]
+        and not passage.text.lower().startswith(("doi", "http"))
+    ):
+        return True
+    if not looks_like_heading(passage, body):
+        return False
+    if passage.size > 1.05 * size:
+        return True
+    apart = passage.lines[0] is passage.box.lines[0] or same_size(size, body.size)
+    name = _AUTHOR.match(passage.text) or YEAR.search(passage.text) or _number(passage.lines[0])
+    return apart and not name and passage.font.bold and passage.text[-1] != "."
+
+
+def _resumes(passages: list[Passage], index: int, listed: list[Passage]) -> bool:
+    """Whether the list goes on in the next column, past what the page puts under its start."""
+    last = listed[-1]
+    for passage in passages[index + 1 : index + 12]:
+        if passage.page > last.page + 1 or REFERENCES_HEADING.fullmatch(passage.text):
+            break
+        if same_size(passage.size, last.size) and passage.font == last.font:
+            texts = [_NUMBER.sub("", line.marked, 1) for line in passage.box.lines]
+            authors = sum(bool(_AUTHOR.match(text)) for text in texts)
+            if authors >= max(2, len(texts) / 6) and sum(bool(YEAR.search(t)) for t in texts) >= 2:
+                return True
+    return False
+
+
+def _is_float(passage: Passage, waiting: list[Passage]) -> bool:
+    if CAPTION.match(passage.text):
+        return True
+    if waiting and waiting[-1].box is passage.box:
+        return True
+    after_caption = any(CAPTION.match(other.text) for other in waiting[:3])
+    return after_caption and (
+        passage.tabular or not any(YEAR.search(line.text) for line in passage.box.lines)
+    )
+
+
+def _split(passages: list[Passage]) -> list[Entry]:
+    lines = [line for passage in passages for line in passage.lines]
+    if not lines:
+        return []
+    columns = _columns(lines)
+    entries = _by_numbers(columns) or _by_tags(lines) or _by_shape(columns)
+    # What follows a list in the same type, such as an author's biography, is seldom dated.
+    while (
+        entries
+        and not entries[-1].label
+        and not any(
+            YEAR.search(line.text) or _AUTHOR.match(line.text) for line in entries[-1].lines
+        )
+    ):
+        entries.pop()
+    return entries
+
+
+def _columns(lines: list[Line]) -> list[list[Line]]:
+    columns = [[lines[0]]]
+    for above, line in pairwise(lines):
+        if line.page != above.page or line.y < above.y - line.size:
+            columns.append([])
+        columns[-1].append(line)
+    return columns
+
+
+def _by_numbers(columns: list[list[Line]]) -> list[Entry]:
+    lines = [line for column in columns for line in column]
+    expected = next((number for line in lines[:4] if (number := _number(line))), None)
+    if expected is None:
+        return []
+    edges = {line: min(other.left for other in column) for column in columns for line in column[:1]}
+    entries: list[Entry] = []
+    edge, last, open_entry = 0.0, lines[0], False
+    bracketed = next(line for line in lines if _number(line)).text[0] == "["
+    for line in lines:
+        edge = edges.get(line, edge)
+        number = _number(line) if bracketed == (line.text[0] == "[") else None
+        # A page or volume number may begin a line, but not at the edge where the labels are.
+        near = number and expected <= number <= expected + 2 and line.left < edge + 0.7 * line.size
+        if near or (
+            number == expected
+            and (
+                ends_sentence(last)
+                or not entries
+                or line.left < edge + 1.3 * line.size
+                or line.left < last.left - 2
+            )
+        ):
+            assert number
+            entries.append(Entry(str(number), [line]))
+            expected, open_entry = number + 1, True
+        elif (
+            open_entry
+            and line.y - last.y < 2.9 * line.size
+            and not (
+                ends_sentence(last) and line.y - last.y > 1.9 * line.size and line.left < edge + 2
+            )
+        ):
+            entries[-1].lines.append(line)
+        else:
+            open_entry = False
+        last = line
+    return (
+        entries
+        if sum(len(entry.lines) for entry in entries) > 0.3 * len(lines)
+        and len(entries) > len(lines) / 40
+        else []
+    )
+
+
+def _by_tags(lines: list[Line]) -> list[Entry]:
+    entries: list[Entry] = []
+    if _TAG.match(lines[0].text):
+        for line in lines:
+            if tag := _TAG.match(line.text):
+                entries.append(Entry(tag[1], []))
+            entries[-1].lines.append(line)
+    return entries
+
+
+def _by_shape(columns: list[list[Line]]) -> list[Entry]:
+    """Entries with no labels are told apart by indentation, by spacing, or failing both by words."""
+    pairs = [pair for column in columns for pair in pairwise(column)]
+    indented = sum(abs(below.left - above.left) > 0.4 * below.size for above, below in pairs)
+    steps = sorted(below.y - above.y for above, below in pairs if below.y > above.y + 2)
+    tight = steps[len(steps) // 5] if steps else 0
+    spaced = sum(step > 1.15 * tight for step in steps) > len(steps) / 10
+    first = columns[0]
+    hanging = first[0].left < min(line.left for line in first) + 0.4 * first[0].size
+    entries: list[Entry] = []
+    last = None
+    for column in columns:
+        edge = Counter(round(line.left) for line in column)
+        left = min((x for x, count in edge.items() if count > len(column) / 12), default=min(edge))
+        right = max(line.right for line in column)
+        two_levels = indented > len(pairs) / 8 and max(edge) - left > 0.4 * column[0].size
+        for line in column:
+            if last is None:
+                begins = True
+            elif two_levels:
+                begins = (line.left < left + 0.4 * line.size) == hanging
+            elif spaced and line is not column[0]:
+                begins = line.y - last.y > 1.15 * tight
+            else:
+                done = any(YEAR.search(other.text) for other in entries[-1].lines[:30])
+                room = line is not column[0] and has_room(last, line, right)
+                begins = done and (
+                    room
+                    or bool(_AUTHOR.match(line.text))
+                    and (ends_sentence(last) or line is column[0])
+                )
+            if begins:
+                entries.append(Entry("", []))
+            entries[-1].lines.append(line)
+            last = line
+    return entries

@@ -1,0 +1,153 @@
+"""Lines joined into text, with broken words and unnamed ligatures mended."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+
+from annotator.importers.formats.pdf.characters import UNNAMED, tex_character
+from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BEFORE_HYPHEN = re.compile(r"[^\W\d_]+(?=-$)")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_OPEN_ADDRESS = re.compile(r"(?:https?:|www\.|doi:|\b10\.\d{4,5}/)\S*$")
+_WITH_UNNAMED = re.compile(rf"([A-Za-z]{{0,20}})({UNNAMED.pattern})([A-Za-z]*)")
+_LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "Th", "ft", "tt", "ti", "Qu", "tf", "ct", "st")
+_SUSPENDING = frozenset({"and", "or", "to", "versus", "vs"})  # "pre- and post-test"
+_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "al", "er", "ers", "ness", "ity", "able")
+
+
+@cache
+def _english() -> frozenset[str]:
+    """TextBlob's spelling list, read from its file because importing it would load NLTK."""
+    package = find_spec("textblob")
+    assert package and package.origin
+    path = Path(package.origin).parent / "en" / "en-spelling.txt"
+    return frozenset(path.read_text(encoding="utf-8").split())
+
+
+class Speller:
+    """Knows how one paper spells its words, which settles most doubts better than a dictionary."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        text = "\n".join(line.text for line in lines)
+        unbroken = " ".join(
+            below.text.partition(" ")[2] if above.text[-1] == "-" else below.text
+            for above, below in pairwise([*lines[:1], *lines])
+        )
+        unbroken = " ".join(word for word in set(unbroken.lower().split()) if word[-1] != "-")
+        words = set(_WORD.findall(unbroken))
+        compounds = [word.split("-") for word in words if "-" in word]
+        self._pairs = {pair for parts in compounds for pair in pairwise(parts)}
+        self._words = words.union(*compounds)
+        self._glyphs = self._name_glyphs(text)
+        breaks = [parts for pair in pairwise(lines) if (parts := _break(*pair))]
+        # Word processors seldom break words, so there a hyphen is nearly always the author's.
+        self._breaks_words = sum(self._is_word(a + b) for a, b in breaks) > 0.3 * len(breaks)
+
+    def join(self, lines: Iterable[Line]) -> tuple[str, tuple[tuple[int, int], ...]]:
+        """The lines as one text, and the spans in it that are raised."""
+        parts: list[str] = []
+        last = None
+        for line in lines:
+            if last:
+                if self._is_soft_hyphen(last, line):
+                    parts[-1] = parts[-1][:-1]
+                elif _needs_space(last, line):
+                    parts.append(" ")
+            parts.append(line.marked)
+            last = line
+        marked = UNNAMED.sub(lambda match: self._glyphs.get(match[0], ""), "".join(parts))
+        return _unmark(marked.replace(LOWER + RAISE, "").replace(f"{LOWER} {RAISE}", " "))
+
+    def text(self, lines: Iterable[Line]) -> str:
+        return self.join(lines)[0]
+
+    def _is_word(self, word: str) -> bool:
+        if word in self._words or word in _english():
+            return True
+        stems = (word[: -len(ending)] for ending in _ENDINGS if word.endswith(ending))
+        return any(len(s) > 3 and (s in self._words or s in _english()) for s in stems)
+
+    def _is_soft_hyphen(self, above: Line, below: Line) -> bool:
+        parts = _break(above, below)
+        if not parts or _OPEN_ADDRESS.search(above.text):
+            return False
+        head, tail = parts
+        if parts in self._pairs:
+            return False
+        if head + tail in self._words:
+            return True
+        if below.text[0].isupper() and not (above.text[-3:].isupper() and below.text[:2].isupper()):
+            return False
+        if (
+            not self._breaks_words
+            or len(head) < 2
+            or above.text[-2].isupper() > below.text[0].isupper()
+        ):
+            return False
+        if self._is_word(head + tail):
+            return True
+        if tail in _SUSPENDING:
+            return False
+        whole_words = len(head) > 2 and len(tail) > 2 and tail not in _ENDINGS
+        return not (whole_words and self._is_word(head) and self._is_word(tail))
+
+    def _name_glyphs(self, text: str) -> dict[str, str]:
+        """Take each unnamed glyph for the ligature that makes words of the letters around it."""
+        if not UNNAMED.search(text):
+            return {}
+        settings: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        for before, glyph, after in _WITH_UNNAMED.findall(text):
+            settings[glyph][before.lower(), after.lower()] += 1
+        glyphs = {}
+        for glyph, found in settings.items():
+            within = [(before, after) for before, after in found if before or after]
+            votes = {
+                letters: sum(self._is_word(a + letters.lower() + b) for a, b in within)
+                for letters in _LIGATURES
+            }
+            best = max(votes, key=votes.__getitem__)
+            convincing = votes[best] > 0.25 * len(within)
+            glyphs[glyph] = best if convincing else tex_character(glyph, bool(within))
+        return glyphs
+
+
+def _break(above: Line, below: Line) -> tuple[str, str] | None:
+    """The letters on either side of a hyphen that ends a line."""
+    if above.marked[-1] != "-":
+        return None
+    head, tail = _BEFORE_HYPHEN.search(above.text[-40:]), _LETTERS.match(below.text)
+    return (head[0].lower(), tail[0].lower()) if head and tail else None
+
+
+def _needs_space(above: Line, below: Line) -> bool:
+    end, first = above.text[-1], below.text.partition(" ")[0]
+    if end in "-–—/" and above.text[-2:-1] != " ":
+        return (
+            end == "-"
+            and first in _SUSPENDING
+            and not above.text[-40:].rpartition(" ")[2].count("-") > 1
+        )
+    if _OPEN_ADDRESS.search(above.text[-200:]):
+        rest_of_address = bool(re.search(r"[/_]|\w\.\w|^\d", first)) and not first.startswith(
+            ("http", "(")
+        )
+        return not (rest_of_address and (end in "._:=" or first[0] in "./"))
+    return first[0] != "—"
+
+
+def _unmark(marked: str) -> tuple[str, tuple[tuple[int, int], ...]]:
+    text, *rest = marked.split(RAISE)
+    parts, spans, length = [text], [], len(text)
+    for piece in rest:
+        raised, _, after = piece.partition(LOWER)
+        if raised:
+            spans.append((length, length + len(raised)))
+        parts += [raised, after]
+        length += len(raised) + len(after)
+    return "".join(parts), tuple(spans)

@@ -1,0 +1,195 @@
+"""The words on a page with their place and type, as PDFium reports them.
+
+A call into PDFium costs about as much as all later work on a character, so a word is measured by
+its first and last characters only.
+"""
+
+import ctypes
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import repeat
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from annotator.importers.formats.pdf.characters import ACCENTS, mend_characters, with_accent
+
+_WORD = re.compile(r"[^ \t\r\n\xa0\u2000-\u200a\u202f\u3000\x02]+\x02?|\x02")
+_ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
+_BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|cmb\d)|[.-]BI?$|Bd|Sb|TBI?$")
+_ITALIC = re.compile(r"(?i:ital|obli|cmti|sfti|cmsl|cmbxti)|It$|[.-]B?I$|TB?I$")
+_MATHS = re.compile(r"(?i)math|symbol|cmmi|cmsy|cmex|ms[ab]m|mtmi|mtsy|mtex|[tp]x(mi|sy|ex)")
+_ITALIC_FLAG = 1 << 6
+_ACCENT_REACH = 120  # PDFium may put an accent as far from its letter as the line's end
+
+
+class Font(NamedTuple):
+    name: str
+    bold: bool
+    italic: bool
+    maths: bool
+
+
+@dataclass(slots=True)
+class Word:
+    """A word, or a part of one in type of its own. `y` is the baseline and grows down the page."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    font: Font
+    spaced: bool  # the file has a space before it
+
+
+class _Type(NamedTuple):
+    size: float
+    font: Font
+    turns: int | None  # quarter turns anticlockwise; None for a slant, as watermarks have
+
+
+def read_words(page: pdfium.PdfPage) -> list[list[Word]]:
+    """The page's words in the file's order, turned upright: one list for each direction of text.
+
+    A direction with little text (a stamp in the margin, the label of an axis) is left out.
+    """
+    text_page = page.get_textpage()
+    directions = _TextPage(text_page).words()
+    text_page.close()
+    most = max(map(len, directions.values()), default=0)
+    return [words for _, words in sorted(directions.items()) if len(words) >= min(most, 80)]
+
+
+class _TextPage:
+    """PDFium's answers about one page, with the buffers that it writes them to."""
+
+    def __init__(self, page: pdfium.PdfTextPage) -> None:
+        self._page = page.raw
+        self._count = page.count_chars()
+        self._types: dict[bytes, _Type] = {}
+        self._fonts: dict[bytes, Font] = {}
+        self._matrix = raw.FS_MATRIX()
+        self._box = raw.FS_RECTF()
+
+    def words(self) -> dict[int, list[Word]]:
+        page, box = self._page, self._box
+        x, y = ctypes.c_double(), ctypes.c_double()
+        text = self._text()
+        directions: dict[int, list[Word]] = defaultdict(list)
+        for start, end, (size, font, turns) in self._runs(text):
+            if turns is None or size < 1:
+                continue
+            raw.FPDFText_GetCharOrigin(page, start, x, y)
+            raw.FPDFText_GetLooseCharBox(page, end - 1, box)
+            if turns == 0:
+                left, right, baseline = x.value, box.right, -y.value
+            elif turns == 1:
+                left, right, baseline = y.value, box.top, x.value
+            elif turns == 2:
+                left, right, baseline = -x.value, -box.left, y.value
+            else:
+                left, right, baseline = -y.value, -box.bottom, -x.value
+            letters = text[start:end]
+            if not (letters.isascii() and letters.isprintable()):
+                if letters[-1] == "\x02" and raw.FPDFText_IsHyphen(page, end - 1):
+                    letters = letters[:-1] + "-"
+                letters = mend_characters(letters)
+            if letters:
+                spaced = text[start - 1] != "\n" and text[start - 1].isspace()
+                word = Word(letters, left, max(left, right), baseline, size, font, spaced)
+                directions[turns].append(word)
+        return directions
+
+    def _text(self) -> str:
+        """One character for each of PDFium's indices, which its own text call does not give."""
+        codes = map(raw.FPDFText_GetUnicode, repeat(self._page), range(self._count))
+        text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
+        accents = [match.start() for match in _ACCENT.finditer(text)]
+        if not accents:
+            return text
+        characters = list(text)
+        for index in accents:
+            self._place_accent(characters, index)
+        return "".join(characters)
+
+    def _place_accent(self, characters: list[str], index: int) -> None:
+        """TeX draws an accent as a character of its own, over or under its letter."""
+        left, bottom, right, top = self._tight_box(index)
+        middle, reach = (left + right) / 2, 4 * (right - left)
+        for distance in range(1, _ACCENT_REACH):
+            for other in (index + distance, index - distance):
+                if not (0 <= other < self._count and characters[other].isalpha()):
+                    continue
+                box = self._tight_box(other)
+                near = box[1] - reach < top and bottom < box[3] + reach
+                if near and box[0] - 0.5 <= middle <= box[2] + 0.5:
+                    characters[other] = with_accent(characters[other], characters[index])
+                    # A line break leaves it to the gap between the parts whether they are one word.
+                    characters[index] = "\n"
+                    if characters[index + 1 : index + 2] == [" "]:
+                        characters[index + 1] = "\n"
+                    return
+
+    def _tight_box(self, index: int) -> tuple[float, float, float, float]:
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        raw.FPDFText_GetCharBox(self._page, index, left, right, bottom, top)
+        return left.value, bottom.value, right.value, top.value
+
+    def _runs(self, text: str) -> Iterator[tuple[int, int, _Type]]:
+        """Words, cut where their type changes, as it does before a raised number."""
+        for match in _WORD.finditer(text):
+            start, end = match.span()
+            kind = self._type(start)
+            # "word²," ends in the type that it began with, so only letters are taken on trust.
+            if end - start > 1 and (
+                self._type(end - 1) != kind or not text[start : end - 1].isalpha()
+            ):
+                for index in range(start + 1, end):
+                    following = self._type(index)
+                    if following != kind:
+                        yield start, index, kind
+                        start, kind = index, following
+            yield start, end, kind
+
+    def _type(self, index: int) -> _Type:
+        text_object = raw.FPDFText_GetTextObject(self._page, index)
+        address = bytes(text_object)
+        kind = self._types.get(address)
+        if kind is None:
+            matrix = self._matrix
+            raw.FPDFText_GetMatrix(self._page, index, matrix)
+            a, b = matrix.a, matrix.b
+            # The font's own size is often 1, with the true size in the matrix.
+            scale = abs(a * matrix.d - b * matrix.c) / (math.hypot(a, b) or 1)
+            size = abs(raw.FPDFText_GetFontSize(self._page, index)) * scale
+            angle = math.atan2(b, a) / (math.pi / 2)
+            turns = round(angle) % 4 if abs(angle - round(angle)) < 0.05 else None
+            font = self._font(raw.FPDFTextObj_GetFont(text_object))
+            kind = self._types[address] = _Type(round(size, 1), font, turns)
+        return kind
+
+    def _font(self, handle: "ctypes._Pointer[ctypes.Structure]") -> Font:
+        address = bytes(handle)
+        if address not in self._fonts:
+            name = ctypes.create_string_buffer(256)
+            raw.FPDFFont_GetBaseFontName(handle, name, len(name))
+            flags = max(raw.FPDFFont_GetFlags(handle), 0)
+            # Bitmap fonts have no name, but must still be told apart.
+            self._fonts[address] = _named_font(
+                name.value.decode("latin-1") or address.hex(), bool(flags & _ITALIC_FLAG)
+            )
+        return self._fonts[address]
+
+
+@lru_cache(maxsize=512)
+def _named_font(name: str, italic: bool) -> Font:
+    """A font's name, less the marks of its subset, says more of its weight than its flags do."""
+    name = re.sub(r"^[A-Z]{6}\+|\+\w\w$|-Identity-H$", "", name)
+    italic = italic or bool(_ITALIC.search(name))
+    return Font(name, bool(_BOLD.search(name)), italic, bool(_MATHS.search(name)))

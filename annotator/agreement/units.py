@@ -26,7 +26,9 @@ def units_behind(
     """One page of the selected units, in reading order."""
     study = whole.grouped(selection.grouping or grouping)
     rows = _view(study, selection, filters)
-    items = _select(study, rows, selection)
+    # A suggestion can be wrong by gold alone, on a unit that only one person labelled.
+    lone = selection.view in ("wrong", "accepted")
+    items = np.unique(rows["item"]) if lone else _select(study, rows, selection)
     pages = max(1, -(-len(items) // PAGE))
     page = min(max(page, 1), pages)
     shown = items[(page - 1) * PAGE : page * PAGE]

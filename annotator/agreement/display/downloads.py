@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from annotator.agreement.table import INTERVAL, Cell, Entry, Table
-from annotator.agreement.tables import baseline_name
+from annotator.agreement.display.table import INTERVAL, Cell, Entry, Table
+from annotator.agreement.display.tables import baseline_name
+from annotator.domain.cells import protect
 
 _PAGE_OF_ROWS = 40
 
@@ -35,19 +36,14 @@ def table_csv(table: Table, report: Entry) -> bytes:
     writer = csv.writer(out)
     header: list[str] = []
     for column in table.columns:
-        header += ["95% from", "95% to"] if column == INTERVAL else [_as_text(column)]
+        header += ["95% from", "95% to"] if column == INTERVAL else [protect(column)]
     writer.writerow(header + ["Caveats"] * bool(note))
     for row in table.rows:
         fields: list[str | float] = []
         for column, cell in zip(table.columns, row, strict=True):
-            fields += cell.values or [_as_text(cell.text)] * (2 if column == INTERVAL else 1)
+            fields += cell.values or [protect(cell.text)] * (2 if column == INTERVAL else 1)
         writer.writerow(fields + [note] * bool(note))
     return out.getvalue().encode("utf-8-sig")
-
-
-def _as_text(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def table_latex(table: Table, report: Entry) -> str:

@@ -1,15 +1,17 @@
 """A table of the report, from which its page, terminal, CSV and LaTeX forms are all drawn."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from annotator.agreement import wording
 from annotator.agreement.filters import Selection
 
 INTERVAL = "95% interval"
+MOST_MARKS = 20
 
 Entry = Mapping[str, Any]  # a report, or any part of one
+Slice = tuple[str, Entry, Selection]  # a name, a short report, and the units behind it
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +73,28 @@ def interval(figure: Entry, *, percent: bool = False) -> Cell:
         ends = max(ends[0], 0), ends[1]
         return Cell(" to ".join(map(wording.percent, ends)), ends)
     return Cell(wording.interval(figure), ends)
+
+
+def units_heading(report: Entry) -> str:
+    return f"{report['unit'].capitalize()}s"
+
+
+def figures(entry: Entry, key: str, behind: Selection) -> list[Cell]:
+    """How many units, how often people agree, and the kappa named by `key`."""
+    differing = replace(behind, differing=True)
+    return [
+        count(entry["items"], behind),
+        coefficient(entry["observed"], differing, percent=True),
+        coefficient(entry[key], differing),
+    ]
+
+
+def sliced(report: Entry, key: str, title: str, name: str, slices: Iterable[Slice]) -> Table:
+    rows, chart = [], []
+    for text, entry, behind in slices:
+        kappa = entry["fleiss_kappa"]
+        rows.append([Cell(text), *figures(entry, "fleiss_kappa", behind), interval(kappa)])
+        chart.append(Mark(text, kappa, replace(behind, differing=True)))
+    columns = [name, units_heading(report), "Agree", "K", INTERVAL]
+    drawn = sum(mark.figure["value"] is not None for mark in chart) > 1
+    return Table(key, title, columns, rows, chart=chart[-MOST_MARKS:] if drawn else (), main=3)

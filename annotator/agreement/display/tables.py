@@ -1,28 +1,29 @@
 """A report as its reader meets it: tables in order, each with its answer and how to read it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from math import ceil, sqrt
 
-from annotator.agreement.filters import Selection
-from annotator.agreement.table import (
+from annotator.agreement.display.side_tables import SIDE_TABLES
+from annotator.agreement.display.table import (
     INTERVAL,
+    MOST_MARKS,
     Cell,
     Entry,
     Mark,
     Table,
-    amount,
     coefficient,
     count,
+    figures,
     interval,
     share,
+    sliced,
+    units_heading,
 )
+from annotator.agreement.filters import Selection
 from annotator.agreement.wording import counted, decimal, percent
 
 ALL, DIFFERING = Selection(), Selection(differing=True)
-MOST_MARKS = 20
-
-Slice = tuple[str, Entry, Selection]  # a name, a short report, and the units behind it
 
 
 def tables(report: Entry) -> list[Table]:
@@ -54,7 +55,7 @@ def _build(report: Entry) -> list[Table]:
     if report["items"]:
         builders = [_coefficients, _used, _labels, _confusion, _merges, _groupings]
         builders += [_pairs, _annotators, _use, _papers, _periods, _guidelines]
-    for key, extras in _OPTIONAL.items():
+    for key, extras in SIDE_TABLES.items():
         builders += extras if report[key] else ()
     return [table for build in builders if (table := build(report)).rows]
 
@@ -62,38 +63,13 @@ def _build(report: Entry) -> list[Table]:
 def _beside(table: Table, plain: Table | None, name: str) -> Table:
     if plain is None or table.main is None:
         return table
-    figures = {row[0].text: replace(row[table.main], behind=None) for row in plain.rows}
-    if not any(row[0].text in figures for row in table.rows):
+    before = {row[0].text: replace(row[table.main], behind=None) for row in plain.rows}
+    if not any(row[0].text in before for row in table.rows):
         return table
-    rows = [[*row, figures.get(row[0].text, Cell())] for row in table.rows]
+    rows = [[*row, before.get(row[0].text, Cell())] for row in table.rows]
     return replace(
         table, columns=[*table.columns, f"{name}: {table.columns[table.main]}"], rows=rows
     )
-
-
-def _units(report: Entry) -> str:
-    return f"{report['unit'].capitalize()}s"
-
-
-def _figures(entry: Entry, key: str, behind: Selection) -> list[Cell]:
-    """How many units, how often people agree, and the kappa named by `key`."""
-    differing = replace(behind, differing=True)
-    return [
-        count(entry["items"], behind),
-        coefficient(entry["observed"], differing, percent=True),
-        coefficient(entry[key], differing),
-    ]
-
-
-def _sliced(report: Entry, key: str, title: str, name: str, slices: Iterable[Slice]) -> Table:
-    rows, chart = [], []
-    for text, entry, behind in slices:
-        kappa = entry["fleiss_kappa"]
-        rows.append([Cell(text), *_figures(entry, "fleiss_kappa", behind), interval(kappa)])
-        chart.append(Mark(text, kappa, replace(behind, differing=True)))
-    columns = [name, _units(report), "Agree", "K", INTERVAL]
-    drawn = sum(mark.figure["value"] is not None for mark in chart) > 1
-    return Table(key, title, columns, rows, chart=chart[-MOST_MARKS:] if drawn else (), main=3)
 
 
 def _coefficients(report: Entry) -> Table:
@@ -172,7 +148,7 @@ def _labels(report: Entry) -> Table:
     return Table(
         "labels",
         "Each label",
-        ["Label", "Times given", _units(report), "K", INTERVAL, "Note"],
+        ["Label", "Times given", units_heading(report), "K", INTERVAL, "Note"],
         rows,
         f"People agree most on {sure[0]} and least on {sure[-1]}." if len(sure) > 2 else "",
         "Each label is set against all the others taken as one. A low figure marks a definition "
@@ -224,7 +200,7 @@ def _merges(report: Entry) -> Table:
     return Table(
         "merges",
         "The costliest confusions",
-        ["Labels", _units(report), "Share of disagreement", "K if merged", "K as it is"],
+        ["Labels", units_heading(report), "Share of disagreement", "K if merged", "K as it is"],
         rows,
         f"{rows[0][0].text} account for {rows[0][2].text} of all disagreement." if rows else "",
         "Start here when you revise the guideline. If you do merge labels, report K before "
@@ -257,7 +233,7 @@ def _pairs(report: Entry) -> Table:
     rows = [
         [
             Cell(f"{pair['a']} and {pair['b']}"),
-            *_figures(pair, "cohen_kappa", Selection(annotators=(pair["a"], pair["b"]))),
+            *figures(pair, "cohen_kappa", Selection(annotators=(pair["a"], pair["b"]))),
         ]
         for pair in report["pairs"]
     ]
@@ -267,7 +243,7 @@ def _pairs(report: Entry) -> Table:
     )
     if report["pairs_not_shown"]:
         help += f" Not shown: the {report['pairs_not_shown']:,} pairs who share least."
-    columns = ["Pair", _units(report), "Agree", "Cohen's kappa"]
+    columns = ["Pair", units_heading(report), "Agree", "Cohen's kappa"]
     return Table("pairs", "Each pair of annotators", columns, rows, help=help, main=3)
 
 
@@ -275,7 +251,7 @@ def _annotators(report: Entry) -> Table:
     rows = [
         [
             Cell(name),
-            *_figures(entry, "kappa_with_others", Selection(annotators=(name,))),
+            *figures(entry, "kappa_with_others", Selection(annotators=(name,))),
             coefficient(entry["fleiss_kappa_without"]),
             coefficient(report["fleiss_kappa"], DIFFERING),
         ]
@@ -286,7 +262,7 @@ def _annotators(report: Entry) -> Table:
         "Each annotator against the others",
         [
             "Annotator",
-            _units(report),
+            units_heading(report),
             "Agree",
             "Kappa with others",
             "K without them",
@@ -312,7 +288,9 @@ def _use(report: Entry) -> Table:
         [Cell(name), *(cell(name, label, entry["use"].get(label)) for label in labels)]
         for name, entry in report["by_annotator"].items()
     ]
-    help = f"Each person's share of a label and, in brackets, the others' on the same {report['unit']}s."
+    help = (
+        f"A person's share of a label and, in brackets, the others' on the same {report['unit']}s."
+    )
     return Table(
         "use", "Each annotator's use of the labels", ["Annotator", *labels], rows, help=help
     )
@@ -322,12 +300,12 @@ def _papers(report: Entry) -> Table:
     rows = [
         [
             Cell(entry["paper"]),
-            *_figures(entry, "fleiss_kappa", Selection(paper=entry["paper"])),
+            *figures(entry, "fleiss_kappa", Selection(paper=entry["paper"])),
             count(entry["differing"], Selection(paper=entry["paper"], differing=True)),
         ]
         for entry in report["by_paper"]
     ]
-    columns = ["Paper", _units(report), "Agree", "K", "Disagreements"]
+    columns = ["Paper", units_heading(report), "Agree", "K", "Disagreements"]
     help = "Lowest first. One paper's K is rough, and low whenever one label fills the paper."
     return Table("papers", "Each paper", columns, rows, help=help, main=3)
 
@@ -337,7 +315,7 @@ def _periods(report: Entry) -> Table:
         (each["period"], each, Selection(period=each["period"])) for each in report["by_period"]
     ]
     help = f"Each {report['unit']} counts when its last label was given."
-    return replace(_sliced(report, "time", "Over time", "When", slices), help=help)
+    return replace(sliced(report, "time", "Over time", "When", slices), help=help)
 
 
 def _guidelines(report: Entry) -> Table:
@@ -347,119 +325,5 @@ def _guidelines(report: Entry) -> Table:
     ]
     help = f"“Mixed” {report['unit']}s were labelled under different versions."
     return replace(
-        _sliced(report, "guidelines", "By guideline version", "Version", slices), help=help
+        sliced(report, "guidelines", "By guideline version", "Version", slices), help=help
     )
-
-
-def _evidence(report: Entry) -> Table:
-    whole = report["evidence"]
-    entries = [("All labels", whole, Selection("evidence"))]
-    entries += [
-        (name, each, Selection("evidence", (name,))) for name, each in whole["labels"].items()
-    ]
-    rows = [
-        [
-            Cell(name),
-            count(entry["pairs"], behind),
-            *(share(entry[key], behind) for key in ("mean_overlap", "same", "apart")),
-        ]
-        for name, entry, behind in entries
-    ]
-    return Table(
-        "evidence",
-        "Evidence",
-        ["Label", "Comparisons", "Overlap", "Same words", "Nothing shared"],
-        rows,
-        "Where two people give the same label with evidence, they share "
-        f"{percent(whole['mean_overlap'])} of its words on average.",
-        "Little overlap means that people reach the same label for different reasons.",
-        main=2,
-    )
-
-
-def _stability(report: Entry) -> Table:
-    whole = report["stability"]
-    slices = [("Everyone", whole, Selection("stability"))]
-    for each in whole["annotators"]:
-        behind = Selection("stability", annotators=(each["annotator"],), round=each["round"])
-        slices.append((f"{each['annotator']}, round {each['round']}", each, behind))
-    table = _sliced(report, "stability", "Stability", "Who", slices)
-    days = [amount(entry["days_apart"], "{:.0f}") for _, entry, _ in slices]
-    answer = f"Labelling again, people kept their label {percent(whole['observed']['value'])} of the time."
-    if not whole["independent"]:
-        answer += " It is not known that their first labels were hidden from them."
-    return replace(
-        table,
-        columns=[*table.columns, "Days apart"],
-        rows=[[*row, apart] for row, apart in zip(table.rows, days, strict=True)],
-        answer=answer,
-        help="Each person's later round against their own first. "
-        "People rarely agree with others more than with themselves.",
-    )
-
-
-def _pilot(report: Entry) -> Table:
-    pilot = report["pilot"]
-    name = "Pilot" if pilot["independent"] else "Pilot, not known to be independent"
-    table = _sliced(report, "pilot", "Pilot papers", "Papers", [(name, pilot, Selection("pilot"))])
-    return replace(table, help="These papers were for developing the guideline.")
-
-
-def _assistance(report: Entry) -> Table:
-    both = report["assistance"]
-    slices = [
-        ("Blind with blind", both["blind"], Selection("blind")),
-        ("Blind with assisted", both["mixed"], Selection("mixed")),
-        ("Assisted with assisted", both["assisted"], Selection("assisted")),
-    ]
-    return replace(
-        _sliced(report, "assistance", "Blind against assisted", "Compared", slices),
-        help="If blind agrees with assisted about as well as with blind, suggestions did the "
-        "corpus no visible harm. Assisted with assisted is inflated by the shared suggestions.",
-    )
-
-
-def _pace(report: Entry) -> Table:
-    unit = report["unit"]
-    rows = [
-        [
-            Cell(name.capitalize()),
-            count(entry["labels"]),
-            amount(entry["median"], "{:.1f}"),
-            amount(entry["median_on_shared_items"], "{:.1f}"),
-        ]
-        for name, entry in report["assistance"]["seconds"].items()
-        if entry["labels"]
-    ]
-    columns = ["Condition", "Timed labels", "Median seconds", f"On {unit}s labelled both ways"]
-    return Table("pace", "Time to label", columns, rows, main=2)
-
-
-def _suggestions(report: Entry) -> Table:
-    found = report["assistance"]["suggestions"]
-    rows = [
-        [Cell("Shown"), count(found["shown"])],
-        [Cell("Accepted"), count(found["accepted"])],
-        [Cell("Shown where they can be checked"), count(found["checked"])],
-        [Cell("Of those, wrong"), count(found["wrong"], Selection("wrong"))],
-        [Cell("Wrong and accepted"), count(found["wrong_accepted"], Selection("accepted"))],
-    ]
-    rate = found["wrong_accepted_share"]
-    return Table(
-        "suggestions",
-        "Wrong suggestions",
-        ["Suggestions", "Number"],
-        rows if found["shown"] else [],
-        rate.get("reason") or f"People accepted {percent(rate['value'])} of wrong suggestions.",
-        "A suggestion counts as wrong if it differs from the adjudicated or imported gold label "
-        "or, without one, from the label that all blind annotators gave.",
-        main=1,
-    )
-
-
-_OPTIONAL: dict[str, list[Callable[[Entry], Table]]] = {
-    "evidence": [_evidence],
-    "stability": [_stability],
-    "assistance": [_assistance, _pace, _suggestions],
-    "pilot": [_pilot],
-}

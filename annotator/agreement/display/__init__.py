@@ -1,0 +1,1 @@
+"""The report as tables, charts and files, drawn from its stored JSON."""

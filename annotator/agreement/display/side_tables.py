@@ -1,0 +1,123 @@
+"""The tables that stand apart from the headline: evidence, stability, suggestions, the pilot."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from annotator.agreement.display.table import Cell, Entry, Table, amount, count, share, sliced
+from annotator.agreement.filters import Selection
+from annotator.agreement.wording import percent
+
+
+def _evidence(report: Entry) -> Table:
+    whole = report["evidence"]
+    entries = [("All labels", whole, Selection("evidence"))]
+    entries += [
+        (name, each, Selection("evidence", (name,))) for name, each in whole["labels"].items()
+    ]
+    rows = [
+        [
+            Cell(name),
+            count(entry["pairs"], behind),
+            *(share(entry[key], behind) for key in ("mean_overlap", "same", "apart")),
+        ]
+        for name, entry, behind in entries
+    ]
+    return Table(
+        "evidence",
+        "Evidence",
+        ["Label", "Comparisons", "Overlap", "Same words", "Nothing shared"],
+        rows,
+        "Where two people give the same label with evidence, they share "
+        f"{percent(whole['mean_overlap'])} of its words on average.",
+        "Little overlap means that people reach the same label for different reasons.",
+        main=2,
+    )
+
+
+def _stability(report: Entry) -> Table:
+    whole = report["stability"]
+    slices = [("Everyone", whole, Selection("stability"))]
+    for each in whole["annotators"]:
+        behind = Selection("stability", annotators=(each["annotator"],), round=each["round"])
+        slices.append((f"{each['annotator']}, round {each['round']}", each, behind))
+    table = sliced(report, "stability", "Stability", "Who", slices)
+    days = [amount(entry["days_apart"], "{:.0f}") for _, entry, _ in slices]
+    answer = f"People kept their first label {percent(whole['observed']['value'])} of the time."
+    if not whole["independent"]:
+        answer += " It is not known that their first labels were hidden from them."
+    return replace(
+        table,
+        columns=[*table.columns, "Days apart"],
+        rows=[[*row, apart] for row, apart in zip(table.rows, days, strict=True)],
+        answer=answer,
+        help="Each person's later round against their own first. "
+        "People rarely agree with others more than with themselves.",
+    )
+
+
+def _pilot(report: Entry) -> Table:
+    pilot = report["pilot"]
+    name = "Pilot" if pilot["independent"] else "Pilot, not known to be independent"
+    table = sliced(report, "pilot", "Pilot papers", "Papers", [(name, pilot, Selection("pilot"))])
+    return replace(table, help="These papers were for developing the guideline.")
+
+
+def _assistance(report: Entry) -> Table:
+    both = report["assistance"]
+    slices = [
+        ("Blind with blind", both["blind"], Selection("blind")),
+        ("Blind with assisted", both["mixed"], Selection("mixed")),
+        ("Assisted with assisted", both["assisted"], Selection("assisted")),
+    ]
+    return replace(
+        sliced(report, "assistance", "Blind against assisted", "Compared", slices),
+        help="If blind agrees with assisted about as well as with blind, suggestions did the "
+        "corpus no visible harm. Assisted with assisted is inflated by the shared suggestions.",
+    )
+
+
+def _pace(report: Entry) -> Table:
+    unit = report["unit"]
+    rows = [
+        [
+            Cell(name.capitalize()),
+            count(entry["labels"]),
+            amount(entry["median"], "{:.1f}"),
+            amount(entry["median_on_shared_items"], "{:.1f}"),
+        ]
+        for name, entry in report["assistance"]["seconds"].items()
+        if entry["labels"]
+    ]
+    columns = ["Condition", "Timed labels", "Median seconds", f"On {unit}s labelled both ways"]
+    return Table("pace", "Time to label", columns, rows, main=2)
+
+
+def _suggestions(report: Entry) -> Table:
+    found = report["assistance"]["suggestions"]
+    rows = [
+        [Cell("Shown"), count(found["shown"])],
+        [Cell("Accepted"), count(found["accepted"])],
+        [Cell("Shown where they can be checked"), count(found["checked"])],
+        [Cell("Of those, wrong"), count(found["wrong"], Selection("wrong"))],
+        [Cell("Wrong and accepted"), count(found["wrong_accepted"], Selection("accepted"))],
+    ]
+    rate = found["wrong_accepted_share"]
+    return Table(
+        "suggestions",
+        "Wrong suggestions",
+        ["Suggestions", "Number"],
+        rows if found["shown"] else [],
+        rate.get("reason") or f"People accepted {percent(rate['value'])} of wrong suggestions.",
+        "A suggestion counts as wrong if it differs from the adjudicated or imported gold label "
+        "or, without one, from the label that all blind annotators gave.",
+        main=1,
+    )
+
+
+# By the key of the report that they show, which is None where it does not apply.
+SIDE_TABLES: dict[str, list[Callable[[Entry], Table]]] = {
+    "evidence": [_evidence],
+    "stability": [_stability],
+    "assistance": [_assistance, _pace, _suggestions],
+    "pilot": [_pilot],
+}

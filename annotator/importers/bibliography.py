@@ -1,0 +1,166 @@
+"""The works of BibTeX, CSL-JSON and CSL-YAML bibliographies, by their citation keys."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+import yaml
+from pybtex.database import Entry, Person
+from pybtex.database.input.bibtex import Parser
+from pybtex.errors import capture
+from pybtex.exceptions import PybtexError
+
+from annotator.domain.errors import UserError
+from annotator.domain.paper import Reference
+from annotator.domain.text import decode
+from annotator.importers.normalise import clean
+from annotator.importers.tex.typesetter import plain
+
+_ENTRY = re.compile(r"(?:^|(?<=\}))[ \t]*@[ \t]*(\w+)\s*[{(]\s*([^\s,]*)", re.MULTILINE)
+_VENUES = ("journal", "journaltitle", "booktitle", "publisher", "school", "institution")
+
+
+def read_works(
+    files: Mapping[str, bytes], keys: Collection[str]
+) -> tuple[dict[str, Reference], tuple[str, ...]]:
+    """The works with these keys ("*" is all), and a warning for each file that was unreadable."""
+    works: dict[str, Reference] = {}
+    warnings = []
+    for name, data in files.items():
+        try:
+            text = decode(data)
+            if name.lower().endswith((".bib", ".bibtex")):
+                works = bibtex_works(text, keys) | works
+            else:
+                items = json.loads(text) if name.lower().endswith(".json") else load_yaml(text)
+                works = csl_works(items, keys) | works
+        except (UserError, ValueError, RecursionError) as error:
+            warnings.append(f"The bibliography {name} could not be read: {error}")
+    return works, tuple(warnings)
+
+
+def load_yaml(text: str) -> Any:
+    """Every scalar stays a string, so that the surname No and the key 007 survive."""
+    try:
+        return yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise UserError(f"its YAML is not valid ({clean(str(error))[:200]}). Mend it.") from error
+
+
+def bibtex_works(text: str, keys: Collection[str]) -> dict[str, Reference]:
+    """Only cited entries are parsed, each alone: libraries are huge, and often broken in places."""
+    wanted = {key.lower(): key for key in keys}
+    text = re.sub(r"(?m)^[ \t]*%.*", "", text.replace("\r", "\n"))
+    starts = list(_ENTRY.finditer(text))
+    parser = Parser()
+    ends = [each.start() for each in starts[1:]] + [len(text)]
+    for start, end in zip(starts, ends, strict=False):
+        if "*" in wanted or start[2].lower() in wanted or start[1].lower() == "string":
+            with capture():  # its complaints are of things such as an undefined journal
+                try:
+                    parser.parse_string(text[start.start() : end])
+                except PybtexError:
+                    continue
+    found = ((wanted.get(key.lower(), key), entry) for key, entry in parser.data.entries.items())
+    return {key: _bibtex_work(key, entry) for key, entry in found}
+
+
+def _bibtex_work(key: str, entry: Entry) -> Reference:
+    def field(*names: str) -> str:
+        return plain(next((entry.fields[name] for name in names if name in entry.fields), ""))
+
+    def name(person: Person) -> tuple[str, str]:
+        given = " ".join(person.first_names + person.middle_names)
+        return plain(given), plain(" ".join(person.prelast_names + person.last_names))
+
+    people = [name(each) for each in entry.persons.get("author") or entry.persons.get("editor", ())]
+    if people and people[-1] == ("", "others"):
+        people[-1:] = [("", "et al.")]
+    details = [field(*_VENUES, "howpublished", "url"), field("volume"), field("pages")]
+    doi = entry.fields.get("doi", "").replace("\\", "")
+    return _work(key, people, field("year", "date"), field("title"), details, doi)
+
+
+def csl_works(items: Any, keys: Collection[str]) -> dict[str, Reference]:
+    if isinstance(items, dict):
+        items = items.get("references") or items.get("items")
+    wanted = {_folded(key): key for key in keys}
+    works = {}
+    for item in items if isinstance(items, list) else ():
+        for name in _csl_keys(item) if isinstance(item, dict) else ():
+            if key := wanted.get(_folded(name), name if "*" in wanted else ""):
+                works[key] = csl_work(key, item)
+                if "*" in wanted:
+                    break
+    return works
+
+
+def _folded(key: str) -> str:
+    return key.lower().rstrip("/")
+
+
+def _csl_keys(item: Mapping[str, Any]) -> Iterator[str]:
+    """Its id, and the identifiers that Manubot lets authors cite by."""
+    yield from (_text(item[name]) for name in ("id", "citation-key") if name in item)
+    yield from re.findall(r"(?m)^(?:standard_id|original_id): *(\S+)", _raw(item.get("note")))
+    for name in ("DOI", "PMID", "PMCID", "ISBN", "URL"):
+        if value := _text(item.get(name)):
+            yield from (f"{name}:{value}", value)
+
+
+def csl_work(key: str, item: Mapping[str, Any]) -> Reference:
+    authors = item.get("author") or item.get("editor")
+    people = [
+        (
+            _text(each.get("given")),
+            clean(
+                " ".join(_text(each.get(n)) for n in ("non-dropping-particle", "family", "literal"))
+            ),
+        )
+        for each in (authors if isinstance(authors, list) else ())
+        if isinstance(each, dict)
+    ]
+    venue = item.get("container-title") or item.get("publisher") or item.get("URL")
+    details = [_text(venue), _text(item.get("volume")), _text(item.get("page"))]
+    date = _date(item.get("issued"))
+    return _work(key, people, date, _text(item.get("title")), details, _text(item.get("DOI")))
+
+
+def _date(issued: Any) -> str:
+    for _ in range(4):  # {"date-parts": [[1999, 5]]}, [{"year": 1999}] or "1999-05"
+        if isinstance(issued, dict):
+            issued = next(
+                filter(None, map(issued.get, ("date-parts", "year", "raw", "literal"))), ""
+            )
+        elif isinstance(issued, list):
+            issued = issued[0] if issued else ""
+    return _text(issued)
+
+
+def _raw(value: object) -> str:
+    return str(value) if isinstance(value, str | int) else ""
+
+
+def _text(value: object) -> str:
+    return clean(re.sub(r"</?(i|b|sup|sub|span)\b[^<>]*>", "", _raw(value)))
+
+
+def _work(
+    key: str,
+    people: Sequence[tuple[str, str]],
+    date: str,
+    title: str,
+    details: Sequence[str],
+    doi: str,
+) -> Reference:
+    """`people` are given names and surnames."""
+    people = [each for each in people if each[1]]
+    names = "; ".join(", ".join(filter(None, (surname, given))) for given, surname in people[:20])
+    names += " et al." if len(people) > 20 else ""
+    year = found.group() if (found := re.search(r"\d{4}", date)) else ""
+    doi = found.group() if (found := re.search(r"10\.\d+/\S+", doi)) else ""
+    parts = (names, year, title, ", ".join(filter(None, details)), doi and f"doi:{doi}")
+    text = " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+    surnames = tuple(surname for _, surname in people if surname != "et al.")
+    return Reference(key, text or key, surnames, year, title, doi)

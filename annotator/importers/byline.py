@@ -1,0 +1,31 @@
+"""Telling authors' names from the affiliations and addresses printed among them."""
+
+import re
+
+_MARKS = re.compile(r"\([^()]*\)|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉]+")
+_DEGREE = re.compile(r"(Ph\.?D|M\.?D|M\.?Sc|B\.?Sc|MPH|Jr|Sr|II|III|IEEE|.*Member|Fellow)\.?|[a-z]")
+_PLACE = re.compile(
+    r"\b(universi|institut|departm|dept|school|college|laborator|labs?\b|cent(er|re)\b|faculty"
+    r"|research|hospital|academy|division|corporation|inc\b|ltd\b|gmbh|sciences?\b|street\b"
+    r"|united\b|correspond|abstract|keywords|running|submitted|draft|version)",
+    re.IGNORECASE,
+)
+_PARTICLE = re.compile(r"van|von|de[rnl]?|della|d[aiou]s?|l[ae]|te[rn]|bin|[ae]l|zu|y|(d'|al-)\w+")
+
+
+def names_in(line: str) -> tuple[str, ...]:
+    """The people that a line lists, or none if it holds anything else."""
+    parts = re.split(r"[,;&·•]|\band\b", _MARKS.sub(",", re.sub(r"^\s*[Bb]y ", "", line[:5_000])))
+    names = [" ".join(part.split()) for part in parts]
+    names = [name for name in names if name.strip(".") and not _DEGREE.fullmatch(name)]
+    return tuple(names) if all(map(is_name, names)) else ()
+
+
+def is_name(text: str) -> bool:
+    words = text.split()
+    return (
+        2 <= len(words) <= 6
+        and not _PLACE.search(text)
+        and not re.search(r"[@:/?!]", text)
+        and all(word[0].isupper() or _PARTICLE.fullmatch(word) for word in words)
+    )

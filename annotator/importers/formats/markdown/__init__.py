@@ -1,0 +1,1 @@
+"""Markdown, with the citations and metadata of pandoc."""

@@ -1,0 +1,147 @@
+"""Finding the title page, abstract and reference list in a run of headings and paragraphs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from annotator.domain.paper import Reference
+from annotator.importers.byline import names_in
+from annotator.importers.citations.headings import heading_kind
+from annotator.importers.citations.reference_list import split_references
+from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.normalise import clean
+
+Content = Sequence[Heading | Block]
+
+_RUN_IN_ABSTRACT = re.compile(r"\s*abstract\s*[:.—–]\s*(?=\S)", re.IGNORECASE)
+_KEYWORDS = re.compile(r"\s*(key ?words|index terms)\s*[:—–]", re.IGNORECASE)
+_AUTHORS = re.compile(r"(authors?( list)?|affiliations?|authors and affiliations):?", re.IGNORECASE)
+_OPENING = re.compile(r"[\d. ]*(introduction|background|summary|overview|methods?)", re.IGNORECASE)
+
+
+def outline(draft: Draft) -> Draft:
+    """Fill in what the file did not state outright, and take those parts out of the text."""
+    content = [part for each in draft.content for part in _split_abstract(each)]
+    title, content = _take_title(draft.title, content)
+    authors, content = _take_title_page(content, titled=bool(title))
+    references, content = _take_references(content)
+    return replace(
+        draft,
+        title=title,
+        authors=draft.authors or authors,
+        content=with_section_kinds(content),
+        references=draft.references + references,
+        marks_citations=draft.marks_citations and not (references and draft.references),
+    )
+
+
+def with_section_kinds(content: Content) -> tuple[Heading | Block, ...]:
+    """Levels count from 1, and a subsection of back matter is back matter."""
+    body = (each for each in content if isinstance(each, Heading) and each.kind == "body")
+    top = min((each.level for each in body), default=1)
+    result: list[Heading | Block] = []
+    parent = Heading("")
+    for each in content:
+        if isinstance(each, Heading):
+            kind = heading_kind(each.title) if each.kind == "body" else each.kind
+            level = max(1, each.level - top + 1)
+            if parent.kind != "body" and level > parent.level:
+                each = Heading(each.title, level, parent.kind)
+            else:
+                each = parent = Heading(each.title, level, "back" if kind == "references" else kind)
+        result.append(each)
+    return tuple(result)
+
+
+def _split_abstract(item: Heading | Block) -> Content:
+    if isinstance(item, Heading):
+        return [item]
+    if _KEYWORDS.match(item.text) or not item.text.strip():
+        return []
+    if not (label := _RUN_IN_ABSTRACT.match(item.text)):
+        return [item]
+    # Spaces in the label's place keep the offsets true.
+    rest = replace(item, text=" " * label.end() + item.text[label.end() :])
+    return [Heading("Abstract", 9, "abstract"), rest]
+
+
+def _take_title(title: str, content: Content) -> tuple[str, Content]:
+    first = content[0] if content else None
+    if not isinstance(first, Heading):
+        return title, content
+    if title:
+        return title, content[clean(first.title).casefold() == clean(title).casefold() :]
+    rivals = [
+        each for each in content[1:] if isinstance(each, Heading) and each.level <= first.level
+    ]
+    byline = content[1] if len(content) > 1 else None
+    stands_out = all(heading_kind(each.title) != "body" for each in rivals) or (
+        isinstance(byline, Heading) and byline.level <= first.level
+    )
+    if heading_kind(first.title) != "body" or _OPENING.fullmatch(first.title):
+        return "", content
+    if stands_out or (isinstance(byline, Block) and names_in(_unraised(byline))):
+        return first.title, content[1:]
+    return "", content
+
+
+def _take_title_page(content: Content, titled: bool) -> tuple[tuple[str, ...], Content]:
+    """What stands before the first section is names and addresses, unless it reads as prose."""
+    headings = (at for at, each in enumerate(content) if isinstance(each, Heading))
+    end = next((at for at in headings if not _is_authors(content[at])), None)
+    before_abstract = end is not None and _is_abstract(content[end])
+    authors: list[str] = []
+    kept: list[Heading | Block] = []
+    page = content[: end if end is not None else 3]
+    for place, each in enumerate(page):
+        if isinstance(each, Heading):
+            continue
+        lines = _unraised(each).strip().split("\n")
+        names = names_in(" ".join(lines)) or names_in(lines[0])
+        if titled and names and (not authors or names_in(_unraised(page[place - 1]))):
+            authors += names
+        elif not (titled and end is not None) or _is_prose(each, before_abstract):
+            kept.append(each)
+    return tuple(authors), [*kept, *content[len(page) :]]
+
+
+def _is_authors(item: Heading | Block) -> bool:
+    return isinstance(item, Heading) and bool(_AUTHORS.fullmatch(item.title.strip()))
+
+
+def _is_abstract(item: Heading | Block) -> bool:
+    return isinstance(item, Heading) and "abstract" in (item.kind, heading_kind(item.title))
+
+
+def _is_prose(block: Block, before_abstract: bool) -> bool:
+    words = block.text.split()
+    if block.marks or block.kind != "text":
+        return True
+    ends_well = re.search(r"[.?!:][\"”’)\]\d,–\s]{0,20}$", block.text[-40:])
+    mostly_small = 2 * sum(word[0].islower() for word in words) >= len(words)
+    return bool(ends_well) and mostly_small and len(words) > (40 if before_abstract else 2)
+
+
+def _unraised(item: Heading | Block) -> str:
+    if isinstance(item, Heading):
+        return ""
+    letters = list(item.text)
+    for start, end in item.raised:
+        letters[start:end] = "," * (end - start)
+    return "".join(letters)
+
+
+def _take_references(content: Content) -> tuple[tuple[Reference, ...], Content]:
+    lines: list[str] = []
+    kept: list[Heading | Block] = []
+    inside = False
+    for each in content:
+        if isinstance(each, Heading):
+            inside = heading_kind(each.title) == "references"
+        if not inside or (
+            isinstance(each, Block) and each.kind in ("caption", "footnote", "table")
+        ):
+            kept.append(each)
+        elif isinstance(each, Block):
+            lines += [*each.text.split("\n"), ""]
+    return split_references(lines) if lines else (), kept

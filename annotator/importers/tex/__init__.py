@@ -1,0 +1,1 @@
+"""Reading TeX, for LaTeX papers, BibTeX fields and the mathematics in Markdown."""

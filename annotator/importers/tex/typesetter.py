@@ -1,0 +1,161 @@
+"""Turning TeX into plain words: characters, accents, inline mathematics and macros."""
+
+import re
+from collections.abc import Callable
+
+from annotator.domain.errors import UserError
+from annotator.importers.normalise import clean
+from annotator.importers.passages import Piece
+from annotator.importers.tex.macros import Macros
+from annotator.importers.tex.tokens import LITERAL, Stream, Tokens, source_of, tokenise
+from annotator.importers.tex.vocabulary import ACCENTS, CHARACTERS, LENGTHS, UNREAD
+
+_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
+_LIGATURE = re.compile("|".join(_LIGATURES))
+_SCRIPTS = {
+    "^": str.maketrans("0123456789+-−∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻°"),
+    "_": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
+}
+_RELATIONS = set("=≤≥≠≈∈→×±≡∝")
+_LENGTH = re.compile(r"=|[-+]?[\d.]+(pt|em|ex|cm|mm|in|mu)?|plus|minus|\\\w*skip| ")
+
+
+class Typesetter:
+    """Writes words to `out`. A reader adds the commands of its own to `commands`."""
+
+    def __init__(self) -> None:
+        self.stream = Stream()
+        self.out: list[Piece] = []
+        self.commands: dict[str, Callable[[], object]] = {
+            "$": lambda: self._mathematics(self.stream.until("$", "\\par")),
+            "\\(": lambda: self._mathematics(self.stream.until("\\)", "\\par")),
+            "\\ensuremath": lambda: self._mathematics(self.stream.argument()),
+            "^": lambda: self._script("^"),
+            "_": lambda: self._script("_"),
+            "\\\\": self._line_break,
+            "\\par": lambda: self.out.append(" "),
+            "\\xspace": self._space_before_a_word,
+            "\\url": lambda: self.out.append(source_of(self.stream.argument())),
+            "\\enquote": lambda: self.stream.push(["“", *self.stream.argument(), "”"]),
+            "\\texorpdfstring": self._first_of_two,
+            "\\replaced": self._first_of_two,
+            "\\left": lambda: self.stream.take("."),
+            "\\right": lambda: self.stream.take("."),
+        }
+        self.commands |= dict.fromkeys(
+            ("\\frac", "\\dfrac", "\\tfrac", "\\nicefrac"), self._fraction
+        )
+        self.commands |= dict.fromkeys(("\\SI", "\\qty"), self._quantity)
+        self.macros = Macros(self.stream, self.commands)
+        self._in_mathematics = False
+
+    def pieces(self, tokens: Tokens) -> list[Piece]:
+        """What these tokens give, kept apart from `out`."""
+        outer, self.out = self.out, []
+        self.run(tokens)
+        inner, self.out = self.out, outer
+        return inner
+
+    def words(self, tokens: Tokens | None) -> str:
+        return clean("".join(each for each in self.pieces(tokens or ()) if isinstance(each, str)))
+
+    def run(self, tokens: Tokens) -> None:
+        try:
+            with self.stream.reading(tokens):
+                while token := self.stream.next():
+                    self._step(token)
+        except RecursionError:
+            raise UserError("its TeX is nested too deeply to read. Import the PDF.") from None
+
+    def _step(self, token: str) -> None:
+        if token[0] == "\\" and self.macros.expand(token):
+            return
+        if action := self.commands.get(token):
+            action()
+        elif token in UNREAD:
+            self.stream.skip(UNREAD[token])
+            self.out.append(" " if token in ("\\hspace", "\\linebreak") else "")
+        elif token in ACCENTS:
+            letters = self.words(self.stream.argument()).replace("ı", "i")
+            self.out.append(letters[0] + ACCENTS[token] + letters[1:] if letters else token[1:2])
+        elif token in LENGTHS:
+            while _LENGTH.fullmatch(self.stream.peek()):
+                self.stream.next()
+            self.out.append(" ")
+        elif token in CHARACTERS or token == "=":
+            self._character(CHARACTERS.get(token, token))
+        elif token[0] == LITERAL:
+            self.out.append(token[1:])
+        elif token[0] == "\\":
+            self._unknown(token)
+        elif token not in ("{", "}", "$$"):
+            self.out.append(_LIGATURE.sub(lambda each: _LIGATURES[each.group()], token))
+
+    def _character(self, character: str) -> None:
+        """TeX drops the space after a command, but sets its own round a relation."""
+        spaced = self._in_mathematics and character in _RELATIONS
+        self.out.append(f" {character} " if spaced else character)
+
+    def _unknown(self, command: str) -> None:
+        """Most such commands style their argument, so it stays and only their options go."""
+        if self.stream.peek() == "[" and not self._in_mathematics:
+            options = self.stream.optional()
+            if options is not None and self.stream.peek() != "{":
+                self.stream.push(["[", *options, "]"])
+
+    def _mathematics(self, tokens: Tokens) -> None:
+        outer, self._in_mathematics = self._in_mathematics, True
+        self.out += self.pieces(tokens)
+        self._in_mathematics = outer
+
+    def formula(self, tokens: Tokens) -> str:
+        return self.words(["\\ensuremath", "{", *tokens, "}"])
+
+    def _script(self, sign: str) -> None:
+        if not self._in_mathematics:
+            self.out.append(sign)
+            return
+        argument = self.stream.argument()
+        if argument and argument[0][0] == "\\" and self.stream.peek() == "{":  # x_\text{a}
+            argument += ["{", *self.stream.argument(), "}"]
+        pieces = self.pieces(argument)
+        words = clean("".join(each for each in pieces if isinstance(each, str)))
+        if all(ord(each) in _SCRIPTS[sign] or each in "*∗†‡′,⊙" for each in words):
+            self.out.append(words.translate(_SCRIPTS[sign]))
+        else:
+            self.out.append(sign + _grouped(words.replace(" = ", "=")))
+        self.out += [each for each in pieces if not isinstance(each, str)]
+
+    def _fraction(self) -> None:
+        above, below = self.words(self.stream.argument()), self.words(self.stream.argument())
+        self.out.append(f"{_grouped(above)}/{_grouped(below)}")
+
+    def _quantity(self) -> None:
+        self.stream.optional()
+        number, unit = self.stream.argument(), self.stream.argument()
+        names = [each if each == "\\percent" else each.lstrip("\\") or each for each in unit]
+        self.stream.push([*number, " ", *names])
+
+    def _first_of_two(self) -> None:
+        first = self.stream.argument()
+        self.stream.argument()
+        self.stream.push(first)
+
+    def _line_break(self) -> None:
+        self.stream.skip("o" if self.stream.peek() in ("[", "*") else "")
+        self.out.append(" \n")
+
+    def _space_before_a_word(self) -> None:
+        if self.stream.peek()[:1] not in ".,;:!?')}/-" and self.stream.peek() != "\\footnote":
+            self.out.append(" ")
+
+
+def _grouped(words: str) -> str:
+    return f"({words})" if re.search(r"[ +/=−-]", words) else words
+
+
+def plain(source: str) -> str:
+    """The words of a short piece of TeX, such as a BibTeX field."""
+    return (
+        Typesetter().words(tokenise(source)) if re.search(r"[\\{$~`]|--", source) else clean(source)
+    )

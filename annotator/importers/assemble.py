@@ -1,50 +1,103 @@
 """Turning a reader's draft into a paper with numbered sentences, references and citations."""
 
+from collections import deque
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
-from annotator.importers.draft import Draft, Heading
+from annotator.importers.citations.processor import mark_citations
+from annotator.importers.citations.references import parse_references
+from annotator.importers.citations.self_citation import own_references
+from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.lexicon import Vocabulary
 from annotator.importers.normalise import clean, normalise
-from annotator.importers.sentences import split
+from annotator.importers.sentences import Splitter
+from annotator.importers.spans import Span
 
 
 def assemble(paper_id: str, draft: Draft) -> Paper:
-    ids = {each.id: f"r{number}" for number, each in enumerate(draft.references, 1)}
-    s, c = count(1), count(1)
-    parts: list[tuple[Heading, list[Paragraph]]] = []
-    for item in draft.content:
+    """Sentences are numbered s1, s2…, citations c1… and references r1…, in reading order."""
+    authors = tuple(filter(None, map(clean, draft.authors)))
+    references = parse_references(
+        [replace(each, id=f"r{number}") for number, each in enumerate(draft.references, 1)]
+    )
+    ids = {old.id: new.id for old, new in zip(draft.references, references, strict=True)}
+    parts = _parts(draft.content, ids)
+    running = [
+        (heading.kind, block)
+        for heading, blocks in parts
+        for block in blocks
+        if block.kind == "text"
+    ]
+    vocabulary = Vocabulary(block.text for _, block in running)
+    marked = mark_citations(running, references, vocabulary, trust_marks=draft.marks_citations)
+    paragraphs = _paragraphs(marked, Splitter(vocabulary), own_references(authors, references))
+    sections = tuple(
+        Section(
+            clean(heading.title),
+            tuple(
+                next(paragraphs) if block.kind == "text" else Paragraph((), block.kind, block.text)
+                for block in blocks
+            ),
+            heading.level,
+            heading.kind,
+        )
+        for heading, blocks in parts
+        if blocks or clean(heading.title)
+    )
+    metadata = {key: clean(value) for key, value in draft.metadata.items() if clean(value)}
+    return Paper(paper_id, clean(draft.title), authors, draft.year, sections, references, metadata)
+
+
+def _parts(
+    content: Iterable[Heading | Block], ids: dict[str, str]
+) -> list[tuple[Heading, list[Block]]]:
+    """Each heading with its normalised blocks. A mark's unknown reference becomes ""."""
+    parts: list[tuple[Heading, list[Block]]] = [(Heading(""), [])]
+    for item in content:
         if isinstance(item, Heading):
             parts.append((item, []))
             continue
-        block = normalise(item)
-        if not block.text:
-            continue
-        if not parts:
-            parts.append((Heading(""), []))
-        if block.kind != "text":
-            parts[-1][1].append(Paragraph((), block.kind, block.text))
-            continue
-        sentences = tuple(
-            Sentence(
-                f"s{next(s)}",
-                block.text[start:end],
-                tuple(
-                    Citation(f"c{next(c)}", m.start - start, m.end - start, ids.get(r), m.kind)
-                    for m in block.marks
-                    if start <= m.start < m.end <= end
-                    for r in m.references or ("",)
-                ),
+        if item.kind == "text":
+            marks = tuple(
+                replace(mark, references=tuple(ids.get(each, "") for each in mark.references))
+                for mark in item.marks
             )
-            for start, end in block.sentences or split(block.text)
-        )
-        parts[-1][1].append(Paragraph(sentences))
-    return Paper(
-        paper_id,
-        clean(draft.title),
-        draft.authors,
-        draft.year,
-        tuple(Section(clean(h.title), tuple(p), h.level, h.kind) for h, p in parts),
-        tuple(replace(each, id=ids[each.id]) for each in draft.references),
-        draft.metadata,
-    )
+            block = normalise(replace(item, marks=marks))
+        elif item.kind in ("table", "example"):  # their lines mean something
+            block = Block("\n".join(filter(None, map(clean, item.text.splitlines()))), item.kind)
+        else:
+            block = Block(clean(item.text), item.kind)
+        if block.text:
+            parts[-1][1].append(block)
+    return parts
+
+
+def _paragraphs(
+    blocks: Iterable[Block], splitter: Splitter, own: Container[str]
+) -> Iterator[Paragraph]:
+    sentence_numbers, citation_numbers = count(1), count(1)
+
+    def sentences(block: Block, spans: Iterable[Span]) -> Iterator[Sentence]:
+        waiting = deque(block.marks)
+        for start, end in spans:
+            citations = []
+            while waiting and waiting[0].start < end:
+                mark = waiting.popleft()
+                citations += [
+                    Citation(
+                        f"c{next(citation_numbers)}",
+                        max(mark.start, start) - start,
+                        min(mark.end, end) - start,
+                        reference or None,
+                        mark.kind,
+                        reference in own if mark.is_self is None else mark.is_self,
+                    )
+                    for reference in mark.references or ("",)
+                    if mark.end > start
+                ]
+            yield Sentence(f"s{next(sentence_numbers)}", block.text[start:end], tuple(citations))
+
+    for block in blocks:
+        yield Paragraph(tuple(sentences(block, block.sentences or splitter.split(block))))

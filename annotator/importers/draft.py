@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from annotator.domain.paper import CitationKind, ParagraphKind, Reference, SectionKind
+from annotator.importers.spans import Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class Mark:
     references: tuple[str, ...] = ()
     kind: CitationKind = "formal"
     exact: bool = False  # people drew the span, so it is not tidied
+    guessed: bool = False  # a program such as GROBID made it, so it may be wrong
     is_self: bool | None = None  # None when the file does not say
 
 
@@ -35,8 +37,35 @@ class Block:
     text: str
     kind: ParagraphKind = "text"
     marks: tuple[Mark, ...] = ()
-    raised: tuple[tuple[int, int], ...] = ()  # superscripts, which may be citations or exponents
-    sentences: tuple[tuple[int, int], ...] = ()  # when the file itself divides the paragraph
+    raised: tuple[Span, ...] = ()  # superscripts, which may be citations or exponents
+    sentences: tuple[Span, ...] = ()  # when the file itself divides the paragraph
+
+
+class BlockWriter:
+    """Gathers a paragraph piece by piece. `len` is the offset at which the next piece starts."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._length = 0
+        self.marks: list[Mark] = []
+        self.raised: list[Span] = []
+        self.sentences: list[Span] = []
+
+    def __len__(self) -> int:
+        return self._length
+
+    def write(self, text: str | None) -> None:
+        if text:
+            self._pieces.append(text)
+            self._length += len(text)
+
+    def take(self, kind: ParagraphKind = "text") -> Block:
+        """The paragraph so far. What is written next starts another."""
+        text = "".join(self._pieces)
+        block = Block(text, kind, tuple(self.marks), tuple(self.raised), tuple(self.sentences))
+        self._pieces, self._length = [], 0
+        self.marks, self.raised, self.sentences = [], [], []
+        return block
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from annotator.importers.draft import Block
+from annotator.importers.spans import Span
 
 # Soft hyphens, zero-width spaces, and the control characters that databases and XML refuse.
 _INVISIBLE = "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff"
 _NOISE = re.compile(f"[{_INVISIBLE}]+")
-_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]|^ | $")
+_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]|^ | \Z")
 _WORD = re.compile(r"\S+")
 
 
@@ -24,19 +25,20 @@ def normalise(block: Block) -> Block:
     """Spans lose the spaces at their ends. A mark may be left empty; other empty spans go."""
     if not (block.marks or block.raised or block.sentences):
         return replace(block, text=clean(block.text))
-    block = _rewrite(block, _NOISE, lambda _: "")
-    block = _rewrite(block, _ODD_SPACE, _single_space)
+    block = rewrite(block, _NOISE, lambda _: "")
+    if block.text != " ".join(block.text.split()):
+        block = rewrite(block, _ODD_SPACE, _single_space)
     if not unicodedata.is_normalized("NFC", block.text):
-        block = _rewrite(block, _WORD, lambda word: unicodedata.normalize("NFC", word.group()))
+        block = rewrite(block, _WORD, lambda word: unicodedata.normalize("NFC", word.group()))
     text = block.text
 
-    def trim(start: int, end: int) -> tuple[int, int]:
+    def trim(start: int, end: int) -> Span:
         end = max(0, min(end, len(text)))
         start = max(0, min(start, end))
         start += text[start:end].startswith(" ")
         return start, end - text[start:end].endswith(" ")
 
-    def trim_all(spans: tuple[tuple[int, int], ...]) -> tuple[tuple[int, int], ...]:
+    def trim_all(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         return tuple(sorted(span for each in spans if (span := trim(*each))[0] < span[1]))
 
     marks = []
@@ -51,7 +53,8 @@ def _single_space(run: re.Match[str]) -> str:
     return "" if run.start() == 0 or run.end() == len(run.string) else " "
 
 
-def _rewrite(block: Block, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> Block:
+def rewrite(block: Block, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> Block:
+    """Like `pattern.sub`, and the block's spans move with their words."""
     old_starts: list[int] = []
     old_ends: list[int] = []
     new_starts: list[int] = []

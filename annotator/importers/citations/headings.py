@@ -48,3 +48,9 @@ def heading_kind(title: str) -> SectionKind | Literal["references"]:
     if _ABSTRACT.fullmatch(words):
         return "abstract"
     return "back" if _BACK.fullmatch(words) else "body"
+
+
+def section_kind(title: str) -> SectionKind:
+    """For formats that keep their reference list apart, so that no section is one."""
+    kind = heading_kind(title)
+    return "back" if kind == "references" else kind

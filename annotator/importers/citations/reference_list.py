@@ -1,11 +1,127 @@
 """Dividing the text under a "References" heading into entries."""
 
+import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from annotator.domain.paper import Reference
+from annotator.importers.citations.names import (
+    AND,
+    first_phrase,
+    is_organisation,
+    puts_surname_first,
+    read_authors,
+)
+from annotator.importers.citations.references import LABEL, SAME_AUTHORS, UNDATED, YEAR
+from annotator.importers.normalise import clean
+
+_BULLET = re.compile(r"[•*·▪-] ")
+_DATE = re.compile(rf"\b(?:{YEAR}|{UNDATED})")
+_DATE_NEXT = re.compile(rf"[ .,]*(?:\((?:{YEAR}|{UNDATED})|{YEAR}[a-z]?[.,:] )")
+_UNFINISHED = re.compile(rf"(?:[,;:&–-]|\b{AND}|\b[Ii]n)$")
+_WIDEST_WRAPPED_LINE = 160
 
 
 def split_references(lines: Iterable[str]) -> tuple[Reference, ...]:
-    """Entries r1, r2 and so on, from lines or paragraphs."""
-    entries = [line.strip() for line in lines if line.strip()]
+    """Entries r1, r2…, from hard-wrapped lines or whole paragraphs.
+
+    Only `id` and `text` are filled: assembling parses the rest. Keep indentation and blank
+    lines where the file has them, as they are the best evidence after numbering.
+    """
+    rows = [row.rstrip() for line in lines for row in line.splitlines() or [""]]
+    filled = [number for number, row in enumerate(rows) if clean(row)]
+    texts = [clean(rows[number]) for number in filled]
+    if not texts:
+        return ()
+    starts = (
+        _by_labels(texts)
+        or _by_bullets(texts)
+        or _by_blank_lines(filled, texts)
+        or _by_indentation([rows[number] for number in filled])
+        or _by_wording(texts)
+    )
+    entries = (_join(texts[start:end]) for start, end in pairwise([*starts, len(texts)]))
     return tuple(Reference(f"r{number}", text) for number, text in enumerate(entries, 1))
+
+
+def _by_labels(texts: list[str]) -> list[int]:
+    """Numbers must count up and keep their form, since a wrapped line may open with a page."""
+    labels = [(index, match) for index, text in enumerate(texts) if (match := LABEL.match(text))]
+    if not labels or labels[0][0] > 2:
+        return []
+    form = labels[0][1].lastindex or 1
+    values = [(index, match[form]) for index, match in labels if match[form]]
+    if not values[0][1].isdecimal():
+        return [index for index, _ in values] if labels[0][0] == 0 else []
+    starts, last = [], int(values[0][1]) - 1
+    for position, (index, value) in enumerate(values):
+        step = int(value) - last if value.isdecimal() else 0
+        next_comes = any(later == str(last + 1) for _, later in values[position : position + 5])
+        if step == 1 or (step > 0 and form == 1) or (1 < step <= 3 and not next_comes):
+            starts.append(index)
+            last = int(value)
+    return starts if 12 * len(starts) >= len(texts) and (starts[0] == 0 or starts[1:]) else []
+
+
+def _by_bullets(texts: list[str]) -> list[int]:
+    starts = [index for index, text in enumerate(texts) if _BULLET.match(text)]
+    return starts if starts[:1] == [0] else []
+
+
+def _by_blank_lines(filled: list[int], texts: list[str]) -> list[int]:
+    """A few blank lines are only page breaks, and one after every line is double spacing."""
+    starts = [0, *(i for i, (a, b) in enumerate(pairwise(filled), 1) if b - a > 1)]
+    wording = len(_by_wording(texts))
+    return starts if 1 < len(starts) < len(texts) and len(starts) >= 0.7 * wording else []
+
+
+def _by_indentation(rows: list[str]) -> list[int]:
+    indents = [len(row) - len(row.lstrip()) for row in rows]
+    starts = [index for index, indent in enumerate(indents) if indent == indents[0]]
+    return starts if 0.15 * len(rows) <= len(starts) <= 0.85 * len(rows) else []
+
+
+def _by_wording(texts: list[str]) -> list[int]:
+    """An entry opens with authors, once the one before it has a date and has come to a stop."""
+    surname_first = puts_surname_first(texts[0]) >= 0
+    paragraphs = max(map(len, texts)) > _WIDEST_WRAPPED_LINE or all(map(_DATE.search, texts))
+    starts, dated = [0], False
+    for index, (before, text) in enumerate(pairwise(texts), 1):
+        dated = dated or bool(_DATE.search(before))
+        if paragraphs:
+            opens = _opens_entry(text, surname_first) or (
+                text[0].isupper() and bool(_DATE.search(text)) and not _UNFINISHED.search(before)
+            )
+        else:
+            opens = dated and not _UNFINISHED.search(before) and _opens_entry(text, surname_first)
+        if opens:
+            starts.append(index)
+            dated = False
+    return starts
+
+
+def _opens_entry(text: str, surname_first: bool) -> bool:
+    if SAME_AUTHORS.match(text):
+        return True
+    people, end = read_authors(text, surname_first)
+    if not people or text.startswith("In "):
+        return False
+    if _DATE_NEXT.match(text, end) and not text[0].islower():
+        return True
+    if not people[0].given or is_organisation(first_phrase(text)):
+        return False
+    if surname_first:
+        return puts_surname_first(text) >= 0
+    # "Morgan Kaufmann, San Mateo." has the form of two authors, but lacks their "and".
+    return "." in people[0].given or " and " in text[:end] or len(people) > 2
+
+
+def _join(lines: list[str]) -> str:
+    pieces = [lines[0][2:] if _BULLET.match(lines[0]) else lines[0]]
+    for line in lines[1:]:
+        if re.search(r"[a-z]-$", pieces[-1][-2:]) and line[0].islower():
+            pieces[-1] = pieces[-1][:-1]
+        elif not pieces[-1].endswith(("-", "–", "/")):
+            pieces.append(" ")
+        pieces.append(line)
+    return "".join(pieces)

@@ -1,0 +1,93 @@
+"""Finding cited authors who are named without a date, as in "Hindle's method"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from annotator.domain.paper import Reference
+from annotator.importers.citations.index import AuthorIndex, only
+from annotator.importers.citations.names import NAME, OTHERS, PARTICLE, fold, is_organisation
+from annotator.importers.draft import Mark
+from annotator.importers.lexicon import NOT_AUTHORS, PARTICLES, Vocabulary
+from annotator.importers.spans import Cover
+
+_WORD = re.compile(rf"(?<![\w'’/.@-]){NAME}(?![\w/@])")
+_SURNAME = rf"(?:{PARTICLE} )*{NAME}"
+_COAUTHORS = re.compile(rf"(?:, {_SURNAME}){{0,4}},? (?:and|&) {_SURNAME}")
+_OTHERS = re.compile(rf",? {OTHERS}")
+_POSSESSIVE = re.compile(r" ?['’]s\b|(?<=s)['’] ")
+_WORD_BEFORE = re.compile(r"(?<![^\s(])([^\W\d_]+) $")
+# "Brown Corpus", "Ford Foundation", "Hill, 2010"
+_PART_OF_A_NAME = re.compile(r" [A-Z][a-z]|,? \(?\d{4}|,? (?:Inc|Ltd|Co)\b|, [A-Z]{2}\b")
+_LEADS_TO_CITATION = re.compile(r"(?: ?['’]s?)?[ ,.]{0,2}[(\[]? ?")
+
+
+class MentionFinder:
+    """Only first authors count: they are how a work is named."""
+
+    def __init__(
+        self, references: Sequence[Reference], index: AuthorIndex, vocabulary: Vocabulary
+    ) -> None:
+        self._index = index
+        self._vocabulary = vocabulary
+        self._surnames = {
+            fold(each.authors[0].split()[-1]) for each in references if _is_by_a_person(each)
+        }
+
+    def find(self, text: str, taken: Cover, formal_starts: set[int]) -> Iterator[Mark]:
+        """Names outside `taken`. Those of "Lee et al. [3]" belong to the formal citation."""
+        done = 0
+        for word in _WORD.finditer(text):
+            if fold(word.group()) not in self._surnames or word.start() < done:
+                continue
+            start, done, fits = self._names(text, word)
+            lead = _LEADS_TO_CITATION.match(text, done)
+            cited = lead and not formal_starts.isdisjoint(range(done, lead.end() + 1))
+            if fits and not cited and not taken.overlaps(start, done):
+                yield Mark(start, done, (only(fits),), "name")
+
+    def link(self, text: str, mark: Mark) -> Mark:
+        """Resolve a name that the file marks."""
+        written = _POSSESSIVE.split(text[mark.start : mark.end])[0]
+        names = _OTHERS.split(written)
+        fits = self._index.find(names[0], et_al=len(names) > 1)
+        return replace(mark, references=(only(fits),))
+
+    def _names(self, text: str, word: re.Match[str]) -> tuple[int, int, list[Reference]]:
+        start, end = word.span()
+        while (before := _WORD_BEFORE.search(text, max(0, start - 30), start)) and (
+            self._index.knows(text[before.start() : end])
+            or (before[1].lower() in PARTICLES and before[1] != "do")
+        ):
+            start = before.start()
+        name = text[start:end] if self._index.knows(text[start:end]) else word.group()
+        if others := _OTHERS.match(text, end):
+            return start, others.end(), self._index.find(name, et_al=True)
+        coauthors = _COAUTHORS.match(text, end)
+        if coauthors and (fits := self._index.find(name + coauthors.group(), et_al=False)):
+            return start, coauthors.end(), fits
+        alone = self._stands_alone(text, start, word)
+        return start, end, self._index.find(name, et_al=False) if alone else []
+
+    def _stands_alone(self, text: str, start: int, word: re.Match[str]) -> bool:
+        """A bare surname counts unless it may as well be a word, a place or a product."""
+        name = word.group()
+        if name.isupper() or name.lower() in NOT_AUTHORS:
+            return False
+        if _POSSESSIVE.match(text, word.end()):
+            return True
+        if len(name) < 3 or self._vocabulary.is_ordinary(name):
+            return False
+        if _PART_OF_A_NAME.match(text, word.end()):
+            return False
+        # After a capitalised word it ends another name, unless that word opens the sentence.
+        before = _WORD_BEFORE.search(text, max(0, start - 30), start)
+        return not (before and before[1].istitle() and not self._vocabulary.is_ordinary(before[1]))
+
+
+def _is_by_a_person(reference: Reference) -> bool:
+    """A lone word before the title, such as "Python. 2020.", is a product or a firm."""
+    if not reference.authors or is_organisation(reference.authors[0]):
+        return False
+    lone = re.match(rf"{re.escape(reference.authors[0])}(?:[.:]|,? \(?\d{{4}})", reference.text)
+    return len(reference.authors) > 1 or not lone

@@ -1,0 +1,142 @@
+"""People's names as reference lists and citations write them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from annotator.importers.lexicon import ORGANISATIONS, PARTICLES
+
+CAPITAL = "[{}]".format(
+    "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x1F00)])))
+)
+LETTER = r"[^\W\d_]"
+PARTICLE = "(?i:{})".format("|".join(sorted(PARTICLES, key=lambda word: (-len(word), word))))
+# "Lee", "O'Neil", "Bar-Hillel", "d'Alembert", "deSouza"; but not the "'s" of "Lee's".
+NAME = (
+    rf"(?:[dl]['’]|[ae]l-|de|van)?{CAPITAL}(?:{LETTER}|[-‐](?={LETTER})|['’](?!s\b)(?={LETTER}))++"
+)
+OTHERS = r"(?:et\.? ?al\b\.?|(?:and|&) (?:others|colleagues|co-?workers|collaborators)\b)"
+AND = r"(?:and|&|und|et|y)"
+
+_SURNAME = rf"(?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
+_DOTTED = rf"{CAPITAL}(?:[hu]?\.|(?=-.\.))(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
+_INITIALS = rf"(?:{_DOTTED}|{CAPITAL}(?:[- ]?{CAPITAL}){{0,3}}(?![\w'’]))"
+_GIVEN = rf"{NAME}(?: (?:{_INITIALS}|{NAME})){{0,3}}?"
+_JUNIOR = r"(?:,? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?)?"
+_END = rf"(?=[,;:.]| ?\(| {AND} | \d{{4}}| [“\"‘]|$)"
+
+# "Lee, L. J." and "Lee LJ"
+_THEN_INITIALS = re.compile(
+    rf"{_SURNAME}{_JUNIOR}(?P<comma>,)? (?P<given>{_INITIALS})(?: {PARTICLE}\b)*{_JUNIOR}"
+)
+# "Lee, Lillian J."
+_THEN_GIVEN = re.compile(rf"{_SURNAME}, (?P<given>{_GIVEN})(?: {PARTICLE}\b)*{_JUNIOR}{_END}")
+# "L. J. Lee"
+_AFTER_INITIALS = re.compile(rf"(?P<given>{_INITIALS}) ?{_SURNAME}{_JUNIOR}{_END}")
+# "Lillian J. Lee"
+_AFTER_GIVEN = re.compile(
+    rf"(?P<given>{_GIVEN}) (?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}){_JUNIOR}{_END}"
+)
+_SEPARATOR = re.compile(rf"(?:\.?[,;])? ?(?:(?:…|\. ?\. ?\.),? ?)?(?P<last>{AND} (?!al\b))?")
+_CLOSING = re.compile(rf"[,;]? ?{OTHERS}|[,.]? \(?(?i:eds?|editors?)\b\.?\)?")
+_FIRST_PHRASE = re.compile(r"(?:\b[A-Z]\.|[^.,:;(\[]){2,120}?(?=[.,:;]| ?[(\[]| \d{4}|$)")
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    surname: str
+    given: str = ""
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """The letters of a name, without case or accents."""
+    plain = unicodedata.normalize("NFKD", name.casefold()).translate(_UNACCENTED)
+    return "".join(filter(str.isalnum, plain))
+
+
+@lru_cache(maxsize=4096)
+def spellings(surname: str) -> frozenset[str]:
+    """The folded forms under which a surname may be cited: "Müller" also as "Mueller"."""
+    words = surname.split()
+    forms = {surname, surname.lower().replace("ü", "ue").replace("ö", "oe").replace("ä", "ae")}
+    if len(words) > 1 and not is_organisation(surname):
+        forms.add(words[-1])
+    return frozenset(filter(None, map(fold, forms)))
+
+
+def is_organisation(name: str) -> bool:
+    words = name.lower().split()
+    return len(words) > 1 and not ORGANISATIONS.isdisjoint(words)
+
+
+def first_phrase(entry: str) -> str:
+    """What an entry opens with, which is how one without personal authors is cited."""
+    phrase = _FIRST_PHRASE.match(entry)
+    return phrase.group().strip() if phrase else ""
+
+
+def puts_surname_first(entry: str) -> int:
+    """1 if the entry surely does, -1 if it surely does not, and 0 for "Lee J. Cobb. Title"."""
+    inverted = _THEN_INITIALS.match(entry) or _THEN_GIVEN.match(entry)
+    forward = _AFTER_INITIALS.match(entry) or _AFTER_GIVEN.match(entry)
+    if inverted and forward and inverted["given"].isupper() and forward["surname"].isupper():
+        return 1  # "Lee LJ"
+    return bool(inverted) - bool(forward)
+
+
+def read_authors(entry: str, surname_first: bool) -> tuple[list[Person], int]:
+    """The authors that open a reference, and where they end.
+
+    `surname_first` is the habit of the whole list, which settles the entries that read both ways.
+    """
+    phrase = first_phrase(entry)
+    if is_organisation(phrase) and not _THEN_INITIALS.match(phrase):
+        return [Person(phrase)], len(phrase)
+    inverted, forward = (_THEN_INITIALS, _THEN_GIVEN), (_AFTER_INITIALS, _AFTER_GIVEN)
+    first = _match_any(inverted + forward if surname_first else forward + inverted, entry, 0)
+    if first is None:
+        return ([Person(phrase)], len(phrase)) if 0 < len(phrase.split()) <= 6 else ([], 0)
+    matches = [first]
+    while (gap := _SEPARATOR.match(entry, matches[-1].end())) and gap.group().strip():
+        match = _match_any(_forms_after(first, gap.group()), entry, gap.end())
+        if match is None:
+            break
+        matches.append(match)
+        if gap["last"] and not entry.startswith(" and ", match.end()):
+            break
+    closing = _CLOSING.match(entry, matches[-1].end())
+    people = [Person(match["surname"], match["given"]) for match in matches]
+    return people, (closing or matches[-1]).end()
+
+
+def _forms_after(first: re.Match[str], gap: str) -> tuple[re.Pattern[str], ...]:
+    """A list keeps to its form, which stops a title in capitals from being read as a name."""
+    if first.re is _THEN_INITIALS:
+        return (_THEN_INITIALS, _AFTER_INITIALS, *([_AFTER_GIVEN] if "and" in gap else []))
+    if first.re is _AFTER_INITIALS:
+        return (_AFTER_INITIALS, *([_AFTER_GIVEN] if "and" in gap else []))
+    if first.re is _THEN_GIVEN:
+        return (_AFTER_INITIALS, _AFTER_GIVEN, _THEN_GIVEN, _THEN_INITIALS)
+    return (_AFTER_INITIALS, _AFTER_GIVEN)
+
+
+def _match_any(forms: tuple[re.Pattern[str], ...], text: str, at: int) -> re.Match[str] | None:
+    return next(filter(None, (form.match(text, at) for form in forms)), None)
+
+
+def initials_of(surname: str, entry: str) -> list[str]:
+    """The folded first initial of each author of a reference who has this surname."""
+    for surname_first in (True, False):
+        found = [
+            fold(person.given)[:1]
+            for person in read_authors(entry, surname_first)[0]
+            if person.given and spellings(person.surname) & spellings(surname)
+        ]
+        if found:
+            return found
+    return []

@@ -1,0 +1,208 @@
+"""Finding citations by number or key: [3–6], (3), raised, and [Lee99]."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from annotator.domain.paper import Reference
+from annotator.importers.citations.names import fold
+from annotator.importers.draft import Block, Mark
+from annotator.importers.lexicon import UNITS
+from annotator.importers.spans import Span
+
+DASH = r"(?:[-‐‑‒–—−~⁻]|--)"
+# "3", "3a", "3–6", the "3]–[6" of IEEE, and the "3⇓⇓–6" of sites that link each number.
+MEMBER = re.compile(rf"(\d{{1,4}})[a-z]?(?:[\])]?[ ⇓]*+{DASH}[ ⇓]*+[\[(]?(\d{{1,4}}))?")
+LONGEST_RANGE = 200
+
+_ITEM = rf"\d{{1,4}}[a-h]?(?: ?{DASH} ?\d{{1,4}})?"
+_LIST = rf"(?P<list>{_ITEM}(?:(?: ?[,;] ?|,? (?:and|&) ){_ITEM})*+)"
+_CUE = r"(?:[^\[\]()\d]{0,30}?\b(?i:e\.g|i\.e|cf|see|also|in|refs?|example|reviews?)[.,:]* )?"
+_PLACE = (
+    r"(?:(?:[,:;] ?| )(?:(?i:pp?|pages?|ch|chap|chapter|sec|sect|section|fig|figure|table|eq|thm"
+    r"|theorem|lemma|prop|proposition|cor|corollary|def|definition|appendix|and references|among)"
+    r"\b|§)[^\[\]()]{0,40}| ?\(pp?\.? ?[\d–, -]{1,20}\))?"
+)
+_SQUARE = re.compile(
+    rf"\[(?P<ends>\d{{1,4}}\] ?{DASH} ?\[\d{{1,4}})\]|\[ ?{_CUE}{_LIST}{_PLACE} ?\]"
+)
+_ROUND = re.compile(rf"\( ?{_CUE}{_LIST}{_PLACE} ?\)")
+_SPELLED = re.compile(rf"\b[Rr]ef(?:erence)?s?\.? ?{_LIST}(?![\w%]|\.\d)")
+# What is left of a superscript in plain text: "as before.12,13 However".
+_GLUED = re.compile(
+    r"(?:(?<=[a-z]{2}[.,;:])|(?<=[)”%][.,])|(?<=[a-z]{4})|(?<=[A-Z]{2}[.,]))"
+    rf"(?P<list>\d{{1,3}}(?:(?:,|{DASH})\d{{1,3}})*+)(?= |[.,;:)](?!\d)|$)"
+)
+_RAISED_LIST = re.compile(rf"[,.]? ?[\[(]?{_LIST}[\])]?[,.;]?")
+_RAISED_CHARACTERS = re.compile("[⁰¹²³⁴-⁹]+(?:[,˒⁻–-] ?[⁰¹²³⁴-⁹]+)*")
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒", "0123456789,")
+_KEYS = re.compile(r"\[([^\[\]]{2,200})\]")
+_KEY = re.compile(r"[^,;\s][^,;]*")
+
+_MATHS_BEFORE = re.compile(
+    r"(?:[=∈⊂⊆×<>≤≥] ?|\b(?:interval|range|vector|array|matrix|shape|CI|IQR)(?: of| is|:)? "
+    r"|(?<![\w'’-])[^\W\d][_\d]?|_\w+)$"
+)
+_OTHER_NUMBERING = re.compile(
+    r"\b(?i:eqs?|eqns?|equations?|formulae?|formulas|expressions?|inequality|steps?|examples?"
+    r"|sentences?|items?|conditions?|rules?|constraints?|compounds?|fig|figure|table)\.? ?"
+    r"(?:[(\[]\d+[a-z]?[)\]](?:,|,? and|,? or| to| ?[–-]) ?)*$"
+)
+_OPENS_ITEM = re.compile(r"(?:^|(?<!\bal)[:;,.] |\b(?:and|or|are|namely|include|including) )$")
+_BASE = re.compile(r"[\w.]*$")
+
+Style = Callable[[Block], Iterator[tuple[Span, Span]]]  # a list of numbers, and it with brackets
+
+
+def numbering(references: Sequence[Reference]) -> dict[int, str]:
+    """Each reference's id by the number that the list prints; empty if it prints none."""
+    numbers = {
+        int(each.label): each.id for each in references if re.fullmatch(r"\d{1,4}", each.label)
+    }
+    return numbers if 2 * len(numbers) > len(references) else {}
+
+
+def numbers_of(member: re.Match[str]) -> range:
+    """Empty for what cannot be a range of references. "123–5" is 123 to 125."""
+    first, last = member[1], member[2] or member[1]
+    if len(last) < len(first):
+        last = first[: -len(last)] + last
+    fits = int(first) > 0 and int(last) - int(first) <= LONGEST_RANGE
+    return range(int(first), int(last) + 1) if fits else range(0)
+
+
+def find_numbered(
+    blocks: Sequence[Block], numbers: Mapping[int, str], style: Style
+) -> list[list[Mark]]:
+    """The citations of each block in one style. A number just past the list stays unresolved."""
+    highest = max(numbers, default=999)
+    limit = highest + max(10, highest // 2) if style is square else highest
+    return [
+        [mark for spans in style(block) for mark in _marks(block.text, *spans, numbers, limit)]
+        for block in blocks
+    ]
+
+
+def _marks(
+    text: str, inner: Span, outer: Span, numbers: Mapping[int, str], limit: int
+) -> list[Mark]:
+    members = [(each.span(), numbers_of(each)) for each in MEMBER.finditer(_lowered(text, inner))]
+    if not all(cited and cited[-1] <= limit for _, cited in members):
+        return []
+    alone = len(members) == 1
+    return [
+        Mark(
+            *(outer if alone else (inner[0] + start, inner[0] + end)),
+            tuple(numbers.get(number, "") for number in cited),
+        )
+        for (start, end), cited in members
+    ]
+
+
+def _lowered(text: str, span: Span) -> str:
+    return text[span[0] : span[1]].translate(_LOWERED)
+
+
+def _before(pattern: re.Pattern[str], text: str, position: int) -> bool:
+    return bool(pattern.search(text, max(0, position - 40), position))
+
+
+def square(block: Block) -> Iterator[tuple[Span, Span]]:
+    text = block.text
+    for match in _SQUARE.finditer(text):
+        fused = re.match(r"[a-z]{3}", text[match.end() : match.end() + 3])  # "calix[4]arene"
+        if not (fused and text[match.start() - 1 : match.start()].isalpha()) and not _before(
+            _MATHS_BEFORE, text, match.start()
+        ):
+            yield match.span("ends" if match["ends"] else "list"), match.span()
+
+
+def round_brackets(block: Block) -> Iterator[tuple[Span, Span]]:
+    text = block.text
+    next_item = 1  # of an enumeration: "(1) to count, and (2) to compare"
+    for match in _ROUND.finditer(text):
+        start, end = match.span()
+        if match["list"] == str(next_item) and re.match(r" \w", text[end : end + 2]):
+            followed = f"({next_item + 1}) " in text[end : end + 600]
+            if _before(_OPENS_ITEM, text, start) or (next_item == 1 and followed):
+                next_item += 1
+                continue
+        attached = text[start - 1 : start] != " "  # "F(1, 20)"
+        after_number = re.search(
+            r"(?<![\w-])\d{1,3}(?:\.\d+)?%? $", text[max(0, start - 9) : start]
+        )
+        numbered = _before(_OTHER_NUMBERING, text, start) or _before(_MATHS_BEFORE, text, start)
+        if not (attached or numbered or (after_number and "." in after_number.group())):
+            yield match.span("list"), match.span()
+
+
+def raised(block: Block) -> Iterator[tuple[Span, Span]]:
+    text = block.text
+    spans = sorted([*block.raised, *(each.span() for each in _RAISED_CHARACTERS.finditer(text))])
+    for start, end in _joined(text, spans):
+        match = _RAISED_LIST.fullmatch(_lowered(text, (start, end)))
+        if match and not _is_notation(text, start, end, match["list"]):
+            span = (start + match.start("list"), start + match.end("list"))
+            yield span, span
+
+
+def _joined(text: str, spans: list[Span]) -> list[Span]:
+    """Commas and dashes between raised numbers often stay on the line."""
+    joined: list[Span] = []
+    for start, end in spans:
+        if joined and re.fullmatch(rf" ?(?:,|{DASH})? ?", text[joined[-1][1] : start]):
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _is_notation(text: str, start: int, end: int, numbers: str) -> bool:
+    """Powers, isotopes and the like."""
+    before, after = text[max(0, start - 20) : start], text[end : end + 3]
+    if not before or before.endswith(("⁻", "−", "(", "/")):
+        return True
+    if re.match(r"[A-Z][a-z]?(?![a-z])", after) and not before.endswith("."):
+        return True
+    if not numbers.isdecimal():
+        return False
+    base = _BASE.search(before).group()  # type: ignore[union-attr]
+    if re.fullmatch(r"(?:\d*x)?[\d.]*\d", base):
+        return not re.fullmatch(r"(?:19|20)\d\d", base) and (
+            base.endswith("10") or base == "2" or int(numbers) <= 3
+        )
+    if before.endswith((")", "]", "|")) and numbers == "2":
+        inside = before[max(before.rfind("("), 0) :]
+        return bool(re.search(r"[=+−*/|]| - ", inside))
+    unit = base.lstrip("0123456789.")
+    return int(numbers) <= 4 and (unit.lower() in UNITS or (len(unit) == 1 and unit.isalpha()))
+
+
+def glued(block: Block) -> Iterator[tuple[Span, Span]]:
+    for match in _GLUED.finditer(block.text):
+        if not _before(_OTHER_NUMBERING, block.text, match.start()):
+            yield match.span(), match.span()
+
+
+def spelled(block: Block) -> Iterator[tuple[Span, Span]]:
+    """Papers write "ref. 12" where a raised number would be misread."""
+    for match in _SPELLED.finditer(block.text):
+        yield match.span("list"), match.span("list")
+
+
+def find_keyed(blocks: Sequence[Block], references: Sequence[Reference]) -> list[list[Mark]]:
+    """Citations such as [Lee99, ABC+03], where the list labels its entries that way."""
+    labels = {each.label: each.id for each in references if re.search(r"[^\W\d]", each.label)}
+    folded = {fold(label): reference for label, reference in labels.items()}
+    found: list[list[Mark]] = [[] for _ in blocks]
+    for block, marks in zip(blocks, found, strict=True):
+        for bracket in _KEYS.finditer(block.text) if labels else ():
+            members = []
+            for key in _KEY.finditer(block.text, *bracket.span(1)):
+                written = key.group().rstrip()
+                reference = labels.get(written) or folded.get(fold(written), "")
+                if reference or re.fullmatch(r"[A-Z][A-Za-z]{1,5}\+?\d\d[a-z]?", written):
+                    members.append(Mark(key.start(), key.start() + len(written), (reference,)))
+            marks += (
+                [Mark(*bracket.span(), members[0].references)] if len(members) == 1 else members
+            )
+    return found

@@ -1,0 +1,106 @@
+"""Parsing reference entries into label, authors, year, title and DOI."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from annotator.domain.paper import Reference
+from annotator.importers.citations.names import puts_surname_first, read_authors
+from annotator.importers.normalise import clean
+
+YEAR = r"(?:1[5-9]|20)\d\d"
+UNDATED = (
+    r"(?:[Ii]n [Pp]ress|[Ff]orthcoming|[Tt]o appear|[Ss]ubmitted|[Uu]nder review"
+    r"|[Ii]n (?:prep(?:aration|\.)?|revision|review)|n\. ?d\.)"
+)
+# "[3]", "(3)", "3.", "3" and "[Lee99]"
+LABEL = re.compile(
+    r"\[ ?([^\[\]]{1,40}?) ?\]\.? ?|\((\d{1,4})\) ?|(\d{1,4})[.)](?!\d) ?|(\d{1,3}) ?(?=[^\W\d])"
+)
+SAME_AUTHORS = re.compile(r"(?:[—―⸺⸻]+|[–_-]{2,})(?=[.,: (])")
+
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
+_NOT_DATES = re.compile(
+    r"(?:https?://|www\.|10\.\d{4,9}/|arXiv:|abs/)\S+|(?:[Aa]ccessed|[Rr]etrieved|cited) .{0,20}?\d{4}"
+)
+_OWN_DATE = re.compile(
+    rf"[ .,:;]*[(\[]?(?P<year>{YEAR}[a-z]?(?!\w)|{UNDATED})(?:[^()]{{0,20}}\)|\])?"
+)
+_ANY_YEAR = re.compile(rf"(?<![\w–:/-])(?<!\d\.)({YEAR}[a-z]?)(?![\w–]|[.-]\d{{3}})(\)|;)?")
+_UNDATED = re.compile(rf"\b{UNDATED}")
+_TITLE = re.compile(r"[“\"‘](.{4,400}?)[,.]?[”\"’](?!\w)|(.{4,400}?(?:[?!]|(?=\.)))\.?(?: |$)")
+
+
+def parse_references(references: Sequence[Reference]) -> tuple[Reference, ...]:
+    """The entries with their empty fields filled from their text, which loses its label."""
+    entries = _with_labels([_cleaned(each) for each in references])
+    surname_first = sum(puts_surname_first(each.text) for each in entries[:40]) > 0
+    parsed: list[Reference] = []
+    for entry in entries:
+        parsed.append(_parse(entry, surname_first, parsed[-1].authors if parsed else ()))
+    return tuple(parsed)
+
+
+def _cleaned(entry: Reference) -> Reference:
+    return Reference(
+        entry.id,
+        clean(entry.text),
+        tuple(filter(None, map(clean, entry.authors))),
+        clean(entry.year),
+        clean(entry.title),
+        clean(entry.doi),
+        re.sub(r"^[\[(](.*)[\])]$", r"\1", clean(entry.label).rstrip(".")).strip(),
+    )
+
+
+def _with_labels(entries: list[Reference]) -> list[Reference]:
+    """A leading number is a label only in a list of such entries: "3M Company" has none."""
+    matches = [LABEL.match(each.text) for each in entries]
+    if 2 * sum(map(bool, matches)) <= len(entries):
+        return entries
+    labelled = []
+    for entry, match in zip(entries, matches, strict=True):
+        label = next(filter(None, match.groups())) if match else ""
+        if match and entry.label in ("", label):
+            entry = replace(entry, label=label, text=entry.text[match.end() :])
+        labelled.append(entry)
+    return labelled
+
+
+def _parse(entry: Reference, surname_first: bool, previous: tuple[str, ...]) -> Reference:
+    text = entry.text
+    doi = entry.doi or (found.group().rstrip(".,;)]") if (found := _DOI.search(text)) else "")
+    if entry.authors and entry.year and entry.title:
+        # Programs that parse references tend to drop the letter of "2003a".
+        lettered = re.search(rf"\b{re.escape(entry.year)}[a-z]\b", _NOT_DATES.sub(" ", text))
+        return replace(entry, doi=doi, year=lettered.group() if lettered else entry.year)
+    if dashes := SAME_AUTHORS.match(text):
+        authors, end = previous, dashes.end()
+    else:
+        people, end = read_authors(text, surname_first)
+        authors = tuple(person.surname for person in people)
+    date = _OWN_DATE.match(text, end)
+    title = _TITLE.match(text[date.end() if date else end :].lstrip(" .,:;"))
+    return replace(
+        entry,
+        authors=entry.authors or authors,
+        year=entry.year or (date["year"].lower() if date else _year(text)),
+        title=entry.title or (title[1] or title[2] if title else ""),
+        doi=doi,
+    )
+
+
+def _year(text: str) -> str:
+    """The date of an entry that does not give it straight after its authors."""
+    years = _ANY_YEAR.findall(_NOT_DATES.sub(" ", text))
+    if years:
+        closed = [year for year, closer in years if closer]  # "(2003)" or "2003;12:34"
+        return str(closed[-1] if closed else years[-1][0])
+    undated = _UNDATED.search(text)
+    return undated.group().lower() if undated else ""
+
+
+def year_in(date: str) -> int | None:
+    """The year of a date in any written form."""
+    year = re.search(rf"(?<!\d){YEAR}(?!\d)", date)
+    return int(year.group()) if year else None

@@ -1,0 +1,232 @@
+"""Reading plain text: a title, headings, paragraphs that may be hard-wrapped, and references."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from annotator.domain.document import Document
+from annotator.domain.errors import UserError
+from annotator.domain.paper import SectionKind
+from annotator.domain.text import decode
+from annotator.importers.assemble import assemble
+from annotator.importers.citations.headings import heading_kind
+from annotator.importers.citations.names import NAME, PARTICLE, is_organisation
+from annotator.importers.citations.reference_list import split_references
+from annotator.importers.citations.references import LABEL, year_in
+from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.lexicon import CONTINUERS, OPENERS, Vocabulary
+from annotator.importers.normalise import clean
+from annotator.importers.source import Source
+
+_NUMBERED = re.compile(
+    r"(?:(\d{1,2}(?:\.\d{1,2})*)\.?|[IVX]{1,4}\.|[A-H](\.\d+)+\.?) (?=[^\W\d_a-z])"
+)
+_USUAL_HEADING = re.compile(
+    r"(?i)introduction|background|related work|(materials? and )?methods?|results( and discussion)?"
+    r"|experiments?|evaluation|discussion|conclusions?|summary"
+)
+_RULE = re.compile(r"[=_*~-]{3,}")
+_ITEM = re.compile(r"[•*·▪–-] |\(?\d{1,2}[.)] [A-Z]")
+_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|FIGURE|TABLE) S?\d+[a-z]? ?[.:|—–] ?[A-Z(]")
+_RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT) ?[.:—–] ?(?=\S)")
+_FULL_STOP = re.compile(r"""[.!?:]["”’')\]]*(?:\d[\d,–-]*|\[[\d, –-]+\])?$""")
+_PERSON = re.compile(rf"(?:(?:{NAME}|[A-Z]\.?(?:-?[A-Z]\.)*|{PARTICLE}) ){{1,4}}{NAME}")
+_LONGEST_HEADING = 12  # words
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    raw: str
+    text: str
+    opens: bool  # nothing, a blank line or a rule stands above it
+    closes: bool  # likewise below
+    underlined: bool
+
+
+def read(source: Source) -> list[Document]:
+    text = decode(source.data) if source.data.strip() else ""
+    if "\0" in text:
+        raise UserError("it is not plain text. Import the paper in its original format.")
+    lines = _lines(text)
+    if not lines:
+        raise UserError("it has no text. Check that the paper was saved into it.")
+    width = _wrapping_width(lines)
+    title, authors, start = _front(lines, width)
+    content, listed = _content(lines[start:], width, Vocabulary(line.text for line in lines))
+    draft = Draft(title, authors, None, content, split_references(listed))
+    years = (year_in(line.text) for line in lines[1 : start + 3] if len(line.text.split()) <= 4)
+    paper = assemble(source.id, replace(draft, year=next(filter(None, years), None)))
+    if not paper.sentences:
+        raise UserError("it has no running text. Check that the whole paper was saved into it.")
+    return [Document(paper, "text")]
+
+
+def _lines(text: str) -> list[_Line]:
+    raws = ["", *text.splitlines(), ""]
+    texts = [clean(raw) for raw in raws]
+    ruled = [bool(_RULE.fullmatch(each)) for each in texts]
+    empty = [not each or rule for each, rule in zip(texts, ruled, strict=True)]
+    return [
+        _Line(raws[i], texts[i], empty[i - 1], empty[i + 1], ruled[i + 1])
+        for i in range(1, len(raws) - 1)
+        if not empty[i]
+    ]
+
+
+def _wrapping_width(lines: list[_Line]) -> int | None:
+    """The width at which lines were broken; None if each line is a paragraph."""
+    broken = sorted(
+        len(line.text)
+        for line, following in pairwise(lines)
+        if not line.closes
+        and following.text[0].islower()
+        and not _FULL_STOP.search(line.text[-40:])
+    )
+    return broken[len(broken) * 3 // 4] if 12 * len(broken) >= len(lines) else None
+
+
+def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...], int]:
+    """The title, the authors, and how many lines they take."""
+    end = 1
+    if width:
+        while end < min(3, len(lines)) and not lines[end].opens and _runs_on(lines, end, width):
+            end += 1
+    title = re.sub(r"^(?i:title): ?|^# ", "", " ".join(line.text for line in lines[:end]))
+    prose = title.endswith(".") or len(title.split()) > 35 or end == len(lines)
+    cut = end < len(lines) and not lines[end].opens and lines[end].text[0].islower()
+    if prose or cut or _is_known_heading(lines[0].text) or _RUN_IN_ABSTRACT.match(title):
+        return "", (), 0
+    authors: list[str] = []
+    while end < len(lines) - 1 and (people := _people(lines[end].text)):
+        authors += people
+        end += 1
+        if lines[end].opens:
+            break
+    return title, tuple(authors), end
+
+
+def _runs_on(lines: list[_Line], index: int, width: int) -> bool:
+    """Whether a line was broken because the next one's first word did not fit."""
+    room = width - len(lines[index - 1].text)
+    return room <= len(lines[index].text.split()[0]) + width // 8
+
+
+def _people(line: str) -> list[str]:
+    line = re.sub(r"^(?i:authors?:|by) |[\d*†‡⁰¹²³⁴-⁹]", "", line[:2000])
+    names = [name.strip() for name in re.split(r"[,;·]|\band\b|&", line) if name.strip()]
+    personal = all(
+        _PERSON.fullmatch(name)
+        and not is_organisation(name)
+        and not _is_known_heading(name)
+        and name.split()[0].lower() not in OPENERS
+        for name in names
+    )
+    return names if personal else []
+
+
+def _is_known_heading(text: str) -> bool:
+    bare = _NUMBERED.sub("", text, count=1).rstrip(":.")
+    return len(text) < 120 and (
+        bool(_USUAL_HEADING.fullmatch(bare)) or heading_kind(text) != "body"
+    )
+
+
+def _is_heading(lines: list[_Line], index: int, width: int | None) -> bool:
+    line = lines[index]
+    words = line.text.split()
+    if len(words) > _LONGEST_HEADING or line.text[0].islower() or _CAPTION.match(line.text):
+        return False
+    after_stop = index == 0 or bool(_FULL_STOP.search(lines[index - 1].text[-40:]))
+    apart = line.opens or after_stop or not width
+    if _is_known_heading(line.text):
+        return not line.text.endswith(".") or (apart and len(words) <= 3)
+    following = lines[index + 1].text if index + 1 < len(lines) else "end"
+    unfinished = line.text[-1] in ".,;:!" or words[-1] in CONTINUERS or following[0].islower()
+    if line.underlined or line.text.startswith("#"):
+        return True
+    if unfinished or _FULL_STOP.search(line.text.rstrip("?")) or "=" in line.text:
+        return False
+    if _NUMBERED.match(line.text):
+        short = not width or line.closes or not _runs_on(lines, index + 1, width)
+        return short and (apart or len(lines[index - 1].text) < 60)
+    if not line.text[0].isupper():
+        return False
+    if line.opens and line.closes:
+        return True
+    return apart and line.text[-1] != "?" and len(line.text) < (0.7 * width if width else 80)
+
+
+def _content(
+    lines: list[_Line], width: int | None, vocabulary: Vocabulary
+) -> tuple[tuple[Heading | Block, ...], list[str]]:
+    """The headings and paragraphs, and the lines of the reference list."""
+    parts: list[tuple[str, list[_Line]]] = [("", [])]
+    in_list = False
+    for index, line in enumerate(lines):
+        heading = _is_heading(lines, index, width)
+        if in_list and heading and not _is_known_heading(line.text):
+            entry = LABEL.match(line.text) or re.search(r"[,\d]", line.text)
+            heading = line.opens and line.closes and not entry
+        if heading:
+            parts.append((line.text.strip("#: "), []))
+            in_list = heading_kind(parts[-1][0]) == "references"
+        else:
+            parts[-1][1].append(line)
+
+    content: list[Heading | Block] = []
+    listed: list[str] = []
+    kind: SectionKind = "body"
+    for title, own in parts:
+        own_kind = heading_kind(title)
+        if own_kind == "references":
+            listed += (row for line in own for row in ([""] * line.opens + [line.raw]))
+            continue
+        number = _NUMBERED.match(title)
+        level = number.group().strip(". ").count(".") + 1 if number else 1
+        if level == 1:
+            kind = "back" if listed and own_kind == "body" else own_kind
+        content.append(Heading(title, level, kind))
+        content += _blocks(_paragraphs(own, width, vocabulary))
+    return tuple(content), listed
+
+
+def _blocks(paragraphs: Iterator[str]) -> Iterator[Heading | Block]:
+    for text in paragraphs:
+        if label := _RUN_IN_ABSTRACT.match(text):
+            yield Heading("Abstract", kind="abstract")
+            yield Block(text[label.end() :])
+            yield Heading("")
+        else:
+            yield Block(text, "caption" if _CAPTION.match(text) else "text")
+
+
+def _paragraphs(lines: list[_Line], width: int | None, vocabulary: Vocabulary) -> Iterator[str]:
+    spaced = any(line.opens for line in lines[1:])  # then blank lines are what ends a paragraph
+    pieces: list[str] = []
+    for index, line in enumerate(lines):
+        if pieces and _opens_paragraph(lines, index, width, spaced):
+            yield "".join(pieces)
+            pieces = []
+        elif pieces and (stem := re.search(r"([^\W\d_]+)-$", pieces[-1][-40:])):
+            rest = re.split(r"\W", line.text, maxsplit=1)[0]
+            compound = not rest.islower() or vocabulary.is_ordinary(f"{stem[1]}-{rest}")
+            two_words = vocabulary.is_ordinary(stem[1]) and len(stem[1]) > 3
+            if vocabulary.is_ordinary(stem[1] + rest) or not (compound or two_words):
+                pieces[-1] = pieces[-1][:-1]
+        elif pieces:
+            pieces.append(" ")
+        pieces.append(line.text)
+    if pieces:
+        yield "".join(pieces)
+
+
+def _opens_paragraph(lines: list[_Line], index: int, width: int | None, spaced: bool) -> bool:
+    above, line = lines[index - 1], lines[index]
+    stopped = bool(_FULL_STOP.search(above.text[-40:]))
+    if not stopped and line.text[0].islower():
+        return False  # also across a page break or double spacing
+    if line.opens or not width or (_ITEM.match(line.text) and (stopped or _ITEM.match(above.text))):
+        return True
+    indented = len(line.raw) - len(line.raw.lstrip()) > len(above.raw) - len(above.raw.lstrip())
+    return stopped and (indented or not (spaced or _runs_on(lines, index, width)))

@@ -54,3 +54,8 @@ def section_kind(title: str) -> SectionKind:
     """For formats that keep their reference list apart, so that no section is one."""
     kind = heading_kind(title)
     return "back" if kind == "references" else kind
+
+
+def heading_level(number: str) -> int:
+    """2 for "3.1", and 1 for "3." or no number."""
+    return number.strip(". ").count(".") + 1

@@ -1,7 +1,7 @@
 """Parsing reference entries into label, authors, year, title and DOI."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from annotator.domain.paper import Reference
@@ -21,7 +21,8 @@ SAME_AUTHORS = re.compile(r"(?:[—―⸺⸻]+|[–_-]{2,})(?=[.,: (])")
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
 _NOT_DATES = re.compile(
-    r"(?:https?://|www\.|10\.\d{4,9}/|arXiv:|abs/)\S+|(?:[Aa]ccessed|[Rr]etrieved|cited) .{0,20}?\d{4}"
+    r"(?:https?://|www\.|10\.\d{4,9}/|arXiv:|abs/)\S+"
+    r"|(?:[Aa]ccessed|[Rr]etrieved|cited) .{0,20}?\d{4}"
 )
 _OWN_DATE = re.compile(
     rf"[ .,:;]*[(\[]?(?P<year>{YEAR}[a-z]?(?!\w)|{UNDATED})(?:[^()]{{0,20}}\)|\])?"
@@ -104,3 +105,12 @@ def year_in(date: str) -> int | None:
     """The year of a date in any written form."""
     year = re.search(rf"(?<!\d){YEAR}(?!\d)", date)
     return int(year.group()) if year else None
+
+
+def entry_text(
+    people: Iterable[tuple[str, str]], year: str, title: str, details: Iterable[str]
+) -> str:
+    """An entry written out from its fields. `people` are given names and surnames."""
+    names = ", ".join(clean(f"{given} {surname}") for given, surname in people)
+    parts = (names, year, title, ", ".join(filter(None, details)))
+    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)

@@ -10,8 +10,8 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import SectionKind
 from annotator.domain.text import decode
 from annotator.importers.assemble import assemble
-from annotator.importers.citations.headings import heading_kind
-from annotator.importers.citations.names import NAME, PARTICLE, is_organisation
+from annotator.importers.byline import names_in
+from annotator.importers.citations.headings import heading_kind, heading_level
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.citations.references import LABEL, year_in
 from annotator.importers.draft import Block, Draft, Heading
@@ -31,7 +31,7 @@ _ITEM = re.compile(r"[•*·▪–-] |\(?\d{1,2}[.)] [A-Z]")
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|FIGURE|TABLE) S?\d+[a-z]? ?[.:|—–] ?[A-Z(]")
 _RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT) ?[.:—–] ?(?=\S)")
 _FULL_STOP = re.compile(r"""[.!?:]["”’')\]]*(?:\d[\d,–-]*|\[[\d, –-]+\])?$""")
-_PERSON = re.compile(rf"(?:(?:{NAME}|[A-Z]\.?(?:-?[A-Z]\.)*|{PARTICLE}) ){{1,4}}{NAME}")
+_BY = re.compile(r"^(?i:authors?): ?")
 _LONGEST_HEADING = 12  # words
 
 
@@ -112,17 +112,9 @@ def _runs_on(lines: list[_Line], index: int, width: int) -> bool:
     return room <= len(lines[index].text.split()[0]) + width // 8
 
 
-def _people(line: str) -> list[str]:
-    line = re.sub(r"^(?i:authors?:|by) |[\d*†‡⁰¹²³⁴-⁹]", "", line[:2000])
-    names = [name.strip() for name in re.split(r"[,;·]|\band\b|&", line) if name.strip()]
-    personal = all(
-        _PERSON.fullmatch(name)
-        and not is_organisation(name)
-        and not _is_known_heading(name)
-        and name.split()[0].lower() not in OPENERS
-        for name in names
-    )
-    return names if personal else []
+def _people(line: str) -> tuple[str, ...]:
+    names = () if _is_known_heading(line) or _NUMBERED.match(line) else names_in(_BY.sub("", line))
+    return () if any(name.split()[0].lower() in OPENERS for name in names) else names
 
 
 def _is_known_heading(text: str) -> bool:
@@ -183,7 +175,7 @@ def _content(
             listed += (row for line in own for row in ([""] * line.opens + [line.raw]))
             continue
         number = _NUMBERED.match(title)
-        level = number.group().strip(". ").count(".") + 1 if number else 1
+        level = heading_level(number.group()) if number else 1
         if level == 1:
             kind = "back" if listed and own_kind == "body" else own_kind
         content.append(Heading(title, level, kind))

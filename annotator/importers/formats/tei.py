@@ -1,0 +1,159 @@
+"""Reading the TEI that GROBID makes from a PDF."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from annotator.domain.document import Document
+from annotator.domain.errors import UserError
+from annotator.domain.paper import Reference, SectionKind
+from annotator.importers.assemble import assemble
+from annotator.importers.citations.headings import heading_level, section_kind
+from annotator.importers.citations.references import entry_text, year_in
+from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
+from annotator.importers.source import Source
+from annotator.importers.xml import Element, parse_xml, text_of
+
+_ID = "{http://www.w3.org/XML/1998/namespace}id"
+_SHOWN = ("figure", "note", "formula")
+
+
+def read(source: Source) -> list[Document]:
+    root = parse_xml(source.data, keep_namespaces=False)
+    own = "teiHeader/fileDesc/sourceDesc/biblStruct"
+    authors = root.findall(f"{own}/analytic/author/persName") or root.findall(
+        "teiHeader/fileDesc/titleStmt/author"
+    )
+    entries = (
+        entry
+        for listed in root.iterfind("text//listBibl")
+        for entry in listed
+        if entry.tag in ("biblStruct", "bibl")
+    )
+    draft = Draft(
+        title=text_of(root.find("teiHeader/fileDesc/titleStmt/title")),
+        authors=tuple(" ".join(_name(author)) for author in authors),
+        year=_year(root.find("teiHeader/fileDesc/publicationStmt")) or _year(root.find(own)),
+        content=tuple(_content(root)),
+        references=tuple(map(_reference, entries, count())),
+        metadata={
+            "doi": text_of(root.find(f"{own}/idno[@type='DOI']")),
+            "venue": text_of(root.find(f"{own}/monogr/title")),
+        },
+    )
+    paper = assemble(source.id, draft)
+    if not paper.sentences:
+        raise UserError(
+            "it has no running text. Use GROBID's full-text service, or the PDF itself."
+        )
+    return [Document(paper, "tei")]
+
+
+def _content(root: Element) -> Iterator[Heading | Block]:
+    for abstract in root.iterfind("teiHeader/profileDesc/abstract"):
+        if text_of(abstract):
+            yield Heading("Abstract", kind="abstract")
+            yield from _division(abstract, 1, "abstract")
+    for body in root.iterfind("text/body"):
+        yield Heading("")
+        yield from _division(body, 0, "body")
+    for back in root.iterfind("text/back"):
+        yield Heading("", kind="back")
+        yield from _division(back, 0, "back")
+
+
+def _division(parent: Element, level: int, kind: SectionKind) -> Iterator[Heading | Block]:
+    """GROBID's divisions are flat: a heading's number tells its level."""
+    if not len(parent):
+        yield Block(text_of(parent))
+    for child in parent:
+        if child.tag == "div":
+            head = child.find("head")
+            if head is None or not text_of(head):
+                yield from _division(child, level, kind)
+                continue
+            own_level = max(level + 1, heading_level(head.get("n", "")))
+            own_kind = section_kind(text_of(head)) if kind == "body" else kind
+            yield Heading(text_of(head), own_level, own_kind)
+            yield from _division(child, own_level, own_kind)
+        elif child.tag in ("p", "item", "ab", "quote"):
+            writer, shown = BlockWriter(), list[Element]()
+            _write(child, writer, shown)
+            yield writer.take()
+            for element in shown:
+                yield from _shown(element)
+        elif child.tag == "list":
+            yield from _division(child, level, kind)
+        elif child.tag in _SHOWN:
+            yield from _shown(child)
+
+
+def _write(element: Element, writer: BlockWriter, shown: list[Element]) -> None:
+    writer.write(element.text)
+    for child in element:
+        if child.tag in _SHOWN and (child.tag != "formula" or child.get("rend") == "display"):
+            shown.append(child)
+            writer.write(child.tail)
+            continue
+        start = len(writer)
+        _write(child, writer, shown)
+        if child.tag == "ref" and child.get("type") == "bibr":
+            targets = tuple(each.lstrip("#") for each in child.get("target", "").split())
+            writer.marks.append(Mark(start, len(writer), targets, guessed=True))
+        elif child.get("type") == "foot" or child.get("rend") in ("superscript", "sup"):
+            writer.raised.append((start, len(writer)))
+        # GROBID drops the space between sentences, and between the members of one bracket.
+        apart = child.tag in ("s", "lb", "item") or (child.text or "").endswith((";", ","))
+        writer.write(child.tail or " " * apart)
+
+
+def _shown(element: Element) -> Iterator[Block]:
+    if element.tag != "figure":
+        text = " ".join(map(str, element.itertext()))
+        yield Block(
+            f"{element.get('n', '')} {text}", "footnote" if element.tag == "note" else "formula"
+        )
+        return
+    head, caption = text_of(element.find("head")), text_of(element.find("figDesc"))
+    repeated = caption.replace(" ", "").startswith(head.replace(" ", "")[:7])
+    yield Block(caption if repeated else f"{head} {caption}", "caption")
+    yield Block("\n".join(" | ".join(map(text_of, row)) for row in element.iter("row")), "table")
+
+
+def _name(person: Element) -> tuple[str, str]:
+    """Given names and surname."""
+    given = " ".join(map(text_of, person.iter("forename")))
+    return given, " ".join(map(text_of, person.iter("surname"))) or (
+        "" if given else text_of(person)
+    )
+
+
+def _year(holder: Element | None) -> int | None:
+    dates = () if holder is None else holder.iter("date")
+    return next(filter(None, (year_in(each.get("when") or text_of(each)) for each in dates)), None)
+
+
+def _reference(entry: Element, position: int) -> Reference:
+    reference_id = entry.get(_ID, f"#{position}")
+    raw = text_of(entry if entry.tag == "bibl" else entry.find("note[@type='raw_reference']"))
+    if entry.tag == "bibl":
+        return Reference(reference_id, raw)
+    people = [
+        _name(person)
+        for person in entry.findall("analytic/author/persName")
+        or entry.findall("monogr/author/persName")
+        or entry.findall("monogr/editor/persName")
+    ]
+    title, *venues = [text for each in entry.iter("title") if (text := text_of(each))] or [""]
+    year = str(_year(entry) or "")
+    scopes = [
+        text_of(each) or "–".join(filter(None, (each.get("from"), each.get("to"))))
+        for each in entry.iter("biblScope")
+    ]
+    return Reference(
+        reference_id,
+        raw or entry_text(people, year, title, [*venues, *scopes]) or text_of(entry),
+        tuple(surname for _, surname in people),
+        year,
+        title,
+        text_of(entry.find(".//idno[@type='DOI']")),
+    )

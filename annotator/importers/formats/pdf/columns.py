@@ -7,8 +7,12 @@ from itertools import pairwise
 
 from annotator.importers.formats.pdf.lines import Line, same_size
 from annotator.importers.formats.pdf.wording import REFERENCES_HEADING
+from annotator.importers.formats.pdf.words import Font
 
 _DEEPEST_CUT = 12
+
+Spacings = Mapping[tuple[float, Font | None], float]
+Spans = list[tuple[float, float]]
 
 
 @dataclass(slots=True, eq=False)
@@ -22,31 +26,36 @@ class Box:
     bottom: float
 
 
-def line_spacings(pages: list[list[Line]]) -> dict[float, float]:
-    """For each size of type, the commonest distance from one line to the next."""
-    distances: dict[float, Counter[float]] = defaultdict(Counter)
+def line_spacings(pages: list[list[Line]]) -> Spacings:
+    """For each size of type, and each font in it, the commonest distance from line to line."""
+    distances: dict[tuple[float, Font | None], Counter[float]] = defaultdict(Counter)
     for lines in pages:
-        last: dict[int, Line] = {}
+        last: dict[tuple[float, bool], Line] = {}
+        middle = (min(line.left for line in lines) + max(line.right for line in lines)) / 2
         for line in lines:
-            if len(line.words) < 4:
+            if len(line.words) < 4 or line.gaps:
                 continue
-            above = last.get(round(line.left / 60))
-            if above and above.size == line.size and 0.9 < (line.y - above.y) / line.size < 3.2:
-                distances[line.size][round((line.y - above.y) * 2) / 2] += 1
-            last[round(line.left / 60)] = line
+            side = (line.size, line.left < middle)
+            above, last[side] = last.get(side), line
+            if above and 0.9 < (line.y - above.y) / line.size < 3.2:
+                distance = round((line.y - above.y) * 2) / 2
+                distances[line.size, None][distance] += 1
+                distances[line.size, line.font][distance] += 1
+    commonest = {kind: counts.most_common(1)[0] for kind, counts in distances.items()}
     return {
-        size: counts.most_common(1)[0][0]
-        for size, counts in distances.items()
-        if counts.most_common(1)[0][1] >= 3 or min(counts) < 1.6 * size
+        (size, font): distance
+        for (size, font), (distance, count) in commonest.items()
+        if count >= 3 or distance < 1.6 * size
     }
 
 
-def find_boxes(lines: list[Line], spacings: Mapping[float, float]) -> list[Box]:
+def find_boxes(lines: list[Line], spacings: Spacings) -> list[Box]:
     """The boxes of a page in reading order, from its lines from top to bottom."""
     stacks: list[list[Line]] = []
     open_stacks: list[list[Line]] = []
     for line in lines:
-        reach = max(1.18 * spacings.get(line.size, 0), 1.42 * line.size)
+        spacing = spacings.get((line.size, line.font)) or spacings.get((line.size, None), 0)
+        reach = max(1.18 * spacing, 1.42 * line.size)
         open_stacks = [s for s in open_stacks[-40:] if line.y - s[-1].y < 4 * s[-1].size]
         above = [s for s in open_stacks if s[-1].left < line.right and line.left < s[-1].right]
         nearest = max(above, key=lambda stack: stack[-1].y, default=None)
@@ -103,9 +112,6 @@ def _bands(boxes: list[Box]) -> list[list[Box]]:
             bands.append(strip)
             spans = own
     return bands
-
-
-Spans = list[tuple[float, float]]
 
 
 def _shares_gutter(together: Spans, above: Spans, below: Spans) -> bool:

@@ -7,9 +7,9 @@ from itertools import pairwise
 from annotator.importers.formats.pdf.characters import UNNAMED
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Passage
-from annotator.importers.formats.pdf.wording import YEAR
+from annotator.importers.formats.pdf.wording import IMPRINT, YEAR
 
-_MARK = re.compile(rf"{RAISE}[^{LOWER}]*{LOWER}|\([^)]*\)|[\d*∗†‡§¶✉#]+|{UNNAMED.pattern}")
+_MARK = re.compile(rf"{RAISE}[^{LOWER}]*{LOWER}|\([^)]*\)|[\d*∗⋆?†‡§¶✉#]+|{UNNAMED.pattern}")
 _SEPARATOR = re.compile(r"[,;·•|&]|\b(?:and|AND|[Bb]y)\b")
 _PARTICLE = re.compile(r"van|von|de[nrl]?|della|d[aiu]|d[oa]s|l[ae]|te[nr]|bin|ibn|[ae]l|zu|y")
 _NOT_A_NAME = re.compile(
@@ -30,6 +30,8 @@ def find_authors(byline: list[Passage]) -> tuple[str, ...]:
     authors: list[str] = []
     model = None
     for passage in byline:
+        if authors and IMPRINT.match(passage.text):
+            break
         for lines in _name_groups(passage):
             first = lines[0]
             if model and not (

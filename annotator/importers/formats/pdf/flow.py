@@ -38,9 +38,8 @@ def flow(parts: list[Part], speller: Speller) -> list[Heading | Block]:
     for group in groups:
         if group.role == "heading" or group.role == "run-in":
             (title, _), level = next(titles)
-            content.append(
-                Heading(title, level, "back" if heading_kind(title) == "back" else "body")
-            )
+            back = heading_kind(title) == "back"
+            content.append(Heading(title, 1, "back") if back else Heading(title, level))
         elif group.role == "table" or group.role == "formula":
             content.append(Block(_rows(group, speller), group.role))
         else:

@@ -59,7 +59,7 @@ def looks_like_heading(passage: Passage, body: Body) -> bool:
     numbered = SECTION_NUMBER.match(text)
     if passage.tabular and not (numbered and passage.lines[0].gaps == 1):
         return False
-    if passage.is_formula or text[-1] in ",;" or "=" in text or passage.size < 0.78 * body.size:
+    if passage.is_formula or text[-1] in ",;" or "=" in text or passage.size < 0.7 * body.size:
         return False
     if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, KEYWORDS)):
         return False

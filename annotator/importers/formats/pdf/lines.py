@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from annotator.importers.formats.pdf.words import Font, Word
@@ -52,6 +52,7 @@ def find_lines(words: list[Word], page: int) -> list[Line]:
         words = [word for word in words if word not in drop_caps]
     runs = _join_strays(_cut_at_gutters(_runs(words)))
     lines = sorted((make_line(run, page) for run in runs), key=lambda line: line.y)
+    lines = _join_stretched(lines)
     for letter in drop_caps:
         _restore_drop_cap(letter, lines)
     return lines
@@ -173,6 +174,27 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
 def _fits_between(run: list[Word], host: list[Word]) -> bool:
     middle = (run[0].left + run[0].right) / 2
     return len(run) < 3 or not any(word.left < middle < word.right for word in host)
+
+
+def _join_stretched(lines: list[Line]) -> list[Line]:
+    """A justified line with a very wide space in it still ends where its neighbours do."""
+    joined: list[Line] = []
+    for index, line in enumerate(lines):
+        last = joined[-1] if joined else None
+        if last and abs(last.y - line.y) < 0.5 and last.size == line.size and len(last.words) < 6:
+            first, second = (last, line) if last.left < line.left else (line, last)
+            if first.right < second.left and any(
+                abs(other.right - second.right) < 1
+                and abs(other.left - first.left) < 2 * line.size
+                and 1 < abs(other.y - line.y) < 1.4 * line.size
+                and len(other.words) > 4
+                and not other.gaps
+                for other in lines[max(index - 5, 0) : index + 5]
+            ):
+                joined[-1] = replace(make_line(first.words + second.words, line.page), gaps=0)
+                continue
+        joined.append(line)
+    return joined
 
 
 def _beside(letter: Word, other: Word | Line) -> bool:

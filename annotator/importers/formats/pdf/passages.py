@@ -111,13 +111,16 @@ def find_body(pages: list[list[Box]]) -> Body:
 
 def find_passages(pages: list[list[Box]], body: Body) -> list[Passage]:
     columns = [_text_columns(boxes, body) for boxes in pages]
-    usual = Counter(column for found in columns for column in found)
+    usual = Counter(column for found in columns for column in found.values())
     fallback = [column for column, _ in usual.most_common(6)]
     passages = []
     for boxes, own in zip(pages, columns, strict=True):
         rows = sorted((line for box in boxes for line in box.lines), key=lambda line: line.y)
         for box in boxes:
-            column = _column_of(box, list(own)) or _column_of(box, fallback)
+            nearest = sorted(
+                own, key=lambda other: max(other.top - box.bottom, box.top - other.bottom)
+            )
+            column = _column_of(box, [own[other] for other in nearest]) or _column_of(box, fallback)
             column = column or (box.left, box.right)
             for lines in _cut(box, column, body):
                 cells = sum(_is_cell(line, rows, column) for line in lines)
@@ -125,17 +128,32 @@ def find_passages(pages: list[list[Box]], body: Body) -> list[Passage]:
     return passages
 
 
-def _text_columns(boxes: list[Box], body: Body) -> Counter[Column]:
-    columns: Counter[Column] = Counter()
+def _text_columns(boxes: list[Box], body: Body) -> dict[Box, Column]:
+    """The column of each box of running text. A list or quotation takes that of the text around."""
+    texts = []
     for box in boxes:
-        full = sum(len(line.words) >= 5 and not line.gaps for line in box.lines)
-        if full >= 2 and full > len(box.lines) / 2 and same_size(box.lines[0].size, body.size):
-            columns[round(box.left), round(box.right)] += full
-    return Counter(dict(columns.most_common()))
+        if same_size(box.lines[0].size, body.size):
+            full = sum(
+                len(_PLAIN_WORD.findall(line.text)) >= 4 and not line.gaps for line in box.lines[:8]
+            )
+            if full >= 2:
+                texts.append(box)
+    columns = {}
+    for box in texts:
+        reach = 0.3 * (box.right - box.left)
+        around = [
+            o
+            for o in texts
+            if box.left - reach < o.left <= box.left + 2
+            and box.right - 2 <= o.right < box.right + reach
+        ]
+        longest = max(around, key=lambda other: len(other.lines))
+        columns[box] = (round(longest.left), round(longest.right))
+    return columns
 
 
 def _column_of(box: Box, columns: list[Column]) -> Column | None:
-    """The first of the columns, which come commonest first, that holds the box."""
+    """The first of the columns that holds the box."""
     starts_in = [(left, right) for left, right in columns if left - 8 <= box.left < right]
     holds = [(left, right) for left, right in starts_in if box.right < right + 25]
     return holds[0] if holds else (starts_in[0][0], box.right) if starts_in else None
@@ -149,8 +167,7 @@ def _is_cell(line: Line, rows: list[Line], column: Column) -> bool:
     first = bisect_left(rows, line.y - 0.4 * line.size, key=lambda other: other.y)
     last = bisect_right(rows, line.y + 0.4 * line.size, key=lambda other: other.y)
     return any(
-        other is not line and column[0] - 3 < other.left < column[1] and len(other.text) > 0
-        for other in rows[first:last]
+        other is not line and column[0] - 3 < other.left < column[1] for other in rows[first:last]
     )
 
 

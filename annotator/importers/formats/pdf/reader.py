@@ -29,9 +29,9 @@ def read(source: Source) -> list[Document]:
 
 def read_draft(source: Source) -> Draft:
     printed = read_pages(source.data, source.limits.pages)
-    pages = without_running_heads(printed.pages)
+    pages = [lines for lines in without_running_heads(printed.pages) if lines]
     spacings = line_spacings(pages)
-    boxes = [find_boxes(lines, spacings) for lines in pages if lines]
+    boxes = [find_boxes(lines, spacings) for lines in pages]
     body = find_body(boxes)
     passages = find_passages(boxes, body)
     speller = Speller([line for passage in passages for line in passage.lines])
@@ -45,12 +45,13 @@ def read_draft(source: Source) -> Draft:
     text |= {line for entry in entries for line in entry.lines}
     text |= {line for passage in front.abstract for line in passage.lines}
     imprint = [line for line in printed.pages[0] if line not in text] + heads
-    doi = find_doi(imprint)
+    ending = [line for line in pages[-1] if line not in text and line.text.startswith("doi:")]
+    doi = find_doi(imprint) or find_doi(ending)
     return Draft(
         title=speller.text(front.title),
         authors=find_authors(front.byline),
         year=find_year(imprint, heads),
-        content=(*_abstract(front, speller), *flow(parts, speller)),
+        content=_content(front, parts, speller),
         references=tuple(
             Reference(f"r{number}", speller.text(entry.lines), label=entry.label)
             for number, entry in enumerate(entries, 1)
@@ -60,11 +61,13 @@ def read_draft(source: Source) -> Draft:
     )
 
 
-def _abstract(front: Front, speller: Speller) -> list[Heading | Block]:
+def _content(front: Front, parts: list[Part], speller: Speller) -> tuple[Heading | Block, ...]:
+    body = flow(parts, speller)
     if not front.abstract:
-        return []
-    parts = [Part("text", passage) for passage in front.abstract]
-    return [Heading("Abstract", 1, "abstract"), *flow(parts, speller)]
+        return tuple(body)
+    abstract = flow([Part("text", passage) for passage in front.abstract], speller)
+    untitled = [Heading("")] if body and isinstance(body[0], Block) else []
+    return (Heading("Abstract", 1, "abstract"), *abstract, *untitled, *body)
 
 
 def _without_reviews(passages: list[Passage], body: Body) -> list[Passage]:

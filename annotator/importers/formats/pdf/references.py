@@ -187,48 +187,48 @@ def _columns(lines: list[Line]) -> list[list[Line]]:
 
 
 def _by_numbers(columns: list[list[Line]]) -> list[Entry]:
-    lines = [line for column in columns for line in column]
-    expected = next((number for line in lines[:4] if (number := _number(line))), None)
-    if expected is None:
+    first = next((line for line in _flat(columns)[:4] if _number(line)), None)
+    if first is None:
         return []
-    edges = {line: min(other.left for other in column) for column in columns for line in column[:1]}
+    expected, spacing = _number(first) or 1, _spacing(columns)
     entries: list[Entry] = []
-    edge, last, open_entry = 0.0, lines[0], False
-    bracketed = next(line for line in lines if _number(line)).text[0] == "["
-    for line in lines:
-        edge = edges.get(line, edge)
-        number = _number(line) if bracketed == (line.text[0] == "[") else None
-        # A page or volume number may begin a line, but not at the edge where the labels are.
-        near = number and expected <= number <= expected + 2 and line.left < edge + 0.7 * line.size
-        if near or (
-            number == expected
-            and (
-                ends_sentence(last)
-                or not entries
-                or line.left < edge + 1.3 * line.size
-                or line.left < last.left - 2
+    last = first
+    for column in columns:
+        edge = min(line.left for line in column)
+        for line in column:
+            number = _number(line) if (line.text[0] == "[") == (first.text[0] == "[") else None
+            # A page or volume number may begin a line, but not at the edge where the labels are.
+            at_edge = line.left < edge + 1.3 * line.size or line is first
+            follows = number == expected and (
+                at_edge or ends_sentence(last) or line.left < last.left - 2
             )
-        ):
-            assert number
-            entries.append(Entry(str(number), [line]))
-            expected, open_entry = number + 1, True
-        elif (
-            open_entry
-            and line.y - last.y < 2.9 * line.size
-            and not (
-                ends_sentence(last) and line.y - last.y > 1.9 * line.size and line.left < edge + 2
+            skips = (
+                number and expected < number <= expected + 2 and line.left < edge + 0.7 * line.size
             )
-        ):
-            entries[-1].lines.append(line)
-        else:
-            open_entry = False
-        last = line
-    return (
-        entries
-        if sum(len(entry.lines) for entry in entries) > 0.3 * len(lines)
-        and len(entries) > len(lines) / 40
-        else []
-    )
+            if number and (follows or skips):
+                entries.append(Entry(str(number), [line]))
+                expected = number + 1
+            elif (
+                entries
+                and entries[-1].lines[-1] is last
+                and (line is column[0] or line.y - last.y < 1.4 * spacing)
+            ):
+                entries[-1].lines.append(line)
+            last = line
+    lines = len(_flat(columns))
+    convincing = len(entries) > lines / 40 and sum(len(e.lines) for e in entries) > 0.3 * lines
+    return entries if convincing else []
+
+
+def _flat(columns: list[list[Line]]) -> list[Line]:
+    return [line for column in columns for line in column]
+
+
+def _spacing(columns: list[list[Line]]) -> float:
+    """The distance from line to line within an entry."""
+    steps = [below.y - above.y for column in columns for above, below in pairwise(column)]
+    steps = sorted(step for step in steps if step > 2)
+    return steps[len(steps) // 5] if steps else 0
 
 
 def _by_tags(lines: list[Line]) -> list[Entry]:
@@ -245,9 +245,8 @@ def _by_shape(columns: list[list[Line]]) -> list[Entry]:
     """Entries with no labels are told apart by indentation, by spacing, or failing both by words."""
     pairs = [pair for column in columns for pair in pairwise(column)]
     indented = sum(abs(below.left - above.left) > 0.4 * below.size for above, below in pairs)
-    steps = sorted(below.y - above.y for above, below in pairs if below.y > above.y + 2)
-    tight = steps[len(steps) // 5] if steps else 0
-    spaced = sum(step > 1.15 * tight for step in steps) > len(steps) / 10
+    tight = _spacing(columns)
+    spaced = sum(below.y - above.y > 1.15 * tight for above, below in pairs) > len(pairs) / 10
     first = columns[0]
     hanging = first[0].left < min(line.left for line in first) + 0.4 * first[0].size
     entries: list[Entry] = []

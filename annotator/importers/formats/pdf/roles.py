@@ -1,9 +1,11 @@
 """What each passage of the body is: running text, a heading, or something set beside the text."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from annotator.importers.citations.headings import heading_kind
+from annotator.importers.formats.pdf.captions import find_captions
 from annotator.importers.formats.pdf.headings import (
     Style,
     is_named_heading,
@@ -11,12 +13,16 @@ from annotator.importers.formats.pdf.headings import (
     split_run_in,
     style_of,
 )
-from annotator.importers.formats.pdf.lines import RAISE, same_size
+from annotator.importers.formats.pdf.lines import LOWER, RAISE, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
-from annotator.importers.formats.pdf.wording import CAPTION, IMPRINT, KEYWORDS, LIST_ITEM
+from annotator.importers.formats.pdf.wording import IMPRINT, KEYWORDS, LIST_ITEM
 
 Role = Literal["text", "heading", "run-in", "caption", "table", "formula", "footnote", "example"]
 _LOOK_AHEAD = 40
+_DEEPEST_INDENT = 3.7  # ems; a word processor's half inch in 10-point type
+_NOTE_MARK = re.compile(
+    rf"(?:{RAISE}[^{LOWER}]+{LOWER}|[*∗†‡]) ?(?![A-Z][a-z]?\b[^ ]|[CHNOPSF] ).{{7}}"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +45,9 @@ class _Walk:
         self._section_size = body.size  # methods and end matter are often in smaller type
         self._last_text: Passage | None = None
         self._parts: list[Part] = []
-        self._captions = {p for i, p in enumerate(passages) if self._is_caption(i)}
-        self._table_pages = {p.page for p in self._captions if "tab" in p.text[:22].lower()}
+        self._caption_ends = find_captions(passages, body)
+        self._captions = {*self._caption_ends}.union(*self._caption_ends.values())
+        self._table_pages = {p.page for p in self._caption_ends if "tab" in p.text[:22].lower()}
         self._candidates = {p for p in passages if looks_like_heading(p, body)} - self._captions
         self._styles: set[Style] = {
             style_of(passage)
@@ -57,41 +64,15 @@ class _Walk:
                 self._section_size = text.size if text else self._body.size
                 self._last_text = None
                 self._parts.append(Part("heading", passage))
-            elif passage in self._captions or self._continues_caption(passage):
-                self._parts.append(Part("caption", passage))
+            elif passage in self._caption_ends:
+                self._parts += [Part("caption", p) for p in (passage, *self._caption_ends[passage])]
+            elif passage in self._captions:
+                continue
             elif self._is_text(passage) or self._opens_end_matter(passage):
                 self._add_text(passage)
             elif role := self._aside(passage):
                 self._parts.append(Part(role, passage))
         return self._parts
-
-    def _is_caption(self, index: int) -> bool:
-        passage = self._passages[index]
-        match = CAPTION.match(passage.text)
-        if not match or passage.text[0].islower():
-            return False
-        label = passage.lines[0].words[0]
-        if label.font != self._body.font or not same_size(passage.size, self._body.size):
-            return True
-        # In the body's type it may be a sentence: "... as in | Figure 2. Next we ...".
-        before = self._passages[index - 1]
-        carries_on = before.is_prose and not before.is_closed and before.text[-1].islower()
-        if carries_on and before.text.rpartition(" ")[2] in ("in", "see", "and", "of", "from"):
-            return ":" in match[0]
-        return match["stop"] is not None or len(passage.box.lines) < 4
-
-    def _continues_caption(self, passage: Passage) -> bool:
-        if not self._parts or self._parts[-1].role != "caption" or passage.tabular:
-            return False
-        last = self._parts[-1].passage
-        if last.page != passage.page or not same_size(last.size, passage.size):
-            return False
-        close = 0 < passage.lines[0].y - last.lines[-1].y < 2.6 * passage.size
-        if close and CAPTION.fullmatch(last.text):
-            return True
-        if self._in_text_size(passage) and passage.font == self._body.font:
-            return passage.box is last.box and (not last.is_closed or len(last.box.lines) < 8)
-        return passage.box is last.box or passage.is_prose
 
     def _text_under(self, index: int) -> Passage | None:
         """The paragraph that a heading opens, perhaps under further headings."""
@@ -120,27 +101,19 @@ class _Walk:
         return None
 
     def _is_heading(self, index: int) -> bool:
-        passage = self._passages[index]
+        passage, body = self._passages[index], self._body
         if passage not in self._candidates:
             return False
-        text = self._text_under(index)
+        text, style = self._text_under(index), style_of(passage)
         named = is_named_heading(passage) or heading_kind(passage.text) == "back"
-        if self._interrupts(index) and not (named and passage.size >= self._body.size):
+        if self._interrupts(index) and not (named and passage.size >= body.size):
             return False
-        if (
-            self._parts
-            and self._parts[-1].role == "caption"
-            and self._parts[-1].passage.box is passage.box
-        ):
-            return False
-        if style_of(passage) in self._styles:
-            return (
-                text is not None
-                or passage.size >= self._body.size
-                and (passage.indent < 1 or style_of(passage).centred)
-                and (passage.font.bold or passage.size > self._body.size or named)
-            )
-        return text is not None and (named or same_size(text.size, self._section_size))
+        if style not in self._styles:
+            return text is not None and (named or same_size(text.size, self._section_size))
+        # A figure or the end of the page may come between a heading and its text.
+        aligned = passage.indent < 1 or style.centred
+        prominent = passage.size > body.size or (passage.size == body.size and passage.font.bold)
+        return text is not None or (aligned and (prominent or named))
 
     def _interrupts(self, index: int) -> bool:
         """Whether the text before stops in mid-sentence and carries on after this passage."""
@@ -165,35 +138,34 @@ class _Walk:
     def _is_text(self, passage: Passage) -> bool:
         if not self._in_text_size(passage) or passage.is_formula:
             return False
-        last = self._last_text
-        if last and last.box is passage.box and self._parts[-1].role == "text":
+        last, before = self._last_text, self._role_before(passage)
+        if last and last.box is passage.box and before == "text":
             return not passage.tabular or passage.lines[0].gaps < 2
-        if passage.tabular or KEYWORDS.match(passage.text) or IMPRINT.match(passage.text):
+        if passage.tabular or _is_imprint(passage) or _has_note_mark(passage):
             return False
-        if self._parts and self._parts[-1].role in ("heading", "run-in"):
+        if self._parts and self._parts[-1].role == "heading":
             return True
-        if passage.font != self._body.font and not (last and last.font == passage.font):
-            fonts = {word.font for line in passage.lines for word in line.words}
-            if self._body.font not in fonts and not (
-                passage.is_prose
-                and abs(passage.indent) < 3.7
-                and self._parts
-                and self._parts[-1].role == "text"
-            ):
-                return False
+        indented = passage.indent > _DEEPEST_INDENT
+        if not self._in_text_font(passage):
+            return passage.is_prose and not indented and before in ("text", "formula", None)
+        if before == "table" and not (passage.is_prose or passage.is_closed):
+            return False
         width = passage.column[1] - passage.column[0]
         if max(line.width for line in passage.lines) > 0.7 * width:
-            return passage.is_prose or passage.indent < 3.7 and width > 12 * passage.size
-        unfinished = last is not None and not last.is_closed and passage.indent < 0.5
-        sentence = (
-            passage.is_closed
-            or passage.text[-1] == ":"
-            or passage.text[0].islower()
-            and passage.indent < 0.5
-        )
-        return passage.indent < 3.7 and (
-            sentence or unfinished and passage.is_prose or bool(LIST_ITEM.match(passage.text))
-        )
+            return passage.is_prose or (not indented and width > 12 * passage.size)
+        if passage.indent < 0.5 and before in ("text", "formula") and len(passage.text) > 2:
+            return True
+        sentence = passage.is_closed or passage.text[-1] == ":" or passage.is_prose
+        return not indented and (sentence or bool(LIST_ITEM.match(passage.text)))
+
+    def _in_text_font(self, passage: Passage) -> bool:
+        fonts = {self._body.font, self._last_text.font if self._last_text else None}
+        return any(word.font in fonts for line in passage.lines for word in line.words)
+
+    def _role_before(self, passage: Passage) -> Role | None:
+        """The role of the part before, if that is on the same page."""
+        last = self._parts[-1] if self._parts else None
+        return last.role if last and last.passage.page == passage.page else None
 
     def _opens_end_matter(self, passage: Passage) -> bool:
         run_in = (
@@ -223,38 +195,41 @@ class _Walk:
         self._last_text = passage
 
     def _aside(self, passage: Passage) -> Role | None:
-        last = self._parts[-1] if self._parts else None
-        same_page = last is not None and last.passage.page == passage.page
-        before = last.role if last and same_page else None
-        drop = passage.lines[0].y - last.passage.lines[-1].y if last else 0
+        before = self._role_before(passage)
+        drop = passage.lines[0].y - self._parts[-1].passage.lines[-1].y if before else 0
         in_text = before in ("text", "formula", "example") and drop < 4 * self._body.size
         if passage.is_formula and (in_text or self._in_text_size(passage)) and before != "table":
             return "formula"
         if before == "formula" and in_text and not passage.is_prose:
             return "formula"
-        small = passage.size < self._body.size
-        if (
-            small
-            and not passage.tabular
-            and (passage.lines[0].marked[0] == RAISE or before == "footnote")
-            and before != "table"
-            and len(passage.text) > 8
-        ):
+        noted = _has_note_mark(passage) or (before == "footnote" and 0 < drop < 2 * passage.size)
+        if _is_imprint(passage) or (noted and not passage.tabular and before != "table"):
             return "footnote"
         if passage.page in self._table_pages and (
             passage.tabular or before in ("table", "caption")
         ):
             return "table"
-        if IMPRINT.match(passage.text) or KEYWORDS.match(passage.text):
-            return "footnote"
-        if (
-            in_text
-            and drop > 0
-            and not passage.tabular
-            and len(passage.text) > 12
-            and (passage.indent > 0.8 or not small or not passage.is_prose)
-        ):
+        if passage.tabular:  # a table's later pages have no caption
+            return (
+                "table"
+                if passage.page - 1 in self._table_pages or self._in_text_size(passage)
+                else None
+            )
+        set_off = passage.indent > 0.8 or passage.size >= self._body.size or not passage.is_prose
+        if in_text and drop > 0 and set_off and len(passage.text) > 12:
             return "example"
-        if passage.is_prose:
-            return "footnote"
-        return "table" if passage.tabular and len(passage.lines) > 2 else None
+        return (
+            "footnote"
+            if passage.is_prose and (passage.is_closed or len(passage.text) > 200)
+            else None
+        )
+
+
+def _is_imprint(passage: Passage) -> bool:
+    said = KEYWORDS.match(passage.text) or IMPRINT.match(passage.text)
+    return bool(said) and (passage.page < 2 or not passage.is_prose or passage.text[0] == "©")
+
+
+def _has_note_mark(passage: Passage) -> bool:
+    """A raised number opens a footnote, unless it belongs to an isotope, as in ¹⁴C."""
+    return bool(_NOTE_MARK.match(passage.lines[0].marked))

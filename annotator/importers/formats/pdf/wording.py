@@ -2,6 +2,8 @@
 
 import re
 
+from annotator.importers.formats.pdf.characters import UNNAMED
+
 _NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4})\.? ?\|? ?|[■▪] ?)?"
 
 SECTION_NUMBER = re.compile(
@@ -33,12 +35,12 @@ CAPTION = re.compile(
 )
 # What publishers print about a paper, on its first page or after its end.
 IMPRINT = re.compile(
-    r"(?i)\W{0,2}(?:©|copyright\b|(?:manuscript )?(?:received|accepted|published|submitted)"
+    r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|copyright\b|(?:manuscript )?(?:received|accepted|published|submitted)"
     r"(?: online)?:? (?:on )?(?:\d|\w+\.? \d)|doi:|https?://(?:dx\.)?doi|e-?mail\b"
     r"|(?:how to )?cite this|citation:|correspond(?:ence|ing author)|to whom correspondence"
     r"|permission to make digital|this (?:is an open.access|(?:article|work) is licensed)"
-    r"|(?:academic |handling )?editor:|submit your (?:next )?manuscript|ready to submit)"
+    r"|(?:academic |handling )?editor:|submit your (?:next )?manuscript|ready to submit))"
 )
-BULLET = re.compile(r"[•▪◦●■‣∙·] ?|[–*-] ")
+BULLET = re.compile(rf"[•▪◦●■‣∙·] ?|(?:[–*-]|{UNNAMED.pattern}) ")
 LIST_ITEM = re.compile(rf"{BULLET.pattern}|\(?(?:\d{{1,2}}|[a-h]|[ivx]{{1,4}})[.)] ")
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d(?=[a-z]?\b)")

@@ -1,0 +1,82 @@
+"""Finding the captions of figures and tables, with all the passages that each runs to."""
+
+from collections import Counter
+
+from annotator.importers.formats.pdf.lines import same_size
+from annotator.importers.formats.pdf.passages import Body, Passage
+from annotator.importers.formats.pdf.wording import CAPTION
+
+_BEFORE_A_MENTION = frozenset({"in", "see", "and", "of", "from", "to", "also", "(see"})
+
+
+def find_captions(passages: list[Passage], body: Body) -> dict[Passage, list[Passage]]:
+    """Each caption's first passage, with the rest of it."""
+    labels = {
+        p: match for p in passages if not p.text[0].islower() and (match := CAPTION.match(p.text))
+    }
+    stops = Counter(label["stop"] for label in labels.values())
+    captions = {}
+    text = None
+    for index, passage in enumerate(passages):
+        label = labels.get(passage)
+        if label:
+            usual = stops[label["stop"]] == max(stops.values())
+            if not _in_body_type(passage, body) or not _is_mention(
+                passage, label["stop"], usual, text
+            ):
+                captions[passage] = _rest(passages, index, body)
+                continue
+        if same_size(passage.size, body.size) and passage.is_prose:
+            text = passage
+    return captions
+
+
+def _in_body_type(passage: Passage, body: Body) -> bool:
+    return passage.lines[0].words[0].font == body.font and same_size(passage.size, body.size)
+
+
+def _is_mention(passage: Passage, stop: str | None, usual: bool, text: Passage | None) -> bool:
+    """A column may begin in mid-sentence: "... as shown in | Figure 2. Next we ..."."""
+    if stop and ":" in stop:
+        return False
+    if text and text.text.rpartition(" ")[2] in _BEFORE_A_MENTION:
+        return passage.indent < 0.5
+    return not usual and len(passage.box.lines) > 3
+
+
+def _rest(passages: list[Passage], index: int, body: Body) -> list[Passage]:
+    first = last = passages[index]
+    rest = []
+    for passage in passages[index + 1 : index + 80]:
+        if passage.page != first.page:
+            break
+        if CAPTION.match(passage.text) or passage.tabular:
+            continue
+        if _is_below(passage, last, body) or _is_beside(passage, first, last, body):
+            rest.append(passage)
+            last = passage
+    return rest
+
+
+def _is_below(passage: Passage, last: Passage, body: Body) -> bool:
+    drop = (passage.lines[0].y - last.lines[-1].y) / passage.size
+    if not 0 < drop < 2.6 or passage.box.left > last.box.right or passage.box.right < last.box.left:
+        return False
+    if CAPTION.fullmatch(last.text):
+        return True
+    if not same_size(passage.size, last.size):
+        return False
+    if same_size(passage.size, body.size) and passage.font == body.font:
+        return passage.box is last.box and (not last.is_closed or len(last.box.lines) < 8)
+    return passage.box is last.box or (passage.is_prose and drop < 2)
+
+
+def _is_beside(passage: Passage, first: Passage, last: Passage, body: Body) -> bool:
+    """Under a wide figure, a caption may be set in two columns."""
+    return (
+        abs(passage.lines[0].y - first.lines[0].y) < passage.size
+        and passage.box.left > last.box.right
+        and same_size(passage.size, last.size)
+        and not same_size(passage.size, body.size)
+        and len(passage.text) > 30
+    )

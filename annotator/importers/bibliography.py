@@ -14,6 +14,7 @@ from pybtex.exceptions import PybtexError
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Reference
 from annotator.domain.text import decode
+from annotator.importers.citations.references import entry_text, year_in
 from annotator.importers.normalise import clean
 from annotator.importers.tex.typesetter import plain
 
@@ -68,7 +69,8 @@ def bibtex_works(text: str, keys: Collection[str]) -> dict[str, Reference]:
 
 def _bibtex_work(key: str, entry: Entry) -> Reference:
     def field(*names: str) -> str:
-        return plain(next((entry.fields[name] for name in names if name in entry.fields), ""))
+        value = next((entry.fields[name] for name in names if name in entry.fields), "")
+        return plain(re.sub(r"(?<!\\)([&%])", r"\\\1", value))
 
     def name(person: Person) -> tuple[str, str]:
         given = " ".join(person.first_names + person.middle_names)
@@ -79,7 +81,7 @@ def _bibtex_work(key: str, entry: Entry) -> Reference:
         people[-1:] = [("", "et al.")]
     details = [field(*_VENUES, "howpublished", "url"), field("volume"), field("pages")]
     doi = entry.fields.get("doi", "").replace("\\", "")
-    return _work(key, people, field("year", "date"), field("title"), details, doi)
+    return make_work(key, people, field("year", "date"), field("title"), details, doi)
 
 
 def csl_works(items: Any, keys: Collection[str]) -> dict[str, Reference]:
@@ -124,7 +126,7 @@ def csl_work(key: str, item: Mapping[str, Any]) -> Reference:
     venue = item.get("container-title") or item.get("publisher") or item.get("URL")
     details = [_text(venue), _text(item.get("volume")), _text(item.get("page"))]
     date = _date(item.get("issued"))
-    return _work(key, people, date, _text(item.get("title")), details, _text(item.get("DOI")))
+    return make_work(key, people, date, _text(item.get("title")), details, _text(item.get("DOI")))
 
 
 def _date(issued: Any) -> str:
@@ -146,7 +148,7 @@ def _text(value: object) -> str:
     return clean(re.sub(r"</?(i|b|sup|sub|span)\b[^<>]*>", "", _raw(value)))
 
 
-def _work(
+def make_work(
     key: str,
     people: Sequence[tuple[str, str]],
     date: str,
@@ -156,11 +158,9 @@ def _work(
 ) -> Reference:
     """`people` are given names and surnames."""
     people = [each for each in people if each[1]]
-    names = "; ".join(", ".join(filter(None, (surname, given))) for given, surname in people[:20])
-    names += " et al." if len(people) > 20 else ""
-    year = found.group() if (found := re.search(r"\d{4}", date)) else ""
+    named = people if len(people) <= 20 else [*people[:19], ("", "et al.")]
+    year = str(year_in(date) or "")
     doi = found.group() if (found := re.search(r"10\.\d+/\S+", doi)) else ""
-    parts = (names, year, title, ", ".join(filter(None, details)), doi and f"doi:{doi}")
-    text = " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+    text = entry_text(named, year, title, [*details, doi and f"doi:{doi}"])
     surnames = tuple(surname for _, surname in people if surname != "et al.")
     return Reference(key, text or key, surnames, year, title, doi)

@@ -2,6 +2,8 @@
 
 import re
 
+from annotator.importers.draft import Block
+
 _MARKS = re.compile(r"\([^()]*\)|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉]+")
 _DEGREE = re.compile(r"(Ph\.?D|M\.?D|M\.?Sc|B\.?Sc|MPH|Jr|Sr|II|III|IEEE|.*Member|Fellow)\.?|[a-z]")
 _PLACE = re.compile(
@@ -19,6 +21,14 @@ def names_in(line: str) -> tuple[str, ...]:
     names = [" ".join(part.split()) for part in parts]
     names = [name for name in names if name.strip(".") and not _DEGREE.fullmatch(name)]
     return tuple(names) if all(map(is_name, names)) else ()
+
+
+def unraised(block: Block, filler: str = ",") -> str:
+    """The text without its superscripts, which on a title page point to addresses."""
+    letters = list(block.text)
+    for start, end in block.raised:
+        letters[start:end] = filler * (end - start)
+    return "".join(letters)
 
 
 def is_name(text: str) -> bool:

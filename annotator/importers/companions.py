@@ -87,6 +87,9 @@ def latex_paper(main: Path) -> LatexPaper:
     ):
         beside = [*folder.glob("*.bbl"), *folder.glob("*.bib")]
         parts |= _inside(folder, sorted(each.name for each in beside if each.name[0] != "."))
+    if "\\title" not in text and _CLASS.search(text):  # the class may input the title page
+        pages = (each for each in sorted(folder.glob("*.tex")) if not _is_main(each))
+        parts |= _inside(folder, (each.name for each in pages if "\\title{" in _latex(each)))
     arguments = re.findall(r"\{([^{}\n]{1,200})\}", text)
     words = {word for each in arguments if " " not in each for word in each.split("/")}
     return LatexPaper(main, parts, len(text), frozenset(words))
@@ -124,6 +127,24 @@ def markdown_bibliographies(path: Path, beside: Sequence[Path]) -> dict[str, Pat
         if found := {name: each for name, each in found.items() if is_bibliography(each)}:
             return found
     return {}
+
+
+def potato_data(path: Path, tables: Sequence[Path]) -> dict[str, Path]:
+    """Potato's export has no text, which is in the data files that it was given."""
+    instance = re.search(r'"instance_id"\s*:\s*"?([^",}]*)', skim(head(path)))
+    holders = [each for each in tables if instance and instance[1] in _ascii(each)]
+    usual = [each for each in tables if "data" in each.stem.lower()]
+    return {each.name: each for each in [x for x in holders if x in usual] or holders or usual}
+
+
+def doccano_projects(paths: Sequence[Path]) -> list[list[Path]]:
+    """doccano writes a file for each annotator, and those of one project begin alike."""
+    projects: dict[object, list[Path]] = {}
+    for path in paths:
+        first = re.search(r'(?m)"id"\s*:\s*(\d+)|^(\d+)[,;]', skim(head(path)))
+        key = (path.parent, path.suffix, first.groups() if first else path)
+        projects.setdefault(key, []).append(path)
+    return list(projects.values())
 
 
 def _spaced(stem: str) -> str:

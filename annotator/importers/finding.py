@@ -121,6 +121,13 @@ def _group(paths: Sequence[Path]) -> dict[Path, Found | None]:
             beside = bibliographies(path.parent)
             found[path] = _alone(path, companions.markdown_bibliographies(path, beside))
             used.update(beside)
+        elif name == "potato":
+            tables = [each for each in _listing(path.parent) if _format(each) == "table"]
+            found[path] = _alone(path, companions.potato_data(path, tables))
+    for first, *others in companions.doccano_projects(
+        [x for x in paths if formats[x] == "doccano"]
+    ):
+        found[first] = _alone(first, {each.name: each for each in others})
     used.update(path for each in found.values() for path in each.companions.values())
     if found.keys() <= used:  # files that read one another
         used -= found.keys()

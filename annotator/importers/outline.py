@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotator.domain.paper import Reference
-from annotator.importers.byline import names_in
+from annotator.importers.byline import names_in, unraised
 from annotator.importers.citations.headings import heading_kind
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.normalise import clean
 
 Content = Sequence[Heading | Block]
+
+APART = 99  # the level of a heading that we supply, which has no subsections
 
 _RUN_IN_ABSTRACT = re.compile(r"\s*abstract\s*[:.—–]\s*(?=\S)", re.IGNORECASE)
 _KEYWORDS = re.compile(r"\s*(key ?words|index terms)\s*[:—–]", re.IGNORECASE)
@@ -24,7 +26,7 @@ def outline(draft: Draft) -> Draft:
     content = [part for each in draft.content for part in _split_abstract(each)]
     title, content = _take_title(draft.title, content)
     authors, content = _take_title_page(content, titled=bool(title))
-    references, content = _take_references(content)
+    references, content = _take_references(_without_addresses(content))
     return replace(
         draft,
         title=title,
@@ -37,18 +39,21 @@ def outline(draft: Draft) -> Draft:
 
 def with_section_kinds(content: Content) -> tuple[Heading | Block, ...]:
     """Levels count from 1, and a subsection of back matter is back matter."""
-    body = (each for each in content if isinstance(each, Heading) and each.kind == "body")
+    body = (each for each in content if isinstance(each, Heading) and each.title)
     top = min((each.level for each in body), default=1)
     result: list[Heading | Block] = []
-    parent = Heading("")
+    parent, parent_is_marked = Heading(""), False
     for each in content:
         if isinstance(each, Heading):
+            apart = each.level == APART
             kind = heading_kind(each.title) if each.kind == "body" else each.kind
             level = max(1, each.level - top + 1)
-            if parent.kind != "body" and level > parent.level:
+            level = 1 if apart else level
+            if parent.kind != "body" and level > parent.level and parent_is_marked:
                 each = Heading(each.title, level, parent.kind)
             else:
                 each = parent = Heading(each.title, level, "back" if kind == "references" else kind)
+                parent_is_marked = not apart
         result.append(each)
     return tuple(result)
 
@@ -62,7 +67,7 @@ def _split_abstract(item: Heading | Block) -> Content:
         return [item]
     # Spaces in the label's place keep the offsets true.
     rest = replace(item, text=" " * label.end() + item.text[label.end() :])
-    return [Heading("Abstract", 9, "abstract"), rest]
+    return [Heading("Abstract", APART, "abstract"), rest]
 
 
 def _take_title(title: str, content: Content) -> tuple[str, Content]:
@@ -80,7 +85,7 @@ def _take_title(title: str, content: Content) -> tuple[str, Content]:
     )
     if heading_kind(first.title) != "body" or _OPENING.fullmatch(first.title):
         return "", content
-    if stands_out or (isinstance(byline, Block) and names_in(_unraised(byline))):
+    if stands_out or (isinstance(byline, Block) and names_in(unraised(byline))):
         return first.title, content[1:]
     return "", content
 
@@ -93,16 +98,37 @@ def _take_title_page(content: Content, titled: bool) -> tuple[tuple[str, ...], C
     authors: list[str] = []
     kept: list[Heading | Block] = []
     page = content[: end if end is not None else 3]
-    for place, each in enumerate(page):
+    names: tuple[str, ...] = ()
+    for each in page:
         if isinstance(each, Heading):
             continue
-        lines = _unraised(each).strip().split("\n")
+        follows_names = bool(names)
+        lines = unraised(each).strip().split("\n")
         names = names_in(" ".join(lines)) or names_in(lines[0])
-        if titled and names and (not authors or names_in(_unraised(page[place - 1]))):
+        if titled and names and (not authors or follows_names):
             authors += names
         elif not (titled and end is not None) or _is_prose(each, before_abstract):
             kept.append(each)
+            names = ()
     return tuple(authors), [*kept, *content[len(page) :]]
+
+
+def _without_addresses(content: Content) -> Content:
+    """Some templates put them after the abstract, in a stretch with no heading."""
+    kept: list[Heading | Block] = []
+    untitled = False
+    for each in content:
+        if isinstance(each, Heading):
+            untitled = not each.title
+        elif untitled and not _is_prose(each, before_abstract=False):
+            continue
+        kept.append(each)
+    # A heading with no words only ends the abstract, so it goes if another does that.
+    return [
+        each
+        for each, after in zip(kept, [*kept[1:], Heading("")], strict=False)
+        if not (isinstance(each, Heading) and not each.title and isinstance(after, Heading))
+    ]
 
 
 def _is_authors(item: Heading | Block) -> bool:
@@ -119,16 +145,7 @@ def _is_prose(block: Block, before_abstract: bool) -> bool:
         return True
     ends_well = re.search(r"[.?!:][\"”’)\]\d,–\s]{0,20}$", block.text[-40:])
     mostly_small = 2 * sum(word[0].islower() for word in words) >= len(words)
-    return bool(ends_well) and mostly_small and len(words) > (40 if before_abstract else 2)
-
-
-def _unraised(item: Heading | Block) -> str:
-    if isinstance(item, Heading):
-        return ""
-    letters = list(item.text)
-    for start, end in item.raised:
-        letters[start:end] = "," * (end - start)
-    return "".join(letters)
+    return mostly_small and len(words) > (40 if before_abstract else 2 if ends_well else 12)
 
 
 def _take_references(content: Content) -> tuple[tuple[Reference, ...], Content]:

@@ -12,7 +12,7 @@ from string import ascii_lowercase
 from typing import Literal
 
 from annotator.domain.paper import ParagraphKind, Reference
-from annotator.importers.draft import Block, Mark
+from annotator.importers.draft import Block, Heading, Mark
 
 FORMULA = "[formula]"  # stands in a sentence for a formula that is shown after the paragraph
 
@@ -34,6 +34,7 @@ class Cluster:
 
     cites: tuple[Cite, ...]
     form: Form = "bracketed"
+    by_name: Form | None = None  # its form instead, if the paper cites by name and year
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +86,10 @@ def short_names(work: Reference) -> str:
     return " and ".join(work.authors) or " ".join(title[:4]).rstrip(".,:;") or work.id
 
 
-def listed(works: Iterable[Reference], numbered: bool) -> list[Reference]:
+def listed(works: Iterable[Reference], numbered: bool, first: int = 1) -> list[Reference]:
     """Works as a reference list: numbered as they come, or by name with 2003a and 2003b."""
     if numbered:
-        return [replace(work, label=str(number)) for number, work in enumerate(works, 1)]
+        return [replace(work, label=str(number)) for number, work in enumerate(works, first)]
     alike = defaultdict(list)
     for work in sorted(works, key=lambda each: (each.text.casefold(), each.year)):
         alike[short_names(work), work.year].append(work)
@@ -123,7 +124,11 @@ class BlockWriter:
         return Block("".join(self.parts), kind, tuple(self.marks), tuple(self.raised))
 
 
-def set_passage(passage: Passage, style: Style) -> Block:
+def set_content(content: Iterable[Heading | Passage], style: Style) -> tuple[Heading | Block, ...]:
+    return tuple(_set_passage(x, style) if isinstance(x, Passage) else x for x in content)
+
+
+def _set_passage(passage: Passage, style: Style) -> Block:
     writer = BlockWriter()
     for piece in passage.pieces:
         if isinstance(piece, Cluster):
@@ -139,6 +144,8 @@ def set_passage(passage: Passage, style: Style) -> Block:
 
 
 def _set_cluster(cluster: Cluster, style: Style, writer: BlockWriter) -> None:
+    if cluster.by_name and not style.numbered:
+        cluster = replace(cluster, form=cluster.by_name)
     brackets = "[]" if style.numbered else "()"
     enclosed = cluster.form in ("bracketed", "bracketed year")
     if enclosed:
@@ -168,7 +175,7 @@ def _words(cite: Cite, form: Form, style: Style) -> tuple[str, str]:
         return names, after
     if form == "narrative":
         date = f"[{work.label}{after}]" if style.numbered else f"({year}{after})"
-        return f"{names} {date}", ""
+        return f"{names} {date}" if names != work.id else date, ""
     if style.numbered and form != "year":
         return work.label, after
     dateless = cite.without_author or form in ("year", "bracketed year")

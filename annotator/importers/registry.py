@@ -34,6 +34,8 @@ _XML = (".tei.xml", ".jats.xml", ".xml", ".nxml", ".jats", ".tei")
 _JSON = (".json", ".jsonl", ".ndjson")
 _ROWS = (".csv", ".tsv", ".tab", *_JSON)
 _S2ORC = r'"(body_text|pdf_parse|grobid_parse|latex_parse|bib_entries|_pdf_hash|cite_spans)"\s*:'
+_LABEL_STUDIO = r'"(completed_by|total_annotations|lead_time)"\s*:|\A.*annotation_id.*lead_time'
+_DOCCANO = r'"Comments"\s*:\s*\[|"start_offset"\s*:|\Aid[,;](?!.*annotator).*[,;]Comments\s'
 
 # The first that fits is taken.
 FORMATS = (
@@ -46,6 +48,9 @@ FORMATS = (
     Format("scixml", "scixml", (".scixml.xml", *_XML), r"<PAPER[\s>]"),
     Format("tei", "tei", (".grobid.tei.xml", *_XML), r"<(\w+:)?TEI[\s>]"),
     Format("jats", "jats", _XML, r"<(\w+:|pmc-)?article(set)?[\s>]"),
+    Format("label-studio", "tools.label_studio", _ROWS, _LABEL_STUDIO, "rows"),
+    Format("doccano", "tools.doccano", _ROWS, _DOCCANO, "rows"),
+    Format("potato", "tools.potato", _JSON, r'"instance_id"\s*:.{0,200}"labels"\s*:\s*\{', "rows"),
     Format("s2orc", "s2orc", _JSON, _S2ORC, "binary"),
     Format("table", "table.reader", (*_ROWS, ".xlsx", ".xlsm"), holds="rows"),
 )

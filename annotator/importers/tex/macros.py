@@ -8,7 +8,7 @@ from annotator.importers.tex.tokens import Stream, Tokens, source_of
 
 # A definition that uses these is TeX programming, which makes layout and never prose.
 _PROGRAMMING = re.compile(r"\\(\w*@\w+|csname|expandafter|futurelet|loop|catcode)")
-_NOT_CONDITIONS = {"\\iff", "\\ifthenelse", "\\iftoggle", "\\ifbool", "\\ifdef", "\\ifstrempty"}
+_NOT_CONDITIONS = {"\\iff", "\\ifthenelse", "\\iftoggle", "\\ifdefempty", "\\ifbool", "\\ifdef"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ class Macros:
             "\\newif": lambda: self._switches.update({source_of(stream.argument())[3:]: False}),
             "\\else": lambda: self._pass_branch("\\fi"),
             "\\ifthenelse": self._if_then_else,
+            "\\ifdefempty": self._if_empty,
             "\\newtoggle": lambda: self._set_toggle(False),
             "\\togglefalse": lambda: self._set_toggle(False),
             "\\toggletrue": lambda: self._set_toggle(True),
@@ -154,6 +155,10 @@ class Macros:
     def _if_then_else(self) -> None:
         switch = re.fullmatch(r"\\boolean\{(.+)\}", source_of(self._stream.argument()))
         self._choose(self._switches.get(switch[1]) if switch else False)
+
+    def _if_empty(self) -> None:
+        macro = self.defined.get(source_of(self._stream.argument()))
+        self._choose(not macro or not macro.body)
 
     def _choose(self, holds: bool | None) -> None:
         then, otherwise = self._stream.argument(), self._stream.argument()

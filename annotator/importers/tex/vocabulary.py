@@ -17,6 +17,7 @@ CHARACTERS = {
         " ": "\\ , ; : > quad qquad newline linebreak enspace thinspace space newblock hfill cr",
         "": "- / ! @ today maketitle",
         "%": "% percent",
+        "–": "bibrangedash",
         "TeX": "TeX",
         "LaTeX": "LaTeX LaTeXe",
         "BibTeX": "BibTeX",
@@ -76,10 +77,10 @@ UNREAD = _commands(
         "bibliographystyle hypersetup graphicspath setcitestyle linespread cellcolor rowcolor "
         "href hyperlink hypertarget bibinfo bibfield selectlanguage foreignlanguage tag "
         "stepcounter refstepcounter newcounter newlength enlargethispage noalign lstset tikzset "
-        "pgfplotsset urlstyle theoremstyle BibitemShut orcidlink sout st deleted doibase "
+        "pgfplotsset urlstyle theoremstyle BibitemShut orcidlink href@noop Eprint Thanks sout st deleted "
         "setstretch pagenumbering nocite fontfamily fontseries fontshape begin end",
         "om": "includegraphics color textcolor colorbox usepackage captionsetup scalebox "
-        "rotatebox todo marginpar lstinputlisting includepdf setlist thanks tnoteref fnref "
+        "rotatebox todo marginpar marginnote afterpage lstinputlisting includepdf setlist thanks tnoteref fnref "
         "corref tnotetext fntext cortext affil affiliation altaffiliation address institute "
         "email ead orcid date keywords keyword pacs ccsdesc shorttitle shortauthors received "
         "revised accepted titlerunning authorrunning correspondingauthor authornote journal "

@@ -8,15 +8,18 @@ from html import unescape
 from markdown_it.token import Token
 
 from annotator.domain.paper import ParagraphKind
+from annotator.importers.byline import names_in
 from annotator.importers.citations.headings import heading_kind
 from annotator.importers.draft import Heading
 from annotator.importers.normalise import clean
+from annotator.importers.outline import APART
 from annotator.importers.passages import FORMULA, Cluster, Passage, Piece, Raised
 from annotator.importers.tex.typesetter import plain
 
 _TARGETS = {"fig": "Figure", "tbl": "Table", "tab": "Table", "eq": "Equation", "sec": "Section"}
 _TARGET = re.compile(rf"({'|'.join(_TARGETS)})[:-][\w:-]+", re.IGNORECASE)
 _CAPTION = re.compile(r"(Table)?: |(Figure|Fig\.|Table) S?\d+[.:]")
+_BOLD_LINE = re.compile(r"(\*\*|__)([^*_\n]{3,70})(?<!\.)\1")  # a heading to whoever typed it
 _FORMULAS = ("math_block", "math_block_label", "amsmath")
 
 
@@ -42,7 +45,7 @@ class Content:
             elif token.type == "inline" and opened[-1].tag in ("td", "th"):
                 rows[-1].append(self._words(token))
             elif token.type == "table_close":
-                self.items.append(Passage(["; ".join(map(" | ".join, rows))], "table"))
+                self.items.append(Passage(["\n".join(map(" | ".join, rows))], "table"))
                 rows = []
             elif token.type == "inline" and opened[-1].type == "heading_open":
                 self.items.append(Heading(self._words(token), int(opened[-1].tag[1])))
@@ -65,6 +68,10 @@ class Content:
             kind = "caption"
         elif token.content.startswith(("|", "+--", "+==", "\\begin{")):
             kind = "table"
+        elif len(opened) == 1 and (bold := _BOLD_LINE.fullmatch(token.content)):
+            if not names_in(bold[2]) or len(self.items) > 2 or heading_kind(bold[2]) != "body":
+                self.items.append(Heading(self._words(token).rstrip(":"), APART))
+                return
         if self._in_references and len(opened) > 1 and opened[-2].type == "list_item_open":
             pieces.insert(0, self._entry_number(opened[-2]))
         if any(not isinstance(each, str) or each.strip() not in ("", FORMULA) for each in pieces):

@@ -10,11 +10,12 @@ from annotator.domain.document import Document
 from annotator.domain.text import decode
 from annotator.importers.assemble import assemble
 from annotator.importers.bibliography import csl_works, load_yaml, read_works
+from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Draft, Heading
 from annotator.importers.formats.markdown.content import Content
 from annotator.importers.formats.markdown.syntax import parser
 from annotator.importers.normalise import clean
-from annotator.importers.outline import outline
+from annotator.importers.outline import APART, outline
 from annotator.importers.passages import (
     Cluster,
     Passage,
@@ -23,7 +24,7 @@ from annotator.importers.passages import (
     cited_keys,
     listed,
     missing_works,
-    set_passage,
+    set_content,
 )
 from annotator.importers.source import Source
 
@@ -41,9 +42,9 @@ def read(source: Source) -> list[Document]:
     content = Content(text)
     links: dict[str, Any] = {}
     if abstract := _text(front.get("abstract")):
-        content.items.append(Heading("Abstract", 1, "abstract"))
+        content.items.append(Heading("Abstract", APART, "abstract"))
         content.read(parser().parse(abstract))
-        content.items.append(Heading("", 9))
+        content.items.append(Heading("", APART))
     content.read(parser().parse(text, links))
     # Manubot gives a key another name as if it were a link: `[@short]: doi:10.1000/1`.
     aliases = {
@@ -57,14 +58,11 @@ def read(source: Source) -> list[Document]:
     keys = {key: unique[found[name].text].id for key, name in meant.items() if name in found}
     items = [_settled(each, keys, content.bare) for each in content.items]
     style = Style(works)
-    year = re.search(
-        r"\d{4}", _text(front.get("year") or front.get("date") or front.get("date-meta"))
-    )
     draft = Draft(
         title=clean(re.sub(r"[*`]", "", _text(front.get("title")))),
         authors=_authors(front.get("author") or front.get("authors") or front.get("author-meta")),
-        year=int(year.group()) if year else None,
-        content=tuple(set_passage(x, style) if isinstance(x, Passage) else x for x in items),
+        year=year_in(_text(front.get("year") or front.get("date") or front.get("date-meta"))),
+        content=set_content(items, style),
         references=tuple(works.values()),
         metadata={
             ours: v for key, ours in _METADATA.items() if (v := clean(_text(front.get(key))))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
-from annotator.importers.formats.table.rows import Place, Span, cell, label_of, place_of
+from annotator.importers.formats.table.rows import Place, cell, label_of, place_of
 from annotator.importers.grid import Row, yes_or_no
+from annotator.importers.spans import Span
 
 
 @dataclass(eq=False, slots=True)

@@ -8,7 +8,11 @@ from itertools import count, groupby
 from annotator.domain.document import ImportedLabel
 from annotator.domain.evidence import Evidence, text_from
 from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
+from annotator.importers.citations.processor import mark_citations
+from annotator.importers.citations.references import year_in
+from annotator.importers.draft import Block
 from annotator.importers.formats.table.gathering import Gathering, TableSentence, TableUnit
+from annotator.importers.lexicon import Vocabulary
 
 
 def make_paper(
@@ -25,12 +29,12 @@ def make_paper(
     names = list(gathered.references)
     references = dict(zip(names, _local_ids("r", names), strict=True))
     metadata = dict(facts)
-    year = re.search(r"\d{4}", metadata.pop("year", ""))
+    year = year_in(metadata.pop("year", ""))
     paper = Paper(
         paper_id,
         title=metadata.pop("title", ""),
         authors=tuple(filter(None, map(str.strip, metadata.pop("authors", "").split(";")))),
-        year=int(year.group()) if year else None,
+        year=year,
         sections=tuple(
             Section(
                 title,
@@ -54,6 +58,25 @@ def make_paper(
             evidence = _placed(evidence, paper, named or unnamed)
         labels.append(replace(each.label, unit=ids[each.unit], evidence=evidence))
     return paper, tuple(labels)
+
+
+def with_citations(paper: Paper) -> Paper:
+    """The paper with the citations found in its sentences. With no list, none is resolved."""
+    running = [(paper.sections[each.section].kind, Block(each.text)) for each in paper.sentences]
+    vocabulary = Vocabulary(each.text for each in paper.sentences)
+    blocks = iter(mark_citations(running, (), vocabulary, trust_marks=False))
+    numbers = count(1)
+
+    def cited(paragraph: Paragraph) -> Paragraph:
+        sentences = []
+        for sentence in paragraph.sentences:
+            spans = [(x.start, x.end) for x in next(blocks).marks for _ in x.references or [""]]
+            citations = tuple(Citation(f"c{next(numbers)}", *span) for span in spans)
+            sentences.append(replace(sentence, citations=citations))
+        return replace(paragraph, sentences=tuple(sentences))
+
+    sections = (replace(x, paragraphs=tuple(map(cited, x.paragraphs))) for x in paper.sections)
+    return replace(paper, sections=tuple(sections))
 
 
 def _local_ids(letter: str, items: Sequence[str]) -> list[str]:

@@ -1,12 +1,13 @@
 """Reading a table whose rows are sentences or citations, with or without labels."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.importers.columns import PAPERS
 from annotator.importers.formats.table.gathering import Gathering
-from annotator.importers.formats.table.papers import make_paper
+from annotator.importers.formats.table.papers import make_paper, with_citations
 from annotator.importers.formats.table.rows import cell, nfc
 from annotator.importers.grid import Grid, Row, missing_column, read_grid
 from annotator.importers.source import Source
@@ -17,7 +18,11 @@ _NOT_METADATA = {"id", "unsure", "seconds", "confidence", "shown", "guideline", 
 
 
 def read(source: Source) -> list[Document]:
-    return documents(read_grid(source.name, source.data, PAPERS, source.limits), source.id, "table")
+    grid = read_grid(source.name, source.data, PAPERS, source.limits)
+    made = documents(grid, source.id, "table")
+    if {"citation", "start"} & grid.columns.keys():
+        return made
+    return [replace(each, paper=with_citations(each.paper)) for each in made]
 
 
 def documents(grid: Grid, default_id: str, format_name: str) -> list[Document]:

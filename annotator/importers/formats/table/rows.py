@@ -11,8 +11,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
 from annotator.importers.grid import Row, whole_number, yes_or_no
-
-Span = tuple[int, int]
+from annotator.importers.spans import Span
 
 
 @dataclass(frozen=True, slots=True)

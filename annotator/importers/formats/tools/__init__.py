@@ -1,0 +1,1 @@
+"""Labels exported from other annotation tools."""

@@ -31,8 +31,9 @@ def assemble(paper_id: str, draft: Draft) -> Paper:
         if block.kind == "text"
     ]
     vocabulary = Vocabulary(block.text for _, block in running)
-    marked = mark_citations(running, references, vocabulary, trust_marks=draft.marks_citations)
-    paragraphs = _paragraphs(marked, Splitter(vocabulary), own_references(authors, references))
+    own = own_references(authors, references)
+    marked = mark_citations(running, references, own, vocabulary, trust_marks=draft.marks_citations)
+    paragraphs = _paragraphs(marked, Splitter(vocabulary), own)
     sections = tuple(
         Section(
             clean(heading.title),

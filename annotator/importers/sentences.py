@@ -26,6 +26,8 @@ _BRACKET = re.compile(r"[()\[\]]")
 _NEXT_WORD = re.compile(r"""[(\[“‘"'`«¿¡ ]{0,6}([^\s,;:)\]]{0,40})""")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
+_NUMBER_AS_SUBJECT = re.compile(r"\[[\d, –-]{1,20}\] (?!and |or )[a-z]")
+_SHORTENED = re.compile(r"[A-Z][a-z]{1,5}\.")
 _LONGEST_ASIDE = 400  # a bracket that stays open for longer is probably a slip
 
 
@@ -70,8 +72,8 @@ class Splitter:
             return False
         if word.lower() in INNER_ABBREVIATIONS and not (word.isupper() and word.isalpha()):
             return False
-        if after in named and following[0].islower():  # "van Noord (1991) shows"
-            following = following.title()
+        if (after in named and following[0].islower()) or _NUMBER_AS_SUBJECT.match(text, after):
+            following = "Nn"  # "van Noord (1991) shows" and "[3] shows" open as names do
         if text[at] != "." or word.endswith(".") or before[-2:] == [".", ""]:
             return following[0].isupper()
         is_unit = len(word) == 1 and len(before) > 1 and before[-2][-1:].isdigit()
@@ -79,11 +81,15 @@ class Splitter:
             return is_unit or self._punkt_breaks(word, following)
         if following in CONTINUERS or stop.group()[-1] != ".":
             return False
-        return self._is_whole_word(word, following) or (is_unit and word.isupper())
+        if is_unit and word.isupper():  # "at 291 K. 2 ml", but "of 24 E. coli"
+            return not following.islower()
+        return self._is_whole_word(word, following)
 
     def _punkt_breaks(self, word: str, following: str) -> bool:
         if len(word) == 1 and word.isupper() and re.match(r".\.", following):
             return False  # a row of initials
+        if self._is_shortened(f"{word}.") and self._is_shortened(following):
+            return False  # "Phys. Rev."
         if not word[-1:].isalpha() or (word.isupper() and word.isalpha() and len(word) > 1):
             return True  # "CO" and "NO" are not "Co." and "No."
         if _DOTTED.fullmatch(word):
@@ -96,6 +102,11 @@ class Splitter:
         # Punkt would take the end of "miR-9-p" for an abbreviation.
         last = word if _DOTTED.fullmatch(word) or word.isalpha() else "word"
         return bool(self._punkt.text_contains_sentbreak(f"{last}. {following}"))
+
+    def _is_shortened(self, token: str) -> bool:
+        known = self._vocabulary.has_without_stop(token[:-1])
+        opener = token[:-1].lower() in INNER_ABBREVIATIONS  # "Fig." and "Dr." open sentences
+        return bool(_SHORTENED.fullmatch(token)) and not known and not opener
 
     def _is_whole_word(self, word: str, following: str) -> bool:
         """Before a digit, symbol or small letter, only what is surely no abbreviation will do."""

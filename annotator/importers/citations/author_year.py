@@ -26,11 +26,13 @@ _MEMBER_ENDS = re.compile(r" ?[^\w\s]? ?[,;:)\]]")
 _MEMBER_OPENS = re.compile(
     r"(?:[(\[;]|\d[a-z]?,|\b(?:e\.g|i\.e|cf)\.?,?|\b(?:see|also|in|by|from|example,?)) ?$"
 )
-_TOKEN = re.compile(r"[^\s,“”\"‘—/]+")
+_CLAUSE_END = re.compile(r"[()\[\]:]|;(?<![A-Z]{2};)")  # ABNT joins authors as in "LEE; KIM"
+_TOKEN = re.compile(r"[^\s,;“”\"‘—/]+")
 _NAME_TOKEN = re.compile(rf"{NAME}|(?:{CAPITAL}\.?-?)+|(?:Jr|St|Inc|Ltd|Co)\.|{CAPITAL}\w*\d\w*")
 _LINKING_WORDS = PARTICLES | {"and", "&", "und", "et", "y", "of", "for", "on", "the"}
 _SURNAME = rf"(?:{PARTICLE} )*{NAME}"
 _NAME_LIST = re.compile(rf"{_SURNAME}(?:(?:, {_SURNAME})*,? {AND} {_SURNAME})?")
+_COAUTHOR_BEFORE = re.compile(rf"(?:\w,? &|(?:^|[(\[]|[.;] |\bby |\bsee ){_SURNAME} and) $")
 _REACH = 160
 
 
@@ -75,7 +77,7 @@ def _names_before(
     for start in starts:
         for year in date.group().lower().split("/"):
             if fits := index.find(text[start:end], et_al, year):
-                if re.search(r"\w,? & $", text[max(0, start - 5) : start]):
+                if _COAUTHOR_BEFORE.search(text, max(0, start - 40), start):
                     break  # the end of a longer list of names, which is another work
                 start = _with_whole_surname(text, starts, start, fits[0].text)
                 return _Names(start, end, et_al, narrative, listed=True)
@@ -84,7 +86,9 @@ def _names_before(
         if first.lower() in OPENERS or not text[end - 1].isalpha():
             continue
         whole_member = text[start].isupper() and _opens_bracket(text, start)
-        if _NAME_LIST.fullmatch(text, start, end) or (whole_member and "," not in text[start:end]):
+        if _NAME_LIST.fullmatch(text, start, end) or (
+            whole_member and not {",", ";"} & set(text[start:end])
+        ):
             last = start == starts[-1]
             if last or first.lower() in PARTICLES or not vocabulary.is_ordinary(first):
                 return _Names(start, end, et_al, narrative, listed=False)
@@ -93,7 +97,7 @@ def _names_before(
 
 def _possible_starts(text: str, floor: int, end: int) -> list[int]:
     """Where the names might begin, furthest first."""
-    clause = max(floor, *(text.rfind(sign, floor, end) + 1 for sign in "()[];:"))
+    clause = max([floor, *(sign.end() for sign in _CLAUSE_END.finditer(text, floor, end))])
     tokens = list(_TOKEN.finditer(text, clause, end))
     starts = []
     for token in reversed(tokens):
@@ -150,6 +154,8 @@ def _citations(
     sure = names.listed or _looks_cited(text, names, end, bracketed, index, vocabulary)
     if not (bracketed or first.group()[0].isdigit() or names.listed):
         sure = False  # "as Lee and Kim submitted"
+    if first.group() < "19" and not names.listed:
+        sure = False  # the author of a species' name, as in "Lamna nasus (Bonnaterre, 1788)"
     if names.narrative:
         close = _CLOSE.match(text, end)
         if close and not _DATES.search(close.group()):

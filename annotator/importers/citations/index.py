@@ -8,15 +8,18 @@ from annotator.domain.paper import Reference
 from annotator.importers.citations.names import (
     AND,
     CAPITAL,
+    PARTICLE,
     first_phrase,
     fold,
     initials_of,
     is_organisation,
     spellings,
 )
+from annotator.importers.lexicon import OPENERS, PARTICLES
 
-_BETWEEN_NAMES = re.compile(rf",? {AND} |, ?| ?& ?")
+_BETWEEN_NAMES = re.compile(rf",? {AND} |[,;] ?| ?& ?")
 _INITIALS = re.compile(rf"^(?:{CAPITAL}\.[ -]?)+(?=\w\w)|(?: {CAPITAL}\.?)+$|,? Jr\.?$")
+_PARTICLES = re.compile(rf"^(?:{PARTICLE} )+")
 _ACRONYM = re.compile(r"[(\[]([A-Z]{2,10})[)\]]")
 
 
@@ -55,8 +58,9 @@ class AuthorIndex:
 
     def _first_author(self, name: str, date: str | None) -> list[Reference]:
         key = fold(name)
-        if key not in self._by_name and not name.isascii():
-            key = max(spellings(name.replace(" ", "")), key=len, default="")
+        if key not in self._by_name:
+            bare = _PARTICLES.sub("", name).replace(" ", "")
+            key = next((each for each in sorted(spellings(bare)) if each in self._by_name), "")
         if date is None:
             return self._by_name.get(key, [])
         return self._by_name_and_year.get((key, _base(date))) or [
@@ -76,6 +80,8 @@ def _keys(reference: Reference) -> set[str]:
     if is_organisation(first):
         keys.add(fold(first.removeprefix("The ")))
         keys.add(fold("".join(word[0] for word in first.split() if word[0].isupper())))
+    elif " " in first and first.split()[0].lower() not in PARTICLES | OPENERS:
+        keys.add(fold(first.split()[0]))  # "García López" is often cited as "García"
     if acronym := _ACRONYM.match(reference.text, len(phrase) + 1):
         keys.add(fold(acronym[1]))
     return keys - {""}

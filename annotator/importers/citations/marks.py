@@ -58,7 +58,9 @@ def tidy(block: Block, dated: Sequence[Dated], numbers: Mapping[int, str]) -> li
             tidied += _paired(mark, covered)
         elif _NUMERIC.fullmatch(text, mark.start, mark.end):
             numeric.append(mark)
-        elif not mark.guessed or re.search(r"\d", text[mark.start : mark.end]):
+        elif not mark.guessed or (
+            mark.references and re.search(r"\d", text[mark.start : mark.end])
+        ):
             tidied.append(_trimmed(text, mark))
     for run in _runs(text, numeric):
         tidied += _members(text, run, numbers)

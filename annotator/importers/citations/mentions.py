@@ -1,7 +1,7 @@
 """Finding cited authors who are named without a date, as in "Hindle's method"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from annotator.domain.paper import Reference
@@ -19,6 +19,7 @@ _POSSESSIVE = re.compile(r" ?['’]s\b|(?<=s)['’] ")
 _WORD_BEFORE = re.compile(r"(?<![^\s(])([^\W\d_]+) $")
 # "Brown Corpus", "Ford Foundation", "Hill, 2010"
 _PART_OF_A_NAME = re.compile(r" [A-Z][a-z]|,? \(?\d{4}|,? (?:Inc|Ltd|Co)\b|, [A-Z]{2}\b")
+_INITIAL = re.compile(r"\b[A-Z]\. $")  # "a gift from A. Lee" names a person, not a work
 _LEADS_TO_CITATION = re.compile(r"(?: ?['’]s?)?[ ,.]{0,2}[(\[]? ?")
 
 
@@ -26,8 +27,13 @@ class MentionFinder:
     """Only first authors count: they are how a work is named."""
 
     def __init__(
-        self, references: Sequence[Reference], index: AuthorIndex, vocabulary: Vocabulary
+        self,
+        references: Sequence[Reference],
+        own: Container[str],
+        index: AuthorIndex,
+        vocabulary: Vocabulary,
     ) -> None:
+        self._own = own
         self._index = index
         self._vocabulary = vocabulary
         self._surnames = {
@@ -44,7 +50,8 @@ class MentionFinder:
             lead = _LEADS_TO_CITATION.match(text, done)
             cited = lead and not formal_starts.isdisjoint(range(done, lead.end() + 1))
             if fits and not cited and not taken.overlaps(start, done):
-                yield Mark(start, done, (only(fits),), "name")
+                is_self = all(each.id in self._own for each in fits)
+                yield Mark(start, done, (only(fits),), "name", is_self=is_self)
 
     def link(self, text: str, mark: Mark) -> Mark:
         """Resolve a name that the file marks."""
@@ -78,7 +85,9 @@ class MentionFinder:
             return True
         if len(name) < 3 or self._vocabulary.is_ordinary(name):
             return False
-        if _PART_OF_A_NAME.match(text, word.end()):
+        if _PART_OF_A_NAME.match(text, word.end()) or _INITIAL.search(
+            text, max(0, start - 4), start
+        ):
             return False
         # After a capitalised word it ends another name, unless that word opens the sentence.
         before = _WORD_BEFORE.search(text, max(0, start - 30), start)

@@ -16,11 +16,11 @@ PARTICLE = "(?i:{})".format("|".join(sorted(PARTICLES, key=lambda word: (-len(wo
 NAME = (
     rf"(?:[dl]['’]|[ae]l-|de|van)?{CAPITAL}(?:{LETTER}|[-‐](?={LETTER})|['’](?!s\b)(?={LETTER}))++"
 )
-OTHERS = r"(?:et\.? ?al\b\.?|(?:and|&) (?:others|colleagues|co-?workers|collaborators)\b)"
+OTHERS = r"(?:et\.? ?al(?![a-z])\.?|(?:and|&) (?:others|colleagues|co-?workers|collaborators)\b)"
 AND = r"(?:and|&|und|et|y)"
 
 _SURNAME = rf"(?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
-_DOTTED = rf"{CAPITAL}(?:[hu]?\.|(?=-.\.))(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
+_DOTTED = rf"{CAPITAL}{{1,2}}(?:[hu]?\.|(?=-.\.))(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
 _INITIALS = rf"(?:{_DOTTED}|{CAPITAL}(?:[- ]?{CAPITAL}){{0,3}}(?![\w'’]))"
 _GIVEN = rf"{NAME}(?: (?:{_INITIALS}|{NAME})){{0,3}}?"
 _JUNIOR = r"(?:,? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?)?"
@@ -33,12 +33,14 @@ _THEN_INITIALS = re.compile(
 # "Lee, Lillian J."
 _THEN_GIVEN = re.compile(rf"{_SURNAME}, (?P<given>{_GIVEN})(?: {PARTICLE}\b)*{_JUNIOR}{_END}")
 # "L. J. Lee"
-_AFTER_INITIALS = re.compile(rf"(?P<given>{_INITIALS}) ?{_SURNAME}{_JUNIOR}{_END}")
+_AFTER_INITIALS = re.compile(
+    rf"(?P<given>{_INITIALS}(?: {CAPITAL}(?= ))?) ?{_SURNAME}{_JUNIOR}{_END}"
+)
 # "Lillian J. Lee"
 _AFTER_GIVEN = re.compile(
     rf"(?P<given>{_GIVEN}) (?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}){_JUNIOR}{_END}"
 )
-_SEPARATOR = re.compile(rf"(?:\.?[,;])? ?(?:(?:…|\. ?\. ?\.),? ?)?(?P<last>{AND} (?!al\b))?")
+_SEPARATOR = re.compile(rf"(?:\.? ?[,;])? ?(?:(?:…|\. ?\. ?\.),? ?)?(?P<last>{AND} (?!al\b))?")
 _CLOSING = re.compile(rf"[,;]? ?{OTHERS}|[,.]? \(?(?i:eds?|editors?)\b\.?\)?")
 _FIRST_PHRASE = re.compile(r"(?:\b[A-Z]\.|[^.,:;(\[]){2,120}?(?=[.,:;]| ?[(\[]| \d{4}|$)")
 _UNACCENTED = str.maketrans(
@@ -81,12 +83,14 @@ def first_phrase(entry: str) -> str:
 
 
 def puts_surname_first(entry: str) -> int:
-    """1 if the entry surely does, -1 if it surely does not, and 0 for "Lee J. Cobb. Title"."""
+    """1 if the entry does, -1 if it does not, and 0 for "Lee J. Cobb. Title"."""
     inverted = _THEN_INITIALS.match(entry) or _THEN_GIVEN.match(entry)
     forward = _AFTER_INITIALS.match(entry) or _AFTER_GIVEN.match(entry)
-    if inverted and forward and inverted["given"].isupper() and forward["surname"].isupper():
-        return 1  # "Lee LJ"
-    return bool(inverted) - bool(forward)
+    if not (inverted and forward):
+        return bool(inverted) - bool(forward)
+    if inverted.re is _THEN_GIVEN:
+        return -1  # "Lin Lee, Yan Wu" is commoner than "García López, María"
+    return 1 if inverted.end() >= forward.end() else 0  # "Lee LJ" and "García López, M."
 
 
 def read_authors(entry: str, surname_first: bool) -> tuple[list[Person], int]:

@@ -48,17 +48,17 @@ _OTHER_NUMBERING = re.compile(
     r"(?:[(\[]\d+[a-z]?[)\]](?:,|,? and|,? or| to| ?[–-]) ?)*$"
 )
 _OPENS_ITEM = re.compile(r"(?:^|(?<!\bal)[:;,.] |\b(?:and|or|are|namely|include|including) )$")
-_BASE = re.compile(r"[\w.]*$")
+_BASE = re.compile(r"(?:[A-Z]-(?=\d))?[\w.]*$")  # the 19 of "COVID-19" is no number
 
 Style = Callable[[Block], Iterator[tuple[Span, Span]]]  # a list of numbers, and it with brackets
 
 
 def numbering(references: Sequence[Reference]) -> dict[int, str]:
     """Each reference's id by the number that the list prints; empty if it prints none."""
-    numbers = {
-        int(each.label): each.id for each in references if re.fullmatch(r"\d{1,4}", each.label)
-    }
-    return numbers if 2 * len(numbers) > len(references) else {}
+    labelled = [each for each in references if re.fullmatch(r"\d{1,4}", each.label)]
+    # A supplement's list may start from 1 again, and then the first list is the one meant.
+    numbers = {int(each.label): each.id for each in reversed(labelled)}
+    return numbers if 2 * len(labelled) > len(references) else {}
 
 
 def numbers_of(member: re.Match[str]) -> range:
@@ -165,7 +165,7 @@ def _is_notation(text: str, start: int, end: int, numbers: str) -> bool:
         return True
     if not numbers.isdecimal():
         return False
-    base = _BASE.search(before).group()  # type: ignore[union-attr]
+    base = _BASE.search(before.rstrip()).group()  # type: ignore[union-attr]
     if re.fullmatch(r"(?:\d*x)?[\d.]*\d", base):
         return not re.fullmatch(r"(?:19|20)\d\d", base) and (
             base.endswith("10") or base == "2" or int(numbers) <= 3

@@ -1,6 +1,6 @@
 """Finding all the citations of a paper, in the style that the paper as a whole uses."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from annotator.domain.paper import Reference, SectionKind
@@ -17,12 +17,14 @@ from annotator.importers.spans import Cover
 def mark_citations(
     running: Sequence[tuple[SectionKind, Block]],
     references: Sequence[Reference],
+    own: Container[str],
     vocabulary: Vocabulary,
     *,
     trust_marks: bool,
 ) -> list[Block]:
     """The blocks with their final marks, in order. An unresolved reference is "".
 
+    `own` holds the references that share an author with the paper.
     With `trust_marks`, no formal citation is added to those that the file marks.
     """
     blocks = [block for _, block in running]
@@ -35,19 +37,19 @@ def mark_citations(
         unmarked = _find_formal(blocks, references, dated, numbers)
         marks = [_add(given, found) for given, found in zip(marks, unmarked, strict=True)]
 
-    mentions = MentionFinder(references, index, vocabulary)
+    mentions = MentionFinder(references, own, index, vocabulary)
     names_marked = any(mark.exact and mark.kind == "name" for each in marks for mark in each)
     result = []
-    for (section, _), block, own, found in zip(running, blocks, marks, dated, strict=True):
-        own = [
+    for (section, _), block, kept, found in zip(running, blocks, marks, dated, strict=True):
+        kept = [
             mentions.link(block.text, mark) if mark.kind == "name" and not mark.references else mark
-            for mark in own
+            for mark in kept
         ]
         # Names in acknowledgements and contribution statements are people, not works.
         if section != "back" and not names_marked:
-            taken = Cover([(mark.start, mark.end) for mark in own] + [each.span for each in found])
-            own += mentions.find(block.text, taken, {mark.start for mark in own})
-        result.append(replace(block, marks=tuple(sorted(own, key=lambda mark: mark.start))))
+            taken = Cover([(mark.start, mark.end) for mark in kept] + [each.span for each in found])
+            kept += mentions.find(block.text, taken, {mark.start for mark in kept})
+        result.append(replace(block, marks=tuple(sorted(kept, key=lambda mark: mark.start))))
     return result
 
 
@@ -61,7 +63,12 @@ def _without_stray_numbers(blocks: list[Block]) -> list[Block]:
     if not 0 < 3 * sum(kinds) < len(kinds):
         return blocks
     return [
-        replace(block, marks=tuple(mark for mark in block.marks if not is_number(block, mark)))
+        replace(
+            block,
+            marks=tuple(mark for mark in block.marks if not is_number(block, mark)),
+            raised=block.raised
+            + tuple((m.start, m.end) for m in block.marks if is_number(block, m)),
+        )
         for block in blocks
     ]
 
@@ -81,9 +88,9 @@ def _find_formal(
         key=_reach,
     )
     labelled = any(each.label for each in references)
-    if _reach(by_label) <= _reach(by_name):
-        # A numbered list is there to be cited by number, however many works are also named.
-        return list(map(_add_apart, by_label, by_name)) if labelled else by_name
+    # A numbered list is there to be cited by number. With any other, numbers are likely footnotes.
+    if _reach(by_label) * (3 if labelled else 1 / 3) <= _reach(by_name):
+        return by_name
     linked = [[mark for mark in marks if any(mark.references)] for marks in by_name]
     return list(map(_add_apart, by_label, linked))
 
@@ -99,7 +106,7 @@ def _find_by_number(
     best: list[list[Mark]] = [[] for _ in blocks]
     for style, share in shares.items():
         found = numbered.find_numbered(blocks, numbers, style)
-        needed = max(share, 0.0 if labelled else 0.3) * len(references)
+        needed = (share if labelled else min(3 * share, 0.5)) * len(references)
         if _reach(found) >= needed and _reach(found) > _reach(best):
             best = found
         if not references or _reach(best) > 0.7 * len(references):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from annotator.domain.paper import Reference
 from annotator.importers.citations.names import (
     AND,
+    NAME,
     first_phrase,
     is_organisation,
     puts_surname_first,
@@ -19,6 +20,8 @@ _BULLET = re.compile(r"[•*·▪-] ")
 _DATE = re.compile(rf"\b(?:{YEAR}|{UNDATED})")
 _DATE_NEXT = re.compile(rf"[ .,]*(?:\((?:{YEAR}|{UNDATED})|{YEAR}[a-z]?[.,:] )")
 _UNFINISHED = re.compile(rf"(?:[,;:&–-]|\b{AND}|\b[Ii]n)$")
+_ENDS_ON_NUMBER = re.compile(r"\d\)?\.$")
+_ONE_AUTHOR = re.compile(rf"{NAME} {NAME}\. \w")
 _WIDEST_WRAPPED_LINE = 160
 
 
@@ -93,7 +96,14 @@ def _by_wording(texts: list[str]) -> list[int]:
                 text[0].isupper() and bool(_DATE.search(text)) and not _UNFINISHED.search(before)
             )
         else:
-            opens = dated and not _UNFINISHED.search(before) and _opens_entry(text, surname_first)
+            opens = (
+                dated
+                and not _UNFINISHED.search(before)
+                and (
+                    _opens_entry(text, surname_first)
+                    or bool(_ENDS_ON_NUMBER.search(before) and _ONE_AUTHOR.match(text))
+                )
+            )
         if opens:
             starts.append(index)
             dated = False

@@ -81,14 +81,22 @@ def _parse(entry: Reference, surname_first: bool, previous: tuple[str, ...]) -> 
         people, end = read_authors(text, surname_first)
         authors = tuple(person.surname for person in people)
     date = _OWN_DATE.match(text, end)
-    title = _TITLE.match(text[date.end() if date else end :].lstrip(" .,:;"))
     return replace(
         entry,
         authors=entry.authors or authors,
         year=entry.year or (date["year"].lower() if date else _year(text)),
-        title=entry.title or (title[1] or title[2] if title else ""),
+        title=entry.title or _title(text[date.end() if date else end :]),
         doi=doi,
     )
+
+
+def _title(rest: str) -> str:
+    """Empty in the styles of physics and chemistry, where "J. Biol. Chem." follows at once."""
+    title = _TITLE.match(rest.lstrip(" .,:;"))
+    if title is None or title[1]:
+        return title[1] if title else ""
+    journal = re.match(r"[A-Z]\w{0,7}(?:\.| ?\d|, \d|$)", title[2])
+    return "" if journal else title[2]
 
 
 def _year(text: str) -> str:

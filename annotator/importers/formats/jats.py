@@ -17,7 +17,7 @@ _CITATIONS = ("mixed-citation", "element-citation", "citation", "nlm-citation")
 _NAMES = ("name", "string-name", "collab")
 _BLURBS = ("toc", "teaser", "graphical", "short", "precis", "web-summary")
 # What goes before a field of a reference when the file gives no punctuation of its own.
-_BEFORE_FIELD = {"lpage": "–", "fpage": ", ", "issue": ", ", "volume": " ", "etal": ", "}
+_BEFORE_FIELD = {"lpage": "–", "fpage": ", ", "issue": ", ", "volume": ", ", "etal": ", "}
 
 
 def read(source: Source) -> list[Document]:
@@ -137,11 +137,11 @@ def _written(element: Element) -> Iterator[str]:
         text = "" if child.get("pub-id-type", "doi") != "doi" else "".join(_written(child)).strip()
         if text:
             if gap.strip() or not last:
-                yield gap
+                yield re.sub(r"^\s+(?=[,.;:])", "", gap)
             elif element.tag in ("name", "string-name", "date"):
                 yield ", " if child.tag == "given-names" and not text.isupper() else " "
             elif child.tag in _NAMES:
-                yield ", "
+                yield "; " if "," in last else ", "
             else:
                 yield _BEFORE_FIELD.get(child.tag, " " if last[-1] in ".?!:," else ". ")
             yield text

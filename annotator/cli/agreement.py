@@ -1,0 +1,115 @@
+"""`agreement`: the report of a project or a table, for reading or as JSON."""
+
+import textwrap
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.agreement.display.page import report_file
+from annotator.agreement.display.table import Table
+from annotator.agreement.display.tables import baseline_name, tables
+from annotator.agreement.filters import Filters
+from annotator.agreement.report import Report, study_report
+from annotator.agreement.study import table_study
+from annotator.agreement.wording import decimal
+from annotator.cli.opening import current_project
+from annotator.cli.terminal import json_option, print_json, print_table, warn
+from annotator.importers.ratings import read_ratings
+from annotator.services.agreement import Labels
+from annotator.services.agreement_jobs import read_study
+
+_MOST_ROWS = 15
+_WIDTH = 100
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@click.option("--scheme", metavar="S", help="Report on the project's labels in this scheme.")
+@click.option("--table", type=_FILE, help="Report on a table of labels. Needs no project.")
+@click.option("--grouping", metavar="G", help="Count labels of one group as the same.")
+@click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Only these people.")
+@click.option("--paper", "papers", multiple=True, metavar="ID", help="Only these papers.")
+@click.option("--section", "sections", multiple=True, metavar="HEADING", help="Only under these.")
+@click.option("--metadata", multiple=True, metavar="KEY=VALUE", help="Only papers with this.")
+@click.option("--since", type=_DAY, help="Only labels given on or after this day.")
+@click.option("--until", type=_DAY, help="Only labels given on or before this day.")
+@click.option("--with-pilot", is_flag=True, help="Count pilot papers too.")
+@click.option("--html", type=_FILE, help="Also write the whole report to this file.")
+@json_option
+def agreement(
+    scheme: str | None,
+    table: Path | None,
+    grouping: str | None,
+    html: Path | None,
+    as_json: bool,
+    **filters: Any,
+) -> None:
+    """Report how far annotators agree. Give --scheme or --table."""
+    if table and not scheme:
+        study = table_study(read_ratings(table.name, table.read_bytes()))
+    elif scheme and not table:
+        study = read_study(current_project(), Labels(scheme))
+    else:
+        raise click.UsageError("Give either --scheme S, for the project, or --table FILE.")
+    report = study_report(study, grouping=grouping, filters=_filters(**filters))
+    if html:
+        html.write_text(
+            report_file(report, f"Agreement: {table.name if table else scheme}"), "utf-8"
+        )
+    if as_json:
+        print_json(report)
+    else:
+        _print_report(report)
+    for warning in report["warnings"]:
+        warn(warning)
+
+
+def _filters(
+    metadata: tuple[str, ...], since: datetime | None, until: datetime | None, **others: Any
+) -> Filters:
+    if not all("=" in pair for pair in metadata):
+        raise click.UsageError("Give --metadata as KEY=VALUE, such as venue=ACL.")
+    return Filters(
+        metadata=dict(pair.split("=", 1) for pair in metadata),
+        since=since.date() if since else None,
+        until=until.date() if until else None,
+        **others,
+    )
+
+
+def _print_report(report: Report) -> None:
+    doubt = ", not known to be independent" if report["items"] and not report["independent"] else ""
+    click.secho(report["statement"] + doubt, bold=True)
+    _say(report["meaning"])
+    if report["grouping"]:
+        _say(f"Labels are grouped by {report['grouping']}.")
+    if report["filters"]:
+        _say(f"Filtered by {'; '.join(report['filters'])}.")
+    if report["unfiltered"]:
+        _say(f"{baseline_name(report)}: {report['unfiltered']['statement']}.")
+    for each in report["published"]:
+        _say(f"Published human figure: K = {decimal(each['kappa'])} ({each['source']}).")
+    for table in tables(report):
+        _print_part(table)
+
+
+def _print_part(table: Table) -> None:
+    click.secho(f"\n{table.title}", bold=True)
+    _say(table.answer)
+    if len(table.columns) > _MOST_ROWS:
+        _say("This is too wide to show here. --html and --json have it.")
+        return
+    print_table(table.columns, ([cell.text for cell in row] for row in table.rows[:_MOST_ROWS]))
+    if len(table.rows) > _MOST_ROWS:
+        _say(f"The first {_MOST_ROWS} of {len(table.rows):,} rows. --html and --json have all.")
+    for reason in table.reasons:
+        _say(f"Undefined: {reason}")
+    _say(table.help, dim=True)
+
+
+def _say(text: str, dim: bool = False) -> None:
+    if text:
+        click.secho(textwrap.fill(text, _WIDTH), dim=dim)

@@ -1,0 +1,79 @@
+"""The list of commands. Each is imported only when it runs, so that help is quick."""
+
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from annotator import __version__
+from annotator.domain.errors import UserError
+
+COMMANDS = {
+    "init": ("project:init", "Make a project."),
+    "demo": ("demo:demo", "Serve a throwaway project with sample papers."),
+    "serve": ("serve:serve", "Run the web server and the learner."),
+    "worker": ("serve:worker", "Run the learner alone, for another host."),
+    "user": ("people:user", "Add people, and manage their passwords and tokens."),
+    "scheme": ("project:scheme", "Make a new scheme."),
+    "import": ("papers:import_", "Bring in papers and labels."),
+    "inspect": ("papers:inspect", "Show how a paper is read."),
+    "assign": ("people:assign", "Give papers to a person."),
+    "train": ("learner:train", "Train now, and store suggestions for every paper."),
+    "evaluate": ("learner:evaluate", "Score models on the project's labels."),
+    "simulate": ("learner:simulate", "Replay known labels through active learning."),
+    "predict": ("predict:predict", "Label papers outside the project with its models."),
+    "agreement": ("agreement:agreement", "Report how far annotators agree."),
+    "export": ("export:export", "Write gold, or every label, to a file."),
+    "status": ("project:status", "Show the project's progress."),
+    "doctor": ("upkeep:doctor", "Check the project's health."),
+    "backup": ("upkeep:backup", "Write the whole project to one file."),
+    "restore": ("upkeep:restore", "Make a project from a backup."),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = resolve_name(f"annotator.cli.{COMMANDS[cmd_name][0]}")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader of our output has gone
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="The project's folder. The default is the current one.",
+)
+@click.version_option(__version__, prog_name="annotator")
+@click.pass_context
+def main(context: click.Context, folder: Path) -> None:
+    """Label scientific papers with argumentative zones and citation functions."""
+    context.obj = folder
+    for stream in (sys.stdout, sys.stderr):
+        # A title in Greek must not end a command on a console that cannot show it.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,116 @@
+"""`import` and `inspect`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.cli.opening import current_project
+from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
+from annotator.domain.errors import UserError
+from annotator.domain.paper import Paper
+from annotator.domain.paper_json import paper_json
+from annotator.importers.batch import read_paths
+from annotator.services.imported_labels import ImportOptions
+from annotator.services.imports import import_paths
+
+
+def _pairs(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str]:
+    if wrong := [pair for pair in given if "=" not in pair]:
+        raise click.BadParameter(f"“{wrong[0]}” is not of the form OLD=NEW.")
+    return {old.strip(): new.strip() for old, new in (pair.rsplit("=", 1) for pair in given)}
+
+
+@click.command("import")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--scheme", metavar="S", help="The scheme of the files' labels, if several fit.")
+@click.option("--gold", is_flag=True, help="Store the files' labels as gold.")
+@click.option("--as", "owner", metavar="NAME", help="Store them as this person's.")
+@click.option(
+    "--blind", is_flag=True, help="They were given without seeing others' or suggestions."
+)
+@click.option("--training-only", is_flag=True, help="The papers only teach the model.")
+@click.option(
+    "--map",
+    "mapping",
+    multiple=True,
+    metavar="OLD=NEW",
+    callback=_pairs,
+    help="Read the label OLD as NEW.",
+)
+@json_option
+def import_(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+    """Bring in files, folders and archives. The status is 1 if any file could not be read."""
+    with progress("Importing") as advance:
+        report = import_paths(current_project(), paths, ImportOptions(**options), advance).as_json()
+    if as_json:
+        print_json(report)
+    else:
+        _print_import(report)
+    for note in report["notes"]:
+        warn(note)
+    for failure in report["failures"]:
+        click.secho("{file}: {cause}".format(**failure), fg="red", err=True)
+    if report["failures"]:
+        raise SystemExit(1)
+
+
+def _print_import(report: dict[str, Any]) -> None:
+    papers, counts = report["papers"], ("sentences", "citations", "references")
+    if papers:
+        print_table(
+            ["Paper", "Sentences", "Citations", "References", "Worth a look"],
+            (
+                [each["id"], *(each[key] for key in counts), " ".join(each["warnings"])]
+                for each in papers
+            ),
+        )
+    click.echo(
+        f"New papers: {report['new_papers']:,}. "
+        f"Already there: {len(papers) - report['new_papers']:,}. "
+        f"New gold labels: {report['gold']:,}. New annotators' labels: {report['labels']:,}."
+    )
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
+@json_option
+def inspect(path: Path, as_json: bool) -> None:
+    """Show how a paper is read. With several papers in FILE, the JSON is a list."""
+    papers = []
+    for reading in read_paths([path]):
+        if reading.error:
+            raise UserError(f"{reading.name}: {reading.error}")
+        for document in reading.documents:
+            papers.append(document.paper)
+            for warning in document.warnings:
+                warn(f"{document.paper.id}: {warning}")
+    if as_json:
+        print_json(paper_json(papers[0]) if len(papers) == 1 else list(map(paper_json, papers)))
+    else:
+        for paper in papers:
+            _print_paper(paper)
+
+
+def _print_paper(paper: Paper) -> None:
+    click.secho(paper.title or paper.id, bold=True)
+    click.echo(", ".join([*paper.authors, str(paper.year or "no year")]))
+    for section in paper.sections:
+        click.secho(f"\n{'#' * section.level} {section.title}", bold=True)
+        for paragraph in section.paragraphs:
+            click.echo()
+            if paragraph.text:
+                click.secho(f"[{paragraph.kind}] {paragraph.text}", dim=True)
+            for sentence in paragraph.sentences:
+                click.echo(f"{sentence.id:>6} {sentence.text}")
+                for each in sentence.citations:
+                    words, own = sentence.text[each.start : each.end], ", self" * each.is_self
+                    link = f"{each.reference or 'unresolved'} ({each.kind}{own})"
+                    click.secho(f"{each.id:>12} {words} -> {link}", fg="cyan")
+    click.secho("\nReferences", bold=True)
+    for reference in paper.references:
+        click.echo(f"{reference.id:>6} {reference.text}")

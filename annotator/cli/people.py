@@ -1,0 +1,80 @@
+"""`user` and `assign`."""
+
+import sys
+
+import click
+
+from annotator.cli.opening import current_project
+from annotator.cli.terminal import scheme_option, warn
+from annotator.services import assignments, logins, tokens
+from annotator.services.hosts import link_to, server_address
+from annotator.services.project import Project
+from annotator.storage.tables.people import Role
+
+_password_option = click.option(
+    "--password-stdin", is_flag=True, help="Read the password from standard input."
+)
+
+
+@click.group()
+def user() -> None:
+    """Add people, and manage their passwords and tokens."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--role", type=click.Choice(["annotator", "lead"]), default="annotator")
+@_password_option
+def add(name: str, role: Role, password_stdin: bool) -> None:
+    """Add a person. Without a password, print their invitation link."""
+    project = current_project()
+    secret = logins.add_user(project, name, role, _read_password() if password_stdin else None)
+    click.echo(_link(project, secret) if secret else f"Added {name}.")
+
+
+@user.command()
+@click.argument("name")
+@_password_option
+def password(name: str, password_stdin: bool) -> None:
+    """Set a person's password, or print a link with which they choose one."""
+    project = current_project(lenient=True)
+    if password_stdin:
+        logins.set_password(project, name, _read_password())
+        click.echo(f"Changed the password of {name}.")
+    else:
+        click.echo(_link(project, logins.reset_link(project, name)))
+
+
+@user.command()
+@click.argument("name")
+def token(name: str) -> None:
+    """Print a new API token."""
+    click.echo(tokens.new_api_token(current_project(), name))
+
+
+@user.command()
+@click.argument("name")
+def revoke(name: str) -> None:
+    """Revoke a person's API tokens and open links."""
+    click.echo(f"Revoked: {tokens.revoke_tokens(current_project(lenient=True), name)}.")
+
+
+@click.command()
+@click.argument("papers", metavar="PAPER...", nargs=-1, required=True)
+@click.option("--to", "name", required=True, metavar="NAME", help="Who labels them.")
+@scheme_option
+@click.option("--blind/--assisted", default=None, help="Override the study plan.")
+def assign(papers: tuple[str, ...], name: str, scheme: str, blind: bool | None) -> None:
+    """Give papers, named by their ids, to a person."""
+    done = assignments.assign(current_project(), papers, name, scheme, blind)
+    for warning in done.warnings:
+        warn(warning)
+    click.echo(f"Assigned to {name}: {done.blind} blind, {done.assisted} assisted.")
+
+
+def _read_password() -> str:
+    return sys.stdin.readline().rstrip("\r\n")
+
+
+def _link(project: Project, secret: str) -> str:
+    return link_to(server_address(project.config.server), secret)

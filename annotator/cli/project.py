@@ -1,0 +1,68 @@
+"""`init`, `scheme` and `status`."""
+
+from pathlib import Path
+
+import click
+
+from annotator.cli.opening import current_project, project_folder
+from annotator.cli.terminal import json_option, print_json, print_table
+from annotator.domain.paper import UnitKind
+from annotator.services.opening import create_project
+from annotator.services.scheme_files import new_scheme
+from annotator.services.status import project_status
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Make a project in DIR, with the shipped schemes and guidelines."""
+    folder = project_folder() / folder
+    create_project(folder).close()
+    click.echo(f'Made a project in {folder}. Start it with: annotator -C "{folder}" serve')
+
+
+@click.group()
+def scheme() -> None:
+    """Make a new scheme."""
+
+
+@scheme.command()
+@click.argument("name")
+@click.option(
+    "--unit", type=click.Choice(["sentence", "citation"], case_sensitive=False), required=True
+)
+@click.option("--labels", required=True, metavar="A,B,C", help="Its labels, with commas between.")
+def new(name: str, unit: UnitKind, labels: str) -> None:
+    """Write a scheme file and a guideline outline."""
+    names = [label.strip() for label in labels.split(",") if label.strip()]
+    for file in new_scheme(current_project(), name, unit, names):
+        click.echo(f"Wrote {file}")
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show how far the labelling has come."""
+    report = project_status(current_project())
+    if as_json:
+        return print_json(report)
+    click.echo(
+        "Papers: {papers:,}. Sentences: {sentences:,}. Citations: {citations:,}.".format(**report)
+    )
+    columns = ("units", "labels", "gold", "assignments", "handed_in", "trained_on")
+    print_table(
+        [
+            "Scheme",
+            "Units",
+            "Labels",
+            "Imported or adjudicated",
+            "Assignments",
+            "Handed in",
+            "Trained on",
+        ],
+        (
+            [name, *(f"{each[key]:,}" for key in columns)]
+            for name, each in report["schemes"].items()
+        ),
+    )
+    return None

@@ -1,0 +1,119 @@
+"""`serve` and `worker`."""
+
+import errno
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import click
+from filelock import FileLock, Timeout
+from waitress.server import create_server
+
+from annotator.cli.opening import current_project
+from annotator.cli.terminal import warn
+from annotator.domain.errors import UserError
+from annotator.services.hosts import link_to, server_address
+from annotator.services.logins import setup_link
+from annotator.services.project import Project
+from annotator.services.scheme_files import load_edited_files
+from annotator.web.app import create_app
+from annotator.worker.supervisor import LEARNER, RUNNER, supervised
+
+host_option = click.option("--host", metavar="H", help="The address to listen on.")
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes any free port."
+)
+
+
+@click.command()
+@host_option
+@port_option
+def serve(host: str | None, port: int | None) -> None:
+    """Run the web server, the learner and the job runner, until Ctrl+C."""
+    project = current_project(lenient=True)
+    for problem in load_edited_files(project):
+        warn(f"{problem} Its last good version stays in use.")
+
+    def greet(address: str) -> None:
+        if secret := setup_link(project):
+            click.echo(f"Open this one-time link to create the lead: {link_to(address, secret)}")
+
+    run_server(project, host, port, greet)
+
+
+@click.command()
+def worker() -> None:
+    """Run the learner alone, until Ctrl+C. It needs the same database as the server."""
+    project = current_project(lenient=True)
+    with _stoppable(), supervised(project.folder, [LEARNER]) as supervisor:
+        click.echo("The learner is running. Press Ctrl+C to stop.")
+        while supervisor.is_alive():
+            supervisor.join(1)
+
+
+def run_server(
+    project: Project, host: str | None, port: int | None, greet: Callable[[str], None]
+) -> None:
+    """`greet` is given the server's address once it listens."""
+    settings = project.config.server
+    host, port = host or settings.host, settings.port if port is None else port
+    children = [RUNNER, LEARNER] if project.config.learner.enabled else [RUNNER]
+    with _only_server(project), _listening(host, port) as listener, _stoppable():
+        server = create_server(
+            create_app(project),
+            sockets=[listener],
+            threads=8,
+            connection_limit=500,
+            max_request_body_size=(settings.upload_megabytes + 1) * 10**6,
+            clear_untrusted_proxy_headers=not settings.behind_proxy,
+        )
+        bound = {"host": host, "port": listener.getsockname()[1]}
+        address = server_address(settings.model_copy(update=bound))
+        click.echo(f"Serving {project.folder} at {address} (press Ctrl+C to stop)")
+        greet(address)
+        with supervised(project.folder, children):
+            server.run()
+
+
+@contextmanager
+def _only_server(project: Project) -> Iterator[None]:
+    """PostgreSQL is made for several servers. On SQLite a second one is nearly always a mistake."""
+    lock = FileLock(project.data / "serve.lock")
+    try:
+        if project.database.is_sqlite:
+            lock.acquire(blocking=False)
+    except Timeout:
+        raise UserError(
+            f"{project.folder} is already being served. Use that server, or stop it first."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise UserError(
+                f"Port {port} is in use by another program. Choose another with --port."
+            ) from None
+        raise UserError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port."
+        ) from None
+
+
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    """Log to standard error, and end in good order on Ctrl+C or a request to terminate."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with suppress(KeyboardInterrupt):
+        yield

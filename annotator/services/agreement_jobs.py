@@ -1,0 +1,40 @@
+"""Computing agreement, which the job runner and the command do, and the web process never."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from annotator.agreement.report import study_report
+from annotator.agreement.study import Study, project_study, table_study
+from annotator.agreement.units import units_behind
+from annotator.importers.ratings import read_ratings
+from annotator.services import jobs
+from annotator.services.agreement import Labels, question_of
+from annotator.services.project import Project
+from annotator.services.snapshot import open_snapshot
+from annotator.storage.tables.jobs import Job
+
+
+def run_agreement_job(project: Project, job: Job) -> dict[str, Any]:
+    question = question_of(job)
+    study = _last_study(project, question.labels)
+    grouping, filters = question.grouping, question.filters
+    if question.selection:
+        return units_behind(
+            study, question.selection, grouping=grouping, filters=filters, page=question.page
+        )
+    return study_report(study, grouping=grouping, filters=filters)
+
+
+def read_study(project: Project, labels: Labels) -> Study:
+    if labels.table and labels.upload:
+        parts = jobs.file_parts(project, jobs.get_job(project, labels.upload), labels.table)
+        return table_study(read_ratings(labels.table, b"".join(parts)))
+    withheld = set(labels.withheld)
+    with open_snapshot(project, labels.scheme or "") as snapshot:
+        visible = (each for each in snapshot.papers if each.paper.id not in withheld)
+        return project_study(replace(snapshot, papers=visible))
+
+
+# Filtering a report or opening its numbers then reads nothing again, and sees the same labels.
+_last_study = lru_cache(maxsize=1)(read_study)

@@ -1,0 +1,101 @@
+"""A paper as one person may see it: with their own labels, and suggestions where allowed."""
+
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError
+from annotator.domain.paper import unit_id
+from annotator.domain.paper_json import paper_json
+from annotator.domain.scheme import Scheme
+from annotator.services.assignments import find_assignment
+from annotator.services.blindness import BlindError, blind_papers, look
+from annotator.services.papers import reachable_paper
+from annotator.services.project import Project
+from annotator.services.schemes import load_scheme
+from annotator.services.suggestions import (
+    evidence_json,
+    suggestions_for,
+    suggestions_json,
+    suggestions_version,
+)
+from annotator.storage.history import evidence_from
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
+from annotator.storage.tables.papers import UnitRow
+from annotator.storage.tables.people import User
+
+
+def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -> dict[str, Any]:
+    """Without a scheme, the paper alone."""
+    with project.database.read() as session:
+        row = reachable_paper(session, user, key)
+        reply = paper_json(load_paper(session, row.id)) | {"revision": row.revision}
+        if scheme_name is None:
+            return reply
+        scheme = load_scheme(session, scheme_name)
+        assignment = find_assignment(session, user.id, row.id, scheme.name)
+        if assignment is None and not user.is_lead:
+            raise NotFoundError(f"This paper is not assigned to you in “{scheme.name}”.")
+        labels = own_labels(session, scheme, assignment) if assignment else {}
+    for unit in reply[f"{scheme.unit}s"]:
+        unit["label"] = labels.get(unit["id"], {}).get("label")
+    reply |= {"labels": labels, "assignment": assignment and _assignment_json(assignment)}
+    return reply | (suggestions_to_show(project, user, assignment) if assignment else {})
+
+
+def own_labels(session: Session, scheme: Scheme, assignment: Assignment) -> dict[str, Any]:
+    """By unit id. A cleared unit is there too, for its version, note and doubt."""
+    rows = session.execute(
+        select(UnitRow.key, CurrentLabel.version, Event)
+        .join_from(CurrentLabel, Event)
+        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
+        .where(CurrentLabel.assignment_id == assignment.id, ~UnitRow.retired)
+    )
+    paper = assignment.paper.key
+    return {
+        unit_id(paper, key): {
+            "label": event.label and scheme.by_id[event.label].name,
+            "evidence": evidence_json(evidence_from(event.evidence), paper),
+            "note": event.note,
+            "unsure": event.unsure,
+            "how": event.how,
+            "version": version,
+        }
+        for key, version, event in rows
+    }
+
+
+def suggestions_to_show(
+    project: Project, user: User, assignment: Assignment, known: str | None = None
+) -> dict[str, Any]:
+    """Empty while the person may see none, or when `known` is still their version."""
+    if assignment.blind or assignment.kind == "practice":
+        return {}
+    with project.database.read() as session:
+        if assignment.paper_id in blind_papers(session, user.id):
+            return {}
+        stored = suggestions_for(session, user.id, assignment.paper_id, assignment.scheme)
+        if stored is None or suggestions_version(stored) == known:
+            return {}
+        suggestions = suggestions_json(stored, assignment.paper.key)
+    try:
+        look(project, user, [assignment.paper_id], "suggestions")
+    except BlindError:  # assigned blind in the meantime
+        return {}
+    return {
+        "suggestions": suggestions,
+        "suggestions_version": suggestions_version(stored),
+        "model": stored.model,
+    }
+
+
+def _assignment_json(assignment: Assignment) -> dict[str, Any]:
+    return {
+        "id": assignment.id,
+        "kind": assignment.kind,
+        "round": assignment.round,
+        "blind": assignment.blind,
+        "state": assignment.state,
+    }

@@ -1,0 +1,94 @@
+"""When training is due, what it is told, and the record of its runs. Loads no learning library."""
+
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.scheme import Scheme
+from annotator.learning.options import Options
+from annotator.services.config import read_text
+from annotator.services.project import Project
+from annotator.services.schemes import scheme_row
+from annotator.services.snapshot import stamp
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Event
+from annotator.storage.tables.learning import StruckPhrase, Training
+from annotator.storage.tables.schemes import SchemeRow
+
+_SILENCE = timedelta(seconds=10)  # after this, a training's process is taken to be dead
+_RETRY = timedelta(minutes=5)
+
+
+def learning_options(project: Project, session: Session, scheme: Scheme) -> Options:
+    struck = session.scalars(select(StruckPhrase).filter_by(scheme=scheme.name))
+    files = sorted((project.folder / "lexicons").glob("[!.]*.toml"))
+    return Options(
+        lexicons={file.name: read_text(file) for file in files},
+        struck=frozenset(
+            (scheme.by_id[each.label].name, each.phrase)
+            for each in struck
+            if each.label in scheme.by_id
+        ),
+        max_labels=project.config.learner.max_labels,
+    )
+
+
+def last_training(session: Session, scheme: str) -> Training | None:
+    query = select(Training).filter_by(scheme=scheme).order_by(Training.id.desc())
+    return session.scalars(query.limit(1)).first()
+
+
+def is_running(training: Training | None) -> bool:
+    return bool(training and not training.finished_at and training.alive_at > now() - _SILENCE)
+
+
+def due_schemes(project: Project, *, changed_only: bool = False) -> list[str]:
+    """Those whose labels changed and then paused, followed by those whose last run fell short."""
+    with project.database.read() as session:
+        last = {
+            name: last_training(session, name)
+            for name in session.scalars(select(SchemeRow.name)).all()
+        }
+        changed = [
+            name for name, run in last.items() if not run or run.stamp != stamp(session, name)
+        ]
+        due = [name for name in changed if _has_waited(project, session, name, last[name])]
+    if changed_only:
+        return due
+    short = [name for name, run in last.items() if run and name not in changed and _fell_short(run)]
+    return [name for name in due + short if not is_running(last[name])]
+
+
+def _has_waited(project: Project, session: Session, name: str, last: Training | None) -> bool:
+    settings = project.config.learner
+    newest = select(Event.at).filter_by(scheme=name).order_by(Event.id.desc()).limit(1)
+    revised_at = scheme_row(session, name).revised_at
+    quiet = (now() - max(revised_at, session.scalar(newest) or revised_at)).total_seconds()
+    if last is None or quiet >= settings.pause_seconds:
+        return quiet >= settings.pause_seconds
+    return (now() - last.started_at).total_seconds() >= settings.patience_seconds
+
+
+def _fell_short(training: Training) -> bool:
+    """It failed a while ago, gave way to newer work, or was killed."""
+    return training.alive_at < now() - _RETRY if training.error else training.quality is None
+
+
+def start_training(project: Project, scheme: str, only_if_idle: bool) -> Training | None:
+    with project.database.write() as session:
+        if only_if_idle and is_running(last_training(session, scheme)):
+            return None
+        training = Training(scheme=scheme, stamp=stamp(session, scheme))
+        session.add(training)
+    return training
+
+
+def record_training(project: Project, training: Training, **values: Any) -> Training:
+    """Also says that the training's process is alive."""
+    with project.database.write() as session:
+        stored = session.get_one(Training, training.id)
+        for name, value in (values | {"alive_at": now()}).items():
+            setattr(stored, name, value)
+    return stored

@@ -1,0 +1,38 @@
+"""Making a project folder, and opening one for use."""
+
+import shutil
+from pathlib import Path
+
+from annotator.domain.errors import UserError
+from annotator.domain.template import TEMPLATE
+from annotator.services.project import Project
+from annotator.services.scheme_files import load_edited_files
+from annotator.storage.migrate import migrate
+
+_IGNORED = "/data/\n/exports/*\n!/exports/README.md\n"
+
+
+def create_project(folder: Path) -> Project:
+    """Files already in the folder, such as its papers, are left as they are."""
+    if (folder / "config.toml").exists():
+        raise UserError(f"{folder} is already a project. Choose another folder.")
+    for pattern in ("schemes/*.toml", "guidelines/*.md", "exports/README.md", "config.toml"):
+        for file in TEMPLATE.glob(pattern):
+            copy = folder / file.relative_to(TEMPLATE)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if not copy.exists():
+                shutil.copyfile(file, copy)
+    if not (folder / ".gitignore").exists():
+        (folder / ".gitignore").write_text(_IGNORED, "utf-8")
+    return open_project(folder)
+
+
+def open_project(folder: Path, *, lenient: bool = False) -> Project:
+    """A faulty scheme file is an error. If `lenient`, its last good version stays in use."""
+    project = Project.at(folder)
+    migrate(project.database, back_up=lambda: None)
+    problems = load_edited_files(project)
+    if problems and not lenient:
+        project.close()
+        raise UserError("\n".join(problems))
+    return project

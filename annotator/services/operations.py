@@ -1,0 +1,224 @@
+"""Saving labels: each operation is saved, parked or refused, exactly once."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, StrictInt, ValidationError, field_validator
+from sqlalchemy import Row, bindparam, insert, select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.evidence import Evidence, locate
+from annotator.domain.label import How
+from annotator.domain.paper import split_unit_id
+from annotator.domain.scheme import Scheme
+from annotator.domain.toml_file import nearest
+from annotator.services.project import Project
+from annotator.services.schemes import load_scheme, parsed_scheme
+from annotator.storage.history import Change, append, version_of
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.labels import Assignment, OperationRow, ParkedOperation
+from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.people import User
+from annotator.storage.tables.schemes import SchemeRow, Version
+
+MOST_OPERATIONS = 1000
+LONGEST_TEXT = 5000
+
+Key = Annotated[str, Field(min_length=1, max_length=200, coerce_numbers_to_str=True)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Count = Annotated[StrictInt, Field(ge=0, lt=2**31)]
+
+
+class EvidenceSpan(BaseModel):
+    text: Text
+    sentence: Text | None = None
+    start: Count | None = None
+    end: Count | None = None
+
+
+class Operation(BaseModel):
+    """A unit's whole new state: what it leaves out is cleared."""
+
+    id: Key
+    unit: Text
+    scheme: Key
+    label: Key | None
+    evidence: EvidenceSpan | None = None
+    note: Text | None = None
+    unsure: bool = False
+    how: How = "chosen"
+    shown: Key | None = None
+    seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    assignment: Count | None = None
+    base: Count | None = None
+    follows: Key | None = None  # the operation whose result is the base, when not yet answered
+    scheme_version: Count | None = None  # the version in which `label` and `shown` are named
+    guideline_version: Count | None = None
+
+    @field_validator("evidence", mode="before")
+    @classmethod
+    def _plain_words(cls, value: Any) -> Any:
+        return {"text": value} if isinstance(value, str) else value
+
+
+class _NoLongerAppliesError(Exception):
+    """The operation was right when it was made, so it is parked and not refused."""
+
+
+_ANSWER = select(OperationRow.answer).filter_by(user_id=bindparam("user"), key=bindparam("key"))
+_REMEMBER = insert(OperationRow)
+_TARGETS = (
+    select(
+        Assignment.id,
+        Assignment.paper_id,
+        Assignment.state,
+        Assignment.blind,
+        Assignment.exposed_at,
+        PaperRow.excluded,
+        UnitRow.id.label("unit_id"),
+        UnitRow.kind,
+        UnitRow.retired,
+        SchemeRow.version,
+        SchemeRow.guideline_version,
+        Version.text,
+    )
+    .join_from(PaperRow, UnitRow)
+    .join(Assignment, Assignment.paper_id == PaperRow.id)
+    .join(SchemeRow, SchemeRow.name == Assignment.scheme)
+    .join(Version, (Version.scheme == SchemeRow.name) & (Version.number == SchemeRow.version))
+    .where(PaperRow.key == bindparam("paper"), UnitRow.key == bindparam("unit"))
+    .where(Assignment.user_id == bindparam("user"), Assignment.scheme == bindparam("scheme"))
+    .where(Version.kind == "scheme")
+    .order_by(Assignment.round.desc())
+)
+
+
+def save_operations(
+    project: Project, user: User, operations: Sequence[Any]
+) -> list[dict[str, Any]]:
+    """Apply operations in order, and give an answer for each once all are committed."""
+    if len(operations) > MOST_OPERATIONS:
+        raise UserError(f"Send at most {MOST_OPERATIONS} operations at a time. None was saved.")
+    with project.database.write() as session:
+        return [_answer(session, user, sent) for sent in operations]
+
+
+def _answer(session: Session, user: User, sent: Any) -> dict[str, Any]:
+    key = sent.get("id") if isinstance(sent, dict) else None
+    try:
+        operation = Operation.model_validate(sent)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = f"{'.'.join(map(str, problem['loc'])) or 'operation'}: {problem['msg']}."
+        return {"id": key, "status": "refused", "reason": reason}
+    answer = _earlier_answer(session, user.id, operation.id)
+    if answer is None:
+        try:
+            answer = apply_operation(session, user.id, operation)
+        except UserError as error:
+            answer = {"status": "refused", "reason": str(error)}
+        session.connection().execute(
+            _REMEMBER, {"user_id": user.id, "key": operation.id, "answer": answer}
+        )
+    return {"id": key} | answer
+
+
+def _earlier_answer(session: Session, user_id: int, key: str) -> dict[str, Any] | None:
+    return session.connection().scalar(_ANSWER, {"user": user_id, "key": key})
+
+
+def apply_operation(session: Session, user_id: int, operation: Operation) -> dict[str, Any]:
+    """Save it or park it. One that could never have been right raises `UserError`."""
+    target = _target(session, user_id, operation)
+    try:
+        change = _change(session, operation, target)
+        _check_still_applies(session, user_id, operation, target)
+    except _NoLongerAppliesError as reason:
+        session.add(
+            ParkedOperation(
+                assignment_id=target.id,
+                unit_id=target.unit_id,
+                operation=operation.model_dump(exclude_defaults=True)
+                | {"scheme_version": operation.scheme_version or target.version},
+                reason=str(reason),
+            )
+        )
+        return {"status": "parked", "reason": str(reason)}
+    versions = append(session, target.id, operation.scheme, {target.unit_id: change})
+    return {"status": "saved", "version": versions[target.unit_id]}
+
+
+def _target(session: Session, user_id: int, operation: Operation) -> Row[*tuple[Any, ...]]:
+    paper, unit = split_unit_id(operation.unit)
+    where = {"paper": paper, "unit": unit, "user": user_id, "scheme": operation.scheme}
+    for target in session.connection().execute(_TARGETS, where).all():
+        if operation.assignment in (None, target.id):
+            return target
+    raise UserError(
+        f"You have no assignment with the unit “{operation.unit}” in “{operation.scheme}”."
+    )
+
+
+def _change(session: Session, operation: Operation, target: Row[*tuple[Any, ...]]) -> Change:
+    scheme = named_in = parsed_scheme(operation.scheme, target.text)
+    if scheme.unit != target.kind:
+        raise UserError(f"“{scheme.name}” labels {scheme.unit}s, and this unit is a {target.kind}.")
+    if operation.scheme_version not in (None, target.version):
+        named_in = load_scheme(session, scheme.name, operation.scheme_version)
+    label = operation.label and _label_id(session, named_in, operation.label, target.version)
+    if label and label not in scheme.by_id:
+        raise _NoLongerAppliesError(f"The label {operation.label} was taken out of the scheme.")
+    shown = named_in.find(operation.shown or "")
+    return Change(
+        label,
+        # A client that shows a suggestion has seen one, wherever it came from.
+        blind=target.blind and target.exposed_at is None and shown is None,
+        evidence=_evidence(session, operation, target.paper_id),
+        note=operation.note or "",
+        unsure=operation.unsure,
+        how=operation.how,
+        shown=shown and shown.id,
+        seconds=operation.seconds,
+        guideline=operation.guideline_version or target.guideline_version,
+    )
+
+
+def _label_id(session: Session, scheme: Scheme, name: str, latest: int) -> str:
+    """A name that the scheme no longer has still means the label that last had it."""
+    found = scheme.find(name)
+    for version in range(latest - 1, 0, -1):
+        found = found or load_scheme(session, scheme.name, version).find(name)
+    if found is None:
+        raise UserError(
+            f"“{scheme.name}” has no label “{name}”. {nearest(name, list(scheme.names))}"
+        )
+    return found.id
+
+
+def _evidence(session: Session, operation: Operation, paper_id: int) -> Evidence | None:
+    span = operation.evidence
+    if span is None or not span.text.strip():
+        return None
+    sentence = span.sentence and split_unit_id(span.sentence)[1]
+    given = Evidence(span.text, sentence, span.start, span.end)
+    return locate(load_paper(session, paper_id), split_unit_id(operation.unit)[1], given)
+
+
+def _check_still_applies(
+    session: Session, user_id: int, operation: Operation, target: Row[*tuple[Any, ...]]
+) -> None:
+    if target.retired:
+        raise _NoLongerAppliesError(f"This {target.kind} was changed or taken out of the paper.")
+    if target.excluded is not None:
+        raise _NoLongerAppliesError("The lead took this paper out of the project.")
+    if target.state != "open":
+        what = "handed in" if target.state == "handed_in" else "closed by the lead"
+        raise _NoLongerAppliesError(f"This paper had been {what}.")
+    base = operation.base
+    if operation.follows is not None:
+        base = (_earlier_answer(session, user_id, operation.follows) or {}).get("version", base)
+    if base is not None and base != version_of(session, target.id, target.unit_id):
+        raise _NoLongerAppliesError(
+            "A newer label was given in another tab or on another computer."
+        )

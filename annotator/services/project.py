@@ -1,0 +1,61 @@
+"""A project: a folder, its settings and its database."""
+
+import os
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+from sqlalchemy import URL
+
+from annotator.domain.errors import UserError
+from annotator.services.config import Config, read_config
+from annotator.storage.database import Database
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    config: Config
+    database: Database
+
+    @classmethod
+    def at(cls, folder: Path) -> Self:
+        """The project as it is. `open_project` also migrates it and loads edited files."""
+        folder = folder.resolve()
+        config = read_config(folder)
+        (folder / "data").mkdir(mode=0o700, exist_ok=True)
+        return cls(folder, config, _database(folder, config))
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data"
+
+    @cached_property
+    def secret_key(self) -> str:
+        """Signs logins and stored models."""
+        if key := os.environ.get("ANNOTATOR_SECRET_KEY"):
+            return key
+        file = self.data / "secret-key"
+        with FileLock(self.data / "secret-key.lock"):
+            file.touch(mode=0o600)
+            if not file.stat().st_size:
+                file.write_text(secrets.token_hex(32), "ascii")
+            return file.read_text("ascii").strip()
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def _database(folder: Path, config: Config) -> Database:
+    url = os.environ.get("ANNOTATOR_DATABASE_URL") or config.database.url
+    if not url:
+        return Database(URL.create("sqlite", database=str(folder / "data" / "annotator.db")))
+    if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+        raise UserError("The database url must be empty, for SQLite, or begin with postgresql://.")
+    try:
+        return Database(url)
+    except ModuleNotFoundError:
+        raise UserError('PostgreSQL needs its driver: pip install "psycopg[binary]".') from None

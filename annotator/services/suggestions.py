@@ -1,0 +1,70 @@
+"""Stored suggestions, and which of them a person may see."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.evidence import Evidence
+from annotator.domain.paper import unit_id
+from annotator.domain.suggestion import Guess, Suggestion
+from annotator.storage.tables.learning import StoredSuggestions
+
+_SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
+
+
+def dump_suggestions(suggestions: Sequence[Suggestion]) -> str:
+    return _SUGGESTIONS.dump_json(tuple(suggestions), exclude_defaults=True).decode()
+
+
+def load_suggestions(stored: StoredSuggestions) -> tuple[Suggestion, ...]:
+    return _SUGGESTIONS.validate_json(stored.json)
+
+
+def suggestions_for(
+    session: Session, user_id: int, paper_id: int, scheme: str
+) -> StoredSuggestions | None:
+    """The newest from a model that saw no gold and nobody else's labels on this paper.
+
+    The caller answers for blindness.
+    """
+    stored = session.scalars(select(StoredSuggestions).filter_by(paper_id=paper_id, scheme=scheme))
+    allowed = [each for each in stored if set(each.saw) <= {user_id}]
+    return max(allowed, key=lambda each: (each.training_id, each.source == "full"), default=None)
+
+
+def suggestions_version(stored: StoredSuggestions | None) -> str | None:
+    return stored and f"{stored.training_id}-{stored.source}"
+
+
+def suggestions_json(stored: StoredSuggestions, paper: str) -> dict[str, Any]:
+    """By unit id, in the API's shape."""
+    return {
+        unit_id(paper, each.unit): _guesses_json(each.guesses)
+        | {
+            "after": {label: _guesses_json(guesses) for label, guesses in each.after.items()},
+            "reasons": each.reasons,
+            "evidence": {
+                label: evidence_json(span, paper) for label, span in each.evidence.items()
+            },
+        }
+        for each in load_suggestions(stored)
+    }
+
+
+def evidence_json(evidence: Evidence | None, paper: str) -> dict[str, Any] | None:
+    return evidence and {
+        "text": evidence.text,
+        "sentence": evidence.sentence and unit_id(paper, evidence.sentence),
+        "start": evidence.start,
+        "end": evidence.end,
+    }
+
+
+def _guesses_json(guesses: Sequence[Guess]) -> dict[str, Any]:
+    first, *others = (
+        {"label": guess.label, "confidence": round(guess.confidence, 3)} for guess in guesses
+    )
+    return first | {"second": others[0] if others else None}

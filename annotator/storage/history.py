@@ -1,0 +1,98 @@
+"""The append-only history of labels, and the current labels that follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.evidence import Evidence
+from annotator.domain.label import How
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
+from annotator.storage.tables.papers import UnitRow
+
+
+@dataclass(frozen=True)
+class Change:
+    """A unit's whole new state. `label` and `shown` are label ids."""
+
+    label: str | None
+    blind: bool
+    evidence: Evidence | None = None
+    note: str = ""
+    unsure: bool = False
+    how: How = "chosen"
+    shown: str | None = None
+    seconds: float | None = None
+    guideline: int | None = None
+
+
+# Every save runs these, and building a statement costs more than running it.
+_THIS_LABEL = (CurrentLabel.assignment_id == bindparam("assignment")) & (
+    CurrentLabel.unit_id == bindparam("unit")
+)
+_READ_LABEL = select(CurrentLabel.version, CurrentLabel.label).where(_THIS_LABEL)
+_UPDATE_LABEL = update(CurrentLabel).where(_THIS_LABEL)
+_INSERT_LABEL = insert(CurrentLabel)
+_INSERT_EVENT = insert(Event).returning(Event.id, sort_by_parameter_order=True)
+_ADVANCE = (
+    update(Assignment)
+    .where(Assignment.id == bindparam("assignment"))
+    .values(labelled=Assignment.labelled + bindparam("more"))
+)
+
+
+def append(
+    session: Session, assignment_id: int, scheme: str, changes: Mapping[int, Change]
+) -> dict[int, int]:
+    """Record changes by unit row id, and give the new versions. Nothing else writes labels."""
+    if not changes:
+        return {}
+    connection, at = session.connection(), now()
+    common = {"assignment_id": assignment_id, "scheme": scheme, "at": at}
+    events = [asdict(change) | common | {"unit_id": unit} for unit, change in changes.items()]
+    event_ids = connection.scalars(_INSERT_EVENT, events).all()
+    versions, more = {}, 0
+    for (unit, change), event_id in zip(changes.items(), event_ids, strict=True):
+        where = {"assignment": assignment_id, "unit": unit}
+        before = connection.execute(_READ_LABEL, where).first()
+        versions[unit] = before.version + 1 if before else 1
+        values = {"event_id": event_id, "version": versions[unit], "label": change.label}
+        if before:
+            connection.execute(_UPDATE_LABEL, values | where)
+        else:
+            connection.execute(
+                _INSERT_LABEL, values | {"assignment_id": assignment_id, "unit_id": unit}
+            )
+        more += (change.label is not None) - bool(before and before.label is not None)
+    connection.execute(
+        _ADVANCE, {"assignment": assignment_id, "more": more, "last_unit_id": unit, "active_at": at}
+    )
+    return versions
+
+
+def version_of(session: Session, assignment_id: int, unit_id: int) -> int:
+    """0 for a unit that has never had a label."""
+    where = {"assignment": assignment_id, "unit": unit_id}
+    return session.connection().scalar(_READ_LABEL, where) or 0
+
+
+def evidence_from(stored: Mapping[str, Any] | None) -> Evidence | None:
+    return Evidence(**stored) if stored else None
+
+
+def recount(session: Session, paper_id: int) -> None:
+    """Bring the progress of a paper's assignments up to date after its units changed."""
+    labelled = (
+        select(func.count())
+        .select_from(CurrentLabel)
+        .join(UnitRow)
+        .where(CurrentLabel.assignment_id == Assignment.id)
+        .where(CurrentLabel.label.is_not(None), ~UnitRow.retired)
+        .scalar_subquery()
+    )
+    session.execute(
+        update(Assignment).where(Assignment.paper_id == paper_id).values(labelled=labelled)
+    )

@@ -1,0 +1,89 @@
+"""Who may reach which route. A route that declares no permission is closed to everyone."""
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar, cast
+
+from flask import Flask, Request, abort, current_app, request, session
+from flask_login import LoginManager, UserMixin, current_user, login_user
+from flask_wtf import CSRFProtect
+
+from annotator.domain.errors import ForbiddenError
+from annotator.services.logins import user_for_api_token, user_for_login_key
+from annotator.services.project import Project
+from annotator.storage.tables.people import User
+
+Permission = Literal["public", "member", "lead"]
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+def _declares(permission: Permission) -> Callable[[View], View]:
+    def declare(view: View) -> View:
+        view.__dict__["permission"] = permission
+        return view
+
+    return declare
+
+
+public = _declares("public")
+members = _declares("member")
+leads = _declares("lead")
+
+
+class _Login(UserMixin):  # type: ignore[misc]
+    def __init__(self, user: User) -> None:
+        self.user, self.id = user, user.login_key
+
+
+def project() -> Project:
+    return cast(Project, current_app.extensions["project"])
+
+
+def me() -> User:
+    """The person behind this request, on a route for members or leads."""
+    return cast(User, current_user.user)
+
+
+def visitor() -> User | None:
+    return me() if current_user.is_authenticated else None
+
+
+def log_in(user: User) -> None:
+    session.clear()  # drops the last person's CSRF token, so that their open tabs cannot post
+    session.permanent = True
+    login_user(_Login(user))
+
+
+def guard(app: Flask) -> None:
+    logins = LoginManager(app)
+    logins.user_loader(_from_cookie)
+    logins.request_loader(_from_token)
+    csrf = CSRFProtect(app)
+
+    @app.before_request
+    def check() -> None:
+        if request.endpoint in (None, "static"):
+            return
+        permission = getattr(app.view_functions[request.endpoint], "permission", None)
+        if permission != "public" and visitor() is None:
+            abort(401, "Log in, or send an API token.")
+        if permission is None or (permission == "lead" and not me().is_lead):
+            raise ForbiddenError("Only the project's lead can do this.")
+        # Another site cannot make a browser send a bearer token, so those need no CSRF token.
+        if _bearer(request) is None:
+            csrf.protect()
+
+
+def _bearer(incoming: Request) -> str | None:
+    given = incoming.authorization
+    return (given.token or "") if given and given.type == "bearer" else None
+
+
+def _from_cookie(key: str) -> _Login | None:
+    user = None if _bearer(request) is not None else user_for_login_key(project(), key)
+    return user and _Login(user)
+
+
+def _from_token(incoming: Request) -> _Login | None:
+    token = _bearer(incoming)
+    user = user_for_api_token(project(), token) if token else None
+    return user and _Login(user)

@@ -1,0 +1,85 @@
+"""Putting the web application together."""
+
+import mimetypes
+import pkgutil
+from datetime import timedelta
+from importlib import import_module
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import SecurityError
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import IntegerConverter
+
+from annotator.services.hosts import is_trusted
+from annotator.services.project import Project
+from annotator.services.tokens import digest
+from annotator.web import views
+from annotator.web.access import guard
+from annotator.web.errors import explain_errors
+from annotator.web.presenting import add_template_functions
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_LARGEST_REQUEST = 16_000_000  # but for uploads
+
+
+class _RowId(IntegerConverter):
+    regex = r"[0-9]{1,9}"  # a longer number overflows the database's integers
+
+
+def create_app(project: Project) -> Flask:
+    # Windows can map .js to text/plain, which browsers refuse to run as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__package__)
+    app.extensions["project"] = project
+    app.url_map.converters["int"] = _RowId
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    _configure(app, project)
+    _protect(app, project)
+    guard(app)
+    explain_errors(app)
+    add_template_functions(app)
+    for module in pkgutil.iter_modules(views.__path__):
+        app.register_blueprint(import_module(f"{views.__name__}.{module.name}").blueprint)
+    return app
+
+
+def _configure(app: Flask, project: Project) -> None:
+    public = urlsplit(project.config.server.public_url)
+    app.config.update(
+        SECRET_KEY=project.secret_key,
+        # Cookies ignore ports, so two projects on one computer need different names.
+        SESSION_COOKIE_NAME=f"annotator-{digest(project.secret_key)[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=public.scheme == "https",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=30),
+        MAX_FORM_PARTS=10_000,
+        MAX_FORM_MEMORY_SIZE=2_000_000,
+        WTF_CSRF_CHECK_DEFAULT=False,  # `guard` checks, once it knows how the person logged in
+        WTF_CSRF_TIME_LIMIT=None,  # tied to the login, so that an outbox never stalls
+    )
+    if project.config.server.behind_proxy:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_prefix=1)  # type: ignore[method-assign]
+
+
+def _protect(app: Flask, project: Project) -> None:
+    server = project.config.server
+
+    @app.before_request
+    def limit() -> None:
+        if not is_trusted(server, request.host):
+            raise SecurityError
+        upload = request.mimetype == "multipart/form-data"
+        request.max_content_length = server.upload_megabytes * 10**6 if upload else _LARGEST_REQUEST
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.setdefault("Content-Security-Policy", _POLICY)
+        response.headers.setdefault("Cache-Control", "no-store")
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "same-origin"
+        return response

@@ -1,0 +1,65 @@
+"""What every template and view may use to present things."""
+
+from datetime import UTC, datetime
+from io import BytesIO
+
+from flask import Flask, Response, render_template, request, send_file
+from werkzeug.datastructures import Headers
+
+from annotator.domain.errors import UserError
+from annotator.domain.scheme import Scheme
+from annotator.services.jobs import file_parts
+from annotator.services.schemes import get_scheme, list_schemes
+from annotator.storage.tables.jobs import Job
+from annotator.web.access import project, visitor
+from annotator.web.addresses import here
+
+_SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+def add_template_functions(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters |= {"counted": counted, "ago": ago, "percent": percent}
+    app.jinja_env.globals |= {
+        "visitor": visitor,
+        "here": here,
+        "project_name": lambda: project().config.project.name,
+        "all_schemes": lambda: list_schemes(project()),
+    }
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+def ago(moment: datetime) -> str:
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    for name, length in _SPANS:
+        if seconds >= length:
+            return f"{counted(int(seconds // length), name)} ago"
+    return "just now"
+
+
+def chosen_scheme() -> Scheme:
+    """The scheme that the request names with `scheme`, or else the first."""
+    if name := request.values.get("scheme"):
+        return get_scheme(project(), name)
+    for scheme in list_schemes(project()):
+        return scheme
+    raise UserError("This project has no scheme. Make one with `annotator scheme new`.")
+
+
+def waiting_page(job: Job, title: str) -> str | None:
+    """A page that shows progress and reloads when the job ends, or None once it has its result."""
+    return None if job.state == "done" else render_template("job.html", job=job, title=title)
+
+
+def download_job_file(job: Job, name: str) -> Response:
+    # send_file knows how to put any file name into a header.
+    headers = Headers(send_file(BytesIO(), as_attachment=True, download_name=name).headers)
+    headers.remove("Content-Length")
+    return Response(file_parts(project(), job, name), headers=headers)

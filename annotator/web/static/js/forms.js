@@ -1,0 +1,20 @@
+// Small conveniences for forms: copying a field, ticking every box, and confirming.
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.addEventListener("click", () => {
+    document.getElementById(button.dataset.copy).select();
+    // The clipboard API does not exist on plain HTTP, which is how lab servers are reached.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  });
+}
+
+for (const all of document.querySelectorAll("[data-tick-all]")) {
+  all.addEventListener("change", () => {
+    for (const box of document.getElementsByName(all.dataset.tickAll)) box.checked = all.checked;
+  });
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -1,0 +1,1 @@
+"""One blueprint a module. A view validates, calls one service and presents."""

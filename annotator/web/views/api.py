@@ -1,0 +1,28 @@
+"""The routes that scripts rely on: reading a paper and saving labels."""
+
+from typing import Any
+
+from flask import Blueprint, request
+
+from annotator.domain.errors import UserError
+from annotator.services.desk import paper_for
+from annotator.services.operations import save_operations
+from annotator.web.access import me, members, project
+
+blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+
+
+@blueprint.get("/papers/<path:key>")
+@members
+def paper(key: str) -> dict[str, Any]:
+    return paper_for(project(), me(), key, request.args.get("scheme"))
+
+
+@blueprint.post("/labels")
+@members
+def labels() -> dict[str, Any]:
+    body = request.get_json(force=True, silent=True)
+    operations = body.get("operations") if isinstance(body, dict) else None
+    if not isinstance(operations, list):
+        raise UserError('Send JSON of the form {"operations": [...]}.')
+    return {"results": save_operations(project(), me(), operations)}

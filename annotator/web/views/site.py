@@ -1,0 +1,43 @@
+"""Small routes that every page relies on."""
+
+from typing import Any
+
+from flask import Blueprint, Response, request
+from flask.typing import ResponseReturnValue
+
+from annotator.services.blindness import waive
+from annotator.services.jobs import get_job
+from annotator.services.schemes import list_schemes
+from annotator.web.access import leads, me, members, project, public
+from annotator.web.addresses import go_to
+
+blueprint = Blueprint("site", __name__)
+
+
+@blueprint.get("/health")
+@public
+def health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+@blueprint.get("/colours.css")
+@members
+def colours() -> Response:
+    """A class for each label's colour, since the content policy forbids inline styles."""
+    used = {label.colour for scheme in list_schemes(project()) for label in scheme.labels}
+    rules = (f".colour-{colour[1:]} {{ --label: {colour}; }}\n" for colour in sorted(used))
+    return Response("".join(rules), mimetype="text/css")
+
+
+@blueprint.get("/api/v1/jobs/<int:job_id>")
+@leads
+def job(job_id: int) -> dict[str, Any]:
+    found = get_job(project(), job_id)
+    return {"state": found.state, "done": found.done, "total": found.total, "error": found.error}
+
+
+@blueprint.post("/look")
+@leads
+def look_anyway() -> ResponseReturnValue:
+    waive(project(), me(), request.form.getlist("paper", type=int))
+    return go_to(request.form.get("next"))

@@ -1,0 +1,68 @@
+"""Running jobs. Each lane has its own thread, so that a report never waits for an import."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+
+from sqlalchemy.exc import OperationalError
+
+from annotator.domain.errors import UserError
+from annotator.services import jobs
+from annotator.services.faults import explain_database_fault, explain_fault
+from annotator.services.heartbeat import beating
+from annotator.services.project import Project
+from annotator.services.scheme_files import load_edited_files
+
+# Each kind's function takes the project and the job, and gives the result as JSON.
+SLOW_JOBS = {
+    "import": "imports:run_import_job",
+}
+QUICK_JOBS: dict[str, str] = {
+    "agreement": "agreement_jobs:run_agreement_job",
+    "agreement-units": "agreement_jobs:run_agreement_job",
+}
+
+_IDLE_SECONDS = 0.1
+_FILE_SECONDS = 2.0
+
+log = logging.getLogger(__name__)
+
+
+def run(folder: Path) -> None:
+    project = Project.at(folder)
+    chores: list[tuple[Callable[[], object], float]] = [
+        (partial(run_waiting_jobs, project, SLOW_JOBS), _IDLE_SECONDS),
+        (partial(run_waiting_jobs, project, QUICK_JOBS), _IDLE_SECONDS),
+        (partial(load_edited_files, project), _FILE_SECONDS),
+    ]
+    threads = [threading.Thread(target=repeat, args=chore, daemon=True) for chore in chores]
+    for thread in threads:
+        thread.start()
+    while all(thread.is_alive() for thread in threads):  # else end, and be started afresh
+        time.sleep(1)
+
+
+def repeat(chore: Callable[[], object], seconds: float) -> None:
+    while True:
+        try:
+            chore()
+        except OperationalError as error:
+            log.warning(explain_database_fault(error))
+            time.sleep(5)
+        time.sleep(seconds)
+
+
+def run_waiting_jobs(project: Project, kinds: Mapping[str, str] = SLOW_JOBS | QUICK_JOBS) -> None:
+    while job := jobs.claim(project, kinds):
+        try:
+            with beating(partial(jobs.record, project, job)):
+                result = resolve_name(f"annotator.services.{kinds[job.kind]}")(project, job)
+            jobs.record(project, job, state="done", result=result)
+        except Exception as error:  # one job's failure must not end the others
+            if not isinstance(error, UserError):
+                log.exception("A job of the kind %s failed.", job.kind)
+            jobs.record(project, job, state="failed", error=explain_fault(error))

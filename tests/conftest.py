@@ -1,0 +1,134 @@
+"""Real parts for the tests: a project with its database, a web application, a server, a browser."""
+
+import os
+import secrets
+import shutil
+from contextlib import closing
+
+import pytest
+from sqlalchemy import create_engine, make_url
+
+from annotator.services.opening import create_project, open_project
+from annotator.web.app import create_app
+from tests.servers import Server
+from tests.studies import add_person, bring_in_text, log_in
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(monkeypatch):
+    """A developer's own project must never be what a test opens."""
+    monkeypatch.delenv("ANNOTATOR_DATABASE_URL", raising=False)
+    monkeypatch.delenv("ANNOTATOR_SECRET_KEY", raising=False)
+
+
+@pytest.fixture(scope="session")
+def empty_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("ANNOTATOR_DATABASE_URL", raising=False)
+        create_project(folder).close()
+    return folder
+
+
+@pytest.fixture
+def postgresql_url():
+    """A new database on the server that ANNOTATOR_TEST_POSTGRESQL names."""
+    if not (server := os.environ.get("ANNOTATOR_TEST_POSTGRESQL")):
+        pytest.skip("ANNOTATOR_TEST_POSTGRESQL does not name a server")
+    url, name = make_url(server), f"test_{secrets.token_hex(6)}"
+    engine = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield url.set(database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=["sqlite", "postgresql"], default="sqlite")
+
+
+@pytest.fixture
+def project(request, empty_folder, tmp_path):
+    """An empty project, on the database that `--database` chooses."""
+    folder = shutil.copytree(empty_folder, tmp_path / "project")
+    if request.config.getoption("database") == "postgresql":
+        config, url = folder / "config.toml", request.getfixturevalue("postgresql_url")
+        text = config.read_text("utf-8").replace('\nurl = ""', f'\nurl = "{url}"')
+        config.write_text(text, "utf-8")
+        (folder / "data" / "annotator.db").unlink()
+    with closing(open_project(folder)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def lead(project):
+    return add_person(project, "lead", "lead")
+
+
+@pytest.fixture
+def paper(project):
+    """The id of a paper with eight sentences and three citations."""
+    return bring_in_text(project, "robins")
+
+
+@pytest.fixture
+def app(project):
+    application = create_app(project)
+    application.testing = True
+    return application
+
+
+@pytest.fixture
+def client_of(app):
+    """Gives a logged-in client for a person's name. It sends the CSRF token by itself."""
+    return lambda name: log_in(app, name)
+
+
+@pytest.fixture
+def server(project):
+    """`annotator serve` in a process of its own, on a free port."""
+    with Server(project.folder) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("ANNOTATOR_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("Chromium is not on PATH, and ANNOTATOR_CHROMIUM does not name it")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def open_page(browser):
+    """Gives a page in a new browser profile. A script error or policy violation fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    def new_page(**options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
+        context.on("weberror", lambda event: errors.append(str(event.error)))
+        context.on("console", note)
+        contexts.append(context)
+        return context.new_page()
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)

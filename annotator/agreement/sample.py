@@ -86,12 +86,12 @@ def _sample(study: Study, filters: Filters, papers: Array) -> Sample:
     counts = dict(study.set_aside)
     kept = np.ones(len(rows), bool) if independent else ~rows["superseded"]
     for kind, mask in steps.items():
-        counts[kind] = np.count_nonzero(kept & ~mask)
+        counts[kind] = int(np.count_nonzero(kept & ~mask))
         kept &= mask
     compared = shared(study, kept)
-    counts["alone"] = np.count_nonzero(kept & ~compared)
+    counts["alone"] = int(np.count_nonzero(kept & ~compared))
     left_out = [
-        {"kind": kind, "labels": int(counts[kind]), "reason": why}
+        {"kind": kind, "labels": counts[kind], "reason": why}
         for kind, why in _WHY.items()
         if counts.get(kind)
     ]

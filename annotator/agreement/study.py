@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
@@ -90,7 +90,7 @@ class Study:
         if self.scheme is None:
             raise UserError("A table has no groupings: they belong to a project's schemes.")
         groups = self.scheme.grouping(grouping)
-        numbers = _Numbers(self.scheme.groupings[grouping])
+        numbers = _Numbers[str](self.scheme.groupings[grouping])
         # NONE indexes the last entry, and so stays NONE.
         recode = np.array([*(numbers[groups.get(name, name)] for name in self.labels), NONE])
         rows, items = self.rows.copy(), self.items.copy()
@@ -102,7 +102,7 @@ class Study:
 class _Numbers(dict[_Key, int]):
     """Numbers each key when it is first asked for."""
 
-    def __init__(self, keys: Any = ()) -> None:
+    def __init__(self, keys: Iterable[_Key] = ()) -> None:
         super().__init__((key, number) for number, key in enumerate(keys))
 
     def __missing__(self, key: _Key) -> int:
@@ -228,7 +228,7 @@ class _Collector:
 
     def _add_passage(self, evidence: Evidence, starts: Mapping[str, int]) -> int:
         start = None
-        if evidence.sentence in starts and evidence.start is not None:
+        if evidence.sentence and evidence.sentence in starts and evidence.start is not None:
             start = starts[evidence.sentence] + evidence.start
         self.passages.append(Passage(evidence.text, start))
         return len(self.passages) - 1

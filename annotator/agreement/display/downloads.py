@@ -25,7 +25,7 @@ def caveats(report: Entry) -> str:
     if report["unfiltered"]:
         notes.append(f"{baseline_name(report)}: {report['unfiltered']['statement']}.")
     if report.get("withheld"):
-        notes.append("Leaves out the papers on which the reader is still blind.")
+        notes.append(report["withheld"])
     return " ".join(notes)
 
 
@@ -47,8 +47,7 @@ def table_csv(table: Table, report: Entry) -> bytes:
 
 
 def table_latex(table: Table, report: Entry) -> str:
-    numeric = [any(row[place].values for row in table.rows) for place in range(len(table.columns))]
-    alignment = "".join("r" if each else "l" for each in numeric)
+    alignment = "".join("r" if each else "l" for each in table.numeric)
     caption = rf"\caption{{{_latex(f'{table.title}. {caveats(report)}')}}}"
     head = [r"\toprule", _line([Cell(column) for column in table.columns]), r"\midrule"]
     body = [*map(_line, table.rows), r"\bottomrule"]

@@ -44,6 +44,17 @@ class Table:
     chart: Sequence[Mark] = ()
     main: int | None = None  # the column that a filtered report repeats unfiltered
 
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds figures rather than words."""
+        columns = zip(*self.rows, strict=True)
+        return [any(cell.values or cell.reason for cell in column) for column in columns]
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why the undefined figures are so, each reason once."""
+        return list(dict.fromkeys(cell.reason for row in self.rows for cell in row if cell.reason))
+
 
 def count(number: int, behind: Selection | None = None) -> Cell:
     return Cell(f"{number:,}", (number,), behind if number else None)

@@ -1,0 +1,61 @@
+"""The report as HTML: the body of the lead's page, and a file that needs nothing else."""
+
+from collections.abc import Callable
+from datetime import date
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from annotator import __version__
+from annotator.agreement import wording
+from annotator.agreement.display.chart import lay_out
+from annotator.agreement.display.table import Entry
+from annotator.agreement.display.tables import baseline_name, headline_chart, tables
+from annotator.agreement.filters import Selection
+
+ROWS_ON_PAGE = 200
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals |= {"lay_out": lay_out, "wording": wording}
+
+
+def stylesheet() -> str:
+    return (files(__package__) / "templates" / "report.css").read_text("utf-8")
+
+
+def report_body(
+    report: Entry,
+    *,
+    link: Callable[[Selection], str] | None = None,
+    download: Callable[[str, str], str] | None = None,
+) -> Markup:
+    """`link` gives the address of the units behind a number; `download`, a table's in a format."""
+    return Markup(
+        _templates.get_template("report.html").render(
+            report=report,
+            tables=tables(report),
+            headline=headline_chart(report),
+            baseline=baseline_name(report),
+            everything=Selection(),
+            link=link,
+            download=download,
+            most_rows=ROWS_ON_PAGE if download else None,
+        )
+    )
+
+
+def report_file(report: Entry, title: str, day: date | None = None) -> str:
+    return _templates.get_template("file.html").render(
+        title=title,
+        day=day,
+        version=__version__,
+        body=report_body(report),
+        stylesheet=Markup(stylesheet()),
+    )

@@ -1,0 +1,53 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from tests.agreement.projects import STATEMENT, label_blind
+from tests.studies import add_person, run
+
+
+@pytest.fixture
+def study(project, paper):
+    label_blind(project, paper, add_person(project, "ann"), add_person(project, "ben"))
+    return project
+
+
+@pytest.fixture
+def nowhere(tmp_path):
+    return SimpleNamespace(folder=tmp_path)
+
+
+def test_the_projects_report_counts_work_not_handed_in_and_says_so(study):
+    result = run(study, "agreement", "--scheme", "zones", "--json")
+    report = json.loads(result.stdout)
+    assert report["fleiss_kappa"]["value"] == pytest.approx(7 / 15)
+    assert (report["items"], report["annotators"], report["papers"]) == (4, 2, 1)
+    assert report["independent"]
+    assert "8 labels not yet handed in" in result.stderr
+
+
+def test_a_grouped_and_filtered_figure_is_printed_with_the_plain_one(study):
+    options = ["--grouping", "attribution", "--section", "introduction", "--metadata", "year=2024"]
+    printed = run(study, "agreement", "--scheme", "zones", *options).stdout
+    assert printed.startswith("K is undefined\nOnly one label is in use")
+    assert f"Unfiltered and ungrouped: {STATEMENT}" in printed
+
+
+def test_a_table_needs_no_project_and_its_labels_stay_text(nowhere, tmp_path):
+    file, html = tmp_path / "wide.csv", tmp_path / "report.html"
+    file.write_text("item;x;y\n1;[/b];[/b]\n2;[/b];[/b]\n3;NA;[/b]\n4;NA;NA\n5;;NA\n", "utf-16")
+    result = run(nowhere, "agreement", "--table", file, "--html", html)
+    assert result.stdout.startswith("K = .47 (n = 2, N = 4, k = 2), not known to be independent")
+    assert "NA and [/b] account for 100%" in result.stdout
+    assert "“NA” counts as a label" in result.stderr
+    assert "K = .47" in html.read_text("utf-8")
+
+
+def test_mistakes_get_a_message(project, nowhere, tmp_path):
+    assert "either --scheme" in run(project, "agreement", status=2).stderr
+    assert "Did you mean “zones”" in run(project, "agreement", "--scheme", "zone", status=1).stderr
+    file = tmp_path / "twice.csv"
+    assert "twice.csv" in run(nowhere, "agreement", "--table", file, status=1).stderr
+    file.write_text("item,annotator,label\n1,x,A\n1,y,A\n1,x,B\n", "utf-8")
+    assert "rows 2 and 4" in run(nowhere, "agreement", "--table", file, status=1).stderr

@@ -4,7 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from annotator.domain.paper import Paper
+from annotator.domain.paper import Paper, Unit
+
+# A keyboard has the first of each, and a typeset paper the others.
+_TYPED_ALIKE = ("'‘’ʼ", '"“”', "-‐‑–—−")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,25 +36,45 @@ def text_from(paper: Paper, sentence: str) -> str:
 def locate(paper: Paper, unit: str, evidence: Evidence) -> Evidence:
     """Keep a position that holds the words; else find them nearest to `unit`, if anywhere.
 
-    Typed words are found whatever their letter case and spacing, and only as whole words.
+    Typed words are found whatever their case, spacing, quotes and dashes, but only as whole words.
     """
     text = unicodedata.normalize("NFC", evidence.text)
+    home = paper.units_by_id.get(unit)
+    if home is None or not text.split():
+        return Evidence(text)
     if evidence.sentence and evidence.start is not None and evidence.end is not None:
         held = text_from(paper, evidence.sentence)[evidence.start : evidence.end]
         if evidence.start >= 0 and held == text and len(held) == evidence.end - evidence.start:
             return Evidence(text, evidence.sentence, evidence.start, evidence.end)
-    home = paper.units_by_id.get(unit)
-    if home is None or not text.split():
-        return Evidence(text)
-    words = r"\s+".join(map(re.escape, text.split()))
-    pattern = re.compile(rf"(?<!\w){words}(?!\w)", re.IGNORECASE)
+    pattern = _pattern(text)
     nearest = sorted(
         paper.sentences,
         key=lambda other: (other.paragraph != home.paragraph, abs(other.position - home.position)),
     )
     for other in nearest:
-        if matches := list(pattern.finditer(other.text)):
+        matches = pattern.finditer(_with_what_follows(paper, other, len(text)))
+        if here := [match for match in matches if match.start() < len(other.text)]:
             anchor = home.citation.start if home.citation and other.sentence is home.sentence else 0
-            match = min(matches, key=lambda each: abs(each.start() - anchor))
+            match = min(here, key=lambda each: abs(each.start() - anchor))
             return Evidence(match.group(), other.id, match.start(), match.end())
     return Evidence(text)
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    def loosely(character: str) -> str:
+        alike = next((each for each in _TYPED_ALIKE if character in each), None)
+        return f"[{alike}]" if alike else re.escape(character)
+
+    words = r"\s+".join("".join(map(loosely, word)) for word in text.split())
+    return re.compile(rf"(?<!\w){words}(?!\w)", re.IGNORECASE)
+
+
+def _with_what_follows(paper: Paper, unit: Unit, length: int) -> str:
+    """The sentence, and enough of its paragraph for `length` characters to run on into."""
+    text = unit.text
+    for position in range(unit.position + 1, len(paper.sentences)):
+        following = paper.sentences[position]
+        if following.paragraph != unit.paragraph or len(text) > len(unit.text) + length:
+            break
+        text += " " + following.text
+    return text

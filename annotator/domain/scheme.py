@@ -1,5 +1,6 @@
 """A scheme: the labels that a kind of unit can have, their groupings and their decision tree."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -27,17 +28,25 @@ class Category(Table):
     tag: str = ""  # shown beside a labelled unit; the name when empty
     description: str = ""
     key: str = ""
-    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")] = "#888888"
+    colour: str = "#888888"
     plain: bool = False  # the commonest label, drawn with almost no tint
     aliases: tuple[Name, ...] = ()
     examples: tuple[str, ...] = ()
-    cues: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()  # patterns of the cue-phrase grammar, or plain phrases
+    role: str = ""  # the lexicons' rules that suggest this label before there is any training
     evidence: Literal["optional", "required"] = "optional"
 
     @model_validator(mode="before")
     @classmethod
     def _id_defaults_to_name(cls, values: Any) -> Any:
-        return {"id": values.get("name")} | values if isinstance(values, dict) else values
+        return {"id": str(values.get("name"))} | values if isinstance(values, dict) else values
+
+    @field_validator("colour")
+    @classmethod
+    def _colour_is_hexadecimal(cls, colour: str) -> str:
+        if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+            raise ValueError(f"“{colour}” is not a colour of the form #56b4e9")
+        return colour
 
     @field_validator("key", mode="before")
     @classmethod
@@ -60,7 +69,7 @@ class Question(Table):
 class Published(Table):
     """Agreement that people reached with this scheme, shown beside a project's own."""
 
-    kappa: float
+    kappa: float = Field(ge=-1, le=1)
     source: str
     grouping: str | None = None
 
@@ -128,9 +137,11 @@ class Scheme(Table):
             for label in self.names:
                 if members[label] != 1:
                     raise ValueError(f"the grouping “{name}” must have “{label}” exactly once")
-        if self.menu is not None and self.menu not in self.groupings:
-            hint = nearest(self.menu, list(self.groupings))
-            raise ValueError(f"menu names no grouping: “{self.menu}”. {hint}")
+        used = [("menu", self.menu), *(("published", each.grouping) for each in self.published)]
+        for key, grouping in used:
+            if grouping is not None and grouping not in self.groupings:
+                hint = nearest(grouping, list(self.groupings))
+                raise ValueError(f"{key} names no grouping: “{grouping}”. {hint}")
         return self
 
     @model_validator(mode="after")
@@ -153,6 +164,10 @@ class Scheme(Table):
             raise ValueError(
                 f"the tree goes round in a circle: {', '.join(error.args[1])}"
             ) from None
+        reached = {end for step in self.tree for end in (step.yes, step.no)}
+        for step in self.tree[1:]:
+            if step.id not in reached:
+                raise ValueError(f"no answer leads to the question “{step.id}”")
         return self
 
 

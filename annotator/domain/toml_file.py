@@ -5,8 +5,18 @@ import tomllib
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from annotator.domain.errors import UserError
+
+_PLAIN_WORDS = {
+    "missing": "it is missing",
+    "too_short": "it must not be empty",
+    "tuple_type": "it must be a list in square brackets",
+    "model_type": "it must be a table, under a heading in square brackets",
+    "dict_type": "it must be a table, under a heading in square brackets",
+    "string_type": "it must be text in quotes",
+}
 
 
 def nearest(word: str, choices: list[str]) -> str:
@@ -41,12 +51,17 @@ def parse_toml(text: str, shape: type[T], file: str, **given: Any) -> T:
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file} is not valid TOML: {error}.") from None
     except ValidationError as error:
-        problems = [_describe(each["loc"], each["msg"]) for each in error.errors()]
+        problems = [_describe(each) for each in _causes(error.errors())]
         raise UserError(f"{file}: {' '.join(problems)}") from None
 
 
-def _describe(place: tuple[int | str, ...], message: str) -> str:
-    where = " ".join(f"no. {part + 1}" if isinstance(part, int) else part for part in place)
-    message = message.removeprefix("Value error, ")
+def _causes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
+    """A list whose entries are all wrong is also reported as too short, which would mislead."""
+    return [each for each in errors if each["type"] != "too_short"] or errors
+
+
+def _describe(error: ErrorDetails) -> str:
+    where = " ".join(f"no. {part + 1}" if isinstance(part, int) else part for part in error["loc"])
+    message = _PLAIN_WORDS.get(error["type"], error["msg"].removeprefix("Value error, "))
     ending = "" if message.endswith((".", "?")) else "."
     return f"in {where}: {message}{ending}" if where else f"{message}{ending}"

@@ -1,9 +1,10 @@
 """The settings in a project's `config.toml`."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from annotator.domain.errors import UserError
 from annotator.domain.text import decode
@@ -16,30 +17,37 @@ class ProjectSettings(Table):
 
 class ServerSettings(Table):
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
-    public_url: str = Field("", pattern=r"^(https?://[^\s/]+(/\S*)?)?$")
+    port: int = Field(default=8000, ge=0, le=65535)
+    public_url: str = ""
     trusted_hosts: tuple[str, ...] = ()
     behind_proxy: bool = False
-    upload_megabytes: int = Field(500, gt=0)
+    upload_megabytes: int = Field(default=500, gt=0)
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_an_address(cls, url: str) -> str:
+        if url and not re.fullmatch(r"https?://[^\s/]+(/\S*)?", url):
+            raise ValueError("it must be a whole address that begins with http:// or https://")
+        return url.rstrip("/")
 
 
 class DatabaseSettings(Table):
-    url: str = Field("", repr=False)
+    url: str = Field(default="", repr=False)
 
 
 class LearnerSettings(Table):
     enabled: bool = True
-    pause_seconds: float = Field(3, ge=0)
-    patience_seconds: float = Field(120, ge=0)
+    pause_seconds: float = Field(default=3, ge=0)
+    patience_seconds: float = Field(default=120, ge=0)
     strategy: Literal["balanced", "margin", "random"] = "balanced"
-    max_labels: int = Field(20000, ge=100)
-    lease_minutes: float = Field(30, gt=0)
+    max_labels: int = Field(default=20000, ge=100)
+    lease_minutes: float = Field(default=30, gt=0)
 
 
 class BackupSettings(Table):
     folder: str = "data/backups"
-    every_hours: float = Field(6, ge=0)
-    keep: int = Field(12, ge=1)
+    every_hours: float = Field(default=6, ge=0)
+    keep: int = Field(default=12, ge=1)
 
 
 class Config(Table):

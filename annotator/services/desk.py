@@ -31,7 +31,8 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
     """Without a scheme, the paper alone."""
     with project.database.read() as session:
         row = reachable_paper(session, user, key)
-        reply = paper_json(load_paper(session, row.id)) | {"revision": row.revision}
+        reply: dict[str, Any] = paper_json(load_paper(session, row.id))
+        reply["revision"] = row.revision
         if scheme_name is None:
             return reply
         scheme = load_scheme(session, scheme_name)

@@ -125,7 +125,7 @@ def _answer(session: Session, user: User, sent: Any) -> dict[str, Any]:
 
 
 def _earlier_answer(session: Session, user_id: int, key: str) -> dict[str, Any] | None:
-    return session.connection().scalar(_ANSWER, {"user": user_id, "key": key})
+    return session.connection().execute(_ANSWER, {"user": user_id, "key": key}).scalar()
 
 
 def apply_operation(session: Session, user_id: int, operation: Operation) -> dict[str, Any]:
@@ -178,7 +178,7 @@ def _change(session: Session, operation: Operation, target: Row[*tuple[Any, ...]
         note=operation.note or "",
         unsure=operation.unsure,
         how=operation.how,
-        shown=shown and shown.id,
+        shown=shown.id if shown else None,
         seconds=operation.seconds,
         guideline=operation.guideline_version or target.guideline_version,
     )

@@ -36,7 +36,7 @@ def suggestions_for(
 
 
 def suggestions_version(stored: StoredSuggestions | None) -> str | None:
-    return stored and f"{stored.training_id}-{stored.source}"
+    return f"{stored.training_id}-{stored.source}" if stored else None
 
 
 def suggestions_json(stored: StoredSuggestions, paper: str) -> dict[str, Any]:
@@ -55,7 +55,9 @@ def suggestions_json(stored: StoredSuggestions, paper: str) -> dict[str, Any]:
 
 
 def evidence_json(evidence: Evidence | None, paper: str) -> dict[str, Any] | None:
-    return evidence and {
+    if evidence is None:
+        return None
+    return {
         "text": evidence.text,
         "sentence": evidence.sentence and unit_id(paper, evidence.sentence),
         "start": evidence.start,

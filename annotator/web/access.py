@@ -80,10 +80,10 @@ def _bearer(incoming: Request) -> str | None:
 
 def _from_cookie(key: str) -> _Login | None:
     user = None if _bearer(request) is not None else user_for_login_key(project(), key)
-    return user and _Login(user)
+    return _Login(user) if user else None
 
 
 def _from_token(incoming: Request) -> _Login | None:
     token = _bearer(incoming)
     user = user_for_api_token(project(), token) if token else None
-    return user and _Login(user)
+    return _Login(user) if user else None

@@ -1,0 +1,34 @@
+"""`demo`."""
+
+import os
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from annotator.cli.serve import host_option, port_option, run_server
+from annotator.services.config import ProjectSettings
+from annotator.services.demo import VISITOR, create_demo
+
+
+@click.command()
+@host_option
+@port_option
+def demo(host: str | None, port: int | None) -> None:
+    """Serve a throwaway project with invented papers and simulated annotators."""
+    os.environ.pop("ANNOTATOR_DATABASE_URL", None)  # simulated labels must never reach a real study
+    with tempfile.TemporaryDirectory(prefix="annotator-demo-") as folder:
+        click.echo("Preparing the sample papers…")
+        project, password = create_demo(Path(folder))
+        named = project.config.model_copy(
+            update={"project": ProjectSettings(name="Annotator demo")}
+        )
+
+        def greet(address: str) -> None:
+            click.echo(f"Open {address} and log in as {VISITOR} with the password {password}")
+            click.echo("The other annotators are simulated. All is deleted when the demo stops.")
+
+        with closing(project):
+            run_server(replace(project, config=named), host, port, greet)

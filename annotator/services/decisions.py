@@ -1,0 +1,94 @@
+"""The lead's decisions on final labels. They never touch anyone's own label."""
+
+from dataclasses import asdict
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.evidence import Evidence, locate
+from annotator.domain.paper import split_unit_id
+from annotator.domain.scheme import Scheme
+from annotator.domain.toml_file import nearest
+from annotator.services.blindness import look
+from annotator.services.papers import reachable_paper
+from annotator.services.project import Project
+from annotator.services.schemes import load_scheme, mark_changed
+from annotator.storage.history import evidence_from
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
+from annotator.storage.tables.papers import UnitRow
+from annotator.storage.tables.people import User
+
+
+def decide(
+    project: Project,
+    lead: User,
+    scheme_name: str,
+    unit: str,
+    label: str | None,
+    *,
+    reason: str = "",
+    evidence: Evidence | None = None,
+) -> None:
+    """Make `label` the unit's gold, or with None take the decision back.
+
+    Without evidence of its own, the decision takes that of an annotator who gave this label.
+    """
+    paper_key, key = split_unit_id(unit)
+    with project.database.read() as session:
+        paper_id = reachable_paper(session, lead, paper_key).id
+    look(project, lead, [paper_id], "adjudication")
+    with project.database.write() as session:
+        scheme = load_scheme(session, scheme_name)
+        unit_id = _unit_id(session, scheme, paper_id, key)
+        where = {"unit_id": unit_id, "scheme": scheme.name, "basis": "adjudicated"}
+        session.execute(update(Decision).filter_by(**where).values(current=False))
+        mark_changed(session, scheme.name)
+        if label is None:
+            return
+        label_id = _label_id(scheme, label)
+        if evidence:
+            evidence = locate(load_paper(session, paper_id), key, evidence)
+        evidence = evidence or _annotators_evidence(session, scheme, unit_id, label_id)
+        session.add(
+            Decision(
+                paper_id=paper_id,
+                label=label_id,
+                evidence=asdict(evidence) if evidence else None,
+                reason=reason.strip(),
+                user_id=lead.id,
+                **where,
+            )
+        )
+
+
+def _unit_id(session: Session, scheme: Scheme, paper_id: int, key: str) -> int:
+    unit = select(UnitRow.id).filter_by(paper_id=paper_id, key=key, kind=scheme.unit, retired=False)
+    unit_id = session.scalar(unit)
+    if unit_id is None:
+        raise NotFoundError(f"This {scheme.unit} is no longer in the paper. Nothing was decided.")
+    return unit_id
+
+
+def _label_id(scheme: Scheme, name: str) -> str:
+    category = scheme.find(name)
+    if category is None:
+        raise UserError(
+            f"“{scheme.name}” has no label “{name}”. {nearest(name, list(scheme.names))}"
+        )
+    return category.id
+
+
+def _annotators_evidence(
+    session: Session, scheme: Scheme, unit_id: int, label: str
+) -> Evidence | None:
+    given = (
+        select(Event.evidence)
+        .join_from(CurrentLabel, Event)
+        .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
+        .where(CurrentLabel.unit_id == unit_id, CurrentLabel.label == label)
+        .where(Assignment.scheme == scheme.name, Assignment.round == 1, Event.evidence.is_not(None))
+        .order_by(Event.id)
+    )
+    return evidence_from(session.scalars(given).first())

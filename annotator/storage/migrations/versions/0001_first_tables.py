@@ -334,6 +334,24 @@ def upgrade() -> None:
     )
     op.create_index("ix_parked_operations_assignment_id", "parked_operations", ["assignment_id"])
     op.create_table(
+        "questions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("unit_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("answered_by", sa.Integer(), nullable=True),
+        sa.Column("answered_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["answered_by"], ["users.id"], name="fk_questions_answered_by"),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name="fk_questions_assignment_id"
+        ),
+        sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_questions_unit_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_questions"),
+    )
+    op.create_index("ix_questions_assignment_id", "questions", ["assignment_id"])
+    op.create_table(
         "labels",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("unit_id", sa.Integer(), nullable=False),

@@ -16,6 +16,8 @@ from annotator.importers.lexicon import (
     ABBREVIATIONS,
     CONTINUERS,
     INNER_ABBREVIATIONS,
+    LETTERED,
+    OPENERS,
     Vocabulary,
 )
 from annotator.importers.spans import Cover, Span
@@ -28,6 +30,8 @@ _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
 _NUMBER_AS_SUBJECT = re.compile(r"\[[\d, –-]{1,20}\] (?!and |or )[a-z]")
 _SHORTENED = re.compile(r"[A-Z][a-z]{1,5}\.")
+_OPENING_WORDS = OPENERS | INNER_ABBREVIATIONS  # "Fig." and "Dr." open sentences too
+_BEFORE_NAMES = {"", "by", "and", "thank", "from", "dr.", "prof."}
 _LONGEST_ASIDE = 400  # a bracket that stays open for longer is probably a slip
 
 
@@ -78,6 +82,9 @@ class Splitter:
             return following[0].isupper()
         is_unit = len(word) == 1 and len(before) > 1 and before[-2][-1:].isdigit()
         if following[0].isupper():
+            previous = before[-2].lower().lstrip("(") if len(before) > 1 else ""
+            if len(word) == 1 and word.isupper():
+                return is_unit or self._letter_ends(previous, following)
             return is_unit or self._punkt_breaks(word, following)
         if following in CONTINUERS or stop.group()[-1] != ".":
             return False
@@ -85,13 +92,22 @@ class Splitter:
             return not following.islower()
         return self._is_whole_word(word, following)
 
+    def _letter_ends(self, previous: str, following: str) -> bool:
+        """Whether a capital with a full stop is a label, as in "vitamin D.", and no initial."""
+        if re.match(r".\.", following):
+            return False
+        if previous in LETTERED or following.lower() in OPENERS:
+            return True
+        return previous not in _BEFORE_NAMES and self._punkt_breaks("X", following)
+
     def _punkt_breaks(self, word: str, following: str) -> bool:
-        if len(word) == 1 and word.isupper() and re.match(r".\.", following):
-            return False  # a row of initials
         if self._is_shortened(f"{word}.") and self._is_shortened(following):
             return False  # "Phys. Rev."
         if not word[-1:].isalpha() or (word.isupper() and word.isalpha() and len(word) > 1):
             return True  # "CO" and "NO" are not "Co." and "No."
+        is_word = word.islower() and word != "al" and self._vocabulary.has_without_stop(word)
+        if is_word and len(word) > 1 and following.isalpha() and following.istitle():
+            return True  # "cat" and "no" are abbreviations only before a number or code
         if _DOTTED.fullmatch(word):
             self._parameters.abbrev_types.add(word.lower())
         following = following.rstrip(".")
@@ -105,7 +121,7 @@ class Splitter:
 
     def _is_shortened(self, token: str) -> bool:
         known = self._vocabulary.has_without_stop(token[:-1])
-        opener = token[:-1].lower() in INNER_ABBREVIATIONS  # "Fig." and "Dr." open sentences
+        opener = token[:-1].lower() in _OPENING_WORDS
         return bool(_SHORTENED.fullmatch(token)) and not known and not opener
 
     def _is_whole_word(self, word: str, following: str) -> bool:

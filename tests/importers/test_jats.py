@@ -76,6 +76,11 @@ def test_a_range_in_any_markup_cites_every_reference_in_it(markup, words):
     assert sentences(paper)[-1] == "We agree."
 
 
+def test_numbers_that_the_file_runs_together_are_kept_apart():
+    paper = read(f"<p>It is known<sup>{x('a', 1)}{x('b', 2)}</sup>.</p>")
+    assert (sentences(paper)[-1], cited(paper)) == ("It is known1,2.", [("1", "r1"), ("2", "r2")])
+
+
 def test_a_mark_on_the_year_or_on_nothing_takes_in_the_names():
     paper = read(f"<p>Lee and Wu ({x('a', 1999)}) count (Okafor, 2003{x('b')}).</p>")
     assert cited(paper) == [("Lee and Wu (1999)", "r1"), ("Okafor, 2003", "r2")]

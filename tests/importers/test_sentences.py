@@ -14,6 +14,8 @@ REFERENCES = [*NUMBERED, "21. van Noord G. Parsing. 1991."]
         "Lee et al. (1999) and Kim et al. [3] agree.|So do we.",
         "We thank J. R. Novak and Dr. Wu.|They helped.",
         "We grew E. coli and 24 S. aureus strains at 291 K.|Cells were counted.",
+        "It uses K and V.|We prove it in Appendix A.|Sadly, a young rival, named by M. Young, won.",
+        "The cat sat by a cat.|Dogs of cat. no. AB12 did not.",
         "They lack vitamin D.|However, they live.",
         "It ran for 10 min.|Samples were dried for 5 min. at most.",
         "It is used in the U.S.|The U.S. Navy agrees.",

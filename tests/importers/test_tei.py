@@ -13,8 +13,9 @@ def person(given, surname):
 
 def entry(key, surname, year):
     return (
-        f'<biblStruct xml:id="{key}"><analytic><title>Moths</title>{person("L", surname)}</analytic>'
-        f'<monogr><title>Night</title><imprint><date when="{year}-03"/></imprint></monogr></biblStruct>'
+        f'<biblStruct xml:id="{key}"><analytic><title>Moths</title>{person("L", surname)}'
+        f'</analytic><monogr><title>Night</title><imprint><date when="{year}-03"/></imprint>'
+        "</monogr></biblStruct>"
     )
 
 

@@ -14,7 +14,7 @@ PARTS = [
     "We count the moths that come to a lamp in a garden during the first hour after sunset.",
     "1 Introduction",
     "Moths come to lamps in large numbers, as every gardener knows (Lee, 1999). Why they do so is "
-    "still unclear, although Müller (2003) offers a good account of it. We count them all, one by one.",
+    "still unclear, although Müller (2003) offers a good account of it. We count them all in turn.",
     "Counting is simple, and it needs nothing but a lamp, a white sheet and some patience.",
     "1.1 Lamps and sheets",
     "Each lamp stood on a pole that was two metres tall, with a white sheet hung behind it.",
@@ -56,6 +56,12 @@ def test_each_layout_gives_the_same_paper(data):
     assert " ".join(sentences(paper)) == " ".join(PARTS[i] for i in (3, 5, 6, 8))
     assert [each.text for each in paper.references] == PARTS[-2:]
     assert cited(paper) == [("Lee, 1999", "r1"), ("Müller (2003)", "r2")]
+
+
+def test_addresses_and_the_date_are_not_sentences():
+    paper = read("\n\n".join([*PARTS[:2], "University of Lagos", "May 2021", *PARTS[2:]]).encode())
+    assert (paper.year, sentences(paper)[0]) == (2021, PARTS[3])
+    assert paper.paragraphs[0].text == "University of Lagos May 2021"
 
 
 def test_text_with_no_title_loses_no_sentence():

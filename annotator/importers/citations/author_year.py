@@ -23,6 +23,7 @@ _GAP = re.compile(
 )
 _CLOSE = re.compile(r"(?:(?: ?[,:]| p+\.|; p+\.)[^()\[\];]{0,40}?| ?[^\w\s()\[\];]?) ?[)\]]")
 _MEMBER_ENDS = re.compile(r" ?[^\w\s]? ?[,;:)\]]")
+_MAKER_FOLLOWS = re.compile(r", [A-Z][^\d()]{0,80}\)")  # "(Plotter 2017, Acme, Boston)"
 _MEMBER_OPENS = re.compile(
     r"(?:[(\[;]|\d[a-z]?,|\b(?:e\.g|i\.e|cf)\.?,?|\b(?:see|also|in|by|from|example,?)) ?$"
 )
@@ -180,7 +181,7 @@ def _looks_cited(
         return "-" in words[0] and all(part.istitle() for part in words[0].split("-"))
     if not bracketed:
         return len(words) > 2 and bool(_NAME_LIST.fullmatch(text, names.start, names.end))
-    if not _MEMBER_ENDS.match(text, end):
+    if not _MEMBER_ENDS.match(text, end) or _MAKER_FOLLOWS.match(text, end):
         return False
     if names.narrative or words[-1].isupper():
         # "CoNLL (2003)" and "(ACL 2019)" name events, but "(WHO, 2019)" cites.

@@ -27,6 +27,7 @@ class AuthorIndex:
     def __init__(self, references: Sequence[Reference]) -> None:
         self._by_name: dict[str, list[Reference]] = defaultdict(list)
         self._by_name_and_year: dict[tuple[str, str], list[Reference]] = defaultdict(list)
+        self._answers: dict[tuple[str, bool, str | None], list[Reference]] = {}
         for reference in references:
             for key in _keys(reference):
                 self._by_name[key].append(reference)
@@ -38,6 +39,12 @@ class AuthorIndex:
 
     def find(self, phrase: str, et_al: bool, date: str | None = None) -> list[Reference]:
         """The references that fit "Lee and Kim" best. Only a single one makes a link."""
+        question = (phrase, et_al, date)
+        if question not in self._answers:
+            self._answers[question] = self._best_fits(*question)
+        return self._answers[question]
+
+    def _best_fits(self, phrase: str, et_al: bool, date: str | None) -> list[Reference]:
         names = [name for name in _BETWEEN_NAMES.split(phrase) if fold(name)]
         if len(names) > 1 and (whole := self._first_author(phrase, date)):
             return _by_letter(whole, date)  # "Food and Drug Administration"

@@ -73,8 +73,10 @@ class MentionFinder:
         coauthors = _COAUTHORS.match(text, end)
         if coauthors and (fits := self._index.find(name + coauthors.group(), et_al=False)):
             return start, coauthors.end(), fits
-        alone = self._stands_alone(text, start, word)
-        return start, end, self._index.find(name, et_al=False) if alone else []
+        fits = self._index.find(name, et_al=False)
+        # A team is not named by one surname, so "Cohen's κ" is not the Cohen of "Cohen et al."
+        by_few = any(len(each.authors) <= 2 for each in fits)
+        return start, end, fits if by_few and self._stands_alone(text, start, word) else []
 
     def _stands_alone(self, text: str, start: int, word: re.Match[str]) -> bool:
         """A bare surname counts unless it may as well be a word, a place or a product."""

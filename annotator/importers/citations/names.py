@@ -20,7 +20,7 @@ OTHERS = r"(?:et\.? ?al(?![a-z])\.?|(?:and|&) (?:others|colleagues|co-?workers|c
 AND = r"(?:and|&|und|et|y)"
 
 _SURNAME = rf"(?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
-_DOTTED = rf"{CAPITAL}{{1,2}}(?:[hu]?\.|(?=-.\.))(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
+_DOTTED = rf"{CAPITAL}{{1,2}}(?:(?:(?<=[CPTZ])h)?\.|(?=-.\.))(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
 _INITIALS = rf"(?:{_DOTTED}|{CAPITAL}(?:[- ]?{CAPITAL}){{0,3}}(?![\w'’]))"
 _GIVEN = rf"{NAME}(?: (?:{_INITIALS}|{NAME})){{0,3}}?"
 _JUNIOR = r"(?:,? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?)?"

@@ -38,17 +38,15 @@ _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒", "0123456789,")
 _KEYS = re.compile(r"\[([^\[\]]{2,200})\]")
 _KEY = re.compile(r"[^,;\s][^,;]*")
 
-_MATHS_BEFORE = re.compile(
-    r"(?:[=∈⊂⊆×<>≤≥] ?|\b(?:interval|range|vector|array|matrix|shape|CI|IQR)(?: of| is|:)? "
-    r"|(?<![\w'’-])[^\W\d][_\d]?|_\w+)$"
-)
+_MATHS_BEFORE = re.compile(r"(?:[=∈⊂⊆×<>≤≥] ?|(?<![\w'’-])[^\W\d][_\d]?|_\w+)$")
+_INTERVAL_BEFORE = re.compile(r"\b(?:(?:the|an|in|unit) (?:interval|range)(?: of)?|CI|IQR):? $")
+_VALUE_BEFORE = re.compile(r"(?:\b(?:was|were|of|vs\.?|median|mean)|[,:;=(]) ?(\d+(?:\.\d+)?)%? $")
 _OTHER_NUMBERING = re.compile(
-    r"\b(?i:eqs?|eqns?|equations?|formulae?|formulas|expressions?|inequality|steps?|examples?"
-    r"|sentences?|items?|conditions?|rules?|constraints?|compounds?|fig|figure|table)\.? ?"
+    r"\b(?i:eqs?|eqns?|equations?|formulae?|inequality|step|example|fig|figure|table)\.? ?"
     r"(?:[(\[]\d+[a-z]?[)\]](?:,|,? and|,? or| to| ?[–-]) ?)*$"
 )
 _OPENS_ITEM = re.compile(r"(?:^|(?<!\bal)[:;,.] |\b(?:and|or|are|namely|include|including) )$")
-_BASE = re.compile(r"(?:[A-Z]-(?=\d))?[\w.]*$")  # the 19 of "COVID-19" is no number
+_BASE = re.compile(r"(?:[A-Z]-(?=\d))?[\w.'’]*$")  # the 19 of "COVID-19" is no number
 
 Style = Callable[[Block], Iterator[tuple[Span, Span]]]  # a list of numbers, and it with brackets
 
@@ -86,7 +84,8 @@ def _marks(
     text: str, inner: Span, outer: Span, numbers: Mapping[int, str], limit: int
 ) -> list[Mark]:
     members = [(each.span(), numbers_of(each)) for each in MEMBER.finditer(_lowered(text, inner))]
-    if not all(cited and cited[-1] <= limit for _, cited in members):
+    longest = max(len(numbers), 20)
+    if not all(cited and cited[-1] <= limit and len(cited) <= longest for _, cited in members):
         return []
     alone = len(members) == 1
     return [
@@ -109,10 +108,7 @@ def _before(pattern: re.Pattern[str], text: str, position: int) -> bool:
 def square(block: Block) -> Iterator[tuple[Span, Span]]:
     text = block.text
     for match in _SQUARE.finditer(text):
-        fused = re.match(r"[a-z]{3}", text[match.end() : match.end() + 3])  # "calix[4]arene"
-        if not (fused and text[match.start() - 1 : match.start()].isalpha()) and not _before(
-            _MATHS_BEFORE, text, match.start()
-        ):
+        if not _is_maths(text, match):
             yield match.span("ends" if match["ends"] else "list"), match.span()
 
 
@@ -122,17 +118,31 @@ def round_brackets(block: Block) -> Iterator[tuple[Span, Span]]:
     for match in _ROUND.finditer(text):
         start, end = match.span()
         if match["list"] == str(next_item) and re.match(r" \w", text[end : end + 2]):
-            followed = f"({next_item + 1}) " in text[end : end + 600]
-            if _before(_OPENS_ITEM, text, start) or (next_item == 1 and followed):
+            later = text.find(f"({next_item + 1}) ", end, end + 600)
+            if _before(_OPENS_ITEM, text, start) or (
+                next_item == 1 and later > 0 and _before(_OPENS_ITEM, text, later)
+            ):
                 next_item += 1
                 continue
-        attached = text[start - 1 : start] != " "  # "F(1, 20)"
-        after_number = re.search(
-            r"(?<![\w-])\d{1,3}(?:\.\d+)?%? $", text[max(0, start - 9) : start]
-        )
-        numbered = _before(_OTHER_NUMBERING, text, start) or _before(_MATHS_BEFORE, text, start)
-        if not (attached or numbered or (after_number and "." in after_number.group())):
+        # "Ru(2)" and "3.25(4)" are attached; "shown(4)" has only lost its space.
+        apart = re.search(r"(?: |[a-z]{4}|[a-z]\.)$", text[max(0, start - 4) : start])
+        if apart and not _before(_OTHER_NUMBERING, text, start) and not _is_maths(text, match):
             yield match.span("list"), match.span()
+
+
+def _is_maths(text: str, bracket: re.Match[str]) -> bool:
+    """Such as "x[2]", "calix[4]arene", "the range [1, 5]" and "was 12 [9–15] days"."""
+    start, end = bracket.span()
+    fused = text[start - 1 : start].isalpha() and re.match(r"[a-z]{3}", text[end : end + 3])
+    if fused or _before(_MATHS_BEFORE, text, start):
+        return True
+    bounds = [int(number) for number in re.findall(r"\d+", bracket.group())]
+    if len(bounds) != 2:
+        return False
+    value = _VALUE_BEFORE.search(text, max(0, start - 20), start)
+    return _before(_INTERVAL_BEFORE, text, start) or bool(
+        value and bounds[0] <= float(value[1]) <= bounds[1]
+    )
 
 
 def raised(block: Block) -> Iterator[tuple[Span, Span]]:
@@ -158,10 +168,11 @@ def _joined(text: str, spans: list[Span]) -> list[Span]:
 
 def _is_notation(text: str, start: int, end: int, numbers: str) -> bool:
     """Powers, isotopes and the like."""
-    before, after = text[max(0, start - 20) : start], text[end : end + 3]
-    if not before or before.endswith(("⁻", "−", "(", "/")):
+    before, after = text[max(0, start - 20) : start], text[end : end + 4]
+    if not before or before.endswith(("⁻", "−", "-", "(", "/")):
         return True
-    if re.match(r"[A-Z][a-z]?(?![a-z])", after) and not before.endswith("."):
+    element = re.match(r"[A-Z][a-z]?(?![a-z])", after.lstrip() if before[-1] == " " else after)
+    if element and not before.rstrip().endswith("."):
         return True
     if not numbers.isdecimal():
         return False
@@ -174,7 +185,7 @@ def _is_notation(text: str, start: int, end: int, numbers: str) -> bool:
         inside = before[max(before.rfind("("), 0) :]
         return bool(re.search(r"[=+−*/|]| - ", inside))
     unit = base.lstrip("0123456789.")
-    return int(numbers) <= 4 and (unit.lower() in UNITS or (len(unit) == 1 and unit.isalpha()))
+    return numbers in ("2", "3") and (unit.lower() in UNITS or (len(unit) == 1 and unit.isalpha()))
 
 
 def glued(block: Block) -> Iterator[tuple[Span, Span]]:

@@ -8,8 +8,6 @@ from annotator.domain.paper import Reference
 from annotator.importers.citations.names import (
     AND,
     NAME,
-    first_phrase,
-    is_organisation,
     puts_surname_first,
     read_authors,
 )
@@ -21,6 +19,9 @@ _DATE = re.compile(rf"\b(?:{YEAR}|{UNDATED})")
 _DATE_NEXT = re.compile(rf"[ .,]*(?:\((?:{YEAR}|{UNDATED})|{YEAR}[a-z]?[.,:] )")
 _UNFINISHED = re.compile(rf"(?:[,;:&–-]|\b{AND}|\b[Ii]n)$")
 _ENDS_ON_NUMBER = re.compile(r"\d\)?\.$")
+_ENDS_ON_WORD = re.compile(r"[a-z]{2}\.$")
+# "In Proceedings of" and "New York, NY: Acme"
+_NOT_AN_OPENING = re.compile(rf"In:? |{NAME}(?: {NAME})?, [A-Z]{{2,3}}:")
 _ONE_AUTHOR = re.compile(rf"{NAME} {NAME}\. \w")
 _WIDEST_WRAPPED_LINE = 160
 
@@ -91,34 +92,36 @@ def _by_wording(texts: list[str]) -> list[int]:
     starts, dated = [0], False
     for index, (before, text) in enumerate(pairwise(texts), 1):
         dated = dated or bool(_DATE.search(before))
+        finished = not _UNFINISHED.search(before[-8:])
         if paragraphs:
-            opens = _opens_entry(text, surname_first) or (
-                text[0].isupper() and bool(_DATE.search(text)) and not _UNFINISHED.search(before)
-            )
-        else:
-            opens = (
-                dated
-                and not _UNFINISHED.search(before)
-                and (
-                    _opens_entry(text, surname_first)
-                    or bool(_ENDS_ON_NUMBER.search(before) and _ONE_AUTHOR.match(text))
-                )
-            )
+            has_date = text[0].isupper() and bool(_DATE.search(text))
+            opens = _opens_entry(text, surname_first) or (finished and has_date)
+        elif dated and finished:
+            # The authors may run on over the next lines.
+            whole = text if _ENDS_ON_WORD.search(text[-3:]) else _join(texts[index : index + 4])
+            lone = _ENDS_ON_NUMBER.search(before[-3:]) and _ONE_AUTHOR.match(text)
+            opens = bool(lone) or _opens_entry(whole, surname_first)
+        else:  # an entry that has no date, such as a web page, ends only before a clear opening
+            stopped = _ENDS_ON_WORD.search(before[-3:]) or "://" in before
+            opens = bool(stopped) and _opens_with_date(text, surname_first)
         if opens:
             starts.append(index)
             dated = False
     return starts
 
 
+def _opens_with_date(text: str, surname_first: bool) -> bool:
+    people, end = read_authors(text, surname_first)
+    return bool(people and _DATE_NEXT.match(text, end) and (people[0].given or text[0].isupper()))
+
+
 def _opens_entry(text: str, surname_first: bool) -> bool:
-    if SAME_AUTHORS.match(text):
+    if _NOT_AN_OPENING.match(text):
+        return False
+    if SAME_AUTHORS.match(text) or _opens_with_date(text, surname_first):
         return True
     people, end = read_authors(text, surname_first)
-    if not people or text.startswith("In "):
-        return False
-    if _DATE_NEXT.match(text, end) and not text[0].islower():
-        return True
-    if not people[0].given or is_organisation(first_phrase(text)):
+    if not people or not people[0].given:
         return False
     if surname_first:
         return puts_surname_first(text) >= 0

@@ -101,6 +101,8 @@ def _title(rest: str) -> str:
 
 def _year(text: str) -> str:
     """The date of an entry that does not give it straight after its authors."""
+    if apart := re.search(rf"\w\. ({YEAR}[a-z]?)\. \w", text):  # the authors were read only in part
+        return apart[1]
     years = _ANY_YEAR.findall(_NOT_DATES.sub(" ", text))
     if years:
         closed = [year for year, closer in years if closer]  # "(2003)" or "2003;12:34"

@@ -126,6 +126,8 @@ class BodyReader:
         yield from finish()
 
     def _inline(self, element: Element, writer: BlockWriter, floats: list[Element]) -> None:
+        if _abuts_number(element):
+            writer.write(",")
         tag, start = element.tag, len(writer)
         if tag in _FLOATS or tag in _SHOWN or tag == "boxed-text":
             floats.append(element)
@@ -170,6 +172,18 @@ class BodyReader:
             return block
         writer.write(text[done:])
         return writer.take()
+
+
+def _abuts_number(element: Element) -> bool:
+    """Some publishers leave the comma of "1,2" to their site, so the file reads "12"."""
+    before = element.getprevious()
+    return (
+        before is not None
+        and element.tag == before.tag == "xref"
+        and not before.tail
+        and text_of(before).isdecimal()
+        and text_of(element).isdecimal()
+    )
 
 
 def _float(element: Element) -> Iterator[Block]:

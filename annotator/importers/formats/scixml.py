@@ -1,5 +1,6 @@
 """Reading SciXML, the format of the Argumentative Zoning and Citation Function corpora."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import count
@@ -112,6 +113,9 @@ def _reference(entry: Element, position: int) -> Reference:
     for element in entry.iter("SURNAME"):
         surnames.append(f"{surnames.pop()} {text_of(element)}" if joined else text_of(element))
         joined = bool(element.tail) and not clean(element.tail or "")
+        if re.match(r"'\w| [A-Z][a-z]+(?:[.,]| \()", element.tail or "") and len(surnames) == 1:
+            surnames = []  # a middle name was marked, as in "Bonnie Lynn Webber", so parse the text
+            break
     year = text_of(entry.find(".//DATE"))
     return Reference(entry.get("ID", f"#{position}"), text_of(entry), tuple(surnames), year.lower())
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from annotator.domain.document import Document
@@ -53,10 +53,13 @@ def read(source: Source) -> list[Document]:
         raise UserError("it has no text. Check that the paper was saved into it.")
     width = _wrapping_width(lines)
     title, authors, start = _front(lines, width)
-    content, listed = _content(lines[start:], width, Vocabulary(line.text for line in lines))
-    draft = Draft(title, authors, None, content, split_references(listed))
-    years = (year_in(line.text) for line in lines[1 : start + 3] if len(line.text.split()) <= 4)
-    paper = assemble(source.id, replace(draft, year=next(filter(None, years), None)))
+    end = _end_of_title_page(lines, start) if title else start
+    content, listed = _content(lines[end:], width, Vocabulary(line.text for line in lines))
+    addresses = Block(" ".join(line.text for line in lines[start:end]), "footnote")
+    years = (year_in(line.text) for line in lines[start:end] if len(line.text.split()) <= 4)
+    year = next(filter(None, years), None)
+    draft = Draft(title, authors, year, (addresses, *content), split_references(listed))
+    paper = assemble(source.id, draft)
     if not paper.sentences:
         raise UserError("it has no running text. Check that the whole paper was saved into it.")
     return [Document(paper, "text")]
@@ -106,6 +109,18 @@ def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...],
     return title, tuple(authors), end
 
 
+def _end_of_title_page(lines: list[_Line], start: int) -> int:
+    """Addresses and dates stand between the authors and the first known heading."""
+    for index, line in enumerate(lines[start : start + 30], start):
+        if _is_known_heading(line.text) or _RUN_IN_ABSTRACT.match(line.text):
+            return index
+        words = line.text.split()
+        small = sum(word.isalpha() and word.islower() for word in words)
+        if 2 * small >= len(words) and "@" not in line.text:
+            break  # running text
+    return start
+
+
 def _runs_on(lines: list[_Line], index: int, width: int) -> bool:
     """Whether a line was broken because the next one's first word did not fit."""
     room = width - len(lines[index - 1].text)
@@ -142,7 +157,7 @@ def _is_heading(lines: list[_Line], index: int, width: int | None) -> bool:
     if _NUMBERED.match(line.text):
         short = not width or line.closes or not _runs_on(lines, index + 1, width)
         return short and (apart or len(lines[index - 1].text) < 60)
-    if not line.text[0].isupper():
+    if not line.text[0].isupper() or sum(map(str.isalpha, line.text)) < max(3, len(line.text) / 2):
         return False
     if line.opens and line.closes:
         return True

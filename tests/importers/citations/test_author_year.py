@@ -67,8 +67,16 @@ def test_citations_are_found_with_their_span_and_reference(text, expected):
 
 @pytest.mark.parametrize(
     "citation",
-    ["Park, 2001", "Müller, 2003", "Müller, 2003c", "Lee, 2000", "Lee & Novak, 1999"]
-    + ["Novak & Young, 2012", "Novak and Young, 2012", "Novak et al., 2004"],
+    [
+        "Park, 2001",
+        "Müller, 2003",
+        "Müller, 2003c",
+        "Lee, 2000",
+        "Lee & Novak, 1999",
+        "Novak & Young, 2012",
+        "Novak and Young, 2012",
+        "Novak et al., 2004",
+    ],
 )
 def test_what_fits_no_reference_or_several_stays_unresolved(citation):
     assert cited(paper_of(f"It is known ({citation}).", REFERENCES)) == [(citation, None)]
@@ -81,6 +89,7 @@ def test_what_fits_no_reference_or_several_stays_unresolved(citation):
         "The data (2010) came from the survey (Summer 2009).",
         "Between 1999 and 2003, Kenya (1999–2003) grew.",
         "We used software (Acme Inc., Chicago, 2010).",
+        "We plotted it (Plotter 2017, Acme, Boston).",
         "It was shown at a meeting (ACL 2019) in Florence.",
         "We sampled the porbeagle, Lamna nasus (Bonnaterre, 1788).",
         "In Table 3 (2000 samples) Lee had 1999.5 points.",
@@ -116,6 +125,11 @@ def test_cited_authors_are_found_without_a_date(text, expected):
 def test_any_shared_author_makes_a_self_citation(author, is_self):
     paper = paper_of("Lee et al. (1999) count. Lee et al. agree.", REFERENCES, authors=(author,))
     assert [unit.citation.is_self for unit in paper.citations] == [is_self, is_self]
+
+
+def test_one_surname_does_not_name_a_team():
+    references = ["Cohen, A., Kim, S., & Wu, Y. (2020). Abstracts."]
+    assert cited(paper_of("Cohen's κ is high.", references), "name") == []
 
 
 def test_a_name_shared_by_several_of_the_authors_own_works_is_a_self_citation():

@@ -23,6 +23,8 @@ def on(words, *cited_numbers):
         ("Known [4, p. 12].", on("[4, p. 12]", 4)),
         ("Known [4, Theorem 2].", on("[4, Theorem 2]", 4)),
         ("BERT[4] is known.", on("[4]", 4)),
+        ("A matrix [3, 4] of wide range [5].", on("3", 3) + on("4", 4) + on("[5]", 5)),
+        ("The median stay was 12 [9–15] days.", []),
         ("Known [22].", on("[22]", None)),
         ("It lies in [0, 1], x[2] ∈ [1, 5], in the range [2, 9], as calix[4]arene [2001].", []),
     ],
@@ -38,6 +40,7 @@ def test_square_brackets(text, expected):
         ("Seen before^{2}–^{4}.", on("2–4", 2, 3, 4)),
         ("Seen by Li et al.^{2} in 2019^{3}.", on("2", 2) + on("3", 3)),
         ("Seen in COVID-19^{3} and in vitamin D^{12}.", on("3", 3) + on("12", 12)),
+        ("Seen in Alzheimer's^{2} too.", on("2", 2)),
         ("Seen before¹²˒¹³.", on("¹²", 12) + on("¹³", 13)),
         ("It is 4 m^{2} (ref. 7).", on("7", 7)),
         ("It is 10^{6} or 2^{8} in 5 cm^{3}, R^{2}, χ^{2}, s^{−1}, (a + b)^{2}, ^{13}C.", []),
@@ -56,6 +59,11 @@ def test_round_brackets_cite_only_where_they_are_the_style():
 def test_an_enumeration_in_a_round_bracket_paper_cites_nothing():
     text = "Known (5–14). We aim (1) to count and (2) to compare, as before (2)."
     assert numbers(text)[10:] == on("(2)", 2)
+
+
+def test_round_bracket_citations_in_order_are_no_enumeration():
+    text = "It needs gene expression (1) under dry conditions (2) and light (3–9)."
+    assert [number for _, number in numbers(text)] == list(range(1, 10))
 
 
 def test_digits_that_plain_text_left_glued_to_words():

@@ -7,7 +7,7 @@ from tests.importers.citations.samples import paper_of
 BOTH = ("Okafor", "van der Berg")
 STYLES = {
     "APA": "Okafor, N. J., & van der Berg, K. (2003). Moths at dusk. Night Biology, 4(2), 11–19.",
-    "Harvard": "Okafor, N.J. and van der Berg, K., 2003. Moths at dusk. Night Biology, 4, pp.11-19.",
+    "Harvard": "Okafor, N.J. and van der Berg, K., 2003. Moths at dusk. Night, 4, pp.11-19.",
     "Harvard quoted": "Okafor, N. and van der Berg, K. (2003) ‘Moths at dusk’, Night Biology, 4.",
     "Chicago": "Okafor, Ngozi J., and Karel van der Berg. 2003. “Moths at dusk.” Night Biology 4.",
     "MLA": "Okafor, Ngozi, and Karel van der Berg. “Moths at dusk.” Night Biology 4 (2003): 11-19.",
@@ -22,7 +22,7 @@ STYLES = {
     "plain": "Ngozi Okafor and Karel van der Berg. Moths at dusk. Night Biology, 4:11–19, 2003.",
     "LNCS": "Okafor, N.J., van der Berg, K.: Moths at dusk. In: Night 2002, pp. 1–9. Acme (2003)",
     "Copernicus": "Okafor, N. J. and van der Berg, K.: Moths at dusk. Night, 4, 11–19, 2003.",
-    "web": "Okafor N, van der Berg K. Moths at dusk. 2003. https://x.example/2019 Accessed 2 May 2020.",
+    "web": "Okafor N, van der Berg K. Moths at dusk. 2003. www.x.example/2019 Accessed 2020.",
 }
 
 
@@ -91,7 +91,7 @@ FIRST = [
 ]
 ENTRIES = [
     [*FIRST, "2. Lagos, Nigeria."],
-    ["World Health Organization. (2004). Moths.", "Geneva: Acme Press."],
+    ["World Health Organization. (2004). Moths.", "New York, NY: Acme Press."],
     ["Wu, Y. (2005). Bats. In", "Li, X. (Ed.), Night."],
 ]
 
@@ -125,8 +125,10 @@ def test_wrapped_entries_with_given_names_first():
         "Night Biology, pages 1–9.",
         "Karel Berg. Owls and their calls. Night,",
         "4:11–19, 2005.",
+        "Maria Park, Anna Novak, and Ben R.",
+        "Young. 2006. Frogs. In Night.",
     ]
-    assert [each.text[:5] for each in split_references(lines)] == ["Ngozi", "Yan W", "Karel"]
+    assert [each.text[:3] for each in split_references(lines)] == ["Ngo", "Yan", "Kar", "Mar"]
 
 
 def test_a_page_number_that_opens_a_line_opens_no_entry():

@@ -25,10 +25,23 @@ ACCENTS = {
 _UNNAMED_PLANE = 0x100000
 UNNAMED = re.compile("[\U00100000-\U001000ff\ue000-\uf8ff\ufffd]")
 
-_TEX_DASHES = {0x15: "–", 0x16: "—"}
-_TEX_CHARACTERS = _TEX_DASHES | dict(
-    zip(range(0x1B, 0x20), ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
-)
+UNKNOWN = "\ufffd"  # an unnamed glyph that is no ligature
+
+# The Advent typesetting system, which several large publishers use, gives symbols letters' names.
+ADVENT_PUNCTUATION = "AdvPS44A44B"
+_ADVENT_DASHES = str.maketrans("ed", "–—")
+_ADVENT_SYMBOLS = str.maketrans("¼þðÞ", "=+()")
+# Word gives the Symbol font's characters as private ones: 0xF000 plus their code in the font.
+_SYMBOL_FONT = {
+    0xF000 + ord(code): character
+    for codes, characters in (
+        ("abcdefghiklmnopqrstuwxyz", "αβχδεφγηικλμνοπθρστυωξψζ"),
+        ("DFGLPQSWXY", "ΔΦΓΛΠΘΣΩΞΨ"),
+        ("()+-<=>[]\xa2\xa3\xae\xb0\xb1\xb3\xb4\xbb", "()+−<=>[]′≤→°±≥×≈"),
+    )
+    for code, character in zip(codes, characters, strict=True)
+}
+_TEX_CHARACTERS = {0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl"}
 
 _SPELLINGS: dict[int, str] = {
     **{code: chr(_UNNAMED_PLANE + code) for code in (*range(0x20), *range(0x7F, 0xA0))},
@@ -39,13 +52,20 @@ _SPELLINGS: dict[int, str] = {
 }
 
 
-def mend_characters(word: str) -> str:
+def mend_characters(word: str, font: str, maths: bool) -> str:
     """Spell out ligatures, and pair the halves in which PDFium gives rarer characters."""
     word = word.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
     if word.endswith("\xad") and not word.endswith("-\xad"):
         word = word[:-1] + "-"
     # Word on macOS writes one hyphen as three characters.
-    return word.replace("-\xad\u2010", "-").replace("\xad", "").translate(_SPELLINGS)
+    word = word.replace("-\xad\u2010", "-").replace("\xad", "").translate(_SPELLINGS)
+    if font == ADVENT_PUNCTUATION:
+        return word.translate(_ADVENT_DASHES)
+    if "Symbol" in font:
+        word = word.translate(_SYMBOL_FONT)
+    if "Adv" in font and not word.strip("¼þðÞ"):
+        return word.translate(_ADVENT_SYMBOLS)
+    return UNNAMED.sub(UNKNOWN, word) if maths else word
 
 
 def with_accent(letter: str, accent: str) -> str:
@@ -53,7 +73,6 @@ def with_accent(letter: str, accent: str) -> str:
     return unicodedata.normalize("NFC", letter.replace("ı", "i") + ACCENTS.get(accent, ""))[0]
 
 
-def tex_character(glyph: str, in_word: bool) -> str:
+def tex_character(glyph: str) -> str:
     """What TeX's text fonts keep at an unnamed glyph's code. Other such glyphs are left out."""
-    code = ord(glyph) - _UNNAMED_PLANE
-    return (_TEX_CHARACTERS if in_word else _TEX_DASHES).get(code, "")
+    return _TEX_CHARACTERS.get(ord(glyph) - _UNNAMED_PLANE, "")

@@ -57,11 +57,11 @@ def find_boxes(lines: list[Line], spacings: Spacings) -> list[Box]:
         spacing = spacings.get((line.size, line.font)) or spacings.get((line.size, None), 0)
         reach = max(1.18 * spacing, 1.42 * line.size)
         open_stacks = [s for s in open_stacks[-40:] if line.y - s[-1].y < 4 * s[-1].size]
-        above = [s for s in open_stacks if s[-1].left < line.right and line.left < s[-1].right]
+        above = [stack for stack in open_stacks if _is_over(stack[-1], line)]
         nearest = max(above, key=lambda stack: stack[-1].y, default=None)
         if (
             nearest
-            and same_size(nearest[-1].size, line.size)
+            and _same_type(nearest[-1], line)
             and 0.5 * line.size < line.y - nearest[-1].y <= reach
             and sum(abs(stack[-1].y - nearest[-1].y) < 1 for stack in above) == 1
         ):
@@ -72,10 +72,27 @@ def find_boxes(lines: list[Line], spacings: Spacings) -> list[Box]:
     return _in_order([_box(stack) for stack in stacks], 0)
 
 
+def _is_over(above: Line, line: Line) -> bool:
+    shared = min(above.right, line.right) - max(above.left, line.left)
+    aligned = abs(above.left - line.left) < 4 * line.size and shared > -line.size
+    return aligned or shared > 0.5 * min(above.width, line.width)
+
+
+def _same_type(above: Line, line: Line) -> bool:
+    """A heading that is run into its paragraph may be of another size."""
+    if same_size(above.size, line.size):
+        return True
+    last, first = above.words[-1], line.words[0]
+    level = abs(last.y - above.y) < 0.5 and abs(first.y - line.y) < 0.5
+    return level and last.size == first.size and last.font == first.font and len(above.words) > 4
+
+
 def _box(lines: list[Line]) -> Box:
     rights = sorted(line.right for line in lines)
-    # One line that overruns into the gutter must not hide the gutter.
-    right = rights[-2] if len(lines) > 3 else rights[-1]
+    # A line or two that overrun into the gutter must not hide the gutter.
+    usual = rights[len(rights) // 2]
+    justified = sum(abs(right - usual) < 1 for right in rights) > max(1, len(rights) / 3)
+    right = usual if justified else rights[-2] if len(lines) > 5 else rights[-1]
     top, bottom = lines[0].y - 0.7 * lines[0].size, lines[-1].y + 0.1 * lines[-1].size
     return Box(lines, min(line.left for line in lines), right, top, bottom)
 
@@ -93,6 +110,25 @@ def _in_order(boxes: list[Box], depth: int) -> list[Box]:
 
 def _bands(boxes: list[Box]) -> list[list[Box]]:
     """White space across the page ends a band only if the columns change there."""
+    bands: list[list[list[Box]]] = []
+    spans: Spans = []
+    for strip in _strips(boxes):
+        own = _spans([(box.left, box.right) for box in strip])
+        together = _spans(spans + own)
+        if bands and _shares_gutter(together, spans, own) and not _starts_afresh(strip, bands[-1]):
+            bands[-1].append(strip)
+            spans = together
+        else:
+            bands.append([strip])
+            spans = own
+    parts: list[list[Box]] = []
+    for strips in bands:
+        band = [box for strip in strips for box in strip]
+        parts += [band] if len(strips) > 1 and _has_columns(band) else strips
+    return parts
+
+
+def _strips(boxes: list[Box]) -> list[list[Box]]:
     strips: list[list[Box]] = []
     bottom = float("-inf")
     for box in sorted(boxes, key=lambda box: box.top):
@@ -100,18 +136,15 @@ def _bands(boxes: list[Box]) -> list[list[Box]]:
             strips.append([])
         strips[-1].append(box)
         bottom = max(bottom, box.bottom)
-    bands = [strips[0]]
-    spans = _spans([(box.left, box.right) for box in strips[0]])
-    for strip in strips[1:]:
-        own = _spans([(box.left, box.right) for box in strip])
-        together = _spans(spans + own)
-        if _shares_gutter(together, spans, own) and not _opens_references(strip, bands[-1]):
-            bands[-1] += strip
-            spans = together
-        else:
-            bands.append(strip)
-            spans = own
-    return bands
+    return strips
+
+
+def _has_columns(band: list[Box]) -> bool:
+    """A few lines scattered over a title page leave gaps too."""
+    lengths = (
+        sum(len(line.text) for box in column for line in box.lines) for column in _columns(band)
+    )
+    return sum(length > 100 for length in lengths) > 1
 
 
 def _shares_gutter(together: Spans, above: Spans, below: Spans) -> bool:
@@ -125,18 +158,23 @@ def _wide(spans: Spans) -> int:
     return sum(right - left > 120 for left, right in spans)
 
 
-def _opens_references(strip: list[Box], band: list[Box]) -> bool:
-    """A reference list may start afresh across the page, under columns that end level."""
+def _starts_afresh(strip: list[Box], above: list[list[Box]]) -> bool:
+    """References or notes in small type may start across the page, under columns that end level."""
     first = min(strip, key=lambda box: box.left)
-    if not REFERENCES_HEADING.fullmatch(first.lines[0].text):
+    if strip[0].top - max(box.bottom for box in above[-1]) < first.lines[0].size:
         return False
-    return first.top - max(box.bottom for box in band) > first.lines[0].size and not any(
-        box.left > first.right and box.lines[0].size >= _main_size(band) for box in strip
+    text = max((box for boxes in above[-8:] for box in boxes), key=lambda box: len(box.lines))
+    headed = bool(REFERENCES_HEADING.fullmatch(first.lines[0].text))
+    others = [box for box in strip if box is not first or not headed]
+    small = all(box.lines[0].size < 0.96 * text.lines[0].size for box in others)
+    return small and (
+        headed
+        or (
+            len(text.lines) > 3
+            and len(_columns(strip)) > 1
+            and first.lines[0].text.lstrip("[(")[0] == "1"
+        )
     )
-
-
-def _main_size(boxes: list[Box]) -> float:
-    return max(boxes, key=lambda box: len(box.lines)).lines[0].size
 
 
 def _spans(spans: Spans) -> Spans:

@@ -56,7 +56,13 @@ def _name_groups(passage: Passage) -> list[list[Line]]:
         ):
             break
         lines.append(line)
-    return [lines] if lines and not lines[0].marked.startswith(RAISE) else []
+    if passage.lines[0].marked.startswith(RAISE):
+        return []
+    if (
+        _NOT_A_NAME.search(lines[0].text) and "IEEE" not in passage.text
+    ):  # a name and address a line
+        return [[line] for line in passage.lines]
+    return [lines]
 
 
 def _names(lines: list[Line]) -> list[str]:

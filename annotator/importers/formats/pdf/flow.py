@@ -6,10 +6,10 @@ from annotator.importers.citations.headings import heading_kind
 from annotator.importers.draft import Block, Heading
 from annotator.importers.formats.pdf.headings import heading_levels, style_of
 from annotator.importers.formats.pdf.lines import RAISE, Line
-from annotator.importers.formats.pdf.passages import Passage, has_room
+from annotator.importers.formats.pdf.passages import Passage, has_room, right_edge
 from annotator.importers.formats.pdf.roles import Part, Role
 from annotator.importers.formats.pdf.spelling import Speller
-from annotator.importers.formats.pdf.wording import BULLET, CAPTION, LIST_ITEM
+from annotator.importers.formats.pdf.wording import BULLET, CAPTION, LIST_ITEM, SECTION_NUMBER
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,8 @@ def flow(parts: list[Part], speller: Speller) -> list[Heading | Block]:
         if group.role == "heading" or group.role == "run-in":
             (title, _), level = next(titles)
             back = heading_kind(title) == "back"
-            content.append(Heading(title, 1, "back") if back else Heading(title, level))
+            top = back and not SECTION_NUMBER.match(title)
+            content.append(Heading(title, 1 if top else level, "back" if back else "body"))
         elif group.role == "table" or group.role == "formula":
             content.append(Block(_rows(group, speller), group.role))
         else:
@@ -73,25 +74,23 @@ def _groups(parts: list[Part]) -> list[_Group]:
 
 def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
     last, first = above.lines[-1], below.lines[0]
-    full = not has_room(
-        last, first, above.column[1] if len(above.box.lines) < 4 else above.box.right
-    )
+    full = not has_room(last, first, right_edge(above.box, above.column))
     if BULLET.match(first.text) and (first.text[0] not in "–-*" or not full):
         return False
     if LIST_ITEM.match(first.text) and (above.is_closed or last.text[-1] in ":;" or not full):
         return False
     if not above.is_closed:
         return (
-            full
-            and last.text[-1] != ":"
+            (full
+            and last.text[-1] != ":")
             or not first.text[0].isupper()
             or (full and below.indent < 0.5 and between != "formula")
         )
     turned = first.page != last.page or first.y < last.y
     indented = (
         first.left > min(line.left for line in below.lines) + 0.5 * first.size
-        or len(below.lines) == 1
-        and below.indent > 0.5
+        or (len(below.lines) == 1
+        and below.indent > 0.5)
     )
     return (
         full and not indented and (turned or first.text[0].islower() or last.text.endswith(" al."))

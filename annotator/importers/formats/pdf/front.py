@@ -1,11 +1,11 @@
 """The front of a paper: its title, authors, year, DOI and abstract, and where its body starts."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from annotator.importers.formats.pdf.credits import find_authors
 from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
-from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, make_line, same_size
+from annotator.importers.formats.pdf.lines import RAISE, Line, make_line, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
 from annotator.importers.formats.pdf.wording import (
     ABSTRACT,
@@ -14,10 +14,10 @@ from annotator.importers.formats.pdf.wording import (
     KEYWORDS,
     OPENING_HEADING,
     SECTION_NUMBER,
-    YEAR,
 )
 
 _FRONT_PAGES = 4
+_LONGEST_ABSTRACT = 3000
 _NOT_A_TITLE = re.compile(
     r"(?i)(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions) (?:of|on)\b|arxiv:|www\.|http"
     r"|(?:original |research |review |regular )+(?:article|paper|research)$|contents lists"
@@ -81,7 +81,12 @@ def _title(opening: list[Passage], body: Body, stated: str) -> list[Passage]:
     def merit(group: list[Passage]) -> tuple[bool, bool, bool, float, bool]:
         text, first = " ".join(passage.text for passage in group), group[0]
         named = len(stated) > 15 and _letters(text).startswith(_letters(stated)[:60])
-        phrase = len(text.split()) > 2 and len(text) < 400 and not _NOT_A_TITLE.match(text)
+        following = opening[opening.index(group[-1]) + 1 :][:1]
+        long = len(text.split()) > 2 or (
+            first.size > 1.3 * body.size and bool(find_authors(following))
+        )
+        masthead = _NOT_A_TITLE.match(text) or any("homepage" in p.text for p in following)
+        phrase = long and len(text) < 400 and not masthead
         size = max(first.size, body.size)
         return (
             named and first.size >= body.size,
@@ -122,13 +127,13 @@ def _is_paragraph(passage: Passage) -> bool:
 
 
 def _body_start(opening: list[Passage], after: int, body: Body) -> int:
-    """The first paragraph in the body's type, or the headings just above it."""
+    """The introduction, or else the first paragraph in the body's type with its headings."""
     for index in range(after, len(opening)):
         passage = opening[index]
         if (
-            OPENING_HEADING.fullmatch(passage.text)
+            _is_introduction(passage)
             and passage.size > 0.85 * body.size
-            and not passage.tabular
+            and any(p.is_prose for p in opening[index + 1 : index + 4])
         ):
             return index
         if (
@@ -140,6 +145,10 @@ def _body_start(opening: list[Passage], after: int, body: Body) -> int:
                 index -= 1
             return index
     return after
+
+
+def _is_introduction(passage: Passage) -> bool:
+    return bool(OPENING_HEADING.fullmatch(passage.text)) and not passage.tabular
 
 
 def _heads(heading: Passage, passage: Passage, body: Body) -> bool:
@@ -156,30 +165,27 @@ def _labelled_abstract(opening: list[Passage], after: int, body: Body) -> list[P
     for index in range(after, len(opening)):
         passage = opening[index]
         label = ABSTRACT.match(passage.text)
-        if OPENING_HEADING.fullmatch(passage.text) and not passage.tabular:
+        if _is_introduction(passage):
             break
         if not label or passage.text[0].islower():
             continue
         if label.end() == len(passage.text):
             return _abstract_from(opening[index + 1 :], body)
-        first, words = passage.lines[0], passage.lines[0].words
         if not passage.text[label.end()].islower():
-            _drop_label(passage, first, len(_letters(label[0])), words)
+            opening[index] = _without_label(passage, label[0])
             return _abstract_from(opening[index:], body)
     return []
 
 
-def _drop_label(passage: Passage, first: Line, letters: int, words: list) -> None:
-    words = list(words)
-    while words and (letters > 0 or not _letters(words[0].text)):
+def _without_label(passage: Passage, label: str) -> Passage:
+    first, *rest = passage.lines
+    words, length = list(first.words), len(label.replace(" ", ""))
+    while words and length > 0:
         word = words.pop(0)
-        if len(_letters(word.text)) > letters:
-            word.text = word.text[letters:].lstrip(".:—–-")
-            words.insert(0, word)
-            break
-        letters -= len(_letters(word.text))
-    passage.lines[:1] = [make_line(words, first.page)] if words else []
-    del passage.text
+        if len(word.text) > length:
+            words.insert(0, replace(word, text=word.text[length:]))
+        length -= len(word.text)
+    return replace(passage, lines=[make_line(words, first.page), *rest] if words else rest)
 
 
 def _abstract_from(passages: list[Passage], body: Body) -> list[Passage]:
@@ -237,30 +243,28 @@ def _bare_abstract(opening: list[Passage], after: int, start: int, body: Body) -
     if candidates:
         best = max(candidates, key=lambda passage: round(passage.size))
         return _abstract_from(opening[opening.index(best) : start], body)
-    # In the body's own type, it is a lone box just before the introduction, or wider than the text.
-    first = opening[start] if start < len(opening) else None
-    if first and _is_paragraph(first):
-        own = [passage for passage in opening[start:] if passage.box is first.box]
-        later = opening[start + len(own) :]
-        following = next(
-            (
-                p
-                for p in later
-                if is_named_heading(p) or (_is_paragraph(p) and same_size(p.size, body.size))
-            ),
-            None,
-        )
+    # In the body's own type, it is what precedes the introduction, or is wider than the text.
+    abstract: list[Passage] = []
+    for passage in opening[start:]:
+        if OPENING_HEADING.fullmatch(passage.text):
+            return abstract
         if (
-            following
-            and own[-1].is_closed
-            and (
-                OPENING_HEADING.fullmatch(following.text)
-                or (
-                    _is_paragraph(following)
-                    and first.box.right - first.box.left
-                    > 1.25 * (following.box.right - following.box.left)
-                )
-            )
+            same_size(passage.size, body.size)
+            and passage.is_prose
+            and not IMPRINT.match(passage.text)
         ):
-            return own
+            width = passage.column[1] - passage.column[0]
+            if (
+                abstract
+                and abstract[-1].is_closed
+                and passage.page == abstract[0].page
+                and abstract[0].box.right - abstract[0].box.left > 1.25 * width
+            ):
+                return abstract
+            abstract.append(passage)
+        if (
+            is_named_heading(passage)
+            or sum(len(part.text) for part in abstract) > _LONGEST_ABSTRACT
+        ):
+            break
     return []

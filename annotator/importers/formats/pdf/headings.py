@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from annotator.importers.formats.pdf.lines import Line, make_line, same_size
+from annotator.importers.formats.pdf.lines import RAISE, Line, make_line, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
 from annotator.importers.formats.pdf.wording import (
     BULLET,
@@ -19,7 +19,10 @@ from annotator.importers.formats.pdf.wording import (
 from annotator.importers.formats.pdf.words import Font
 
 _THREE_LETTERS = re.compile(r"[^\W\d_]{3}")
-_STATEMENT = re.compile(r"(?i)(theorem|lemma|proof|definition|corollary|proposition|remark)\b")
+_STATEMENT = re.compile(
+    r"(?i)proof\W|(theorem|lemma|definition|corollary|proposition|remark|step) \d"
+)
+_MAIN_PART = re.compile(r"(?i)introduction|discussion|(materials and )?methods")
 _DEEPEST_LEVEL = 4
 
 
@@ -61,7 +64,9 @@ def looks_like_heading(passage: Passage, body: Body) -> bool:
         return False
     if passage.is_formula or text[-1] in ",;" or "=" in text or passage.size < 0.7 * body.size:
         return False
-    if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, KEYWORDS)):
+    if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, KEYWORDS, _STATEMENT)):
+        return False
+    if passage.font.code or passage.lines[0].marked[0] in f"{RAISE}*∗†‡":
         return False
     style = style_of(passage)
     if passage.size > 1.07 * body.size:
@@ -99,8 +104,8 @@ def split_run_in(passage: Passage, body: Body) -> tuple[list[Line], Passage] | N
                 lambda word: (
                     word.font == first.font
                     or (word.font.bold and first.font.bold)
-                    or not any(map(str.isalnum, word.text))
-                    and word.text not in "(“‘["
+                    or (not any(map(str.isalnum, word.text))
+                    and word.text not in "(“‘[")
                 ),
                 line.words[skip:],
             )
@@ -113,9 +118,10 @@ def split_run_in(passage: Passage, body: Body) -> tuple[list[Line], Passage] | N
     title = lines[:index] + ([make_line(head, line.page)] if head else [])
     text = " ".join(part.text for part in title)
     spaced = not head or rest[0].left - head[-1].right > 0.7 * line.size
+    phrase = rest[0].text[0].isupper() and " " in text and not CAPTION.match(text)
     punctuated = text[-1] in ".:—?" and not text.endswith("et al.")
     opens_sentence = not rest[0].text[0].islower() and rest[0].text[0] not in ",;)"
-    if not (opens_sentence and (punctuated or (spaced and first.font.bold))):
+    if not (opens_sentence and (punctuated or ((spaced or phrase) and first.font.bold))):
         return None
     if first.font.maths or _STATEMENT.match(text) or text[0].islower() or len(text) < 4:
         return None
@@ -125,20 +131,22 @@ def split_run_in(passage: Passage, body: Body) -> tuple[list[Line], Passage] | N
 
 def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
     """By their numbers where they have them, else by prominence. Run-in headings have no style."""
-    roman = any((n := SECTION_NUMBER.match(title)) and n["roman"] for title, _ in headings)
-    numbered = [_numbered_level(title, roman) for title, _ in headings]
+    numbered = _numbered_levels([title for title, _ in headings])
     known: dict[Style, int] = {}
-    for (title, style), level in zip(headings, numbered, strict=True):
-        if style and (level or OPENS_PART.fullmatch(title)):
-            known.setdefault(style, level or 1)
-    styles = sorted({style for _, style in headings if style}, key=_prominence, reverse=True)
-    level, previous = 0, None
-    for style in styles:
-        if style not in known:
-            alike = previous and _alike(previous, style)
-            above_top = any(known.get(other) == 1 for other in styles[styles.index(style) :])
-            known[style] = 1 if above_top else level if alike else level + 1
-        level, previous = known[style], style
+    for (title, style), own in zip(headings, numbered, strict=True):
+        if style and (own or _MAIN_PART.fullmatch(title)):
+            known.setdefault(style, own or 1)
+    styles = sorted(
+        dict.fromkeys(style for _, style in headings if style), key=_prominence, reverse=True
+    )
+    lowest_top = max(
+        (rank for rank, style in enumerate(styles) if known.get(style) == 1), default=0
+    )
+    for rank, style in enumerate(styles):
+        above = styles[rank - 1]
+        known.setdefault(
+            style, 1 if rank <= lowest_top else known[above] + (not _alike(above, style))
+        )
     levels: list[int] = []
     parent = 0
     for (_, style), own in zip(headings, numbered, strict=True):
@@ -148,16 +156,23 @@ def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
     return levels
 
 
-OPENS_PART = re.compile(r"(?i)introduction|discussion|(materials and )?methods")
+def _numbered_levels(titles: list[str]) -> list[int | None]:
+    """Sections count 1, 1.1, 1.1.1 or I, A, 1. In a paper that does neither, numbers mark a list."""
+    numbers = [SECTION_NUMBER.match(title) for title in titles]
+    if (
+        sum(bool(_MAIN_PART.fullmatch(title)) for title in titles) > 1
+        or sum(map(bool, numbers)) < len(titles) / 5
+    ):
+        return [None] * len(titles)
+    roman = any(number and number["roman"] for number in numbers)
 
+    def level(number: re.Match[str]) -> int | None:
+        if number["arabic"]:
+            depth = number["arabic"].count(".") + 1
+            return 3 if roman and depth == 1 else depth
+        return 1 if number["roman"] else 2 if roman or number[0][0] == "(" else None
 
-def _numbered_level(title: str, roman: bool) -> int | None:
-    number = SECTION_NUMBER.match(title)
-    if not number:
-        return None
-    if number["arabic"]:
-        return number["arabic"].count(".") + 1
-    return 1 if number["roman"] else 2 if roman or title[0] == "(" else None
+    return [level(number) if number else None for number in numbers]
 
 
 def _prominence(style: Style) -> tuple[float, bool, bool, bool, bool]:

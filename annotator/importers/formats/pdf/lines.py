@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import median
 
 from annotator.importers.formats.pdf.words import Font, Word
 
@@ -14,6 +15,7 @@ RAISE, LOWER = "\ufdd0", "\ufdd1"
 _WIDEST_SPACE = 3.0
 _NARROWEST_GUTTER = 0.8
 _CELL_GAP = 1.5
+_TAB = 4.5
 
 _LABEL = re.compile(r"[\[(]?\w{1,3}(\.\d+)*[.\])]?|[•▪◦●■–-]")
 
@@ -53,6 +55,7 @@ def find_lines(words: list[Word], page: int) -> list[Line]:
     runs = _join_strays(_cut_at_gutters(_runs(words)))
     lines = sorted((make_line(run, page) for run in runs), key=lambda line: line.y)
     lines = _join_stretched(lines)
+    _trim_overruns(lines)
     for letter in drop_caps:
         _restore_drop_cap(letter, lines)
     return lines
@@ -81,9 +84,10 @@ def make_line(words: list[Word], page: int) -> Line:
 def _spell(words: list[Word], size: float, y: float) -> tuple[str, int]:
     parts: list[str] = []
     gaps, edge = 0, words[0].left
+    tracking = _tracking(words)
     for word in words:
         gap = (word.left - edge) / size
-        if parts and (gap > 0.15 or (word.spaced and gap > -0.3)):
+        if parts and (gap > 0.15 + tracking or (word.spaced and gap > -0.3 and not tracking)):
             parts.append(" ")
             gaps += gap > _CELL_GAP and len(parts) > 2
         if y - word.y > 0.15 * size and word.size < 0.92 * size:
@@ -92,6 +96,18 @@ def _spell(words: list[Word], size: float, y: float) -> tuple[str, int]:
             parts.append(word.text)
         edge = max(edge, word.right)
     return "".join(parts).replace(LOWER + RAISE, "").replace(f"{LOWER} {RAISE}", " "), gaps
+
+
+def _tracking(words: list[Word]) -> float:
+    """The space, in ems, between the letters of a line set like H E A D I N G."""
+    if len(words) < 5 or len(words[1].text) > 3:
+        return 0
+    if sum(len(word.text) == 1 and word.text.isalpha() for word in words) < 0.6 * len(words):
+        return 0
+    if any(word.font.maths or word.font.italic for word in words):
+        return 0
+    gap = median((after.left - before.right) / after.size for before, after in pairwise(words))
+    return gap if 0.05 < gap < 0.7 else 0
 
 
 def _runs(words: list[Word]) -> list[list[Word]]:
@@ -159,7 +175,8 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
             if (
                 abs(anchor.y - other.y) < 0.5 * em
                 and em < 2 * min(anchor.size, other.size)
-                and gap < (_WIDEST_SPACE if labelled else 0.6)
+                and gap
+                < (0.6 if not labelled else _WIDEST_SPACE if host[0].text.isalnum() else _TAB)
                 and (gap > -1 or _fits_between(run, host))
             ):
                 host += run
@@ -172,6 +189,9 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
 
 
 def _fits_between(run: list[Word], host: list[Word]) -> bool:
+    """A line that overruns into the next column lies over that one's words, not among them."""
+    if run[-1].right > host[-1].right + 5 * run[0].size:
+        return False
     middle = (run[0].left + run[0].right) / 2
     return len(run) < 3 or not any(word.left < middle < word.right for word in host)
 
@@ -195,6 +215,28 @@ def _join_stretched(lines: list[Line]) -> list[Line]:
                 continue
         joined.append(line)
     return joined
+
+
+def _trim_overruns(lines: list[Line]) -> None:
+    """An address too long for its column runs on into the next, and would seem to span both."""
+    for index, line in enumerate(lines):
+        near = [other for other in lines[max(index - 5, 0) : index + 6] if len(other.words) > 3]
+        edges = [
+            (other.y < line.y, other.right)
+            for other in near
+            if other.right < line.right - 5
+            and abs(other.left - line.left) < 2 * line.size
+            and abs(other.y - line.y) < 2.7 * line.size
+        ]
+        for above, right in edges:
+            if above and any(not higher and abs(right - end) < 0.3 for higher, end in edges):
+                line.right = right
+        for other in near:
+            if (
+                line.left + 10 * line.size < other.left < line.right + 0.5 * line.size < other.right
+                and abs(other.y - line.y) < 0.75 * line.size
+            ):
+                line.right = other.left - 1.5 * line.size
 
 
 def _beside(letter: Word, other: Word | Line) -> bool:

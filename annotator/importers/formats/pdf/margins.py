@@ -1,6 +1,7 @@
 """What is printed around the text: line numbers, running heads and feet, and page numbers."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from itertools import pairwise
 
@@ -12,46 +13,71 @@ _NOT_A_LETTER = re.compile(r"[\W\d]+")
 _EDGE_ROWS = 4
 
 
-def without_line_numbers(words: list[Word]) -> list[Word]:
-    numbers = sorted(
-        (word for word in words if len(word.text) < 6 and word.text.isdecimal()),
-        key=lambda word: word.left,
-    )
+def without_line_numbers(pages: list[list[Word]]) -> list[list[Word]]:
+    """Numbers that count the lines of one page show where those of a sparse page stand."""
+    stacks = [_margin_stacks(words) for words in pages]
+    counting = [
+        [stack for stack in found if _counts_lines(stack, words)]
+        for words, found in zip(pages, stacks, strict=True)
+    ]
+    if sum(map(bool, counting)) <= len(pages) / 4:  # a table's rows, or references of one line
+        return pages
+    places = Counter((round(s[0].right / 10), s[0].size) for found in counting for s in found)
+
+    def in_usual_place(word: Word) -> bool:
+        x = round(word.right / 10)
+        return sum(places[x + shift, word.size] for shift in (-1, 0, 1)) > max(1, len(pages) / 4)
+
+    kept = []
+    for words, found, counted in zip(pages, stacks, counting, strict=True):
+        unwanted = {
+            id(word)
+            for stack in found
+            if in_usual_place(stack[0]) or stack in counted
+            for word in stack
+        }
+        kept.append([word for word in words if id(word) not in unwanted] if unwanted else words)
+    return kept
+
+
+def _margin_stacks(words: list[Word]) -> list[list[Word]]:
+    """Whole numbers in one size, one under another, with no text running between them."""
+    numbers = [word for word in words if len(word.text) < 6 and word.text.isdecimal()]
     stacks: list[list[Word]] = []
-    for word in numbers:
+    for word in sorted(numbers, key=lambda word: (word.size, word.left)):
         # Numbers may be set flush right, and so begin a digit further left from 10 or 100 on.
-        if stacks and word.left - stacks[-1][0].left < 1.3 * word.size:
+        first = stacks[-1][0] if stacks else None
+        if first and first.size == word.size and word.left - first.left < 1.3 * word.size:
             stacks[-1].append(word)
         else:
             stacks.append([word])
-    unwanted = {
-        id(word) for stack in stacks if len(stack) > 2 for word in _line_numbers(stack, words)
-    }
-    return [word for word in words if id(word) not in unwanted] if unwanted else words
+    lefts, rights = sorted(word.left for word in words), sorted(word.right for word in words)
+
+    def is_clear(stack: list[Word]) -> bool:
+        left, right = min(word.left for word in stack), max(word.right for word in stack)
+        crossing = bisect_left(lefts, right) - bisect_right(rights, left) - len(stack)
+        return crossing <= 3 + 0.3 * len(stack)  # a running head may cross
+
+    return [sorted(stack, key=lambda word: word.y) for stack in stacks if is_clear(stack)]
 
 
-def _line_numbers(stack: list[Word], words: list[Word]) -> list[Word]:
-    """The stack's numbers if they count lines, and not references, which take several each."""
-    size = Counter(word.size for word in stack).most_common(1)[0][0]
-    stack = sorted((word for word in stack if word.size == size), key=lambda word: word.y)
+def _counts_lines(stack: list[Word], words: list[Word]) -> bool:
+    """The numbers of references also count up, but by one for every few lines."""
     steps = Counter(int(below.text) - int(above.text) for above, below in pairwise(stack))
     step = max((1, 5), key=steps.__getitem__)
     if steps[step] < max(2, 0.7 * (len(stack) - 1)):
-        return []
-    left, right = min(word.left for word in stack), max(word.right for word in stack)
-    level = [word for word in words if stack[0].y - 2 <= word.y <= stack[-1].y + 2]
-    crossing = sum(word.left < right and word.right > left for word in level) - len(stack)
-    if crossing > 0.3 * len(stack):
-        return []
+        return False
+    first = stack[0]
+    level = [word for word in words if first.y - 2 <= word.y <= stack[-1].y + 2]
     rows = {
         round(word.y / 3)
         for word in level
-        if right < word.left < right + 8 * word.size and len(word.text) > 3
+        if first.right < word.left < first.right + 80 and len(word.text) > 3
     }
-    in_margin = not any(word.right < left for word in level)
-    close = min(below.y - above.y for above, below in pairwise(stack)) < 4 * size * step
-    counts_rows = len(rows) <= (1.25 if step == 1 else 6) * len(stack)
-    return stack if close and counts_rows and (in_margin or len(stack) > 7) else []
+    if step == 1 and len(rows) > 1.25 * len(stack):
+        return False
+    in_margin = not any(word.right < first.left - first.size for word in level)
+    return in_margin or len(stack) > 7 or all(word.left <= first.right for word in level)
 
 
 def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:

@@ -1,5 +1,6 @@
 """Opening a PDF and reading the lines of its pages, or saying why that cannot be done."""
 
+from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import pypdfium2.raw as raw
 from annotator.domain.errors import UserError
 from annotator.importers.formats.pdf.lines import Line, find_lines
 from annotator.importers.formats.pdf.margins import without_line_numbers
-from annotator.importers.formats.pdf.words import read_words
+from annotator.importers.formats.pdf.words import RECOGNISED, Word, read_words
 
 _OCR = "Run it through text recognition (OCR), for example with OCRmyPDF, and import the result."
 _FEWEST_WORDS = 60  # on a page of text; a library's stamp on a scanned page has fewer
@@ -30,34 +31,60 @@ def read_pages(data: bytes, most_pages: int) -> Printed:
                 f"it has {count:,} pages, and the limit is {most_pages:,}. "
                 "Split it into its papers, and import those."
             )
-        pages: list[list[Line]] = []
-        scanned, damaged = [], []
-        for index in range(count):
-            try:
-                with closing(document[index]) as page:
-                    directions = read_words(page)
-                    if sum(map(len, directions)) < _FEWEST_WORDS and _is_picture(page):
-                        scanned.append(index + 1)
-            except pdfium.PdfiumError:
-                damaged.append(index + 1)
-                continue
-            found = (find_lines(without_line_numbers(words), index) for words in directions)
-            pages += filter(None, found)
+        sheets, scanned, damaged = _read_sheets(document)
         title = document.get_metadata_value("Title")
     if len(damaged) == count:
         raise UserError("none of its pages can be read. Download or export it again.")
-    if not pages or (len(scanned) >= count - 1 and len(scanned) > count / 2):
+    # A scan from an archive may come with one cover page of real text.
+    if not sheets or len(scanned) >= max(count - 1, count / 2 + 0.5):
         raise UserError(f"it is a scan or has no text, only pictures of its pages. {_OCR}")
-    _check_legible(pages)
+    problems = {
+        "Pages that are only a picture, so that any text on them is missing": scanned,
+        "Pages that are damaged and were left out": damaged,
+    }
     warnings = [
-        f"{problem}: {', '.join(map(str, numbers))}."
-        for problem, numbers in (
-            ("Pages that are only a picture, so that any text on them is missing", scanned),
-            ("Pages that are damaged and were left out", damaged),
-        )
-        if numbers
+        f"{what}: {', '.join(map(str, where))}." for what, where in problems.items() if where
+    ]
+    words = [word for _, sheet in sheets for word in sheet]
+    _check_legible(words)
+    recognised = [word for word in words if word.font is RECOGNISED]
+    if len(recognised) > len(words) / 2:
+        _level_sizes(recognised)
+        warnings.append("The text comes from text recognition (OCR). Check it against the pages.")
+    unnumbered = without_line_numbers([sheet for _, sheet in sheets])
+    pages = [
+        find_lines(sheet, page)
+        for (page, _), sheet in zip(sheets, unnumbered, strict=True)
+        if sheet
     ]
     return Printed(pages, title, tuple(warnings))
+
+
+def _read_sheets(
+    document: pdfium.PdfDocument,
+) -> tuple[list[tuple[int, list[Word]]], list[int], list[int]]:
+    """The words of each page with its index, and the numbers of the scanned and damaged pages."""
+    sheets: list[tuple[int, list[Word]]] = []
+    scanned, damaged = [], []
+    for index in range(len(document)):
+        try:
+            with closing(document[index]) as page:
+                directions = read_words(page)
+                if sum(map(len, directions)) < _FEWEST_WORDS and _is_picture(page):
+                    scanned.append(index + 1)
+        except pdfium.PdfiumError:
+            damaged.append(index + 1)
+        else:
+            sheets += [(index, words) for words in directions]
+    return sheets, scanned, damaged
+
+
+def _level_sizes(words: list[Word]) -> None:
+    """Text recognition guesses each line's size, and is often a point or two out."""
+    usual = Counter(word.size for word in words).most_common(1)[0][0]
+    for word in words:
+        if 0.8 < word.size / usual < 1.25:
+            word.size = usual
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
@@ -81,9 +108,11 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
     return bool(area > 0.7 * width * height)
 
 
-def _check_legible(pages: list[list[Line]]) -> None:
+def _check_legible(words: list[Word]) -> None:
     """Fonts that do not say which letters they draw give a text of arbitrary symbols."""
-    sample = "".join(line.text for lines in pages for line in lines[::5]).replace(" ", "")
+    sample = "".join(word.text for word in words[::7] if not word.text[0].isdigit()).replace(
+        ".", ""
+    )
     if len(sample) > 200 and sum(map(str.isalpha, sample)) < 0.35 * len(sample):
         raise UserError(
             f"its fonts do not say which letters they show, so its text is garbled. {_OCR}"

@@ -14,8 +14,8 @@ from annotator.importers.formats.pdf.wording import (
     KEYWORDS,
     LIST_ITEM,
     REFERENCES_HEADING,
+    SECTION_NUMBER,
     USUAL_HEADING,
-    YEAR,
 )
 from annotator.importers.formats.pdf.words import Font
 
@@ -48,7 +48,7 @@ class Passage:
 
     @property
     def size(self) -> float:
-        return self.lines[0].size
+        return self.lines[-1].size
 
     @cached_property
     def font(self) -> Font:
@@ -92,16 +92,31 @@ def has_room(line: Line, following: Line, right: float) -> bool:
     return line.right + 1.15 * word + 0.7 * line.size < right
 
 
+def right_edge(box: Box, column: Column) -> float:
+    """Where full lines end, which a box of a few short lines does not show."""
+    filled = (
+        len(box.lines) > 3
+        and sum(
+            len(line.words) > 4 and line.right > box.right - 3 * line.size for line in box.lines
+        )
+        > 1
+    )
+    return box.right if filled else max(box.right, column[1])
+
+
 def find_body(pages: list[list[Box]]) -> Body:
     """The commonest type among lines of sentences, which leaves out references and tables."""
     sizes: Counter[float] = Counter()
     fonts: dict[float, Counter[Font]] = defaultdict(Counter)
+    weight = 2.0
     for rank, boxes in enumerate(pages):
-        # Methods in small print, appendices and reviews come late, and may be the longer part.
-        weight = 2.0 if rank < 0.5 * len(pages) else 1.0
+        # Methods in small print, references and reviews come late, and may be the longer part.
+        weight = min(weight, 2.0 if rank < 0.5 * len(pages) else 1.0)
         for line in (line for box in boxes for line in box.lines):
+            if rank > 0 and REFERENCES_HEADING.fullmatch(line.text):
+                weight = min(weight, 0.3)
             small = sum(word.text.islower() for word in line.words)
-            plain = small >= 4 and small > 0.6 * len(line.words) and not YEAR.search(line.text)
+            plain = small >= 4 and small > 0.6 * len(line.words) and not line.font.code
             letters = round(len(line.text) * (weight if plain else 0.05)) + 1
             sizes[line.size] += letters
             fonts[line.size][line.font] += letters
@@ -186,7 +201,7 @@ def _is_formula(line: Line, column: Column) -> bool:
 
 
 def _cut(box: Box, column: Column, body: Body) -> list[list[Line]]:
-    right = box.right if len(box.lines) > 3 else max(box.right, column[1])
+    right = right_edge(box, column)
     passages = [[box.lines[0]]]
     for line in box.lines[1:]:
         if _begins_passage(line, passages[-1], (column[0], right), body):
@@ -211,8 +226,12 @@ def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -
         return room or abs(line.left - last.left) > 2 or last.text[-1] in ":;"
     if (room or closed) and (CAPTION.match(line.text) or KEYWORDS.match(line.text)):
         return room or line.words[0].font != last.words[-1].font
+    if room and SECTION_NUMBER.match(line.text) and line.font != body.font:
+        return True
     if closed:
-        return line.words[0].font.bold and line.font.bold and not last.font.bold
+        emphasised = all(word.font != body.font for word in line.words if word.text.isalpha())
+        bold = line.words[0].font.bold and line.font.bold and not last.font.bold
+        return bold or (emphasised and last.font == body.font and line.text[0].isupper())
     if len(above) > 3 or line.text[0].islower():
         return False
     if USUAL_HEADING.fullmatch(last.text) or REFERENCES_HEADING.fullmatch(last.text):

@@ -9,8 +9,8 @@ from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.formats.pdf.columns import find_boxes, line_spacings
 from annotator.importers.formats.pdf.credits import find_authors, find_doi, find_year
 from annotator.importers.formats.pdf.flow import flow
+from annotator.importers.formats.pdf.footnotes import remove_note_marks
 from annotator.importers.formats.pdf.front import Front, split_front
-from annotator.importers.formats.pdf.lines import Line, same_size
 from annotator.importers.formats.pdf.margins import without_running_heads
 from annotator.importers.formats.pdf.pages import read_pages
 from annotator.importers.formats.pdf.passages import Body, Passage, find_body, find_passages
@@ -41,6 +41,7 @@ def read_draft(source: Source) -> Draft:
     kept = {line for lines in pages for line in lines}
     heads = [line for lines in printed.pages[:4] for line in lines if line not in kept]
     parts = assign_roles(rest, body)
+    remove_note_marks([*(Part("text", passage) for passage in front.abstract), *parts])
     text = {line for part in parts if part.role == "text" for line in part.passage.lines}
     text |= {line for entry in entries for line in entry.lines}
     text |= {line for passage in front.abstract for line in passage.lines}
@@ -48,7 +49,7 @@ def read_draft(source: Source) -> Draft:
     ending = [line for line in pages[-1] if line not in text and line.text.startswith("doi:")]
     doi = find_doi(imprint) or find_doi(ending)
     return Draft(
-        title=speller.text(front.title),
+        title=_title(front, printed.title, speller),
         authors=find_authors(front.byline),
         year=find_year(imprint, heads),
         content=_content(front, parts, speller),
@@ -59,6 +60,13 @@ def read_draft(source: Source) -> Draft:
         metadata={"doi": doi} if doi else {},
         warnings=printed.warnings,
     )
+
+
+def _title(front: Front, stated: str, speller: Speller) -> str:
+    """Without the marks of its footnotes, or a badge such as OPEN that is printed beside it."""
+    title = speller.text(front.title).rstrip("*∗⋆†‡, ")
+    stated = " ".join(stated.split())
+    return stated if len(stated) > 0.7 * len(title) and title.endswith(stated) else title
 
 
 def _content(front: Front, parts: list[Part], speller: Speller) -> tuple[Heading | Block, ...]:

@@ -16,7 +16,8 @@ _NUMBER = re.compile(
 _TAG = re.compile(r"\[([^\W\d][^\]]{0,15}\d\d[a-z]?)\] ?")
 _SURNAME = r"(?:[a-z]{1,3} ){0,2}[A-ZÀ-ÞĀ-Ž][\w’'-]+(?: [A-ZÀ-Þ][\w’'-]+)?"
 _AUTHOR = re.compile(
-    rf"{_SURNAME},? [A-ZÀ-Þ](?:\.|[A-Z-]{{0,3}}[,.:]? )|(?:[A-ZÀ-Þ]\.[ -]?){{1,3}}{_SURNAME}"
+    rf"{_SURNAME},? [A-ZÀ-Þ](?:\.|[A-Z-]{{0,3}}(?:[,.:]| (?:\(|and |& |et al|\d{{4}})))"
+    rf"|(?:[A-ZÀ-Þ]\.[ -]?){{1,3}}{_SURNAME}"
 )
 
 
@@ -77,9 +78,16 @@ def _opens_list(passages: list[Passage], index: int, before: list[Entry]) -> boo
             return False
     elif number not in (1, None) or passages[index].tabular:
         return False
-    if number is None and not _AUTHOR.match(first.text):
+    dated = any(YEAR.search(line.text) for line in passages[index].lines[:5])
+    if not _AUTHOR.match(_NUMBER.sub("", first.marked, 1) if number else first.text) and not (
+        number and dated
+    ):
         return False
-    lines = [line for line in _lines_from(passages, index, 16) if same_size(line.size, first.size)]
+    lines = [
+        line
+        for line in _lines_from(passages, index, 30 if number else 16)
+        if same_size(line.size, first.size)
+    ]
     starts = [line for line in lines if number is None or _number(line)]
     authors = sum(
         bool(_AUTHOR.match(_NUMBER.sub("", line.marked, 1) if number else line.text))
@@ -120,9 +128,9 @@ def _extent(
 def _ends_list(passage: Passage, size: float, body: Body) -> bool:
     if (
         is_named_heading(passage)
-        or IMPRINT.match(passage.text)
+        or (IMPRINT.match(passage.text)
         and passage.lines[0] is passage.box.lines[0]
-        and not passage.text.lower().startswith(("doi", "http"))
+        and not passage.text.lower().startswith(("doi", "http")))
     ):
         return True
     if not looks_like_heading(passage, body):
@@ -268,8 +276,8 @@ def _by_shape(columns: list[list[Line]]) -> list[Entry]:
                 room = line is not column[0] and has_room(last, line, right)
                 begins = done and (
                     room
-                    or bool(_AUTHOR.match(line.text))
-                    and (ends_sentence(last) or line is column[0])
+                    or (bool(_AUTHOR.match(line.text))
+                    and (ends_sentence(last) or last.text[-1].isdigit() or line is column[0]))
                 )
             if begins:
                 entries.append(Entry("", []))

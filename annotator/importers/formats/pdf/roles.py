@@ -15,10 +15,11 @@ from annotator.importers.formats.pdf.headings import (
 )
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
-from annotator.importers.formats.pdf.wording import IMPRINT, KEYWORDS, LIST_ITEM
+from annotator.importers.formats.pdf.wording import IMPRINT, KEYWORDS, LIST_ITEM, METHODS
 
 Role = Literal["text", "heading", "run-in", "caption", "table", "formula", "footnote", "example"]
 _LOOK_AHEAD = 40
+_ABBREVIATIONS = (" al.", "e.g.", "i.e.", " vs.", "cf.")
 _DEEPEST_INDENT = 3.7  # ems; a word processor's half inch in 10-point type
 _NOTE_MARK = re.compile(
     rf"(?:{RAISE}[^{LOWER}]+{LOWER}|[*∗†‡]) ?(?![A-Z][a-z]?\b[^ ]|[CHNOPSF] ).{{7}}"
@@ -58,8 +59,14 @@ class _Walk:
         }
 
     def parts(self) -> list[Part]:
+        inset_end = 0
         for index, passage in enumerate(self._passages):
-            if self._is_heading(index):
+            in_text_size = self._in_text_size(passage) and passage not in self._captions
+            if index >= inset_end and in_text_size and passage.is_prose:
+                inset_end = self._inset_end(index)
+            if index < inset_end and in_text_size:
+                self._parts.append(Part("table" if passage.tabular else "example", passage))
+            elif self._is_heading(index):
                 text = self._text_under(index)
                 self._section_size = text.size if text else self._body.size
                 self._last_text = None
@@ -68,7 +75,7 @@ class _Walk:
                 self._parts += [Part("caption", p) for p in (passage, *self._caption_ends[passage])]
             elif passage in self._captions:
                 continue
-            elif self._is_text(passage) or self._opens_end_matter(passage):
+            elif self._is_text(passage) or self._opens_end_matter(index):
                 self._add_text(passage)
             elif role := self._aside(passage):
                 self._parts.append(Part(role, passage))
@@ -86,9 +93,9 @@ class _Walk:
             if passage not in self._candidates:
                 wordy = (
                     passage.is_prose
-                    or (passage.is_closed or len(passage.lines) > 1)
+                    or ((passage.is_closed or len(passage.lines) > 1)
                     and not passage.tabular
-                    and passage.indent < 4
+                    and passage.indent < 4)
                 )
                 return (
                     passage
@@ -108,6 +115,8 @@ class _Walk:
         named = is_named_heading(passage) or heading_kind(passage.text) == "back"
         if self._interrupts(index) and not (named and passage.size >= body.size):
             return False
+        if text and not named and not same_size(text.size, body.size) and self._body_resumes(index):
+            return False
         if style not in self._styles:
             return text is not None and (named or same_size(text.size, self._section_size))
         # A figure or the end of the page may come between a heading and its text.
@@ -115,18 +124,52 @@ class _Walk:
         prominent = passage.size > body.size or (passage.size == body.size and passage.font.bold)
         return text is not None or (aligned and (prominent or named))
 
+    def _body_resumes(self, index: int) -> bool:
+        """After a titled box in other type, the section that it stands in goes on."""
+        for passage in self._passages[index + 1 : index + _LOOK_AHEAD]:
+            if passage in self._candidates and style_of(passage) in self._styles:
+                return False
+            if self._is_body_prose(passage):
+                return self._section_size == self._body.size
+        return False
+
+    def _is_body_prose(self, passage: Passage) -> bool:
+        in_type = same_size(passage.size, self._body.size) and passage.font == self._body.font
+        return in_type and passage.is_prose and passage not in self._captions
+
+    def _inset_end(self, index: int) -> int:
+        """Where a sentence resumes that a box in the body's own size has cut, or else 0."""
+        first, last = self._passages[index], self._cut_text()
+        if not last or first.box is last.box or not first.text[0].isupper():
+            return 0
+        before = None
+        for later, passage in enumerate(self._passages[index : index + _LOOK_AHEAD], index):
+            if passage.is_formula or passage.page > last.page + 2:
+                break
+            if not self._in_text_size(passage) or passage in self._captions:
+                continue
+            if passage.text[0].islower() and self._is_body_prose(passage):
+                if before is None or before.box is passage.box or not before.is_closed:
+                    break
+                inset = 2 < abs(first.box.left - passage.box.left) < 100
+                unlike = inset or first.lines[0].words[0].font.bold or first.font != passage.font
+                return later if unlike and not before.text.endswith(_ABBREVIATIONS) else 0
+            before = passage if passage.is_prose else before
+        return 0
+
+    def _cut_text(self) -> Passage | None:
+        """The latest running text, if it stops in mid-sentence at the end of a full line."""
+        last = self._last_text
+        if last and not last.is_closed and last.lines[-1].right > last.column[1] - 6 * last.size:
+            return last
+        return None
+
     def _interrupts(self, index: int) -> bool:
         """Whether the text before stops in mid-sentence and carries on after this passage."""
-        last = self._last_text
-        if last is None or last.is_closed or last.lines[-1].right < last.column[1] - 6 * last.size:
-            return False
-        for passage in self._passages[index + 1 : index + _LOOK_AHEAD]:
-            if (
-                passage.is_prose
-                and same_size(passage.size, last.size)
-                and passage.font == last.font
-                and passage not in self._captions
-            ):
+        last = self._cut_text()
+        for passage in self._passages[index + 1 : index + _LOOK_AHEAD] if last else ():
+            in_type = last and same_size(passage.size, last.size) and passage.font == last.font
+            if in_type and passage.is_prose and passage not in self._captions:
                 return passage.text[0].islower()
         return False
 
@@ -167,18 +210,19 @@ class _Walk:
         last = self._parts[-1] if self._parts else None
         return last.role if last and last.passage.page == passage.page else None
 
-    def _opens_end_matter(self, passage: Passage) -> bool:
-        run_in = (
-            split_run_in(passage, self._body) if passage.page > self._passages[0].page + 1 else None
-        )
-        if (
-            run_in
-            and heading_kind(" ".join(line.text for line in run_in[0]).rstrip(".:")) == "back"
-            and not self._interrupts(self._passages.index(passage))
-        ):
-            self._section_size = passage.size
-            return True
-        return False
+    def _opens_end_matter(self, index: int) -> bool:
+        """Small type is text after a run-in heading such as "Acknowledgements." """
+        passage = self._passages[index]
+        if passage.page < self._passages[0].page + 2 or passage.tabular:
+            return False
+        run_in = split_run_in(passage, self._body)
+        if not run_in or self._interrupts(index):
+            return False
+        title = " ".join(line.text for line in run_in[0])
+        if heading_kind(title) != "back" and not METHODS.fullmatch(title):
+            return False
+        self._section_size = passage.size
+        return True
 
     def _add_text(self, passage: Passage) -> None:
         last = self._last_text
@@ -187,7 +231,7 @@ class _Walk:
         may_open = (
             last is None or last.is_closed or last.lines[-1].right < last.column[1] - 3 * last.size
         )
-        if may_open and (run_in := split_run_in(passage, self._body)):
+        while may_open and (run_in := split_run_in(passage, self._body)):
             title, rest = run_in
             self._parts.append(Part("run-in", Passage(title, passage.box, passage.column, False)))
             passage = rest

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
-from annotator.importers.formats.pdf.characters import UNNAMED, tex_character
+from annotator.importers.formats.pdf.characters import UNKNOWN, UNNAMED, tex_character
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -23,11 +23,13 @@ _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "al", "er", "ers", "ness", "ity",
 
 @cache
 def _english() -> frozenset[str]:
-    """TextBlob's spelling list, read from its file because importing it would load NLTK."""
+    """TextBlob's word lists, read from their files because importing it would load NLTK."""
     package = find_spec("textblob")
     assert package and package.origin
-    path = Path(package.origin).parent / "en" / "en-spelling.txt"
-    return frozenset(path.read_text(encoding="utf-8").split())
+    paths = (
+        Path(package.origin).parent / "en" / f"en-{name}.txt" for name in ("spelling", "lexicon")
+    )
+    return frozenset(" ".join(path.read_text(encoding="utf-8") for path in paths).split())
 
 
 class Speller:
@@ -92,6 +94,8 @@ class Speller:
             return False
         if self._is_word(head + tail):
             return True
+        if f"{head}-{tail}" in _english():
+            return False
         if tail in _SUSPENDING:
             return False
         whole_words = len(head) > 2 and len(tail) > 2 and tail not in _ENDINGS
@@ -112,8 +116,8 @@ class Speller:
                 for letters in _LIGATURES
             }
             best = max(votes, key=votes.__getitem__)
-            convincing = votes[best] > 0.25 * len(within)
-            glyphs[glyph] = best if convincing else tex_character(glyph, bool(within))
+            if glyph != UNKNOWN:
+                glyphs[glyph] = best if votes[best] > 0.25 * len(within) else tex_character(glyph)
         return glyphs
 
 

@@ -21,6 +21,7 @@ KEYWORDS = re.compile(
     r"|subject (?:areas?|terms|category)|jel |msc\b|\d{4} mathematics subject)"
 )
 OPENING_HEADING = re.compile(rf"(?i){_NUMBER}(?:introduction|background|main(?: text)?)[.:]?")
+METHODS = re.compile(r"(?i)(?:materials? and |experimental )?methods?[.:]?")
 USUAL_HEADING = re.compile(
     rf"(?i){_NUMBER}(?:abstract|summary|introduction|background|related work|results?"
     r"|(?:general |results and )?discussion|(?:materials? and |online |experimental )?methods?"
@@ -31,11 +32,11 @@ CAPTION = re.compile(
     r"(?:(?i:supplementa\w+|extended data|appendix) )?"
     r"(?P<kind>(?i:fig(?:ure)?|tab(?:le)?|scheme|algorithm|listing|box|plate|chart|video))\.? ?"
     r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVX]+\b)(?:[—–]figure supplement \d+)?"
-    r"(?:(?P<stop> ?[.:|—–](?!\d)|$)| (?=[A-Z(]))"
+    r"(?:(?P<stop> ?[.:|—–](?!\d)|$)| (?=[A-Z(]|cont(?:inued|\.)))"
 )
 # What publishers print about a paper, on its first page or after its end.
 IMPRINT = re.compile(
-    r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|copyright\b|(?:manuscript )?(?:received|accepted|published|submitted)"
+    r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|preprint submitted to|copyright\b|(?:manuscript )?(?:received|accepted|published|submitted)"
     r"(?: online)?:? (?:on )?(?:\d|\w+\.? \d)|doi:|https?://(?:dx\.)?doi|e-?mail\b"
     r"|(?:how to )?cite this|citation:|correspond(?:ence|ing author)|to whom correspondence"
     r"|permission to make digital|this (?:is an open.access|(?:article|work) is licensed)"

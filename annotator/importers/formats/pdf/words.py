@@ -9,21 +9,30 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from annotator.importers.formats.pdf.characters import ACCENTS, mend_characters, with_accent
+from annotator.importers.formats.pdf.characters import (
+    ACCENTS,
+    ADVENT_PUNCTUATION,
+    mend_characters,
+    with_accent,
+)
 
 _WORD = re.compile(r"[^ \t\r\n\xa0\u2000-\u200a\u202f\u3000\x02]+\x02?|\x02")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|cmb\d)|[.-]BI?$|Bd|Sb|TBI?$")
 _ITALIC = re.compile(r"(?i:ital|obli|cmti|sfti|cmsl|cmbxti)|It$|[.-]B?I$|TB?I$")
-_MATHS = re.compile(r"(?i)math|symbol|cmmi|cmsy|cmex|ms[ab]m|mtmi|mtsy|mtex|[tp]x(mi|sy|ex)")
+_MATHS = re.compile(
+    r"(?i)math|symbol|cmmi|cmsy|cmex|ms[ab]m|mtmi|mtsy|mtex|mthsy|advp4c|[tp]x(mi|sy|ex)"
+)
+_CODE = re.compile(r"(?i)mono(?!t)|courier|consol|typewriter|(cm|sf|tx|t1x)tt|menlo|nimbusmon")
+_TIGHT_SPACE = 0.18  # ems
 _ITALIC_FLAG = 1 << 6
 _ACCENT_REACH = 120  # PDFium may put an accent as far from its letter as the line's end
 
@@ -33,6 +42,11 @@ class Font(NamedTuple):
     bold: bool
     italic: bool
     maths: bool
+    code: bool
+
+
+# Text recognition lays invisible words over the picture of a page.
+RECOGNISED = Font("", bold=False, italic=False, maths=False, code=False)
 
 
 @dataclass(slots=True)
@@ -60,7 +74,7 @@ def read_words(page: pdfium.PdfPage) -> list[list[Word]]:
     A direction with little text (a stamp in the margin, the label of an axis) is left out.
     """
     text_page = page.get_textpage()
-    directions = _TextPage(text_page).words()
+    directions = _TextPage(text_page).words(page.get_bbox())
     text_page.close()
     most = max(map(len, directions.values()), default=0)
     return [words for _, words in sorted(directions.items()) if len(words) >= min(most, 80)]
@@ -77,7 +91,7 @@ class _TextPage:
         self._matrix = raw.FS_MATRIX()
         self._box = raw.FS_RECTF()
 
-    def words(self) -> dict[int, list[Word]]:
+    def words(self, visible: tuple[float, float, float, float]) -> dict[int, list[Word]]:
         page, box = self._page, self._box
         x, y = ctypes.c_double(), ctypes.c_double()
         text = self._text()
@@ -86,6 +100,8 @@ class _TextPage:
             if turns is None or size < 1:
                 continue
             raw.FPDFText_GetCharOrigin(page, start, x, y)
+            if not (visible[0] - size < x.value < visible[2] and visible[1] < y.value < visible[3]):
+                continue  # printers' marks outside the trimmed page
             raw.FPDFText_GetLooseCharBox(page, end - 1, box)
             if turns == 0:
                 left, right, baseline = x.value, box.right, -y.value
@@ -96,15 +112,44 @@ class _TextPage:
             else:
                 left, right, baseline = -y.value, -box.bottom, -x.value
             letters = text[start:end]
-            if not (letters.isascii() and letters.isprintable()):
+            if font.name == ADVENT_PUNCTUATION or not (letters.isascii() and letters.isprintable()):
                 if letters[-1] == "\x02" and raw.FPDFText_IsHyphen(page, end - 1):
                     letters = letters[:-1] + "-"
-                letters = mend_characters(letters)
+                letters = mend_characters(letters, font.name, font.maths)
             if letters:
                 spaced = text[start - 1] != "\n" and text[start - 1].isspace()
+                words = directions[turns]
+                tight = len(letters) > 11 or (
+                    spaced and words and 0 < left - words[-1].right < _TIGHT_SPACE * size
+                )
                 word = Word(letters, left, max(left, right), baseline, size, font, spaced)
-                directions[turns].append(word)
+                if tight and turns == 0 and len(letters) == end - start > 3:
+                    words += self._unfused(word, start)
+                else:
+                    words.append(word)
         return directions
+
+    def _unfused(self, word: Word, start: int) -> list[Word]:
+        """Where a line is set tightly, PDFium takes some of its spaces for kerning."""
+        edges = []
+        for index in range(start, start + len(word.text)):
+            raw.FPDFText_GetLooseCharBox(self._page, index, self._box)
+            edges.append((self._box.left, self._box.right))
+        gaps = [after[0] - before[1] for before, after in pairwise(edges)]
+        space = max(sorted(gaps)[len(gaps) // 2], 0) + 0.11 * word.size
+        cuts = [index for index, gap in enumerate(gaps, 1) if gap > space]
+        if not cuts or "/" in word.text:
+            return [word]
+        return [
+            replace(
+                word,
+                text=word.text[a:b],
+                left=edges[a][0],
+                right=edges[b - 1][1],
+                spaced=word.spaced or a > 0,
+            )
+            for a, b in pairwise([0, *cuts, len(edges)])
+        ]
 
     def _text(self) -> str:
         """One character for each of PDFium's indices, which its own text call does not give."""
@@ -121,14 +166,15 @@ class _TextPage:
     def _place_accent(self, characters: list[str], index: int) -> None:
         """TeX draws an accent as a character of its own, over or under its letter."""
         left, bottom, right, top = self._tight_box(index)
-        middle, reach = (left + right) / 2, 4 * (right - left)
+        middle, reach = (left + right) / 2, max(right - left, 2.5)
         for distance in range(1, _ACCENT_REACH):
             for other in (index + distance, index - distance):
                 if not (0 <= other < self._count and characters[other].isalpha()):
                     continue
                 box = self._tight_box(other)
-                near = box[1] - reach < top and bottom < box[3] + reach
-                if near and box[0] - 0.5 <= middle <= box[2] + 0.5:
+                over = (box[1] + box[3]) / 2 < bottom < box[3] + reach
+                under = characters[index] in "¸˛" and abs(top - box[1]) < reach
+                if (over or under) and box[0] - 0.5 <= middle <= box[2] + 0.5:
                     characters[other] = with_accent(characters[other], characters[index])
                     # A line break leaves it to the gap between the parts whether they are one word.
                     characters[index] = "\n"
@@ -170,7 +216,10 @@ class _TextPage:
             size = abs(raw.FPDFText_GetFontSize(self._page, index)) * scale
             angle = math.atan2(b, a) / (math.pi / 2)
             turns = round(angle) % 4 if abs(angle - round(angle)) < 0.05 else None
-            font = self._font(raw.FPDFTextObj_GetFont(text_object))
+            hidden = (
+                raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            )
+            font = RECOGNISED if hidden else self._font(raw.FPDFTextObj_GetFont(text_object))
             kind = self._types[address] = _Type(round(size, 1), font, turns)
         return kind
 
@@ -190,6 +239,7 @@ class _TextPage:
 @lru_cache(maxsize=512)
 def _named_font(name: str, italic: bool) -> Font:
     """A font's name, less the marks of its subset, says more of its weight than its flags do."""
-    name = re.sub(r"^[A-Z]{6}\+|\+\w\w$|-Identity-H$", "", name)
+    name = re.sub(r"^[A-Z]{6}\+|^[A-Za-z]{6}(?=Adv)|\+\w\w$|-Identity-H$", "", name)
     italic = italic or bool(_ITALIC.search(name))
-    return Font(name, bool(_BOLD.search(name)), italic, bool(_MATHS.search(name)))
+    bold, maths, code = (bool(pattern.search(name)) for pattern in (_BOLD, _MATHS, _CODE))
+    return Font(name, bold, italic, maths, code)

@@ -10,7 +10,7 @@ LABELLING = {
     "round": (),
     "blind": (),
     "how": (),
-    "note": ("notes", "comment", "comments"),
+    "note": ("notes", "comment", "comments", "remark", "remarks"),
     "section": ("section_name", "section_title"),
     "paragraph": (),
     "citation": ("citation_text",),

@@ -23,6 +23,7 @@ _Cells = tuple[int, list[str]]
 
 _SEARCHED = 50  # the header is among this many first rows
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_NUMBER = re.compile(r"\d{1,9}([.,]0{1,2}|\.\d+[eE]\+?\d\d?)?")  # 1.000 might be a thousand
 _DEFAULTS = Limits()
 
 
@@ -98,12 +99,12 @@ def whole_number(row: Row, column: str, least: int = 0) -> int | None:
     cell = cells.get(column, "").strip()
     if not cell:
         return None
-    match = re.fullmatch(r"(\d{1,9})([.,]0{1,2})?", cell)
-    if not match or int(match[1]) < least:
+    value = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else -1.0
+    if not value.is_integer() or not least <= value < 1e9:
         raise UserError(
             f"row {number} has “{cell[:40]}” under {column}. Write a whole number from {least} up."
         )
-    return int(match[1])
+    return int(value)
 
 
 def yes_or_no(row: Row, column: str) -> bool | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from annotator.domain.paper import Reference
 from annotator.importers.byline import names_in, unraised
-from annotator.importers.citations.headings import heading_kind
+from annotator.importers.citations.headings import heading_kind, section_kind
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.normalise import clean
@@ -23,7 +23,7 @@ _OPENING = re.compile(r"[\d. ]*(introduction|background|summary|overview|methods
 
 def outline(draft: Draft) -> Draft:
     """Fill in what the file did not state outright, and take those parts out of the text."""
-    content = [part for each in draft.content for part in _split_abstract(each)]
+    content: Content = [part for each in draft.content for part in _split_abstract(each)]
     title, content = _take_title(draft.title, content)
     authors, content = _take_title_page(content, titled=bool(title))
     references, content = _take_references(_without_addresses(content))
@@ -46,13 +46,13 @@ def with_section_kinds(content: Content) -> tuple[Heading | Block, ...]:
     for each in content:
         if isinstance(each, Heading):
             apart = each.level == APART
-            kind = heading_kind(each.title) if each.kind == "body" else each.kind
+            kind = section_kind(each.title) if each.kind == "body" else each.kind
             level = max(1, each.level - top + 1)
             level = 1 if apart else level
             if parent.kind != "body" and level > parent.level and parent_is_marked:
                 each = Heading(each.title, level, parent.kind)
             else:
-                each = parent = Heading(each.title, level, "back" if kind == "references" else kind)
+                each = parent = Heading(each.title, level, kind)
                 parent_is_marked = not apart
         result.append(each)
     return tuple(result)

@@ -12,7 +12,7 @@ from string import ascii_lowercase
 from typing import Literal
 
 from annotator.domain.paper import ParagraphKind, Reference
-from annotator.importers.draft import Block, Heading, Mark
+from annotator.importers.draft import Block, BlockWriter, Heading, Mark
 
 FORMULA = "[formula]"  # stands in a sentence for a formula that is shown after the paragraph
 
@@ -102,64 +102,41 @@ def listed(works: Iterable[Reference], numbered: bool, first: int = 1) -> list[R
     ]
 
 
-class BlockWriter:
-    """A paragraph's text as it grows, with the spans in it."""
-
-    def __init__(self) -> None:
-        self.length = 0
-        self.marks: list[Mark] = []
-        self.raised: list[tuple[int, int]] = []
-        self.parts: list[str] = []
-
-    def write(self, text: str, *, raised: bool = False) -> None:
-        start, self.length = self.length, self.length + len(text)
-        if text:
-            self.parts.append(text)
-        if raised and text:
-            if self.raised and self.raised[-1][1] == start:
-                start = self.raised.pop()[0]
-            self.raised.append((start, self.length))
-
-    def block(self, kind: ParagraphKind = "text") -> Block:
-        return Block("".join(self.parts), kind, tuple(self.marks), tuple(self.raised))
-
-
 def set_content(content: Iterable[Heading | Passage], style: Style) -> tuple[Heading | Block, ...]:
     return tuple(_set_passage(x, style) if isinstance(x, Passage) else x for x in content)
 
 
 def _set_passage(passage: Passage, style: Style) -> Block:
     writer = BlockWriter()
-    for piece in passage.pieces:
+    pieces = [x() if callable(x) else x for x in passage.pieces if x != ""]
+    for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
         if isinstance(piece, Cluster):
-            _set_cluster(piece, style, writer)
+            touches = not isinstance(before, str) or bool(before[-1:].strip(" \n(["))
+            _set_cluster(piece, style, writer, touches)
         elif isinstance(piece, Raised):
-            writer.write(piece.text, raised=True)
-        else:
-            text = piece if isinstance(piece, str) else piece()
-            if re.match(r"[.,;](\s|$)", text) and writer.parts[-1:] == [" "]:
-                writer.length -= len(writer.parts.pop())  # left by a footnote or a label
-            writer.write(text)
-    return writer.block(passage.kind)
+            writer.raised.append((len(writer), len(writer) + len(piece.text)))
+            writer.write(piece.text)
+        elif not (piece == " " and isinstance(after, str) and re.match(r"[.,;](\s|$)", after)):
+            writer.write(piece)  # but not a space that a footnote or a label left before a stop
+    return writer.take(passage.kind)
 
 
-def _set_cluster(cluster: Cluster, style: Style, writer: BlockWriter) -> None:
+def _set_cluster(cluster: Cluster, style: Style, writer: BlockWriter, touches: bool) -> None:
     if cluster.by_name and not style.numbered:
         cluster = replace(cluster, form=cluster.by_name)
     brackets = "[]" if style.numbered else "()"
     enclosed = cluster.form in ("bracketed", "bracketed year")
     if enclosed:
-        after_word = writer.parts and not re.search(r"[\s(\[]$", writer.parts[-1])
-        writer.write(f" {brackets[0]}" if after_word else brackets[0])
+        writer.write(f" {brackets[0]}" if touches else brackets[0])
     for place, cite in enumerate(cluster.cites):
         writer.write((", " if style.numbered else "; ") if place else "")
         writer.write(f"{cite.before} " if cite.before else "")
         words, tail = _words(cite, cluster.form, style)
-        start = writer.length
+        start = len(writer)
         writer.write(words)
         kind: Literal["name", "formal"] = "name" if cluster.form == "author" else "formal"
         if cluster.form != "year":
-            writer.marks.append(Mark(start, writer.length, (cite.key,), kind))
+            writer.marks.append(Mark(start, len(writer), (cite.key,), kind))
         writer.write(tail)
     writer.write(brackets[1] if enclosed else "")
 

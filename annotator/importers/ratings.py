@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from annotator.domain.errors import UserError
@@ -58,7 +58,7 @@ def _is_long(grid: Grid) -> bool:
 
 def _cell(row: Row, column: str) -> str:
     """Interned, since a large table says the same few things over and over."""
-    return sys.intern(unicodedata.normalize("NFC", row[1].get(column, "").strip()))
+    return sys.intern(unicodedata.normalize("NFC", row[1].get(column, "").strip().strip("\0")))
 
 
 def _rating(row: Row, item: str, annotator: str, label: str) -> tuple[int, Rating]:
@@ -93,10 +93,18 @@ def _wide(grid: Grid, warnings: list[str]) -> Iterator[tuple[int, Rating]]:
     rows = list(grid.rows)
     used = {column for _, cells in rows for column, cell in cells.items() if cell.strip()}
     columns = [each for each in grid.columns if each in used and each not in RATINGS]
-    item = "item" if "item" in grid.columns else None
-    if item is None and columns and _names_items(rows, columns):
-        item = columns.pop(0)
-    annotators = [each for each in columns if _holds_labels(rows, each, grid.columns[each])]
+    values = {each: {_cell(row, each).casefold() for row in rows} - {""} for each in columns}
+    spread = Counter(value for each in values.values() for value in each)
+    # Annotators use the same labels, whereas ids and remarks are a column's own.
+    shared = {each: sum(spread[value] > 1 for value in values[each]) for each in columns}
+    apart = [each for each in columns if 4 * shared[each] < len(values[each])]
+    numbered = [each for each in columns[:1] if len(values[each]) == len(rows) and len(columns) > 2]
+    named = [each for each in apart if 2 * len(values[each]) > len(rows) and len(columns) > 2]
+    item = "item" if "item" in grid.columns else next(iter(numbered + named), None)
+    columns = [each for each in columns if each != item]
+    annotators = [each for each in columns if _may_be_annotator(grid.columns[each])]
+    if len(alike := [each for each in annotators if each not in apart]) > 1:
+        annotators = alike
     if len(annotators) < 2 or "label" in grid.columns:
         raise missing_column(grid, "annotator", _SHAPES)
     warnings += [
@@ -111,18 +119,9 @@ def _wide(grid: Grid, warnings: list[str]) -> Iterator[tuple[int, Rating]]:
                 yield _rating(row, name, annotator, label)
 
 
-def _names_items(rows: Sequence[Row], columns: Sequence[str]) -> bool:
-    """Whether the first column names the items, as against being one more annotator."""
-    first = [_cell(row, columns[0]) for row in rows]
-    labels = {_cell(row, column) for row in rows for column in columns[1:]} | {""}
-    return len(set(first)) == len(first) or 2 * len(set(first) - labels) > len(set(first))
-
-
-def _holds_labels(rows: Sequence[Row], column: str, heading: str) -> bool:
-    if not heading.strip() or heading.startswith("Unnamed: ") or column.lower() in _DERIVED:
-        return False
-    distinct = len({_cell(row, column) for row in rows})
-    return distinct < 30 or 2 * distinct < len(rows)  # ids, times and remarks seldom repeat
+def _may_be_annotator(heading: str) -> bool:
+    """pandas and R save their row numbers under no heading."""
+    return heading.strip().lower() not in {"", *_DERIVED} and not heading.startswith("Unnamed: ")
 
 
 def _unify(ratings: list[Rating], field: str, warnings: list[str]) -> None:
@@ -137,7 +136,7 @@ def _unify(ratings: list[Rating], field: str, warnings: list[str]) -> None:
             warnings.append(f"The {field} “{spelling}” was read as “{kept}”.")
     for place, rating in enumerate(ratings if changes else ()):
         if (spelling := getattr(rating, field)) in changes:
-            ratings[place] = replace(rating, **{field: changes[spelling]})
+            ratings[place] = replace(rating, **{field: changes[spelling]})  # type: ignore[arg-type]
 
 
 def _place_in_documents(ratings: list[Rating], warnings: list[str]) -> None:

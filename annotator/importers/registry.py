@@ -33,7 +33,7 @@ class Format:
 _XML = (".tei.xml", ".jats.xml", ".xml", ".nxml", ".jats", ".tei")
 _JSON = (".json", ".jsonl", ".ndjson")
 _ROWS = (".csv", ".tsv", ".tab", *_JSON)
-_S2ORC = r'"(body_text|pdf_parse|grobid_parse|latex_parse|bib_entries|_pdf_hash|cite_spans)"\s*:'
+_S2ORC = r'"(body_text|pdf_parse|grobid_parse|latex_parse|bib_entries|_pdf_hash|corpusid)"'
 _LABEL_STUDIO = r'"(completed_by|total_annotations|lead_time)"\s*:|\A.*annotation_id.*lead_time'
 _DOCCANO = r'"Comments"\s*:\s*\[|"start_offset"\s*:|\Aid[,;](?!.*annotator).*[,;]Comments\s'
 

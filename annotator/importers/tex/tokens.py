@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     |\\(?s:.)|\#+\d|\$\$|[^\\{{}}$&\#^_~%\[\]*=\s]+|.""",
     re.VERBOSE,
 )
-_MAX_TOKENS = 5_000_000  # a long book has a fifth of this
+_MAX_TOKENS = 3_000_000  # a long book needs about half of this
 
 
 def tokenise(text: str) -> list[str]:
@@ -87,6 +87,10 @@ class Stream:
     def peek(self) -> str:
         return self._stack[-1] if self._stack else ""
 
+    def ahead(self, count: int) -> Tokens:
+        """The next tokens, in no particular order."""
+        return self._stack[-count:]
+
     def take(self, wanted: str) -> bool:
         """Pass over this token, and spaces before it, if it comes next."""
         place = len(self._stack) - 1
@@ -113,7 +117,7 @@ class Stream:
     def optional(self) -> list[str] | None:
         if not self.take("["):
             return None
-        if "]" not in self._stack[-2_000:]:  # only a bracket, then
+        if "]" not in self.ahead(2_000):  # only a bracket, then
             self._stack.append("[")
             return None
         return self.until("]")

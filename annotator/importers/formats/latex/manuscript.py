@@ -62,7 +62,8 @@ class Manuscript(Typesetter):
         actions: dict[str, Callable[[], object]] = {
             "par": self.end_paragraph,
             "item ex": self._item,
-            "textbf": self._bold,
+            "textbf": lambda: self._bold(stream.argument()),
+            "bf bfseries": self._bold_group,
             "begin": self._begin,
             "end": self._end,
             "[": lambda: self._display(stream.until("\\]")),
@@ -79,7 +80,7 @@ class Manuscript(Typesetter):
             "appendix appendices": self._appendix,
             "footnote footnotetext": lambda: self._aside("footnote"),
             "caption tablecaption figcaption": lambda: self._aside("caption"),
-            "captionof": lambda: (stream.argument(), self._aside("caption")),
+            "captionof": lambda: self._aside("caption", "mo"),
             "enumsentence eenumsentence": lambda: self._aside("example"),
             "textsuperscript": lambda: self.out.append(Raised(self.words(stream.argument()))),
             "label": lambda: self._labels.setdefault(source_of(stream.argument()), self._current),
@@ -120,23 +121,23 @@ class Manuscript(Typesetter):
             if name.endswith(".tex") and b"\\title{" in data and not self.title:
                 self.pieces(tokenise(decode(data)))
 
-    def _bold(self) -> None:
+    def _opens_paragraph(self) -> bool:
+        in_section = self.out is self._paragraph and any(self._sections) and not self._in_list
+        return in_section and all(isinstance(x, str) and not x.strip() for x in reversed(self.out))
+
+    def _bold(self, tokens: Tokens) -> None:
         """A few bold words that open a paragraph are a heading, if a sentence follows them."""
-        tokens = self.stream.argument()
-        opens = self.out is self._paragraph and not self._in_list and any(self._sections)
-        if (
-            opens
-            and len(tokens) < 20
-            and all(isinstance(x, str) and not x.strip() for x in self.out)
-        ):
-            title = self.words(tokens)
-            while self.stream.peek() == " ":
-                tokens = [*tokens, self.stream.next()]
-            following = self.stream.peek()
-            if title.endswith((".", ":")) or following[:1].isupper() or following == "\\par":
-                self.stream.push(["\\paragraph", "{", *tokens, "}"])
-                return
-        self.stream.push(["{", *tokens, "}"])
+        words, gap = source_of(tokens), [self.stream.next()] if self.stream.peek() == " " else []
+        following = self.stream.peek()
+        ends = words.endswith((".", ":")) or following in ("\\par", "\\label", "\\\\")
+        if self._opens_paragraph() and len(tokens) < 20 and (ends or following[:1].isupper()):
+            self.stream.push(["\\paragraph", "{", *tokens, "}"])
+        else:
+            self.stream.push(["{", *tokens, "}", *gap])
+
+    def _bold_group(self) -> None:
+        if self._opens_paragraph() and "}" in self.stream.ahead(20):
+            self._bold(self.stream.until("}"))
 
     def _heading(self, heading: Heading) -> None:
         if self.out is self._paragraph:
@@ -285,8 +286,8 @@ class Manuscript(Typesetter):
             self._asides.append(Passage(pieces, kind))
         self._current = outer
 
-    def _aside(self, kind: ParagraphKind) -> None:
-        self.stream.skip("o")
+    def _aside(self, kind: ParagraphKind, unread: str = "o") -> None:
+        self.stream.skip(unread)
         in_float = kind == "caption" and self._current[0] != "Section"
         label: list[Piece] = ["{} {}: ".format(*self._current)] if in_float else []
         self._asides.append(Passage(label + self.pieces(self.stream.argument()), kind))

@@ -12,7 +12,6 @@ from annotator.importers.byline import names_in
 from annotator.importers.citations.headings import heading_kind
 from annotator.importers.draft import Heading
 from annotator.importers.normalise import clean
-from annotator.importers.outline import APART
 from annotator.importers.passages import FORMULA, Cluster, Passage, Piece, Raised
 from annotator.importers.tex.typesetter import plain
 
@@ -31,6 +30,7 @@ class Content:
         self._counts: Counter[str] = Counter()
         self._asides: list[Passage] = []
         self._in_references = False
+        self._level = 1
         for label in re.findall(r"(?:\{#|\\label\{|label: )([\w:-]{1,100})", text):
             self._number(label)
 
@@ -38,8 +38,10 @@ class Content:
         opened: list[Token] = []
         rows: list[list[str]] = []
         for token in tokens:
-            if token.nesting:
-                _ = opened.append(token) if token.nesting > 0 else opened.pop()
+            if token.nesting > 0:
+                opened.append(token)
+            elif token.nesting < 0:
+                opened.pop()
             if token.type == "tr_open":
                 rows.append([])
             elif token.type == "inline" and opened[-1].tag in ("td", "th"):
@@ -48,8 +50,10 @@ class Content:
                 self.items.append(Passage(["\n".join(map(" | ".join, rows))], "table"))
                 rows = []
             elif token.type == "inline" and opened[-1].type == "heading_open":
-                self.items.append(Heading(self._words(token), int(opened[-1].tag[1])))
-                self._in_references = heading_kind(token.content.split("{")[0]) == "references"
+                self._level = int(opened[-1].tag[1])
+                self._heading(token, self._level)
+            elif token.type == "inline" and len(opened) == 1 and self._is_bold_heading(token):
+                self._heading(token, self._level + 1)
             elif token.type == "inline":
                 self._paragraph(token, opened)
             elif token.type in _FORMULAS:
@@ -58,6 +62,17 @@ class Content:
                 self.items.append(Passage([token.content], "example"))
             elif token.type == "html_block":
                 self._html(token.content)
+
+    def _heading(self, token: Token, level: int) -> None:
+        title = self._words(token).rstrip(":")
+        self.items.append(Heading(title, level))
+        self._in_references = heading_kind(title) == "references"
+
+    def _is_bold_heading(self, token: Token) -> bool:
+        bold = _BOLD_LINE.fullmatch(token.content)
+        if not bold or _CAPTION.match(bold[2]):
+            return False
+        return len(self.items) > 2 or not names_in(bold[2])
 
     def _paragraph(self, token: Token, opened: Sequence[Token]) -> None:
         pieces = list(self._pieces(token.children or ()))
@@ -68,10 +83,6 @@ class Content:
             kind = "caption"
         elif token.content.startswith(("|", "+--", "+==", "\\begin{")):
             kind = "table"
-        elif len(opened) == 1 and (bold := _BOLD_LINE.fullmatch(token.content)):
-            if not names_in(bold[2]) or len(self.items) > 2 or heading_kind(bold[2]) != "body":
-                self.items.append(Heading(self._words(token).rstrip(":"), APART))
-                return
         if self._in_references and len(opened) > 1 and opened[-2].type == "list_item_open":
             pieces.insert(0, self._entry_number(opened[-2]))
         if any(not isinstance(each, str) or each.strip() not in ("", FORMULA) for each in pieces):

@@ -34,7 +34,7 @@ def read(source: Source) -> list[Document]:
 
 def _tasks(source: Source, instances: Collection[str]) -> dict[str, Task]:
     """Which field is the id is a setting of Potato's, so take the one that holds the ids."""
-    tasks = {}
+    tasks: dict[str, Task] = {}
     for name, data in source.companions.items():
         grid = read_grid(name, data, {"text": ()}, source.limits)
         rows = [cells for _, cells in grid.rows]

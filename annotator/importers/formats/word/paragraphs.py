@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from annotator.domain.paper import Reference
-from annotator.importers.draft import Block
+from annotator.importers.draft import Block, BlockWriter
 from annotator.importers.formats.word import fields
 from annotator.importers.formats.word.styles import Styles, attribute
-from annotator.importers.passages import BlockWriter
 from annotator.importers.xml import Element
 
 # Text boxes and drawings stand outside the running text; `Fallback` repeats them.
@@ -35,7 +34,7 @@ class Cited:
 
 @dataclass
 class WordParagraph:
-    writer: BlockWriter = field(default_factory=BlockWriter)
+    block: Block = field(default_factory=lambda: Block(""))
     styles: list[str] = field(default_factory=list)
     outline_level: int | None = None
     number: int | None = None
@@ -48,12 +47,8 @@ class WordParagraph:
     sizes: Counter[int] = field(default_factory=Counter)
 
     @property
-    def block(self) -> Block:
-        return self.writer.block()
-
-    @property
     def text(self) -> str:
-        return "".join(self.writer.parts).strip()
+        return self.block.text.strip()
 
     def is_all(self, quality: str) -> bool:
         return self.letters[quality] >= 0.95 * self.letters["all"] > 0
@@ -73,6 +68,7 @@ class Paragraphs:
         self._styles = styles
         self._fields: list[_Field] = []
         self._current = WordParagraph()
+        self._writer = BlockWriter()
 
     def read(self, parent: Element) -> Iterator[WordParagraph]:
         for child in parent:
@@ -93,6 +89,7 @@ class Paragraphs:
         if element.find("pPr/rPr/del") is not None and element.getnext() is not None:
             return  # its end was deleted, so it runs on into the next
         self._current = WordParagraph()
+        paragraph.block = self._writer.take()
         paragraph.styles = self._styles.names(element)
         level = self._styles.of_paragraph(element, "pPr/outlineLvl") or ""
         paragraph.outline_level = int(level) + 1 if level in tuple("012345678") else None
@@ -109,10 +106,8 @@ class Paragraphs:
         if len(cells) == 1:  # a frame round ordinary text
             yield from cells[0]
             return
-        whole = WordParagraph(is_table=True)
         words = ([" ".join(each.text for each in cell) for cell in row] for row in rows)
-        whole.writer.write("\n".join(map(" | ".join, words)))
-        yield whole
+        yield WordParagraph(Block("\n".join(map(" | ".join, words))), is_table=True)
 
     def _inline(self, parent: Element, paragraph: Element) -> None:
         for child in parent:
@@ -122,7 +117,7 @@ class Paragraphs:
                 self._write(_mathematics(child), {"formula": True})
             elif child.tag in ("fldSimple", "sdt"):
                 code = attribute(child, "instr") or attribute(child.find("sdtPr/tag")) or ""
-                self._fields.append(_Field(code, start=self._current.writer.length))
+                self._fields.append(_Field(code, start=len(self._writer)))
                 self._inline(child, paragraph)
                 self._end_field()
             elif child.tag not in _UNREAD:
@@ -151,7 +146,12 @@ class Paragraphs:
             return
         current = self._current
         current.in_bibliography |= any(fields.is_bibliography(each.code) for each in self._fields)
-        current.writer.write(text, raised=raised)
+        writer = self._writer
+        if raised:  # Word cuts one superscript into several runs at will
+            joins = writer.raised and writer.raised[-1][1] == len(writer)
+            start = writer.raised.pop()[0] if joins else len(writer)
+            writer.raised.append((start, len(writer) + len(text)))
+        writer.write(text)
         letters = 0 if raised else sum(map(str.isalpha, text))
         current.letters.update({name: letters for name, held in qualities.items() if held})
         current.letters["all"] += letters
@@ -161,7 +161,7 @@ class Paragraphs:
         if kind == "begin":
             self._fields.append(_Field(data=element.findtext("fldData") or ""))
         elif kind == "separate" and self._fields:
-            self._fields[-1].start = self._current.writer.length
+            self._fields[-1].start = len(self._writer)
         elif kind == "end":
             self._end_field()
 
@@ -171,7 +171,7 @@ class Paragraphs:
         ended = self._fields.pop()
         if self._fields and ended.data:  # EndNote nests a field that holds the outer one's data
             self._fields[-1].data = ended.data
-        end = self._current.writer.length
+        end = len(self._writer)
         if ended.start is not None and ended.start < end:
             works = fields.cited_works(ended.code, ended.data)
             self._current.cited += [Cited(ended.start, end, tuple(works))] if works else []

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from annotator.importers.batch import read_file
+from tests.corpora import corpus
+from tests.importers.files import cited, headings, read_one, sentences, shown
+
+BIB = r"""
+@string{cl = "Computational Linguistics"}
+@article{broken, author = {Unclosed
+@article{lee, author = {Lee, Lillian}, title = {On {M}easures}, journal = cl, year = 1999}
+@book{lee2, author = "Lillian Lee", title = {Other Measures}, date = {1999-05}}
+@misc{mu, author = {M{\"u}ller, A. and van der Berg, B. and others}, year = {2001}}
+"""
+
+
+def test_pandoc_citations_are_set_as_text_and_linked(tmp_path):
+    text = "As @mu [p. 3] says, it holds [see @lee, ch. 2; @lee2]. Ask @someone or a@b.org [@gone]."
+    document = read_one(tmp_path, {"a.md": text, "refs.bib": BIB})
+    assert sentences(document) == [
+        "As Müller and van der Berg (2001, p. 3) says, it holds (see Lee, 1999a, ch. 2; Lee, 1999b).",
+        "Ask @someone or a@b.org (gone).",
+    ]
+    assert [author for _, author in cited(document)] == ["Müller", "Lee", "Lee", None]
+    assert "Computational Linguistics" in document.paper.references[1].text
+    assert "(gone)" in document.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "a.json": json.dumps(
+                [{"id": "k", "author": [{"family": "No"}], "issued": {"date-parts": [[2004]]}}]
+            )
+        },
+        {"a.yaml": "references:\n- id: k\n  author:\n  - family: No\n  issued: 2004-01-02\n"},
+    ],
+)
+def test_csl_bibliographies(tmp_path, files):
+    assert cited(read_one(tmp_path, {"a.md": "It holds [@k].", **files})) == [("No, 2004", "No")]
+
+
+def test_front_matter(tmp_path):
+    front = "title: Zones: a study\nauthor:\n- name: Ann Lee\n- Kim, Bo\ndate: 3 May 2020\n"
+    document = read_one(
+        tmp_path, {"a.md": f"---\n{front}abstract: We *do*.\n...\n## Aims\nText.\n"}
+    )
+    paper = document.paper
+    assert (paper.title, paper.authors, paper.year) == (
+        "Zones: a study",
+        ("Ann Lee", "Bo Kim"),
+        2020,
+    )
+    assert headings(document) == [("Abstract", 1, "abstract"), ("Aims", 1, "body")]
+
+
+def test_title_byline_and_reference_list_in_the_text(tmp_path):
+    text = (
+        "# Zones\n\nAnn Lee^1^ and Bo Kim^2^\n\nUniversity of Ely\n\n## Aims\n\nIt holds [2].\n\n"
+        "## References\n\n1. Abel AB. On the first thing. Mind. 1999;3:1-9.\n1. Baker BC. On another. Mind. 2000;4:2-8.\n"
+    )
+    document = read_one(tmp_path, {"a.md": text})
+    assert (document.paper.title, document.paper.authors) == ("Zones", ("Ann Lee", "Bo Kim"))
+    assert sentences(document) == ["It holds [2]."]
+    assert cited(document) == [("[2]", "Baker")]
+
+
+def test_only_running_text_is_labelled(tmp_path):
+    text = (
+        "See @fig:a, [a link](http://x.org) and $\\alpha^2$.[^n] <!-- hidden -->\n\n"
+        "![A plot of it](a.png){#fig:a}\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"
+        "```\ncode\n```\n\n$$x = 1$$\n\n[^n]: A note.\n"
+    )
+    document = read_one(tmp_path, {"a.md": text})
+    assert sentences(document) == ["See Figure 1, a link and α²."]
+    kinds = ("caption", "table", "example", "formula", "footnote")
+    assert [shown(document, kind) for kind in kinds] == [
+        ["A plot of it"], ["a | b\n1 | 2"], ["code"], ["x = 1"], ["A note."]
+    ]  # fmt: skip
+
+
+def test_real_papers_resolve_every_key():
+    documents = read_file(corpus("papers", "markdown"))
+    assert [len(each.paper.authors) for each in documents] == [4, 7]
+    assert not [each.warnings for each in documents if each.warnings]

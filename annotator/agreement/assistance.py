@@ -46,11 +46,18 @@ def references(study: Study, given: Conditions) -> Array:
     return np.where(study.items["gold"] != NONE, study.items["gold"], labels)
 
 
-def wrongly_suggested(study: Study, given: Conditions) -> Array:
-    """The assisted labels that were given with a wrong suggestion on screen."""
-    rows = given.assisted
+def suggested(study: Study, given: Conditions) -> dict[str, Array]:
+    """The assisted labels that were given with a suggestion on screen, by what became of it."""
+    rows = given.assisted.compress(given.assisted["shown"] != NONE)
     right = references(study, given)[rows["item"]]
-    return rows.compress((rows["shown"] != NONE) & (right != NONE) & (rows["shown"] != right))
+    accepted, wrong = rows["label"] == rows["shown"], (right != NONE) & (right != rows["shown"])
+    return {
+        "shown": rows,
+        "accepted": rows.compress(accepted),
+        "checked": rows.compress(right != NONE),
+        "wrong": rows.compress(wrong),
+        "wrong_accepted": rows.compress(wrong & accepted),
+    }
 
 
 def assistance(study: Study, filters: Filters) -> dict[str, Any] | None:
@@ -84,15 +91,8 @@ def _pace(rows: Array, mixed: Tally) -> dict[str, Any]:
 
 
 def _suggestions(study: Study, given: Conditions) -> dict[str, Any]:
-    shown = given.assisted.compress(given.assisted["shown"] != NONE)
-    wrong = wrongly_suggested(study, given)
-    accepted = int(np.count_nonzero(wrong["label"] == wrong["shown"]))
+    counts = {name: len(rows) for name, rows in suggested(study, given).items()}
     rate = co.undefined("No suggestion is known to have been wrong.")
-    return {
-        "shown": len(shown),
-        "accepted": int(np.count_nonzero(shown["label"] == shown["shown"])),
-        "checked": int(np.count_nonzero(references(study, given)[shown["item"]] != NONE)),
-        "wrong": len(wrong),
-        "wrong_accepted": accepted,
-        "wrong_accepted_share": {"value": accepted / len(wrong)} if len(wrong) else rate,
-    }
+    if counts["wrong"]:
+        rate = {"value": counts["wrong_accepted"] / counts["wrong"]}
+    return {**counts, "wrong_accepted_share": rate}

@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
 
-# "mixed" is blind against assisted; "wrong" and "accepted" are wrong suggestions, shown and taken.
-View = Literal[
-    "headline", "pilot", "stability", "evidence", "blind", "assisted", "mixed", "wrong", "accepted"
-]
+from annotator.domain.errors import UserError
 
-_VIEWS = {
+# The parts of a report whose numbers open: those that compare labels, and those that count them.
+COMPARING = {
     "headline": "",
     "pilot": "on pilot papers",
     "stability": "labelled again in a later round",
@@ -18,9 +15,23 @@ _VIEWS = {
     "blind": "with two or more blind labels",
     "assisted": "with two or more assisted labels",
     "mixed": "labelled both blind and assisted",
-    "wrong": "where a wrong suggestion was shown",
-    "accepted": "where a wrong suggestion was accepted",
 }
+SUGGESTIONS = {
+    "shown": "where a suggestion was shown",
+    "accepted": "where a suggestion was accepted",
+    "checked": "where a suggestion can be checked",
+    "wrong": "where a wrong suggestion was shown",
+    "wrong_accepted": "where a wrong suggestion was accepted",
+}
+LEFT_OUT = {
+    "on_pilot": "labelled in the pilot",
+    "later_round": "with a label from a later round",
+    "revised": "with a label that was changed after looking",
+    "not_blind": "with a label that was not given blind",
+    "filtered": "with a label that the filters leave out",
+    "alone": "with no second label to compare",
+}
+_VIEWS = COMPARING | SUGGESTIONS | LEFT_OUT
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,7 @@ class Filters:
 class Selection:
     """The units behind one number of a report."""
 
-    view: View = "headline"
+    view: str = "headline"
     labels: tuple[str, ...] = ()  # one that somebody gave, or two that different people gave
     annotators: tuple[str, ...] = ()  # all of whom labelled the unit
     paper: str | None = None
@@ -62,6 +73,14 @@ class Selection:
     round: int | None = None
     grouping: str | None = None  # in place of the report's
     differing: bool = False
+
+    def __post_init__(self) -> None:
+        if self.view not in _VIEWS:
+            raise UserError(f"The report has no part “{self.view}”. Follow one of its numbers.")
+
+    @property
+    def compares(self) -> bool:
+        return self.view in COMPARING
 
     def describe(self) -> str:
         """What follows “12 sentences”."""

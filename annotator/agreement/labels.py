@@ -8,8 +8,8 @@ from scipy.sparse import csr_array, triu
 from annotator.agreement import coefficients as co
 from annotator.agreement.coefficients import Tally
 from annotator.agreement.study import Array, Study
+from annotator.agreement.wording import FEW_ITEMS
 
-FEW_ITEMS = 30
 FEW_PAPERS = 3
 MATRIX_LABELS = 40
 MERGES = 10

@@ -11,7 +11,7 @@ from annotator.agreement.assistance import assistance
 from annotator.agreement.coefficients import Tally
 from annotator.agreement.evidence import evidence_overlap
 from annotator.agreement.filters import NO_FILTERS, Filters
-from annotator.agreement.sample import Sample, headline_sample, pilot_sample
+from annotator.agreement.sample import Sample, headline_sample, left_out, pilot_sample
 from annotator.agreement.stability import stability
 from annotator.agreement.study import NONE, Study, project_study, table_study
 from annotator.domain.rating import RatingTable
@@ -25,6 +25,14 @@ Report = dict[str, Any]
 LONE_ANNOTATOR = (
     "Only one person has labelled, so only stability can be measured: "
     "their agreement with themselves in a second round."
+)
+_YARDSTICKS = (
+    {"name": "Published for zones", "kappa": 0.71, "source": "Teufel and Moens (2000)"},
+    {
+        "name": "Published for citations",
+        "kappa": 0.72,
+        "source": "Teufel, Siddharthan and Tidhar (2006)",
+    },
 )
 
 
@@ -58,7 +66,7 @@ def study_report(
         "unfiltered": study_report(whole) if grouping or filters.describe() else None,
         "published": _published(study, grouping),
         "used": _used(sample, tally),
-        "left_out": sample.left_out,
+        "left_out": left_out(study, sample),
         "interval_method": _interval_method(tally),
         "pairs": pairs,
         "pairs_not_shown": overlapping - len(pairs),
@@ -112,10 +120,12 @@ def _groupings(study: Study, filters: Filters) -> dict[str, Report]:
 
 
 def _published(study: Study, grouping: str | None) -> list[dict[str, Any]]:
-    figures = study.scheme.published if study.scheme else ()
+    """The scheme's own human figures or, where it has none, two from similar tasks."""
+    if not (study.scheme and study.scheme.published):
+        return [] if grouping else [dict(each) for each in _YARDSTICKS]
     return [
-        {"kappa": each.kappa, "source": each.source}
-        for each in figures
+        {"name": "Published human figure", "kappa": each.kappa, "source": each.source}
+        for each in study.scheme.published
         if each.grouping == grouping
     ]
 
@@ -141,17 +151,16 @@ def _interval_method(tally: Tally) -> dict[str, Any]:
 
 def _choices(study: Study) -> dict[str, Any]:
     """What there is to filter by. Of headings and metadata, the commonest."""
-    uses = np.bincount(study.items["section"] + 1, minlength=len(study.sections) + 1)[1:]
-    sections: Counter[str] = Counter()
-    for path, count in zip(study.sections, uses.tolist(), strict=True):
-        sections.update(dict.fromkeys(path if count else (), count))
+    places = np.unique(study.items["paper"].astype(np.int64) << 32 | study.items["section"])
+    found = (study.sections[place & 0xFFFFFFFF] for place in places[places >= 0].tolist())
+    sections = Counter(title for path in found for title in path)
     metadata: dict[str, Counter[str]] = {}
     for paper in study.papers:
         for key, value in paper.metadata.items():
             metadata.setdefault(key, Counter())[value] += 1
     return {
         "annotators": study.annotators,
-        "papers": sorted(paper.id for paper in study.papers),
+        "papers": dict(sorted((paper.id, paper.title) for paper in study.papers)),
         "sections": [title for title, _ in sections.most_common(MOST_CHOICES)],
         "metadata": {
             key: sorted(value for value, _ in values.most_common(MOST_CHOICES))

@@ -13,7 +13,7 @@ from annotator.domain.toml_file import nearest
 _WHY = {
     "practice": "are on practice papers, which count in nothing",
     "training": "are on papers that only teach the model",
-    "pilot": "are on pilot papers, which are reported apart",
+    "on_pilot": "are on pilot papers, which are reported apart",
     "later_round": "are from a later round, which counts only for stability",
     "revised": "were changed after their annotator had seen other labels or suggestions, "
     "so the earlier blind label stands in for each",
@@ -28,7 +28,7 @@ _WHY = {
 class Sample:
     rows: Array  # only of items that have two or more of them
     independent: bool
-    left_out: list[dict[str, Any]]
+    dropped: dict[str, Array]  # masks of the study's rows, by the first reason that applies
 
 
 def shared(study: Study, mask: Array) -> Array:
@@ -79,23 +79,25 @@ def _sample(study: Study, filters: Filters, papers: Array) -> Sample:
     rows = study.rows
     first = rows["round"] == 1
     independent = bool(shared(study, papers & first & rows["blind"]).any())
-    steps = {"pilot": papers, "later_round": first}
+    steps = {"on_pilot": papers, "later_round": first}
     if independent:
         steps |= {"revised": ~revised(study), "not_blind": rows["blind"]}
     steps["filtered"] = passes(study, filters)
-    counts = dict(study.set_aside)
+    dropped = {}
     kept = np.ones(len(rows), bool) if independent else ~rows["superseded"]
     for kind, mask in steps.items():
-        counts[kind] = int(np.count_nonzero(kept & ~mask))
-        kept &= mask
+        dropped[kind], kept = kept & ~mask, kept & mask
     compared = shared(study, kept)
-    counts["alone"] = int(np.count_nonzero(kept & ~compared))
-    left_out = [
+    return Sample(rows.compress(compared), independent, dropped | {"alone": kept & ~compared})
+
+
+def left_out(study: Study, sample: Sample) -> list[dict[str, Any]]:
+    counts = {kind: int(mask.sum()) for kind, mask in sample.dropped.items()} | {**study.set_aside}
+    return [
         {"kind": kind, "labels": counts[kind], "reason": why}
         for kind, why in _WHY.items()
         if counts.get(kind)
     ]
-    return Sample(rows.compress(compared), independent, left_out)
 
 
 def passes(study: Study, filters: Filters) -> Array:

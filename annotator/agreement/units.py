@@ -7,7 +7,7 @@ import numpy as np
 from annotator.agreement import assistance, slices
 from annotator.agreement import coefficients as co
 from annotator.agreement.evidence import overlaps
-from annotator.agreement.filters import NO_FILTERS, Filters, Selection
+from annotator.agreement.filters import LEFT_OUT, NO_FILTERS, Filters, Selection
 from annotator.agreement.sample import find, headline_sample, pilot_sample
 from annotator.agreement.stability import repeats
 from annotator.agreement.study import NONE, Array, Study
@@ -26,9 +26,7 @@ def units_behind(
     """One page of the selected units, in reading order."""
     study = whole.grouped(selection.grouping or grouping)
     rows = _view(study, selection, filters)
-    # A suggestion can be wrong by gold alone, on a unit that only one person labelled.
-    lone = selection.view in ("wrong", "accepted")
-    items = np.unique(rows["item"]) if lone else _select(study, rows, selection)
+    items = _select(study, rows, selection) if selection.compares else np.unique(rows["item"])
     pages = max(1, -(-len(items) // PAGE))
     page = min(max(page, 1), pages)
     shown = items[(page - 1) * PAGE : page * PAGE]
@@ -44,13 +42,16 @@ def units_behind(
 
 
 def _view(study: Study, selection: Selection, filters: Filters) -> Array:
-    """The labels that the selection's part of the report compares."""
+    """The labels that the selection's part of the report is about."""
     if selection.view == "pilot":
         return pilot_sample(study, filters).rows
     if selection.view == "stability":
         return _repeated(study, selection, filters)
     if selection.view in ("headline", "evidence"):
         return headline_sample(study, filters).rows
+    if selection.view in LEFT_OUT:
+        dropped = headline_sample(study, filters).dropped.get(selection.view)
+        return study.rows[:0] if dropped is None else study.rows.compress(dropped)
     given = assistance.conditions(study, filters)
     if selection.view in ("blind", "assisted"):
         rows = given.blind if selection.view == "blind" else given.assisted
@@ -58,9 +59,7 @@ def _view(study: Study, selection: Selection, filters: Filters) -> Array:
     if selection.view == "mixed":
         items = assistance.mixed_tally(study, given).items
     else:
-        wrong = assistance.wrongly_suggested(study, given)
-        accepted = wrong["label"] == wrong["shown"]
-        items = wrong["item"][accepted] if selection.view == "accepted" else wrong["item"]
+        items = assistance.suggested(study, given)[selection.view]["item"]
     return _on(np.concatenate((given.blind, given.assisted)), items)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 STABLE, MARGINAL = 0.8, 0.67
+FEW_ITEMS = 30  # with fewer, a figure is too rough to draw a conclusion from
 
 _READINGS = {
     "reliable": "Agreement is reliable: .80 or more is usually read as stable.",
@@ -47,6 +48,10 @@ def statement(kappa: Mapping[str, Any], labels: int, items: int, annotators: int
     if kappa["value"] is None:
         return "K is undefined"
     return f"K = {decimal(kappa['value'])} (n = {labels}, N = {items}, k = {annotators})"
+
+
+def published(figure: Mapping[str, Any]) -> str:
+    return f"{figure['name']}: K = {decimal(figure['kappa'])} in {figure['source']}."
 
 
 def reading(value: float) -> str:

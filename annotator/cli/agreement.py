@@ -1,5 +1,6 @@
 """`agreement`: the report of a project or a table, for reading or as JSON."""
 
+import re
 import textwrap
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +14,7 @@ from annotator.agreement.display.tables import baseline_name, tables
 from annotator.agreement.filters import Filters
 from annotator.agreement.report import Report, study_report
 from annotator.agreement.study import table_study
-from annotator.agreement.wording import decimal
+from annotator.agreement.wording import published
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import json_option, print_json, print_table, warn
 from annotator.importers.ratings import read_ratings
@@ -91,7 +92,7 @@ def _print_report(report: Report) -> None:
     if report["unfiltered"]:
         _say(f"{baseline_name(report)}: {report['unfiltered']['statement']}.")
     for each in report["published"]:
-        _say(f"Published human figure: K = {decimal(each['kappa'])} ({each['source']}).")
+        _say(published(each))
     for table in tables(report):
         _print_part(table)
 
@@ -102,7 +103,8 @@ def _print_part(table: Table) -> None:
     if len(table.columns) > _MOST_ROWS:
         _say("This is too wide to show here. --html and --json have it.")
         return
-    print_table(table.columns, ([cell.text for cell in row] for row in table.rows[:_MOST_ROWS]))
+    rows = ([_printable(cell.text) for cell in row] for row in table.rows[:_MOST_ROWS])
+    print_table([_printable(column) for column in table.columns], rows)
     if len(table.rows) > _MOST_ROWS:
         _say(f"The first {_MOST_ROWS} of {len(table.rows):,} rows. --html and --json have all.")
     for reason in table.reasons:
@@ -112,4 +114,9 @@ def _print_part(table: Table) -> None:
 
 def _say(text: str, dim: bool = False) -> None:
     if text:
-        click.secho(textwrap.fill(text, _WIDTH), dim=dim)
+        click.secho(textwrap.fill(_printable(text), _WIDTH), dim=dim)
+
+
+def _printable(text: str) -> str:
+    """A terminal would obey the control characters in a table's labels."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

@@ -61,7 +61,7 @@ def test_a_filtered_table_carries_the_unfiltered_figure():
     report = table_report(table(x="AABB", y="AAAB", z="AABB"), filters=Filters(("x", "z")))
     kappa = rows_of(report, "coefficients")[1]
     assert float(kappa["Value"]) == 1
-    assert float(kappa["Unfiltered: Value"]) == pytest.approx(23 / 35)
+    assert float(kappa["Unfiltered"]) == pytest.approx(23 / 35)
     assert "annotators: x, z. Unfiltered: K = .66" in kappa["Caveats"]
 
 

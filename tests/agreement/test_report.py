@@ -42,13 +42,13 @@ def test_the_headline_is_blind_first_round_corpus_labels_and_the_rest_is_account
     assert left_out(report) == {
         "practice": 8,
         "training": 1,
-        "pilot": 4,
+        "on_pilot": 4,
         "later_round": 3,
         "not_blind": 2,
         "alone": 1,
     }
     assert report["pilot"]["fleiss_kappa"]["value"] == 1
-    assert report["published"] == [{"kappa": 0.71, "source": "A study"}]
+    assert [(each["kappa"], each["source"]) for each in report["published"]] == [(0.71, "A study")]
     assert report["labels"]["D"]["fleiss_kappa"]["reason"] == "Nobody gave this label."
 
 
@@ -118,6 +118,17 @@ def test_a_filtered_figure_carries_the_unfiltered_one(filters, items, used):
     assert (report["items"], report["used"]["labels"]) == (items, used)
     assert used + sum(left_out(report).values()) == 34
     assert report["unfiltered"] == report_of(*papers)
+
+
+def test_there_is_a_choice_of_whatever_can_be_filtered_by():
+    given = paper("p", labels("y", "A.A"), labels("x", "A"), metadata={"venue": "ACL"})
+    assert report_of(given)["choices"] == {
+        "annotators": ["x", "y"],
+        "papers": {"p": ""},
+        "sections": ["Introduction", "Methods"],
+        "metadata": {"venue": ["ACL"]},
+        "dated": False,
+    }
 
 
 def test_a_filter_never_brings_assisted_labels_in():

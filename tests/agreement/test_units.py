@@ -68,6 +68,15 @@ def test_a_pairs_disagreements_are_its_own():
     assert [unit["id"] for unit in found["units"]] == ["i1"]
 
 
+def test_labels_that_were_left_out_open_too():
+    study = project_study(snapshot(paper("p", labels("x", "AAB"), labels("y", "AA.C"))))
+    assert [unit["id"] for unit in units_behind(study, Selection("alone"))["units"]] == [
+        "p/s3",
+        "p/s4",
+    ]
+    assert units_behind(study, Selection("not_blind"))["total"] == 0
+
+
 def test_long_lists_come_in_pages():
     study = table_study(table(x="A" * 120, y="B" * 120))
     last = units_behind(study, Selection(), page=99)

@@ -7,9 +7,9 @@ from math import floor
 from annotator.agreement import wording
 from annotator.agreement.display.table import Mark
 
-WIDTH, LEFT, RIGHT = 720, 190, 660
+WIDTH, RIGHT = 720, 660
 TOP, LINE, AXIS = 24, 28, 26
-_LONGEST_NAME = 26
+_LONGEST_NAME, _LETTER = 26, 7  # letters, and the room for one
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Chart:
     bands: list[tuple[str, float, float]]  # a reading, where it starts, and its width
     bottom: float
     height: float
+    left: float
     width: float = WIDTH
-    left: float = LEFT
 
 
 def lay_out(marks: Sequence[Mark]) -> Chart:
@@ -38,9 +38,10 @@ def lay_out(marks: Sequence[Mark]) -> Chart:
     marks = [mark for mark in marks if mark.figure["value"] is not None]
     lowest = min((wording.bounds(mark.figure) or [mark.figure["value"]])[0] for mark in marks)
     first = floor(min(lowest, 0) * 5)
+    left = 44 + _LETTER * min(max(len(mark.name) for mark in marks), _LONGEST_NAME)
 
     def x(value: float) -> float:
-        return round(LEFT + (RIGHT - LEFT) * (5 * value - first) / (5 - first), 1)
+        return round(left + (RIGHT - left) * (5 * value - first) / (5 - first), 1)
 
     dots = []
     for line, mark in enumerate(marks):
@@ -61,4 +62,5 @@ def lay_out(marks: Sequence[Mark]) -> Chart:
         bands=[(name, x(low), round(x(high) - x(low), 1)) for name, (low, high) in edges.items()],
         bottom=bottom,
         height=bottom + AXIS,
+        left=left,
     )

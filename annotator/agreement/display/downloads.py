@@ -47,7 +47,7 @@ def table_csv(table: Table, report: Entry) -> bytes:
 
 
 def table_latex(table: Table, report: Entry) -> str:
-    alignment = "".join("r" if each else "l" for each in table.numeric)
+    alignment = "l" + "".join("r" if each else "p{5cm}" for each in table.numeric[1:])
     caption = rf"\caption{{{_latex(f'{table.title}. {caveats(report)}')}}}"
     head = [r"\toprule", _line([Cell(column) for column in table.columns]), r"\midrule"]
     body = [*map(_line, table.rows), r"\bottomrule"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from annotator.agreement.display.table import Cell, Entry, Table, amount, count, share, sliced
 from annotator.agreement.filters import Selection
-from annotator.agreement.wording import percent
+from annotator.agreement.wording import decimal, percent
 
 
 def _evidence(report: Entry) -> Table:
@@ -51,7 +51,7 @@ def _stability(report: Entry) -> Table:
         rows=[[*row, apart] for row, apart in zip(table.rows, days, strict=True)],
         answer=answer,
         help="Each person's later round against their own first. "
-        "People rarely agree with others more than with themselves.",
+        "On zones, Teufel and Moens (2000) found K of .76 to .82 after six weeks.",
     )
 
 
@@ -69,8 +69,17 @@ def _assistance(report: Entry) -> Table:
         ("Blind with assisted", both["mixed"], Selection("mixed")),
         ("Assisted with assisted", both["assisted"], Selection("assisted")),
     ]
+    slices = [each for each in slices if each[1]["items"]]
+    mixed, blind = (both[key]["fleiss_kappa"]["value"] for key in ("mixed", "blind"))
+    answer = f"No {report['unit']} has been labelled both blind and assisted yet."
+    if both["mixed"]["items"]:
+        same = percent(both["mixed"]["observed"]["value"])
+        answer = f"An assisted label matches a blind one {same} of the time."
+    if mixed is not None and blind is not None:
+        answer += f" That is K = {decimal(mixed)}, against {decimal(blind)} between blind labels."
     return replace(
         sliced(report, "assistance", "Blind against assisted", "Compared", slices),
+        answer=answer,
         help="If blind agrees with assisted about as well as with blind, suggestions did the "
         "corpus no visible harm. Assisted with assisted is inflated by the shared suggestions.",
     )
@@ -83,24 +92,27 @@ def _pace(report: Entry) -> Table:
             Cell(name.capitalize()),
             count(entry["labels"]),
             amount(entry["median"], "{:.1f}"),
-            amount(entry["median_on_shared_items"], "{:.1f}"),
+            amount(entry["median_on_shared_items"], "{:.1f}", Selection("mixed")),
         ]
         for name, entry in report["assistance"]["seconds"].items()
         if entry["labels"]
     ]
     columns = ["Condition", "Timed labels", "Median seconds", f"On {unit}s labelled both ways"]
-    return Table("pace", "Time to label", columns, rows, main=2)
+    times = [f"{row[2].text} seconds {row[0].text.lower()}" for row in rows]
+    answer = f"A {unit} typically takes {' and '.join(times)}."
+    return Table("pace", "Time to label", columns, rows, answer, main=2)
 
 
 def _suggestions(report: Entry) -> Table:
     found = report["assistance"]["suggestions"]
-    rows = [
-        [Cell("Shown"), count(found["shown"])],
-        [Cell("Accepted"), count(found["accepted"])],
-        [Cell("Shown where they can be checked"), count(found["checked"])],
-        [Cell("Of those, wrong"), count(found["wrong"], Selection("wrong"))],
-        [Cell("Wrong and accepted"), count(found["wrong_accepted"], Selection("accepted"))],
-    ]
+    names = {
+        "shown": "Shown",
+        "accepted": "Accepted",
+        "checked": "Shown where they can be checked",
+        "wrong": "Of those, wrong",
+        "wrong_accepted": "Wrong and accepted",
+    }
+    rows = [[Cell(name), count(found[key], Selection(key))] for key, name in names.items()]
     rate = found["wrong_accepted_share"]
     return Table(
         "suggestions",

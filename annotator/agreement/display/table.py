@@ -9,6 +9,7 @@ from annotator.agreement.filters import Selection
 
 INTERVAL = "95% interval"
 MOST_MARKS = 20
+ALL, DIFFERING = Selection(), Selection(differing=True)
 
 Entry = Mapping[str, Any]  # a report, or any part of one
 Slice = tuple[str, Entry, Selection]  # a name, a short report, and the units behind it
@@ -64,8 +65,8 @@ def share(value: float, behind: Selection | None = None) -> Cell:
     return Cell(wording.percent(value), (value,), behind)
 
 
-def amount(value: float | None, pattern: str) -> Cell:
-    return Cell() if value is None else Cell(pattern.format(value), (value,))
+def amount(value: float | None, pattern: str, behind: Selection | None = None) -> Cell:
+    return Cell() if value is None else Cell(pattern.format(value), (value,), behind)
 
 
 def coefficient(figure: Entry, behind: Selection | None = None, *, percent: bool = False) -> Cell:

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import ceil, sqrt
+from itertools import compress
+from textwrap import shorten
 
+from annotator.agreement.display.label_tables import LABEL_TABLES
+from annotator.agreement.display.people_tables import PEOPLE_TABLES
 from annotator.agreement.display.side_tables import SIDE_TABLES
 from annotator.agreement.display.table import (
+    ALL,
+    DIFFERING,
     INTERVAL,
-    MOST_MARKS,
     Cell,
     Entry,
     Mark,
@@ -16,23 +20,20 @@ from annotator.agreement.display.table import (
     count,
     figures,
     interval,
-    share,
     sliced,
     units_heading,
 )
-from annotator.agreement.filters import Selection
-from annotator.agreement.wording import counted, decimal, percent
-
-ALL, DIFFERING = Selection(), Selection(differing=True)
+from annotator.agreement.filters import LEFT_OUT, Selection
+from annotator.agreement.wording import counted, percent
 
 
 def tables(report: Entry) -> list[Table]:
     """Every table that has rows. A filtered or grouped one carries the unfiltered figure."""
     made = _build(report)
-    if not report["unfiltered"]:
-        return made
-    plain = {table.key: table for table in _build(report["unfiltered"])}
-    return [_beside(table, plain.get(table.key), baseline_name(report)) for table in made]
+    if report["unfiltered"]:
+        plain = {table.key: table for table in _build(report["unfiltered"])}
+        made = [_beside(table, plain.get(table.key), baseline_name(report)) for table in made]
+    return [_without_empty_columns(table) for table in made]
 
 
 def baseline_name(report: Entry) -> str:
@@ -46,15 +47,15 @@ def headline_chart(report: Entry) -> list[Mark]:
     if report["unfiltered"]:
         marks.append(Mark(baseline_name(report), report["unfiltered"]["fleiss_kappa"], muted=True))
     for each in report["published"]:
-        marks.append(Mark("Published human figure", {"value": each["kappa"]}, muted=True))
+        marks.append(Mark(each["name"], {"value": each["kappa"]}, muted=True))
     return marks if report["fleiss_kappa"]["value"] is not None else []
 
 
 def _build(report: Entry) -> list[Table]:
-    builders: list[Callable[[Entry], Table]] = [_used]
+    builders: list[Callable[[Entry], Table]] = [_used] if report["left_out"] else []
     if report["items"]:
-        builders = [_coefficients, _used, _labels, _confusion, _merges, _groupings]
-        builders += [_pairs, _annotators, _use, _papers, _periods, _guidelines]
+        builders = [_coefficients, _used, *LABEL_TABLES, _groupings]
+        builders += [*PEOPLE_TABLES, _papers, _periods, _guidelines]
     for key, extras in SIDE_TABLES.items():
         builders += extras if report[key] else ()
     return [table for build in builders if (table := build(report)).rows]
@@ -64,12 +65,16 @@ def _beside(table: Table, plain: Table | None, name: str) -> Table:
     if plain is None or table.main is None:
         return table
     before = {row[0].text: replace(row[table.main], behind=None) for row in plain.rows}
-    if not any(row[0].text in before for row in table.rows):
-        return table
-    rows = [[*row, before.get(row[0].text, Cell())] for row in table.rows]
-    return replace(
-        table, columns=[*table.columns, f"{name}: {table.columns[table.main]}"], rows=rows
-    )
+    place = table.main + 1 + (INTERVAL in table.columns)
+    columns = [*table.columns[:place], name, *table.columns[place:]]
+    rows = [[*row[:place], before.get(row[0].text, Cell()), *row[place:]] for row in table.rows]
+    return replace(table, columns=columns, rows=rows)
+
+
+def _without_empty_columns(table: Table) -> Table:
+    filled = [any(cell.text for cell in column) for column in zip(*table.rows, strict=True)]
+    rows = [list(compress(row, filled)) for row in table.rows]
+    return replace(table, columns=list(compress(table.columns, filled)), rows=rows, main=None)
 
 
 def _coefficients(report: Entry) -> Table:
@@ -118,95 +123,13 @@ def _used(report: Entry) -> Table:
             Cell(unfinished if used["not_handed_in"] else ""),
         ]
     ]
-    rows += [
-        [Cell("Left out"), count(each["labels"]), Cell(f"These {each['reason']}.")]
-        for each in report["left_out"]
-    ]
-    answer += "." if report["left_out"] else ". None was left out."
+    for each in report["left_out"]:
+        behind = Selection(each["kind"]) if each["kind"] in LEFT_OUT else None
+        note = Cell(f"These {each['reason']}.")
+        rows.append([Cell("Left out"), count(each["labels"], behind), note])
+    others = sum(each["labels"] for each in report["left_out"])
+    answer += f". They leave out {others:,}." if others else "."
     return Table("used", "What was counted", ["Labels", "Number", "Note"], rows, answer)
-
-
-def _labels(report: Entry) -> Table:
-    rows, chart = [], []
-    for name, entry in report["labels"].items():
-        kappa, behind = entry["fleiss_kappa"], Selection(labels=(name,))
-        differing = replace(behind, differing=True)
-        rows.append(
-            [
-                Cell(name),
-                count(entry["count"], behind),
-                count(entry["items"], behind),
-                coefficient(kappa, differing),
-                interval(kappa),
-                Cell(entry.get("warning", "")),
-            ]
-        )
-        if kappa["value"] is not None:
-            chart.append(Mark(name, kappa, differing, muted="warning" in entry))
-    chart.sort(key=lambda mark: -mark.figure["value"])
-    sure = [f"{mark.name} ({decimal(mark.figure['value'])})" for mark in chart if not mark.muted]
-    return Table(
-        "labels",
-        "Each label",
-        ["Label", "Times given", units_heading(report), "K", INTERVAL, "Note"],
-        rows,
-        f"People agree most on {sure[0]} and least on {sure[-1]}." if len(sure) > 2 else "",
-        "Each label is set against all the others taken as one. A low figure marks a definition "
-        "that needs work; a hollow dot, too few cases to say.",
-        chart if len(chart) <= MOST_MARKS else (),
-        main=3,
-    )
-
-
-def _confusion(report: Entry) -> Table:
-    names, matrix = report["confusion"]["labels"], report["confusion"]["items"]
-    worst = max((max(row[:place], default=0) for place, row in enumerate(matrix)), default=0)
-
-    def cell(first: str, second: str, items: int) -> Cell:
-        shade = "same" if first == second else str(ceil(4 * sqrt(items / max(worst, 1))))
-        return replace(count(items, Selection(labels=(first, second))), shade=shade)
-
-    rows = [
-        [Cell(first), *(cell(first, *each) for each in zip(names, row, strict=True))]
-        for first, row in zip(names, matrix, strict=True)
-    ]
-    unit, rarer = report["unit"], report["confusion"]["labels_not_shown"]
-    return Table(
-        "confusion",
-        "Confusion matrix",
-        ["Label", *names],
-        rows,
-        f"People differ on {report['used']['differing_items']:,} of "
-        f"{counted(report['items'], unit)}.",
-        f"A cell counts the {unit}s to which one person gave the row's label and another the "
-        "column's. The diagonal is agreement."
-        + (f" Not shown: {counted(rarer, 'rarer label')}." if rarer else ""),
-    )
-
-
-def _merges(report: Entry) -> Table:
-    rows = []
-    for entry in report["merges"]:
-        behind = Selection(labels=tuple(entry["labels"]))
-        rows.append(
-            [
-                Cell(" and ".join(entry["labels"])),
-                count(entry["items"], behind),
-                share(entry["share_of_disagreement"], behind),
-                coefficient(entry["fleiss_kappa"], behind),
-                coefficient(report["fleiss_kappa"], DIFFERING),
-            ]
-        )
-    return Table(
-        "merges",
-        "The costliest confusions",
-        ["Labels", units_heading(report), "Share of disagreement", "K if merged", "K as it is"],
-        rows,
-        f"{rows[0][0].text} account for {rows[0][2].text} of all disagreement." if rows else "",
-        "Start here when you revise the guideline. If you do merge labels, report K before "
-        "merging as well.",
-        main=3,
-    )
 
 
 def _groupings(report: Entry) -> Table:
@@ -229,83 +152,17 @@ def _groupings(report: Entry) -> Table:
     return Table("groupings", "Each grouping", columns, rows, help=help, main=2)
 
 
-def _pairs(report: Entry) -> Table:
-    rows = [
-        [
-            Cell(f"{pair['a']} and {pair['b']}"),
-            *figures(pair, "cohen_kappa", Selection(annotators=(pair["a"], pair["b"]))),
-        ]
-        for pair in report["pairs"]
-    ]
-    help = (
-        f"Each pair on the {report['unit']}s that both labelled. For pairs who share none, kappa "
-        "is undefined and there is no row."
-    )
-    if report["pairs_not_shown"]:
-        help += f" Not shown: the {report['pairs_not_shown']:,} pairs who share least."
-    columns = ["Pair", units_heading(report), "Agree", "Cohen's kappa"]
-    return Table("pairs", "Each pair of annotators", columns, rows, help=help, main=3)
-
-
-def _annotators(report: Entry) -> Table:
-    rows = [
-        [
-            Cell(name),
-            *figures(entry, "kappa_with_others", Selection(annotators=(name,))),
-            coefficient(entry["fleiss_kappa_without"]),
-            coefficient(report["fleiss_kappa"], DIFFERING),
-        ]
-        for name, entry in report["by_annotator"].items()
-    ]
-    return Table(
-        "annotators",
-        "Each annotator against the others",
-        [
-            "Annotator",
-            units_heading(report),
-            "Agree",
-            "Kappa with others",
-            "K without them",
-            "K with them",
-        ],
-        rows,
-        help="If K rises clearly without someone, they read the guideline differently. "
-        "That calls for a talk: it does not say who is right.",
-        main=3,
-    )
-
-
-def _use(report: Entry) -> Table:
-    def cell(name: str, label: str, use: Entry | None) -> Cell:
-        if use is None:
-            return share(0.0)
-        behind = Selection(labels=(label,), annotators=(name,)) if use["count"] else None
-        own = share(use["share"], behind)
-        return replace(own, text=f"{own.text} ({percent(use['others_share'])})")
-
-    labels = report["confusion"]["labels"]
-    rows = [
-        [Cell(name), *(cell(name, label, entry["use"].get(label)) for label in labels)]
-        for name, entry in report["by_annotator"].items()
-    ]
-    help = (
-        f"A person's share of a label and, in brackets, the others' on the same {report['unit']}s."
-    )
-    return Table(
-        "use", "Each annotator's use of the labels", ["Annotator", *labels], rows, help=help
-    )
-
-
 def _papers(report: Entry) -> Table:
     rows = [
         [
             Cell(entry["paper"]),
             *figures(entry, "fleiss_kappa", Selection(paper=entry["paper"])),
             count(entry["differing"], Selection(paper=entry["paper"], differing=True)),
+            Cell(shorten(entry["title"], 60, placeholder="…")),
         ]
         for entry in report["by_paper"]
     ]
-    columns = ["Paper", units_heading(report), "Agree", "K", "Disagreements"]
+    columns = ["Paper", units_heading(report), "Agree", "K", "Disagreements", "Title"]
     help = "Lowest first. One paper's K is rough, and low whenever one label fills the paper."
     return Table("papers", "Each paper", columns, rows, help=help, main=3)
 
@@ -323,7 +180,7 @@ def _guidelines(report: Entry) -> Table:
         (each["guideline"], each, Selection(guideline=each["guideline"]))
         for each in report["by_guideline"]
     ]
-    help = f"“Mixed” {report['unit']}s were labelled under different versions."
+    help = f"A {report['unit']} labelled under different versions counts as “mixed”."
     return replace(
         sliced(report, "guidelines", "By guideline version", "Version", slices), help=help
     )

@@ -1,20 +1,146 @@
 """Scoring models on papers that they have not seen."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from annotator.domain.errors import UserError
+from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
-from annotator.learning.examples import truth
+from annotator.domain.toml_file import nearest
+from annotator.learning import published
+from annotator.learning.batch import Batch, Targets, targets_of
+from annotator.learning.classifier import Inputs
+from annotator.learning.evidence_cues import learn_cues
+from annotator.learning.examples import TrainingPaper, training_papers, truth
+from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import Options
-from annotator.learning.review import quality
-from annotator.learning.training import train
+from annotator.learning.scores import Outcome, repeat_previous, score
+from annotator.learning.signals import FEATURE_GROUPS as FEATURE_GROUPS
+from annotator.learning.training import Model, train
 
-MODELS = ("default", "live", "most-frequent", "repeat-previous")
-FEATURE_GROUPS = ("words",)
+FOLDS = 10
+Progress = Callable[[int, int], None]  # steps done, steps in all
+
+
+@dataclass
+class _Trial:
+    """One split into papers to learn from and papers to label, and each model's try at it."""
+
+    scheme: Scheme
+    known: Sequence[LabelledPaper]
+    unseen: Sequence[LabelledPaper]
+    options: Options
+    groups: frozenset[str]
+    with_live: bool
+
+    def default(self) -> list[Outcome]:
+        return self._rated(self._predictions[0])
+
+    def live(self) -> list[Outcome]:
+        chances, given = self._predictions
+        assert given is not None
+        chances = chances.copy()
+        for start, labels in zip(self._batch.starts, self._truths, strict=False):
+            for row in labels.keys() & {row + 1 for row in labels}:
+                chances[start + row] = given[labels[row - 1], start + row]
+        return self._rated(chances)
+
+    def cues(self) -> list[Outcome]:
+        untrained = train(self.scheme, (), self.options, groups=self.groups)
+        return self._rated(untrained.predict(self._batch)[0])
+
+    def naive_bayes(self) -> list[Outcome]:
+        return self._unrated(published.naive_bayes(*self._published_inputs))
+
+    def bigram(self) -> list[Outcome]:
+        return self._unrated(published.bigram(*self._published_inputs))
+
+    def knn(self) -> list[Outcome]:
+        return self._unrated(published.knn(*self._published_inputs))
+
+    def text_only(self) -> list[Outcome]:
+        known, unseen = (
+            [unit.sentence.text for each in papers for unit in each.paper.units(self.scheme.unit)]
+            for papers in (self._sample, self.unseen)
+        )
+        labels = len(self.scheme.labels)
+        return self._unrated(published.text_only(known, self._published_inputs[1], unseen, labels))
+
+    def most_frequent(self) -> list[Outcome]:
+        return [Outcome(label, self._commonest) for each in self._truths for label in each.values()]
+
+    def repeat_previous(self) -> list[Outcome]:
+        return [each for given in self._truths for each in repeat_previous(given, self._commonest)]
+
+    @cached_property
+    def _truths(self) -> list[dict[int, int]]:
+        return [truth(self.scheme, each) for each in self.unseen]
+
+    @cached_property
+    def _sample(self) -> list[TrainingPaper]:
+        return training_papers(self.scheme, self.known, self.options)
+
+    @cached_property
+    def _commonest(self) -> int:
+        return int(np.bincount([e.label for each in self._sample for e in each.examples]).argmax())
+
+    @cached_property
+    def _reader(self) -> Model:
+        """Turns papers into inputs, with the cue phrases of the known papers' evidence."""
+        sample = self._sample if "evidence" in self.groups else ()
+        evidence = learn_cues(self.scheme, sample, self.options.struck)
+        return Model(self.scheme, self.options, self.groups, evidence)
+
+    @cached_property
+    def _batch(self) -> Batch:
+        return self._reader.batch([each.paper for each in self.unseen])
+
+    @cached_property
+    def _predictions(self) -> tuple[Floats, Floats | None]:
+        model = train(
+            self.scheme, self.known, self.options, groups=self.groups, live=self.with_live
+        )
+        return model.predict(self._batch, self.with_live)
+
+    @cached_property
+    def _published_inputs(self) -> tuple[Inputs, Targets, Inputs]:
+        known = self._reader.batch([each.paper for each in self._sample])
+        return (
+            self._reader.inputs(known, [each.group for each in self._sample]),
+            targets_of(known, self._sample),
+            self._reader.inputs(self._batch),
+        )
+
+    def _scored_rows(self) -> Iterator[tuple[int, int]]:
+        for start, labels in zip(self._batch.starts, self._truths, strict=False):
+            yield from ((start + row, label) for row, label in labels.items())
+
+    def _rated(self, chances: Floats) -> list[Outcome]:
+        best, confidence = chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist()
+        return [Outcome(label, best[row], confidence[row]) for row, label in self._scored_rows()]
+
+    def _unrated(self, guesses: Indices) -> list[Outcome]:
+        return [Outcome(label, int(guesses[row])) for row, label in self._scored_rows()]
+
+
+_MODELS: dict[str, Callable[[_Trial], list[Outcome]]] = {
+    "default": _Trial.default,
+    "live": _Trial.live,
+    "cues": _Trial.cues,
+    "naive-bayes": _Trial.naive_bayes,
+    "bigram": _Trial.bigram,
+    "knn": _Trial.knn,
+    "text-only": _Trial.text_only,
+    "most-frequent": _Trial.most_frequent,
+    "repeat-previous": _Trial.repeat_previous,
+}
+MODELS = tuple(_MODELS)
 
 
 def evaluate(
@@ -24,30 +150,89 @@ def evaluate(
     *,
     test: Sequence[LabelledPaper] | None = None,
     grouping: str | None = None,
-    only: Sequence[str] = (),
-    without: Sequence[str] = (),
+    only: Collection[str] = (),
+    without: Collection[str] = (),
     options: Options = Options(),
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    on_progress: Progress | None = None,
 ) -> dict[str, Any]:
-    papers = [each for each in papers if truth(scheme, each)]
-    folds = assign_folds((each.group for each in papers), 10, options.seed)
-    if test is None and len(folds) < 2:
-        raise UserError("Evaluation needs labels on two papers or more. Label another paper.")
-    splits = (
-        [(papers, test)]
-        if test is not None
-        else [
-            (
-                [e for e in papers if folds[e.group] != fold],
-                [e for e in papers if folds[e.group] == fold],
-            )
-            for fold in Counter(folds.values())
-        ]
-    )
-    pairs = []
+    """Ten folds by paper; or with `test`, learn from `papers` and score on those.
+
+    `only` and `without` name feature groups. `live` and `repeat-previous` see the true label of
+    the unit before, so compare them only with each other.
+    """
+    _check_names("model", models, MODELS)
+    _check_names("feature group", [*only, *without], FEATURE_GROUPS)
+    if "live" in models and scheme.unit != "sentence":
+        raise UserError("The model “live” is for schemes that label sentences. Use “default”.")
+    if grouping:
+        scheme.grouping(grouping)  # refuses an unknown one before the work begins
+    groups = frozenset(only or FEATURE_GROUPS).difference(without)
+    splits = _splits(scheme, papers, test, options, learns=set(models) != {"cues"})
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in models}
     for done, (known, unseen) in enumerate(splits, 1):
-        model = train(scheme, known, options)
-        pairs += [(each, model.suggest(each.paper)) for each in unseen]
-        on_progress(done, len(splits))
-    report = quality(scheme, pairs)
-    return report | {"models": {name: report["models"][name] for name in models}}
+        trial = _Trial(scheme, known, unseen, options, groups, "live" in models)
+        for name, each in outcomes.items():
+            each += _MODELS[name](trial)
+        if on_progress:
+            on_progress(done, len(splits))
+    scored = [each for _, unseen in splits for each in unseen]
+    return {
+        "units": sum(len(truth(scheme, each)) for each in scored),
+        "papers": len(scored),
+        "folds": len(splits) if test is None else None,
+        "models": {name: score(scheme, each, grouping) for name, each in outcomes.items()},
+    }
+
+
+def _check_names(what: str, names: Collection[str], choices: Sequence[str]) -> None:
+    for name in names:
+        if name not in choices:
+            raise UserError(f"There is no {what} “{name}”. {nearest(name, list(choices))}")
+
+
+def _splits(
+    scheme: Scheme,
+    papers: Sequence[LabelledPaper],
+    test: Sequence[LabelledPaper] | None,
+    options: Options,
+    learns: bool,
+) -> list[tuple[Sequence[LabelledPaper], Sequence[LabelledPaper]]]:
+    scored = [each for each in (papers if test is None else test) if truth(scheme, each)]
+    if not scored:
+        where = "The project has" if test is None else "The test files have"
+        raise UserError(
+            f"{where} no settled labels of the scheme “{scheme.name}” to score against. "
+            "Label some papers, or import labelled ones."
+        )
+    if test is not None:
+        known = _without_copies(papers, [each.paper for each in scored])
+        if learns and not training_papers(scheme, known, options):
+            raise UserError(
+                f"The project has no labels of the scheme “{scheme.name}” to learn from, outside "
+                "the test papers. Import other labelled papers, or evaluate the model “cues”."
+            )
+        return [(known, scored)]
+    folds = assign_folds((each.group for each in scored), FOLDS, options.seed)
+    if learns and len(folds) < 2:
+        raise UserError(
+            "Evaluation leaves out whole papers, so it needs labels on two papers or more. "
+            "Label another paper, or evaluate the model “cues”."
+        )
+    return [
+        (
+            [each for each in papers if folds.get(each.group) != fold],
+            [each for each in scored if folds[each.group] == fold],
+        )
+        for fold in sorted(set(folds.values()))
+    ]
+
+
+def _without_copies(papers: Sequence[LabelledPaper], test: Sequence[Paper]) -> list[LabelledPaper]:
+    """A test paper that is also in the project, under any id, must not teach the model."""
+
+    def text(paper: Paper) -> tuple[str, ...]:
+        return tuple(unit.sentence.text for unit in paper.sentences)
+
+    texts = set(map(text, test))
+    copied = {each.group for each in papers if text(each.paper) in texts}
+    return [each for each in papers if each.group not in copied]

@@ -37,6 +37,9 @@ def score(
             "precision": float(right[index] / max(guessed[index], 1)),
             "recall": float(right[index] / max(given[index], 1)),
             "f": float(2 * right[index] / (given[index] + guessed[index])),
+            "kappa": _kappa_against_the_rest(
+                right[index], given[index] + guessed[index], len(outcomes)
+            ),
             "count": int(given[index]),
         }
         for index, name in enumerate(names)
@@ -57,6 +60,13 @@ def score(
         "labels": labels,
         "confusion": {"labels": names, "counts": confusion.tolist()},  # a row for each given label
     }
+
+
+def _kappa_against_the_rest(right: int, uses: int, units: int) -> float | None:
+    """`uses` counts a label's being given and its being guessed."""
+    share = uses / (2 * units)
+    differing = (uses - 2 * right) / units
+    return float(1 - differing / (2 * share * (1 - share))) if share < 1 else None
 
 
 def calibration_error(outcomes: Sequence[Outcome]) -> float | None:

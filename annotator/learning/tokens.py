@@ -24,21 +24,22 @@ _TOKEN = re.compile(
       | [,;:()\[\]?%=<>+±×≤≥∈→] | ``|["“]""",
     re.VERBOSE,
 )
-_NAME = r"[A-Z][^\W\d_]{1,25}(?:-[^\W\d_]{1,25})?"
+_NAME = r"(?:(?:van|von|de|der|den)\s){0,2}[A-Z][^\W\d_]{1,25}(?:-[^\W\d_]{1,25})?"
 _NOT_A_NAME = (
-    r"(?!(?:In|Since|Until|By|From|Between|Before|After|During|The|Of|For|And|Table|January"
+    r"(?!(?:However|Recently|Similarly|Finally|Also|Thus|First|Second|Third|Later|In|Since|Until|By|From|Between|Before|After|During|The|Of|For|And|Table|January"
     r"|February|March|April|May|June|July|August|September|October|November|December)\b)"
 )
 _YEAR = r"(?:19|20)\d\d[a-z]?\b"
 # Tables mark only the citation to be labelled, and give its context as plain text.
 _UNMARKED = re.compile(
-    rf"\b{_NOT_A_NAME}{_NAME}(?:\s(?:and|&)\s{_NAME}|,?\set\.?\sal\b\s?\.?)?\s?,?\s?"
+    rf"\b{_NOT_A_NAME}(?:(?:{_NAME}\s?,\s){{1,4}}(?:{_NAME}\s)?(?:and|&)\s{_NAME}"
+    rf"|{_NAME}(?:\s(?:and|&)\s{_NAME}|,?\set\.?\sal\b\s?\.?)?)\s?,?\s?"
     rf"(?:[(\[]\s?{_YEAR}\s?[)\]]|[(\[]?\s?{_YEAR})"
     r"|\[\s?[1-9]\d{0,2}(?:\s?[,–-]\s?\d{1,3}){0,20}\s?\]"
 )
 _AMERICAN = re.compile(r"(?<=\w{3})([iy])z(?=e[dsr]?$|ing$|ations?$)")
 _RESPELT = {"n't": "not", "ca": "can", "wo": "will", "[": "(", "]": ")", "``": '"', "“": '"'}
-_LEAD_INS = frozenset({",", ";", "(", ")"})
+_LEAD_INS = frozenset({",", ";", "(", ")", "and", NUM})
 
 
 class Token(NamedTuple):
@@ -102,7 +103,7 @@ def _joined(first: Token, second: Token) -> Token:
 
 def _append_citation(tokens: list[Token], cited: Token) -> None:
     """Join the citation to the one before, when only punctuation or "and" is between them."""
-    for back in range(1, min(len(tokens), 4) + 1):
+    for back in range(1, min(len(tokens), 5) + 1):
         word = tokens[-back].word
         if word in CITED:
             between = [token.word for token in tokens[len(tokens) - back + 1 :]]
@@ -110,7 +111,7 @@ def _append_citation(tokens: list[Token], cited: Token) -> None:
             if ")" not in between or len(between) == 1:
                 tokens[-back:] = [_joined(tokens[-back], cited)]
                 return
-        if word not in _LEAD_INS and word != "and":
+        if word not in _LEAD_INS:
             break
     tokens.append(cited)
 

@@ -1,107 +1,158 @@
-"""Training a model that suggests labels."""
+"""Training a model, and the suggestions that it makes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.special import softmax
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.preprocessing import normalize
-from sklearn.svm import LinearSVC
 
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Guess, Suggestion
+from annotator.learning.batch import Batch, batch_of, targets_of
+from annotator.learning.classifier import (
+    SHARPNESS,
+    Classifier,
+    Inputs,
+    assumed_transitions,
+    chances_from,
+    fit_classifier,
+    following,
+)
+from annotator.learning.cues import cue_scores, role_mixture
+from annotator.learning.evidence_cues import CuePhrase, EvidenceCues, learn_cues
 from annotator.learning.examples import training_papers
+from annotator.learning.features import Features, Floats, signal_column
+from annotator.learning.lexicon import Lexicon, load_lexicon
 from annotator.learning.options import Options
-from annotator.learning.tokens import CITED, tokenise
+from annotator.learning.reasons import explain, role_weights
+from annotator.learning.signals import FEATURE_GROUPS
 
-
-class CuePhrase(NamedTuple):
-    label: str
-    phrase: str
-    count: int  # type: ignore[assignment]
-
-
-def _features(scheme: Scheme, paper: Paper) -> Any:
-    rows = []
-    agent = ""
-    for unit in paper.units(scheme.unit):
-        tokens = tokenise(unit.sentence.text, unit.sentence.citations)
-        words = [token.word for token in tokens]
-        agent = next((w for w in words if w in ("we", "our", *CITED)), agent)
-        row = {" ".join(words[at : at + n]): 1 for n in (1, 2) for at in range(len(words))}
-        row |= {f"agent={agent}": 2, f"at={10 * unit.position // len(paper.sentences)}": 2}
-        row[f"heading={paper.sections[unit.section].title.lower()}"] = 2
-        for at, token in enumerate(tokens):
-            if unit.id in token.citations:
-                row |= {f"left={word}": 2 for word in words[max(at - 5, 0) : at]}
-        rows.append(row)
-    return normalize(FeatureHasher(2**17, alternate_sign=False).transform(rows))
+EVIDENCE_WEIGHT = 2.0  # the log-odds of a phrase from evidence, until labels say what it is worth
 
 
 @dataclass(frozen=True)
 class Model:
+    """Picklable. It holds no paper, and reads no label of the papers that it scores."""
+
     scheme: Scheme
-    linear: Any
-    labels_used: int
-    cue_phrases: tuple[CuePhrase, ...] = ()
+    options: Options
+    groups: frozenset[str]  # of features
+    evidence: EvidenceCues
+    classifier: Classifier | None = None
+    labels_used: int = 0
 
     @property
     def name(self) -> str:
-        return "default" if self.labels_used else "cues"
+        return "default" if self.classifier else "cues"
 
-    def probabilities(self, paper: Paper) -> Any:
-        units = paper.units(self.scheme.unit)
-        scores = np.array(
-            [
-                [
-                    sum(cue in unit.sentence.text.lower() for cue in each.cues) + each.plain / 2
-                    for each in self.scheme.labels
-                ]
-                for unit in units
-            ]
-        )
-        if self.linear:
-            learnt = self.linear.decision_function(_features(self.scheme, paper))
-            scores = scores / 4 - 4
-            scores[:, self.linear.classes_] += 4 + 3 * (
-                learnt if learnt.ndim > 1 else np.c_[-learnt, learnt]
-            )
-        return softmax(scores, axis=1)
+    @property
+    def cue_phrases(self) -> tuple[CuePhrase, ...]:
+        return self.evidence.listed(self.scheme)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return load_lexicon(self.scheme, self.options.lexicons)
+
+    def batch(self, papers: Sequence[Paper]) -> Batch:
+        return batch_of(self.scheme, papers, self.lexicon, self.groups)
+
+    def inputs(self, batch: Batch, paper_groups: Sequence[str] | None = None) -> Inputs:
+        evidence = self.evidence.columns(batch, len(self.scheme.labels), paper_groups)
+        cues = cue_scores(self.scheme, self.lexicon, batch.roles) + EVIDENCE_WEIGHT * evidence
+        in_context = self.scheme.unit == "sentence" and "context" in self.groups
+        return Inputs(batch, cues, evidence, in_context)
+
+    def predict(self, batch: Batch, live: bool = False) -> tuple[Floats, Floats | None]:
+        """Probabilities (rows, labels), and with `live` also (previous label, rows, labels)."""
+        inputs = self.inputs(batch)
+        if self.classifier:
+            return self.classifier.predict(inputs, live)
+        chances = chances_from(inputs, inputs.cues)
+        transitions = assumed_transitions(len(self.scheme.labels))
+        return chances, following(chances, transitions) if live else None
 
     def suggest(self, paper: Paper) -> tuple[Suggestion, ...]:
-        units, names = paper.units(self.scheme.unit), self.scheme.names
-        if not units:
-            return ()
+        """One for each unit, in reading order."""
+        return tuple(self._suggestions(paper)) if paper.units(self.scheme.unit) else ()
 
-        def best(row: Any) -> tuple[Guess, ...]:
-            return tuple(
-                Guess(names[at], float(row[at] / row.sum())) for at in np.argsort(-row)[:2]
-            )
+    def _suggestions(self, paper: Paper) -> Iterator[Suggestion]:
+        names, for_sentences = self.scheme.names, self.scheme.unit == "sentence"
+        batch = self.batch([paper])
+        chances, given = self.predict(batch, live=for_sentences)
+        guesses = _best_two(names, chances)
+        after = [] if given is None else [_best_two(names, each) for each in given]
+        features = batch.papers[0]
+        weights = self._signal_weights(features)
+        for row, unit in enumerate(paper.units(self.scheme.unit)):
+            by_previous = {name: each[row] for name, each in zip(names, after, strict=False)}
+            offered = {*guesses[row], *(each[0] for each in by_previous.values())}
+            labels = sorted({names.index(guess.label) for guess in offered})
+            why = explain(paper, features, row, labels, weights, self.evidence)
+            reasons = {names[label]: reason for label, reason in why.reasons.items()}
+            reasons.setdefault(guesses[row][0].label, "no one cue decides")
+            evidence = {
+                names[label]: span
+                for label, span in why.evidence.items()
+                if not for_sentences and not self.scheme.labels[label].plain
+            }
+            yield Suggestion(unit.id, guesses[row], by_previous, reasons, evidence)
 
-        sticky = dict(zip(names, 1 + 8 * np.eye(len(names)), strict=True))
-        return tuple(
-            Suggestion(
-                unit.id,
-                best(row),
-                {} if unit.citation else {name: best(row * sticky[name]) for name in names},
-            )
-            for unit, row in zip(units, self.probabilities(paper), strict=True)
+    def _signal_weights(self, features: Features) -> dict[str, list[float]]:
+        """How much each of the paper's signals speaks for each label, by rule and as learnt."""
+        signals = sorted(
+            {clue.signal for clues in features.clues for clue in clues}.union(*features.facts)
         )
+        by_rule = role_weights(self.lexicon, role_mixture(self.scheme, self.lexicon))
+        nothing = np.zeros(len(self.scheme.labels))
+        weights = np.array([by_rule.get(signal, nothing) for signal in signals])
+        if self.classifier and signals:
+            vocabulary, trust = self.classifier.vocabulary, self.classifier.trust
+            index, known = vocabulary.find(np.array([signal_column(each) for each in signals]))
+            learnt = self.classifier.linear.coefficients[index[known]]
+            # The rules still count: the first stage has their scores among its features.
+            weights *= 1 - trust / 2
+            weights[known] += trust * SHARPNESS * learnt * vocabulary.weights[index[known], None]
+        return dict(zip(signals, weights.tolist(), strict=True))
 
 
-def train(scheme: Scheme, papers: Sequence[LabelledPaper], options: Options = Options()) -> Model:
+def train(
+    scheme: Scheme,
+    papers: Sequence[LabelledPaper],
+    options: Options = Options(),
+    *,
+    groups: Collection[str] = FEATURE_GROUPS,
+    live: bool = True,
+) -> Model:
+    """With no labels, the result is the `cues` model.
+
+    `groups` are the feature groups to use. Without `live` it trains in half the time, and its
+    guesses given the previous label are rougher.
+    """
+    load_lexicon(scheme, options.lexicons)  # a fault in one should fail here, even with no labels
     sample = training_papers(scheme, papers, options)
-    examples = [example for each in sample for example in each.examples]
-    linear = None
-    if len({example.label for example in examples}) > 1:
-        rows = sparse.vstack(
-            [_features(scheme, each.paper)[[e.row for e in each.examples]] for each in sample]
-        )
-        linear = LinearSVC(C=0.3, class_weight="balanced", random_state=options.seed)
-        linear.fit(rows, [e.label for e in examples], [e.weight for e in examples])
-    return Model(scheme, linear, sum(each.labelled_units for each in sample))
+    evidence = learn_cues(scheme, sample if "evidence" in groups else (), options.struck)
+    model = Model(scheme, options, frozenset(groups), evidence)
+    if not sample:
+        return model
+    batch = model.batch([each.paper for each in sample])
+    paper_groups = [each.group for each in sample]
+    classifier = fit_classifier(
+        scheme,
+        model.inputs(batch, paper_groups),
+        targets_of(batch, sample),
+        paper_groups,
+        options.seed,
+        live and scheme.unit == "sentence",
+    )
+    used = sum(each.labelled_units for each in sample)
+    return Model(scheme, options, model.groups, evidence, classifier, used)
+
+
+def _best_two(names: Sequence[str], chances: Floats) -> list[tuple[Guess, ...]]:
+    order = np.argsort(-chances, axis=1, kind="stable")[:, :2]
+    confidences = np.take_along_axis(chances, order, axis=1).astype(float).round(4)
+    return [
+        tuple(Guess(names[label], value) for label, value in zip(labels, values, strict=True))
+        for labels, values in zip(order.tolist(), confidences.tolist(), strict=True)
+    ]

@@ -1,0 +1,171 @@
+"""The `default` and `live` models: cues, handing over to two learnt stages as labels accumulate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from annotator.domain.scheme import Scheme
+from annotator.learning.batch import Batch, Targets, previous_labels
+from annotator.learning.context import after, before, context
+from annotator.learning.features import Floats, Indices
+from annotator.learning.folds import assign_folds
+from annotator.learning.linear import Linear, Vocabulary, cross_fit, fit_linear, learn_vocabulary
+from annotator.learning.stack import Recipe, Stack, fit_stack, normalised
+
+INNER_FOLDS = 4
+SHARPNESS = 3.0  # turns the first stage's margins into log-odds
+HALF_TRUST = 80  # labels at which the first stage counts as much as the cues
+STACK_FROM, STACK_FULL = 300, 4_000  # labels between which the second stage takes over
+MAX_STACK_SHARE = 0.9
+EVIDENCE_SCALE = 0.4
+PREVIOUS_SCALE = 0.7
+STICKINESS = 10  # the odds that a sentence keeps the label before it, until labels tell us
+SMOOTHING = 0.8
+
+SENTENCES = Recipe(cost=0.003, trees=40, tilt=0.25)
+CITATIONS = Recipe(cost=0.03, trees=40, tilt=0.4)
+LIVE = Recipe(cost=0.02, trees=20, tilt=0.1)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that the model sees of a batch."""
+
+    batch: Batch
+    cues: Floats  # (rows, labels) log-odds from the lexicons and the scheme file
+    evidence: Floats  # (rows, labels) whether the row has a phrase from that label's evidence
+    in_context: bool  # sentences are judged with their neighbours
+
+
+@dataclass(frozen=True)
+class Live:
+    """Both stages again, also given the label before. Its weights are the last of `linear`'s."""
+
+    linear: Linear
+    stack: Stack
+    share: float
+
+
+@dataclass(frozen=True)
+class Classifier:
+    vocabulary: Vocabulary
+    linear: Linear
+    trust: float  # in the first stage against the cues, from 0 to 1
+    transitions: Floats  # (previous label, label): factors on the odds
+    stack: Stack | None = None
+    share: float = 0  # of the second stage
+    live: Live | None = None
+
+    def predict(self, inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
+        """Probabilities (rows, labels), and if asked for, (previous label, rows, labels)."""
+        rows = self.vocabulary.encode(inputs.batch, EVIDENCE_SCALE * inputs.evidence)
+        scores = self.linear.scores(rows)
+        chances = chances_from(
+            inputs, self.trust * SHARPNESS * scores + (1 - self.trust) * inputs.cues
+        )
+        if self.stack is None:
+            return chances, following(chances, self.transitions) if live else None
+        seen = _stack_inputs(inputs, scores)
+        chances = (1 - self.share) * chances + self.share * self.stack.probabilities(seen)
+        if not live:
+            return chances, None
+        given = following(chances, self.transitions)
+        if self.live:
+            given = (1 - self.live.share) * given + self.live.share * _predict_live(
+                self.live, rows, seen
+            )
+        return chances, given
+
+
+def chances_from(inputs: Inputs, odds: Floats) -> Floats:
+    """Probabilities from log-odds. Zones come in runs, so a sentence leans to its neighbours."""
+    if inputs.in_context:
+        alone, section = softmax(odds, axis=1), inputs.batch.section
+        odds = odds + SMOOTHING * (before(alone, section, 0.6) + after(alone, section, 0.6))
+    return np.asarray(softmax(odds, axis=1))
+
+
+def following(chances: Floats, transitions: Floats) -> Floats:
+    return normalised(chances[None] * transitions[:, None])
+
+
+def assumed_transitions(labels: int) -> Floats:
+    return 1 + (STICKINESS - 1) * np.eye(labels)
+
+
+def fit_classifier(
+    scheme: Scheme, inputs: Inputs, targets: Targets, groups: Sequence[str], seed: int, live: bool
+) -> Classifier:
+    """`groups` has the group of each of the batch's papers."""
+    labels, amount = len(scheme.labels), float(targets.weights.sum())
+    vocabulary = learn_vocabulary(inputs.batch, targets)
+    rows = vocabulary.encode(inputs.batch, EVIDENCE_SCALE * inputs.evidence)
+    previous = previous_labels(inputs.batch, targets)
+    pairs = targets.where(previous[targets.rows] >= 0)
+    trust = amount / (amount + HALF_TRUST)
+    transitions = _transitions(previous, pairs, labels)
+    if not _stack_share(targets):
+        return Classifier(vocabulary, fit_linear(rows, targets, labels, seed), trust, transitions)
+    folds = _inner_folds(inputs.batch, groups, seed)
+    linear, scores = cross_fit(rows, targets, folds, labels, seed)
+    seen = _stack_inputs(inputs, scores)
+    stack = fit_stack(seen, targets, labels, SENTENCES if inputs.in_context else CITATIONS, seed)
+    live_stages = None
+    if live and _stack_share(pairs):
+        flags = np.eye(labels + 1)[previous, :-1]
+        given = sparse.hstack([rows, sparse.csr_array(PREVIOUS_SCALE * flags)], format="csr")
+        live_linear, live_scores = cross_fit(given, pairs, folds, labels, seed)
+        live_stack = fit_stack(_live_inputs(seen, live_scores, flags), pairs, labels, LIVE, seed)
+        live_stages = Live(live_linear, live_stack, _stack_share(pairs) / MAX_STACK_SHARE)
+    return Classifier(
+        vocabulary, linear, trust, transitions, stack, _stack_share(targets), live_stages
+    )
+
+
+def _stack_share(targets: Targets) -> float:
+    """Grows with the logarithm of the labels, so that no one label changes much."""
+    if len(np.unique(targets.labels)) < 2:
+        return 0
+    way = np.log(targets.weights.sum() / STACK_FROM) / np.log(STACK_FULL / STACK_FROM)
+    return MAX_STACK_SHARE * float(np.clip(way, 0, 1))
+
+
+def _inner_folds(batch: Batch, groups: Sequence[str], seed: int) -> Indices:
+    """By paper, or by stretches of text when there are too few papers."""
+    if len(set(groups)) < INNER_FOLDS:
+        return np.arange(len(batch)) // 20 % INNER_FOLDS
+    folds = assign_folds(groups, INNER_FOLDS, seed)
+    return np.array([folds[group] for group in groups])[batch.paper]
+
+
+def _stack_inputs(inputs: Inputs, scores: Floats) -> Floats:
+    chances = softmax(SHARPNESS * scores, axis=1)
+    own = [scores, chances, inputs.batch.roles]
+    return np.hstack([*own, context(inputs.batch, chances)] if inputs.in_context else own)
+
+
+def _live_inputs(seen: Floats, scores: Floats, flags: Floats) -> Floats:
+    return np.hstack([seen, scores, softmax(SHARPNESS * scores, axis=1), flags])
+
+
+def _predict_live(live: Live, rows: sparse.csr_array, seen: Floats) -> Floats:
+    weights, width = live.linear.coefficients, rows.shape[1]
+    scores = rows @ weights[:width] + live.linear.intercepts
+    labels = scores.shape[1]
+    cases = [
+        _live_inputs(seen, scores + PREVIOUS_SCALE * shift, np.tile(flags, (len(seen), 1)))
+        for shift, flags in zip(weights[width:], np.eye(labels), strict=True)
+    ]
+    return live.stack.probabilities(np.vstack(cases)).reshape(labels, len(seen), labels)
+
+
+def _transitions(previous: Indices, pairs: Targets, labels: int) -> Floats:
+    """How much likelier than usual each label is after each, starting from the assumed."""
+    counts = np.zeros((labels, labels))
+    np.add.at(counts, (previous[pairs.rows], pairs.labels), pairs.weights)
+    usual = normalised(counts.sum(axis=0) + 1)
+    assumed = normalised(usual * assumed_transitions(labels))
+    return normalised(counts + 15 * assumed) / usual

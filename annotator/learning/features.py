@@ -1,0 +1,138 @@
+"""A paper as matrices. Nothing here depends on labels or on other papers, so it is cached."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from threading import Lock
+from zlib import crc32
+
+import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from annotator.domain.paper import Paper, UnitKind
+from annotator.learning.analysis import analyse
+from annotator.learning.citation_signals import describe_citations
+from annotator.learning.lexicon import Lexicon, Role
+from annotator.learning.sentence_signals import content_words, describe_sentences
+from annotator.learning.signals import FACTS, PUBLISHED, Clue, Description, kind_of
+
+Floats = NDArray[np.floating]
+Indices = NDArray[np.integer]
+
+# Columns are hashes, in three ranges: published signals, our other signals, and n-grams.
+PUBLISHED_END, SIGNALS_END, COLUMNS = 2**20, 2**21, 2**23
+CACHED_SENTENCES = 110_000
+
+# The signals whose distance from a unit says something: where the last "we" or citation was.
+LANDMARKS = (
+    "phrase=FIRST_PERSON",
+    "self-citation=no",
+    "self-citation=yes",
+    "any-agent=US",
+    "any-agent=THEM",
+    "any-agent=GENERAL",
+    "phrase=HERE",
+    "phrase=HOWEVER",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Every matrix has a row for each unit."""
+
+    present: sparse.csr_array  # which signals and n-grams the unit has
+    roles: Floats  # a column for each of the lexicon's roles
+    landmarks: NDArray[np.bool_]
+    topics: sparse.csr_array  # units that share a column are about the same thing
+    positions: Indices
+    paragraphs: Indices
+    sections: Indices
+    clues: Sequence[Sequence[Clue]]
+    facts: Sequence[Sequence[str]]
+    words: Sequence[Sequence[str]]  # of each sentence of the paper
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+
+def signal_column(signal: str) -> int:
+    start = 0 if kind_of(signal) in PUBLISHED else PUBLISHED_END
+    return start + crc32(signal.encode()) % PUBLISHED_END
+
+
+def _key(paper: Paper, kind: UnitKind, lexicon: Lexicon, groups: frozenset[str]) -> object:
+    return paper.title, paper.sections, kind, lexicon, groups
+
+
+@cached(
+    LRUCache(CACHED_SENTENCES, lambda features: max(len(features.words), len(features)) + 5),
+    key=_key,
+    lock=Lock(),
+)
+def extract(paper: Paper, kind: UnitKind, lexicon: Lexicon, groups: frozenset[str]) -> Features:
+    """The features of the paper's units, of the given feature groups only."""
+    analyses = [analyse(lexicon, e.sentence.text, e.sentence.citations) for e in paper.sentences]
+    units = paper.units(kind)
+    describe = describe_sentences if kind == "sentence" else describe_citations
+    descriptions = [each.keeping(groups) for each in describe(paper, analyses, lexicon)]
+    topics = [
+        {unit.citation.reference or unit.id}
+        if unit.citation
+        else set(content_words(analyses[unit.position]))
+        for unit in units
+    ]
+    return Features(
+        present=binary_rows(map(_columns, descriptions), COLUMNS),
+        roles=_role_scores(lexicon.roles, descriptions),
+        landmarks=_have(descriptions, LANDMARKS),
+        topics=_weighted_topics(topics),
+        positions=np.array([unit.position for unit in units], dtype=np.int32),
+        paragraphs=np.array([unit.paragraph for unit in units], dtype=np.int32),
+        sections=np.array([unit.section for unit in units], dtype=np.int32),
+        clues=[tuple(each.clues) for each in descriptions],
+        facts=[tuple(e for e in FACTS if e in each.signals) for each in descriptions],
+        words=[tuple(analysis.words) for analysis in analyses],
+    )
+
+
+def binary_rows(rows: Iterable[Collection[int]], width: int) -> sparse.csr_array:
+    columns: list[int] = []
+    ends = [0]
+    for row in rows:
+        columns += sorted(row)
+        ends.append(len(columns))
+    parts = np.ones(len(columns), np.bool_), np.array(columns, np.int32), np.array(ends, np.int32)
+    return sparse.csr_array(parts, shape=(len(ends) - 1, width))
+
+
+def _columns(description: Description) -> set[int]:
+    ngrams = {SIGNALS_END + crc32(e.encode()) % (COLUMNS - SIGNALS_END) for e in description.ngrams}
+    return ngrams | set(map(signal_column, description.signals))
+
+
+def _have(descriptions: Sequence[Description], signals: Sequence[str]) -> NDArray[np.bool_]:
+    rows = [[signal in each.signals for signal in signals] for each in descriptions]
+    return np.array(rows, dtype=np.bool_).reshape(len(descriptions), len(signals))
+
+
+def _role_scores(roles: Mapping[str, Role], descriptions: Sequence[Description]) -> Floats:
+    signals = sorted({e.lstrip("!") for role in roles.values() for c in role for e in c.split()})
+    held = dict(zip(signals, _have(descriptions, signals).T, strict=True))
+    held["always"] = np.ones(len(descriptions), np.bool_)
+    scores = np.zeros((len(descriptions), len(roles)), np.float32)
+    for column, role in enumerate(roles.values()):
+        for condition, weight in role.items():
+            parts = [held[each.lstrip("!")] != each.startswith("!") for each in condition.split()]
+            scores[:, column] += weight * np.all(parts, axis=0)
+    return scores
+
+
+def _weighted_topics(topics: Sequence[Collection[str]]) -> sparse.csr_array:
+    """Rows of unit length, in which a topic weighs more the fewer units have it."""
+    columns = {topic: index for index, topic in enumerate(sorted(set().union(*topics)))}
+    rows = binary_rows(([columns[each] for each in row] for row in topics), len(columns) + 1)
+    rarity = np.log((len(topics) + 1) / (rows.sum(axis=0) + 0.5))
+    weighted = sparse.csr_array(rows.multiply(rarity), dtype=np.float32)
+    return normalize(weighted) if topics else weighted

@@ -1,0 +1,124 @@
+"""Reading the shipped lexicon files, and a project's own, into one grammar."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from urllib.parse import quote
+
+from pydantic import Field, FiniteFloat
+
+from annotator.domain.errors import UserError
+from annotator.domain.paper import UnitKind
+from annotator.domain.scheme import Scheme
+from annotator.domain.toml_file import Table, nearest, parse_toml
+from annotator.learning.grammar import Grammar, PatternError
+
+Patterns = dict[str, tuple[str, ...]]
+Role = Mapping[str, float]  # the weight of each condition: signals joined by spaces
+
+
+class LexiconFile(Table):
+    words: Patterns = Field(default_factory=dict)
+    agents: Patterns = Field(default_factory=dict)
+    actions: Patterns = Field(default_factory=dict)
+    phrases: Patterns = Field(default_factory=dict)
+    headings: Patterns = Field(default_factory=dict)
+    roles: dict[UnitKind, dict[str, dict[str, FiniteFloat]]] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """The grammar's rules are named `@SET`, `agent=US`, `action=USE`, `phrase=GAP` and so on."""
+
+    grammar: Grammar
+    headings: tuple[str, ...]  # the kinds of section, in order of precedence
+    roles: Mapping[str, Role]  # for the scheme's kind of unit
+
+
+def load_lexicon(scheme: Scheme, own: Mapping[str, str]) -> Lexicon:
+    """The shipped lexicons with a project's files and its scheme's cues. Equal input, same object.
+
+    Raises UserError for a fault in any of them, so it also serves as their check.
+    """
+    cues = tuple((label.id, label.cues) for label in scheme.labels if label.cues)
+    lexicon = _compile(scheme.name, scheme.unit, cues, tuple(sorted(own.items())))
+    for label in scheme.labels:
+        if label.role and label.role not in lexicon.roles:
+            raise UserError(
+                f"schemes/{scheme.name}.toml: no lexicon has the role “{label.role}” for a "
+                f"{scheme.unit}. {nearest(label.role, list(lexicon.roles))}"
+            )
+    return lexicon
+
+
+def cue_role(label_id: str) -> str:
+    """The name of the phrase and of the role that a label's own cues make."""
+    return f"cue:{quote(label_id)}"
+
+
+@lru_cache(maxsize=1)
+def shipped_files() -> dict[str, LexiconFile]:
+    folder = files("annotator.learning") / "lexicons"
+    return {
+        path.name: parse_toml(path.read_text("utf-8"), LexiconFile, path.name)
+        for path in sorted(folder.iterdir(), key=lambda path: path.name)
+        if path.name.endswith(".toml")
+    }
+
+
+@lru_cache(maxsize=8)
+def _compile(
+    scheme: str,
+    unit: UnitKind,
+    cues: tuple[tuple[str, tuple[str, ...]], ...],
+    own: tuple[tuple[str, str], ...],
+) -> Lexicon:
+    sources = [*shipped_files().items()]
+    sources += [(name, parse_toml(text, LexiconFile, name)) for name, text in own]
+    sets = {name for _, source in sources for name in (*source.words, *source.actions)}
+    grammar = Grammar()
+    roles: dict[str, dict[str, float]] = defaultdict(dict)
+    for file, source in sources:
+        tables = {
+            "@": source.words,
+            "agent=": source.agents,
+            "action=": source.actions,
+            "phrase=": source.phrases,
+            "heading=": source.headings,
+        }
+        for prefix, table in tables.items():
+            for name, patterns in table.items():
+                _add(grammar, prefix + name, patterns, sets, file)
+        for name, patterns in source.actions.items():
+            _add(grammar, f"@{name}", patterns, sets, file)
+        for name, weights in source.roles.get(unit, {}).items():
+            roles[name] |= weights
+    for label, patterns in cues:
+        name = cue_role(label)
+        _add(grammar, f"phrase={name}", patterns, sets, f"schemes/{scheme}.toml")
+        roles[name] = (
+            {f"phrase={name}": 1}
+            if unit == "sentence"
+            else {f"phrase={name}": 0.7, f"near={name}": 0.3}
+        )
+    headings = dict.fromkeys(name for _, source in sources for name in source.headings)
+    return Lexicon(grammar, tuple(headings), dict(roles))
+
+
+def _add(
+    grammar: Grammar, rule: str, patterns: Iterable[str], sets: Collection[str], file: str
+) -> None:
+    for pattern in patterns:
+        for name in re.findall(r"@(\w+)", pattern):
+            if name not in sets:
+                raise UserError(
+                    f"{file}: the pattern “{pattern}” names no word set: “{name}”. "
+                    f"{nearest(name, sorted(sets))}"
+                )
+        try:
+            grammar.add(rule, pattern)
+        except PatternError as error:
+            raise UserError(f"{file}: the pattern “{pattern}” {error}.") from None

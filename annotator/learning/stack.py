@@ -1,0 +1,62 @@
+"""The second stage: from the first stage's scores to probabilities."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+
+from annotator.learning.batch import Targets
+from annotator.learning.features import Floats
+
+
+@dataclass(frozen=True)
+class Recipe:
+    cost: float  # of the logistic regression
+    trees: int
+    # Probabilities are divided by the labels' shares to this power. It gives up a little accuracy
+    # to find more of the rare labels, which are the ones that people look for.
+    tilt: float
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Logistic regression averaged with extremely randomised trees."""
+
+    scaler: Any
+    classifiers: tuple[Any, ...]
+    tilt: Floats  # a factor for each label
+
+    def probabilities(self, inputs: Floats) -> Floats:
+        scaled = self.scaler.transform(inputs)
+        total = np.zeros((len(inputs), len(self.tilt)))
+        for classifier in self.classifiers:
+            total[:, classifier.classes_] += classifier.predict_proba(scaled)
+        return normalised(total * self.tilt)
+
+
+def fit_stack(inputs: Floats, targets: Targets, labels: int, recipe: Recipe, seed: int) -> Stack:
+    """The targets must have two labels or more."""
+    scaler = StandardScaler()
+    scaled = scaler.fit_transform(inputs[targets.rows])
+    classifiers = [LogisticRegression(C=recipe.cost, tol=1e-3)]
+    if recipe.trees:
+        classifiers.append(
+            ExtraTreesClassifier(
+                recipe.trees, min_samples_leaf=5, max_features=0.12, random_state=seed
+            )
+        )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # a nearly finished fit serves as well
+        for classifier in classifiers:
+            classifier.fit(scaled, targets.labels, sample_weight=targets.weights)
+    counts = np.bincount(targets.labels, targets.weights, labels) + 1
+    return Stack(scaler, tuple(classifiers), counts**-recipe.tilt)
+
+
+def normalised(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

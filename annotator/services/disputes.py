@@ -12,14 +12,16 @@ from annotator.domain.gold import settle
 from annotator.domain.label import Gold, Label
 from annotator.domain.paper import Paper, Unit
 from annotator.domain.scheme import Scheme
+from annotator.domain.suggestion import Guess
 from annotator.services.blindness import blind_papers, look
 from annotator.services.project import Project
 from annotator.services.snapshot import labelled_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
+from annotator.storage.tables.learning import StoredModel
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
 
-View = Literal["open", "decided"]
+View = Literal["open", "decided", "mistakes"]
 
 PAGE = 25
 
@@ -33,6 +35,7 @@ class Dispute:
     unit: Unit
     labels: tuple[Label, ...]
     decision: Gold | None
+    guess: Guess | None  # the model's, where it disputes a label
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,14 @@ def list_disputes(project: Project, lead: User, scheme: Scheme, view: View, page
         decided = set(
             session.scalars(select(Decision.unit_id).filter_by(scheme=scheme.name, current=True))
         )
-        units = _differing(session, scheme)
+        units, guesses = _differing(session, scheme), _likely_mistakes(session, scheme)
         visible = [(unit, paper) for unit, paper in units if paper not in blind]
         views: dict[View, list[tuple[int, int]]] = {
             "open": [pair for pair in visible if pair[0] not in decided],
             "decided": [pair for pair in visible if pair[0] in decided],
+            "mistakes": [pair for pair in guesses if pair[1] not in blind],
         }
-        shown = _disputes(session, scheme, views[view][(page - 1) * PAGE : page * PAGE])
+        shown = _disputes(session, scheme, views[view][(page - 1) * PAGE : page * PAGE], guesses)
     look(project, lead, {each.paper_id for each in shown}, "disagreements")
     counts = Counter({name: len(each) for name, each in views.items()})
     return Disputes(shown, counts, hidden=len(units) - len(visible))
@@ -78,7 +82,34 @@ def _differing(session: Session, scheme: Scheme) -> Sequence[tuple[int, int]]:
     ).all()
 
 
-def _disputes(session: Session, scheme: Scheme, units: Sequence[tuple[int, int]]) -> list[Dispute]:
+def _likely_mistakes(session: Session, scheme: Scheme) -> dict[tuple[int, int], Guess]:
+    """The model's guess by unit and paper row id, surest first, less what was settled since."""
+    stored = session.get(StoredModel, scheme.name)
+    mistakes = stored.mistakes if stored else []
+    settled = select(Decision.unit_id).filter_by(
+        scheme=scheme.name, basis="adjudicated", current=True
+    )
+    rows = session.execute(
+        select(PaperRow.key, UnitRow.key, UnitRow.id, PaperRow.id)
+        .join_from(PaperRow, UnitRow)
+        .where(PaperRow.key.in_({each["paper"] for each in mistakes}), PaperRow.excluded.is_(None))
+        .where(UnitRow.key.in_({each["unit"] for each in mistakes}), ~UnitRow.retired)
+        .where(UnitRow.id.not_in(settled))
+    )
+    ids = {(paper, unit): (unit_id, paper_id) for paper, unit, unit_id, paper_id in rows}
+    return {
+        ids[each["paper"], each["unit"]]: Guess(each["guessed"], each["confidence"])
+        for each in mistakes
+        if (each["paper"], each["unit"]) in ids
+    }
+
+
+def _disputes(
+    session: Session,
+    scheme: Scheme,
+    units: Sequence[tuple[int, int]],
+    guesses: dict[tuple[int, int], Guess],
+) -> list[Dispute]:
     papers = {
         paper_id: labelled_paper(session, scheme, session.get_one(PaperRow, paper_id))
         for paper_id in {paper_id for _, paper_id in units}
@@ -89,6 +120,13 @@ def _disputes(session: Session, scheme: Scheme, units: Sequence[tuple[int, int]]
         labels = tuple(each for each in labelled.labels if each.unit == key and each.round == 1)
         decision = settle(labelled, ("adjudicated", "imported")).gold.get(key)
         disputes.append(
-            Dispute(labelled.paper, paper_id, labelled.paper.units_by_id[key], labels, decision)
+            Dispute(
+                labelled.paper,
+                paper_id,
+                labelled.paper.units_by_id[key],
+                labels,
+                decision,
+                guesses.get((unit_id, paper_id)),
+            )
         )
     return disputes

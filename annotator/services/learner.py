@@ -18,6 +18,8 @@ from annotator.storage.tables.learning import StruckPhrase, Training
 from annotator.storage.tables.schemes import SchemeRow
 
 _SILENCE = timedelta(seconds=10)  # after this, a training's process is taken to be dead
+_RECENT_RUNS = 3
+_CURVE_STEP = 1.1  # each point of the learning curve has this many times the labels of the last
 _RETRY = timedelta(minutes=5)
 
 
@@ -82,7 +84,23 @@ def start_training(project: Project, scheme: str, only_if_idle: bool) -> Trainin
             return None
         training = Training(scheme=scheme, stamp=stamp(session, scheme))
         session.add(training)
+        session.flush()
+        _thin_history(session, scheme)
     return training
+
+
+def _thin_history(session: Session, scheme: str) -> None:
+    """A run follows every pause, so keep only recent ones and the learning curve's points."""
+    runs = session.scalars(select(Training).filter_by(scheme=scheme).order_by(Training.id)).all()
+    keep = {*runs[-_RECENT_RUNS:], *[run for run in runs if run.model][-1:]}
+    measured, labels = [run for run in runs if run.quality], -1
+    for run in measured:
+        if run.labels > labels * _CURVE_STEP or run is measured[-1]:
+            keep.add(run)
+            labels = run.labels
+    for run in set(runs) - keep:
+        if not is_running(run):
+            session.delete(run)
 
 
 def record_training(project: Project, training: Training, **values: Any) -> Training:

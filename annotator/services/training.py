@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from annotator.agreement.report import project_report
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
-from annotator.domain.snapshot import LabelledPaper
+from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.suggestion import Suggestion
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import Options
@@ -206,4 +208,12 @@ def _review(run: _Run) -> None:
         replace_queue(session, scheme.name, useful)
         stored = session.get_one(StoredModel, scheme.name)
         stored.mistakes, stored.useful_papers = mistakes, useful_papers
-    record_training(run.project, run.training, quality=quality(scheme, pairs))
+    record_training(run.project, run.training, quality=quality(scheme, pairs) | _people(run))
+
+
+def _people(run: _Run) -> dict[str, Any]:
+    """The annotators' agreement with each other, which is about the most that a model can reach."""
+    report = project_report(Snapshot(run.scheme, run.papers))
+    labels = {name: each["fleiss_kappa"]["value"] for name, each in report["labels"].items()}
+    kappa = report["fleiss_kappa"]["value"]
+    return {"annotators": {"kappa": kappa, "labels": labels, "independent": report["independent"]}}

@@ -19,7 +19,7 @@ _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 def add_template_functions(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters |= {"counted": counted, "ago": ago, "percent": percent}
+    app.jinja_env.filters |= {"counted": counted, "ago": ago, "percent": percent, "figure": figure}
     app.jinja_env.globals |= {
         "visitor": visitor,
         "here": here,
@@ -34,6 +34,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+def figure(value: float | None) -> str:
+    """A coefficient as the papers write it: .72."""
+    return "–" if value is None else f"{value:z.2f}".replace("0.", ".").replace("-", "−")
 
 
 def ago(moment: datetime) -> str:

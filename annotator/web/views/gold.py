@@ -1,5 +1,7 @@
 """The lead's list of disagreements, and settling them."""
 
+from typing import get_args
+
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -16,7 +18,7 @@ blueprint = Blueprint("gold", __name__, url_prefix="/disagreements")
 @leads
 def index() -> str:
     scheme, page = chosen_scheme(), max(request.args.get("page", 1, type=int), 1)
-    view: View = "decided" if request.args.get("view") == "decided" else "open"
+    view = next((each for each in get_args(View) if each == request.args.get("view")), "open")
     disputes = list_disputes(project(), me(), scheme, view, page)
     return render_template(
         "gold/index.html", scheme=scheme, view=view, page=page, page_size=PAGE, disputes=disputes

@@ -1,0 +1,52 @@
+"""The lead's pages about the model: how good it is, and the cue phrases that it learnt."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from annotator.services.cue_phrases import list_phrases, strike
+from annotator.services.model_report import model_report
+from annotator.storage.tables.learning import Training
+from annotator.web.access import leads, me, project
+from annotator.web.addresses import back
+from annotator.web.presenting import chosen_scheme
+
+blueprint = Blueprint("model", __name__, url_prefix="/model")
+
+
+@blueprint.get("")
+@leads
+def index() -> str:
+    scheme = chosen_scheme()
+    report = model_report(project(), me(), scheme.name)
+    return render_template(
+        "model/index.html", scheme=scheme, report=report, curve=_curve(report.measured)
+    )
+
+
+@blueprint.get("/phrases")
+@leads
+def phrases() -> str:
+    scheme = chosen_scheme()
+    found = list_phrases(project(), me(), scheme)
+    return render_template("model/phrases.html", scheme=scheme, phrases=found)
+
+
+@blueprint.post("/phrases")
+@leads
+def strike_phrase() -> ResponseReturnValue:
+    form = request.form
+    strike(project(), chosen_scheme(), form["label"], form["phrase"], struck="restore" not in form)
+    return back()
+
+
+def _curve(trainings: Sequence[Training]) -> list[dict[str, Any]]:
+    """The latest figure for each number of labels, with its share of the chart's width."""
+    by_size = {each.labels: each.kappa for each in trainings}
+    most = max(by_size, default=0) or 1
+    return [
+        {"labels": labels, "kappa": kappa, "x": labels / most}
+        for labels, kappa in sorted(by_size.items())
+    ]

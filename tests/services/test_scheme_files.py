@@ -1,0 +1,70 @@
+import os
+
+import pytest
+
+from annotator.services.assignments import assign
+from annotator.services.operations import save_operations
+from annotator.services.scheme_files import load_edited_files
+from annotator.services.schemes import get_guideline, get_scheme
+from tests.studies import add_person, give_labels, labelled, operation, run
+
+
+@pytest.fixture
+def ann(project, paper):
+    user = add_person(project, "ann")
+    run(
+        project, "scheme", "new", "stance", "--unit", "sentence", "--labels", "For, Against,Neither"
+    )
+    assign(project, [paper], "ann", "stance")
+    give_labels(project, user, paper, ["For", "Against"], "stance")
+    return user
+
+
+def edit(project, old, new, file="schemes/stance.toml"):
+    path = project.folder / file
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    return load_edited_files(project)
+
+
+def test_a_new_scheme_has_keys_and_a_guideline_outline(project, ann):
+    assert [label.key for label in get_scheme(project, "stance").labels] == ["1", "2", "3"]
+    assert "### Against" in get_guideline(project, "stance").text
+
+
+def test_renaming_keeps_stored_labels_and_those_still_on_their_way(project, paper, ann):
+    assert edit(project, 'name = "For"', 'name = "Pro"') == []
+    save_operations(project, ann, [operation(f"{paper}/s3", "For", "stance")])
+    labels = labelled(project, paper, "stance").labels
+    assert [each.label for each in labels] == ["Pro", "Against", "Pro"]
+
+
+def test_a_file_that_drops_a_label_in_use_is_refused(project, ann):
+    [problem] = edit(project, '"For"', '"Pro"')
+    assert 'keep id = "For"' in problem
+    assert get_scheme(project, "stance").names[0] == "For"
+    assert "schemes/stance.toml" in run(project, "status", status=1).stderr
+
+
+def test_an_old_copy_of_a_file_does_not_undo_a_newer_version(project, ann):
+    path = project.folder / "guidelines" / "stance.md"
+    old = path.read_bytes()
+    edit(project, "Principles", "Ground rules", "guidelines/stance.md")
+    path.write_bytes(old)
+    os.utime(path, (0, 0))
+    load_edited_files(project)
+    assert get_guideline(project, "stance").number == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "cause"),
+    [
+        ("../up", "A,B", "cannot name a scheme"),
+        ("zones", "A,B", "already a scheme"),
+        ("one", "A", "two labels or more"),
+        ("twice", "A,a", "two labels have"),
+    ],
+)
+def test_a_scheme_that_cannot_be_made_says_why_and_writes_nothing(project, name, labels, cause):
+    said = run(project, "scheme", "new", name, "--unit", "citation", "--labels", labels, status=1)
+    assert cause in said.stderr
+    assert len(list((project.folder / "schemes").iterdir())) == 2

@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import select, update
+
+from annotator.services.assignments import assign
+from annotator.services.decisions import decide
+from annotator.services.desk import paper_for
+from annotator.services.learner import due_schemes
+from annotator.services.models import load_model
+from annotator.services.suggestions import load_suggestions, suggestions_for
+from annotator.services.training import train_scheme
+from annotator.storage.tables.learning import StoredModel, Training
+from tests.studies import add_person, bring_in_text, give_labels, run
+
+ZONES = ["BACKGROUND", "OTHER", "CONTRAST", "AIM", "BASIS", "OWN", "OWN", "BASIS"]
+
+
+@pytest.fixture
+def ann(project, paper):
+    user = add_person(project, "ann")
+    assign(project, [paper], "ann", "zones", blind=False)
+    return user
+
+
+def shown_to(project, user):
+    with project.database.read() as session:
+        stored = suggestions_for(session, user.id, 1, "zones")
+        return stored.source, load_suggestions(stored)
+
+
+def test_there_are_suggestions_before_the_first_label(project, paper, ann):
+    assert train_scheme(project, "zones").model == "cues"
+    suggestions = paper_for(project, ann, paper, "zones")["suggestions"]
+    assert suggestions[f"{paper}/s4"]["label"] == "AIM"
+    assert 0 < suggestions[f"{paper}/s4"]["confidence"] <= 1
+
+
+def test_nobody_is_shown_what_was_learnt_from_anothers_labels_on_the_paper(project, paper, ann):
+    ben = add_person(project, "ben")
+    train_scheme(project, "zones")
+    _, before = shown_to(project, ben)
+    give_labels(project, ann, paper, ["TEXTUAL"] * 8)
+    train_scheme(project, "zones")
+    assert shown_to(project, ben) == ("fold", before)
+    source, own = shown_to(project, ann)
+    assert (source, own != before) == ("full", True)
+
+
+def test_gold_on_a_paper_keeps_the_full_model_from_everyone(project, paper, ann, lead):
+    decide(project, lead, "zones", f"{paper}/s1", "AIM")
+    train_scheme(project, "zones")
+    assert shown_to(project, ann)[0] == "fold"
+
+
+def test_a_duplicate_shares_its_twins_fold(project, ann):
+    title = "Street lamps and the dawn chorus"
+    first, second = (bring_in_text(project, name, title=title) for name in ("wrens", "larks"))
+    ben = add_person(project, "ben")
+    assign(project, [first], "ann", "zones")
+    assign(project, [second], "ben", "zones")
+    give_labels(project, ann, first, ZONES)
+    train_scheme(project, "zones")
+    assert paper_for(project, ben, second, "zones")["model"] == "cues"
+
+
+def test_a_failed_training_keeps_the_last_model_and_says_why(project, paper, ann, lead, client_of):
+    train_scheme(project, "zones")
+    before = shown_to(project, ann)
+    (project.folder / "lexicons").mkdir()
+    (project.folder / "lexicons" / "ours.toml").write_text("[[[", "utf-8")
+    assert "ours.toml" in run(project, "train", status=1).stderr
+    assert shown_to(project, ann) == before
+    page = client_of("lead").get("/model").text
+    assert "ours.toml" in page
+    assert "last good model is still in use" in page
+
+
+def test_a_model_that_we_did_not_sign_is_retrained_and_never_unpickled(project, paper, ann):
+    give_labels(project, ann, paper, ZONES)
+    train_scheme(project, "zones")
+    with project.database.write() as session:
+        session.execute(update(StoredModel).values(pickle=b"no unpickler could read this"))
+    assert load_model(project, "zones").labels_used == 8
+
+
+def test_training_is_due_once_after_labels_pause(project, paper, ann):
+    settings = project.config.learner.model_copy(update={"pause_seconds": 0})
+    eager = replace(project, config=project.config.model_copy(update={"learner": settings}))
+    assert sorted(due_schemes(eager)) == ["citations", "zones"]
+    run(project, "train")
+    assert due_schemes(eager) == []
+    give_labels(project, ann, paper, ZONES)
+    assert due_schemes(eager) == ["zones"]
+
+
+def test_a_run_that_gave_way_is_finished_later_and_history_stays_short(project, paper, ann):
+    give_labels(project, ann, paper, ZONES)
+    for _ in range(6):
+        assert train_scheme(project, "zones", give_way=lambda: True).quality is None
+    assert "zones" in due_schemes(project)
+    with project.database.read() as session:
+        assert len(session.scalars(select(Training)).all()) == 3

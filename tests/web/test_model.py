@@ -1,0 +1,35 @@
+from annotator.services.assignments import assign
+from annotator.services.models import load_model
+from annotator.services.training import train_scheme
+from tests.studies import add_person, bring_in_text, give_labels
+
+
+def test_the_page_says_what_to_expect_before_any_training(lead, client_of):
+    assert "There is no model yet" in client_of("lead").get("/model").text
+
+
+def test_the_page_gives_quality_acceptance_and_the_annotators_agreement(project, lead, client_of):
+    papers = [bring_in_text(project, name) for name in ("wrens", "larks", "tits")]
+    for name, last in (("ann", "AIM"), ("ben", "OWN")):
+        user = add_person(project, name)
+        assign(project, papers[:2], name, "zones")
+        for paper in papers[:2]:
+            give_labels(project, user, paper, ["OWN", "OWN", "AIM", last], shown="OWN")
+    train_scheme(project, "zones")
+    page = client_of("lead").get("/model").text
+    assert "first guess is right for" in page
+    assert "They kept 62% of 16 suggestions" in page
+    assert '<td class="number">.47</td>' in page  # 7/15
+    assert "On tits" in page
+
+
+def test_a_struck_phrase_is_not_learnt_again(project, lead, paper, client_of):
+    assign(project, [paper], "lead", "citations")
+    give_labels(project, lead, paper, {"c2": "PUse"}, "citations", evidence="use the detector")
+    train_scheme(project, "citations")
+    client, address = client_of("lead"), "/model/phrases?scheme=citations"
+    assert "1 time" in client.get(address).text
+    client.post(address, data={"label": "PUse", "phrase": "use the detector"})
+    train_scheme(project, "citations")
+    assert load_model(project, "citations").cue_phrases == ()
+    assert "<s>use the detector</s>" in client.get(address).text

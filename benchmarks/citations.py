@@ -58,6 +58,7 @@ def measure(misses: list[Miss] | None = None) -> list[Figure]:
         ("The same with the markup removed, F", _f(truth, unaided, "JATS bare", misses), ""),
         ("az with its markup removed: formal spans, F", az_f("formal"), ">= 0.96"),
         ("az with its markup removed: names without a date, F", az_f("name"), ""),
+        ("az with its markup removed: self-citations, F", az_f("self"), ""),
         ("Errors on the hard sentence boundaries", len(errors), "<= 15"),
         ("CPU time to read a JATS paper, ms", round(milliseconds), ""),
     ]
@@ -126,9 +127,10 @@ def _az_spans(path: Path) -> list[list[tuple[object, ...]]]:
         paper = scixml.read(Source(path.name, path.stem, version))[0].paper
         sides.append(
             [
-                (unit.citation.kind, paper.id, unit.sentence.id, unit.citation.start, unit.text)
+                (kind, paper.id, unit.sentence.id, citation.start, unit.text)
                 for unit in paper.citations
-                if unit.citation
+                if (citation := unit.citation)
+                for kind in (citation.kind, "self")[: 1 + citation.is_self]
             ]
         )
     return sides

@@ -32,7 +32,9 @@ def assemble(paper_id: str, draft: Draft) -> Paper:
     ]
     vocabulary = Vocabulary(block.text for _, block in running)
     own = own_references(authors, references)
-    marked = mark_citations(running, references, own, vocabulary, trust_marks=draft.marks_citations)
+    marked = mark_citations(
+        running, references, vocabulary, trust_marks=draft.marks_citations, own=own
+    )
     paragraphs = _paragraphs(marked, Splitter(vocabulary), own)
     sections = tuple(
         Section(

@@ -4,7 +4,7 @@ import re
 
 from annotator.importers.draft import Block
 
-_MARKS = re.compile(r"\([^()]*\)|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉]+")
+_MARKS = re.compile(r"\([^()]*\)|\d(?:st|nd|rd|th)\b|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉]+")
 _DEGREE = re.compile(r"(Ph\.?D|M\.?D|M\.?Sc|B\.?Sc|MPH|Jr|Sr|II|III|IEEE|.*Member|Fellow)\.?|[a-z]")
 _PLACE = re.compile(
     r"\b(universi|institut|departm|dept|school|college|laborator|labs?\b|cent(er|re)\b|faculty"

@@ -72,6 +72,11 @@ def _split_abstract(item: Heading | Block) -> Content:
 
 def _take_title(title: str, content: Content) -> tuple[str, Content]:
     first = content[0] if content else None
+    heading = next((each for each in content if isinstance(each, Heading)), Heading(""))
+    if not title and isinstance(first, Block) and _is_abstract(heading) and not first.marks:
+        line, *others = unraised(first).strip().split("\n")  # a title page set by hand
+        if len(line) < 300 and not line.strip().endswith("."):
+            return line.strip(", "), [*map(Block, filter(str.strip, others)), *content[1:]]
     if not isinstance(first, Heading):
         return title, content
     if title:

@@ -111,7 +111,7 @@ def _set_passage(passage: Passage, style: Style) -> Block:
     pieces = [x() if callable(x) else x for x in passage.pieces if x != ""]
     for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
         if isinstance(piece, Cluster):
-            touches = not isinstance(before, str) or bool(before[-1:].strip(" \n(["))
+            touches = not isinstance(before, str) or bool(before[-1:].strip(" \n([–-"))
             _set_cluster(piece, style, writer, touches)
         elif isinstance(piece, Raised):
             writer.raised.append((len(writer), len(writer) + len(piece.text)))

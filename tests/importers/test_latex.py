@@ -15,7 +15,8 @@ BIB = "@book{lee, author={Ann Lee}, year=1999}\n@book{kim, author={Bo Kim and Cy
 
 
 def paper(body, preamble="", **files):
-    text = f"\\documentclass{{article}}{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}} Not this."
+    text = rf"\documentclass{{article}}{preamble}\begin{{document}} {body}"
+    text += "\n\\end{document} Not this."
     companions = {name.replace("_", "."): content.encode() for name, content in files.items()}
     return read(Source("a.tex", "a", text.encode(), companions))[0]
 
@@ -31,6 +32,7 @@ def paper(body, preamble="", **files):
         (r"\newif\ifdraft\drafttrue A \ifdraft draft\else final\fi", "A draft"),
         (r"\newcommand{\sys}[2][big]{#1 #2\xspace}A \sys{cat} or \sys[a]{b}.", "A big cat or a b."),
         (r"\def\pair(#1,#2){#2#1}\newcommand\todo[1]{}A \todo{x}cat", "A cat"),
+        (r"\newacronym{nn}{NN}{neural net}Two \glspl{nn}", "Two NNs"),
         (r"\newenvironment{aside}{(}{)}A \begin{aside}b\end{aside}", "A (b)"),
     ],
 )
@@ -54,6 +56,26 @@ def test_title_authors_abstract_and_sections():
         (1, "abstract"), (1, "body"), (2, "body"), (3, "body"), (1, "back")
     ]  # fmt: skip
     assert sentences(document) == ["Short.", "See §1.1.", "We have some.", "Extra."]
+
+
+def test_a_title_page_set_by_hand():
+    document = paper(
+        r"{\Large Zones}\newline Ann Lee$^1$, Bo Kim \\ Ely \section*{Abstract} Short."
+    )
+    assert (document.paper.title, document.paper.authors) == ("Zones", ("Ann Lee", "Bo Kim"))
+    assert sentences(document) == ["Short."]
+
+
+def test_an_abstract_given_as_several_arguments():
+    document = paper(r"\title{T}\abstract{We ask.}{We find.}{}\maketitle It begins here.")
+    assert sentences(document) == ["We ask.", "We find.", "It begins here."]
+    assert [kind for _, _, kind in headings(document)] == ["abstract", "body"]
+
+
+def test_linguistic_examples_are_shown_but_not_labelled():
+    document = paper("One. \\begin{exe}\\ex Der Hund \\end{exe} Two.\n\\ex. Le chien\n\nThree.")
+    assert sentences(document) == ["One.", "Two.", "Three."]
+    assert shown(document, "example") == ["Der Hund", "Le chien"]
 
 
 def test_floats_notes_and_formulas_never_cut_a_sentence():

@@ -19,7 +19,8 @@ def test_pandoc_citations_are_set_as_text_and_linked(tmp_path):
     text = "As @mu [p. 3] says, it holds [see @lee, ch. 2; @lee2]. Ask @someone or a@b.org [@gone]."
     document = read_one(tmp_path, {"a.md": text, "refs.bib": BIB})
     assert sentences(document) == [
-        "As Müller and van der Berg (2001, p. 3) says, it holds (see Lee, 1999a, ch. 2; Lee, 1999b).",
+        "As Müller and van der Berg (2001, p. 3) says, "
+        "it holds (see Lee, 1999a, ch. 2; Lee, 1999b).",
         "Ask @someone or a@b.org (gone).",
     ]
     assert [author for _, author in cited(document)] == ["Müller", "Lee", "Lee", None]
@@ -59,7 +60,8 @@ def test_front_matter(tmp_path):
 def test_title_byline_and_reference_list_in_the_text(tmp_path):
     text = (
         "# Zones\n\nAnn Lee^1^ and Bo Kim^2^\n\nUniversity of Ely\n\n## Aims\n\nIt holds [2].\n\n"
-        "## References\n\n1. Abel AB. On the first thing. Mind. 1999;3:1-9.\n1. Baker BC. On another. Mind. 2000;4:2-8.\n"
+        "## References\n\n1. Abel AB. On the first thing. Mind. 1999;3:1-9.\n"
+        "1. Baker BC. On another. Mind. 2000;4:2-8.\n"
     )
     document = read_one(tmp_path, {"a.md": text})
     assert (document.paper.title, document.paper.authors) == ("Zones", ("Ann Lee", "Bo Kim"))

@@ -40,7 +40,8 @@ def test_one_annotators_second_row_is_the_texts_second_occurrence():
 def test_citations_share_their_sentence_and_keep_their_span_and_context():
     (document,) = table(
         "document,before,text,after,citation,start,end,label\n"
-        "p,Earlier.,See Lee 99 and Kim,Later.,Kim,,,X\np,Earlier.,See Lee 99 and Kim,Later.,,4,10,Y\n"
+        "p,Earlier.,See Lee 99 and Kim,Later.,Kim,,,X\n"
+        "p,Earlier.,See Lee 99 and Kim,Later.,,4,10,Y\n"
     )
     assert [unit.text for unit in document.paper.citations] == ["Lee 99", "Kim"]
     assert labelled(document) == [("c2", None, "X"), ("c1", None, "Y")]

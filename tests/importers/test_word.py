@@ -18,8 +18,9 @@ STYLES = '<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>
 ITEM = {"title": "Measures", "author": [{"family": "Lee"}], "issued": {"date-parts": [["1999"]]}}
 CSL = json.dumps({"citationItems": [{"itemData": ITEM}]})
 ENDNOTE = (
-    "<EndNote><Cite><record><contributors><authors><author>Lee, A.</author></authors></contributors>"
-    "<titles><title>Measures</title></titles><dates><year>1999</year></dates></record></Cite></EndNote>"
+    "<EndNote><Cite><record><contributors><authors><author>Lee, A.</author></authors>"
+    "</contributors><titles><title>Measures</title></titles>"
+    "<dates><year>1999</year></dates></record></Cite></EndNote>"
 )
 
 

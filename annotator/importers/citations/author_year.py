@@ -100,7 +100,7 @@ def _possible_starts(text: str, floor: int, end: int) -> list[int]:
     """Where the names might begin, furthest first."""
     clause = max([floor, *(sign.end() for sign in _CLAUSE_END.finditer(text, floor, end))])
     tokens = list(_TOKEN.finditer(text, clause, end))
-    starts = []
+    starts: list[int] = []
     for token in reversed(tokens):
         word = token.group()
         if _NAME_TOKEN.fullmatch(word) or (word in PARTICLES and starts):

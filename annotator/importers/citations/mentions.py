@@ -20,6 +20,7 @@ _WORD_BEFORE = re.compile(r"(?<![^\s(])([^\W\d_]+) $")
 # "Brown Corpus", "Ford Foundation", "Hill, 2010"
 _PART_OF_A_NAME = re.compile(r" [A-Z][a-z]|,? \(?\d{4}|,? (?:Inc|Ltd|Co)\b|, [A-Z]{2}\b")
 _INITIAL = re.compile(r"\b[A-Z]\. $")  # "a gift from A. Lee" names a person, not a work
+_NO_GIVEN_NAME = re.compile(r"[.:]|,? \(?\d{4}")
 _LEADS_TO_CITATION = re.compile(r"(?: ?['’]s?)?[ ,.]{0,2}[(\[]? ?")
 
 
@@ -100,5 +101,6 @@ def _is_by_a_person(reference: Reference) -> bool:
     """A lone word before the title, such as "Python. 2020.", is a product or a firm."""
     if not reference.authors or is_organisation(reference.authors[0]):
         return False
-    lone = re.match(rf"{re.escape(reference.authors[0])}(?:[.:]|,? \(?\d{{4}})", reference.text)
+    name = reference.authors[0]
+    lone = reference.text.startswith(name) and _NO_GIVEN_NAME.match(reference.text, len(name))
     return len(reference.authors) > 1 or not lone

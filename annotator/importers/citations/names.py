@@ -20,7 +20,10 @@ OTHERS = r"(?:et\.? ?al(?![a-z])\.?|(?:and|&) (?:others|colleagues|co-?workers|c
 AND = r"(?:and|&|und|et|y)"
 
 _SURNAME = rf"(?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
-_DOTTED = rf"{CAPITAL}{{1,2}}(?:(?:(?<=[CPTZ])h)?\.|(?=-.\.))(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
+_DOTTED = (  # "L.", "L. J.", "X.-Y.", "X-y." and "Ph."
+    rf"{CAPITAL}{{1,2}}(?:(?:(?<=[CPTZ])h)?\.|(?=-.\.))"
+    rf"(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
+)
 _INITIALS = rf"(?:{_DOTTED}|{CAPITAL}(?:[- ]?{CAPITAL}){{0,3}}(?![\w'’]))"
 _GIVEN = rf"{NAME}(?: (?:{_INITIALS}|{NAME})){{0,3}}?"
 _JUNIOR = r"(?:,? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?)?"
@@ -135,12 +138,10 @@ def _match_any(forms: tuple[re.Pattern[str], ...], text: str, at: int) -> re.Mat
 
 def initials_of(surname: str, entry: str) -> list[str]:
     """The folded first initial of each author of a reference who has this surname."""
-    for surname_first in (True, False):
-        found = [
-            fold(person.given)[:1]
-            for person in read_authors(entry, surname_first)[0]
-            if person.given and spellings(person.surname) & spellings(surname)
-        ]
-        if found:
-            return found
-    return []
+    order = puts_surname_first(entry)
+    return [
+        fold(person.given)[:1]
+        for surname_first in ((order > 0,) if order else (True, False))
+        for person in read_authors(entry, surname_first)[0]
+        if person.given and spellings(person.surname) & spellings(surname)
+    ]

@@ -17,10 +17,10 @@ from annotator.importers.spans import Cover
 def mark_citations(
     running: Sequence[tuple[SectionKind, Block]],
     references: Sequence[Reference],
-    own: Container[str],
     vocabulary: Vocabulary,
     *,
     trust_marks: bool,
+    own: Container[str] = (),
 ) -> list[Block]:
     """The blocks with their final marks, in order. An unresolved reference is "".
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from annotator.domain.paper import Reference
 from annotator.importers.citations.names import (
-    AND,
     NAME,
     puts_surname_first,
     read_authors,
@@ -17,7 +16,7 @@ from annotator.importers.normalise import clean
 _BULLET = re.compile(r"[•*·▪-] ")
 _DATE = re.compile(rf"\b(?:{YEAR}|{UNDATED})")
 _DATE_NEXT = re.compile(rf"[ .,]*(?:\((?:{YEAR}|{UNDATED})|{YEAR}[a-z]?[.,:] )")
-_UNFINISHED = re.compile(rf"(?:[,;:&–-]|\b{AND}|\b[Ii]n)$")
+_UNFINISHED = re.compile(r"(?:[,;:&–-]|\band|\b[Ii]n)$")
 _ENDS_ON_NUMBER = re.compile(r"\d\)?\.$")
 _ENDS_ON_WORD = re.compile(r"[a-z]{2}\.$")
 # "In Proceedings of" and "New York, NY: Acme"
@@ -87,7 +86,7 @@ def _by_indentation(rows: list[str]) -> list[int]:
 
 def _by_wording(texts: list[str]) -> list[int]:
     """An entry opens with authors, once the one before it has a date and has come to a stop."""
-    surname_first = puts_surname_first(texts[0]) >= 0
+    surname_first = (puts_surname_first(texts[0]) or sum(map(puts_surname_first, texts[:60]))) >= 0
     paragraphs = max(map(len, texts)) > _WIDEST_WRAPPED_LINE or all(map(_DATE.search, texts))
     starts, dated = [0], False
     for index, (before, text) in enumerate(pairwise(texts), 1):

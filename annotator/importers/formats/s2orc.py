@@ -36,7 +36,7 @@ def read(source: Source) -> list[Document]:
             own_id = record.get("paper_id") or record.get("corpusid") or f"{source.id}-{number}"
             annotated = isinstance(record.get("content") or record.get("body"), dict)
             draft = _annotated_draft(record) if annotated else _draft(record)
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
             raise UserError(
                 f"record {number} is not laid out as S2ORC's are. Download it again, unedited."
             ) from None
@@ -162,7 +162,9 @@ def _annotated_draft(record: Record) -> Draft:
     for span in _spans(body, "figurecaption"):
         placed.append((span["start"], Block(span["text"], "caption")))
     abstract = [block(span) for span in _spans(body, "abstract")]
-    opening = [Heading("Abstract", kind="abstract"), *abstract, Heading("")] if abstract else []
+    opening: list[Heading | Block] = []
+    if abstract:
+        opening = [Heading("Abstract", kind="abstract"), *abstract, Heading("")]
     given, surnames = _spans(body, "authorfirstname"), _spans(body, "authorlastname")
     return Draft(
         title=_text(record, "title") or "".join(span["text"] for span in _spans(body, "title")[:1]),
@@ -178,7 +180,7 @@ def _annotated_draft(record: Record) -> Draft:
 def _spans(part: Record, *names: str) -> list[Record]:
     """One kind of span, in order, each with its `text`. The files hold the lists as strings."""
     annotations = part.get("annotations") or {}
-    spans = next(filter(None, map(annotations.get, names)), [])
+    spans: str | list[Record] = next(filter(None, map(annotations.get, names)), [])
     by_place = {
         (int(span["start"]), int(span["end"]), str(span.get("attributes"))): span.get("attributes")
         for span in (json.loads(spans) if isinstance(spans, str) else spans) or ()

@@ -31,10 +31,10 @@ def read(source: Source) -> list[Document]:
     content = tuple(reader.content(root, 0, "body"))
     if not reader.sentences:
         raise UserError("it has no S or A-S sentences. Check that it is a whole SciXML paper.")
-    authors = root.xpath("AUTHORLIST/AUTHOR | AUTHORS/AUTHOR | CURRENT_AUTHORLIST/CURRENT_AUTHOR")
+    authors = [each for part in root for each in part if each.tag in ("AUTHOR", "CURRENT_AUTHOR")]
     draft = Draft(
         title=text_of(root.find("TITLE")) or text_of(root.find("CURRENT_TITLE")),
-        authors=tuple(" ".join(author.itertext()) for author in authors),  # type: ignore[union-attr]
+        authors=tuple(" ".join(map(str, author.itertext())) for author in authors),
         year=year_in(text_of(root.find("METADATA//YEAR"))),
         content=content,
         references=tuple(map(_reference, root.iter("REFERENCE"), count())),

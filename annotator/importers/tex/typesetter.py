@@ -17,6 +17,7 @@ _SCRIPTS = {
     "_": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
 }
 _RELATIONS = set("=≤≥≠≈∈→×±≡∝")
+_OPERATORS = set("∼·⋅⊆⊂∪∩")
 _LENGTH = re.compile(r"=|[-+]?[\d.]+(pt|em|ex|cm|mm|in|mu)?|plus|minus|\\\w*skip| ")
 
 
@@ -33,6 +34,10 @@ class Typesetter:
             "^": lambda: self._script("^"),
             "_": lambda: self._script("_"),
             "\\\\": self._line_break,
+            "\\newline": self._line_break,
+            "\\newacronym": self._new_acronym,
+            "\\gls": lambda: self._acronym(""),
+            "\\glspl": lambda: self._acronym("s"),
             "\\par": lambda: self.out.append(" "),
             "\\xspace": self._space_before_a_word,
             "\\url": lambda: self.out.append(source_of(self.stream.argument())),
@@ -48,6 +53,7 @@ class Typesetter:
         self.commands |= dict.fromkeys(("\\SI", "\\qty"), self._quantity)
         self.macros = Macros(self.stream, self.commands)
         self._in_mathematics = False
+        self._acronyms: dict[str, Tokens] = {}
 
     def pieces(self, tokens: Tokens) -> list[Piece]:
         """What these tokens give, kept apart from `out`."""
@@ -75,6 +81,8 @@ class Typesetter:
         elif token in UNREAD:
             self.stream.skip(UNREAD[token])
             self.out.append(" " if token in ("\\hspace", "\\linebreak") else "")
+            if token in ("\\bibinfo", "\\bibfield") and self.stream.peek() == " ":
+                self.stream.next()  # it stands between the arguments
         elif token in ACCENTS:
             letters = self.words(self.stream.argument()).replace("ı", "i")
             self.out.append(letters[0] + ACCENTS[token] + letters[1:] if letters else token[1:2])
@@ -93,7 +101,9 @@ class Typesetter:
 
     def _character(self, character: str) -> None:
         """TeX drops the space after a command, but sets its own round a relation."""
-        spaced = self._in_mathematics and character in _RELATIONS
+        spaced = self._in_mathematics and (
+            character in _RELATIONS or (character in _OPERATORS and self.out[-1:] == [" "])
+        )
         self.out.append(f" {character} " if spaced else character)
 
     def _unknown(self, command: str) -> None:
@@ -135,6 +145,15 @@ class Typesetter:
         number, unit = self.stream.argument(), self.stream.argument()
         names = [each if each == "\\percent" else each.lstrip("\\") or each for each in unit]
         self.stream.push([*number, " ", *names])
+
+    def _new_acronym(self) -> None:
+        self.stream.optional()
+        key, short, _ = (self.stream.argument() for _ in range(3))
+        self._acronyms[source_of(key)] = short
+
+    def _acronym(self, ending: str) -> None:
+        key = self.stream.argument()
+        self.stream.push([*self._acronyms.get(source_of(key), key), *ending])
 
     def _first_of_two(self) -> None:
         first = self.stream.argument()

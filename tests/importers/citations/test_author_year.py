@@ -137,6 +137,13 @@ def test_a_name_shared_by_several_of_the_authors_own_works_is_a_self_citation():
     assert [(u.citation.reference, u.citation.is_self) for u in paper.citations] == [(None, True)]
 
 
+@pytest.mark.parametrize(("author", "is_self"), [("Yan Wu", True), ("Lin Wu", False)])
+def test_initials_are_checked_where_given_names_come_first(author, is_self):
+    references = ["Yan Wu, Lin Lee, and Su Kim. 2003. Owls."]
+    paper = paper_of("Wu et al. (2003) count.", references, authors=(author,))
+    assert paper.citations[0].citation.is_self == is_self
+
+
 def test_a_compound_surname_is_matched_for_self_citation():
     paper = paper_of("See van der Berg (2010).", REFERENCES, authors=("Karel van der Berg Jr.",))
     assert paper.citations[0].citation.is_self

@@ -31,6 +31,7 @@ _UNREAD = re.compile(
 _ARGUMENTS = {"minipage": "ooom", "multicols": "m", "list": "mm", "adjustwidth": "mm"}
 _ARGUMENTS |= {"spacing": "m", "otherlanguage": "m", "CJK": "mm", "adjustbox": "m"}
 _INLINE = {"small", "footnotesize", "em", "sloppypar", "subequations", "otherlanguage", "CJK"}
+_KEPT = {"\\thanks", "\\TeX", "\\LaTeX", "\\BibTeX"}  # authors redefine these only for their looks
 _SETTINGS = "documentclass usepackage RequirePackage PassOptionsToPackage setcitestyle citestyle"
 
 
@@ -55,13 +56,14 @@ class Manuscript(Typesetter):
         self._in_list = False
         self._add_commands()
         environments = {"abstract", "thebibliography", "document", "figure", "table", "equation"}
-        self.macros = Macros(self.stream, self.commands.keys() | environments | {"\\thanks"})
+        self.macros = Macros(self.stream, self.commands.keys() | environments | _KEPT)
 
     def _add_commands(self) -> None:
         stream = self.stream
         actions: dict[str, Callable[[], object]] = {
             "par": self.end_paragraph,
-            "item ex": self._item,
+            "item": self._item,
+            "ex exg": self._example,
             "textbf": lambda: self._bold(stream.argument()),
             "bf bfseries": self._bold_group,
             "begin": self._begin,
@@ -163,8 +165,19 @@ class Manuscript(Typesetter):
 
     def _command_as_section(self, title: str, kind: SectionKind) -> None:
         self._heading(Heading(title, APART, kind))
-        if self.stream.take("{"):
-            self.stream.push([*self.stream.until("}"), "\\end", "{", kind, "}"])
+        tokens: list[str] = []
+        while self.stream.take("{"):  # a structured abstract has an argument for each part
+            tokens += [*self.stream.until("}"), " "]
+        if tokens:
+            self.stream.push([*tokens, "\\end", "{", kind, "}"])
+
+    def _example(self) -> None:
+        r"""linguex's `\ex.` runs to the paragraph's end; gb4e's `\ex` is inside an environment."""
+        self.out.append("\n")
+        if self.stream.peek() == ".":
+            tokens = self.stream.until("\\par")[1:]
+            tokens = [x for x in tokens if not re.fullmatch(r"\\[a-z]g?", x)]
+            self._counted("Example", ["\\\\" if x == "." else x for x in tokens], "example")
 
     def _item(self) -> None:
         self.end_paragraph()
@@ -282,8 +295,8 @@ class Manuscript(Typesetter):
             self._count(name)
         pieces = self.pieces(tokens)
         if kind:
-            self.end_paragraph()
             self._asides.append(Passage(pieces, kind))
+            self.end_paragraph()
         self._current = outer
 
     def _aside(self, kind: ParagraphKind, unread: str = "o") -> None:

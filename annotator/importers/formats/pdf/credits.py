@@ -49,7 +49,7 @@ def find_authors(byline: list[Passage]) -> tuple[str, ...]:
 
 def _name_groups(passage: Passage) -> list[list[Line]]:
     """The passage's lines down to the first address."""
-    lines = []
+    lines: list[Line] = []
     for line in passage.lines:
         if line.font != passage.lines[0].font or (
             lines and _NOT_A_NAME.search(line.text) and not _names([line])

@@ -46,7 +46,7 @@ def flow(parts: list[Part], speller: Speller) -> list[Heading | Block]:
         else:
             text, raised = speller.join(group.lines)
             bullet = BULLET.match(text)
-            cut = bullet.end() if bullet and not raised[:1] == ((0, 1),) else 0
+            cut = bullet.end() if bullet and raised[:1] != ((0, 1),) else 0
             spans = tuple((start - cut, end - cut) for start, end in raised if start >= cut)
             content.append(Block(text[cut:], group.role, raised=spans))
     return content
@@ -81,16 +81,13 @@ def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
         return False
     if not above.is_closed:
         return (
-            (full
-            and last.text[-1] != ":")
+            (full and last.text[-1] != ":")
             or not first.text[0].isupper()
             or (full and below.indent < 0.5 and between != "formula")
         )
     turned = first.page != last.page or first.y < last.y
-    indented = (
-        first.left > min(line.left for line in below.lines) + 0.5 * first.size
-        or (len(below.lines) == 1
-        and below.indent > 0.5)
+    indented = first.left > min(line.left for line in below.lines) + 0.5 * first.size or (
+        len(below.lines) == 1 and below.indent > 0.5
     )
     return (
         full and not indented and (turned or first.text[0].islower() or last.text.endswith(" al."))

@@ -104,8 +104,7 @@ def split_run_in(passage: Passage, body: Body) -> tuple[list[Line], Passage] | N
                 lambda word: (
                     word.font == first.font
                     or (word.font.bold and first.font.bold)
-                    or (not any(map(str.isalnum, word.text))
-                    and word.text not in "(“‘[")
+                    or (not any(map(str.isalnum, word.text)) and word.text not in "(“‘[")
                 ),
                 line.words[skip:],
             )
@@ -157,7 +156,7 @@ def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
 
 
 def _numbered_levels(titles: list[str]) -> list[int | None]:
-    """Sections count 1, 1.1, 1.1.1 or I, A, 1. In a paper that does neither, numbers mark a list."""
+    """Sections count 1, 1.1, 1.1.1 or I, A, 1. In any other paper, numbers mark a list."""
     numbers = [SECTION_NUMBER.match(title) for title in titles]
     if (
         sum(bool(_MAIN_PART.fullmatch(title)) for title in titles) > 1

@@ -153,7 +153,7 @@ def _text_columns(boxes: list[Box], body: Body) -> dict[Box, Column]:
             )
             if full >= 2:
                 texts.append(box)
-    columns = {}
+    columns: dict[Box, Column] = {}
     for box in texts:
         reach = 0.3 * (box.right - box.left)
         around = [

@@ -126,11 +126,10 @@ def _extent(
 
 
 def _ends_list(passage: Passage, size: float, body: Body) -> bool:
-    if (
-        is_named_heading(passage)
-        or (IMPRINT.match(passage.text)
+    if is_named_heading(passage) or (
+        IMPRINT.match(passage.text)
         and passage.lines[0] is passage.box.lines[0]
-        and not passage.text.lower().startswith(("doi", "http")))
+        and not passage.text.lower().startswith(("doi", "http"))
     ):
         return True
     if not looks_like_heading(passage, body):
@@ -250,7 +249,7 @@ def _by_tags(lines: list[Line]) -> list[Entry]:
 
 
 def _by_shape(columns: list[list[Line]]) -> list[Entry]:
-    """Entries with no labels are told apart by indentation, by spacing, or failing both by words."""
+    """Unlabelled entries are told apart by indentation, by spacing, or failing both by words."""
     pairs = [pair for column in columns for pair in pairwise(column)]
     indented = sum(abs(below.left - above.left) > 0.4 * below.size for above, below in pairs)
     tight = _spacing(columns)
@@ -276,8 +275,10 @@ def _by_shape(columns: list[list[Line]]) -> list[Entry]:
                 room = line is not column[0] and has_room(last, line, right)
                 begins = done and (
                     room
-                    or (bool(_AUTHOR.match(line.text))
-                    and (ends_sentence(last) or last.text[-1].isdigit() or line is column[0]))
+                    or (
+                        bool(_AUTHOR.match(line.text))
+                        and (ends_sentence(last) or last.text[-1].isdigit() or line is column[0])
+                    )
                 )
             if begins:
                 entries.append(Entry("", []))

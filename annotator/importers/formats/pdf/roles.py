@@ -91,11 +91,10 @@ class _Walk:
             ):
                 return None
             if passage not in self._candidates:
-                wordy = (
-                    passage.is_prose
-                    or ((passage.is_closed or len(passage.lines) > 1)
+                wordy = passage.is_prose or (
+                    (passage.is_closed or len(passage.lines) > 1)
                     and not passage.tabular
-                    and passage.indent < 4)
+                    and passage.indent < 4
                 )
                 return (
                     passage

@@ -13,7 +13,7 @@ SECTION_NUMBER = re.compile(
 REFERENCES_HEADING = re.compile(
     rf"(?i){_NUMBER}(?:(?:supplementa\w+|methods?|additional|cited|list of|notes and) )?"
     r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?(?: and notes| cited| list)?|bibliograph(?:y|ie)"
-    r"|(?:literature|works) cited|literatur(?:verzeichnis)?|références|referencias|referências)[.:]?"
+    r"|(?:literature|works) cited|literatur(?:verzeichnis)?|références|refer[eê]ncias)[.:]?"
 )
 ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t|summary)\b\s*[.:—–|-]?\s*")
 KEYWORDS = re.compile(
@@ -36,7 +36,8 @@ CAPTION = re.compile(
 )
 # What publishers print about a paper, on its first page or after its end.
 IMPRINT = re.compile(
-    r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|preprint submitted to|copyright\b|(?:manuscript )?(?:received|accepted|published|submitted)"
+    r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|preprint submitted to|copyright\b"
+    r"|(?:manuscript )?(?:received|accepted|published|submitted)"
     r"(?: online)?:? (?:on )?(?:\d|\w+\.? \d)|doi:|https?://(?:dx\.)?doi|e-?mail\b"
     r"|(?:how to )?cite this|citation:|correspond(?:ence|ing author)|to whom correspondence"
     r"|permission to make digital|this (?:is an open.access|(?:article|work) is licensed)"

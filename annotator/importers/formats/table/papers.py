@@ -64,7 +64,7 @@ def with_citations(paper: Paper) -> Paper:
     """The paper with the citations found in its sentences. With no list, none is resolved."""
     running = [(paper.sections[each.section].kind, Block(each.text)) for each in paper.sentences]
     vocabulary = Vocabulary(each.text for each in paper.sentences)
-    blocks = iter(mark_citations(running, (), (), vocabulary, trust_marks=False))
+    blocks = iter(mark_citations(running, (), vocabulary, trust_marks=False))
     numbers = count(1)
 
     def cited(paragraph: Paragraph) -> Paragraph:

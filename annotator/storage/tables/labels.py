@@ -14,6 +14,8 @@ from annotator.storage.tables.schemes import SchemeRow
 
 # "queue" holds the units of one paper that were taken from the queue; "imported" came in a file.
 AssignmentKind = Literal["paper", "queue", "practice", "imported"]
+# The plan moves its own assignments until they are opened. A "check" is the plan's blind check.
+Origin = Literal["hand", "plan", "check"]
 AssignmentState = Literal["open", "handed_in", "closed"]
 OperationStatus = Literal["saved", "parked", "refused"]
 
@@ -31,6 +33,7 @@ class Assignment(Base):
     round: Mapped[int] = mapped_column(default=1)
     kind: Mapped[AssignmentKind] = mapped_column(Words, default="paper")
     state: Mapped[AssignmentState] = mapped_column(Words, default="open")
+    origin: Mapped[Origin] = mapped_column(Words, default="hand")
     blind: Mapped[bool]
     # From here on its labels are not blind: the person had seen a suggestion or another's label.
     exposed_at: Mapped[datetime | None]

@@ -72,6 +72,14 @@ def upgrade() -> None:
         sa.UniqueConstraint("login_key", name="uq_users_login_key"),
     )
     op.create_table(
+        "exemptions",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_exemptions_scheme"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_exemptions_user_id"),
+        sa.PrimaryKeyConstraint("user_id", "scheme", name="pk_exemptions"),
+    )
+    op.create_table(
         "fingerprints",
         sa.Column("hash", sa.BigInteger(), nullable=False),
         sa.Column("paper_id", sa.Integer(), nullable=False),
@@ -108,6 +116,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("scheme", name="pk_models"),
     )
     op.create_table(
+        "openings",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("occasion", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_openings_paper_id"),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_openings_scheme"),
+        sa.PrimaryKeyConstraint("paper_id", "scheme", "occasion", name="pk_openings"),
+    )
+    op.create_table(
         "operations",
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -129,6 +147,27 @@ def upgrade() -> None:
         sa.Column("json", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_paper_contents_paper_id"),
         sa.PrimaryKeyConstraint("paper_id", name="pk_paper_contents"),
+    )
+    op.create_table(
+        "relabellings",
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("became", sa.Text(), nullable=True),
+        sa.Column("labels", sa.Integer(), nullable=False),
+        sa.Column("decisions", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_relabellings_scheme"),
+        sa.PrimaryKeyConstraint("scheme", "version", "label", name="pk_relabellings"),
+    )
+    op.create_table(
+        "seen_versions",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("guideline_version", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_seen_versions_scheme"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_seen_versions_user_id"),
+        sa.PrimaryKeyConstraint("user_id", "scheme", name="pk_seen_versions"),
     )
     op.create_table(
         "sightings",
@@ -160,6 +199,14 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_suggestions_paper_id"),
         sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_suggestions_scheme"),
         sa.PrimaryKeyConstraint("paper_id", "scheme", "source", name="pk_suggestions"),
+    )
+    op.create_table(
+        "tallies",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("labelled", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_tallies_user_id"),
+        sa.PrimaryKeyConstraint("user_id", "day", name="pk_tallies"),
     )
     op.create_table(
         "tokens",
@@ -224,6 +271,7 @@ def upgrade() -> None:
         sa.Column("round", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("blind", sa.Boolean(), nullable=False),
         sa.Column("exposed_at", sa.DateTime(), nullable=True),
         sa.Column("waived", sa.Boolean(), nullable=False),
@@ -351,6 +399,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_questions"),
     )
     op.create_index("ix_questions_assignment_id", "questions", ["assignment_id"])
+    op.create_table(
+        "repeats",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("days", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name="fk_repeats_assignment_id"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name="pk_repeats"),
+    )
     op.create_table(
         "labels",
         sa.Column("assignment_id", sa.Integer(), nullable=False),

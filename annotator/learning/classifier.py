@@ -13,7 +13,7 @@ from annotator.learning.context import after, before, context
 from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
 from annotator.learning.linear import Linear, Vocabulary, cross_fit, fit_linear, learn_vocabulary
-from annotator.learning.stack import Recipe, Stack, fit_stack, normalised
+from annotator.learning.stack import Recipe, Stack, calibrating_power, fit_stack, normalised
 
 INNER_FOLDS = 4
 SHARPNESS = 3.0  # turns the first stage's margins into log-odds
@@ -57,26 +57,24 @@ class Classifier:
     transitions: Floats  # (previous label, label): factors on the odds
     stack: Stack | None = None
     share: float = 0  # of the second stage
+    power: float = 1  # calibrates the probabilities
     live: Live | None = None
 
     def predict(self, inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
         """Probabilities (rows, labels), and if asked for, (previous label, rows, labels)."""
         rows = self.vocabulary.encode(inputs.batch, EVIDENCE_SCALE * inputs.evidence)
         scores = self.linear.scores(rows)
-        chances = chances_from(
-            inputs, self.trust * SHARPNESS * scores + (1 - self.trust) * inputs.cues
-        )
+        chances = _first_stage(inputs, scores, self.trust)
         if self.stack is None:
             return chances, following(chances, self.transitions) if live else None
         seen = _stack_inputs(inputs, scores)
-        chances = (1 - self.share) * chances + self.share * self.stack.probabilities(seen)
+        chances = _mixed(chances, self.stack.probabilities(seen), self.share)
+        chances = normalised(chances**self.power)
         if not live:
             return chances, None
         given = following(chances, self.transitions)
         if self.live:
-            given = (1 - self.live.share) * given + self.live.share * _predict_live(
-                self.live, rows, seen
-            )
+            given = _mixed(given, _predict_live(self.live, rows, seen), self.live.share)
         return chances, given
 
 
@@ -113,16 +111,43 @@ def fit_classifier(
     linear, scores = cross_fit(rows, targets, folds, labels, seed)
     seen = _stack_inputs(inputs, scores)
     stack = fit_stack(seen, targets, labels, SENTENCES if inputs.in_context else CITATIONS, seed)
-    live_stages = None
-    if live and _stack_share(pairs):
-        flags = np.eye(labels + 1)[previous, :-1]
-        given = sparse.hstack([rows, sparse.csr_array(PREVIOUS_SCALE * flags)], format="csr")
-        live_linear, live_scores = cross_fit(given, pairs, folds, labels, seed)
-        live_stack = fit_stack(_live_inputs(seen, live_scores, flags), pairs, labels, LIVE, seed)
-        live_stages = Live(live_linear, live_stack, _stack_share(pairs) / MAX_STACK_SHARE)
-    return Classifier(
-        vocabulary, linear, trust, transitions, stack, _stack_share(targets), live_stages
+    share = _stack_share(targets)
+    # The trees know their examples by heart, so only the regression speaks for the second stage.
+    rehearsal = _mixed(
+        _first_stage(inputs, scores, trust), stack.probabilities(seen, trees=False), share
     )
+    power = calibrating_power(rehearsal, targets)
+    live_stages = _fit_live(rows, seen, previous, pairs, folds, labels, seed) if live else None
+    return Classifier(vocabulary, linear, trust, transitions, stack, share, power, live_stages)
+
+
+def _fit_live(
+    rows: sparse.csr_array,
+    seen: Floats,
+    previous: Indices,
+    pairs: Targets,
+    folds: Indices,
+    labels: int,
+    seed: int,
+) -> Live | None:
+    """`pairs` are the examples whose previous row has a label too."""
+    share = _stack_share(pairs) / MAX_STACK_SHARE
+    if not share:
+        return None
+    flags = np.eye(labels + 1)[previous, :-1]
+    given = sparse.hstack([rows, sparse.csr_array(PREVIOUS_SCALE * flags)], format="csr")
+    linear, scores = cross_fit(given, pairs, folds, labels, seed)
+    return Live(
+        linear, fit_stack(_live_inputs(seen, scores, flags), pairs, labels, LIVE, seed), share
+    )
+
+
+def _first_stage(inputs: Inputs, scores: Floats, trust: float) -> Floats:
+    return chances_from(inputs, _mixed(inputs.cues, SHARPNESS * scores, trust))
+
+
+def _mixed(old: Floats, new: Floats, share: float) -> Floats:
+    return (1 - share) * old + share * new
 
 
 def _stack_share(targets: Targets) -> float:

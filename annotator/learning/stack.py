@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
@@ -31,10 +32,10 @@ class Stack:
     classifiers: tuple[Any, ...]
     tilt: Floats  # a factor for each label
 
-    def probabilities(self, inputs: Floats) -> Floats:
+    def probabilities(self, inputs: Floats, trees: bool = True) -> Floats:
         scaled = self.scaler.transform(inputs)
         total = np.zeros((len(inputs), len(self.tilt)))
-        for classifier in self.classifiers:
+        for classifier in self.classifiers if trees else self.classifiers[:1]:
             total[:, classifier.classes_] += classifier.predict_proba(scaled)
         return normalised(total * self.tilt)
 
@@ -56,6 +57,18 @@ def fit_stack(inputs: Floats, targets: Targets, labels: int, recipe: Recipe, see
             classifier.fit(scaled, targets.labels, sample_weight=targets.weights)
     counts = np.bincount(targets.labels, targets.weights, labels) + 1
     return Stack(scaler, tuple(classifiers), counts**-recipe.tilt)
+
+
+def calibrating_power(chances: Floats, targets: Targets) -> float:
+    """The power of the probabilities at which confidence best predicts being right."""
+    chances = chances[targets.rows]
+    right = chances.argmax(axis=1) == targets.labels
+
+    def squared_error(power: float) -> float:
+        confidence = normalised(chances**power).max(axis=1)
+        return float(np.average((confidence - right) ** 2, weights=targets.weights))
+
+    return float(minimize_scalar(squared_error, bounds=(0.5, 2), options={"xatol": 0.02}).x)
 
 
 def normalised(weights: Floats) -> Floats:

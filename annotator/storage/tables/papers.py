@@ -28,7 +28,8 @@ class PaperRow(Base):
     checksum: Mapped[str] = mapped_column(index=True)  # of the text as first imported
     family: Mapped[str] = mapped_column(index=True)  # the key of the first of likely duplicates
     format: Mapped[str]
-    warnings: Mapped[list[Any]] = mapped_column(default=list)
+    warnings: Mapped[list[Any]] = mapped_column(default=list)  # the reader's, in words
+    findings: Mapped[dict[str, Any]] = mapped_column(default=dict)  # what looks wrong, counted
     purpose: Mapped[Purpose] = mapped_column(Words, default="corpus")
     in_sample: Mapped[bool] = mapped_column(default=False)  # the blind reliability sample
     excluded: Mapped[str | None]  # the lead's reason; an excluded paper counts in nothing

@@ -31,6 +31,7 @@ def upgrade() -> None:
         sa.Column("family", sa.Text(), nullable=False),
         sa.Column("format", sa.Text(), nullable=False),
         sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.Column("findings", sa.JSON(), nullable=False),
         sa.Column("purpose", sa.Text(), nullable=False),
         sa.Column("in_sample", sa.Boolean(), nullable=False),
         sa.Column("excluded", sa.Text(), nullable=True),
@@ -104,6 +105,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_jobs"),
     )
     op.create_index("ix_jobs_state", "jobs", ["state"])
+    op.create_table(
+        "mends",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("edit", sa.JSON(), nullable=True),
+        sa.Column("unit", sa.Text(), nullable=True),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("before", sa.JSON(), nullable=False),
+        sa.Column("after", sa.JSON(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("decided_by", sa.Integer(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["decided_by"], ["users.id"], name="fk_mends_decided_by"),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_mends_paper_id"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_mends_user_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_mends"),
+    )
+    op.create_index("ix_mends_paper_id", "mends", ["paper_id"])
+    op.create_index("ix_mends_status", "mends", ["status"])
     op.create_table(
         "models",
         sa.Column("scheme", sa.Text(), nullable=False),
@@ -317,6 +340,14 @@ def upgrade() -> None:
     op.create_index("ix_decisions_paper_id_scheme", "decisions", ["paper_id", "scheme"])
     op.create_index("ix_decisions_unit_id", "decisions", ["unit_id"])
     op.create_table(
+        "earlier_originals",
+        sa.Column("mend_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["mend_id"], ["mends.id"], name="fk_earlier_originals_mend_id"),
+        sa.PrimaryKeyConstraint("mend_id", name="pk_earlier_originals"),
+    )
+    op.create_table(
         "job_file_parts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("job_id", sa.Integer(), nullable=False),
@@ -340,6 +371,17 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_queue_user_id"),
         sa.PrimaryKeyConstraint("scheme", "unit_id", name="pk_queue"),
     )
+    op.create_table(
+        "retirements",
+        sa.Column("unit_id", sa.Integer(), nullable=False),
+        sa.Column("mend_id", sa.Integer(), nullable=False),
+        sa.Column("successors", sa.JSON(), nullable=False),
+        sa.Column("reviewed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["mend_id"], ["mends.id"], name="fk_retirements_mend_id"),
+        sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_retirements_unit_id"),
+        sa.PrimaryKeyConstraint("unit_id", name="pk_retirements"),
+    )
+    op.create_index("ix_retirements_mend_id", "retirements", ["mend_id"])
     op.create_table(
         "events",
         sa.Column("id", sa.Integer(), nullable=False),

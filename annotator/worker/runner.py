@@ -20,6 +20,7 @@ from annotator.services.scheme_files import load_edited_files
 # Each kind's function takes the project and the job, and gives the result as JSON.
 SLOW_JOBS = {
     "import": "imports:run_import_job",
+    "export": "exports:run_export_job",
 }
 QUICK_JOBS: dict[str, str] = {
     "agreement": "agreement_jobs:run_agreement_job",

@@ -1,0 +1,33 @@
+"""The options of commands that write a corpus: in which format, and where."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.exporters.registry import FORMATS
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def format_option(names: Sequence[str]) -> Decorator:
+    return click.option(
+        "--format",
+        type=click.Choice(names, case_sensitive=False),
+        help="The default goes by the output's suffix, or is jsonl.",
+    )
+
+
+def output_option(help: str, required: bool = False) -> Decorator:
+    path = click.Path(path_type=Path)
+    return click.option("-o", "--output", type=path, metavar="PATH", required=required, help=help)
+
+
+def chosen_format(given: str | None, output: Path | None, names: Sequence[str]) -> str:
+    if given or output is None:
+        return given or "jsonl"
+    for name in names:
+        if FORMATS[name].is_table and output.suffix.lower() == FORMATS[name].suffix:
+            return name
+    raise click.UsageError(f"Say which --format to write: {', '.join(names)}.")

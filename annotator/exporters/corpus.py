@@ -1,0 +1,57 @@
+"""What every format writes: papers, each with the labels that were chosen for export."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from annotator.domain.evidence import Evidence
+from annotator.domain.paper import Paper, Unit
+from annotator.domain.scheme import Scheme
+
+What = Literal["gold", "labels", "predicted"]
+Value = str | int | float | bool | None
+
+# What is said of each label, beside its name and its evidence.
+DETAILS: dict[What, tuple[str, ...]] = {
+    "gold": ("basis",),
+    "labels": ("annotator", "round", "blind", "how", "unsure", "note"),
+    "predicted": ("basis", "confidence"),
+}
+
+
+class Entry(NamedTuple):
+    unit: Unit
+    label: str
+    evidence: Evidence | None
+    details: Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One paper's share of a corpus. Each scheme's entries are in reading order."""
+
+    paper: Paper
+    entries: tuple[Entry, ...]
+    split: str = ""
+
+    def by_unit(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            found.setdefault(entry.unit.id, []).append(entry)
+        return found
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`parts` may be a stream, so what a header needs to know stands beside it."""
+
+    schemes: tuple[Scheme, ...]  # at most one for each kind of unit
+    what: What
+    parts: Iterable[Part]
+    metadata: tuple[str, ...] = ()  # every key that any of the papers has
+    is_split: bool = False
+    with_text: bool = True
+
+    @property
+    def has_citations(self) -> bool:
+        return any(scheme.unit == "citation" for scheme in self.schemes)

@@ -1,0 +1,90 @@
+"""The formats that can be written. A new one is a module in `formats` and a line in `FORMATS`.
+
+A table's module has `write(table, file)`. Any other has `render(corpus, part) -> bytes`, which
+gives one paper's file.
+"""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+from types import ModuleType
+
+from annotator.domain.errors import UserError
+from annotator.domain.toml_file import nearest
+from annotator.exporters.corpus import Corpus
+from annotator.exporters.destination import whole_file, whole_folder
+from annotator.exporters.rows import Table, table_of
+
+_LONGEST_NAME = 200  # bytes; file systems allow 255
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[.\s]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))')
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    suffix: str
+    is_table: bool = True
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"annotator.exporters.formats.{self.name}")
+
+    def file_name(self, stem: str) -> str:
+        """For an export that is to be one file."""
+        return safe_name(stem) + (self.suffix if self.is_table else f"-{self.name}.zip")
+
+
+FORMATS = {
+    each.name: each
+    for each in (
+        Format("jsonl", "JSONL", ".jsonl"),
+        Format("csv", "CSV", ".csv"),
+        Format("xlsx", "Excel", ".xlsx"),
+        Format("scixml", "SciXML", ".xml", is_table=False),
+        Format("webanno", "WebAnno TSV 3, for INCEpTION", ".tsv", is_table=False),
+        Format("html", "A coloured page a paper", ".html", is_table=False),
+    )
+}
+TABLE_FORMATS = tuple(name for name, each in FORMATS.items() if each.is_table)
+CORPUS_FORMATS = tuple(name for name in FORMATS if name != "html")
+
+
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise UserError(f"There is no format “{name}”. {nearest(name, list(FORMATS))}")
+    return FORMATS[name]
+
+
+def safe_name(text: str) -> str:
+    """A name that any system allows, and that can neither hide nor leave its folder."""
+    return _UNSAFE.sub("_", text).encode()[:_LONGEST_NAME].decode(errors="ignore")
+
+
+def write_table(table: Table, form: Format, path: Path) -> None:
+    with whole_file(path) as file:
+        form.module.write(table, file)
+
+
+def write_corpus(corpus: Corpus, form: Format, path: Path) -> None:
+    if form.is_table:
+        write_table(table_of(corpus), form, path)
+        return
+    if not corpus.with_text:
+        raise UserError(f"{form.title} needs the text. Choose one of {', '.join(TABLE_FORMATS)}.")
+    taken: set[str] = set()
+    with whole_folder(path) as folder:
+        for part in corpus.parts:
+            file = folder / part.split / (free_name(safe_name(part.paper.id), taken) + form.suffix)
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(form.module.render(corpus, part))
+
+
+def free_name(wanted: str, taken: set[str]) -> str:
+    """Takes it, with a number if need be. Some disks do not tell letter cases apart."""
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    name = next(each for each in names if each.casefold() not in taken)
+    taken.add(name.casefold())
+    return name

@@ -1,0 +1,120 @@
+"""A corpus as a table with one row a label, which the table importer reads back."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from annotator.domain.evidence import text_from
+from annotator.domain.paper import Paper, Unit, unit_id
+from annotator.exporters.corpus import DETAILS, Corpus, Entry, Part, Value
+
+Row = dict[str, Value]
+
+_PLACE = ("item", "document", "section", "paragraph", "text")
+_CITATION = ("citation", "start", "end", "reference", "reference_text", "sentence", "kind", "self")
+_LABEL = ("label", "evidence", "evidence_item", "evidence_start", "evidence_end")
+_PAPER = ("title", "authors", "year")
+
+WORDS = ("section", "text", "citation", "reference_text", "evidence", "note", "title")
+CHECKS = ("length", "checksum", "evidence_checksum")
+
+# Metadata under one of these names would be read back as something else.
+_RESERVED = {*_PLACE, *_CITATION, *_LABEL, *_PAPER, *CHECKS}.union(
+    *DETAILS.values(),
+    ("annotator_id", "coder", "rater", "worker", "worker_id", "user", "user_id", "id"),
+    ("notes", "comment", "comments", "before", "after", "citation_text", "sentence_id"),
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every row has every column, in this order. `rows` can be read once."""
+
+    columns: tuple[str, ...]
+    rows: Iterable[Row]
+
+
+def checksum(text: str) -> str:
+    """The prefix keeps spreadsheets and pandas from taking it for a number."""
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def table_of(corpus: Corpus) -> Table:
+    columns = (
+        *_PLACE,
+        *(_CITATION if corpus.has_citations else ()),
+        *_LABEL,
+        *DETAILS[corpus.what],
+        *(["split"] if corpus.is_split else ()),
+        *_PAPER,
+        *map(_metadata_column, corpus.metadata),
+    )
+    if not corpus.with_text:
+        columns = (*(name for name in columns if name not in WORDS), *CHECKS)
+    columns = tuple(dict.fromkeys(columns))
+    return Table(columns, (row for part in corpus.parts for row in _rows(corpus, part, columns)))
+
+
+def _metadata_column(key: str) -> str:
+    return f"paper_{key}" if re.sub(r"[\s-]+", "_", key.lower()) in _RESERVED else key
+
+
+def _rows(corpus: Corpus, part: Part, columns: tuple[str, ...]) -> Iterator[Row]:
+    paper = part.paper
+    # An empty text is "" and not null, so that a reader which samples the first rows sees its type.
+    shared: Row = dict.fromkeys(columns) | {_metadata_column(key): "" for key in corpus.metadata}
+    shared |= {_metadata_column(key): value for key, value in paper.metadata.items()}
+    shared |= {"document": paper.id, "title": paper.title, "year": paper.year}
+    shared |= {"authors": "; ".join(paper.authors)} | ({"split": part.split} if part.split else {})
+    for entry in part.entries:
+        row = {**shared, **_place(paper, entry.unit), **_label(paper, entry), **entry.details}
+        if not corpus.with_text:
+            row |= _checks(paper, entry)
+            row = {name: row[name] for name in columns}
+        yield row
+
+
+def _place(paper: Paper, unit: Unit) -> Row:
+    row: Row = {
+        "item": unit_id(paper.id, unit.id),
+        "section": paper.sections[unit.section].title,
+        "paragraph": unit.paragraph,
+        "text": unit.sentence.text,
+    }
+    if citation := unit.citation:
+        reference = paper.references_by_id.get(citation.reference or "")
+        row |= {
+            "citation": unit.text,
+            "start": citation.start,
+            "end": citation.end,
+            "reference": citation.reference,
+            "reference_text": reference.text if reference else "",
+            "sentence": unit_id(paper.id, unit.sentence.id),
+            "kind": citation.kind,
+            "self": citation.is_self,
+        }
+    return row
+
+
+def _label(paper: Paper, entry: Entry) -> Row:
+    evidence = entry.evidence
+    row: Row = {"label": entry.label, "evidence": evidence.text if evidence else ""}
+    if evidence and evidence.sentence:
+        row |= {
+            "evidence_item": unit_id(paper.id, evidence.sentence),
+            "evidence_start": evidence.start,
+            "evidence_end": evidence.end,
+        }
+    return row
+
+
+def _checks(paper: Paper, entry: Entry) -> Row:
+    """The evidence's checksum runs from the start of its sentence, so that it can be found."""
+    text, evidence = entry.unit.sentence.text, entry.evidence
+    lead_in = evidence and text_from(paper, evidence.sentence or "")[: evidence.end]
+    return {
+        "length": len(text),
+        "checksum": checksum(text),
+        "evidence_checksum": checksum(lead_in) if lead_in else "",
+    }

@@ -1,0 +1,161 @@
+"""Exporting gold or every label, a paper at a time, as of one moment."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.gold import GOLD_RULES
+from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import LabelledPaper
+from annotator.domain.toml_file import nearest
+from annotator.exporters.corpus import Corpus, Entry, Part, What
+from annotator.exporters.registry import format_named, write_corpus
+from annotator.exporters.selection import (
+    Tally,
+    gold_entries,
+    grouped,
+    label_entries,
+    without_annotators,
+)
+from annotator.exporters.summary import summary
+from annotator.services import jobs
+from annotator.services.blindness import look
+from annotator.services.export_request import ExportRequest, Scope, scope_of
+from annotator.services.project import Project
+from annotator.services.schemes import load_scheme
+from annotator.services.snapshot import labelled_paper
+from annotator.storage.tables.jobs import Job
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+Progress = Callable[[int, int | None], None]
+REQUESTS = TypeAdapter(ExportRequest)
+
+
+def no_progress(done: int, total: int | None) -> None:
+    """For callers that show none."""
+
+
+@dataclass(frozen=True)
+class Export:
+    """A request, checked against the project as one session sees it."""
+
+    session: Session
+    request: ExportRequest
+    scheme: Scheme
+    scope: Scope
+    on_progress: Progress
+
+    def papers(self) -> Iterator[LabelledPaper]:
+        for done, row in enumerate(self.scope.labelled, 1):
+            labelled = labelled_paper(self.session, self.scheme, row)
+            yield without_annotators(labelled, self.scope.without_annotators)
+            self.on_progress(done, len(self.scope.labelled))
+
+    def corpus(
+        self, what: What, entries_of: Callable[[LabelledPaper], tuple[Entry, ...]]
+    ) -> Corpus:
+        scope = self.scope
+        parts = (
+            Part(labelled.paper, entries, scope.splits.get(labelled.group, ""))
+            for labelled in self.papers()
+            if (entries := entries_of(labelled))
+        )
+        keys = sorted({key for facts in scope.metadata.values() for key in facts})
+        is_split, with_text = bool(self.request.split), self.request.with_text
+        return Corpus((self.scheme,), what, parts, tuple(keys), is_split, with_text)
+
+    def write(self, path: Path) -> Tally:
+        request, kind = self.request, self.scheme.unit
+        groups = self.scheme.grouping(request.grouping) if request.grouping else {}
+        tally = Tally(unlabelled=sum(row.count(kind) for row in self.scope.untouched))
+
+        def entries_of(labelled: LabelledPaper) -> tuple[Entry, ...]:
+            labelled = grouped(labelled, groups)
+            if request.what == "gold":
+                return gold_entries(labelled, kind, GOLD_RULES[request.rule], tally)
+            return label_entries(labelled.paper, labelled.labels, kind, tally)
+
+        write_corpus(self.corpus(request.what, entries_of), format_named(request.format), path)
+        return tally
+
+
+def prepare(
+    session: Session, request: ExportRequest, on_progress: Progress = no_progress
+) -> Export:
+    if request.rule not in GOLD_RULES:
+        hint = nearest(request.rule, list(GOLD_RULES))
+        raise UserError(f"There is no gold rule “{request.rule}”. {hint}")
+    scheme = load_scheme(session, request.scheme)
+    return Export(session, request, scheme, scope_of(session, request), on_progress)
+
+
+def usual_name(request: ExportRequest) -> str:
+    """Exports that differ in kind do not replace one another."""
+    words = (
+        request.scheme,
+        request.what,
+        request.what == "gold" and request.rule != "default" and request.rule,
+        request.grouping,
+        bool(request.papers or request.metadata or request.without_annotators) and "part",
+        not request.with_text and "no-text",
+    )
+    return format_named(request.format).file_name("-".join(filter(None, words)))
+
+
+def export_to(
+    project: Project,
+    request: ExportRequest,
+    path: Path | None = None,
+    on_progress: Progress = no_progress,
+) -> dict[str, Any]:
+    """Write to `path`, or into the project's exports folder, and say what went in."""
+    if path is None or (path.is_dir() and format_named(request.format).is_table):
+        path = (path or project.folder / "exports") / usual_name(request)
+    with project.database.read() as session:
+        export = prepare(session, request, on_progress)
+        tally = export.write(path)
+    set_aside = export.scope.set_aside
+    return vars(tally) | {
+        "path": str(path),
+        "documents": [row.key for row in export.scope.labelled],
+        "set_aside": set_aside,
+        "summary": summary(tally, request.what, export.scheme.unit, set_aside, request.with_text),
+    }
+
+
+def request_export(project: Project, lead: User, request: ExportRequest, keep: bool) -> Job:
+    """`keep` writes into the exports folder; otherwise the file waits to be downloaded."""
+    return jobs.submit(project, lead, "export", {"request": asdict(request), "keep": keep})
+
+
+def run_export_job(project: Project, job: Job) -> dict[str, Any]:
+    request = REQUESTS.validate_python(job.arguments["request"])
+    name, progress = usual_name(request), jobs.progress_of(project, job)
+    if job.arguments["keep"]:
+        return export_to(project, request, None, progress) | {"name": name}
+    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
+        outcome = export_to(project, request, Path(scratch, name), progress)
+        attach_download(project, job, Path(scratch, name))
+    return outcome | {"name": name, "path": None}
+
+
+def attach_download(project: Project, job: Job, path: Path) -> None:
+    jobs.drop_files(project, job)  # an interrupted attempt may have left a part
+    with path.open("rb") as file:
+        jobs.attach(project, job, path.name, file)
+
+
+def see_export(project: Project, lead: User, keys: list[str]) -> None:
+    """Refuses a lead who is blind on one of these papers, and records that they have seen them."""
+    wanted = set(keys)
+    with project.database.read() as session:
+        rows = session.execute(select(PaperRow.id, PaperRow.key)).all()
+    look(project, lead, [row_id for row_id, key in rows if key in wanted], "an export")

@@ -73,6 +73,27 @@ def upgrade() -> None:
         sa.UniqueConstraint("login_key", name="uq_users_login_key"),
     )
     op.create_table(
+        "bibliography",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("reference", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["paper_id"], ["papers.id"], name="fk_bibliography_paper_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("paper_id", "number", name="pk_bibliography"),
+    )
+    op.create_table(
+        "concordances",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("initial", sa.Integer(), nullable=False),
+        sa.Column("block", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["paper_id"], ["papers.id"], name="fk_concordances_paper_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("paper_id", "initial", name="pk_concordances"),
+    )
+    op.create_table(
         "exemptions",
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("scheme", sa.Text(), nullable=False),
@@ -106,6 +127,19 @@ def upgrade() -> None:
     )
     op.create_index("ix_jobs_state", "jobs", ["state"])
     op.create_table(
+        "layers",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("labels", sa.LargeBinary(), nullable=False),
+        sa.Column("stances", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["paper_id"], ["papers.id"], name="fk_layers_paper_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("paper_id", "scheme", "assignment_id", name="pk_layers"),
+    )
+    op.create_table(
         "mends",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("paper_id", sa.Integer(), nullable=False),
@@ -127,6 +161,16 @@ def upgrade() -> None:
     )
     op.create_index("ix_mends_paper_id", "mends", ["paper_id"])
     op.create_index("ix_mends_status", "mends", ["status"])
+    op.create_table(
+        "mentions",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("json", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["paper_id"], ["papers.id"], name="fk_mentions_paper_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("paper_id", "scheme", name="pk_mentions"),
+    )
     op.create_table(
         "models",
         sa.Column("scheme", sa.Text(), nullable=False),
@@ -163,6 +207,21 @@ def upgrade() -> None:
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_originals_paper_id"),
         sa.PrimaryKeyConstraint("paper_id", name="pk_originals"),
+    )
+    op.create_table(
+        "outlines",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("labels_stamp", sa.Text(), nullable=False),
+        sa.Column("model_stamp", sa.Text(), nullable=False),
+        sa.Column("sections", sa.JSON(), nullable=False),
+        sa.Column("citations", sa.LargeBinary(), nullable=False),
+        sa.Column("works", sa.LargeBinary(), nullable=False),
+        sa.Column("matched", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["paper_id"], ["papers.id"], name="fk_outlines_paper_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("paper_id", name="pk_outlines"),
     )
     op.create_table(
         "paper_contents",

@@ -47,7 +47,14 @@ T = TypeVar("T", bound=Table)
 def parse_toml(text: str, shape: type[T], file: str, **given: Any) -> T:
     """`given` holds values that come from outside the text, such as the file's own name."""
     try:
-        return shape.model_validate(tomllib.loads(text) | given)
+        values = tomllib.loads(text)
+        for key, value in given.items():
+            if values.setdefault(key, value) != value:
+                raise UserError(
+                    f"{file} says {key} = “{values[key]}”, but its {key} is “{value}”, from the "
+                    "file's name. Remove that line, or rename the file."
+                )
+        return shape.model_validate(values)
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file} is not valid TOML: {error}.") from None
     except ValidationError as error:

@@ -1,16 +1,20 @@
 """Giving papers to people."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.wording import counted
 from annotator.services.blindness import has_seen
+from annotator.services.dealing import follow, holders
 from annotator.services.papers import paper_named
-from annotator.services.people import user_named
+from annotator.services.people import user_by_id, user_named
 from annotator.services.project import Project
+from annotator.services.sample import grow_sample, load_plan
 from annotator.services.schemes import scheme_row
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, AssignmentKind
@@ -81,28 +85,40 @@ def give_paper(
         return create_assignment(session, user.id, paper.id, scheme, blind=blind, kind=kind)
     if assignment.kind != kind or assignment.state == "closed":
         assignment.kind, assignment.state = kind, "open"
-    assignment.blind = blind
+    assignment.blind, assignment.origin = blind, "hand"
     return assignment
 
 
 def assign(
     project: Project, papers: Sequence[str], name: str, scheme: str, blind: bool | None = None
 ) -> Assigned:
-    """With `blind` left as None, a paper is blind when it is in the reliability sample."""
+    """With `blind` left as None it follows the plan, whether or not that has started."""
     outcome = Assigned()
     with project.database.write() as session:
         user, unit = user_named(session, name), scheme_row(session, scheme).unit
         if user.removed_at:
             raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
+        plan = load_plan(session) if blind else grow_sample(session)
         for paper in [paper_named(session, key) for key in dict.fromkeys(papers)]:
             if paper.excluded is not None or not paper.count(unit):
                 cause = "is excluded" if paper.excluded is not None else f"has no {unit}s"
                 outcome.warnings.append(f"{paper.key} {cause}, so it was not assigned.")
                 continue
             if blind is False and paper.in_sample:
-                paper.in_sample = False
+                session.execute(
+                    update(PaperRow).filter_by(family=paper.family).values(in_sample=False)
+                )
                 outcome.warnings.append(f"{paper.key} is no longer in the reliability sample.")
-            assignment = give_paper(session, user, paper, scheme, bool(blind or paper.in_sample))
+            held = find_assignment(session, user.id, paper.id, scheme, round=1)
+            by_plan = (
+                paper.in_sample
+                or paper.purpose in ("pilot", "practice")
+                or not plan.assisted
+                or bool(held and held.blind and held.kind == "paper")
+            )
+            assignment = give_paper(
+                session, user, paper, scheme, by_plan if blind is None else blind
+            )
             if assignment.blind and assignment.exposed_at:
                 outcome.warnings.append(
                     f"{user.name} has already seen suggestions or others' labels on {paper.key}, "
@@ -110,7 +126,32 @@ def assign(
                 )
             outcome.blind += assignment.blind
             outcome.assisted += not assignment.blind
+        if plan.started_at:
+            outcome.warnings += _follow_and_tell(session)
     return outcome
+
+
+def _follow_and_tell(session: Session) -> list[str]:
+    """A paper given by hand counts towards the plan's number, so someone else may lose it."""
+    before = holders(session)
+    follow(session)
+    lost = Counter(person for person, _ in {slot[:2] for slot in before - holders(session)})
+    return [
+        f"The plan took {counted(count, 'unopened paper')} from {user_by_id(session, person).name}."
+        for person, count in lost.items()
+    ]
+
+
+def withdraw(project: Project, assignment_id: int) -> None:
+    """Take a paper from a person for good. Their labels stay, and the plan finds someone else."""
+    with project.database.write() as session:
+        assignment = session.get(Assignment, assignment_id)
+        if assignment is None:
+            raise NotFoundError("There is no such assignment.")
+        if assignment.state == "handed_in":
+            raise UserError("This paper has been handed in, so there is nothing to take back.")
+        assignment.state = "closed"
+        follow(session)
 
 
 def list_assignments(project: Project, user: User | None = None) -> list[Assignment]:

@@ -21,6 +21,7 @@ from annotator.importers.batch import read_paths
 from annotator.services import jobs
 from annotator.services.imported_labels import ImportOptions, choose_schemes, store_labels
 from annotator.services.people import check_name
+from annotator.services.plan import follow_plan
 from annotator.services.project import Project
 from annotator.services.schemes import get_scheme, list_schemes, mark_changed
 from annotator.storage.papers import load_paper, store_paper
@@ -97,6 +98,7 @@ def import_readings(
             _import_reading(project, reading, schemes, options, report)
         except UserError as error:
             report.failures.append({"file": reading.name, "cause": str(error)})
+    follow_plan(project)
     return report
 
 

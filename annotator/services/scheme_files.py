@@ -1,7 +1,11 @@
 """The files in `schemes/` and `guidelines/`: loading edited ones, and writing new ones."""
 
 import re
+import secrets
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import cycle, zip_longest
 from pathlib import Path
 
@@ -12,13 +16,28 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
 from annotator.domain.scheme import LABEL_KEYS, parse_scheme
+from annotator.domain.scheme_edits import COLOURS
 from annotator.services.config import read_text
 from annotator.services.project import Project
-from annotator.services.schemes import add_version, latest_version
+from annotator.services.schemes import (
+    StrandingError,
+    add_version,
+    latest_version,
+    parsed_scheme,
+    refuse_stranding,
+)
 from annotator.storage.tables.schemes import SchemeRow, Version, VersionKind
 
-# Okabe and Ito's colours, which survive colour blindness, and then some that sit between them.
-_COLOURS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#d9c520", "#0072b2", "#d55e00", "#7a68c9")
+_KINDS: tuple[VersionKind, ...] = ("scheme", "guideline")
+
+
+@dataclass(frozen=True)
+class Unloaded:
+    """An edited file that is not in use, and why."""
+
+    name: str
+    problem: str
+    needs_answers: bool  # it is sound, but takes out a label that is in use
 
 
 def file_of(project: Project, name: str, kind: VersionKind) -> Path:
@@ -27,29 +46,82 @@ def file_of(project: Project, name: str, kind: VersionKind) -> Path:
     )
 
 
+def _names(project: Project) -> list[str]:
+    return sorted(file.stem for file in (project.folder / "schemes").glob("[!.]*.toml"))
+
+
 def load_edited_files(project: Project) -> list[str]:
     """Store each edited file as a new version. Gives what is wrong with those that do not load."""
     problems = []
-    for scheme_file in sorted((project.folder / "schemes").glob("[!.]*.toml")):
+    for name in _names(project):
         try:
-            _load(project, scheme_file.stem, "scheme")
-            _load(project, scheme_file.stem, "guideline")
+            for kind in _KINDS:
+                _load(project, name, kind)
         except UserError as error:
             problems.append(str(error))
     return problems
 
 
-def _load(project: Project, name: str, kind: VersionKind) -> None:
-    file = file_of(project, name, kind)
-    if not file.is_file():
-        return
-    text, saved = read_text(file), file.stat().st_mtime
+def unloaded_files(project: Project) -> list[Unloaded]:
+    """What `load_edited_files` would refuse. It writes nothing."""
+    found = []
     with project.database.read() as session:
-        if not _is_edited(session, name, kind, text, saved):
+        for name in _names(project):
+            try:
+                for kind in _KINDS:
+                    _edited_text(project, session, name, kind)
+            except UserError as error:
+                found.append(Unloaded(name, str(error), isinstance(error, StrandingError)))
+    return found
+
+
+def _load(project: Project, name: str, kind: VersionKind) -> None:
+    with project.database.read() as session:
+        if _edited_text(project, session, name, kind) is None:
             return
     with project.database.write() as session:
-        if _is_edited(session, name, kind, text, saved):
+        if (text := _edited_text(project, session, name, kind)) is not None:
             add_version(session, name, kind, text)
+
+
+def _edited_text(project: Project, session: Session, name: str, kind: VersionKind) -> str | None:
+    """The file's text if it is a new version, checked."""
+    file = file_of(project, name, kind)
+    if not file.is_file():
+        return None
+    # The time comes first: an old text with a newer file's time would pass for an edit.
+    saved, text = file.stat().st_mtime, read_text(file)
+    if not _is_edited(session, name, kind, text, saved):
+        return None
+    if kind == "scheme":
+        refuse_stranding(session, parsed_scheme(name, text))
+    return text
+
+
+def write_file(project: Project, name: str, kind: VersionKind, text: str) -> list[str]:
+    """Put a stored version in its file, and give what the lead should know of that."""
+    file, notes = file_of(project, name, kind), []
+    shown = file.relative_to(project.folder).as_posix()
+    try:
+        if file.is_file() and not _was_stored(project, file, name, kind):
+            shutil.copyfile(file, f"{file}.unloaded")
+            notes.append(f"{shown} held an edit that never loaded. It is kept as {shown}.unloaded.")
+        file.parent.mkdir(exist_ok=True)
+        unfinished = file.with_name(f".{file.name}.{secrets.token_hex(4)}")
+        unfinished.write_text(text, "utf-8")
+        unfinished.replace(file)
+    except OSError as error:
+        notes.append(
+            f"The new version is in use, but {shown} could not be written: {error.strerror}."
+        )
+    return notes
+
+
+def _was_stored(project: Project, file: Path, name: str, kind: VersionKind) -> bool:
+    with project.database.read() as session, suppress(UserError):
+        texts = session.scalars(select(Version.text).filter_by(scheme=name, kind=kind))
+        return read_text(file).rstrip() in {text.rstrip() for text in texts}
+    return False
 
 
 def _is_edited(session: Session, name: str, kind: VersionKind, text: str, saved: float) -> bool:
@@ -95,7 +167,7 @@ def _scheme_text(name: str, unit: UnitKind, labels: Sequence[str]) -> str:
             "examples": [],
             "cues": [],
         }
-        for (label, key), colour in zip(keys, cycle(_COLOURS))
+        for (label, key), colour in zip(keys, cycle(COLOURS))
     ]
     return (
         "# Change a label's name freely, but never its id: stored labels point to the id.\n"

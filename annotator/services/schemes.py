@@ -1,8 +1,9 @@
 """The stored versions of schemes and guidelines."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
-from sqlalchemy import select, union, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
@@ -14,6 +15,10 @@ from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.schemes import SchemeRow, Version, VersionKind
 
 parsed_scheme = lru_cache(maxsize=64)(parse_scheme)
+
+
+class StrandingError(UserError):
+    """A new version lacks a label that is in use, and nobody has said what becomes of it."""
 
 
 def scheme_row(session: Session, name: str) -> SchemeRow:
@@ -67,10 +72,9 @@ def add_version(
         number = row.guideline_version = row.guideline_version + 1
     else:
         scheme = parsed_scheme(name, text)
+        refuse_stranding(session, scheme)
         if session.get(SchemeRow, name) is None:
             session.add(SchemeRow(name=name, unit=scheme.unit))
-        else:
-            _refuse_stranding(session, scheme)
         session.flush()
         row = scheme_row(session, name)
         row.unit = scheme.unit
@@ -79,23 +83,29 @@ def add_version(
     session.add(Version(scheme=name, kind=kind, number=number, text=text, user_id=user_id))
 
 
-def labels_in_use(session: Session, name: str) -> set[str]:
-    """The ids that current labels and decisions point to."""
+def _is_used(session: Session, name: str, ids: Collection[str]) -> bool:
+    """Whether a current label or decision points to one of these ids."""
     given = select(CurrentLabel.label).join(Assignment).where(Assignment.scheme == name)
     decided = select(Decision.label).where(Decision.scheme == name, Decision.current)
-    return set(session.scalars(union(given, decided))) - {None}
+    queries = (given.where(CurrentLabel.label.in_(ids)), decided.where(Decision.label.in_(ids)))
+    return any(session.scalar(query.limit(1)) for query in queries)
 
 
-def _refuse_stranding(session: Session, scheme: Scheme) -> None:
-    before, used = load_scheme(session, scheme.name), labels_in_use(session, scheme.name)
-    file = f"schemes/{scheme.name}.toml"
-    if used and before.unit != scheme.unit:
-        raise UserError(f"{file}: its unit cannot change once it has labels. Make a new scheme.")
+def refuse_stranding(session: Session, scheme: Scheme) -> None:
+    """Raise if stored labels would have no place in this new version of a scheme."""
+    if session.get(SchemeRow, scheme.name) is None:
+        return
+    before, file = load_scheme(session, scheme.name), f"schemes/{scheme.name}.toml"
+    assigned = select(Assignment.id).filter_by(scheme=scheme.name).limit(1)
+    if before.unit != scheme.unit and (
+        session.scalar(assigned) or _is_used(session, scheme.name, list(before.by_id))
+    ):
+        raise UserError(f"{file}: its unit cannot change once it is in use. Make a new scheme.")
     for label in before.labels:
-        if label.id in used and label.id not in scheme.by_id:
-            raise UserError(
+        if label.id not in scheme.by_id and _is_used(session, scheme.name, [label.id]):
+            raise StrandingError(
                 f"{file}: “{label.name}” is in use but no longer there. To rename it, keep "
-                f'id = "{label.id}". To merge or remove it, use the Schemes page.'
+                f'id = "{label.id}". Otherwise say on the Schemes page what becomes of its labels.'
             )
 
 

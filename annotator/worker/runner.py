@@ -16,6 +16,7 @@ from annotator.services.faults import explain_database_fault, explain_fault
 from annotator.services.heartbeat import beating
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files
+from annotator.services.upkeep import keep_up
 
 # Each kind's function takes the project and the job, and gives the result as JSON.
 SLOW_JOBS = {
@@ -29,6 +30,7 @@ QUICK_JOBS: dict[str, str] = {
 
 _IDLE_SECONDS = 0.1
 _FILE_SECONDS = 2.0
+_STUDY_SECONDS = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +41,7 @@ def run(folder: Path) -> None:
         (partial(run_waiting_jobs, project, SLOW_JOBS), _IDLE_SECONDS),
         (partial(run_waiting_jobs, project, QUICK_JOBS), _IDLE_SECONDS),
         (partial(load_edited_files, project), _FILE_SECONDS),
+        (partial(keep_up, project), _STUDY_SECONDS),
     ]
     threads = [threading.Thread(target=repeat, args=chore, daemon=True) for chore in chores]
     for thread in threads:

@@ -1,0 +1,225 @@
+"""Drawing the reliability sample, and dealing papers to people by a plan."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from annotator.domain.plan import Plan, share_of
+
+Part = Literal["plain", "sample", "pilot", "practice"]
+
+
+@dataclass(frozen=True, slots=True)
+class Stock:
+    """A paper to deal."""
+
+    id: int
+    family: str  # shared by likely duplicates, which share their blindness
+    sizes: Mapping[str, int]  # its units in each scheme in which it needs labels
+    part: Part = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """One person's first round on a whole paper in one scheme."""
+
+    person: int
+    paper: int
+    scheme: str
+    blind: bool
+    left: int  # units still to label
+    check: bool = False
+    movable: bool = True  # dealt by the plan, and never opened
+    counts: bool = True  # False once it was taken from the person unfinished
+
+
+def draw_sample(
+    plan: Plan, families: Sequence[str], drawn: Collection[str], spent: Collection[str]
+) -> set[str]:
+    """The sample of `families`, which are in order of arrival. What is `drawn` stays.
+
+    `spent` families have been labelled or assigned with suggestions, and so cannot be drawn.
+    """
+    sample = {family for family in families if family in drawn}
+    free = (family for family in families[1:] if family not in sample and family not in spent)
+    lacking = max(plan.sample_size(len(families)) - len(sample), 0)
+    return sample | set(plan.drawn("sample", free)[:lacking])
+
+
+def deal(
+    plan: Plan,
+    papers: Sequence[Stock],
+    held: Iterable[Work],
+    seen: Collection[tuple[int, str]] = (),
+    leads: Collection[int] = (),
+) -> list[Work]:
+    """All first rounds as they should be. `held` work stays wherever the plan allows it.
+
+    `seen` holds each person and family on which they can no longer be blind.
+    """
+    table = _Table(plan, papers, seen, leads)
+    table.keep(held)
+    groups: dict[tuple[int, ...], list[str]] = defaultdict(list)
+    for scheme, team in table.teams.items():
+        groups[team].append(scheme)
+    # Work that few can do goes first, then the largest, so that the rest can even things out.
+    for _, schemes in sorted(groups.items(), key=lambda group: len(group[0])):
+        checks = {scheme: table.checks_lacking(scheme) for scheme in schemes}
+        for paper in sorted(papers, key=lambda each: (each.part == "plain", -_size(each, schemes))):
+            for scheme in schemes:
+                table.fill(paper, scheme, schemes)
+            for scheme in schemes:
+                if paper.id in checks[scheme]:
+                    table.check(paper, scheme, schemes)
+    return [work for works in table.work.values() for work in works]
+
+
+def _size(paper: Stock, schemes: Iterable[str]) -> int:
+    return sum(paper.sizes.get(scheme, 0) for scheme in schemes)
+
+
+class _Table:
+    """The work dealt so far."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        papers: Sequence[Stock],
+        seen: Collection[tuple[int, str]],
+        leads: Collection[int],
+    ) -> None:
+        self.plan, self.seen, self.leads = plan, seen, leads
+        self.papers = {paper.id: paper for paper in papers}
+        self.teams = {name: tuple(sorted(team)) for name, team in (plan.teams or {}).items()}
+        self.work: dict[tuple[int, str], list[Work]] = defaultdict(list)
+        self.left: Counter[int] = Counter()
+        self.total: Counter[int] = Counter()
+        self.blind: set[tuple[int, str]] = set()
+        self.assisted: set[tuple[int, str]] = set()
+
+    def keep(self, held: Iterable[Work]) -> None:
+        for work in sorted(held, key=lambda each: (each.movable, each.check)):
+            paper = self.papers.get(work.paper)
+            if not work.movable:
+                self._add(work)
+            elif paper and work.person in self._free(paper, work.scheme):
+                if work.check and self._can_check(paper, work.scheme):
+                    self._add(work)
+                elif self._lacking(paper, work.scheme, work.person):
+                    self._add(replace(work, blind=self._is_blind(paper), check=False))
+
+    def fill(self, paper: Stock, scheme: str, siblings: Sequence[str]) -> None:
+        for person in self._in_turn(paper, scheme, siblings, self._is_blind(paper)):
+            if self._lacking(paper, scheme, person):
+                self._add(
+                    Work(person, paper.id, scheme, self._is_blind(paper), paper.sizes[scheme])
+                )
+
+    def checks_lacking(self, scheme: str) -> set[int]:
+        """The assisted papers to draw, beyond those that already have their blind check."""
+        plain = [each for each in self.papers.values() if each.part == "plain"]
+        plain = [
+            each for each in plain if each.sizes.get(scheme) and self._is_assisted(each, scheme)
+        ]
+        free: dict[str, int] = {}
+        lacking = share_of(len(plain), self.plan.check_share)
+        for paper in plain:
+            if not self._can_check(paper, scheme):
+                lacking -= 1
+            elif len(self._checkers(paper, scheme)) > self._vacancies(paper, scheme):
+                free[paper.family] = paper.id
+        return {free[family] for family in self.plan.drawn("check", free)[: max(lacking, 0)]}
+
+    def check(self, paper: Stock, scheme: str, siblings: Sequence[str]) -> None:
+        able = self._checkers(paper, scheme)
+        for person in self._in_turn(paper, scheme, siblings, blind=True):
+            if person in able:
+                self._add(Work(person, paper.id, scheme, True, paper.sizes[scheme], check=True))
+                return
+
+    def _add(self, work: Work) -> None:
+        self.work[work.paper, work.scheme].append(work)
+        if work.counts and (paper := self.papers.get(work.paper)):
+            (self.blind if work.blind else self.assisted).add((work.person, paper.family))
+            if paper.part != "practice":
+                self.left[work.person] += work.left
+                self.total[work.person] += paper.sizes.get(work.scheme, 0)
+
+    def _counted(self, paper: Stock, scheme: str) -> list[Work]:
+        return [work for work in self.work[paper.id, scheme] if work.counts]
+
+    def _free(self, paper: Stock, scheme: str) -> list[int]:
+        """Those of the team who never had this paper."""
+        taken = {work.person for work in self.work[paper.id, scheme]}
+        team = self.teams.get(scheme, ()) if paper.sizes.get(scheme) else ()
+        return [person for person in team if person not in taken]
+
+    def _in_turn(
+        self, paper: Stock, scheme: str, siblings: Sequence[str], blind: bool
+    ) -> list[int]:
+        """One person reads a paper for all schemes, unless that would mix blind and assisted."""
+        readers = {each.person for name in siblings for each in self._counted(paper, name)}
+
+        def turn(person: int) -> tuple[bool, bool, int, int]:
+            on_it = (person, paper.family)
+            clash = self._sighted(person, paper) if blind else on_it in self.blind
+            return clash, person not in readers, self.left[person], self.total[person]
+
+        return sorted(self._free(paper, scheme), key=turn)
+
+    def _sighted(self, person: int, paper: Stock) -> bool:
+        return (person, paper.family) in self.seen or (person, paper.family) in self.assisted
+
+    def _is_blind(self, paper: Stock) -> bool:
+        return paper.part != "plain" or not self.plan.assisted
+
+    def _is_assisted(self, paper: Stock, scheme: str) -> bool:
+        """Whether somebody has it with suggestions, or is about to get it so."""
+        has = any(not work.blind for work in self._counted(paper, scheme))
+        return has or (self.plan.assisted and self._vacancies(paper, scheme) > 0)
+
+    def _vacancies(self, paper: Stock, scheme: str) -> int:
+        filled = sum(not work.check for work in self._counted(paper, scheme))
+        return max(self.plan.per_paper - filled, 0)
+
+    def _lacking(self, paper: Stock, scheme: str, person: int) -> bool:
+        """Whether the paper needs this person."""
+        if paper.part == "practice":
+            return person not in self.leads
+        if paper.part == "pilot" or self._vacancies(paper, scheme):
+            return True
+        blind = sum(work.blind for work in self._counted(paper, scheme))
+        wanted = paper.part == "sample" and blind < self.plan.sample_people
+        return wanted and (person, paper.family) not in self.seen
+
+    def _can_check(self, paper: Stock, scheme: str) -> bool:
+        unchecked = not any(work.blind for work in self._counted(paper, scheme))
+        return paper.part == "plain" and unchecked and self._is_assisted(paper, scheme)
+
+    def _checkers(self, paper: Stock, scheme: str) -> list[int]:
+        return [person for person in self._free(paper, scheme) if not self._sighted(person, paper)]
+
+
+def places(
+    plan: Plan, papers: Sequence[Stock], begun: Collection[int], blind: Collection[int]
+) -> dict[int, float]:
+    """Where each of one person's papers stands in their list, as a number below 1.
+
+    Practice and pilot papers lead. Then the blind papers are spread evenly among the others, in
+    the same order for everyone, so that agreement can be measured early and is not that of
+    beginners alone.
+    """
+    lots = {key: n for n, key in enumerate(plan.drawn("order", {each.family for each in papers}))}
+    strands: dict[str, list[Stock]] = defaultdict(list)
+    for paper in papers:
+        check = paper.part == "plain" and paper.id in blind and plan.assisted
+        strands["check" if check else paper.part].append(paper)
+    found = {}
+    for name, strand in strands.items():
+        mixed = name in ("sample", "check")
+        strand.sort(key=lambda each: (each.id not in begun, lots[each.family] * mixed, each.id))
+        start = {"practice": -2, "pilot": -1}.get(name, 0)
+        for number, paper in enumerate(strand):
+            found[paper.id] = start + (number + mixed / 2) / len(strand)
+    return found

@@ -1,0 +1,102 @@
+"""Saying how two versions of a scheme, or of a guideline, differ."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from annotator.domain.scheme import Category, Scheme
+
+Mark = Literal["same", "removed", "added"]
+
+_MOST_WORDS = 2000  # in a passage that is compared word by word, which takes quadratic time
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A changed stretch of a guideline, under the heading that it stands under."""
+
+    heading: str
+    runs: list[tuple[Mark, str]]
+
+
+def scheme_changes(old: Scheme, new: Scheme, fates: Mapping[str, str | None]) -> list[str]:
+    """Sentences for annotators. `fates` says by id what became of labels already given."""
+    said = []
+    for label in old.labels:
+        if label.id not in new.by_id:
+            said.append(f"{label.name} was removed.{_fate(label, new, fates)}")
+            continue
+        said += _label_changes(label, new.by_id[label.id])
+        if label.id in fates:
+            said.append(f"{label.name} was split.{_fate(label, new, fates)}")
+    for label in new.labels:
+        if label.id not in old.by_id:
+            said.append(f"{label.name} is new. {label.description}".strip())
+    if [step.question for step in old.tree] != [step.question for step in new.tree]:
+        said.append("The decision tree has changed.")
+    if not said and old != new:
+        said.append("Details have changed, such as colours, cue phrases or groupings.")
+    return said
+
+
+def _fate(label: Category, new: Scheme, fates: Mapping[str, str | None]) -> str:
+    if label.id not in fates:
+        return ""
+    if heir := new.by_id.get(fates[label.id] or ""):
+        return f" What was labelled {label.name} is now {heir.name}."
+    if fates[label.id]:
+        return ""
+    return f" What was labelled {label.name} needs a new label, and its papers are open again."
+
+
+def _label_changes(old: Category, new: Category) -> Iterator[str]:
+    if old.name != new.name:
+        yield f"{old.name} is now called {new.name}."
+    if old.description != new.description:
+        yield f"{new.name} has a new description: {new.description}"
+    if old.key != new.key:
+        yield f"{new.name} now has the key {new.key}." if new.key else f"{new.name} now has no key."
+    if old.evidence != new.evidence:
+        yield f"Evidence for {new.name} is now {new.evidence}."
+    for example in new.examples:
+        if example not in old.examples:
+            yield f"{new.name} has a new example: {example}"
+
+
+def guideline_changes(old: str, new: str) -> list[Passage]:
+    """Changed paragraphs, word by word. Wrapping lines anew is no change."""
+    before, after = _paragraphs(old), _paragraphs(new)
+    return [
+        Passage(_heading(after[:j1]), _runs("\n\n".join(before[i1:i2]), "\n\n".join(after[j1:j2])))
+        for what, i1, i2, j1, j2 in _differences(before, after)
+        if what != "equal"
+    ]
+
+
+def _differences(before: list[str], after: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    old, new = ([" ".join(each.split()) for each in side] for side in (before, after))
+    return SequenceMatcher(None, old, new).get_opcodes()
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [each for each in re.split(r"\n\s*\n", text.strip()) if each]
+
+
+def _heading(above: list[str]) -> str:
+    headings = [each for each in above if each.startswith("#")]
+    return headings[-1].splitlines()[0].lstrip("# ") if headings else ""
+
+
+def _runs(old: str, new: str) -> list[tuple[Mark, str]]:
+    before, after = re.findall(r"\S+\s*", old), re.findall(r"\S+\s*", new)
+    runs: list[tuple[Mark, str]] = [("removed", old), ("added", new)]
+    if len(before) + len(after) <= _MOST_WORDS:
+        runs = []
+        for what, i1, i2, j1, j2 in _differences(before, after):
+            if what == "equal":
+                runs.append(("same", "".join(after[j1:j2])))
+            else:
+                runs += [("removed", "".join(before[i1:i2])), ("added", "".join(after[j1:j2]))]
+    return [run for run in runs if run[1]]

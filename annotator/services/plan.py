@@ -1,0 +1,212 @@
+"""Setting and starting the plan, and keeping the work in line with it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.plan import Plan
+from annotator.services.assignments import give_paper
+from annotator.services.dealing import Deal, carry_out, follow, holders, work_out
+from annotator.services.project import Project
+from annotator.services.sample import MOVABLE, UNOPENED, load_plan, mark_sample, seeded, store_plan
+from annotator.services.schemes import load_schemes
+from annotator.storage.settings import get_setting, put_setting
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.people import Token, User
+
+
+@dataclass(frozen=True)
+class Share:
+    """What the plan gives one person."""
+
+    person: User
+    papers: int
+    blind: int
+    units: int
+    left: int
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """A plan with what follows from it for the papers and people of today."""
+
+    plan: Plan
+    people: list[User]
+    papers: int
+    sample: int
+    sample_wanted: int
+    checks: int
+    shares: list[Share]
+
+    @property
+    def teams(self) -> dict[str, tuple[int, ...]]:
+        return {scheme: team for scheme, team in (self.plan.teams or {}).items() if team}
+
+    @property
+    def largest_team(self) -> int:
+        return max(map(len, self.teams.values()), default=0)
+
+
+def able_people(session: Session) -> list[User]:
+    """Those who can log in or were invited, unlike the owners of imported labels."""
+    reachable = User.password_hash.is_not(None) | User.id.in_(select(Token.user_id))
+    query = select(User).where(User.removed_at.is_(None), reachable | User.simulated)
+    return list(session.scalars(query.order_by(User.folded_name)))
+
+
+def _with_teams(session: Session, plan: Plan) -> Plan:
+    """Until the lead chooses, the annotators label everything. Leads join fewer than two."""
+    if plan.teams is not None:
+        return plan
+    people = able_people(session)
+    annotators = [person for person in people if not person.is_lead]
+    team = tuple(person.id for person in (annotators if len(annotators) > 1 else people))
+    return plan.model_copy(update={"teams": {each.name: team for each in load_schemes(session)}})
+
+
+def outlook(project: Project) -> Outlook:
+    with project.database.read() as session:
+        dealt = work_out(session, _with_teams(session, load_plan(session)))
+        people = able_people(session)
+    corpus = [each for each in dealt.papers.values() if each.part in ("plain", "sample")]
+    return Outlook(
+        dealt.plan,
+        people,
+        papers=len(corpus),
+        sample=sum(paper.part == "sample" for paper in corpus),
+        sample_wanted=dealt.plan.sample_size(len({paper.family for paper in corpus})),
+        checks=len({work.paper for work in dealt.wanted.values() if work.check and work.counts}),
+        shares=[share for person in people if (share := _share(dealt, person)).papers],
+    )
+
+
+def _share(dealt: Deal, person: User) -> Share:
+    works = [
+        work
+        for work in dealt.wanted.values()
+        if work.person == person.id and work.counts and work.paper in dealt.papers
+        if dealt.papers[work.paper].part != "practice"
+    ]
+    return Share(
+        person,
+        papers=len({work.paper for work in works}),
+        blind=len({work.paper for work in works if work.blind}),
+        units=sum(dealt.papers[work.paper].sizes.get(work.scheme, 0) for work in works),
+        left=sum(work.left for work in works),
+    )
+
+
+def get_plan(project: Project) -> Plan:
+    with project.database.read() as session:
+        return load_plan(session)
+
+
+def change_plan(project: Project, **changes: Any) -> None:
+    """Once it has started, all that nobody has opened is dealt again. Labels always stay."""
+    with project.database.write() as session:
+        before = load_plan(session)
+        plan = seeded(session, Plan.model_validate(before.model_dump() | changes))
+        if before.started_at and plan.seed != before.seed:
+            raise UserError("The seed cannot change once the plan has started.")
+        _enact(session, plan)
+
+
+def start(project: Project) -> None:
+    with project.database.write() as session:
+        plan = _with_teams(session, load_plan(session))
+        if not any((plan.teams or {}).values()):
+            raise UserError("Nobody is in the plan. Tick who labels which scheme, then start.")
+        _enact(session, plan.model_copy(update={"started_at": plan.started_at or now()}))
+
+
+def join(project: Project, user_id: int) -> None:
+    """Put a newcomer on every scheme that is being labelled, with a fair share of what is left."""
+    with project.database.write() as session:
+        plan = _with_teams(session, load_plan(session))
+        teams = {
+            scheme: tuple(dict.fromkeys((*team, user_id))) if team else team
+            for scheme, team in (plan.teams or {}).items()
+        }
+        _enact(session, plan.model_copy(update={"teams": teams}))
+
+
+def _enact(session: Session, plan: Plan) -> None:
+    store_plan(session, plan)
+    dealt = work_out(session, plan, afresh=True)
+    if plan.started_at:
+        carry_out(session, dealt)
+    else:
+        mark_sample(session, dealt.sample)
+
+
+def follow_plan(project: Project) -> None:
+    """Deal what has come in and take back what has gone. Nothing happens before the start."""
+    with project.database.read() as session:
+        plan = load_plan(session)
+        if not plan.started_at or not work_out(session, plan).changes_anything:
+            return
+    with project.database.write() as session:
+        follow(session)
+
+
+def hand_over(session: Session, user: User) -> int:
+    """Move a removed person's unfinished papers to others, and say how many. Their labels stay."""
+    theirs = select(Assignment).filter_by(user_id=user.id, state="open")
+    unfinished = [
+        each
+        for each in session.scalars(theirs.filter_by(kind="paper", round=1))
+        if each.labelled < each.total and each.paper.excluded is None
+    ]
+    closed = session.scalars(theirs.where(~MOVABLE)).all()
+    for assignment in closed:
+        assignment.state = "closed"
+    before = holders(session)
+    follow(session)
+    moved = {(paper, scheme) for _, paper, scheme in holders(session) - before}
+    given = _pass_on(
+        session,
+        [
+            one
+            for one in unfinished
+            if one.origin == "hand" and (one.paper_id, one.scheme) not in moved
+        ],
+    )
+    undo = {"closed": [each.id for each in closed], "given": [each.id for each in given]}
+    put_setting(session, f"handed-over-{user.id}", undo)
+    moved |= {(each.paper_id, each.scheme) for each in given}
+    return len({each.paper_id for each in unfinished if (each.paper_id, each.scheme) in moved})
+
+
+def _pass_on(session: Session, unfinished: list[Assignment]) -> list[Assignment]:
+    """Papers that were assigned by hand go to whoever else in that scheme has the fewest."""
+    present, held = {person.id: person for person in able_people(session)}, holders(session)
+    teams = {(person, scheme) for person, _, scheme in held}
+    loads = Counter(person for person, _, _ in held)
+    given = []
+    for work in unfinished:
+        heirs = [
+            person
+            for person in present
+            if (person, work.scheme) in teams and (person, work.paper_id, work.scheme) not in held
+        ]
+        if heirs:
+            heir = present[min(heirs, key=loads.__getitem__)]
+            given.append(give_paper(session, heir, work.paper, work.scheme, work.blind))
+            loads[heir.id] += 1
+    return given
+
+
+def take_back(session: Session, user: User) -> None:
+    """Undo `hand_over` for a person who was brought back, but for what others have opened."""
+    undo = get_setting(session, f"handed-over-{user.id}")
+    put_setting(session, f"handed-over-{user.id}", {})
+    closed = Assignment.id.in_(undo.get("closed", [])) & (Assignment.state == "closed")
+    session.execute(update(Assignment).where(closed).values(state="open"))
+    session.execute(delete(Assignment).where(Assignment.id.in_(undo.get("given", [])), UNOPENED))
+    if (plan := load_plan(session)).started_at:
+        _enact(session, plan)

@@ -1,0 +1,195 @@
+"""Practice papers: feedback after each label, the score, and the pass that work may wait for."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError
+from annotator.domain.scheme import Scheme
+from annotator.services.project import Project
+from annotator.services.sample import load_plan
+from annotator.services.schemes import load_scheme
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
+from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.people import User
+from annotator.storage.tables.study import Exemption, Opening, Relabelling
+
+IS_PRACTICE = PaperRow.excluded.is_(None) & (PaperRow.purpose == "practice")
+
+
+@dataclass(frozen=True)
+class Key:
+    """The right answer for a unit. `label` is the label's id."""
+
+    label: str
+    explanation: str = ""
+    evidence: str | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    """First answers against the gold, since feedback gives each answer away."""
+
+    answered: int
+    total: int
+    right: int
+    finished: bool
+    pass_mark: float | None
+
+    @property
+    def share(self) -> float:
+        return self.right / self.total if self.total else 0.0
+
+    @property
+    def passed(self) -> bool | None:
+        """None while it is unfinished, or when no pass is required."""
+        return self.share >= self.pass_mark if self.finished and self.pass_mark else None
+
+
+@dataclass(frozen=True)
+class Answer:
+    unit: UnitRow
+    first: str
+    gold: str
+    explanation: str
+    evidence: str | None
+
+
+@dataclass(frozen=True)
+class Marked:
+    assignment: Assignment
+    scheme: Scheme
+    score: Score
+    answers: list[Answer]
+
+
+def practice_gold(session: Session, paper_id: int, scheme: str) -> dict[int, Key]:
+    """By unit row id: decisions, or else what all agreed on who labelled it outside practice."""
+    agreed = (
+        select(CurrentLabel.unit_id, func.min(CurrentLabel.label))
+        .join_from(Assignment, CurrentLabel)
+        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
+        .where(Assignment.paper_id == paper_id, Assignment.scheme == scheme, ~UnitRow.retired)
+        .where(Assignment.kind != "practice", Assignment.round == 1)
+        .group_by(CurrentLabel.unit_id)
+        .having(func.min(CurrentLabel.label) == func.max(CurrentLabel.label))
+    )
+    gold = {unit: Key(label) for unit, label in session.execute(agreed) if label}
+    decided = (
+        select(Decision.unit_id, Decision.label, Decision.reason, Decision.evidence)
+        .join(UnitRow, UnitRow.id == Decision.unit_id)
+        .where(Decision.paper_id == paper_id, Decision.scheme == scheme)
+        .where(Decision.current, ~UnitRow.retired)
+        .order_by(Decision.basis == "adjudicated")
+    )
+    for unit, label, reason, evidence in session.execute(decided):
+        gold[unit] = Key(label, reason, evidence["text"] if evidence else None)
+    return gold
+
+
+def is_ready(session: Session, paper: PaperRow, scheme: Scheme) -> bool:
+    """Whether every unit has gold, or the lead gave the paper out with less."""
+    if session.get(Opening, (paper.id, scheme.name, "practice")):
+        return True
+    return 0 < paper.count(scheme.unit) == len(practice_gold(session, paper.id, scheme.name))
+
+
+def _first_answers(session: Session, assignment: Assignment) -> dict[int, str]:
+    """By unit row id, with labels that were merged since followed to where they went."""
+    events = session.execute(
+        select(Event.unit_id, Event.label)
+        .where(Event.assignment_id == assignment.id, Event.label.is_not(None))
+        .order_by(Event.id.desc())
+    )
+    first = {unit: label for unit, label in events if label}
+    known = load_scheme(session, assignment.scheme).by_id
+    merges = select(Relabelling).filter_by(scheme=assignment.scheme).order_by(Relabelling.version)
+    for merge in session.scalars(merges):
+        if merge.became and merge.label not in known:
+            first |= {unit: merge.became for unit, label in first.items() if label == merge.label}
+    return first
+
+
+def _score(
+    session: Session, assignment: Assignment, gold: dict[int, Key], first: dict[int, str]
+) -> Score:
+    answered = gold.keys() & first.keys()
+    return Score(
+        answered=len(answered),
+        total=len(gold),
+        right=sum(first[unit] == gold[unit].label for unit in answered),
+        finished=bool(gold) and (len(answered) == len(gold) or assignment.state != "open"),
+        pass_mark=load_plan(session).pass_mark,
+    )
+
+
+def score_of(session: Session, assignment: Assignment) -> Score:
+    gold = practice_gold(session, assignment.paper_id, assignment.scheme)
+    return _score(session, assignment, gold, _first_answers(session, assignment))
+
+
+def marked(project: Project, user: User, assignment_id: int) -> Marked:
+    """The gold of those units alone that were already answered. For its owner, or a lead."""
+    with project.database.read() as session:
+        assignment = session.get(Assignment, assignment_id)
+        if (
+            assignment is None
+            or assignment.kind != "practice"
+            or assignment.paper.purpose != "practice"
+            or not (user.is_lead or assignment.user_id == user.id)
+        ):
+            raise NotFoundError("There is no such practice paper, or it is not yours.")
+        scheme = load_scheme(session, assignment.scheme)
+        gold = practice_gold(session, assignment.paper_id, scheme.name)
+        first = _first_answers(session, assignment)
+        names = {label.id: label.name for label in scheme.labels}
+        units = select(UnitRow).filter_by(paper_id=assignment.paper_id).order_by(UnitRow.position)
+        answers = [
+            Answer(
+                unit,
+                names.get(first[unit.id], first[unit.id]),
+                names[key.label],
+                key.explanation,
+                key.evidence,
+            )
+            for unit in session.scalars(units)
+            if unit.id in first and (key := gold.get(unit.id))
+        ]
+        return Marked(assignment, scheme, _score(session, assignment, gold, first), answers)
+
+
+def practice_work(session: Session, **where: Any) -> list[Assignment]:
+    query = (
+        select(Assignment)
+        .filter_by(kind="practice", **where)
+        .where(Assignment.state != "closed")
+        .where(Assignment.paper_id.in_(select(PaperRow.id).where(IS_PRACTICE)))
+    )
+    return list(session.scalars(query.order_by(Assignment.id)))
+
+
+def gate(session: Session, user: User, scheme: str) -> str | None:
+    """Why this person may not begin papers in this scheme yet. One passed paper is enough."""
+    pass_mark = load_plan(session).pass_mark
+    if pass_mark is None or user.is_lead:
+        return None
+    if session.get(Exemption, (user.id, scheme)) is not None:
+        return None
+    work = practice_work(session, user_id=user.id, scheme=scheme)
+    scores = [score for each in work if (score := score_of(session, each)).total]
+    if not scores or any(score.passed for score in scores):
+        return None
+    if all(score.finished for score in scores):
+        return (
+            f"Your practice score was below {pass_mark:.0%}, so the lead decides what comes next."
+        )
+    return f"First pass a practice paper, with {pass_mark:.0%} or more."
+
+
+def held_back(session: Session, assignment: Assignment) -> str | None:
+    """Why this assignment may not be opened yet. What has been begun may be finished."""
+    if assignment.kind == "practice" or assignment.labelled or assignment.round > 1:
+        return None
+    return gate(session, assignment.user, assignment.scheme)

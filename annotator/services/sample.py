@@ -1,0 +1,79 @@
+"""The stored plan, and the reliability sample that it draws from the project's papers."""
+
+import zlib
+
+from sqlalchemy import ColumnElement, select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.dealing import draw_sample
+from annotator.domain.plan import Plan
+from annotator.storage.settings import get_setting, put_setting
+from annotator.storage.tables.labels import Assignment, ParkedOperation
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.questions import UnitQuestion
+
+IN_CORPUS = PaperRow.excluded.is_(None) & (PaperRow.purpose == "corpus")
+
+# Nothing is lost when such an assignment is deleted.
+UNOPENED: ColumnElement[bool] = (
+    (Assignment.state == "open")
+    & Assignment.active_at.is_(None)
+    & Assignment.id.not_in(select(ParkedOperation.assignment_id))
+    & Assignment.id.not_in(select(UnitQuestion.assignment_id))
+)
+MOVABLE = UNOPENED & (Assignment.origin != "hand")
+
+
+def load_plan(session: Session) -> Plan:
+    return seeded(session, Plan.model_validate(get_setting(session, "plan")))
+
+
+def seeded(session: Session, plan: Plan) -> Plan:
+    """Unless the lead chose a seed, it comes from the first paper's text, which nobody steers."""
+    if plan.seed is not None:
+        return plan
+    first = session.scalars(select(PaperRow.checksum).order_by(PaperRow.id).limit(1)).first()
+    return plan.model_copy(update={"seed": first and zlib.crc32(first.encode()) % 10**6})
+
+
+def store_plan(session: Session, plan: Plan) -> None:
+    put_setting(session, "plan", plan.model_dump(mode="json"))
+
+
+def sampled_families(session: Session, plan: Plan, *, afresh: bool = False) -> set[str]:
+    """The sample as it should be. `afresh` also lets go of papers that nobody has begun."""
+    papers = session.execute(
+        select(PaperRow.family, PaperRow.in_sample).where(IN_CORPUS).order_by(PaperRow.id)
+    ).all()
+    settled = (
+        select(PaperRow.family)
+        .join(Assignment, Assignment.paper_id == PaperRow.id)
+        .where(~MOVABLE, Assignment.round == 1, Assignment.kind.in_(["paper", "queue"]))
+        .where((Assignment.state != "closed") | (Assignment.labelled > 0))
+    )
+    drawn = {family for family, in_sample in papers if in_sample}
+    if afresh:
+        drawn &= set(session.scalars(settled.where(Assignment.blind)))
+    spent = set(session.scalars(settled.where(~Assignment.blind)))
+    return draw_sample(plan, list(dict.fromkeys(family for family, _ in papers)), drawn, spent)
+
+
+def mark_sample(session: Session, families: set[str]) -> None:
+    papers = session.execute(
+        select(PaperRow.id, PaperRow.family, PaperRow.in_sample).where(IN_CORPUS)
+    )
+    changes = [
+        {"id": paper_id, "in_sample": not in_sample}
+        for paper_id, family, in_sample in papers
+        if in_sample != (family in families)
+    ]
+    if changes:
+        session.execute(update(PaperRow), changes)
+
+
+def grow_sample(session: Session) -> Plan:
+    """Draw what the sample lacks, and record the seed."""
+    plan = load_plan(session)
+    store_plan(session, plan)
+    mark_sample(session, sampled_families(session, plan))
+    return plan

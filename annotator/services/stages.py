@@ -1,0 +1,167 @@
+"""Setting papers apart for practice or for a pilot, and how people stand with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import Purpose
+from annotator.services.assignments import create_assignment, find_assignment
+from annotator.services.dealing import follow
+from annotator.services.discussion import Shared, shared_papers
+from annotator.services.papers import paper_named
+from annotator.services.people import user_by_id
+from annotator.services.practice import (
+    IS_PRACTICE,
+    Score,
+    gate,
+    is_ready,
+    practice_gold,
+    practice_work,
+    score_of,
+)
+from annotator.services.project import Project
+from annotator.services.sample import IN_CORPUS, MOVABLE
+from annotator.services.schemes import load_schemes, mark_changed, scheme_row
+from annotator.storage.tables.labels import Assignment, Event
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.study import Exemption, Opening
+
+
+@dataclass(frozen=True)
+class PracticeGold:
+    paper: PaperRow
+    scheme: Scheme
+    gold: int
+    explained: int
+    ready: bool
+
+
+@dataclass(frozen=True)
+class Attempt:
+    assignment: Assignment
+    score: Score
+    latest: bool
+    held: bool  # the person's work waits for a pass
+    exempt: bool
+
+
+@dataclass(frozen=True)
+class Stages:
+    practice: list[PracticeGold]
+    attempts: list[Attempt]
+    pilots: list[PaperRow]
+    shared: list[Shared]  # pilots, and other papers that are or can be open for discussion
+    corpus: list[PaperRow]
+
+
+def set_purpose(project: Project, keys: Sequence[str], purpose: Purpose) -> list[str]:
+    """Gives what the lead should know of the consequences."""
+    warnings = []
+    with project.database.write() as session:
+        for paper in [paper_named(session, key) for key in dict.fromkeys(keys)]:
+            if paper.purpose == purpose:
+                continue
+            if paper.in_sample:
+                warnings.append(f"{paper.key} is no longer in the reliability sample.")
+            if paper.purpose == "practice":
+                _end_practice(session, paper)
+            elif purpose == "practice":
+                _begin_practice(session, paper)
+            paper.purpose, paper.in_sample = purpose, False
+        mark_changed(session)
+        follow(session)
+    return warnings
+
+
+def _end_practice(session: Session, paper: PaperRow) -> None:
+    practising = select(Assignment.id).filter_by(paper_id=paper.id, kind="practice")
+    if session.scalars(select(Event.id).where(Event.assignment_id.in_(practising))).first():
+        raise UserError(
+            f"People have practised on {paper.key} and seen its answers, so it stays a practice "
+            "paper. To stop giving it out, remove it on the Papers page."
+        )
+    session.execute(update(Assignment).where(Assignment.id.in_(practising)).values(kind="paper"))
+
+
+def _begin_practice(session: Session, paper: PaperRow) -> None:
+    """Who has labels on it keeps them, and they make its gold. Who has none will practise on it."""
+    unlabelled = select(Assignment).filter_by(paper_id=paper.id, labelled=0, state="open", round=1)
+    for assignment in session.scalars(unlabelled.where(~MOVABLE)):
+        if not assignment.user.is_lead:
+            assignment.kind, assignment.blind = "practice", True
+
+
+def give_out(project: Project, key: str, scheme: str) -> None:
+    """Use a practice paper although some units have no gold. Those are not scored."""
+    with project.database.write() as session:
+        paper, name = paper_named(session, key), scheme_row(session, scheme).name
+        if paper.purpose != "practice" or not practice_gold(session, paper.id, name):
+            raise UserError("This is not a practice paper with gold. Write its gold first.")
+        session.merge(Opening(paper_id=paper.id, scheme=name, occasion="practice"))
+        follow(session)
+
+
+def exempt(project: Project, user_id: int, scheme: str) -> None:
+    with project.database.write() as session:
+        user, name = user_by_id(session, user_id), scheme_row(session, scheme).name
+        session.merge(Exemption(user_id=user.id, scheme=name))
+
+
+def try_again(project: Project, assignment_id: int) -> None:
+    """The same practice paper with a clean sheet. The earlier attempt and its score are kept."""
+    with project.database.write() as session:
+        last = session.get(Assignment, assignment_id)
+        if last is None or last.kind != "practice":
+            raise NotFoundError("There is no such attempt at a practice paper.")
+        slot = (last.user_id, last.paper_id, last.scheme)
+        if find_assignment(session, *slot) is not last or not score_of(session, last).finished:
+            raise UserError(f"{last.user.name} has an unfinished attempt at this paper.")
+        last.state = "handed_in"
+        again = create_assignment(session, *slot, blind=True, kind="practice", round=last.round + 1)
+        again.rank = last.rank
+
+
+def attempts(session: Session) -> list[Attempt]:
+    work = [each for each in practice_work(session) if not each.user.removed_at]
+    latest = {(each.user_id, each.paper_id, each.scheme): each.id for each in work}
+    people = {(each.user, each.scheme) for each in work}
+    held = {(user.id, scheme) for user, scheme in people if gate(session, user, scheme)}
+    return [
+        Attempt(
+            each,
+            score_of(session, each),
+            latest=each.id in latest.values(),
+            held=(each.user_id, each.scheme) in held,
+            exempt=session.get(Exemption, (each.user_id, each.scheme)) is not None,
+        )
+        for each in sorted(work, key=lambda each: each.user.folded_name)
+    ]
+
+
+def practice_papers(session: Session) -> list[PracticeGold]:
+    found = []
+    for paper in session.scalars(select(PaperRow).where(IS_PRACTICE).order_by(PaperRow.id)).all():
+        for scheme in load_schemes(session):
+            if paper.count(scheme.unit):
+                gold = practice_gold(session, paper.id, scheme.name)
+                explained = sum(bool(key.explanation) for key in gold.values())
+                ready = is_ready(session, paper, scheme)
+                found.append(PracticeGold(paper, scheme, len(gold), explained, ready))
+    return found
+
+
+def list_stages(project: Project) -> Stages:
+    with project.database.read() as session:
+        papers = select(PaperRow).order_by(PaperRow.id)
+        shared = shared_papers(session, select(PaperRow.id))
+        return Stages(
+            practice_papers(session),
+            attempts(session),
+            list(session.scalars(papers.filter_by(purpose="pilot", excluded=None))),
+            [each for each in shared if each.paper.purpose == "pilot" or each.ready or each.opened],
+            list(session.scalars(papers.where(IN_CORPUS))),
+        )

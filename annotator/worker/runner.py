@@ -12,6 +12,7 @@ from sqlalchemy.exc import OperationalError
 
 from annotator.domain.errors import UserError
 from annotator.services import jobs
+from annotator.services.exploring.refresh import keep_fresh
 from annotator.services.faults import explain_database_fault, explain_fault
 from annotator.services.heartbeat import beating
 from annotator.services.project import Project
@@ -22,6 +23,7 @@ from annotator.services.upkeep import keep_up
 SLOW_JOBS = {
     "import": "imports:run_import_job",
     "export": "exports:run_export_job",
+    "citation-index": "exploring.tables:run_table_job",
 }
 QUICK_JOBS: dict[str, str] = {
     "agreement": "agreement_jobs:run_agreement_job",
@@ -42,6 +44,7 @@ def run(folder: Path) -> None:
         (partial(run_waiting_jobs, project, QUICK_JOBS), _IDLE_SECONDS),
         (partial(load_edited_files, project), _FILE_SECONDS),
         (partial(keep_up, project), _STUDY_SECONDS),
+        (partial(keep_fresh, project), _FILE_SECONDS),
     ]
     threads = [threading.Thread(target=repeat, args=chore, daemon=True) for chore in chores]
     for thread in threads:

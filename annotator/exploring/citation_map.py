@@ -1,0 +1,74 @@
+"""A paper among the works that it cites and the papers that cite it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from annotator.domain.paper import Paper, Reference
+from annotator.exploring.meanings import STANCES, Stance
+from annotator.exploring.mentions import Mention, most_characteristic
+from annotator.exploring.works import itself, short_name
+
+
+@dataclass(frozen=True)
+class Link:
+    """All that one paper says about one work. The most characteristic mention is the first."""
+
+    citing: str  # the paper's id
+    other: Reference  # the far end: the cited work, or the citing paper
+    mentions: tuple[Mention, ...]
+
+    @property
+    def name(self) -> str:
+        return short_name(self.other)
+
+    @property
+    def best(self) -> Mention:
+        return self.mentions[0]
+
+    @property
+    def stance(self) -> Stance:
+        return self.best.stance
+
+    @property
+    def is_self(self) -> bool:
+        return any(each.is_self for each in self.mentions)
+
+
+@dataclass(frozen=True)
+class CitationMap:
+    paper: Reference
+    cites: tuple[Link, ...]
+    cited_by: tuple[Link, ...]
+    uncited: int  # references with no citation in the text
+    unresolved: int  # citations with no reference
+
+
+def link(citing: str, other: Reference, mentions: Iterable[Mention]) -> Link:
+    return Link(citing, other, tuple(most_characteristic(mentions)))
+
+
+def importance(each: Link) -> tuple[bool, bool, int, float]:
+    """Sorts the links that matter most to the front."""
+    sureness = each.best.basis.confidence if each.best.basis else 0
+    return each.stance == "neutral", each.best.is_guess, -len(each.mentions), -sureness
+
+
+def citation_map(
+    paper: Paper, mentions: Sequence[Mention], cited_by: Iterable[Link] = ()
+) -> CitationMap:
+    by_reference = defaultdict(list)
+    for mention in mentions:
+        by_reference[mention.reference].append(mention)
+    cites = [link(paper.id, paper.references_by_id[id], each) for id, each in by_reference.items()]
+    return CitationMap(
+        itself(paper),
+        _in_order(cites),
+        _in_order(cited_by),
+        uncited=len(paper.references) - len(cites),
+        unresolved=len(paper.citations) - len(mentions),
+    )
+
+
+def _in_order(links: Iterable[Link]) -> tuple[Link, ...]:
+    return tuple(sorted(links, key=lambda each: (STANCES.index(each.stance), importance(each))))

@@ -1,0 +1,153 @@
+"""What a paper says about each work that it cites, and in which sentence it says so.
+
+Most statements of contrast do not contain their citation: they follow it (Teufel, Siddharthan and
+Tidhar 2006). So a citation's sentence is the one with its evidence, or else the first sentence
+zoned as contrast or basis before the text turns to another work.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from annotator.domain.paper import Paper, Unit
+from annotator.exploring.meanings import STANCES, Stance, parts, stances
+from annotator.exploring.verdicts import Verdict, Verdicts
+
+_REACH = 3  # sentences after a citation that may still be about it
+_STANCE_OF_PART: dict[str, Stance] = {"contrast": "contrastive", "basis": "continuative"}
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A sentence, and the span in it that matters: the evidence, or else the citation."""
+
+    sentence: str  # its local id
+    text: str
+    start: int = 0
+    end: int = 0
+
+    @property
+    def pieces(self) -> tuple[str, str, str]:
+        return self.text[: self.start], self.text[self.start : self.end], self.text[self.end :]
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One citation of a reference. `basis` is the function or the zone that gave the stance."""
+
+    citation: str
+    sentence: str  # the one with the citation, which need not be the quoted one
+    reference: str
+    is_self: bool
+    stance: Stance
+    quote: Quote
+    function: Verdict | None = None
+    basis: Verdict | None = None
+    rank: int = 0  # how weak the basis is among the labels of its stance
+
+    @property
+    def is_guess(self) -> bool:
+        return self.basis is None or self.basis.is_guess
+
+
+def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> list[Mention]:
+    """One for each citation that points to a reference, in reading order."""
+    meaning, telling = stances(functions.scheme), _telling_sentences(zones)
+    order, mentions = list(meaning), []
+    for unit in paper.citations:
+        citation = unit.citation
+        if citation is None or citation.reference not in paper.references_by_id:
+            continue
+        basis = function = functions.by_unit.get(unit.id)
+        stance = meaning.get(function.label, "neutral") if function else "neutral"
+        rank = order.index(function.label) if function and function.label in meaning else len(order)
+        nearby = [
+            (each, *telling[each.id])
+            for each in _about(paper, unit.position, citation.reference)
+            if each.id in telling
+        ]
+        # A zone that people gave outweighs a function that the model guessed.
+        given = [each for each in nearby if not each[2].is_guess]
+        if given and (function is None or function.is_guess):
+            nearby = [each for each in given if each[1] == stance] or given
+            stance, basis, rank = nearby[0][1], nearby[0][2], len(order)
+        zoned = next((each for each, zone_stance, _ in nearby if zone_stance == stance), None)
+        quote = _quote(paper, unit, function if function is basis else None, zoned)
+        mentions.append(
+            Mention(
+                unit.id,
+                unit.sentence.id,
+                citation.reference,
+                citation.is_self,
+                stance,
+                quote,
+                function,
+                basis,
+                rank,
+            )
+        )
+    return mentions
+
+
+def most_characteristic(mentions: Iterable[Mention]) -> list[Mention]:
+    """The mention that best stands for the rest comes first."""
+
+    def weakness(mention: Mention) -> tuple[bool, bool, int, int, float]:
+        return (
+            mention.stance == "neutral",
+            mention.is_guess,
+            STANCES.index(mention.stance) if not mention.is_guess else 0,
+            mention.rank if not mention.is_guess else 0,
+            -mention.basis.confidence if mention.basis else 0,
+        )
+
+    return sorted(mentions, key=weakness)
+
+
+def subjects(paper: Paper, sentence: Unit) -> list[str]:
+    """The references that a sentence cites or, if none, those that the text was last about."""
+    for position in range(sentence.position, max(sentence.position - _REACH, 0) - 1, -1):
+        earlier = paper.sentences[position]
+        if earlier.paragraph != sentence.paragraph:
+            break
+        if earlier.sentence.citations:
+            cited = dict.fromkeys(each.reference or "" for each in earlier.sentence.citations)
+            return [each for each in cited if each in paper.references_by_id]
+    return []
+
+
+def _telling_sentences(zones: Verdicts | None) -> dict[str, tuple[Stance, Verdict]]:
+    if zones is None:
+        return {}
+    part_of = parts(zones.scheme)
+    return {
+        unit: (stance, verdict)
+        for unit, verdict in zones.by_unit.items()
+        if (stance := _STANCE_OF_PART.get(part_of.get(verdict.label, "")))
+    }
+
+
+def _about(paper: Paper, position: int, reference: str) -> Iterator[Unit]:
+    """The citing sentence, and those after it in its paragraph until one cites only other work."""
+    for each in paper.sentences[position : position + _REACH + 1]:
+        cited = {citation.reference for citation in each.sentence.citations}
+        if each.paragraph != paper.sentences[position].paragraph or (
+            cited and reference not in cited
+        ):
+            return
+        yield each
+
+
+def _quote(paper: Paper, unit: Unit, function: Verdict | None, zoned: Unit | None) -> Quote:
+    evidence = function and function.evidence
+    if evidence and (home := paper.units_by_id.get(evidence.sentence or "")):
+        start, end = evidence.start or 0, evidence.end or 0
+        text = home.text
+        for following in paper.sentences[home.position + 1 :]:  # evidence may run on
+            if len(text) >= end:
+                break
+            text += " " + following.text
+        return Quote(home.id, text, start, end)
+    if zoned and zoned.sentence is not unit.sentence:
+        return Quote(zoned.id, zoned.text)
+    span = (unit.citation.start, unit.citation.end) if unit.citation else (0, 0)
+    return Quote(unit.sentence.id, unit.sentence.text, *span)

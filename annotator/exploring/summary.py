@@ -1,0 +1,103 @@
+"""The rhetorical summary of Teufel and Moens (2000): a paper's aim, contrasts and basis."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from math import log, sqrt
+
+from annotator.domain.paper import Paper, Unit
+from annotator.exploring.meanings import PARTS, Part, parts
+from annotator.exploring.mentions import subjects
+from annotator.exploring.verdicts import Verdict, Verdicts
+from annotator.exploring.words import words_of
+from annotator.exploring.works import short_name
+
+DEFAULT_LENGTH = 6
+_REPEAT = 0.6  # the share of words at which a sentence says again what another has said
+_SHORTEST_WORD = 4
+
+
+@dataclass(frozen=True)
+class Line:
+    sentence: str  # its local id
+    text: str
+    section: str
+    verdict: Verdict
+    about: tuple[str, ...]  # the works that it speaks of without citing them
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The lines of each part that was asked for, in reading order, and how many there are."""
+
+    lines: dict[Part, list[Line]]
+    available: dict[Part, int]
+
+
+def summarise(
+    paper: Paper, zones: Verdicts, length: int = DEFAULT_LENGTH, *, background: bool = False
+) -> Summary:
+    """The parts take turns, the aim first, until there are `length` sentences or none is left."""
+    part_of = parts(zones.scheme)
+    found: dict[Part, list[Unit]] = {
+        part: [] for part in PARTS if background or part != "background"
+    }
+    for unit in paper.sentences:
+        if (verdict := zones.by_unit.get(unit.id)) and part_of.get(verdict.label) in found:
+            found[part_of[verdict.label]].append(unit)
+    words = {
+        unit.id: {word for word in words_of(unit.text) if len(word) >= _SHORTEST_WORD}
+        for unit in paper.sentences
+    }
+    merit = _merits(paper, zones, words)
+    ranked = [
+        _repeats_last(sorted(units, key=lambda unit: merit[unit.id], reverse=True), words)
+        for units in found.values()
+    ]
+    chosen = {unit.id for unit in [*filter(None, chain(*zip_longest(*ranked)))][:length]}
+    return Summary(
+        {
+            part: [_line(paper, unit, zones, part) for unit in units if unit.id in chosen]
+            for part, units in found.items()
+        },
+        {part: len(units) for part, units in found.items()},
+    )
+
+
+def _merits(
+    paper: Paper, zones: Verdicts, words: dict[str, set[str]]
+) -> dict[str, tuple[bool, float]]:
+    """Gold comes before guesses. Then sure sentences that use the paper's key words."""
+    spread = Counter(word for each in words.values() for word in each)
+    key_words = set(words_of(paper.title)).union(
+        *(words[each.id] for each in paper.sentences if _in_abstract(paper, each))
+    )
+    weight = {word: log(1 + len(words) / spread[word]) for word in key_words if spread[word] > 1}
+    merits = {}
+    for unit, verdict in zones.by_unit.items():
+        if unit in words:
+            topical = sum(weight.get(word, 0) for word in sorted(words[unit]))
+            score = verdict.confidence * (1 + topical / sqrt(len(words[unit]) + 1))
+            merits[unit] = (not verdict.is_guess, score)
+    return merits
+
+
+def _in_abstract(paper: Paper, unit: Unit) -> bool:
+    return paper.sections[unit.section].kind == "abstract"
+
+
+def _repeats_last(units: list[Unit], words: dict[str, set[str]]) -> list[Unit]:
+    fresh: list[Unit] = []
+    repeats: list[Unit] = []
+    for unit in units:
+        mine = words[unit.id]
+        again = any(len(mine & words[each.id]) > _REPEAT * len(mine) for each in fresh)
+        (repeats if again else fresh).append(unit)
+    return fresh + repeats
+
+
+def _line(paper: Paper, unit: Unit, zones: Verdicts, part: Part) -> Line:
+    silent = part in ("contrast", "basis") and not unit.sentence.citations
+    about = [paper.references_by_id[each] for each in subjects(paper, unit)] if silent else []
+    section = paper.sections[unit.section].title
+    return Line(unit.id, unit.text, section, zones.by_unit[unit.id], tuple(map(short_name, about)))

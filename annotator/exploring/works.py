@@ -1,0 +1,210 @@
+"""Recognising one work in the reference lists of several papers.
+
+Two entries are one work if they share a DOI, or their first author, year and title. Two DOIs are
+never one work. Where a style prints no titles, the authors, volume and page must agree.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import combinations
+
+from annotator.domain.paper import Paper, Reference
+from annotator.exploring.words import words_of
+
+ITSELF = ""  # the reference id of a paper's entry for itself
+
+_FULL_TITLE = 4  # words; fewer may be a journal's name that was taken for the title
+_PREPRINT_YEARS = 2  # how far a paper's own year may be from the year that others cite
+_SPELT_ALIKE = 0.8
+_MOST_COMPARED = 60  # entries of one author and year; beyond this, only equal titles match
+_NUMERAL = re.compile(r"\d+|i{1,3}|iv|vi{0,3}")
+_SMALL_WORDS = frozenset(["a", "an", "the", "of", "for", "in", "on", "to", "and"])
+_SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])
+
+
+def itself(paper: Paper) -> Reference:
+    """The paper as others would list it."""
+    title = paper.title if paper.title != paper.id else ""
+    year = str(paper.year or "")
+    text = ". ".join(each for each in (", ".join(paper.authors), year, title) if each) or paper.id
+    authors = tuple(map(_surname, paper.authors))
+    return Reference(ITSELF, text, authors, year, title, paper.metadata.get("doi", ""))
+
+
+def _surname(name: str) -> str:
+    words = [each for each in name.partition(",")[0].split() if _key(each) not in _SUFFIXES]
+    if len(words) > 1 and words[-1].isupper() and not words[0].isupper():  # as in "Varga EM"
+        words.pop()
+    return words[-1] if words else name
+
+
+def short_name(reference: Reference) -> str:
+    """As running text would cite it."""
+    first, *others = reference.authors or ("",)
+    if not first:
+        words = (reference.title or reference.text or reference.label or reference.id).split()
+        return " ".join(words[:5]) + "…" * (len(words) > 5)
+    who = f"{first} and {others[0]}" if len(others) == 1 else first
+    if len(others) > 1 or re.search(rf"{re.escape(first)}.{{0,15}}\bet al\b", reference.text):
+        who = f"{first} et al."
+    return f"{who} {reference.year}".strip()
+
+
+def _key(text: str) -> str:
+    return "".join(words_of(text))
+
+
+@dataclass(frozen=True)
+class _Entry:
+    reference: Reference
+
+    @cached_property
+    def doi(self) -> str:
+        found = re.search(r"10\.\d{4,}/\S+", self.reference.doi.casefold())
+        return found[0].rstrip(".,;") if found else ""
+
+    @cached_property
+    def authors(self) -> tuple[str, ...]:
+        """The last word of each surname, with Schütze and Schuetze alike."""
+        names = (words[-1] for name in self.reference.authors if (words := words_of(name)))
+        return tuple(re.sub("(?<=[aou])e", "", name) for name in names)
+
+    @cached_property
+    def year(self) -> int:
+        found = re.match(r"\d{4}", self.reference.year)
+        return int(found[0]) if found else 0
+
+    @cached_property
+    def title(self) -> list[str]:
+        return _telling_words(self.reference.title)
+
+    @cached_property
+    def text(self) -> list[str]:
+        return _telling_words(self.reference.text)
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """The volume and pages, as far as can be told."""
+        text = re.sub(r"10\.\d{4,}/\S+", "", self.reference.text)
+        return [each for each in re.findall(r"\d+", text) if each != str(self.year)]
+
+
+def _telling_words(text: str) -> list[str]:
+    return [word for word in words_of(text) if word not in _SMALL_WORDS]
+
+
+class _Works:
+    """Disjoint sets of entries, each with at most one DOI."""
+
+    def __init__(self, entries: Sequence[_Entry]) -> None:
+        self.parent = list(range(len(entries)))
+        self.doi = [each.doi for each in entries]
+
+    def find(self, entry: int) -> int:
+        while self.parent[entry] != entry:
+            self.parent[entry] = self.parent[self.parent[entry]]
+            entry = self.parent[entry]
+        return entry
+
+    def join(self, one: int, other: int) -> bool:
+        one, other = sorted((self.find(one), self.find(other)))
+        if len({self.doi[one], self.doi[other]} - {""}) > 1:
+            return False
+        self.parent[other], self.doi[one] = one, self.doi[one] or self.doi[other]
+        return True
+
+
+def match_works(references: Sequence[Reference]) -> list[int]:
+    """For each entry, the index of the entry that best describes its work."""
+    entries = [_Entry(each) for each in references]
+    works = _Works(entries)
+    first_with: dict[tuple[object, ...], int] = {}
+    by_author: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for index, entry in enumerate(entries):
+        if entry.doi:
+            works.join(first_with.setdefault((entry.doi,), index), index)
+        twin = first_with.setdefault(_identity(entry) or (index,), index)
+        if (twin == index or not works.join(twin, index)) and entry.authors:
+            by_author[entry.authors[0]][entry.year].append(index)
+    for years in by_author.values():
+        _join_alike(entries, works, years)
+    best: dict[int, int] = {}
+    for index in sorted(range(len(entries)), key=lambda each: _vagueness(references[each])):
+        best.setdefault(works.find(index), index)
+    return [best[works.find(index)] for index in range(len(entries))]
+
+
+def _identity(entry: _Entry) -> tuple[object, ...] | None:
+    """What entries share that need no closer look."""
+    if len(entry.title) >= _FULL_TITLE:
+        return entry.authors[:1], entry.year, "".join(entry.title), entry.reference.id == ITSELF
+    if len(entry.text) >= _FULL_TITLE and entry.reference.id != ITSELF:
+        return ("text", *entry.text)
+    return None
+
+
+def _join_alike(entries: Sequence[_Entry], works: _Works, years: dict[int, list[int]]) -> None:
+    for year, members in years.items():
+        members = members[:_MOST_COMPARED]
+        pairs = list(combinations(members, 2))
+        for paper in (each for each in members if entries[each].reference.id == ITSELF):
+            for other_year, others in years.items():
+                if other_year != year and (not year or abs(other_year - year) <= _PREPRINT_YEARS):
+                    pairs += [(paper, other) for other in others[:_MOST_COMPARED]]
+        for one, other in pairs:
+            if _same_work(entries[one], entries[other]):
+                works.join(one, other)
+
+
+def _same_work(one: _Entry, other: _Entry) -> bool:
+    if one.title and other.title and _same_title(one.title, other.title):
+        short = len(one.title) < _FULL_TITLE
+        return not (short and one.numbers and other.numbers) or _same_place(one, other, short=True)
+    if _title_in_text(one, other) or _title_in_text(other, one):
+        return True
+    untitled = min(len(one.title), len(other.title)) < _FULL_TITLE
+    shared = min(len(one.authors), len(other.authors))
+    return untitled and one.authors[:shared] == other.authors[:shared] and _same_place(one, other)
+
+
+def _same_title(one: list[str], other: list[str]) -> bool:
+    """But for hyphens and spelling. One different word, or "Part II", is another work."""
+    if "".join(one) == "".join(other):
+        return True
+    only_one = [word for word in one if word not in other]
+    only_other = [word for word in other if word not in one]
+    if not 0 < len(only_one) == len(only_other) <= len(one) / 2:
+        return False
+    return all(
+        not _NUMERAL.fullmatch(a) and SequenceMatcher(None, a, b).ratio() >= _SPELT_ALIKE
+        for a, b in zip(only_one, only_other, strict=True)
+    )
+
+
+def _title_in_text(titled: _Entry, other: _Entry) -> bool:
+    """For a dropped subtitle, or a title that was not told from the rest of its entry."""
+    if len(titled.title) < _FULL_TITLE:
+        return False
+    phrase = " ".join(titled.title)
+    if f" {phrase} " not in f" {' '.join(other.text)} ":
+        return False
+    if phrase not in " ".join(other.title):
+        return True
+    main = re.split(r"[:.?(–—]| - ", other.reference.title)[0]
+    rest = other.title[len(titled.title) :][:2]
+    return _telling_words(main) == titled.title and not any(map(_NUMERAL.fullmatch, rest))
+
+
+def _same_place(one: _Entry, other: _Entry, *, short: bool = False) -> bool:
+    """One's first numbers are among the other's, which may add an issue or a last page."""
+    fewer, more = sorted((one.numbers, other.numbers), key=len)
+    return len(fewer) >= (1 if short else 2) and set(fewer[:2]) <= set(more)
+
+
+def _vagueness(reference: Reference) -> tuple[bool, ...]:
+    is_paper = reference.id == ITSELF and bool(reference.title and reference.authors)
+    return not is_paper, not reference.title, not reference.authors, not reference.doi

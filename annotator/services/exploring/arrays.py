@@ -1,0 +1,67 @@
+"""How a paper's labels and citations are packed, so that a thousand papers load in milliseconds.
+
+A layer has a code for each unit in reading order: 0 for no label, n for the scheme's nth label,
+and -n when that is the model's guess. Stances are coded alike. An outline has a record for each
+citation, and for each bibliography entry the address of the entry that describes its work.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+
+from annotator.domain.paper import Paper, Reference
+from annotator.exploring.mentions import Mention
+from annotator.exploring.words import PAPER_BITS
+
+GOLD_AND_MODEL = 0  # in the place of an assignment's id
+
+CODE = np.dtype("<i2")
+ADDRESS = np.dtype("<i8")
+# `entry` is the reference's number in the bibliography, or 0 for a citation that has none.
+CITATION = np.dtype([("sentence", "<i4"), ("entry", "<i4"), ("self", "?")])
+
+REFERENCE = TypeAdapter(Reference)
+MENTIONS = TypeAdapter(list[Mention])
+
+
+def address(paper_id: int, number: int) -> int:
+    return paper_id << PAPER_BITS | number
+
+
+def split_address(packed: int) -> tuple[int, int]:
+    return divmod(int(packed), 1 << PAPER_BITS)
+
+
+def pack(values: Iterable[Any], kind: np.dtype[Any]) -> bytes:
+    return np.array(list(values), kind).tobytes()
+
+
+def pack_citations(paper: Paper) -> bytes:
+    numbers = {each.id: number for number, each in enumerate(paper.references, 1)}
+    return pack(
+        (
+            (unit.position, numbers.get(citation.reference or "", 0), citation.is_self)
+            for unit in paper.citations
+            if (citation := unit.citation)
+        ),
+        CITATION,
+    )
+
+
+def unpack(blobs: Iterable[bytes], kind: np.dtype[Any]) -> NDArray[Any]:
+    """One paper's after another's."""
+    return np.frombuffer(b"".join(blobs), kind)
+
+
+def spread(values: Sequence[int] | NDArray[Any], counts: Sequence[int]) -> NDArray[np.int64]:
+    """Each paper's value, once for each of its units."""
+    return np.repeat(np.asarray(values, np.int64), np.asarray(counts, np.int64))
+
+
+def offsets(counts: Sequence[int]) -> NDArray[np.int64]:
+    """Where each paper's units begin."""
+    sizes = np.asarray(counts, np.int64)
+    return np.cumsum(sizes) - sizes

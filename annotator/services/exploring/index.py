@@ -1,0 +1,304 @@
+"""The citation index: the works that the corpus cites, how it cites them, and in what words."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import select, tuple_
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError
+from annotator.domain.paper import Reference
+from annotator.domain.scheme import Scheme
+from annotator.exploring.citation_map import Link, link
+from annotator.exploring.meanings import STANCES, Stance
+from annotator.exploring.mentions import Mention
+from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms
+from annotator.exploring.works import ITSELF, short_name
+from annotator.services.blindness import look
+from annotator.services.exploring import arrays
+from annotator.services.exploring.scope import Omissions, shared_scope
+from annotator.services.project import Project
+from annotator.storage.tables.exploring import BibliographyEntry, Layer, Outline, StoredMentions
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+Order = Literal["papers", "citations", "contrastive", "continuative", "self"]
+
+WORKS_PAGE, PAPERS_PAGE = 40, 25
+_CHUNK = 200  # addresses in one query
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    gold: int
+    model: int
+
+    @property
+    def total(self) -> int:
+        return self.gold + self.model
+
+
+@dataclass(frozen=True)
+class Work:
+    """Self-citations are counted in `self_citations` and nowhere else."""
+
+    entry: tuple[int, int]  # the paper's row id and the number of the entry that describes it
+    reference: Reference
+    papers: int
+    citations: int
+    self_citations: int
+    functions: dict[str, Count]
+    stances: dict[Stance, Count]
+
+    @property
+    def name(self) -> str:
+        return short_name(self.reference)
+
+    @property
+    def in_corpus(self) -> bool:
+        return self.reference.id == ITSELF
+
+
+@dataclass(frozen=True)
+class Citations:
+    """Every citation with a reference that a person may see, one paper's after another's."""
+
+    scheme: Scheme
+    paper: Numbers  # row ids
+    position: Numbers  # among the paper's citations that have a reference
+    work: Numbers  # addresses
+    is_self: NDArray[np.bool_]
+    function: NDArray[np.int16]
+    stance: NDArray[np.int16]
+    entries: Numbers  # the address of each bibliography entry of these papers
+    entry_works: Numbers  # and of its work
+    papers: int
+    duplicates: int  # papers left out because a likely duplicate is counted
+    omissions: Omissions
+
+
+@dataclass(frozen=True)
+class Index:
+    works: list[Work]  # one page
+    matching: int
+    total: int
+    citations: Citations
+
+
+@dataclass(frozen=True)
+class Citer:
+    paper: PaperRow
+    link: Link
+
+
+@dataclass(frozen=True)
+class WorkPage:
+    work: Work
+    paper: PaperRow | None  # if the work is in the corpus
+    citers: list[Citer]  # one page
+    matching: int
+    papers_by_stance: dict[Stance, int]
+    citations: Citations
+
+
+def load_citations(session: Session, lead_id: int, scheme: Scheme) -> Citations:
+    scope = shared_scope(session, lead_id, scheme, Layer.stances, Outline.citations, Outline.works)
+    rows = _one_of_each_family(scope.papers)
+    ids = [row.id for row in rows]
+    counts = [len(row.citations) // arrays.CITATION.itemsize for row in rows]
+    lengths = [len(row.works) // arrays.ADDRESS.itemsize for row in rows]
+    citations = arrays.unpack((row.citations for row in rows), arrays.CITATION)
+    works = arrays.unpack((row.works for row in rows), arrays.ADDRESS)
+    first_entry, resolved = arrays.offsets(lengths), citations["entry"] > 0
+    paper = arrays.spread(ids, counts)[resolved]
+    numbers = np.arange(len(works)) - arrays.spread(first_entry, lengths)
+    return Citations(
+        scheme,
+        paper,
+        position=np.arange(len(paper)) - np.searchsorted(paper, paper),
+        work=works[arrays.spread(first_entry, counts) + citations["entry"]][resolved],
+        is_self=citations["self"][resolved],
+        function=arrays.unpack((row.labels for row in rows), arrays.CODE)[resolved],
+        stance=arrays.unpack((row.stances for row in rows), arrays.CODE)[resolved],
+        entries=arrays.spread(ids, lengths) << PAPER_BITS | numbers,
+        entry_works=works,
+        papers=len(rows),
+        duplicates=len(scope.papers) - len(rows),
+        omissions=scope.omissions,
+    )
+
+
+def _one_of_each_family(rows: Sequence[Any]) -> list[Any]:
+    """Two readings of one paper would cite everything twice, so take the one with most gold."""
+
+    def gold(row: Any) -> int:
+        return int((np.frombuffer(row.labels, arrays.CODE) > 0).sum())
+
+    best: dict[str, Any] = {}
+    for row in rows:
+        if row.family not in best or gold(row) > gold(best[row.family]):
+            best[row.family] = row
+    return sorted(best.values(), key=lambda row: row.id)
+
+
+def citation_index(
+    project: Project, lead: User, scheme: Scheme, words: str, order: Order, page: int
+) -> Index:
+    """Counts alone show no label of any one paper, so this is no sighting."""
+    with project.database.read() as session:
+        citations = load_citations(session, lead.id, scheme)
+        ranked = rank_works(citations, order)
+        found = ranked[among(ranked, _works_with(session, citations, words))] if words else ranked
+        shown = found[(page - 1) * WORKS_PAGE : page * WORKS_PAGE]
+        return Index(list(describe(session, citations, shown)), len(found), len(ranked), citations)
+
+
+def rank_works(citations: Citations, order: Order = "papers") -> Numbers:
+    """Their addresses, the greatest first."""
+    works, index = np.unique(citations.work, return_inverse=True)
+    others = ~citations.is_self
+
+    def count(which: NDArray[np.bool_]) -> NDArray[np.intp]:
+        return np.bincount(index[which], minlength=len(works))
+
+    pairs = np.sort(index[others] << PAPER_BITS | citations.paper[others])
+    citers = pairs[np.diff(pairs, prepend=-1) != 0] >> PAPER_BITS
+    keys = {
+        "self": count(citations.is_self),
+        "citations": count(others),
+        "papers": np.bincount(citers, minlength=len(works)),
+    }
+    if order not in keys:
+        keys[order] = count(others & (abs(citations.stance) == STANCES.index(order) + 1))
+    ranked: Numbers = works[np.lexsort([-each for each in (*keys.values(), keys[order])])]
+    return ranked
+
+
+def _works_with(session: Session, citations: Citations, words: str) -> Numbers:
+    """Any paper's way of listing a work will do, and a word need only begin."""
+    query = select(BibliographyEntry.paper_id, BibliographyEntry.number)
+    for term in parse_terms(words):
+        query = query.where(BibliographyEntry.words.contains(" " + " ".join(term.words)))
+    rows = session.connection().execute(query).all()
+    found = np.array([arrays.address(paper, number) for paper, number in rows], np.int64)
+    return citations.entry_works[among(citations.entries, found)]
+
+
+def describe(session: Session, citations: Citations, works: Numbers) -> Iterator[Work]:
+    chosen = np.flatnonzero(among(citations.work, works))
+    chosen = chosen[np.argsort(citations.work[chosen], kind="stable")]
+    starts, ends = (np.searchsorted(citations.work[chosen], works, s) for s in ("left", "right"))  # type: ignore[call-overload]
+    for first in range(0, len(works), _CHUNK):
+        entries = references_at(session, works[first : first + _CHUNK].tolist())
+        for number in range(first, min(first + _CHUNK, len(works))):
+            # An entry is missing for a moment after its paper's references were changed.
+            if reference := entries.get(int(works[number])):
+                own = chosen[starts[number] : ends[number]]
+                yield _work(citations, int(works[number]), reference, own)
+
+
+def _work(citations: Citations, work: int, reference: Reference, own: NDArray[np.intp]) -> Work:
+    others = own[~citations.is_self[own]]
+    functions, stances = citations.function[others].tolist(), citations.stance[others].tolist()
+    return Work(
+        arrays.split_address(work),
+        reference,
+        papers=len(set(citations.paper[others].tolist())),
+        citations=len(others),
+        self_citations=len(own) - len(others),
+        functions={
+            name: Count(functions.count(code), functions.count(-code))
+            for code, name in enumerate(citations.scheme.names, 1)
+        },
+        stances={
+            name: Count(stances.count(code), stances.count(-code))
+            for code, name in enumerate(STANCES, 1)
+        },
+    )
+
+
+def references_at(session: Session, addresses: Collection[int]) -> dict[int, Reference]:
+    wanted = [arrays.split_address(each) for each in addresses]
+    entry = BibliographyEntry
+    rows = session.execute(
+        select(entry.paper_id, entry.number, entry.reference)
+        .where(entry.paper_id.in_({paper for paper, _ in wanted}))
+        .where(tuple_(entry.paper_id, entry.number).in_(wanted))
+    )
+    return {
+        arrays.address(paper, number): arrays.REFERENCE.validate_json(json)
+        for paper, number, json in rows
+    }
+
+
+def work_at(session: Session, paper_id: int, number: int) -> int | None:
+    """The address of the work that a bibliography entry is."""
+    packed = session.scalar(select(Outline.works).filter_by(paper_id=paper_id)) or b""
+    works = arrays.unpack([packed], arrays.ADDRESS)
+    return int(works[number]) if number < len(works) else None
+
+
+def stored_mentions(session: Session, scheme: Scheme, paper_id: int) -> list[Mention]:
+    query = select(StoredMentions.json).filter_by(paper_id=paper_id, scheme=scheme.name)
+    return arrays.MENTIONS.validate_json(session.scalars(query).one())
+
+
+def citers(
+    session: Session, citations: Citations, chosen: NDArray[np.bool_], papers: Sequence[int]
+) -> list[Citer]:
+    """These papers, each with its chosen citations as one link."""
+    found = []
+    for paper_id in papers:
+        row, address = session.get_one(PaperRow, paper_id), arrays.address(paper_id, 0)
+        mentions = stored_mentions(session, citations.scheme, paper_id)
+        own = [
+            mentions[each] for each in citations.position[chosen & (citations.paper == paper_id)]
+        ]
+        found.append(Citer(row, link(row.key, references_at(session, [address])[address], own)))
+    return found
+
+
+def work_page(
+    project: Project,
+    lead: User,
+    scheme: Scheme,
+    entry: tuple[int, int],
+    *,
+    stance: str = "",
+    label: str = "",
+    own: bool = False,
+    page: int = 1,
+) -> WorkPage:
+    """Who cites a work, critics first. With `own`, its authors, who are otherwise left out."""
+    with project.database.read() as session:
+        citations, address = load_citations(session, lead.id, scheme), work_at(session, *entry)
+        found = list(describe(session, citations, np.array([address or 0])))
+        if not found:
+            raise NotFoundError("The index has no such work. Look for it there again.")
+        [work] = found
+        chosen = (citations.work == address) & (citations.is_self == own)
+        stances = {
+            name: chosen & (abs(citations.stance) == code) for code, name in enumerate(STANCES, 1)
+        }
+        if stance in STANCES:
+            chosen = stances[stance]
+        if label in scheme.names:
+            chosen = chosen & (abs(citations.function) == scheme.names.index(label) + 1)
+        papers = strongest_first(citations, chosen)
+        shown = citers(
+            session, citations, chosen, papers[(page - 1) * PAPERS_PAGE : page * PAPERS_PAGE]
+        )
+        paper = session.get(PaperRow, work.entry[0]) if work.in_corpus else None
+    look(project, lead, {each.paper.id for each in shown}, "the citation index")
+    by_stance = {name: len(set(citations.paper[each].tolist())) for name, each in stances.items()}
+    return WorkPage(work, paper, shown, len(papers), by_stance, citations)
+
+
+def strongest_first(citations: Citations, chosen: NDArray[np.bool_]) -> list[int]:
+    """The row ids of the papers with the chosen citations, by stance, with gold before guesses."""
+    stance = citations.stance[chosen]
+    rank = np.where(stance == 0, len(STANCES) + 1, abs(stance))
+    return list(dict.fromkeys(citations.paper[chosen][np.lexsort([stance < 0, rank])].tolist()))

@@ -1,0 +1,118 @@
+"""One paper's map and summary, made from its labels as they stand now."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.scheme import Scheme
+from annotator.exploring.citation_map import CitationMap, Link, citation_map
+from annotator.exploring.meanings import choose, usable
+from annotator.exploring.mentions import find_mentions
+from annotator.exploring.summary import Summary, summarise
+from annotator.exploring.verdicts import Verdicts
+from annotator.services.assignments import find_assignment
+from annotator.services.blindness import look
+from annotator.services.exploring import index
+from annotator.services.exploring.scope import Omissions
+from annotator.services.exploring.verdicts import own_verdicts, shared_verdicts
+from annotator.services.papers import reachable_paper
+from annotator.services.project import Project
+from annotator.services.schemes import load_schemes
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+
+@dataclass(frozen=True)
+class PaperMap:
+    row: PaperRow
+    scheme: Scheme
+    zones: Scheme | None
+    citations: CitationMap
+    entries: dict[str, int]  # each reference's number in the bibliography
+    omissions: Omissions | None  # among the papers that might cite it; None for an annotator
+    assignment_id: int | None
+
+
+@dataclass(frozen=True)
+class PaperSummary:
+    row: PaperRow
+    scheme: Scheme
+    summary: Summary
+    assignment_id: int | None
+
+
+def explorable_papers(project: Project, user: User) -> list[PaperRow]:
+    """Every paper for a lead, and their own for an annotator."""
+    query = select(PaperRow).filter_by(excluded=None).order_by(PaperRow.id)
+    if not user.is_lead:
+        query = query.where(PaperRow.id.in_(select(Assignment.paper_id).filter_by(user_id=user.id)))
+    with project.database.read() as session:
+        return list(session.scalars(query))
+
+
+def paper_map(project: Project, user: User, key: str, scheme_name: str | None = None) -> PaperMap:
+    """Only a lead's map has the papers that cite this one, since those are others' work."""
+    with project.database.read() as session:
+        row, schemes = reachable_paper(session, user, key), load_schemes(session)
+        scheme = choose(schemes, "citation", scheme_name)
+        zones = next(iter(usable(schemes, "sentence")), None)
+        paper = load_paper(session, row.id)
+        mentions = find_mentions(
+            paper,
+            _verdicts(session, user, scheme, row),
+            zones and _verdicts(session, user, zones, row),
+        )
+        citers, omissions = _citers(session, user, scheme, row) if user.is_lead else ([], None)
+        assignment_id = _assignment_id(session, user, row, scheme)
+    look(project, user, {row.id, *(each.paper.id for each in citers)}, "a citation map")
+    cited_by: list[Link] = [each.link for each in citers]
+    entries = {each.id: number for number, each in enumerate(paper.references, 1)}
+    drawn = citation_map(paper, mentions, cited_by)
+    return PaperMap(row, scheme, zones, drawn, entries, omissions, assignment_id)
+
+
+def paper_summary(
+    project: Project,
+    user: User,
+    key: str,
+    scheme_name: str | None,
+    length: int,
+    *,
+    background: bool,
+) -> PaperSummary:
+    with project.database.read() as session:
+        row = reachable_paper(session, user, key)
+        scheme = choose(load_schemes(session), "sentence", scheme_name)
+        paper, zones = load_paper(session, row.id), _verdicts(session, user, scheme, row)
+        assignment_id = _assignment_id(session, user, row, scheme)
+    look(project, user, [row.id], "a summary")
+    summary = summarise(paper, zones, length, background=background)
+    return PaperSummary(row, scheme, summary, assignment_id)
+
+
+def _verdicts(session: Session, user: User, scheme: Scheme, row: PaperRow) -> Verdicts:
+    if user.is_lead:
+        return shared_verdicts(session, scheme, row)
+    return own_verdicts(session, scheme, row, user)
+
+
+def _assignment_id(session: Session, user: User, row: PaperRow, scheme: Scheme) -> int | None:
+    """Where an annotator reads the paper: in this scheme if they have it there."""
+    if user.is_lead:
+        return None
+    if assignment := find_assignment(session, user.id, row.id, scheme.name):
+        return assignment.id
+    theirs = select(Assignment.id).filter_by(user_id=user.id, paper_id=row.id)
+    return session.scalars(theirs.order_by(Assignment.round.desc())).first()
+
+
+def _citers(
+    session: Session, lead: User, scheme: Scheme, row: PaperRow
+) -> tuple[list[index.Citer], Omissions]:
+    citations = index.load_citations(session, lead.id, scheme)
+    chosen = citations.work == (index.work_at(session, row.id, 0) or 0)
+    papers = [each for each in index.strongest_first(citations, chosen) if each != row.id]
+    return index.citers(session, citations, chosen, papers), citations.omissions

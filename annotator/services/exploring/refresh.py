@@ -1,0 +1,303 @@
+"""Keeping the derived tables in step with papers, labels and models. A save writes nothing here.
+
+Each paper's outline records the state that it was made from. The job runner compares those with
+the present, and makes again what differs, one short transaction a paper.
+"""
+
+import hashlib
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Select, delete, func, insert, select, update
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from annotator import __version__
+from annotator.domain.paper import Paper
+from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import LabelledPaper
+from annotator.exploring.meanings import STANCES, usable
+from annotator.exploring.mentions import Mention, find_mentions
+from annotator.exploring.verdicts import Verdict, Verdicts
+from annotator.exploring.words import concordance, words_of
+from annotator.exploring.works import itself, match_works
+from annotator.services.exploring import arrays
+from annotator.services.exploring.verdicts import shared_verdicts
+from annotator.services.project import Project
+from annotator.services.schemes import load_schemes, scheme_row
+from annotator.services.snapshot import labelled_paper, stamp
+from annotator.storage.papers import load_paper
+from annotator.storage.settings import get_setting, put_setting
+from annotator.storage.tables.base import Base
+from annotator.storage.tables.exploring import (
+    BibliographyEntry,
+    Concordance,
+    Layer,
+    Outline,
+    StoredMentions,
+)
+from annotator.storage.tables.labels import Assignment, Decision
+from annotator.storage.tables.learning import StoredSuggestions
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.schemes import SchemeRow
+
+Rows = dict[type[Base], list[dict[str, Any]]]
+Stamps = tuple[str, str]  # of a paper and its labels, and of its suggestions
+
+_SETTING = "exploring"
+_BATCH = 100  # papers between two looks at what is most urgent
+_REST, _LONGEST_REST = 5, 10.0  # seconds for each second of work, and at most
+
+log = logging.getLogger(__name__)
+
+
+def keep_fresh(project: Project) -> None:
+    """The job runner's chore. Once it has caught up it rests, so that labelling comes first."""
+    started = time.monotonic()
+    if refresh(project, _BATCH):
+        time.sleep(min((time.monotonic() - started) * _REST, _LONGEST_REST))
+
+
+def refresh(project: Project, most: int | None = None) -> bool:
+    """Bring up to `most` papers up to date, and say whether that was all."""
+    with project.database.read() as session:
+        state = {"labels": _labels_state(session), "model": _model_state(session)}
+        if state == get_setting(session, _SETTING):
+            return True
+        stale = _stale_papers(session)
+    for paper_id, stamps in stale[:most]:
+        try:
+            _refresh_paper(project, paper_id, stamps)
+        except OperationalError:
+            raise
+        except Exception:  # one paper's failure must not end the job runner
+            log.exception("The paper in row %s could not be made ready to explore.", paper_id)
+    if most is not None and len(stale) > most:
+        return False
+    _match_works(project)
+    with project.database.write() as session:
+        put_setting(session, _SETTING, state)
+    return True
+
+
+def is_behind(session: Session) -> bool:
+    """Whether papers or labels have changed since the derived tables last caught up."""
+    return get_setting(session, _SETTING).get("labels") != _labels_state(session)
+
+
+def _labels_state(session: Session) -> str:
+    names = session.scalars(select(SchemeRow.name).order_by(SchemeRow.name)).all()
+    papers = session.execute(select(func.count(), func.sum(PaperRow.revision))).one()
+    return f"{__version__} {[stamp(session, name) for name in names]} {tuple(papers)}"
+
+
+def _model_state(session: Session) -> str:
+    stored = select(func.count(), func.sum(StoredSuggestions.training_id))
+    return str(tuple(session.execute(stored).one()))
+
+
+def _stale_papers(session: Session) -> list[tuple[int, Stamps]]:
+    """Changed labels first, then papers that are new, and last those with only new guesses."""
+    schemes = session.execute(select(SchemeRow.name, SchemeRow.version).order_by(SchemeRow.name))
+    common = f"{__version__} {schemes.all()}"
+    papers = _by_paper(session, select(PaperRow.id, PaperRow.revision, PaperRow.purpose))
+    work = _by_paper(
+        session,
+        select(Assignment.paper_id, Assignment.id, Assignment.labelled, Assignment.active_at).where(
+            Assignment.labelled > 0
+        ),
+    )
+    decisions = _by_paper(
+        session,
+        select(Decision.paper_id, func.count(), func.max(Decision.id))
+        .where(Decision.current)
+        .group_by(Decision.paper_id),
+    )
+    guesses = _by_paper(
+        session,
+        select(StoredSuggestions.paper_id, StoredSuggestions.scheme, StoredSuggestions.training_id),
+    )
+    made_from = select(Outline.paper_id, Outline.labels_stamp, Outline.model_stamp)
+    stored = {paper: (labels, model) for paper, labels, model in session.execute(made_from)}
+    wanted = {
+        paper: (_digest(common, row, work[paper], decisions[paper]), _digest(guesses[paper]))
+        for paper, row in papers.items()
+    }
+
+    def urgency(paper: int) -> tuple[int, int]:
+        return 1 if paper not in stored else 2 * (stored[paper][0] == wanted[paper][0]), paper
+
+    stale = sorted((paper for paper in wanted if wanted[paper] != stored.get(paper)), key=urgency)
+    return [(paper, wanted[paper]) for paper in stale]
+
+
+def _by_paper(session: Session, query: Select[*tuple[Any, ...]]) -> dict[int, list[str]]:
+    found = defaultdict(list)
+    for paper, *values in session.execute(query):
+        found[paper].append(str(values))
+    return defaultdict(list, {paper: sorted(values) for paper, values in found.items()})
+
+
+def _digest(*values: object) -> str:
+    return hashlib.blake2b(repr(values).encode(), digest_size=8).hexdigest()
+
+
+def _refresh_paper(project: Project, paper_id: int, stamps: Stamps) -> None:
+    stamped = {"labels_stamp": stamps[0], "model_stamp": stamps[1]}
+    with project.database.read() as session:
+        row = session.get_one(PaperRow, paper_id)
+        rows = _label_rows(session, row)
+        if session.scalar(select(Outline.revision).filter_by(paper_id=row.id)) != row.revision:
+            rows |= _text_rows(row, load_paper(session, row.id), stamped)
+    with project.database.write() as session:
+        for table, values in rows.items():
+            session.execute(delete(table).filter_by(paper_id=paper_id))
+            if values:
+                placed = [each | {"paper_id": paper_id} for each in values]
+                session.connection().execute(insert(table), placed)
+        session.execute(update(Outline).filter_by(paper_id=paper_id).values(stamped))
+
+
+def _text_rows(row: PaperRow, paper: Paper, stamped: Mapping[str, str]) -> Rows:
+    entries = (itself(paper), *paper.references)
+    own_works = (arrays.address(row.id, number) for number in range(len(entries)))
+    outline = {
+        "revision": row.revision,
+        "sections": list(_sections(paper)),
+        "citations": arrays.pack_citations(paper),
+        "works": arrays.pack(own_works, arrays.ADDRESS),
+        "matched": False,
+    }
+    blocks = concordance(unit.text for unit in paper.sentences)
+    return {
+        Outline: [{**outline, **stamped}],
+        Concordance: [{"initial": initial, "block": block} for initial, block in blocks.items()],
+        BibliographyEntry: [
+            {
+                "number": number,
+                "words": " " + " ".join(words_of(f"{each.text} {each.doi}")),
+                "reference": arrays.REFERENCE.dump_json(each, exclude_defaults=True).decode(),
+            }
+            for number, each in enumerate(entries)
+        ],
+    }
+
+
+def _sections(paper: Paper) -> Iterator[tuple[str, int]]:
+    """A subsection answers to the headings above it too."""
+    sizes = {index: len([*units]) for index, units in groupby(paper.sentences, lambda u: u.section)}
+    above: list[tuple[int, str]] = []
+    for index, section in enumerate(paper.sections):
+        above = [each for each in above if each[0] < section.level]
+        headings = [title for _, title in above] + [section.title]
+        if section.kind == "abstract":
+            headings.append("abstract")
+        else:
+            above.append((section.level, section.title))
+        if index in sizes:
+            yield " " + " ".join(words_of(" ".join(headings))), sizes[index]
+
+
+def _label_rows(session: Session, row: PaperRow) -> Rows:
+    schemes, paper = load_schemes(session), load_paper(session, row.id)
+    labelled = {each.name: labelled_paper(session, each, row) for each in schemes}
+    shared = {
+        each.name: shared_verdicts(session, each, row, labelled[each.name]) for each in schemes
+    }
+    zones = next((shared[each.name] for each in usable(schemes, "sentence")), None)
+    mentions = {
+        each.name: find_mentions(paper, shared[each.name], zones)
+        for each in usable(schemes, "citation")
+    }
+    layers = []
+    for scheme in schemes:
+        people = _assignments_verdicts(session, row, scheme, labelled[scheme.name])
+        for assignment, verdicts in {arrays.GOLD_AND_MODEL: shared[scheme.name], **people}.items():
+            stances = scheme.name in mentions and assignment == arrays.GOLD_AND_MODEL
+            layers.append(
+                {
+                    "scheme": scheme.name,
+                    "assignment_id": assignment,
+                    "version": scheme_row(session, scheme.name).version,
+                    "labels": _label_codes(paper, verdicts),
+                    "stances": _stance_codes(paper, mentions[scheme.name]) if stances else b"",
+                }
+            )
+    return {
+        Layer: layers,
+        StoredMentions: [
+            {"scheme": name, "json": arrays.MENTIONS.dump_json(each).decode()}
+            for name, each in mentions.items()
+        ],
+    }
+
+
+def _assignments_verdicts(
+    session: Session, row: PaperRow, scheme: Scheme, labelled: LabelledPaper
+) -> dict[int, Verdicts]:
+    given: dict[tuple[str, int], dict[str, Verdict]] = defaultdict(dict)
+    for label in labelled.labels:
+        given[label.annotator, label.round][label.unit] = Verdict(label.label, "own")
+    assignments = session.scalars(select(Assignment).filter_by(paper_id=row.id, scheme=scheme.name))
+    return {
+        each.id: Verdicts(scheme, given[each.user.name, each.round])
+        for each in assignments
+        if (each.user.name, each.round) in given
+    }
+
+
+def _label_codes(paper: Paper, verdicts: Verdicts) -> bytes:
+    numbers = {name: number for number, name in enumerate(verdicts.scheme.names, 1)}
+    codes = {
+        unit: numbers[each.label] * (-1 if each.is_guess else 1)
+        for unit, each in verdicts.by_unit.items()
+    }
+    units = paper.units(verdicts.scheme.unit)
+    return arrays.pack((codes.get(unit.id, 0) for unit in units), arrays.CODE)
+
+
+def _stance_codes(paper: Paper, mentions: Collection[Mention]) -> bytes:
+    codes = {
+        each.citation: (STANCES.index(each.stance) + 1) * (-1 if each.is_guess else 1)
+        for each in mentions
+        if each.basis
+    }
+    return arrays.pack((codes.get(unit.id, 0) for unit in paper.citations), arrays.CODE)
+
+
+def _match_works(project: Project) -> None:
+    """Compare all reference lists again, if any has changed."""
+    with project.database.read() as session:
+        if session.scalar(select(Outline.paper_id).where(~Outline.matched).limit(1)) is None:
+            return
+        entries = session.execute(
+            select(
+                BibliographyEntry.paper_id, BibliographyEntry.number, BibliographyEntry.reference
+            ).order_by(BibliographyEntry.paper_id, BibliographyEntry.number)
+        ).all()
+        outlines = session.execute(
+            select(Outline.paper_id, Outline.revision, Outline.works, Outline.matched)
+        ).all()
+    best = match_works([arrays.REFERENCE.validate_json(each.reference) for each in entries])
+    works = defaultdict(list)
+    for entry, index in zip(entries, best, strict=True):
+        works[entry.paper_id].append(arrays.address(entries[index].paper_id, entries[index].number))
+    # The unmatched come last, so that an interruption leaves one to ask for another round.
+    changed = [
+        (paper, revision, packed)
+        for paper, revision, before, matched in sorted(outlines, key=lambda each: not each.matched)
+        if (packed := arrays.pack(works[paper], arrays.ADDRESS)) != before or not matched
+    ]
+    for start in range(0, len(changed), 10):
+        _store_works(project, changed[start : start + 10])
+
+
+def _store_works(project: Project, changed: Sequence[tuple[int, int, bytes]]) -> None:
+    with project.database.write() as session:
+        for paper, revision, works in changed:
+            outline = update(Outline).filter_by(paper_id=paper, revision=revision)
+            session.connection().execute(outline.values(works=works, matched=True))

@@ -1,0 +1,89 @@
+"""The papers that a person's search or index covers, and what was left out of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, Select, select
+from sqlalchemy.orm import Session
+
+from annotator.domain.scheme import Scheme
+from annotator.services.blindness import blind_papers
+from annotator.services.exploring.arrays import GOLD_AND_MODEL
+from annotator.services.exploring.refresh import is_behind
+from annotator.services.schemes import scheme_row
+from annotator.storage.tables.exploring import Layer, Outline
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+# Practice papers count in nothing, and training papers only teach the model.
+_COUNTS = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(("corpus", "pilot"))
+
+
+@dataclass(frozen=True)
+class Omissions:
+    """Counts of papers."""
+
+    blind: int  # this person is still labelling them blind
+    waiting: int  # new or changed, and not yet made ready
+    behind: bool  # the latest labels are not in yet
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A row a paper, in order: `id`, `family`, `sentences`, `labels` and the columns asked for."""
+
+    papers: Sequence[Row[*tuple[Any, ...]]]
+    omissions: Omissions
+
+
+def shared_scope(session: Session, lead_id: int, scheme: Scheme, *columns: Any) -> Scope:
+    """With gold and the model's guesses."""
+    blind = blind_papers(session, lead_id)
+    counted = set(session.scalars(select(PaperRow.id).where(_COUNTS)))
+    query = _layers(session, scheme, columns).where(Layer.assignment_id == GOLD_AND_MODEL)
+    papers = [row for row in session.execute(query) if row.id not in blind]
+    waiting = len(counted - blind) - len(papers)
+    return Scope(papers, Omissions(len(counted & blind), waiting, is_behind(session)))
+
+
+def persons_scope(
+    session: Session, viewer: User, person_id: int, scheme: Scheme, *columns: Any
+) -> Scope:
+    """With one person's labels of their latest round, and `assignment_id` among the columns.
+
+    On a paper where the viewer is blind, they get only what they are labelling there now.
+    """
+    blind = blind_papers(session, viewer.id)
+    assignments = session.execute(
+        select(Assignment.paper_id, Assignment.id, Assignment.state, Assignment.labelled)
+        .join(PaperRow)
+        .where(Assignment.user_id == person_id, Assignment.scheme == scheme.name, _COUNTS)
+        .order_by(Assignment.round)
+    )
+    latest = {each.paper_id: each for each in assignments}.values()
+    begun = [each for each in latest if each.labelled]
+    shown = {
+        each.id
+        for each in begun
+        if each.paper_id not in blind or (person_id == viewer.id and each.state == "open")
+    }
+    theirs = select(Assignment.id).filter_by(user_id=person_id)
+    query = _layers(session, scheme, (Layer.assignment_id, *columns))
+    rows = session.execute(query.where(Layer.assignment_id.in_(theirs)))
+    papers = [row for row in rows if row.assignment_id in shown]
+    waiting = len(shown) - len(papers)
+    return Scope(papers, Omissions(len(begun) - len(shown), waiting, is_behind(session)))
+
+
+def _layers(session: Session, scheme: Scheme, columns: Sequence[Any]) -> Select[*tuple[Any, ...]]:
+    """Only those made from the paper and the scheme as they now stand, whose codes still fit."""
+    return (
+        select(PaperRow.id, PaperRow.family, PaperRow.sentences, Layer.labels, *columns)
+        .join_from(PaperRow, Outline)
+        .join(Layer, Layer.paper_id == PaperRow.id)
+        .where(_COUNTS, Outline.revision == PaperRow.revision, Layer.scheme == scheme.name)
+        .where(Layer.version == scheme_row(session, scheme.name).version)
+        .order_by(PaperRow.id)
+    )

@@ -1,0 +1,232 @@
+"""Searching the corpus by words, label, section and annotator, and counting where labels fall."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Row, select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
+from annotator.domain.paper import Unit
+from annotator.domain.scheme import Scheme
+from annotator.domain.toml_file import nearest
+from annotator.exploring import words
+from annotator.exploring.words import Numbers, Piece, Term
+from annotator.services.blindness import look
+from annotator.services.exploring import arrays
+from annotator.services.exploring.scope import Omissions, Scope, persons_scope, shared_scope
+from annotator.services.project import Project
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.exploring import Concordance, Outline
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+Source = Literal["", "gold", "model"]
+
+PAGE = 20
+TENTHS = 10
+
+
+@dataclass(frozen=True)
+class Query:
+    words: str = ""
+    label: str = ""
+    section: str = ""  # how the words of a heading begin
+    annotator: int | None = None  # whose labels, in the place of gold and the model's
+    source: Source = ""
+    tenth: int | None = None  # of a paper's sentences, from 1
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class Hit:
+    paper: PaperRow
+    unit: Unit
+    section: str
+    pieces: list[Piece]
+    label: str | None
+    is_guess: bool
+    assignment_id: int | None
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A label's count in each tenth of the papers."""
+
+    label: str
+    given: list[int]
+    guessed: list[int]
+
+    @property
+    def total(self) -> int:
+        return sum(self.given) + sum(self.guessed)
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]  # one page
+    total: int
+    given: int
+    guessed: int
+    papers: int
+    searched: int  # papers
+    spreads: list[
+        Spread
+    ]  # of every label and tenth, so that a chart stays whole when one is chosen
+    person: User | None
+    omissions: Omissions
+
+
+@dataclass(frozen=True)
+class _Units:
+    """Every unit in the scope, one paper's after another's."""
+
+    paper: Numbers  # the index of its row in the scope
+    position: Numbers  # among its paper's units
+    sentence: Numbers  # its sentence's position in the paper
+    code: NDArray[np.int16]
+
+
+def search(project: Project, user: User, scheme: Scheme, query: Query) -> Results:
+    """A lead searches every paper, and an annotator their own labels."""
+    terms = words.parse_terms(query.words)
+    with project.database.read() as session:
+        person = _person(session, user, query.annotator)
+        scope = _scope(session, user, person, scheme, query)
+        units = _units(scope.papers, scheme)
+        found = _in_text(session, scope.papers, units, terms, query.section)
+        if person or query.source:
+            found &= units.code < 0 if query.source == "model" else units.code > 0
+        lengths = np.array([row.sentences for row in scope.papers], np.int64)
+        tenth = units.sentence * TENTHS // lengths[units.paper]
+        spreads = _spreads(scheme, units.code[found], tenth[found])
+        if query.label:
+            found &= abs(units.code) == _code(scheme, query.label)
+        if query.tenth:
+            found &= tenth == query.tenth - 1
+        page = np.flatnonzero(found)[(query.page - 1) * PAGE : query.page * PAGE]
+        hits = [_hit(session, scheme, scope, units, index, terms) for index in page]
+    if person is None or person.id != user.id:
+        look(project, user, {hit.paper.id for hit in hits if hit.label}, "search results")
+    codes = units.code[found]
+    return Results(
+        hits,
+        total=len(codes),
+        given=int((codes > 0).sum()),
+        guessed=int((codes < 0).sum()),
+        papers=int(np.count_nonzero(np.bincount(units.paper[found]))),
+        searched=len(scope.papers),
+        spreads=spreads,
+        person=person,
+        omissions=scope.omissions,
+    )
+
+
+def _person(session: Session, user: User, annotator: int | None) -> User | None:
+    if not user.is_lead:
+        if annotator not in (None, user.id):
+            raise ForbiddenError("You can search only your own labels.")
+        return user
+    if annotator is None:
+        return None
+    if not 0 < annotator < 2**31 or (person := session.get(User, annotator)) is None:
+        raise NotFoundError("There is no such annotator.")
+    return person
+
+
+def _scope(
+    session: Session, user: User, person: User | None, scheme: Scheme, query: Query
+) -> Scope:
+    columns: list[Any] = [Outline.citations] if scheme.unit == "citation" else []
+    columns += [Outline.sections] if query.section else []
+    if person:
+        return persons_scope(session, user, person.id, scheme, *columns)
+    return shared_scope(session, user.id, scheme, *columns)
+
+
+def _code(scheme: Scheme, name: str) -> int:
+    if (label := scheme.find(name)) is None:
+        hint = nearest(name, list(scheme.names))
+        raise UserError(f"“{scheme.name}” has no label “{name}”. {hint}")
+    return scheme.names.index(label.name) + 1
+
+
+def _units(papers: Sequence[Row[*tuple[Any, ...]]], scheme: Scheme) -> _Units:
+    counts = [len(row.labels) // arrays.CODE.itemsize for row in papers]
+    code = arrays.unpack((row.labels for row in papers), arrays.CODE)
+    sentence = position = np.arange(len(code)) - arrays.spread(arrays.offsets(counts), counts)
+    if scheme.unit == "citation":
+        citations = arrays.unpack((row.citations for row in papers), arrays.CITATION)
+        sentence = citations["sentence"].astype(np.int64)
+    return _Units(arrays.spread(range(len(papers)), counts), position, sentence, code)
+
+
+def _in_text(
+    session: Session,
+    papers: Sequence[Row[*tuple[Any, ...]]],
+    units: _Units,
+    terms: Sequence[Term],
+    section: str,
+) -> NDArray[np.bool_]:
+    """Whether each unit's sentence has the terms and is in such a section."""
+    found = np.ones(len(units.code), bool)
+    if terms:
+        ids = np.array([row.id for row in papers], np.int64)
+        addresses = ids[units.paper] << words.PAPER_BITS | units.sentence
+        blocks = _blocks(session, terms)
+        for term in terms:
+            found &= words.among(addresses, words.sentences_with(term, blocks))
+    if section:
+        starts = [f" {word}" for word in words.words_of(section)]
+        fits = cache(lambda headings: all(start in headings for start in starts))
+        sections = [each for row in papers for each in row.sections]
+        inside = arrays.spread([fits(each[0]) for each in sections], [each[1] for each in sections])
+        first = arrays.offsets([row.sentences for row in papers])
+        found &= inside[first[units.paper] + units.sentence] > 0
+    return found
+
+
+def _blocks(session: Session, terms: Sequence[Term]) -> dict[int, list[tuple[int, str]]]:
+    initials = {words.initial(word) for term in terms for word in term.words}
+    blocks = defaultdict(list)
+    # Naming the papers lets the key find each block, where otherwise all would be read.
+    for initial, paper, block in session.connection().execute(
+        select(Concordance.initial, Concordance.paper_id, Concordance.block).where(
+            Concordance.paper_id.in_(select(PaperRow.id)), Concordance.initial.in_(initials)
+        )
+    ):
+        blocks[initial].append((paper, block))
+    return blocks
+
+
+def _spreads(scheme: Scheme, codes: NDArray[np.int16], tenths: Numbers) -> list[Spread]:
+    labels = len(scheme.names)
+    cells = (codes.astype(np.int64) + labels) * TENTHS + tenths
+    table = np.bincount(cells, minlength=(2 * labels + 1) * TENTHS).reshape(-1, TENTHS).tolist()
+    return [
+        Spread(name, table[labels + code], table[labels - code])
+        for code, name in enumerate(scheme.names, 1)
+    ]
+
+
+def _hit(
+    session: Session, scheme: Scheme, scope: Scope, units: _Units, index: int, terms: Sequence[Term]
+) -> Hit:
+    row, code = scope.papers[units.paper[index]], int(units.code[index])
+    paper = load_paper(session, row.id)
+    unit = paper.units(scheme.unit)[units.position[index]]
+    span = (unit.citation.start, unit.citation.end) if unit.citation else (0, 0)
+    return Hit(
+        session.get_one(PaperRow, row.id),
+        unit,
+        paper.sections[unit.section].title,
+        words.marked(unit.sentence.text, terms, span),
+        scheme.names[abs(code) - 1] if code else None,
+        is_guess=code < 0,
+        assignment_id=getattr(row, "assignment_id", None),
+    )

@@ -1,0 +1,125 @@
+"""The citation index as a table to download, which the job runner writes."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import Any, Literal, get_args
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.paper import Reference, unit_id
+from annotator.domain.scheme import Scheme
+from annotator.exploring.meanings import STANCES, choose
+from annotator.exploring.works import short_name
+from annotator.exporters.registry import format_named
+from annotator.exporters.rows import Row, Table
+from annotator.services import jobs
+from annotator.services.blindness import look
+from annotator.services.exploring import index
+from annotator.services.exploring.refresh import refresh
+from annotator.services.project import Project
+from annotator.services.schemes import list_schemes
+from annotator.storage.tables.jobs import Job
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+Rows = Literal["works", "citations"]
+
+JOB = "citation-index"
+FORMATS = ("csv", "xlsx", "jsonl")
+
+_WORK = ("work", "name", "authors", "year", "title", "doi", "reference")
+_CITATION = (
+    *("document", "item", "self", "function", "function_source", "stance", "stance_from"),
+    *("stance_source", "sentence_item", "sentence"),
+)
+
+
+def ask_for_table(project: Project, lead: User, scheme: Scheme, rows: str, format: str) -> Job:
+    if rows not in get_args(Rows) or format not in FORMATS:
+        raise UserError(f"Choose works or citations, as {', '.join(FORMATS)}.")
+    return jobs.submit(project, lead, JOB, {"scheme": scheme.name, "rows": rows, "format": format})
+
+
+def table_job(project: Project, lead: User, job_id: int) -> Job:
+    """It leaves out what the lead who asked is blind on, so it is theirs alone."""
+    job = jobs.get_job(project, job_id, JOB)
+    if job.user_id != lead.id:
+        raise NotFoundError("Another lead asked for this table. Ask for your own.")
+    return job
+
+
+def see_table(project: Project, lead: User, job: Job) -> str:
+    """The name of a finished job's file. Records the sight of labels in it, or refuses."""
+    if job.state != "done" or job.result is None:
+        raise NotFoundError("This table is not ready.")
+    look(project, lead, job.result["papers"], "the citation index")
+    return str(job.result["file"])
+
+
+def run_table_job(project: Project, job: Job) -> dict[str, Any]:
+    refresh(project)
+    scheme = choose(list_schemes(project), "citation", job.arguments["scheme"])
+    rows, format = job.arguments["rows"], job.arguments["format"]
+    name = f"citation-index-{rows}.{format}"
+    with tempfile.TemporaryFile() as file:
+        with project.database.read() as session:
+            citations = index.load_citations(session, job.user_id or 0, scheme)
+            table = (_works_table if rows == "works" else _citations_table)(session, citations)
+            format_named(format).module.write(table, file)
+        file.seek(0)
+        jobs.drop_files(project, job)  # those of an attempt that was interrupted
+        jobs.attach(project, job, name, file)
+    shown = sorted(set(citations.paper.tolist())) if rows == "citations" else []
+    return {"file": name, "papers": shown, "blind": citations.omissions.blind}
+
+
+def _work_cells(number: int, reference: Reference) -> Row:
+    authors = "; ".join(reference.authors)
+    cells = (short_name(reference), authors, reference.year, reference.title, reference.doi)
+    return dict(zip(_WORK, (number, *cells, reference.text), strict=True))
+
+
+def _works_table(session: Session, citations: index.Citations) -> Table:
+    groups = [*STANCES, *(f"function_{name}" for name in citations.scheme.names)]
+    counted = [f"{group}_{source}" for group in groups for source in ("gold", "model")]
+    totals = ("in_corpus", "papers", "citations", "self_citations")
+    ranked = index.rank_works(citations)
+
+    def rows() -> Iterator[Row]:
+        for number, work in enumerate(index.describe(session, citations, ranked), 1):
+            counts = [*work.stances.values(), *work.functions.values()]
+            cells = [each for count in counts for each in (count.gold, count.model)]
+            yield (
+                _work_cells(number, work.reference)
+                | {name: getattr(work, name) for name in totals}
+                | dict(zip(counted, cells, strict=True))
+            )
+
+    return Table((*_WORK, *totals, *counted), rows())
+
+
+def _citations_table(session: Session, citations: index.Citations) -> Table:
+    numbers = {work: rank for rank, work in enumerate(index.rank_works(citations).tolist(), 1)}
+    keys = dict(session.execute(select(PaperRow.id, PaperRow.key)).all())
+
+    def rows() -> Iterator[Row]:
+        for paper in dict.fromkeys(citations.paper.tolist()):
+            works, key = citations.work[citations.paper == paper].tolist(), keys[paper]
+            references = index.references_at(session, set(works))
+            mentions = index.stored_mentions(session, citations.scheme, paper)
+            for work, each in zip(works, mentions, strict=True):
+                function, basis = each.function, each.basis
+                cells = (
+                    *(key, unit_id(key, each.citation), each.is_self),
+                    *((function.label, function.source) if function else ("", "")),
+                    *((each.stance, basis.label, basis.source) if basis else ("", "", "")),
+                    *(unit_id(key, each.quote.sentence), each.quote.text),
+                )
+                reference = references.get(work, Reference("", ""))
+                yield _work_cells(numbers[work], reference) | dict(
+                    zip(_CITATION, cells, strict=True)
+                )
+
+    return Table((*_WORK, *_CITATION), rows())

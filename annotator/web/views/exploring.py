@@ -1,0 +1,180 @@
+"""Exploring the labelled corpus: search, the citation index, and a paper's map and summary."""
+
+from io import BytesIO
+from typing import Any, TypeVar, get_args
+from urllib.parse import urlencode
+
+from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from werkzeug.utils import secure_filename
+
+from annotator.domain.scheme import Scheme
+from annotator.exploring.citation_map import Link
+from annotator.exploring.map_drawing import DEFAULT_CARDS, draw_map
+from annotator.exploring.meanings import choose, usable
+from annotator.exploring.summary import DEFAULT_LENGTH
+from annotator.services.exploring import index, papers, search, tables
+from annotator.services.people import list_people
+from annotator.services.schemes import list_schemes
+from annotator.web.access import leads, me, members, project
+from annotator.web.presenting import chosen_scheme, download_job_file, waiting_page
+
+blueprint = Blueprint("exploring", __name__, url_prefix="/explore")
+
+Choice = TypeVar("Choice")
+
+_LARGEST_NUMBER = 1_000_000
+
+
+@blueprint.context_processor
+def _functions() -> dict[str, Any]:
+    return {"place": _place, "changed": _changed, "usable": usable}
+
+
+def _place(key: str, sentence: str | None, assignment_id: int | None = None) -> str:
+    """Where the person reads that sentence."""
+    if me().is_lead:
+        return url_for("papers.show", key=key, _anchor=sentence)
+    return url_for("desk.page", assignment_id=assignment_id, _anchor=sentence)
+
+
+def _changed(**changes: object) -> str:
+    """This page with other arguments, from its first page of results on."""
+    arguments = {**request.args, "page": None, **changes}
+    kept = {name: str(value) for name, value in arguments.items() if value}
+    return f"?{urlencode(kept)}"
+
+
+def _number(name: str, default: int, least: int = 1) -> int:
+    return min(max(request.args.get(name, default, type=int), least), _LARGEST_NUMBER)
+
+
+def _one_of(name: str, choices: tuple[Choice, ...]) -> Choice:
+    return next((each for each in choices if each == request.args.get(name)), choices[0])
+
+
+def _citation_scheme() -> Scheme:
+    return choose(list_schemes(project()), "citation", request.values.get("scheme"))
+
+
+@blueprint.get("")
+@members
+def find() -> str:
+    given, scheme = request.args, chosen_scheme()
+    query = search.Query(
+        given.get("q", "").strip(),
+        given.get("label", ""),
+        given.get("section", "").strip(),
+        given.get("annotator", type=int),
+        _one_of("source", get_args(search.Source)),
+        _number("tenth", 0, least=0) or None,
+        _number("page", 1),
+    )
+    return render_template(
+        "exploring/search.html",
+        scheme=scheme,
+        query=query,
+        results=search.search(project(), me(), scheme, query),
+        page_size=search.PAGE,
+        people=list_people(project()) if me().is_lead else [],
+    )
+
+
+@blueprint.get("/papers")
+@members
+def choose_paper() -> str:
+    return render_template("exploring/papers.html", rows=papers.explorable_papers(project(), me()))
+
+
+@blueprint.get("/map/<path:key>")
+@members
+def citation_map(key: str) -> str:
+    found = papers.paper_map(project(), me(), key, request.args.get("scheme"))
+    cards = _number("sentences", DEFAULT_CARDS, least=0)
+
+    def address(link: Link) -> str:
+        return _place(link.citing, link.best.quote.sentence, found.assignment_id)
+
+    drawing = Markup(draw_map(found.citations, cards, address))  # lxml has escaped all text
+    return render_template("exploring/map.html", found=found, drawing=drawing, cards=cards)
+
+
+@blueprint.get("/svg/<path:key>")
+@members
+def download_map(key: str) -> Response:
+    found = papers.paper_map(project(), me(), key, request.args.get("scheme"))
+    drawing = draw_map(found.citations, _number("sentences", DEFAULT_CARDS, least=0))
+    name = secure_filename(f"{key} citation map.svg")
+    return send_file(BytesIO(drawing.encode()), "image/svg+xml", True, name)
+
+
+@blueprint.get("/summary/<path:key>")
+@members
+def summary(key: str) -> str:
+    length, background = _number("length", DEFAULT_LENGTH), "background" in request.args
+    found = papers.paper_summary(
+        project(), me(), key, request.args.get("scheme"), length, background=background
+    )
+    return render_template(
+        "exploring/summary.html", found=found, length=length, background=background
+    )
+
+
+@blueprint.get("/works")
+@leads
+def works() -> str:
+    scheme, words, page = _citation_scheme(), request.args.get("q", "").strip(), _number("page", 1)
+    order = _one_of("order", get_args(index.Order))
+    return render_template(
+        "exploring/works.html",
+        scheme=scheme,
+        index=index.citation_index(project(), me(), scheme, words, order, page),
+        words=words,
+        order=order,
+        page=page,
+        page_size=index.WORKS_PAGE,
+        formats=tables.FORMATS,
+    )
+
+
+@blueprint.get("/works/<int:paper_id>/<int:number>")
+@leads
+def work(paper_id: int, number: int) -> str:
+    scheme, given, page = _citation_scheme(), request.args, _number("page", 1)
+    chosen = {name: given.get(name, "") for name in ("stance", "label")}
+    found = index.work_page(
+        project(), me(), scheme, (paper_id, number), own="own" in given, page=page, **chosen
+    )
+    return render_template(
+        "exploring/work.html",
+        scheme=scheme,
+        found=found,
+        own="own" in given,
+        page=page,
+        page_size=index.PAPERS_PAGE,
+        **chosen,
+    )
+
+
+@blueprint.post("/tables")
+@leads
+def ask_for_table() -> ResponseReturnValue:
+    form = request.form
+    job = tables.ask_for_table(project(), me(), _citation_scheme(), form["rows"], form["format"])
+    return redirect(url_for(".table", job_id=job.id), 303)
+
+
+@blueprint.get("/tables/<int:job_id>")
+@leads
+def table(job_id: int) -> str:
+    job = tables.table_job(project(), me(), job_id)
+    waiting = waiting_page(job, "Writing the citation index")
+    return waiting or render_template("exploring/table.html", job=job)
+
+
+@blueprint.get("/tables/<int:job_id>/file")
+@leads
+def download_table(job_id: int) -> Response:
+    job = tables.table_job(project(), me(), job_id)
+    return download_job_file(job, tables.see_table(project(), me(), job))

@@ -1,6 +1,6 @@
 """The agreement report's time and memory, and how often its intervals hold the truth.
 
-python -m benchmarks.agreement [speed] [coverage]
+python -m benchmarks.agreement [speed] [stored] [coverage]
 """
 
 import json
@@ -10,15 +10,19 @@ import random
 import resource
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
 from annotator.agreement import coefficients
 from annotator.agreement.report import project_report, table_report
 from annotator.agreement.study import table_study
+from annotator.domain.document import Document, ImportedLabel, Reading
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import Label
 from annotator.domain.paper import Paper, Paragraph, Section, Sentence
@@ -26,6 +30,10 @@ from annotator.domain.rating import Rating, RatingTable
 from annotator.domain.scheme import Scheme, parse_scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.importers.ratings import read_ratings
+from annotator.services.imported_labels import ImportOptions
+from annotator.services.imports import import_readings
+from annotator.services.opening import create_project, open_project
+from annotator.services.snapshot import open_snapshot
 
 SENTENCES = 167  # three people's labels on a paper make about 500
 TRIALS = 2000
@@ -47,7 +55,9 @@ class Papers:
             yield made
 
     def _paper(self, number: int, draw: random.Random) -> LabelledPaper:
-        sentences = [Sentence(f"s{n}", f"{n} " + "some words " * 13) for n in range(SENTENCES)]
+        sentences = [
+            Sentence(f"s{n}", f"some words {draw.random()} " * 5) for n in range(SENTENCES)
+        ]
         truth = draw.choices(self.names, k=SENTENCES)
         labels = tuple(
             Label(
@@ -55,7 +65,7 @@ class Papers:
                 f"person {person}",
                 right if draw.random() < 0.85 else draw.choice(self.names),
                 blind=number % 5 > 0 or person % 2 == 0,
-                evidence=Evidence("some words", sentence.id, 4, 14) if place % 5 == 0 else None,
+                evidence=Evidence("some words", sentence.id, 0, 10) if place % 5 == 0 else None,
                 seconds=draw.random() * 9,
                 shown=right,
                 guideline=1 + 3 * number // self.count,
@@ -68,9 +78,33 @@ class Papers:
         return LabelledPaper(Paper(f"p{number}", sections=(section,)), labels)
 
 
-def time_project(labels: int) -> float:
+def zones() -> Scheme:
     file = Path(__file__).parents[1] / "schemes" / "zones.toml"
-    scheme = parse_scheme("zones", file.read_text("utf-8"))
+    return parse_scheme("zones", file.read_text("utf-8"))
+
+
+def store(folder: Path, labels: int) -> None:
+    def reading(made: LabelledPaper) -> Reading:
+        given = tuple(
+            ImportedLabel(each.unit, each.label, each.annotator, each.evidence, blind=each.blind)
+            for each in made.labels
+        )
+        return Reading(made.paper.id, (Document(made.paper, "text", given),))
+
+    with closing(create_project(folder)) as project:
+        import_readings(project, map(reading, Papers(zones(), labels)), ImportOptions("zones"))
+
+
+def time_stored(folder: Path) -> float:
+    with closing(open_project(folder)) as project:
+        began = time.perf_counter()
+        with open_snapshot(project, "zones") as snapshot:
+            json.dumps(project_report(snapshot))
+        return time.perf_counter() - began
+
+
+def time_project(labels: int) -> float:
+    scheme = zones()
     papers = Papers(scheme, labels)
     began = time.perf_counter()
     json.dumps(project_report(Snapshot(scheme, papers)))
@@ -103,18 +137,33 @@ CASES = {
 }
 
 
-def measure(name: str) -> tuple[float, float]:
-    function, arguments = CASES[name]
+def measure(function: Callable[..., float], arguments: tuple[object, ...]) -> tuple[float, float]:
     seconds = sorted(function(*arguments) for _ in range(3))[1]
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
+def in_fresh_process(function: Callable[..., Any], *arguments: object) -> Any:
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, arguments)
+
+
+def show(name: str, function: Callable[..., float], arguments: tuple[object, ...]) -> None:
+    seconds, megabytes = in_fresh_process(measure, function, arguments)
+    print(f"  {name:45} {seconds:6.2f} s {megabytes:5.0f} MB", flush=True)
+
+
 def speed() -> None:
-    print("Median of three, and the peak memory of a fresh process")
-    for name in CASES:
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            seconds, megabytes = pool.apply(measure, (name,))
-        print(f"  {name:40} {seconds:6.2f} s {megabytes:5.0f} MB")
+    print("From labels in memory: median of three, and the process's peak memory")
+    for name, case in CASES.items():
+        show(name, *case)
+
+
+def stored() -> None:
+    print("The same, with reading the labels from SQLite")
+    for labels in (50_000, 500_000):
+        with TemporaryDirectory() as folder:
+            in_fresh_process(store, Path(folder), labels)
+            show(f"project, {labels:,} labels", time_stored, (Path(folder),))
 
 
 def coverage(file: Path) -> None:
@@ -144,9 +193,11 @@ def coverage(file: Path) -> None:
 
 
 def main() -> None:
-    parts = sys.argv[1:] or ["speed", "coverage"]
+    parts = sys.argv[1:] or ["speed", "stored", "coverage"]
     if "speed" in parts:
         speed()
+    if "stored" in parts:
+        stored()
     if "coverage" in parts:
         if not (corpora := os.environ.get("ANNOTATOR_CORPORA")):
             sys.exit("Coverage needs real tables: set ANNOTATOR_CORPORA.")

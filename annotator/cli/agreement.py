@@ -13,13 +13,10 @@ from annotator.agreement.display.table import Table
 from annotator.agreement.display.tables import baseline_name, tables
 from annotator.agreement.filters import Filters
 from annotator.agreement.report import Report, study_report
-from annotator.agreement.study import table_study
+from annotator.agreement.study import Study, project_study, table_study
 from annotator.agreement.wording import published
-from annotator.cli.opening import current_project
 from annotator.cli.terminal import json_option, print_json, print_table, warn
 from annotator.importers.ratings import read_ratings
-from annotator.services.agreement import Labels
-from annotator.services.agreement_jobs import read_study
 
 _MOST_ROWS = 15
 _WIDTH = 100
@@ -52,7 +49,7 @@ def agreement(
     if table and not scheme:
         study = table_study(read_ratings(table.name, table.read_bytes()))
     elif scheme and not table:
-        study = read_study(current_project(), Labels(scheme))
+        study = _project_study(scheme)
     else:
         raise click.UsageError("Give either --scheme S, for the project, or --table FILE.")
     report = study_report(study, grouping=grouping, filters=_filters(**filters))
@@ -66,6 +63,15 @@ def agreement(
         _print_report(report)
     for warning in report["warnings"]:
         warn(warning)
+
+
+def _project_study(scheme: str) -> Study:
+    # Imported here, since loading the database's libraries would double the time for a table.
+    from annotator.cli.opening import current_project
+    from annotator.services.snapshot import open_snapshot
+
+    with open_snapshot(current_project(), scheme) as snapshot:
+        return project_study(snapshot)
 
 
 def _filters(

@@ -1,4 +1,4 @@
-"""Computing agreement, which the job runner and the command do, and the web process never."""
+"""Computing agreement in the job runner, so that no report slows a save."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -17,7 +17,7 @@ from annotator.storage.tables.jobs import Job
 
 def run_agreement_job(project: Project, job: Job) -> dict[str, Any]:
     question = question_of(job)
-    study = _last_study(project, question.labels)
+    study = _study(project, question.labels)
     grouping, filters = question.grouping, question.filters
     if question.selection:
         return units_behind(
@@ -26,7 +26,9 @@ def run_agreement_job(project: Project, job: Job) -> dict[str, Any]:
     return study_report(study, grouping=grouping, filters=filters)
 
 
-def read_study(project: Project, labels: Labels) -> Study:
+# Filtering a report or opening its numbers then reads nothing again, and sees the same labels.
+@lru_cache(maxsize=1)
+def _study(project: Project, labels: Labels) -> Study:
     if labels.table and labels.upload:
         parts = jobs.file_parts(project, jobs.get_job(project, labels.upload), labels.table)
         return table_study(read_ratings(labels.table, b"".join(parts)))
@@ -34,7 +36,3 @@ def read_study(project: Project, labels: Labels) -> Study:
     with open_snapshot(project, labels.scheme or "") as snapshot:
         visible = (each for each in snapshot.papers if each.paper.id not in withheld)
         return project_study(replace(snapshot, papers=visible))
-
-
-# Filtering a report or opening its numbers then reads nothing again, and sees the same labels.
-_last_study = lru_cache(maxsize=1)(read_study)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, make_transient_to_detached
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from annotator.domain.errors import NotFoundError, UserError
@@ -17,6 +17,7 @@ from annotator.services.people import (
 )
 from annotator.services.project import Project
 from annotator.services.tokens import digest, find_token, issue
+from annotator.storage.prepared import Prepared
 from annotator.storage.tables.base import now
 from annotator.storage.tables.people import LoginAttempt, Role, Token, User, new_login_key
 
@@ -25,9 +26,11 @@ _WINDOW = timedelta(minutes=10)
 _TRIES_A_NAME = 10
 _TRIES_AN_ADDRESS = 50
 
-_PRESENT = select(User).filter_by(removed_at=None)
-_BY_LOGIN_KEY = _PRESENT.where(User.login_key == bindparam("key"))
-_BY_API_TOKEN = _PRESENT.join(Token).where(Token.hash == bindparam("hash"), Token.kind == "api")
+_PRESENT = select(User.__table__).where(User.removed_at.is_(None))
+_BY_LOGIN_KEY = Prepared(_PRESENT.where(User.login_key == bindparam("key")))
+_BY_API_TOKEN = Prepared(
+    _PRESENT.join(Token).where(Token.hash == bindparam("key"), Token.kind == "api")
+)
 
 
 class TooManyAttemptsError(UserError):
@@ -103,13 +106,22 @@ def check_login(project: Project, name: str, password: str, address: str) -> Use
 
 
 def user_for_login_key(project: Project, key: str) -> User | None:
-    with project.database.read() as session:
-        return session.scalars(_BY_LOGIN_KEY, {"key": key}).first()
+    return _present(project, _BY_LOGIN_KEY, key)
 
 
 def user_for_api_token(project: Project, secret: str) -> User | None:
-    with project.database.read() as session:
-        return session.scalars(_BY_API_TOKEN, {"hash": digest(secret)}).first()
+    return _present(project, _BY_API_TOKEN, digest(secret))
+
+
+def _present(project: Project, query: Prepared, key: str) -> User | None:
+    """Asked at every request and never cached, so that a removal takes effect at once."""
+    with project.database.engine.connect() as connection:
+        row = query.first(connection, {"key": key})
+    if row is None:
+        return None
+    user = User(**row._asdict())
+    make_transient_to_detached(user)
+    return user
 
 
 def _hash(password: str) -> str:

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Self
 
 from filelock import FileLock
-from sqlalchemy import URL
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
 
 from annotator.domain.errors import UserError
 from annotator.services.config import Config, read_config
 from annotator.storage.database import Database
+
+DATABASE = "data/annotator.db"
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,21 @@ class Project:
 
 def _database(folder: Path, config: Config) -> Database:
     url = os.environ.get("ANNOTATOR_DATABASE_URL") or config.database.url
-    if not url:
-        return Database(URL.create("sqlite", database=str(folder / "data" / "annotator.db")))
+    return server_database(url) if url else Database.in_file(folder / DATABASE)
+
+
+def server_database(url: str) -> Database:
+    """No message repeats the address, which may hold a password."""
     if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         raise UserError("The database url must be empty, for SQLite, or begin with postgresql://.")
     try:
+        if "@" in (make_url(url).host or ""):
+            raise ValueError
         return Database(url)
+    except (ArgumentError, ValueError):
+        raise UserError(
+            "The database url is not of the form postgresql://user:password@host:port/name. "
+            "Write an @ in a password as %40."
+        ) from None
     except ModuleNotFoundError:
         raise UserError('PostgreSQL needs its driver: pip install "psycopg[binary]".') from None

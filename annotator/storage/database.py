@@ -2,17 +2,27 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.orm import Session
 
+from annotator.storage.prepared import driver_errors
 from annotator.storage.tables.base import all_tables
+from annotator.storage.turns import Turns
 
 _BUSY_SECONDS = 30
+_LOG_BYTES = 64 << 20  # the log grows during a long read, and is cut back to this afterwards
 _WRITE_LOCK = 0x616E6E6F  # any number, as long as every process uses the same
+# The limits keep a server whose host vanished in mid-write from stopping all the others for good.
+_POSTGRESQL_TURN = (
+    f"SELECT set_config('lock_timeout', '{_BUSY_SECONDS}s', true), "
+    "set_config('idle_in_transaction_session_timeout', '120s', true), "
+    f"pg_advisory_xact_lock({_WRITE_LOCK})"
+)
 
 
 class Database:
@@ -22,9 +32,14 @@ class Database:
         all_tables()
         self.url = make_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        # Waiting here is fair and wakes at once; waiting inside SQLite is neither.
-        self._turn = threading.Lock()
-        options: dict[str, Any] = {"max_overflow": 30, "hide_parameters": True}
+        self._thread_turn = threading.Lock()
+        self._turns: Turns | None = None
+        # The connection used last has the warmest cache.
+        options: dict[str, Any] = {
+            "max_overflow": 30,
+            "pool_use_lifo": True,
+            "hide_parameters": True,
+        }
         if self.is_sqlite:
             self.engine = create_engine(
                 self.url, connect_args={"timeout": _BUSY_SECONDS}, **options
@@ -32,9 +47,18 @@ class Database:
             event.listen(self.engine, "connect", _set_up_sqlite)
         else:
             self.url = self.url.set(drivername="postgresql+psycopg")
-            self.engine = create_engine(self.url, pool_pre_ping=True, **options)
+            self.engine = create_engine(
+                self.url,
+                pool_pre_ping=True,
+                connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+                **options,
+            )
 
-    @property
+    @classmethod
+    def in_file(cls, file: Path) -> Self:
+        return cls(URL.create("sqlite", database=str(file)))
+
+    @cached_property
     def file(self) -> Path | None:
         return Path(self.url.database or "") if self.is_sqlite else None
 
@@ -53,20 +77,34 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """Commits durably on leaving, or changes nothing. Keep it short, and never nest it."""
-        with self._turn, self.engine.connect() as connection:
+        with self.turn(), self.engine.connect() as connection:
             self.begin_write(connection)
             with Session(connection) as session:
                 yield session
                 session.flush()
                 connection.commit()
 
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Keeps out this process's other writers, and on SQLite those of every process."""
+        with self._thread_turn, driver_errors(self.engine.dialect):
+            if file := self.file:
+                self._turns = self._turns or Turns(file)
+            with self._turns.take(_BUSY_SECONDS) if self._turns else nullcontext():
+                yield
+
     def begin_write(self, connection: Connection) -> None:
+        """Call it during a turn."""
         # SQLite fails at once when a read turns into a write, so the lock is taken first.
-        connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
-        )
+        lock = "BEGIN IMMEDIATE" if self.is_sqlite else _POSTGRESQL_TURN
+        connection.begin()
+        connection.connection.cursor().execute(lock)
 
     def close(self) -> None:
+        with self._thread_turn:
+            if self._turns:
+                self._turns.close()
+            self._turns = None
         self.engine.dispose()
 
 
@@ -74,3 +112,5 @@ def _set_up_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # the driver must not begin transactions by itself
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA fullfsync=ON")  # macOS's plain fsync stops at the disk's cache
+    connection.execute(f"PRAGMA journal_size_limit={_LOG_BYTES}")

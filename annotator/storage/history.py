@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
+from annotator.storage.prepared import Prepared
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.papers import UnitRow
@@ -29,15 +30,14 @@ class Change:
     guideline: int | None = None
 
 
-# Every save runs these, and building a statement costs more than running it.
 _THIS_LABEL = (CurrentLabel.assignment_id == bindparam("assignment")) & (
     CurrentLabel.unit_id == bindparam("unit")
 )
-_READ_LABEL = select(CurrentLabel.version, CurrentLabel.label).where(_THIS_LABEL)
-_UPDATE_LABEL = update(CurrentLabel).where(_THIS_LABEL)
-_INSERT_LABEL = insert(CurrentLabel)
-_INSERT_EVENT = insert(Event).returning(Event.id, sort_by_parameter_order=True)
-_ADVANCE = (
+_READ_LABEL = Prepared(select(CurrentLabel.version, CurrentLabel.label).where(_THIS_LABEL))
+_UPDATE_LABEL = Prepared(update(CurrentLabel).where(_THIS_LABEL))
+_INSERT_LABEL = Prepared(insert(CurrentLabel))
+_INSERT_EVENT = Prepared(insert(Event).returning(Event.id))
+_ADVANCE = Prepared(
     update(Assignment)
     .where(Assignment.id == bindparam("assignment"))
     .values(labelled=Assignment.labelled + bindparam("more"))
@@ -52,23 +52,25 @@ def append(
         return {}
     connection, at = session.connection(), now()
     common = {"assignment_id": assignment_id, "scheme": scheme, "at": at}
-    events = [asdict(change) | common | {"unit_id": unit} for unit, change in changes.items()]
-    event_ids = connection.scalars(_INSERT_EVENT, events).all()
     versions, more = {}, 0
-    for (unit, change), event_id in zip(changes.items(), event_ids, strict=True):
+    for unit, change in changes.items():
+        evidence = change.evidence and asdict(change.evidence)
+        event = vars(change) | common | {"unit_id": unit, "evidence": evidence}
+        event_id = _INSERT_EVENT.first(connection, event).id
         where = {"assignment": assignment_id, "unit": unit}
-        before = connection.execute(_READ_LABEL, where).first()
+        before = _READ_LABEL.first(connection, where)
         versions[unit] = before.version + 1 if before else 1
         values = {"event_id": event_id, "version": versions[unit], "label": change.label}
         if before:
-            connection.execute(_UPDATE_LABEL, values | where)
+            _UPDATE_LABEL.rows(connection, values | where)
         else:
-            connection.execute(
-                _INSERT_LABEL, values | {"assignment_id": assignment_id, "unit_id": unit}
+            _INSERT_LABEL.rows(
+                connection, values | {"assignment_id": assignment_id, "unit_id": unit}
             )
         more += (change.label is not None) - bool(before and before.label is not None)
-    connection.execute(
-        _ADVANCE, {"assignment": assignment_id, "more": more, "last_unit_id": unit, "active_at": at}
+    _ADVANCE.rows(
+        connection,
+        {"assignment": assignment_id, "more": more, "last_unit_id": unit, "active_at": at},
     )
     return versions
 
@@ -76,7 +78,8 @@ def append(
 def version_of(session: Session, assignment_id: int, unit_id: int) -> int:
     """0 for a unit that has never had a label."""
     where = {"assignment": assignment_id, "unit": unit_id}
-    return session.connection().scalar(_READ_LABEL, where) or 0
+    current = _READ_LABEL.first(session.connection(), where)
+    return current.version if current else 0
 
 
 def evidence_from(stored: Mapping[str, Any] | None) -> Evidence | None:

@@ -22,6 +22,17 @@ def stored_format(connection: Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
+def is_current(connection: Connection, migrations: Path = MIGRATIONS) -> bool:
+    """False for an older format. A newer one is refused."""
+    stored, formats = stored_format(connection), known_formats(migrations)
+    if stored is not None and stored not in formats:
+        raise UserError(
+            f"This project was saved by a newer Annotator (format {stored}; this one reads up to "
+            f"{formats[-1]}). Nothing was changed. Upgrade Annotator to open it."
+        )
+    return stored == formats[-1]
+
+
 def migrate(
     database: Database,
     back_up: Callable[[], object],
@@ -30,19 +41,13 @@ def migrate(
     migrations: Path = MIGRATIONS,
 ) -> None:
     """`back_up` is called before a database that holds anything is changed."""
-    formats = known_formats(migrations)
     with database.engine.connect() as connection:
         stored = stored_format(connection)
-    if stored == (to or formats[-1]):
-        return
-    if stored is not None and stored not in formats:
-        raise UserError(
-            f"This project was saved by a newer Annotator (format {stored}; this one reads up to "
-            f"{formats[-1]}). Nothing was changed. Upgrade Annotator to open it."
-        )
+        if is_current(connection, migrations) or (to and to == stored):
+            return
     if stored is not None:
         back_up()
-    _upgrade(database, to or formats[-1], migrations)
+    _upgrade(database, to or "head", migrations)
 
 
 def _upgrade(database: Database, to: str, migrations: Path) -> None:
@@ -50,12 +55,13 @@ def _upgrade(database: Database, to: str, migrations: Path) -> None:
 
     settings = config.Config()
     settings.set_main_option("script_location", str(migrations).replace("%", "%%"))
-    with database.engine.connect() as connection:
+    with database.turn(), database.engine.connect() as connection:
         connection.detach()  # its foreign keys are switched off, so it must not be reused
         if database.is_sqlite:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             # With them on, a batch migration that rebuilds a table deletes its children's rows.
             connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+            connection.commit()
         database.begin_write(connection)
         settings.attributes["connection"] = connection
         command.upgrade(settings, to)

@@ -55,6 +55,7 @@ def log_in(user: User) -> None:
 
 def guard(app: Flask) -> None:
     logins = LoginManager(app)
+    logins.session_protection = None  # it only marks logins as stale, which nothing here asks
     logins.user_loader(_from_cookie)
     logins.request_loader(_from_token)
     csrf = CSRFProtect(app)

@@ -4,7 +4,6 @@ import mimetypes
 import pkgutil
 from datetime import timedelta
 from importlib import import_module
-from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import SecurityError
@@ -16,6 +15,7 @@ from annotator.services.project import Project
 from annotator.services.tokens import digest
 from annotator.web import views
 from annotator.web.access import guard
+from annotator.web.cookies import LoginCookies
 from annotator.web.errors import explain_errors
 from annotator.web.presenting import add_template_functions
 
@@ -48,13 +48,12 @@ def create_app(project: Project) -> Flask:
 
 
 def _configure(app: Flask, project: Project) -> None:
-    public = urlsplit(project.config.server.public_url)
+    app.session_interface = LoginCookies(project.config.server.public_url)
     app.config.update(
         SECRET_KEY=project.secret_key,
         # Cookies ignore ports, so two projects on one computer need different names.
         SESSION_COOKIE_NAME=f"annotator-{digest(project.secret_key)[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=public.scheme == "https",
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=30),
         MAX_FORM_PARTS=10_000,

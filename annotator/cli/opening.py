@@ -25,8 +25,13 @@ def current_project(*, lenient: bool = False) -> Project:
 
 @contextmanager
 def _opened(lenient: bool) -> Iterator[Project]:
+    with database_faults(), closing(open_project(project_folder(), lenient=lenient)) as project:
+        yield project
+
+
+@contextmanager
+def database_faults() -> Iterator[None]:
     try:
-        with closing(open_project(project_folder(), lenient=lenient)) as project:
-            yield project
+        yield
     except DatabaseError as error:
         raise UserError(explain_database_fault(error)) from None

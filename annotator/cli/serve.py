@@ -1,10 +1,10 @@
 """`serve` and `worker`."""
 
 import errno
-import logging
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -20,6 +20,7 @@ from annotator.services.logins import setup_link
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files
 from annotator.web.app import create_app
+from annotator.worker.log import start_log
 from annotator.worker.supervisor import LEARNER, RUNNER, supervised
 
 host_option = click.option("--host", metavar="H", help="The address to listen on.")
@@ -48,10 +49,10 @@ def serve(host: str | None, port: int | None) -> None:
 def worker() -> None:
     """Run the learner alone, until Ctrl+C. It needs the same database as the server."""
     project = current_project(lenient=True)
-    with _stoppable(), supervised(project.folder, [LEARNER]) as supervisor:
+    with _stoppable(), supervised(project.folder, [LEARNER]):
         click.echo("The learner is running. Press Ctrl+C to stop.")
-        while supervisor.is_alive():
-            supervisor.join(1)
+        while True:
+            time.sleep(60)
 
 
 def run_server(
@@ -112,8 +113,7 @@ def _listening(host: str, port: int) -> socket.socket:
 @contextmanager
 def _stoppable() -> Iterator[None]:
     """Log to standard error, and end in good order on Ctrl+C or a request to terminate."""
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
+    start_log()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with suppress(KeyboardInterrupt):
         yield

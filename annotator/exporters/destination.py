@@ -1,28 +1,45 @@
 """Writing a file or a folder so that it appears whole or not at all."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+from filelock import FileLock
 
 from annotator.domain.errors import UserError
 from annotator.exporters.archive import files_under, pack
 
+UNFINISHED = ".unfinished-"
+
 
 @contextmanager
-def _beside(path: Path) -> Iterator[Path]:
+def scratch_beside(path: Path) -> Iterator[Path]:
     """A hidden folder on the same disk, from which one rename puts the result in place."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    _sweep(path.parent)
     try:
-        scratch = tempfile.TemporaryDirectory(prefix=".unfinished-", dir=path.parent)
+        scratch = tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent)
     except OSError as error:
         raise UserError(
             f"{path} cannot be written: {error.strerror}. Choose another place."
         ) from error
-    with scratch as name:
+    with scratch as name, FileLock(Path(name, ".lock")):
+        Path(name, ".locked").touch()
         yield Path(name)
+        Path(name, ".locked").unlink()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove what killed processes left. One that lives still holds its lock."""
+    for mark in folder.glob(f"{UNFINISHED}*/.locked"):
+        with suppress(OSError):
+            with FileLock(mark.with_name(".lock"), blocking=False):
+                pass
+            shutil.rmtree(mark.parent)
 
 
 @contextmanager
@@ -30,7 +47,7 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
     if path.exists() and not path.is_file():  # a rename would put a file in a device's place
         raise UserError(f"{path} is not a file. Name a file to write.")
     path = path.resolve()
-    with _beside(path) as scratch:
+    with scratch_beside(path) as scratch:
         with (scratch / "file").open("wb") as file:
             yield file
             file.flush()
@@ -45,7 +62,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_dir() and not is_zip:
         raise UserError(f"{path} is a file. Name a folder, or a file that ends in .zip.")
     path = path.resolve()
-    with _beside(path) as scratch:
+    with scratch_beside(path) as scratch:
         new = scratch / "new"
         new.mkdir()
         yield new

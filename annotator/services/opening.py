@@ -1,15 +1,18 @@
 """Making a project folder, and opening one for use."""
 
 import shutil
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from annotator.domain.errors import UserError
 from annotator.domain.template import TEMPLATE
+from annotator.services.backups import back_up_before_upgrade
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files
 from annotator.storage.migrate import migrate
 
-_IGNORED = "/data/\n/exports/*\n!/exports/README.md\n"
+IGNORED = "/data/\n/exports/*\n!/exports/README.md\n"
 
 
 def create_project(folder: Path) -> Project:
@@ -23,16 +26,18 @@ def create_project(folder: Path) -> Project:
             if not copy.exists():
                 shutil.copyfile(file, copy)
     if not (folder / ".gitignore").exists():
-        (folder / ".gitignore").write_text(_IGNORED, "utf-8")
+        (folder / ".gitignore").write_text(IGNORED, "utf-8")
     return open_project(folder)
 
 
 def open_project(folder: Path, *, lenient: bool = False) -> Project:
     """A faulty scheme file is an error. If `lenient`, its last good version stays in use."""
     project = Project.at(folder)
-    migrate(project.database, back_up=lambda: None)
-    problems = load_edited_files(project)
-    if problems and not lenient:
-        project.close()
-        raise UserError("\n".join(problems))
+    with ExitStack() as on_failure:
+        on_failure.callback(project.close)
+        migrate(project.database, back_up=partial(back_up_before_upgrade, project))
+        problems = load_edited_files(project)
+        if problems and not lenient:
+            raise UserError("\n".join(problems))
+        on_failure.pop_all()
     return project

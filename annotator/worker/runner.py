@@ -12,8 +12,9 @@ from sqlalchemy.exc import OperationalError
 
 from annotator.domain.errors import UserError
 from annotator.services import jobs
+from annotator.services.backups import back_up_if_due
 from annotator.services.exploring.refresh import keep_fresh
-from annotator.services.faults import explain_database_fault, explain_fault
+from annotator.services.faults import explain_fault
 from annotator.services.heartbeat import beating
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files
@@ -21,6 +22,7 @@ from annotator.services.upkeep import keep_up
 
 # Each kind's function takes the project and the job, and gives the result as JSON.
 SLOW_JOBS = {
+    "backup": "backups:run_backup_job",
     "import": "imports:run_import_job",
     "export": "exports:run_export_job",
     "citation-index": "exploring.tables:run_table_job",
@@ -33,6 +35,7 @@ QUICK_JOBS: dict[str, str] = {
 _IDLE_SECONDS = 0.1
 _FILE_SECONDS = 2.0
 _STUDY_SECONDS = 5.0
+_BACKUP_SECONDS = 60.0
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +47,7 @@ def run(folder: Path) -> None:
         (partial(run_waiting_jobs, project, QUICK_JOBS), _IDLE_SECONDS),
         (partial(load_edited_files, project), _FILE_SECONDS),
         (partial(keep_up, project), _STUDY_SECONDS),
+        (partial(back_up_if_due, project), _BACKUP_SECONDS),
         (partial(keep_fresh, project), _FILE_SECONDS),
     ]
     threads = [threading.Thread(target=repeat, args=chore, daemon=True) for chore in chores]
@@ -57,8 +61,8 @@ def repeat(chore: Callable[[], object], seconds: float) -> None:
     while True:
         try:
             chore()
-        except OperationalError as error:
-            log.warning(explain_database_fault(error))
+        except (OperationalError, OSError, UserError) as error:
+            log.warning(explain_fault(error))
             time.sleep(5)
         time.sleep(seconds)
 

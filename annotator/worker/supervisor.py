@@ -4,6 +4,7 @@ import logging
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,37 +12,46 @@ from pathlib import Path
 LEARNER = "learner"
 RUNNER = "runner"
 
-_CHECK_SECONDS = 1.0
+_CHECK_SECONDS = 0.5
+_LONGEST_PAUSE = 60.0
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
-def supervised(folder: Path, names: Sequence[str]) -> Iterator[threading.Thread]:
+def supervised(folder: Path, names: Sequence[str]) -> Iterator[None]:
     """Run these modules of the package, and start any again that ends, until the block is left."""
     stop = threading.Event()
-    thread = threading.Thread(target=_supervise, args=(folder, names, stop), daemon=True)
-    thread.start()
+    threads = [
+        threading.Thread(target=_supervise, args=(folder, name, stop), daemon=True)
+        for name in names
+    ]
+    for thread in threads:
+        thread.start()
     try:
-        yield thread
+        yield
     finally:
         stop.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
-def _supervise(folder: Path, names: Sequence[str], stop: threading.Event) -> None:
-    children = {name: _start(folder, name) for name in names}
-    while not stop.wait(_CHECK_SECONDS):
-        for name, child in children.items():
-            if child.poll() is not None:
-                log.warning(
-                    "The %s ended with status %s. Starting it again.", name, child.returncode
-                )
-                child.communicate()
-                children[name] = _start(folder, name)
-    for child in children.values():
-        child.terminate()
-        child.communicate()
+def _supervise(folder: Path, name: str, stop: threading.Event) -> None:
+    """The pause doubles while a child keeps ending at once, so a lasting fault floods no log."""
+    pause = _CHECK_SECONDS
+    while True:
+        started = time.monotonic()
+        with _start(folder, name) as child:
+            while child.poll() is None:
+                if stop.wait(_CHECK_SECONDS):
+                    child.terminate()
+                    return
+        if time.monotonic() - started > _LONGEST_PAUSE:
+            pause = _CHECK_SECONDS
+        log.warning("The %s ended with status %s. Starting it again.", name, child.returncode)
+        if stop.wait(pause):
+            return
+        pause = min(2 * pause, _LONGEST_PAUSE)
 
 
 def _start(folder: Path, name: str) -> subprocess.Popen[bytes]:

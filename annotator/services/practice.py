@@ -1,12 +1,13 @@
 """Practice papers: feedback after each label, the score, and the pass that work may wait for."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
+from annotator.domain.paper import unit_id
 from annotator.domain.scheme import Scheme
 from annotator.services.project import Project
 from annotator.services.sample import load_plan
@@ -158,6 +159,24 @@ def marked(project: Project, user: User, assignment_id: int) -> Marked:
             if unit.id in first and (key := gold.get(unit.id))
         ]
         return Marked(assignment, scheme, _score(session, assignment, gold, first), answers)
+
+
+def feedback(project: Project, user: User, assignment_id: int) -> dict[str, Any]:
+    """What `marked` gives, as JSON for the labelling page."""
+    sheet = marked(project, user, assignment_id)
+    return {
+        "units": {
+            unit_id(sheet.assignment.paper.key, each.unit.key): {
+                "first": each.first,
+                "gold": each.gold,
+                "right": each.first == each.gold,
+                "explanation": each.explanation,
+                "evidence": each.evidence,
+            }
+            for each in sheet.answers
+        },
+        "score": asdict(sheet.score) | {"passed": sheet.score.passed},
+    }
 
 
 def practice_work(session: Session, **where: Any) -> list[Assignment]:

@@ -36,6 +36,7 @@ class Document:
     labels: tuple[ImportedLabel, ...] = ()
     original: Original | None = None  # None for the papers of a table
     warnings: tuple[str, ...] = ()
+    citations_given: bool = False  # by a table's columns, so each is wanted exactly as it stands
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,4 @@ class Reading:
     name: str  # as the user knows it, such as "papers.zip/smith2020.pdf"
     documents: tuple[Document, ...] = ()
     error: str | None = None
+    asks_offsets: bool = False  # the error would go if the user said how offsets are counted

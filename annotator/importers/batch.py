@@ -5,15 +5,19 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from annotator.domain.document import Document, Reading
 from annotator.domain.errors import UserError
+from annotator.importers import companions, registry
 from annotator.importers.finding import Found, find
 from annotator.importers.limits import Limits
 from annotator.importers.parser_process import ParserProcess
+from annotator.importers.preview import TableDescription
 from annotator.importers.reading import load, parse
+from annotator.importers.source import Offsets
 
 _DEFAULTS = Limits()
 
@@ -25,6 +29,7 @@ def read_paths(
     processes: int = 1,
     on_total: Callable[[int], None] | None = None,
     skip: Callable[[str], bool] | None = None,
+    offsets: Offsets | None = None,
 ) -> Iterator[Reading]:
     """One reading for each source, in a stable order, parsed in child processes.
 
@@ -49,7 +54,7 @@ def read_paths(
                 return source
             parser = idle.get()
             try:
-                return parser.read(source, limits)
+                return parser.read(replace(source, offsets=offsets), limits)
             finally:
                 idle.put(parser)
 
@@ -61,6 +66,28 @@ def read_paths(
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
+
+
+def describe_tables(
+    paths: Sequence[Path], limits: Limits = _DEFAULTS, *, offsets: Offsets | None = None
+) -> Iterator[tuple[str, TableDescription | None]]:
+    """Each source's name and, for a table or another tool's export, how it would be understood."""
+    with (
+        tempfile.TemporaryDirectory(prefix="annotator-") as scratch,
+        closing(ParserProcess()) as parser,
+    ):
+        for found in find(paths, limits, Path(scratch)):
+            if isinstance(found, Found) and _holds_rows(found.path):
+                yield found.name, parser.describe(replace(found, offsets=offsets), limits)
+            else:
+                yield found.name, None
+
+
+def _holds_rows(path: Path) -> bool:
+    try:
+        return registry.identify(path.name, companions.head(path)).holds == "rows"
+    except (UserError, OSError):  # reported when the file is read
+        return False
 
 
 def read_file(path: Path | str, limits: Limits = _DEFAULTS) -> list[Document]:

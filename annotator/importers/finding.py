@@ -12,6 +12,7 @@ from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.importers import archives, companions, registry
 from annotator.importers.limits import Limits
+from annotator.importers.source import Offsets
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Found:
     path: Path
     companions: Mapping[str, Path] = field(default_factory=dict)
     is_folder: bool = False
+    offsets: Offsets | None = None
 
 
 @dataclass(frozen=True)

@@ -14,15 +14,22 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
+from typing import Any
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.importers.finding import Found
 from annotator.importers.limits import Limits
+from annotator.importers.preview import TableDescription, describe_table
 from annotator.importers.reading import load, parse
+from annotator.importers.registry import Format
+from annotator.importers.source import OffsetsError, Source
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _REMEDY = "Check that it opens elsewhere, or import the paper in another format."
+
+_Task = Callable[[Format, Source, Found], Any]
 
 
 class ParserProcess:
@@ -34,6 +41,15 @@ class ParserProcess:
         self._lock = threading.Lock()
 
     def read(self, found: Found, limits: Limits) -> Reading:
+        reading: Reading = self._ask(_read, found, limits)
+        return reading
+
+    def describe(self, found: Found, limits: Limits) -> TableDescription:
+        answer: Reading | TableDescription = self._ask(_describe, found, limits)
+        return TableDescription(error=answer.error) if isinstance(answer, Reading) else answer
+
+    def _ask(self, task: _Task, found: Found, limits: Limits) -> Any:
+        """The task's result, or a reading with the error."""
         with self._lock:
             if self._closed:
                 return Reading(found.name, error="the import was stopped. Start it again.")
@@ -48,9 +64,9 @@ class ParserProcess:
         assert child.stdin and child.stdout
         started = time.monotonic()
         try:
-            pickle.dump((found, limits), child.stdin)
+            pickle.dump((task, found, limits), child.stdin)
             child.stdin.flush()
-            reading: Reading = pickle.load(child.stdout)
+            return pickle.load(child.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self._stop()
             if time.monotonic() - started >= limits.seconds:
@@ -58,7 +74,6 @@ class ParserProcess:
             else:
                 cause = "the parser crashed on it"
             return Reading(found.name, error=f"{cause}. {_REMEDY}")
-        return reading
 
     def close(self) -> None:
         self._closed = True
@@ -79,14 +94,14 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
-    requests: queue.SimpleQueue[tuple[Found, Limits]] = queue.SimpleQueue()
+    requests: queue.SimpleQueue[tuple[_Task, Found, Limits]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
         pickle.dump(_answer(*requests.get()), replies)
         replies.flush()
 
 
-def _listen(requests: queue.SimpleQueue[tuple[Found, Limits]]) -> None:
+def _listen(requests: queue.SimpleQueue[tuple[_Task, Found, Limits]]) -> None:
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))
@@ -94,15 +109,23 @@ def _listen(requests: queue.SimpleQueue[tuple[Found, Limits]]) -> None:
         os._exit(0)
 
 
-def _answer(found: Found, limits: Limits) -> Reading:
+def _read(form: Format, source: Source, found: Found) -> Reading:
+    return Reading(found.name, tuple(parse(form, source, found.path.name)))
+
+
+def _describe(form: Format, source: Source, _found: Found) -> TableDescription:
+    return describe_table(form, source)
+
+
+def _answer(task: _Task, found: Found, limits: Limits) -> Any:
     try:
         form, source = load(found, limits)
         form.reader()  # loading libraries is not the file's time
         # This watchdog needs no interpreter lock, so it also ends a loop inside C code.
         faulthandler.dump_traceback_later(limits.seconds, exit=True)
-        return Reading(found.name, tuple(parse(form, source, found.path.name)))
+        return task(form, source, found)
     except UserError as error:
-        return Reading(found.name, error=str(error))
+        return Reading(found.name, error=str(error), asks_offsets=isinstance(error, OffsetsError))
     except Exception as error:  # the process's boundary
         cause = f"{type(error).__name__}: {str(error)[:200]}"
         return Reading(found.name, error=f"the parser failed on it ({cause}). {_REMEDY}")

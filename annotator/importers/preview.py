@@ -1,16 +1,17 @@
 """Saying how a table would be understood, before anything is stored."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
-from annotator.importers import registry
+from annotator.domain.paper import UnitKind, unit_kind
 from annotator.importers.columns import MEANINGS, PAPERS
 from annotator.importers.grid import read_grid
-from annotator.importers.source import Source
+from annotator.importers.registry import Format
+from annotator.importers.source import OffsetsError, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,49 +31,41 @@ class TableDescription:
     papers: int = 0
     sentences: int = 0
     citations: int = 0
-    labels: Mapping[str, int] = field(default_factory=dict)
+    labels: Mapping[UnitKind, Mapping[str, int]] = field(default_factory=dict)
     annotators: Mapping[str, int] = field(default_factory=dict)  # "" is no one named
     warnings: tuple[str, ...] = ()
     error: str | None = None
+    asks_offsets: bool = False
 
 
-def is_table(name: str, head: bytes) -> bool:
-    """Whether `describe_table` has something to say of a file that begins with `head`."""
-    try:
-        return registry.identify(name, head).holds == "rows"
-    except UserError:
-        return False
-
-
-def describe_table(
-    name: str, data: bytes, companions: Mapping[str, bytes] | None = None
-) -> TableDescription:
+def describe_table(form: Format, source: Source) -> TableDescription:
     """Reads the whole table, as an import would, and never raises for a bad one."""
-    if not is_table(name, data):
-        return TableDescription(error="it is not a table. Give a CSV, TSV, XLSX or JSONL file.")
-    form = registry.identify(name, data)
     documents: list[Document] = []
     described = TableDescription(form.name)
     try:
-        documents = form.reader()(Source(name, registry.paper_id(name), data, companions or {}))
+        documents = form.reader()(source)
     except UserError as error:
-        described = replace(described, error=str(error))
+        asks = isinstance(error, OffsetsError)
+        described = replace(described, error=str(error), asks_offsets=asks)
     labels = [label for each in documents for label in each.labels]
+    by_kind: dict[UnitKind, Counter[str]] = defaultdict(Counter)
+    for label in labels:
+        by_kind[unit_kind(label.unit)][label.label] += 1
     return replace(
         described,
-        columns=_columns(name, data, documents) if form.name == "table" else (),
+        columns=_columns(source, documents) if form.name == "table" else (),
         papers=len(documents),
         sentences=sum(len(each.paper.sentences) for each in documents),
         citations=sum(len(each.paper.citations) for each in documents),
-        labels=dict(Counter(each.label for each in labels).most_common()),
+        labels={kind: dict(counts.most_common()) for kind, counts in by_kind.items()},
         annotators=dict(Counter(each.annotator or "" for each in labels).most_common()),
         warnings=tuple(warning for each in documents for warning in each.warnings),
     )
 
 
-def _columns(name: str, data: bytes, documents: Sequence[Document]) -> tuple[Column, ...]:
+def _columns(source: Source, documents: Sequence[Document]) -> tuple[Column, ...]:
     try:
-        grid = read_grid(name, data, PAPERS)
+        grid = read_grid(source.name, source.data, PAPERS, source.limits)
         rows = [cells for _, cells in islice(grid.rows, 200)]
     except UserError:  # reading the table has already given this error
         return ()

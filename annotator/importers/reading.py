@@ -26,7 +26,8 @@ def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
         ):
             raise UserError(f"with the files that it uses, {too_large(limits.file_bytes)}")
         others = {name: path.read_bytes() for name, path in found.companions.items()}
-        return form, Source(found.name, found.id, found.path.read_bytes(), others, limits)
+        data = found.path.read_bytes()
+        return form, Source(found.name, found.id, data, others, limits, found.offsets)
     except OSError as error:
         raise UserError(unopened(error)) from error
 

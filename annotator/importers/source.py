@@ -2,8 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
+from annotator.domain.errors import UserError
 from annotator.importers.limits import Limits
+
+Offsets = Literal["codepoints", "utf16"]
+
+
+class OffsetsError(UserError):
+    """The file does not say how it counts characters, and it matters."""
 
 
 @dataclass(frozen=True)
@@ -16,3 +24,4 @@ class Source:
     # Files that belong to it (bibliographies, `\input` files), by POSIX path relative to it.
     companions: Mapping[str, bytes] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
+    offsets: Offsets | None = None  # the user's answer to an `OffsetsError`

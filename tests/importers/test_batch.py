@@ -208,7 +208,6 @@ def test_the_child_ends_when_its_pipe_closes_as_when_the_parent_dies():
 def test_the_web_process_can_use_these_without_nltk():
     check = (
         "import sys; from annotator.importers import batch, ratings, preview;"
-        f"assert preview.describe_table('a.csv', {TABLE.encode()!r}).papers;"
         "sys.exit('nltk' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from annotator.domain.errors import UserError
-from annotator.importers.batch import read_file
+from annotator.importers.batch import read_file, read_paths
 from tests.corpora import corpus
 from tests.importers.files import read_one, sentences, write
 
@@ -69,10 +69,10 @@ def test_doccanos_files_make_one_paper_whichever_way_they_count(tmp_path):
 
 
 def test_doccano_asks_when_word_boundaries_do_not_settle_it(tmp_path):
-    with pytest.raises(UserError, match=r"Rename the file ann\.codepoints\.jsonl"):
+    with pytest.raises(UserError, match="--offsets utf16"):
         read_one(tmp_path, {"ann.jsonl": doccano([5, 7, "PUse"], text="𝛽 [*†‡§] so")})
-    export = doccano([5, 7, "PUse"], text="𝛽 [*†‡§] so")
-    assert said(read_one(tmp_path, {"ann.utf16.jsonl": export})) == {("†‡", "ann", "PUse", None)}
+    (answered,) = read_paths([tmp_path / "ann.jsonl"], offsets="utf16")
+    assert said(answered.documents[0]) == {("†‡", "ann", "PUse", None)}
 
 
 def test_spans_over_whole_sentences_label_those_sentences(tmp_path):

@@ -13,6 +13,7 @@ from annotator.domain.evidence import Evidence
 from annotator.importers.batch import read_file
 from annotator.importers.formats.table.reader import read
 from annotator.importers.preview import describe_table
+from annotator.importers.registry import identify
 from annotator.importers.source import Source
 from tests.corpora import corpus
 from tests.importers.files import headings, sentences, shown
@@ -133,10 +134,12 @@ def test_a_bad_row_is_named(text, cause):
         table(text)
 
 
+def preview(data):
+    return describe_table(identify("t.csv", data), Source("t.csv", "t", data))
+
+
 def test_the_preview_says_how_columns_were_understood():
-    described = describe_table(
-        "t.csv", b"Paper;Sentence;Zone;Venue;n\np;So.;X;ACL;1\np;No.;X;ACL;2\n"
-    )
+    described = preview(b"Paper;Sentence;Zone;Venue;n\np;So.;X;ACL;1\np;No.;X;ACL;2\n")
     assert [each.role for each in described.columns] == [
         "document",
         "text",
@@ -148,11 +151,12 @@ def test_the_preview_says_how_columns_were_understood():
         "Sentence",
         ("So.", "No."),
     )
-    assert (described.papers, described.sentences, described.labels) == (1, 2, {"X": 2})
+    assert (described.papers, described.sentences) == (1, 2)
+    assert described.labels == {"sentence": {"X": 2}}
 
 
 def test_the_preview_of_a_bad_table_still_shows_its_columns():
-    described = describe_table("t.csv", b"document,words\np,So.\n")
+    described = preview(b"document,words\np,So.\n")
     assert "no “text” column" in described.error and len(described.columns) == 2
 
 

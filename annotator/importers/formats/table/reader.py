@@ -20,7 +20,7 @@ _NOT_METADATA = {"id", "unsure", "seconds", "confidence", "shown", "guideline", 
 def read(source: Source) -> list[Document]:
     grid = read_grid(source.name, source.data, PAPERS, source.limits)
     made = documents(grid, source.id, "table")
-    if {"citation", "start"} & grid.columns.keys():
+    if made[0].citations_given:
         return made
     return [replace(each, paper=with_citations(each.paper)) for each in made]
 
@@ -58,7 +58,9 @@ def documents(grid: Grid, default_id: str, format_name: str) -> list[Document]:
             if value and (name in extra or name in _ABOUT_THE_PAPER)
         }
         whole, labels = make_paper(paper_id, papers.pop(paper_id), about)
-        made.append(Document(whole, format_name, labels, warnings=() if made else warnings))
+        given = bool({"citation", "start"} & grid.columns.keys())
+        first = () if made else warnings
+        made.append(Document(whole, format_name, labels, warnings=first, citations_given=given))
     return made
 
 

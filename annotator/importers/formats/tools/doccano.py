@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from annotator.domain.document import Document
-from annotator.domain.errors import UserError
 from annotator.domain.text import decode
 from annotator.importers.formats.tools.tasks import (
     Choice,
@@ -17,20 +16,19 @@ from annotator.importers.formats.tools.tasks import (
 )
 from annotator.importers.grid import cell_text, json_records, read_grid
 from annotator.importers.registry import paper_id
-from annotator.importers.source import Source
+from annotator.importers.source import OffsetsError, Source
 from annotator.importers.spans import Span
 
 _OWN = ("id", "label", "labels", "cats", "entities", "relations", "Comments")
-_COUNTED_IN = re.compile(r"\.(utf16|codepoints)$", re.IGNORECASE)
 
 
 def read(source: Source) -> list[Document]:
     tasks: dict[str, Task] = {}
     for name, data in {source.name.rpartition("/")[2]: source.data, **source.companions}.items():
         records = _records(name, data, source)
-        annotator = _COUNTED_IN.sub("", paper_id(name))
+        annotator = paper_id(name)
         annotator = "" if annotator == "all" else annotator  # a project whose labels are shared
-        in_units = _counts_units(name, records)
+        in_units = source.offsets == "utf16" if source.offsets else _counts_units(records)
         for record in records:
             fresh = task_of({key: value for key, value in record.items() if key not in _OWN})
             task = tasks.setdefault(cell_text(record.get("id")) or fresh.text, fresh)
@@ -76,20 +74,18 @@ def _choices(
         if span and _from_units(text, span) != span:
             verdict = _verdict(text, span)
             if verdict is None and in_units is None:
-                raise UserError(
+                raise OffsetsError(
                     f"{annotator}'s span at {span[0]} in text {record.get('id')} is either "
                     f"“{text[slice(*span)]}” or “{text[slice(*_from_units(text, span))]}”. "
-                    f"Rename the file {annotator}.codepoints.jsonl for the first, or "
-                    f"{annotator}.utf16.jsonl for the second, as for spans made with the mouse."
+                    "Say which: the first (--offsets codepoints), or the second (--offsets utf16), "
+                    "as for spans made with the mouse."
                 )
             span = _from_units(text, span) if (in_units if verdict is None else verdict) else span
         yield Choice(annotator, label, "", span, evidence, note)
 
 
-def _counts_units(name: str, records: Sequence[Mapping[str, Any]]) -> bool | None:
-    """For spans that settle nothing themselves: what the name says, or all the other spans."""
-    if told := _COUNTED_IN.search(paper_id(name)):
-        return told[1].lower() == "utf16"
+def _counts_units(records: Sequence[Mapping[str, Any]]) -> bool | None:
+    """For spans that settle nothing themselves: what all the file's other spans say."""
     texts = ((cell_text(each.get("text")), span) for each in records for _, span in _labels(each))
     verdicts = {_verdict(text, span) for text, span in texts if span} - {None}
     return verdicts.pop() if len(verdicts) == 1 else None

@@ -16,6 +16,10 @@ def checksum(paper: Paper, salt: str = "") -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def checksum_hash(checksum: str) -> int:
+    return _hash(f"checksum {checksum}")
+
+
 def identity_hashes(paper: Paper) -> set[int]:
     """The title's and the DOI's. Sharing one makes two papers likely duplicates."""
     title, doi = _letters(paper.title), paper.metadata.get("doi", "").casefold()

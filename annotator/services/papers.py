@@ -42,6 +42,10 @@ def list_papers(project: Project) -> list[PaperRow]:
         return list(session.scalars(select(PaperRow).order_by(PaperRow.id)))
 
 
+def has_original(session: Session, paper_id: int) -> bool:
+    return session.scalar(select(OriginalFile.paper_id).filter_by(paper_id=paper_id)) is not None
+
+
 def original_file(project: Project, user: User, paper_id: int) -> OriginalFile:
     with project.database.read() as session:
         row = reachable_paper(session, user, paper_id)

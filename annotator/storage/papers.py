@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
+from annotator.domain.findings import finding_counts
 from annotator.domain.paper import Paper, UnitKind
 from annotator.storage.history import recount
 from annotator.storage.tables.papers import PaperContent, PaperRow, UnitRow
@@ -34,7 +35,7 @@ def store_paper(session: Session, row: PaperRow, paper: Paper) -> None:
     """Make `paper` the row's content. Units that it lacks are retired, never deleted."""
     row.title, row.authors, row.year = paper.title, list(paper.authors), paper.year
     row.sentences, row.citations = len(paper.sentences), len(paper.citations)
-    row.references = len(paper.references)
+    row.references, row.findings = len(paper.references), finding_counts(paper)
     row.revision = (row.revision or 0) + 1
     session.add(row)
     session.flush()

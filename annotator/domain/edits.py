@@ -1,0 +1,128 @@
+"""The changes that people can ask for in a paper, as forms and the API send them."""
+
+import re
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
+
+from annotator.domain.errors import UserError
+from annotator.domain.paper import CitationKind, split_unit_id
+
+LONGEST_TEXT = 20_000
+LONGEST_REASON = 2_000
+
+
+def one_line(text: str) -> str:
+    """Typed text as a paper holds it."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC", text)).split())
+
+
+Line = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(one_line)]
+Reason = Annotated[str, Field(max_length=LONGEST_REASON), AfterValidator(one_line)]
+LocalId = Annotated[str, Field(max_length=5_000), AfterValidator(lambda x: split_unit_id(x)[1])]
+Offset = Annotated[int, Field(ge=0)]
+
+
+class Split(BaseModel):
+    kind: Literal["split"] = "split"
+    sentence: LocalId
+    at: Offset
+
+
+class Join(BaseModel):
+    """With the next sentence of its section."""
+
+    kind: Literal["join"] = "join"
+    sentence: LocalId
+
+
+class Correct(BaseModel):
+    kind: Literal["correct"] = "correct"
+    sentence: LocalId
+    text: Line
+
+
+class RemoveSentence(BaseModel):
+    kind: Literal["remove_sentence"] = "remove_sentence"
+    sentence: LocalId
+
+
+class Link(BaseModel):
+    reference: Line | None = None  # its id
+    entry: Line = ""  # or the text of a reference that the list lacks
+    citation_kind: CitationKind | None = None
+    is_self: bool | None = None  # None leaves it to the authors' names
+
+
+class AddCitation(Link):
+    kind: Literal["add_citation"] = "add_citation"
+    sentence: LocalId
+    start: Offset
+    end: Offset
+
+
+class Relink(Link):
+    kind: Literal["relink"] = "relink"
+    citation: LocalId
+
+
+class RemoveCitation(BaseModel):
+    kind: Literal["remove_citation"] = "remove_citation"
+    citation: LocalId
+
+
+class Describe(BaseModel):
+    kind: Literal["describe"] = "describe"
+    title: Line
+    authors: tuple[Line, ...] = ()
+    year: Annotated[int, Field(ge=1, le=9999)] | None = None
+
+
+class ExcludeSection(BaseModel):
+    kind: Literal["exclude_section"] = "exclude_section"
+    section: Offset  # its index; the sections under it go with it
+    reason: Reason
+
+
+class IncludeSection(BaseModel):
+    kind: Literal["include_section"] = "include_section"
+    section: Offset
+
+
+class Report(BaseModel):
+    """Tells the lead that something is wrong, and changes nothing."""
+
+    kind: Literal["report"] = "report"
+    unit: LocalId
+
+
+Edit = (
+    Split
+    | Join
+    | Correct
+    | RemoveSentence
+    | AddCitation
+    | Relink
+    | RemoveCitation
+    | Describe
+    | ExcludeSection
+    | IncludeSection
+    | Report
+)
+_EDIT: TypeAdapter[Edit] = TypeAdapter(Annotated[Edit, Field(discriminator="kind")])
+
+
+def parse_edit(given: Any) -> Edit:
+    try:
+        return _EDIT.validate_python(given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = ".".join(map(str, problem["loc"][1:])) or "edit"
+        raise UserError(f"{where}: {problem['msg']}. Nothing was changed.") from None
+
+
+def unit_of(edit: Edit) -> str | None:
+    """The sentence or citation that it is about, if any."""
+    fields = edit.model_dump()
+    return fields.get("sentence") or fields.get("citation") or fields.get("unit")

@@ -1,0 +1,142 @@
+"""Storing a changed paper with its line in the log, and keeping labels and evidence in step."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, fields
+from functools import partial
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.evidence import Evidence
+from annotator.domain.revision import Revision, moved_evidence, whole
+from annotator.services.schemes import mark_changed
+from annotator.storage.history import Change, append, evidence_from
+from annotator.storage.papers import load_paper, store_paper, unit_ids
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
+from annotator.storage.tables.learning import QueueEntry
+from annotator.storage.tables.mending import Mend, Retirement
+from annotator.storage.tables.papers import PaperRow, UnitRow
+
+# Says where evidence stands for a label that goes to the unit with this row id.
+Place = Callable[[int, Evidence], Evidence]
+
+
+def store_revision(
+    session: Session,
+    row: PaperRow,
+    revision: Revision,
+    entry: Mend,
+    moves: Mapping[str, str] | None = None,
+) -> None:
+    """Labels stay on retired units for review, unless `moves` names a unit to copy them to."""
+    old, moves = whole(load_paper(session, row.id)), moves or {}
+    store_paper(session, row, revision.paper)
+    entry.status, entry.at, entry.summary = "applied", now(), revision.summary
+    entry.before, entry.after = list(revision.before), list(revision.after)
+    session.add(entry)
+    session.flush()
+    ids = unit_ids(session, row.id)
+    session.add_all(
+        Retirement(unit_id=ids[key], mend_id=entry.id, successors=list(new), reviewed=key in moves)
+        for key, new in revision.successors.items()
+        if key in ids  # a section that was excluded from the start has had no rows
+    )
+    retired = select(UnitRow.id).filter_by(paper_id=row.id, retired=True)
+    session.execute(delete(QueueEntry).where(QueueEntry.unit_id.in_(retired)))
+    if revision.successors:
+        move = partial(
+            moved_evidence, old=old, new=whole(revision.paper), successors=revision.successors
+        )
+        gone = {ids.get(key) for key in revision.successors}
+        _follow_evidence(session, row.id, move, gone)
+        targets = {ids[a]: [ids[b]] for a, b in moves.items() if a in ids}
+        copy_labels(session, row.id, targets, lambda _, evidence: move(evidence))
+    mark_changed(session)
+
+
+def _current_events(session: Session, paper_id: int) -> Sequence[Event]:
+    query = (
+        select(Event)
+        .join(CurrentLabel, CurrentLabel.event_id == Event.id)
+        .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
+        .where(Assignment.paper_id == paper_id)
+    )
+    return session.scalars(query.order_by(Event.id)).all()
+
+
+def _decisions(session: Session, paper_id: int) -> Sequence[Decision]:
+    query = select(Decision).filter_by(paper_id=paper_id, current=True).order_by(Decision.id)
+    return session.scalars(query).all()
+
+
+def _follow_evidence(
+    session: Session, paper_id: int, move: Callable[[Evidence], Evidence], gone: set[int | None]
+) -> None:
+    """A label on an untouched unit may have its evidence in a sentence that changed."""
+    for event in _current_events(session, paper_id):
+        was = evidence_from(event.evidence)
+        if was and event.unit_id not in gone and (evidence := move(was)) != was:
+            _restate(session, event, event.unit_id, evidence)
+    for decision in _decisions(session, paper_id):
+        was = evidence_from(decision.evidence)
+        if was and decision.unit_id not in gone:
+            decision.evidence = asdict(move(was))
+
+
+def copy_labels(
+    session: Session, paper_id: int, targets: Mapping[int, Sequence[int]], place: Place
+) -> int:
+    """Copy labels and gold between unit rows, never over any that is there. Gives their number."""
+    if not targets:
+        return 0
+    events, decisions, copied = _current_events(session, paper_id), _decisions(session, paper_id), 0
+
+    def placed(unit: int, source: Event | Decision) -> Evidence | None:
+        evidence = evidence_from(source.evidence)
+        return evidence and place(unit, evidence)
+
+    taken: set[object] = {(each.assignment_id, each.unit_id) for each in events if each.label}
+    for event in events:
+        for unit in targets.get(event.unit_id, ()):
+            if (event.assignment_id, unit) not in taken:
+                for each in _with_last_blind(session, event):
+                    _restate(session, each, unit, placed(unit, each))
+                if event.label:
+                    taken.add((event.assignment_id, unit))
+                    copied += 1
+    taken = {(each.scheme, each.basis, each.unit_id) for each in decisions}
+    for gold in decisions:
+        for unit in targets.get(gold.unit_id, ()):
+            if (gold.scheme, gold.basis, unit) not in taken:
+                taken.add((gold.scheme, gold.basis, unit))
+                session.add(_decision_on(unit, gold, placed(unit, gold)))
+                copied += 1
+    return copied
+
+
+def _decision_on(unit_id: int, decision: Decision, evidence: Evidence | None) -> Decision:
+    same = {each.key: getattr(decision, each.key) for each in Decision.__table__.columns}
+    new = {"id": None, "unit_id": unit_id, "evidence": evidence and asdict(evidence)}
+    return Decision(**same | new)
+
+
+def _with_last_blind(session: Session, event: Event) -> list[Event]:
+    """Blind agreement uses the label as it stood while its annotator was blind."""
+    if event.blind:
+        return [event]
+    earlier = select(Event).filter_by(
+        assignment_id=event.assignment_id, unit_id=event.unit_id, blind=True
+    )
+    return [*session.scalars(earlier.order_by(Event.id.desc()).limit(1)), event]
+
+
+def _restate(session: Session, event: Event, unit_id: int, evidence: Evidence | None) -> None:
+    """The annotator did nothing new, so the label keeps its time, and they their place."""
+    assignment = session.get_one(Assignment, event.assignment_id)
+    place = {"last_unit_id": assignment.last_unit_id, "active_at": assignment.active_at}
+    said = {each.name: getattr(event, each.name) for each in fields(Change)}
+    append(session, assignment.id, event.scheme, {unit_id: Change(**said | {"evidence": evidence})})
+    added = select(CurrentLabel.event_id).filter_by(assignment_id=assignment.id, unit_id=unit_id)
+    session.execute(update(Event).filter_by(id=session.scalar(added)).values(at=event.at))
+    session.execute(update(Assignment).filter_by(id=assignment.id).values(**place))

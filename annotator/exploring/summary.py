@@ -13,6 +13,13 @@ from annotator.exploring.words import words_of
 from annotator.exploring.works import short_name
 
 DEFAULT_LENGTH = 6
+HEADINGS: dict[Part, str] = {
+    "aim": "Its aim",
+    "contrast": "What it contrasts itself with",
+    "basis": "What it builds on",
+    "background": "Background",
+}
+
 _REPEAT = 0.6  # the share of words at which a sentence says again what another has said
 _SHORTEST_WORD = 4
 

@@ -1,7 +1,8 @@
 """Recognising one work in the reference lists of several papers.
 
 Two entries are one work if they share a DOI, or their first author, year and title. Two DOIs are
-never one work. Where a style prints no titles, the authors, volume and page must agree.
+never one work. Where a style prints no titles, the authors, volume and page must agree. The end
+of a line may have put a hyphen into a DOI or a title, or have cut a DOI short.
 """
 
 import re
@@ -22,6 +23,9 @@ _PREPRINT_YEARS = 2  # how far a paper's own year may be from the year that othe
 _SPELT_ALIKE = 0.8
 _MOST_COMPARED = 60  # entries of one author and year; beyond this, only equal titles match
 _NUMERAL = re.compile(r"\d+|i{1,3}|iv|vi{0,3}")
+_BREAK = re.compile(r"[:.,?(–—”\"]|''| - ")
+_SEQUEL = re.compile(r"\W*((part|vol\w*)\W+)?(\d{1,2}|[ivx]{1,4})\b", re.IGNORECASE)
+_LONGEST_TITLE = 400
 _SMALL_WORDS = frozenset(["a", "an", "the", "of", "for", "in", "on", "to", "and"])
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])
 
@@ -65,7 +69,7 @@ class _Entry:
     @cached_property
     def doi(self) -> str:
         found = re.search(r"10\.\d{4,}/\S+", self.reference.doi.casefold())
-        return found[0].rstrip(".,;") if found else ""
+        return found[0].rstrip(".,;").replace("-", "") if found else ""
 
     @cached_property
     def authors(self) -> tuple[str, ...]:
@@ -81,6 +85,16 @@ class _Entry:
     @cached_property
     def title(self) -> list[str]:
         return _telling_words(self.reference.title)
+
+    @cached_property
+    def openings(self) -> list[list[str]]:
+        """The title up to each mark at which a subtitle, or the rest of the entry, may begin."""
+        title = self.reference.title
+        return [
+            _telling_words(title[: mark.start()])
+            for mark in _BREAK.finditer(title[:_LONGEST_TITLE])
+            if not _SEQUEL.match(title, mark.end())
+        ]
 
     @cached_property
     def text(self) -> list[str]:
@@ -112,9 +126,10 @@ class _Works:
 
     def join(self, one: int, other: int) -> bool:
         one, other = sorted((self.find(one), self.find(other)))
-        if len({self.doi[one], self.doi[other]} - {""}) > 1:
+        shorter, longer = sorted((self.doi[one], self.doi[other]), key=len)
+        if not longer.startswith(shorter):
             return False
-        self.parent[other], self.doi[one] = one, self.doi[one] or self.doi[other]
+        self.parent[other], self.doi[one] = one, longer
         return True
 
 
@@ -126,7 +141,9 @@ def match_works(references: Sequence[Reference]) -> list[int]:
     by_author: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index, entry in enumerate(entries):
         if entry.doi:
-            works.join(first_with.setdefault((entry.doi,), index), index)
+            first = first_with.setdefault((entry.doi,), index)
+            if not _plainly_different(entries[first], entry):
+                works.join(first, index)
         twin = first_with.setdefault(_identity(entry) or (index,), index)
         if (twin == index or not works.join(twin, index)) and entry.authors:
             by_author[entry.authors[0]][entry.year].append(index)
@@ -136,6 +153,12 @@ def match_works(references: Sequence[Reference]) -> list[int]:
     for index in sorted(range(len(entries)), key=lambda each: _vagueness(references[each])):
         best.setdefault(works.find(index), index)
     return [best[works.find(index)] for index in range(len(entries))]
+
+
+def _plainly_different(one: _Entry, other: _Entry) -> bool:
+    """As two works are whose DOIs were both cut short to the journal's part."""
+    facts = [(each.authors[:1], each.year, each.title[:2]) for each in (one, other)]
+    return sum(bool(a and b and a != b) for a, b in zip(*facts, strict=True)) > 1
 
 
 def _identity(entry: _Entry) -> tuple[object, ...] | None:
@@ -161,14 +184,19 @@ def _join_alike(entries: Sequence[_Entry], works: _Works, years: dict[int, list[
 
 
 def _same_work(one: _Entry, other: _Entry) -> bool:
-    if one.title and other.title and _same_title(one.title, other.title):
-        short = len(one.title) < _FULL_TITLE
-        return not (short and one.numbers and other.numbers) or _same_place(one, other, short=True)
-    if _title_in_text(one, other) or _title_in_text(other, one):
+    briefer, fuller = sorted((one, other), key=lambda each: len("".join(each.title)))
+    title = briefer.title
+    if title and any(_same_title(title, each) for each in (fuller.title, *fuller.openings)):
+        if len(title) >= _FULL_TITLE or not (one.numbers and other.numbers):
+            return True
+        if _same_place(one, other, short=True):
+            return True
+    if len(title) >= _FULL_TITLE:
+        return False
+    # One has no title, or something else may have been taken for it.
+    if len(fuller.title) >= _FULL_TITLE and "".join(fuller.title) in "".join(briefer.text):
         return True
-    untitled = min(len(one.title), len(other.title)) < _FULL_TITLE
-    shared = min(len(one.authors), len(other.authors))
-    return untitled and one.authors[:shared] == other.authors[:shared] and _same_place(one, other)
+    return all(map(str.__eq__, one.authors, other.authors)) and _same_place(one, other)
 
 
 def _same_title(one: list[str], other: list[str]) -> bool:
@@ -183,20 +211,6 @@ def _same_title(one: list[str], other: list[str]) -> bool:
         not _NUMERAL.fullmatch(a) and SequenceMatcher(None, a, b).ratio() >= _SPELT_ALIKE
         for a, b in zip(only_one, only_other, strict=True)
     )
-
-
-def _title_in_text(titled: _Entry, other: _Entry) -> bool:
-    """For a dropped subtitle, or a title that was not told from the rest of its entry."""
-    if len(titled.title) < _FULL_TITLE:
-        return False
-    phrase = " ".join(titled.title)
-    if f" {phrase} " not in f" {' '.join(other.text)} ":
-        return False
-    if phrase not in " ".join(other.title):
-        return True
-    main = re.split(r"[:.?(–—]| - ", other.reference.title)[0]
-    rest = other.title[len(titled.title) :][:2]
-    return _telling_words(main) == titled.title and not any(map(_NUMERAL.fullmatch, rest))
 
 
 def _same_place(one: _Entry, other: _Entry, *, short: bool = False) -> bool:

@@ -1,7 +1,7 @@
 """The citation index: the works that the corpus cites, how it cites them, and in what words."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -19,7 +19,7 @@ from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms
 from annotator.exploring.works import ITSELF, short_name
 from annotator.services.blindness import look
 from annotator.services.exploring import arrays
-from annotator.services.exploring.scope import Omissions, shared_scope
+from annotator.services.exploring.scope import Omissions, Viewer, shared_scope
 from annotator.services.project import Project
 from annotator.storage.tables.exploring import BibliographyEntry, Layer, Outline, StoredMentions
 from annotator.storage.tables.papers import PaperRow
@@ -39,6 +39,9 @@ class Count:
     @property
     def total(self) -> int:
         return self.gold + self.model
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count} {source}" for source, count in asdict(self).items() if count)
 
 
 @dataclass(frozen=True)
@@ -104,8 +107,8 @@ class WorkPage:
     citations: Citations
 
 
-def load_citations(session: Session, lead_id: int, scheme: Scheme) -> Citations:
-    scope = shared_scope(session, lead_id, scheme, Layer.stances, Outline.citations, Outline.works)
+def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
+    scope = shared_scope(session, lead, scheme, Layer.stances, Outline.citations, Outline.works)
     rows = _one_of_each_family(scope.papers)
     ids = [row.id for row in rows]
     counts = [len(row.citations) // arrays.CITATION.itemsize for row in rows]
@@ -145,14 +148,20 @@ def _one_of_each_family(rows: Sequence[Any]) -> list[Any]:
 
 
 def citation_index(
-    project: Project, lead: User, scheme: Scheme, words: str, order: Order, page: int
+    project: Project,
+    lead: Viewer,
+    scheme: Scheme,
+    words: str,
+    order: Order,
+    page: int = 1,
+    page_size: int = WORKS_PAGE,
 ) -> Index:
     """Counts alone show no label of any one paper, so this is no sighting."""
     with project.database.read() as session:
-        citations = load_citations(session, lead.id, scheme)
+        citations = load_citations(session, lead, scheme)
         ranked = rank_works(citations, order)
         found = ranked[among(ranked, _works_with(session, citations, words))] if words else ranked
-        shown = found[(page - 1) * WORKS_PAGE : page * WORKS_PAGE]
+        shown = found[(page - 1) * page_size : page * page_size]
         return Index(list(describe(session, citations, shown)), len(found), len(ranked), citations)
 
 
@@ -190,7 +199,7 @@ def _works_with(session: Session, citations: Citations, words: str) -> Numbers:
 def describe(session: Session, citations: Citations, works: Numbers) -> Iterator[Work]:
     chosen = np.flatnonzero(among(citations.work, works))
     chosen = chosen[np.argsort(citations.work[chosen], kind="stable")]
-    starts, ends = (np.searchsorted(citations.work[chosen], works, s) for s in ("left", "right"))  # type: ignore[call-overload]
+    starts, ends = np.searchsorted(citations.work[chosen], [works, works + 1])
     for first in range(0, len(works), _CHUNK):
         entries = references_at(session, works[first : first + _CHUNK].tolist())
         for number in range(first, min(first + _CHUNK, len(works))):
@@ -274,7 +283,7 @@ def work_page(
 ) -> WorkPage:
     """Who cites a work, critics first. With `own`, its authors, who are otherwise left out."""
     with project.database.read() as session:
-        citations, address = load_citations(session, lead.id, scheme), work_at(session, *entry)
+        citations, address = load_citations(session, lead, scheme), work_at(session, *entry)
         found = list(describe(session, citations, np.array([address or 0])))
         if not found:
             raise NotFoundError("The index has no such work. Look for it there again.")

@@ -12,11 +12,10 @@ from annotator.exploring.mentions import find_mentions
 from annotator.exploring.summary import Summary, summarise
 from annotator.exploring.verdicts import Verdicts
 from annotator.services.assignments import find_assignment
-from annotator.services.blindness import look
 from annotator.services.exploring import index
-from annotator.services.exploring.scope import Omissions
+from annotator.services.exploring.scope import Omissions, Viewer, see
 from annotator.services.exploring.verdicts import own_verdicts, shared_verdicts
-from annotator.services.papers import reachable_paper
+from annotator.services.papers import paper_named, reachable_paper
 from annotator.services.project import Project
 from annotator.services.schemes import load_schemes
 from annotator.storage.papers import load_paper
@@ -53,10 +52,10 @@ def explorable_papers(project: Project, user: User) -> list[PaperRow]:
         return list(session.scalars(query))
 
 
-def paper_map(project: Project, user: User, key: str, scheme_name: str | None = None) -> PaperMap:
+def paper_map(project: Project, user: Viewer, key: str, scheme_name: str | None = None) -> PaperMap:
     """Only a lead's map has the papers that cite this one, since those are others' work."""
     with project.database.read() as session:
-        row, schemes = reachable_paper(session, user, key), load_schemes(session)
+        row, schemes = _paper(session, user, key), load_schemes(session)
         scheme = choose(schemes, "citation", scheme_name)
         zones = next(iter(usable(schemes, "sentence")), None)
         paper = load_paper(session, row.id)
@@ -65,9 +64,10 @@ def paper_map(project: Project, user: User, key: str, scheme_name: str | None = 
             _verdicts(session, user, scheme, row),
             zones and _verdicts(session, user, zones, row),
         )
-        citers, omissions = _citers(session, user, scheme, row) if user.is_lead else ([], None)
+        sees_all = user is None or user.is_lead
+        citers, omissions = _citers(session, user, scheme, row) if sees_all else ([], None)
         assignment_id = _assignment_id(session, user, row, scheme)
-    look(project, user, {row.id, *(each.paper.id for each in citers)}, "a citation map")
+    see(project, user, {row.id, *(each.paper.id for each in citers)}, "a citation map")
     cited_by: list[Link] = [each.link for each in citers]
     entries = {each.id: number for number, each in enumerate(paper.references, 1)}
     drawn = citation_map(paper, mentions, cited_by)
@@ -76,7 +76,7 @@ def paper_map(project: Project, user: User, key: str, scheme_name: str | None = 
 
 def paper_summary(
     project: Project,
-    user: User,
+    user: Viewer,
     key: str,
     scheme_name: str | None,
     length: int,
@@ -84,24 +84,28 @@ def paper_summary(
     background: bool,
 ) -> PaperSummary:
     with project.database.read() as session:
-        row = reachable_paper(session, user, key)
+        row = _paper(session, user, key)
         scheme = choose(load_schemes(session), "sentence", scheme_name)
         paper, zones = load_paper(session, row.id), _verdicts(session, user, scheme, row)
         assignment_id = _assignment_id(session, user, row, scheme)
-    look(project, user, [row.id], "a summary")
+    see(project, user, [row.id], "a summary")
     summary = summarise(paper, zones, length, background=background)
     return PaperSummary(row, scheme, summary, assignment_id)
 
 
-def _verdicts(session: Session, user: User, scheme: Scheme, row: PaperRow) -> Verdicts:
-    if user.is_lead:
+def _paper(session: Session, user: Viewer, key: str) -> PaperRow:
+    return reachable_paper(session, user, key) if user else paper_named(session, key)
+
+
+def _verdicts(session: Session, user: Viewer, scheme: Scheme, row: PaperRow) -> Verdicts:
+    if user is None or user.is_lead:
         return shared_verdicts(session, scheme, row)
     return own_verdicts(session, scheme, row, user)
 
 
-def _assignment_id(session: Session, user: User, row: PaperRow, scheme: Scheme) -> int | None:
+def _assignment_id(session: Session, user: Viewer, row: PaperRow, scheme: Scheme) -> int | None:
     """Where an annotator reads the paper: in this scheme if they have it there."""
-    if user.is_lead:
+    if user is None or user.is_lead:
         return None
     if assignment := find_assignment(session, user.id, row.id, scheme.name):
         return assignment.id
@@ -110,9 +114,10 @@ def _assignment_id(session: Session, user: User, row: PaperRow, scheme: Scheme) 
 
 
 def _citers(
-    session: Session, lead: User, scheme: Scheme, row: PaperRow
+    session: Session, lead: Viewer, scheme: Scheme, row: PaperRow
 ) -> tuple[list[index.Citer], Omissions]:
-    citations = index.load_citations(session, lead.id, scheme)
+    citations = index.load_citations(session, lead, scheme)
     chosen = citations.work == (index.work_at(session, row.id, 0) or 0)
-    papers = [each for each in index.strongest_first(citations, chosen) if each != row.id]
+    itself = set(session.scalars(select(PaperRow.id).filter_by(family=row.family)))
+    papers = [each for each in index.strongest_first(citations, chosen) if each not in itself]
     return index.citers(session, citations, chosen, papers), citations.omissions

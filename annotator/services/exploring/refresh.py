@@ -8,7 +8,7 @@ import hashlib
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -62,14 +62,18 @@ def keep_fresh(project: Project) -> None:
         time.sleep(min((time.monotonic() - started) * _REST, _LONGEST_REST))
 
 
-def refresh(project: Project, most: int | None = None) -> bool:
+def refresh(
+    project: Project, most: int | None = None, on_progress: Callable[[int, int], None] | None = None
+) -> bool:
     """Bring up to `most` papers up to date, and say whether that was all."""
     with project.database.read() as session:
         state = {"labels": _labels_state(session), "model": _model_state(session)}
         if state == get_setting(session, _SETTING):
             return True
         stale = _stale_papers(session)
-    for paper_id, stamps in stale[:most]:
+    for done, (paper_id, stamps) in enumerate(stale[:most]):
+        if on_progress:
+            on_progress(done, len(stale))
         try:
             _refresh_paper(project, paper_id, stamps)
         except OperationalError:

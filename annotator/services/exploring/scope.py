@@ -1,6 +1,6 @@
 """The papers that a person's search or index covers, and what was left out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,14 +8,18 @@ from sqlalchemy import Row, Select, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.scheme import Scheme
-from annotator.services.blindness import blind_papers
+from annotator.services.blindness import blind_papers, look
 from annotator.services.exploring.arrays import GOLD_AND_MODEL
 from annotator.services.exploring.refresh import is_behind
+from annotator.services.project import Project
 from annotator.services.schemes import scheme_row
 from annotator.storage.tables.exploring import Layer, Outline
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
+
+# None is whoever has the project's folder, as a command does, and from whom nothing is hidden.
+Viewer = User | None
 
 # Practice papers count in nothing, and training papers only teach the model.
 _COUNTS = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(("corpus", "pilot"))
@@ -38,9 +42,14 @@ class Scope:
     omissions: Omissions
 
 
-def shared_scope(session: Session, lead_id: int, scheme: Scheme, *columns: Any) -> Scope:
+def see(project: Project, viewer: Viewer, paper_ids: Collection[int], what: str) -> None:
+    if viewer:
+        look(project, viewer, paper_ids, what)
+
+
+def shared_scope(session: Session, lead: Viewer, scheme: Scheme, *columns: Any) -> Scope:
     """With gold and the model's guesses."""
-    blind = blind_papers(session, lead_id)
+    blind = blind_papers(session, lead.id) if lead else set()
     counted = set(session.scalars(select(PaperRow.id).where(_COUNTS)))
     query = _layers(session, scheme, columns).where(Layer.assignment_id == GOLD_AND_MODEL)
     papers = [row for row in session.execute(query) if row.id not in blind]
@@ -49,13 +58,14 @@ def shared_scope(session: Session, lead_id: int, scheme: Scheme, *columns: Any) 
 
 
 def persons_scope(
-    session: Session, viewer: User, person_id: int, scheme: Scheme, *columns: Any
+    session: Session, viewer: Viewer, person_id: int, scheme: Scheme, *columns: Any
 ) -> Scope:
     """With one person's labels of their latest round, and `assignment_id` among the columns.
 
     On a paper where the viewer is blind, they get only what they are labelling there now.
     """
-    blind = blind_papers(session, viewer.id)
+    blind = blind_papers(session, viewer.id) if viewer else set()
+    is_own = viewer is not None and viewer.id == person_id
     assignments = session.execute(
         select(Assignment.paper_id, Assignment.id, Assignment.state, Assignment.labelled)
         .join(PaperRow)
@@ -65,9 +75,7 @@ def persons_scope(
     latest = {each.paper_id: each for each in assignments}.values()
     begun = [each for each in latest if each.labelled]
     shown = {
-        each.id
-        for each in begun
-        if each.paper_id not in blind or (person_id == viewer.id and each.state == "open")
+        each.id for each in begun if each.paper_id not in blind or (is_own and each.state == "open")
     }
     theirs = select(Assignment.id).filter_by(user_id=person_id)
     query = _layers(session, scheme, (Layer.assignment_id, *columns))

@@ -17,16 +17,23 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.toml_file import nearest
 from annotator.exploring import words
 from annotator.exploring.words import Numbers, Piece, Term
-from annotator.services.blindness import look
 from annotator.services.exploring import arrays
-from annotator.services.exploring.scope import Omissions, Scope, persons_scope, shared_scope
+from annotator.services.exploring.scope import (
+    Omissions,
+    Scope,
+    Viewer,
+    persons_scope,
+    see,
+    shared_scope,
+)
+from annotator.services.people import find_user
 from annotator.services.project import Project
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.exploring import Concordance, Outline
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
-Source = Literal["", "gold", "model"]
+Source = Literal["gold", "model"]
 
 PAGE = 20
 TENTHS = 10
@@ -37,10 +44,11 @@ class Query:
     words: str = ""
     label: str = ""
     section: str = ""  # how the words of a heading begin
-    annotator: int | None = None  # whose labels, in the place of gold and the model's
-    source: Source = ""
+    annotator: str = ""  # whose labels, in the place of gold and the model's
+    source: Source | None = None
     tenth: int | None = None  # of a paper's sentences, from 1
     page: int = 1
+    page_size: int = PAGE
 
 
 @dataclass(frozen=True)
@@ -75,9 +83,7 @@ class Results:
     guessed: int
     papers: int
     searched: int  # papers
-    spreads: list[
-        Spread
-    ]  # of every label and tenth, so that a chart stays whole when one is chosen
+    spreads: list[Spread]  # these stay whole when one label or tenth is chosen
     person: User | None
     omissions: Omissions
 
@@ -92,7 +98,7 @@ class _Units:
     code: NDArray[np.int16]
 
 
-def search(project: Project, user: User, scheme: Scheme, query: Query) -> Results:
+def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Results:
     """A lead searches every paper, and an annotator their own labels."""
     terms = words.parse_terms(query.words)
     with project.database.read() as session:
@@ -109,10 +115,10 @@ def search(project: Project, user: User, scheme: Scheme, query: Query) -> Result
             found &= abs(units.code) == _code(scheme, query.label)
         if query.tenth:
             found &= tenth == query.tenth - 1
-        page = np.flatnonzero(found)[(query.page - 1) * PAGE : query.page * PAGE]
+        page = np.flatnonzero(found)[(query.page - 1) * query.page_size :][: query.page_size]
         hits = [_hit(session, scheme, scope, units, index, terms) for index in page]
-    if person is None or person.id != user.id:
-        look(project, user, {hit.paper.id for hit in hits if hit.label}, "search results")
+    if user and (person is None or person.id != user.id):
+        see(project, user, {hit.paper.id for hit in hits if hit.label}, "search results")
     codes = units.code[found]
     return Results(
         hits,
@@ -127,26 +133,26 @@ def search(project: Project, user: User, scheme: Scheme, query: Query) -> Result
     )
 
 
-def _person(session: Session, user: User, annotator: int | None) -> User | None:
-    if not user.is_lead:
-        if annotator not in (None, user.id):
+def _person(session: Session, user: Viewer, name: str) -> User | None:
+    person = find_user(session, name) if name else None
+    if user and not user.is_lead:
+        if name and (person is None or person.id != user.id):
             raise ForbiddenError("You can search only your own labels.")
         return user
-    if annotator is None:
-        return None
-    if not 0 < annotator < 2**31 or (person := session.get(User, annotator)) is None:
-        raise NotFoundError("There is no such annotator.")
+    if name and person is None:
+        hint = nearest(name, list(session.scalars(select(User.name))))
+        raise NotFoundError(f"There is no annotator “{name}”. {hint}")
     return person
 
 
 def _scope(
-    session: Session, user: User, person: User | None, scheme: Scheme, query: Query
+    session: Session, user: Viewer, person: User | None, scheme: Scheme, query: Query
 ) -> Scope:
     columns: list[Any] = [Outline.citations] if scheme.unit == "citation" else []
     columns += [Outline.sections] if query.section else []
     if person:
         return persons_scope(session, user, person.id, scheme, *columns)
-    return shared_scope(session, user.id, scheme, *columns)
+    return shared_scope(session, user, scheme, *columns)
 
 
 def _code(scheme: Scheme, name: str) -> int:

@@ -1,7 +1,8 @@
-"""The citation index as a table to download, which the job runner writes."""
+"""The citation index as a table. For a download, the job runner writes it."""
 
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 from sqlalchemy import select
@@ -12,12 +13,14 @@ from annotator.domain.paper import Reference, unit_id
 from annotator.domain.scheme import Scheme
 from annotator.exploring.meanings import STANCES, choose
 from annotator.exploring.works import short_name
-from annotator.exporters.registry import format_named
+from annotator.exporters.registry import TABLE_FORMATS, format_named, write_table
 from annotator.exporters.rows import Row, Table
 from annotator.services import jobs
 from annotator.services.blindness import look
 from annotator.services.exploring import index
 from annotator.services.exploring.refresh import refresh
+from annotator.services.exploring.scope import Viewer
+from annotator.services.exports import attach_download
 from annotator.services.project import Project
 from annotator.services.schemes import list_schemes
 from annotator.storage.tables.jobs import Job
@@ -27,7 +30,6 @@ from annotator.storage.tables.people import User
 Rows = Literal["works", "citations"]
 
 JOB = "citation-index"
-FORMATS = ("csv", "xlsx", "jsonl")
 
 _WORK = ("work", "name", "authors", "year", "title", "doi", "reference")
 _CITATION = (
@@ -37,8 +39,8 @@ _CITATION = (
 
 
 def ask_for_table(project: Project, lead: User, scheme: Scheme, rows: str, format: str) -> Job:
-    if rows not in get_args(Rows) or format not in FORMATS:
-        raise UserError(f"Choose works or citations, as {', '.join(FORMATS)}.")
+    if rows not in get_args(Rows) or format not in TABLE_FORMATS:
+        raise UserError(f"Choose works or citations, as {', '.join(TABLE_FORMATS)}.")
     return jobs.submit(project, lead, JOB, {"scheme": scheme.name, "rows": rows, "format": format})
 
 
@@ -59,20 +61,27 @@ def see_table(project: Project, lead: User, job: Job) -> str:
 
 
 def run_table_job(project: Project, job: Job) -> dict[str, Any]:
-    refresh(project)
     scheme = choose(list_schemes(project), "citation", job.arguments["scheme"])
     rows, format = job.arguments["rows"], job.arguments["format"]
-    name = f"citation-index-{rows}.{format}"
-    with tempfile.TemporaryFile() as file:
-        with project.database.read() as session:
-            citations = index.load_citations(session, job.user_id or 0, scheme)
-            table = (_works_table if rows == "works" else _citations_table)(session, citations)
-            format_named(format).module.write(table, file)
-        file.seek(0)
-        jobs.drop_files(project, job)  # those of an attempt that was interrupted
-        jobs.attach(project, job, name, file)
+    with project.database.read() as session:
+        lead = session.get_one(User, job.user_id)
+    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
+        file = Path(scratch, f"citation-index-{rows}.{format}")
+        citations = write_index(project, lead, scheme, rows, format, file)
+        attach_download(project, job, file)
     shown = sorted(set(citations.paper.tolist())) if rows == "citations" else []
-    return {"file": name, "papers": shown, "blind": citations.omissions.blind}
+    return {"file": file.name, "papers": shown, "blind": citations.omissions.blind}
+
+
+def write_index(
+    project: Project, lead: Viewer, scheme: Scheme, rows: Rows, format: str, path: Path
+) -> index.Citations:
+    refresh(project)
+    with project.database.read() as session:
+        citations = index.load_citations(session, lead, scheme)
+        table = (_works_table if rows == "works" else _citations_table)(session, citations)
+        write_table(table, format_named(format), path)
+    return citations
 
 
 def _work_cells(number: int, reference: Reference) -> Row:

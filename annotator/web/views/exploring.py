@@ -13,7 +13,7 @@ from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import Link
 from annotator.exploring.map_drawing import DEFAULT_CARDS, draw_map
 from annotator.exploring.meanings import choose, usable
-from annotator.exploring.summary import DEFAULT_LENGTH
+from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
 from annotator.services.exploring import index, papers, search, tables
 from annotator.services.people import list_people
 from annotator.services.schemes import list_schemes
@@ -66,8 +66,8 @@ def find() -> str:
         given.get("q", "").strip(),
         given.get("label", ""),
         given.get("section", "").strip(),
-        given.get("annotator", type=int),
-        _one_of("source", get_args(search.Source)),
+        given.get("annotator", ""),
+        _one_of("source", (None, *get_args(search.Source))),
         _number("tenth", 0, least=0) or None,
         _number("page", 1),
     )
@@ -76,7 +76,6 @@ def find() -> str:
         scheme=scheme,
         query=query,
         results=search.search(project(), me(), scheme, query),
-        page_size=search.PAGE,
         people=list_people(project()) if me().is_lead else [],
     )
 
@@ -117,7 +116,11 @@ def summary(key: str) -> str:
         project(), me(), key, request.args.get("scheme"), length, background=background
     )
     return render_template(
-        "exploring/summary.html", found=found, length=length, background=background
+        "exploring/summary.html",
+        found=found,
+        length=length,
+        background=background,
+        headings=HEADINGS,
     )
 
 
@@ -134,7 +137,6 @@ def works() -> str:
         order=order,
         page=page,
         page_size=index.WORKS_PAGE,
-        formats=tables.FORMATS,
     )
 
 

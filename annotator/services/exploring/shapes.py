@@ -1,0 +1,84 @@
+"""Search results, works, maps and summaries as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from annotator.domain.paper import unit_id
+from annotator.exploring.citation_map import Link
+from annotator.services.exploring.index import Work
+from annotator.services.exploring.papers import PaperMap, PaperSummary
+from annotator.services.exploring.search import Results
+
+Json = dict[str, Any]
+
+
+def results_json(results: Results) -> Json:
+    given = "annotator" if results.person else "gold"
+    return {
+        "total": results.total,
+        "papers": results.papers,
+        "hits": [
+            {
+                "item": unit_id(hit.paper.key, hit.unit.id),
+                "section": hit.section,
+                "text": hit.unit.sentence.text,
+                "citation": hit.unit.citation and hit.unit.text,
+                "label": hit.label,
+                "source": hit.label and ("model" if hit.is_guess else given),
+            }
+            for hit in results.hits
+        ],
+        "tenths": {
+            each.label: {given: each.given, "model": each.guessed} for each in results.spreads
+        },
+    }
+
+
+def work_json(work: Work) -> Json:
+    return {
+        "name": work.name,
+        "reference": work.reference.text,
+        "doi": work.reference.doi,
+        "papers": work.papers,
+        "citations": work.citations,
+        "self_citations": work.self_citations,
+        "stances": {name: asdict(count) for name, count in work.stances.items()},
+        "functions": {name: asdict(count) for name, count in work.functions.items()},
+    }
+
+
+def map_json(found: PaperMap) -> Json:
+    return {
+        "id": found.row.key,
+        "cites": [_link_json(each) for each in found.citations.cites],
+        "cited_by": [_link_json(each) for each in found.citations.cited_by],
+    }
+
+
+def _link_json(link: Link) -> Json:
+    basis, quote = link.best.basis, link.best.quote
+    return {
+        "name": link.name,
+        "reference": link.other.text,
+        "citations": [unit_id(link.citing, each.citation) for each in link.mentions],
+        "self": link.is_self,
+        "stance": link.stance,
+        "label": basis and basis.label,
+        "source": basis and basis.source,
+        "sentence": unit_id(link.citing, quote.sentence),
+        "text": quote.text,
+    }
+
+
+def summary_json(found: PaperSummary) -> Json:
+    return {"id": found.row.key} | {
+        part: [
+            {
+                "sentence": unit_id(found.row.key, line.sentence),
+                "text": line.text,
+                "source": line.verdict.source,
+            }
+            for line in lines
+        ]
+        for part, lines in found.summary.lines.items()
+    }

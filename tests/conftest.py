@@ -1,16 +1,14 @@
 """Real parts for the tests: a project with its database, a web application, a server, a browser."""
 
 import os
-import secrets
 import shutil
 from contextlib import closing
 
 import pytest
-from sqlalchemy import create_engine, make_url
 
 from annotator.services.opening import create_project, open_project
 from annotator.web.app import create_app
-from tests.servers import Server
+from tests.servers import Server, new_database
 from tests.studies import add_person, bring_in_text, log_in
 
 
@@ -35,13 +33,8 @@ def postgresql_url():
     """A new database on the server that ANNOTATOR_TEST_POSTGRESQL names."""
     if not (server := os.environ.get("ANNOTATOR_TEST_POSTGRESQL")):
         pytest.skip("ANNOTATOR_TEST_POSTGRESQL does not name a server")
-    url, name = make_url(server), f"test_{secrets.token_hex(6)}"
-    engine = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
-    with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
-        yield url.set(database=name).render_as_string(hide_password=False)
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    engine.dispose()
+    with new_database(server) as url:
+        yield url
 
 
 def pytest_addoption(parser):

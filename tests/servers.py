@@ -1,11 +1,16 @@
 """A real server process, and waiting for what it does."""
 
 import re
+import secrets
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
+from sqlalchemy import create_engine, make_url
 
 from tests.studies import PASSWORD
 
@@ -19,11 +24,25 @@ def wait_for(condition, seconds=90):
     return value
 
 
+@contextmanager
+def new_database(server):
+    """The address of an empty database on a PostgreSQL server."""
+    url, name = make_url(server), f"test_{secrets.token_hex(6)}"
+    engine = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        try:
+            yield url.set(database=name).render_as_string(hide_password=False)
+        finally:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
 class Server:
     """It comes back on the same port when it is started again."""
 
-    def __init__(self, folder, command="serve"):
-        self.folder, self.command, self.port = folder, command, 0
+    def __init__(self, folder, command="serve", echo=True):
+        self.folder, self.command, self.echo, self.port = folder, command, echo, 0
 
     def __enter__(self):
         self._scratch = tempfile.TemporaryDirectory()
@@ -33,7 +52,8 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
-        print(self.output)
+        if self.echo:
+            print(self.output)
         self._scratch.cleanup()
 
     @property
@@ -55,6 +75,14 @@ class Server:
             return re.search(pattern, self.output)
 
         return wait_for(found).group(1)
+
+    def child(self, name):
+        """The process of the "learner" or the "runner", if it is running."""
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.Error):
+                if name in child.cmdline():
+                    return child
+        return None
 
     def stop(self):
         self.process.terminate()

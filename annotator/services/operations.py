@@ -15,8 +15,10 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.toml_file import nearest
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, parsed_scheme
+from annotator.services.suggestions import evidence_json
 from annotator.storage.history import Change, append, version_of
 from annotator.storage.papers import load_paper
+from annotator.storage.prepared import Prepared
 from annotator.storage.tables.labels import Assignment, OperationRow, ParkedOperation
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
@@ -66,9 +68,11 @@ class _NoLongerAppliesError(Exception):
     """The operation was right when it was made, so it is parked and not refused."""
 
 
-_ANSWER = select(OperationRow.answer).filter_by(user_id=bindparam("user"), key=bindparam("key"))
-_REMEMBER = insert(OperationRow)
-_TARGETS = (
+_ANSWER = Prepared(
+    select(OperationRow.answer).filter_by(user_id=bindparam("user"), key=bindparam("key"))
+)
+_REMEMBER = Prepared(insert(OperationRow))
+_TARGETS = Prepared(
     select(
         Assignment.id,
         Assignment.paper_id,
@@ -118,14 +122,15 @@ def _answer(session: Session, user: User, sent: Any) -> dict[str, Any]:
             answer = apply_operation(session, user.id, operation)
         except UserError as error:
             answer = {"status": "refused", "reason": str(error)}
-        session.connection().execute(
-            _REMEMBER, {"user_id": user.id, "key": operation.id, "answer": answer}
+        _REMEMBER.rows(
+            session.connection(), {"user_id": user.id, "key": operation.id, "answer": answer}
         )
     return {"id": key} | answer
 
 
 def _earlier_answer(session: Session, user_id: int, key: str) -> dict[str, Any] | None:
-    return session.connection().execute(_ANSWER, {"user": user_id, "key": key}).scalar()
+    earlier = _ANSWER.first(session.connection(), {"user": user_id, "key": key})
+    return earlier.answer if earlier else None
 
 
 def apply_operation(session: Session, user_id: int, operation: Operation) -> dict[str, Any]:
@@ -146,13 +151,28 @@ def apply_operation(session: Session, user_id: int, operation: Operation) -> dic
         )
         return {"status": "parked", "reason": str(reason)}
     versions = append(session, target.id, operation.scheme, {target.unit_id: change})
-    return {"status": "saved", "version": versions[target.unit_id]}
+    answer = {"status": "saved", "version": versions[target.unit_id]}
+    if change.evidence:  # typed words may now have a position
+        answer["evidence"] = evidence_json(change.evidence, split_unit_id(operation.unit)[0])
+    return answer
+
+
+def force_operation(session: Session, user_id: int, operation: Operation) -> None:
+    """Save a parked operation where someone placed it, whatever has happened since."""
+    target = _target(session, user_id, operation)
+    if target.retired:
+        raise UserError(f"That {target.kind} is no longer in the paper. Choose another.")
+    try:
+        change = _change(session, operation, target)
+    except _NoLongerAppliesError as reason:
+        raise UserError(f"{reason} Give another label, and dismiss this one.") from None
+    append(session, target.id, operation.scheme, {target.unit_id: change})
 
 
 def _target(session: Session, user_id: int, operation: Operation) -> Row[*tuple[Any, ...]]:
     paper, unit = split_unit_id(operation.unit)
     where = {"paper": paper, "unit": unit, "user": user_id, "scheme": operation.scheme}
-    for target in session.connection().execute(_TARGETS, where).all():
+    for target in _TARGETS.rows(session.connection(), where):
         if operation.assignment in (None, target.id):
             return target
     raise UserError(

@@ -23,6 +23,7 @@ from annotator.services.suggestions import (
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
+from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.papers import UnitRow
 from annotator.storage.tables.people import User
 
@@ -42,43 +43,53 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
         labels = own_labels(session, scheme, assignment) if assignment else {}
     for unit in reply[f"{scheme.unit}s"]:
         unit["label"] = labels.get(unit["id"], {}).get("label")
-    reply |= {"labels": labels, "assignment": assignment and _assignment_json(assignment)}
+    reply |= {"labels": labels, "assignment": assignment and assignment_json(assignment)}
     return reply | (suggestions_to_show(project, user, assignment) if assignment else {})
 
 
-def own_labels(session: Session, scheme: Scheme, assignment: Assignment) -> dict[str, Any]:
+def own_labels(
+    session: Session, scheme: Scheme, assignment: Assignment, after_event: int = 0
+) -> dict[str, Any]:
     """By unit id. A cleared unit is there too, for its version, note and doubt."""
     rows = session.execute(
-        select(UnitRow.key, CurrentLabel.version, Event)
+        select(UnitRow.key, CurrentLabel.version)
+        .add_columns(Event.label, Event.evidence, Event.note, Event.unsure, Event.how)
         .join_from(CurrentLabel, Event)
         .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
         .where(CurrentLabel.assignment_id == assignment.id, ~UnitRow.retired)
+        .where(CurrentLabel.event_id > after_event)
     )
     paper = assignment.paper.key
     return {
-        unit_id(paper, key): {
-            "label": event.label and scheme.by_id[event.label].name,
-            "evidence": evidence_json(evidence_from(event.evidence), paper),
-            "note": event.note,
-            "unsure": event.unsure,
-            "how": event.how,
-            "version": version,
+        unit_id(paper, row.key): {
+            "label": row.label and scheme.by_id[row.label].name,
+            "evidence": evidence_json(evidence_from(row.evidence), paper),
+            "note": row.note,
+            "unsure": row.unsure,
+            "how": row.how,
+            "version": row.version,
         }
-        for key, version, event in rows
+        for row in rows
     }
 
 
-def suggestions_to_show(
-    project: Project, user: User, assignment: Assignment, known: str | None = None
-) -> dict[str, Any]:
-    """Empty while the person may see none, or when `known` is still their version."""
+def is_assisted(session: Session, assignment: Assignment) -> bool:
     if assignment.blind or assignment.kind == "practice":
-        return {}
+        return False
+    return assignment.paper_id not in blind_papers(session, assignment.user_id)
+
+
+def allowed_suggestions(session: Session, assignment: Assignment) -> StoredSuggestions | None:
+    if not is_assisted(session, assignment):
+        return None
+    return suggestions_for(session, assignment.user_id, assignment.paper_id, assignment.scheme)
+
+
+def suggestions_to_show(project: Project, user: User, assignment: Assignment) -> dict[str, Any]:
+    """Empty while the person may see none."""
     with project.database.read() as session:
-        if assignment.paper_id in blind_papers(session, user.id):
-            return {}
-        stored = suggestions_for(session, user.id, assignment.paper_id, assignment.scheme)
-        if stored is None or suggestions_version(stored) == known:
+        stored = allowed_suggestions(session, assignment)
+        if stored is None:
             return {}
         suggestions = suggestions_json(stored, assignment.paper.key)
     try:
@@ -92,7 +103,7 @@ def suggestions_to_show(
     }
 
 
-def _assignment_json(assignment: Assignment) -> dict[str, Any]:
+def assignment_json(assignment: Assignment) -> dict[str, Any]:
     return {
         "id": assignment.id,
         "kind": assignment.kind,

@@ -6,12 +6,14 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, Select, delete, or_, select
 from sqlalchemy.orm import Session
 
+from annotator.domain.errors import ForbiddenError
 from annotator.services.assignments import create_assignment, find_assignment
 from annotator.services.blindness import blind_papers
+from annotator.services.practice import gate
 from annotator.services.project import Project
 from annotator.services.schemes import scheme_row
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import QueueEntry
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
@@ -47,6 +49,8 @@ def take_units(project: Project, user: User, scheme: str) -> list[tuple[Assignme
     """
     until = now() + timedelta(minutes=project.config.learner.lease_minutes)
     with project.database.write() as session:
+        if reason := gate(session, user, scheme):
+            raise ForbiddenError(reason)
         wanted = _unlabelled(session, user, scheme_row(session, scheme).name).limit(BATCH)
         batch = (
             session.execute(wanted.where(QueueEntry.user_id == user.id)).all()
@@ -66,12 +70,32 @@ def take_units(project: Project, user: User, scheme: str) -> list[tuple[Assignme
     return taken
 
 
+def held_units(session: Session, user: User, scheme: str) -> list[UnitRow]:
+    """What is left of this person's batch."""
+    held = _unlabelled(session, user, scheme).where(QueueEntry.user_id == user.id)
+    return [unit for _, unit in session.execute(held)]
+
+
+def has_units(session: Session, user: User, scheme: str) -> bool:
+    first = session.execute(_unlabelled(session, user, scheme).limit(1)).first()
+    return first is not None and gate(session, user, scheme) is None
+
+
 def _is_free() -> ColumnElement[bool]:
     return or_(QueueEntry.leased_until.is_(None), QueueEntry.leased_until < now())
 
 
 def _unlabelled(session: Session, user: User, scheme: str) -> Select[QueueEntry, UnitRow]:
-    """The queue shows suggestions, so it leaves out the sample and all that is blind for them."""
+    """The queue shows suggestions, so it leaves out the sample and all that is blind for them.
+
+    A unit that this person marked unsure is left to others.
+    """
+    passed_over = (
+        select(CurrentLabel.unit_id)
+        .join(Assignment)
+        .join(Event, Event.id == CurrentLabel.event_id)
+        .where(Assignment.user_id == user.id, Assignment.scheme == scheme, Event.unsure)
+    )
     has_label = (
         select(CurrentLabel.unit_id)
         .join(Assignment)
@@ -96,5 +120,6 @@ def _unlabelled(session: Session, user: User, scheme: str) -> Select[QueueEntry,
             )
         )
         .where(PaperRow.id.not_in(blind_papers(session, user.id)), PaperRow.id.not_in(finished))
+        .where(UnitRow.id.not_in(passed_over))
         .order_by(QueueEntry.rank)
     )

@@ -2,7 +2,8 @@
 
 from flask import Blueprint, render_template
 
-from annotator.services.assignments import list_assignments
+from annotator.services.desk_page import outbox_name
+from annotator.services.home import own_work
 from annotator.web.access import me, members, project
 
 blueprint = Blueprint("home", __name__)
@@ -11,4 +12,4 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 @members
 def index() -> str:
-    return render_template("home.html", assignments=list_assignments(project(), me()))
+    return render_template("home.html", work=own_work(project(), me()), outbox=outbox_name(me()))

@@ -1,0 +1,46 @@
+"""Handing a paper in, and the lead's reopening of it."""
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.services.assignments import find_assignment, own_assignment
+from annotator.services.desk import own_labels
+from annotator.services.project import Project
+from annotator.services.schemes import load_scheme, mark_changed
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.people import User
+
+
+def hand_in(project: Project, user: User, assignment_id: int) -> Assignment:
+    """Units may stay unlabelled or unsure, but no label may lack evidence that it needs."""
+    with project.database.write() as session:
+        assignment = own_assignment(session, user, assignment_id)
+        if assignment.state == "handed_in":
+            return assignment
+        if assignment.state == "closed":
+            raise UserError("The lead has closed this paper, so it cannot be handed in.")
+        if assignment.kind == "queue":
+            raise UserError("Units from the queue count as they are, and are not handed in.")
+        scheme = load_scheme(session, assignment.scheme)
+        needy = {label.name for label in scheme.labels if label.evidence == "required"}
+        labels = own_labels(session, scheme, assignment).values()
+        if count := sum(each["label"] in needy and not each["evidence"] for each in labels):
+            lack = "1 label lacks" if count == 1 else f"{count} labels lack"
+            raise UserError(f"{lack} evidence. Give it, and then hand the paper in.")
+        assignment.state, assignment.handed_in_at = "handed_in", now()
+        mark_changed(session, assignment.scheme)
+    return assignment
+
+
+def reopen(project: Project, assignment_id: int) -> Assignment:
+    with project.database.write() as session:
+        assignment = session.get(Assignment, assignment_id)
+        if assignment is None:
+            raise NotFoundError("There is no such assignment.")
+        latest = find_assignment(
+            session, assignment.user_id, assignment.paper_id, assignment.scheme
+        )
+        if latest is not assignment:
+            raise UserError("A later round is measured against this one, so it stays as it is.")
+        assignment.state, assignment.handed_in_at = "open", None
+        mark_changed(session, assignment.scheme)
+    return assignment

@@ -1,0 +1,78 @@
+"""What annotators have left for the lead: questions, parked labels and papers handed in."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from annotator.domain.paper import Unit
+from annotator.domain.scheme import Scheme
+from annotator.services.blindness import blind_papers, look
+from annotator.services.parked import Parked, waiting
+from annotator.services.project import Project
+from annotator.services.schemes import load_schemes
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.labels import Assignment, CurrentLabel
+from annotator.storage.tables.people import User
+from annotator.storage.tables.questions import UnitQuestion
+
+_ANSWERED_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: UnitQuestion
+    unit: Unit | None  # None once it is retired
+    label: str | None
+
+
+@dataclass(frozen=True)
+class Inbox:
+    schemes: dict[str, Scheme]
+    open: list[Asked]
+    answered: list[Asked]
+    parked: list[Parked]
+    handed_in: list[Assignment]
+    hidden: int  # questions and parked labels on papers that the lead is labelling blind
+
+
+def read_inbox(project: Project, lead: User) -> Inbox:
+    with project.database.read() as session:
+        schemes = {each.name: each for each in load_schemes(session)}
+        blind = blind_papers(session, lead.id)
+
+        def may_see(assignment: Assignment) -> bool:
+            return assignment.paper_id not in blind
+
+        def asked(question: UnitQuestion) -> Asked:
+            assignment = question.assignment
+            current = session.get(CurrentLabel, (assignment.id, question.unit_id))
+            label = schemes[assignment.scheme].by_id.get((current and current.label) or "")
+            unit = load_paper(session, assignment.paper_id).units_by_id.get(question.unit.key)
+            return Asked(question, unit, label.name if label else None)
+
+        questions = select(UnitQuestion)
+        unanswered = session.scalars(
+            questions.filter_by(answer=None).order_by(UnitQuestion.id)
+        ).all()
+        answered = session.scalars(
+            questions.where(UnitQuestion.answer.is_not(None))
+            .order_by(UnitQuestion.answered_at.desc())
+            .limit(_ANSWERED_SHOWN)
+        ).all()
+        parked = waiting(session)
+        handed_in = (
+            select(Assignment).filter_by(state="handed_in").where(Assignment.kind != "imported")
+        )
+        inbox = Inbox(
+            schemes,
+            open=[asked(each) for each in unanswered if may_see(each.assignment)],
+            answered=[asked(each) for each in answered if may_see(each.assignment)],
+            parked=[each for each in parked if may_see(each.assignment)],
+            handed_in=list(session.scalars(handed_in.order_by(Assignment.handed_in_at.desc()))),
+            hidden=sum(not may_see(each.assignment) for each in unanswered)
+            + sum(not may_see(each.assignment) for each in parked),
+        )
+    shown = [each.question.assignment for each in inbox.open + inbox.answered]
+    shown += [each.assignment for each in inbox.parked]
+    look(project, lead, {each.paper_id for each in shown if each.user_id != lead.id}, "questions")
+    return inbox

@@ -1,0 +1,65 @@
+// About the current citation: those cited with it, its reference, and the work's other mentions.
+
+import { button, byId, chip, element, fill } from "./elements.js";
+import { slice } from "./offsets.js";
+import { referenceText } from "./paper.js";
+
+const BEFORE = 60; // characters of context around another mention
+const AFTER = 40;
+
+/** `categoryOf(unit)` gives the label to show on a unit. Gives the function that draws the box. */
+export function citationBox(cursor, categoryOf) {
+  const { paper } = cursor;
+  const box = byId("citation");
+  if (paper.kind !== "citation") return () => {};
+  box.hidden = false;
+  const mentions = new Map();
+  for (const unit of paper.units.filter((each) => each.citation.reference)) {
+    if (!mentions.has(unit.citation.reference)) mentions.set(unit.citation.reference, []);
+    mentions.get(unit.citation.reference).push(unit);
+  }
+  const labelOf = (unit) => categoryOf(unit) && [" ", chip(categoryOf(unit))];
+  let marked = [];
+
+  function member(unit, run) {
+    const reference = paper.references.get(unit.citation.reference);
+    const named = reference?.authors.length && `${reference.authors[0]} ${reference.year}`;
+    const control = button("", () => cursor.go(unit), reference?.label.match(/^\d+$/)?.[0] || named || unit.text, labelOf(unit));
+    control.setAttribute("aria-pressed", run.includes(unit));
+    return control;
+  }
+
+  function mention(unit) {
+    const { start, end } = unit.citation;
+    const { text } = unit.sentence;
+    const before = start > BEFORE ? `…${slice(text, start - BEFORE, start).replace(/^\S*\s/, "")}` : slice(text, 0, start);
+    const after = slice(text, end + AFTER) ? `${slice(text, end, end + AFTER).replace(/\s\S*$/, "")}…` : slice(text, end);
+    return element("li", {}, button("plain", () => cursor.go(unit), element("bdi", {}, before, element("b", {}, unit.text), after), labelOf(unit)));
+  }
+
+  return () => {
+    const { unit, run } = cursor;
+    const reference = paper.references.get(unit.citation.reference);
+    const others = (mentions.get(unit.citation.reference) ?? []).filter((each) => each !== unit);
+    for (const each of marked) each.classList.remove("same-work");
+    marked = others.flatMap((each) => each.elements);
+    for (const each of marked) each.classList.add("same-work");
+    const all = element("button", { className: "plain", "data-command": "together" }, `All ${unit.group.length} `, element("kbd", {}, "⇧A"));
+    const hadFocus = box.contains(document.activeElement);
+    fill(
+      box,
+      unit.group.length > 1 &&
+        element("div", { className: "row members", role: "group", "aria-label": "Cited together" }, unit.group.map((each) => member(each, run)), all),
+      element(
+        "p",
+        { className: reference ? "entry" : "quiet", id: "reference", dir: "auto" },
+        unit.citation.self && [element("span", { className: "badge" }, "self-citation"), " "],
+        unit.citation.kind === "name" && [element("span", { className: "badge" }, "name only"), " "],
+        reference ? referenceText(reference) : "This citation matches no entry of the reference list.",
+      ),
+      reference && element("h3", {}, others.length ? `Other mentions (${others.length})` : "Cited only here"),
+      others.length > 0 && element("ul", {}, others.map(mention)),
+    );
+    if (hadFocus) paper.root.focus({ preventScroll: true });
+  };
+}

@@ -1,0 +1,118 @@
+// The current unit, the run that Shift extends from it, and keeping them in view.
+
+const READING_LINE = 0.3; // where on the sheet the current unit is put when it has to scroll
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Cursor {
+  /** A sentence with no unit of its own that was clicked since the last move. */
+  pointed = null;
+  #anchor;
+  #dressed = [];
+  #listeners = [];
+
+  constructor(paper) {
+    this.paper = paper;
+    this.sheet = paper.root.parentElement;
+    this.unit = this.#anchor = paper.units[0];
+  }
+
+  /** The selected units, in reading order. */
+  get run() {
+    const ends = [this.#anchor.index, this.unit.index];
+    return this.paper.units.slice(Math.min(...ends), Math.max(...ends) + 1);
+  }
+
+  onMove(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /** Go to a unit. With `from`, select all between the two. Nothing happens without a unit. */
+  go(unit, { from = unit, scroll = true } = {}) {
+    if (!unit) return;
+    this.unit = unit;
+    this.pointed = null;
+    this.#anchor = from;
+    this.#dress();
+    for (const listener of this.#listeners) listener(unit);
+    if (scroll) this.reveal(unit.elements[0]);
+  }
+
+  extendTo(unit, scroll = true) {
+    this.go(unit, { from: this.#anchor, scroll });
+  }
+
+  step(by) {
+    this.go(this.paper.units[this.unit.index + by] ?? this.unit);
+  }
+
+  extend(by) {
+    this.extendTo(this.paper.units[this.unit.index + by]);
+  }
+
+  /** The next unit that passes a test, going round the paper's end. `by` is 1 or -1. */
+  find(test, by = 1) {
+    const { units } = this.paper;
+    for (let steps = 1; steps <= units.length; steps++) {
+      const unit = units.at((this.unit.index + steps * by) % units.length);
+      if (test(unit)) return unit;
+    }
+    return undefined;
+  }
+
+  /** The units that can be read whole without scrolling. */
+  onScreen() {
+    const view = this.sheet.getBoundingClientRect();
+    const box = (each) => each.getBoundingClientRect();
+    const near = new Set(
+      this.paper.paragraphs.filter(({ element }) => element && box(element).bottom > view.top && box(element).top < view.bottom),
+    );
+    const whole = (each) => box(each).top >= view.top && box(each).bottom <= view.bottom;
+    return this.paper.units.filter((unit) => near.has(unit.sentence.paragraph) && whole(unit.sentence.element));
+  }
+
+  /** Scroll only when an element or range nears an edge, so that the text mostly stands still. */
+  reveal(target) {
+    const view = this.sheet.getBoundingClientRect();
+    const box = target.getBoundingClientRect();
+    if (box.top >= view.top + view.height * 0.08 && box.bottom <= view.bottom - view.height * 0.18) return;
+    const line = Math.min(view.height * READING_LINE, Math.max((view.height - box.height) / 2, 16));
+    const visible = box.top >= view.top && box.bottom <= view.bottom;
+    const distance = () => target.getBoundingClientRect().top - view.top - line;
+    this.sheet.scrollBy({ top: distance(), behavior: visible && !calm.matches ? "smooth" : "instant" });
+    if (visible) return;
+    // Paragraphs take their true height only once they are near the screen.
+    const { unit } = this;
+    const settle = () => this.unit === unit && this.sheet.scrollBy({ top: distance(), behavior: "instant" });
+    requestAnimationFrame(() => requestAnimationFrame(settle));
+  }
+
+  #dress() {
+    for (const [each, name] of this.#dressed) each.classList.remove(name);
+    const { sentence, citation } = this.unit;
+    this.#dressed = [
+      ...this.run.flatMap((unit) => unit.elements.map((each) => [each, "selected"])),
+      [this.unit.elements[0], "current"],
+      [sentence.paragraph.element, "here"],
+      ...(citation ? [[sentence.element, "around"]] : []),
+    ];
+    for (const [each, name] of this.#dressed) each.classList.add(name);
+  }
+}
+
+export function movingCommands(cursor) {
+  const { units } = cursor.paper;
+  const group = "Move";
+  return [
+    { group, name: "next", does: "Next", keys: ["ArrowDown", "ArrowRight", "j"], repeats: true, run: () => cursor.step(1) },
+    { group, name: "previous", does: "Previous", keys: ["ArrowUp", "ArrowLeft", "k"], repeats: true, run: () => cursor.step(-1) },
+    { group, name: "first", does: "First", keys: ["Home"], run: () => cursor.go(units[0]) },
+    { group, name: "last", does: "Last", keys: ["End"], run: () => cursor.go(units.at(-1)) },
+  ];
+}
+
+/** The unit that an address's `#s12` names. A sentence stands for its first citation, and the reverse. */
+export function unitInAddress(paper) {
+  const id = `${paper.id}/${location.hash.slice(1)}`;
+  const holds = ({ sentence }) => sentence.id === id || sentence.citations.some((each) => each.id === id);
+  return location.hash ? (paper.byId.get(id) ?? paper.units.find(holds)) : undefined;
+}

@@ -1,0 +1,29 @@
+// Building elements. Children that are strings become text, so users' words are never markup.
+
+export const byId = (id) => document.getElementById(id);
+
+/** `properties` holds DOM properties, and attributes where the name has a hyphen. */
+export function element(tag, properties = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-") || name === "role") made.setAttribute(name, value);
+    else made[name] = value;
+  }
+  return fill(made, ...children);
+}
+
+/** Replace the children. Lists are flattened, and what is null, false or empty is left out. */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return parent;
+}
+
+export const button = (className, onclick, ...children) =>
+  element("button", { type: "button", className, onclick }, ...children);
+
+export const colourClass = (category) => `colour-${category.colour.slice(1)}`;
+
+export const chip = (category, more = "") =>
+  element("span", { className: `chip ${colourClass(category)} ${more}`, title: category.title }, category.name);
+
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,0 +1,178 @@
+// What the annotator can do to the selected units.
+
+import { byId, counted } from "./elements.js";
+import { say } from "./messages.js";
+
+const LONGEST_TEXT = 5000;
+const LONGEST_THOUGHT = 300; // seconds; beyond this the person was away
+
+export class Labelling {
+  /** False once the paper is handed in or closed. */
+  editable = true;
+  /** Go on after `unit` was labelled. The queue has its own way. */
+  advance = (unit) => this.#next(unit);
+  isWanted = (unit) => this.labels.isOpen(unit);
+  /** True while the page is being left, when a key would be meant for the next one. */
+  isBusy = () => false;
+  #since = performance.now();
+  #awaited; // the unit on which the cursor stayed for its evidence
+
+  constructor(cursor, labels, suggestions) {
+    Object.assign(this, { cursor, labels, suggestions });
+    cursor.onMove(() => {
+      this.#since = performance.now();
+      this.#awaited = undefined;
+    });
+  }
+
+  /** Label the run. The dropdown stays on it, so that evidence can follow. */
+  give(category, { stay = false } = {}) {
+    const { run } = this.cursor;
+    const shown = this.#guesses(run);
+    const fields = (unit) => ({ label: category?.name ?? null, how: "chosen", shown: shown.get(unit) });
+    if (this.#change(run, fields) && !stay) this.#moveOn(run);
+  }
+
+  /** Enter never replaces a label: on one, it only moves on. */
+  accept() {
+    const { run, unit } = this.cursor;
+    if (run.length > 1) return this.acceptAll(run);
+    if (this.labels.get(unit).label) return this.advance(unit);
+    const name = this.#guesses(run).get(unit);
+    if (!name) return say("There is no suggestion here. Press a label's key.");
+    if (this.#change(run, () => ({ label: name, how: "accepted", shown: name }))) this.#moveOn(run);
+  }
+
+  /** Of these units, those that are on screen and have a suggestion but no label. */
+  acceptAll(among = this.cursor.paper.units) {
+    const visible = new Set(this.cursor.onScreen());
+    // Read before any is given, since each label changes the suggestion after it.
+    const shown = this.#guesses(among.filter((unit) => visible.has(unit) && !this.labels.get(unit).label));
+    const units = [...shown.keys()].filter((unit) => shown.get(unit));
+    if (!units.length) return say("No suggestion on screen is waiting.");
+    if (!this.#change(units, (unit) => ({ label: shown.get(unit), how: "bulk", shown: shown.get(unit) }))) return;
+    this.advance(units.at(-1));
+    say(`Accepted ${counted(units.length, "suggestion")} in bulk. Z undoes that.`);
+  }
+
+  /** `evidence` is a span, `{ text }` for typed words, or null. Gives whether it was taken. */
+  setEvidence(evidence) {
+    if (evidence?.text.length > LONGEST_TEXT) {
+      say("That is too much for evidence. Select the few words that decide it.", "warning");
+      return false;
+    }
+    const { run, unit } = this.cursor;
+    if (!this.#change(run, () => ({ evidence }))) return false;
+    if (evidence && this.#awaited === unit) this.advance(run.at(-1));
+    return true;
+  }
+
+  takeSpan() {
+    const span = this.suggestions.span(this.cursor.unit);
+    if (span) this.setEvidence(span);
+    else say("No words are suggested here.");
+  }
+
+  setNote(note) {
+    this.#change([this.cursor.unit], () => ({ note }));
+  }
+
+  setUnsure(unsure = !this.labels.get(this.cursor.unit).unsure) {
+    this.#change(this.cursor.run, () => ({ unsure }));
+  }
+
+  clear() {
+    this.#change(this.cursor.run, () => ({ label: null, evidence: null, unsure: false, how: "chosen" }));
+  }
+
+  /** `action` is "undo" or "redo". */
+  replay(action) {
+    if (!this.#mayEdit()) return;
+    const units = this.labels[action]();
+    this.cursor.go(units[0]);
+    say(units.length ? `${action === "undo" ? "Undone" : "Redone"} on ${counted(units.length, this.cursor.paper.kind)}.` : `Nothing to ${action}.`);
+  }
+
+  nextOpen(by) {
+    const unit = this.cursor.find(this.isWanted, by);
+    if (unit) this.cursor.go(unit);
+    else say("Nothing is unlabelled, unsure or incomplete.");
+  }
+
+  #guesses(units) {
+    return new Map(units.map((unit) => [unit, this.suggestions.get(unit)?.category.name ?? null]));
+  }
+
+  #mayEdit() {
+    if (!this.editable) say("This paper is not open for labelling.", "warning");
+    return this.editable && !this.isBusy();
+  }
+
+  #change(units, fieldsOf) {
+    if (!this.#mayEdit()) return false;
+    const now = performance.now();
+    say("");
+    this.labels.change(units, fieldsOf, Math.min(Math.round(now - this.#since) / 1000, LONGEST_THOUGHT));
+    this.#since = now;
+    return true;
+  }
+
+  #moveOn(run) {
+    const lacking = run.find((unit) => this.labels.isIncomplete(unit));
+    const name = lacking && this.labels.get(lacking).label;
+    if (lacking && byId("wait").checked) {
+      this.#awaited = this.cursor.unit;
+      return say(`${name} needs evidence. Select the words, or press ↓ to give them later.`, "warning");
+    }
+    this.advance(run.at(-1));
+    if (lacking && this.cursor.unit !== lacking) say(`${name} is saved, but needs evidence. Shift+N goes back to it.`, "warning");
+  }
+
+  #next(unit) {
+    const { units } = this.cursor.paper;
+    this.cursor.go(units[unit.index + 1] ?? unit);
+    if (unit !== units.at(-1)) return;
+    const open = units.filter((each) => this.labels.isOpen(each)).length;
+    say(open ? `That was the last. N goes to the ${open} still open.` : "That was the last, and nothing is open.");
+  }
+}
+
+export function labellingCommands(labelling, scheme) {
+  const { cursor } = labelling;
+  const grouped = (group, commands) => commands.map((each) => ({ group, ...each }));
+  const enter = (id) => () => labelling.editable && byId(id).focus();
+  const together = () => cursor.go(cursor.unit.group[0], { from: cursor.unit.group.at(-1) });
+  return [
+    ...grouped("Label and move on", [
+      ...scheme.labels.map((category) => ({
+        name: `label-${category.id}`,
+        does: category.title && category.title.toLowerCase() !== category.name.toLowerCase() ? `${category.name}: ${category.title}` : category.name,
+        keys: category.key ? [category.key] : [],
+        run: () => labelling.give(category),
+      })),
+      { name: "accept", does: "Accept the suggestion", keys: ["Enter"], run: () => labelling.accept() },
+      { name: "accept-screen", does: "Accept all on screen", keys: ["shift+Enter"], run: () => labelling.acceptAll() },
+    ]),
+    ...grouped("Move", [
+      { name: "next-open", does: "Next unlabelled, unsure or incomplete", keys: ["n"], run: () => labelling.nextOpen(1) },
+      { does: "The one before", keys: ["shift+n"], run: () => labelling.nextOpen(-1) },
+      { name: "extend", does: "Extend the run", keys: ["shift+ArrowDown", "shift+ArrowRight", "shift+j"], repeats: true, run: () => cursor.extend(1) },
+      { does: "Extend it backwards", keys: ["shift+ArrowUp", "shift+ArrowLeft", "shift+k"], repeats: true, run: () => cursor.extend(-1) },
+      ...(scheme.unit === "citation" ? [{ name: "together", does: "Select all cited together", keys: ["shift+a"], run: together }] : []),
+    ]),
+    ...grouped("Evidence", [
+      { does: "Type words", keys: ["e"], run: enter("evidence") },
+      { name: "take-span", does: "Take the suggested words", keys: ["y"], run: () => labelling.takeSpan() },
+      { name: "drop-evidence", does: "Remove the evidence", keys: ["shift+x"], run: () => labelling.setEvidence(null) },
+    ]),
+    ...grouped("Change", [
+      { does: "Go to the dropdown", keys: ["l"], run: enter("label") },
+      { name: "unsure", does: "Unsure", keys: ["u"], run: () => labelling.setUnsure() },
+      { does: "Write a note", keys: ["m"], run: enter("note") },
+      { name: "clear", does: "Clear", keys: ["x", "Delete"], run: () => labelling.clear() },
+      { name: "undo", does: "Undo", keys: ["z", "mod+z"], run: () => labelling.replay("undo") },
+      { name: "redo", does: "Redo", keys: ["shift+z", "mod+shift+z"], run: () => labelling.replay("redo") },
+      { keys: ["mod+y"], run: () => labelling.replay("redo") },
+    ]),
+  ];
+}

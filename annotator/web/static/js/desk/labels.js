@@ -1,0 +1,159 @@
+// This person's labels on this paper: what the server has, what is on its way, and undo.
+
+import { newId } from "./outbox.js";
+
+const EMPTY = Object.freeze({ label: null, evidence: null, note: "", unsure: false, how: "chosen", shown: null });
+
+const stateIn = (source) => Object.fromEntries(Object.entries(EMPTY).map(([key, none]) => [key, source[key] ?? none]));
+const essence = ({ label, evidence, note, unsure }) => JSON.stringify([label, evidence?.text, evidence?.sentence, evidence?.start, note, unsure]);
+
+export class Labels {
+  /** Called with the units whose state changed. */
+  onChange = () => {};
+  /** The id of the unit that was changed last. */
+  last;
+  #saved = new Map(); // unit id → { state, version }
+  #pending = new Map(); // unit id → the last of its entries in the outbox
+  #done = [];
+  #undone = [];
+
+  constructor(paper, opening, outbox) {
+    const { scheme, news } = opening;
+    Object.assign(this, { paper, scheme, outbox, last: opening.last });
+    this.categories = new Map(scheme.labels.map((each) => [each.name, each]));
+    this.common = {
+      scheme: scheme.name,
+      assignment: news.assignment.id,
+      scheme_version: news.scheme_version,
+      guideline_version: news.guideline_version || null,
+    };
+    this.merge(news.labels);
+    for (const entry of outbox.entries.filter((each) => this.#isMine(each))) {
+      this.#pending.set(entry.operation.unit, entry);
+      this.last = entry.operation.unit;
+    }
+  }
+
+  get(unit) {
+    const entry = this.#pending.get(unit.id);
+    return entry ? this.#stateOf(entry) : (this.#saved.get(unit.id)?.state ?? EMPTY);
+  }
+
+  category(unit) {
+    return this.categories.get(this.get(unit).label);
+  }
+
+  isIncomplete(unit) {
+    return this.category(unit)?.evidence === "required" && !this.get(unit).evidence;
+  }
+
+  /** Whether the unit still wants attention. */
+  isOpen(unit) {
+    const { label, unsure } = this.get(unit);
+    return !label || unsure || this.isIncomplete(unit);
+  }
+
+  get canUndo() {
+    return this.#done.length > 0;
+  }
+
+  get canRedo() {
+    return this.#undone.length > 0;
+  }
+
+  /** Change units as one step of undo. `fieldsOf(unit)` gives the fields that change. */
+  change(units, fieldsOf, seconds) {
+    const step = units
+      .map((unit) => ({ unit, before: this.get(unit), after: { ...this.get(unit), ...fieldsOf(unit) } }))
+      .filter(({ before, after }) => essence(before) !== essence(after));
+    if (!step.length) return;
+    this.#done.push(step);
+    this.#undone = [];
+    this.#send(step, "after", seconds / step.length);
+  }
+
+  /** Gives the units that it changed. */
+  undo() {
+    return this.#replay(this.#done, this.#undone, "before");
+  }
+
+  redo() {
+    return this.#replay(this.#undone, this.#done, "after");
+  }
+
+  /** Take in labels from the server that are newer than those known here. */
+  merge(labels) {
+    const newer = Object.entries(labels).filter(([id, label]) => this.#keep(id, stateIn(label), label.version));
+    this.#changedElsewhere(newer.map(([id]) => id).filter((id) => !this.#pending.has(id)));
+  }
+
+  /** Take in the server's answers to entries of the outbox, which may be another tab's. */
+  settle(answers) {
+    const [own, others] = [[], []];
+    for (const [entry, answer] of answers.filter(([each]) => this.#isMine(each))) {
+      const { id, unit } = entry.operation;
+      const waited = this.#pending.get(unit);
+      if (waited?.operation.id === id) this.#pending.delete(unit);
+      const state = { ...this.#stateOf(entry), evidence: answer.evidence ?? null };
+      const kept = answer.status === "saved" && this.#keep(unit, state, answer.version);
+      const overtaken = answer.status !== "saved" || this.#saved.get(unit).version > answer.version;
+      if (waited ? overtaken && !this.#pending.has(unit) : kept) others.push(unit);
+      else if (answer.evidence) own.push(unit);
+    }
+    this.#changedElsewhere(others);
+    this.#tell(own);
+  }
+
+  #replay(from, to, side) {
+    const step = from.pop() ?? [];
+    if (step.length) {
+      to.push(step);
+      this.#send(step, side);
+    }
+    return step.map(({ unit }) => unit);
+  }
+
+  #send(step, side, seconds) {
+    const entries = step.map(({ unit, [side]: state }) => {
+      const earlier = this.#pending.get(unit.id)?.operation;
+      const base = earlier ? earlier.base : (this.#saved.get(unit.id)?.version ?? 0);
+      const operation = { id: newId(), unit: unit.id, ...this.common, ...state, seconds, base, follows: earlier?.id };
+      // The label's id outlives a renaming, and the text tells the person what a refused entry was.
+      const entry = { operation, labelId: this.categories.get(state.label)?.id, text: unit.text };
+      this.#pending.set(unit.id, entry);
+      this.last = unit.id;
+      return entry;
+    });
+    this.outbox.add(entries);
+    this.onChange(step.map(({ unit }) => unit));
+  }
+
+  #keep(id, state, version) {
+    if (version <= (this.#saved.get(id)?.version ?? 0)) return false;
+    this.#saved.set(id, { state, version });
+    return true;
+  }
+
+  /** Undo must not reach past what was done elsewhere, or it would overwrite that. */
+  #changedElsewhere(ids) {
+    if (!ids.length) return;
+    const gone = new Set(ids);
+    const without = (steps) => steps.map((step) => step.filter(({ unit }) => !gone.has(unit.id))).filter((step) => step.length);
+    this.#done = without(this.#done);
+    this.#undone = without(this.#undone);
+    this.#tell(ids);
+  }
+
+  #tell(ids) {
+    const units = ids.map((id) => this.paper.byId.get(id)).filter(Boolean);
+    if (units.length) this.onChange(units);
+  }
+
+  #isMine({ operation }) {
+    return operation.assignment === this.common.assignment;
+  }
+
+  #stateOf({ operation, labelId }) {
+    return { ...stateIn(operation), label: this.scheme.labels.find((each) => each.id === labelId)?.name ?? null };
+  }
+}

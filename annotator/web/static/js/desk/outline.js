@@ -1,0 +1,70 @@
+// The paper's sections, each with a strip of its labels and a count of what is left.
+
+import { button, byId, chip, element, fill } from "./elements.js";
+
+const PLAIN_OPACITY = 0.45;
+
+/**
+ * `stateOf(unit)` gives { category, open }. Gives the function that brings a list of units up to
+ * date, which in turn gives the paper's totals.
+ */
+export function drawOutline(paper, cursor, stateOf) {
+  const rows = new Map();
+  const states = new Map();
+  const counts = new Map();
+  const totals = { labelled: 0, open: 0 };
+  const tally = element("p", { className: "tally" });
+
+  for (const section of paper.sections.filter((each) => each.units.length || (each.title && each.level <= 1))) {
+    const strip = section.units.length > 0 && element("canvas", { width: section.units.length, height: 1, "aria-hidden": true });
+    const left = element("small");
+    const open = () => {
+      const first = section.units.find((unit) => states.get(unit).open) ?? section.units[0];
+      if (first) cursor.go(first);
+      else cursor.reveal(section.heading);
+    };
+    const title = section.title || "Text";
+    const control = button("", open, element("span", { dir: "auto", title }, title), left, strip);
+    // One pixel a unit, stretched: a paper of any length costs the same to keep up to date.
+    const pen = strip && strip.getContext("2d", { willReadFrequently: true });
+    rows.set(section, { control, left, pen, open: 0 });
+  }
+  const items = [...rows].map(([section, row]) => element("li", { className: section.level > 1 ? "deep" : "" }, row.control));
+  fill(byId("outline"), element("ol", {}, items), tally);
+
+  let current;
+  cursor.onMove(({ section }) => {
+    const { control } = rows.get(section);
+    if (control === current) return;
+    current?.removeAttribute("aria-current");
+    (current = control).setAttribute("aria-current", "true");
+    control.scrollIntoView({ block: "nearest" });
+  });
+
+  function count(row, { category, open }, by) {
+    if (category) counts.set(category, (counts.get(category) ?? 0) + by);
+    totals.labelled += category ? by : 0;
+    totals.open += open ? by : 0;
+    row.open += open ? by : 0;
+  }
+
+  return (units) => {
+    for (const unit of units) {
+      const row = rows.get(unit.section);
+      const state = stateOf(unit);
+      count(row, states.get(unit) ?? {}, -1);
+      count(row, state, 1);
+      if (states.get(unit)?.category) row.pen.clearRect(unit.place, 0, 1, 1);
+      states.set(unit, state);
+      if (!state.category) continue;
+      Object.assign(row.pen, { fillStyle: state.category.colour, globalAlpha: state.category.plain ? PLAIN_OPACITY : 1 });
+      row.pen.fillRect(unit.place, 0, 1, 1);
+    }
+    for (const row of new Set(units.map((unit) => rows.get(unit.section)))) {
+      row.left.textContent = row.open ? `${row.open} left` : "done";
+    }
+    const used = [...counts].filter(([, number]) => number).sort((a, b) => b[1] - a[1]);
+    fill(tally, used.map(([category, number]) => fill(chip(category), `${category.name} ${number}`)));
+    return totals;
+  };
+}

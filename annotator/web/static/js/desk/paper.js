@@ -1,0 +1,139 @@
+// Drawing a paper from the API's JSON. It knows nothing of labels.
+
+import { element, fill } from "./elements.js";
+import { slice, toUtf16 } from "./offsets.js";
+
+const CHARACTERS_A_LINE = 72;
+const LINE_HEIGHT = 2.05;
+// What may stand between the members of "(A 1999; B 2001)" or "[3], [7] and [9]".
+const BETWEEN_MEMBERS = /^[\s,;()[\]–-]*(?:and|&|or)?[\s([]*$/u;
+
+/**
+ * Draw `json` in `root`, with sentences or citations (`kind`) as the units. Gives:
+ *   units       in reading order: { id, index, text, elements, sentence, section, citation, group }
+ *   byId        units by id, and `unitAt(node)` for the unit around a node
+ *   sentences   by id: { id, text, element, paragraph, offset }
+ *   paragraphs  { index, text, element, sentences }, and `paragraphAt(node)`
+ *   sections    { title, level, heading, units }
+ *   references  by id
+ */
+export function drawPaper(root, json, kind) {
+  const paper = {
+    root,
+    kind,
+    id: json.id,
+    units: [],
+    sentences: new Map(),
+    sections: json.sections.map((section) => ({ ...section, units: [], paragraphs: [] })),
+    references: new Map(json.references.map((each) => [each.id, each])),
+  };
+  paper.paragraphs = json.paragraphs.map((each, index) => ({ ...each, index, sentences: [] }));
+  for (const paragraph of paper.paragraphs) paper.sections[paragraph.section].paragraphs.push(paragraph);
+  for (const { id, text, paragraph } of json.sentences) {
+    const sentence = { id, text, paragraph: paper.paragraphs[paragraph], citations: [] };
+    sentence.paragraph.sentences.push(sentence);
+    paper.sentences.set(id, sentence);
+  }
+  for (const each of json.citations) paper.sentences.get(each.sentence).citations.push({ ...each, elements: [] });
+
+  const parts = [
+    element("h1", { dir: "auto" }, json.title || json.id),
+    element("p", { className: "byline", dir: "auto" }, [json.authors.join(", "), json.year].filter(Boolean).join(" · ")),
+    paper.sections.map((section) => drawSection(paper, section)),
+    json.references.length > 0 && element("h2", {}, "References"),
+    json.references.map((each) => element("p", { className: "reference", dir: "auto" }, referenceText(each))),
+  ];
+  fill(root, parts);
+
+  paper.byId = new Map(paper.units.map((unit) => [unit.id, unit]));
+  // Of several citations on one span, a click means the first.
+  const units = new Map(paper.units.toReversed().flatMap((unit) => unit.elements.map((each) => [each, unit])));
+  const paragraphs = new Map(paper.paragraphs.map((each) => [each.element, each]));
+  const around = (node, selector) => (node instanceof Element ? node : node.parentElement)?.closest(selector);
+  paper.unitAt = (node) => units.get(around(node, ".unit"));
+  paper.paragraphAt = (node) => paragraphs.get(around(node, "p"));
+  return paper;
+}
+
+export function referenceText({ label, text }) {
+  return /^\d+$/.test(label) && !text.match(/^\W?(\d+)/)?.includes(label) ? `${label}. ${text}` : text;
+}
+
+function drawSection(paper, section) {
+  const title = section.title || (section.kind === "abstract" ? "Abstract" : "");
+  section.title = title;
+  section.heading = title ? element(`h${Math.min(Math.max(section.level, 1) + 1, 4)}`, { dir: "auto" }, title) : null;
+  if (section.excluded) {
+    return [section.heading, element("p", { className: "shown" }, `Left out by the lead: ${section.excluded}`)];
+  }
+  return [section.heading, section.paragraphs.map((each) => drawParagraph(paper, section, each))];
+}
+
+function drawParagraph(paper, section, paragraph) {
+  const drawn = (paragraph.element = document.createElement("p"));
+  drawn.dir = "auto";
+  if (paragraph.sentences.length) paragraph.text = "";
+  else Object.assign(drawn, { className: `shown ${paragraph.kind}`, textContent: paragraph.text });
+  for (const sentence of paragraph.sentences) {
+    if (sentence !== paragraph.sentences[0]) {
+      drawn.append(" ");
+      paragraph.text += " ";
+    }
+    sentence.offset = paragraph.text.length;
+    paragraph.text += sentence.text;
+    drawn.append(drawSentence(sentence, paper.kind));
+    for (const unit of paper.kind === "sentence" ? [sentenceUnit(sentence)] : citationUnits(sentence)) {
+      Object.assign(unit, { index: paper.units.length, sentence, section, place: section.units.length });
+      unit.elements[0].dataset.unit ??= unit.id;
+      paper.units.push(unit);
+      section.units.push(unit);
+    }
+  }
+  // A good guess at the height keeps the scroll bar steady until the paragraph is laid out.
+  const lines = Math.ceil(paragraph.text.length / CHARACTERS_A_LINE);
+  drawn.style.containIntrinsicBlockSize = `auto ${lines * LINE_HEIGHT}em`;
+  return drawn;
+}
+
+/** Citations may share a span or overlap, so the text is cut wherever one starts or ends. */
+function drawSentence(sentence, kind) {
+  const drawn = (sentence.element = document.createElement("span"));
+  drawn.className = kind === "sentence" ? "sentence unit" : "sentence";
+  if (kind === "sentence" || !sentence.citations.length) {
+    drawn.textContent = sentence.text;
+    return drawn;
+  }
+  const cuts = [...new Set([0, ...sentence.citations.flatMap((each) => [each.start, each.end])])].sort((a, b) => a - b);
+  for (const [number, start] of cuts.entries()) {
+    const words = slice(sentence.text, start, cuts[number + 1]);
+    const covering = sentence.citations.filter((each) => each.start <= start && start < each.end);
+    const piece = covering.length ? element("span", { className: "cited unit" }, words) : words;
+    for (const citation of covering) citation.elements.push(piece);
+    drawn.append(piece);
+  }
+  return drawn;
+}
+
+function sentenceUnit({ id, text, element: drawn }) {
+  const unit = { id, text, elements: [drawn] };
+  return Object.assign(unit, { group: [unit] });
+}
+
+function citationUnits(sentence) {
+  const units = [];
+  for (const citation of sentence.citations) {
+    const before = units.at(-1);
+    const together = before && BETWEEN_MEMBERS.test(slice(sentence.text, before.citation.end, citation.start));
+    const unit = {
+      id: citation.id,
+      text: citation.text,
+      citation,
+      elements: citation.elements.length ? citation.elements : [sentence.element],
+      offset: toUtf16(sentence.text, citation.start),
+      group: together ? before.group : [],
+    };
+    unit.group.push(unit);
+    units.push(unit);
+  }
+  return units;
+}

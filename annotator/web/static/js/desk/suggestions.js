@@ -1,0 +1,66 @@
+// The model's guesses, which follow the label on the sentence before.
+
+import { request } from "./api.js";
+
+export class Suggestions {
+  /** Called with the units whose suggestion may have changed. */
+  onChange = () => {};
+  #version;
+  #byUnit = {};
+  #held = new Map(); // what the selected units showed when a new model came
+
+  constructor(cursor, labels, assignment) {
+    Object.assign(this, { cursor, labels, assignment });
+    cursor.onMove(() => {
+      const { run } = cursor;
+      const left = [...this.#held.keys()].filter((unit) => !run.includes(unit));
+      for (const unit of left) this.#held.delete(unit);
+      if (left.length) this.onChange(left);
+    });
+  }
+
+  get any() {
+    return this.#version !== undefined;
+  }
+
+  /** { category, confidence, reason, second }, or null. */
+  get(unit) {
+    const stored = this.#stored(unit);
+    if (!stored) return null;
+    const before = this.cursor.paper.units[unit.index - 1];
+    const given = before && this.labels.get(before).label;
+    const follows = Object.hasOwn(stored.after, given);
+    const guess = follows ? stored.after[given] : stored;
+    const known = (each) => {
+      // A label that was just renamed is unknown until the model has trained again.
+      const category = this.labels.categories.get(each?.label);
+      return category ? { category, confidence: each.confidence } : null;
+    };
+    const best = known(guess);
+    const sequence = follows && guess.label !== stored.label && `follows ${given}`;
+    return best && { ...best, second: known(guess.second), reason: [stored.reasons[guess.label], sequence].filter(Boolean).join(", ") };
+  }
+
+  /** The words that the model would give as evidence for the unit's label, or else for its own. */
+  span(unit) {
+    const name = this.labels.get(unit).label ?? this.get(unit)?.category.name;
+    return this.#stored(unit)?.evidence[name] ?? null;
+  }
+
+  /** `version` is the newest that the server has for this person, or null. */
+  async fetch(version) {
+    if (!version || version === this.#version) return;
+    const reply = await request(`assignments/${this.assignment.id}/suggestions`);
+    if (!reply.suggestions) return;
+    for (const unit of this.cursor.run) {
+      if (this.get(unit)) this.#held.set(unit, this.#stored(unit));
+    }
+    this.#byUnit = reply.suggestions;
+    this.#version = reply.suggestions_version;
+    this.onChange(this.cursor.paper.units);
+  }
+
+  #stored(unit) {
+    return this.#held.get(unit) ?? this.#byUnit[unit.id];
+  }
+}

@@ -1,0 +1,41 @@
+"""The labelling page, and the way into it from the queue."""
+
+from pathlib import Path
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from annotator.services.desk_page import open_desk, outbox_name
+from annotator.services.queue import take_units
+from annotator.web.access import me, members, project
+
+blueprint = Blueprint("desk", __name__)
+
+# Named in the page, so that the browser fetches them all at once and not import by import.
+_MODULES = sorted(
+    each.name
+    for each in (Path(__file__).parent.parent / "static" / "js" / "desk").glob("*.js")
+    if each.name != "home.js"
+)
+
+
+@blueprint.get("/desk/<int:assignment_id>")
+@members
+def page(assignment_id: int) -> str:
+    assignment, opening = open_desk(project(), me(), assignment_id, "queue" in request.args)
+    return render_template(
+        "desk/page.html",
+        assignment=assignment,
+        opening=opening,
+        outbox=outbox_name(me()),
+        modules=_MODULES,
+    )
+
+
+@blueprint.post("/queue/<scheme>")
+@members
+def queue(scheme: str) -> ResponseReturnValue:
+    for assignment, unit in take_units(project(), me(), scheme):
+        return redirect(url_for(".page", assignment_id=assignment.id, queue=1, _anchor=unit), 303)
+    flash("The queue has nothing more for you now. It fills again when the model next trains.")
+    return redirect(url_for("home.index"), 303)

@@ -1,0 +1,106 @@
+"""What the labelling page asks the server for, apart from saving labels."""
+
+from typing import Annotated, Any, TypeVar
+
+from flask import Blueprint, flash, request, url_for
+from flask_wtf.csrf import generate_csrf
+from pydantic import BaseModel, Field, ValidationError
+
+from annotator.domain.errors import UserError
+from annotator.services import desk_page
+from annotator.services.hand_in import hand_in
+from annotator.services.operations import Text
+from annotator.services.own_search import search_own_labels
+from annotator.services.parked import settle
+from annotator.services.questions import ask
+from annotator.services.schemes import get_guideline
+from annotator.web.access import me, members, project
+from annotator.web.guideline import guideline_html
+
+blueprint = Blueprint("desk_api", __name__, url_prefix="/api/v1")
+
+Body = TypeVar("Body", bound=BaseModel)
+
+_LAST_ROW = 2**31 - 1
+
+
+class _Question(BaseModel):
+    unit: Text
+    text: Text
+
+
+class _Placing(BaseModel):
+    units: Annotated[list[Text], Field(max_length=100)]
+
+
+def _body(shape: type[Body]) -> Body:
+    try:
+        return shape.model_validate_json(request.get_data())
+    except ValidationError:
+        raise UserError(f"Send JSON with the fields {', '.join(shape.model_fields)}.") from None
+
+
+@blueprint.get("/login")
+@members
+def login() -> dict[str, str]:
+    """Who is logged in now, and the token with which an older page of theirs can go on saving."""
+    return {"outbox": desk_page.outbox_name(me()), "csrf_token": generate_csrf()}
+
+
+@blueprint.get("/assignments/<int:assignment_id>")
+@members
+def news(assignment_id: int) -> dict[str, Any]:
+    """The assignment's state, questions, parked labels, and own labels since the event `after`."""
+    after = min(max(request.args.get("after", 0, type=int), 0), _LAST_ROW)
+    return desk_page.desk_news(project(), me(), assignment_id, after)
+
+
+@blueprint.get("/assignments/<int:assignment_id>/suggestions")
+@members
+def suggestions(assignment_id: int) -> dict[str, Any]:
+    """The suggestions that the caller may see on this paper, if any."""
+    return desk_page.desk_suggestions(project(), me(), assignment_id)
+
+
+@blueprint.post("/assignments/<int:assignment_id>/questions")
+@members
+def question(assignment_id: int) -> dict[str, Any]:
+    """Ask the lead about a unit."""
+    body = _body(_Question)
+    ask(project(), me(), assignment_id, body.unit, body.text)
+    return {}
+
+
+@blueprint.post("/assignments/<int:assignment_id>/hand-in")
+@members
+def hand_paper_in(assignment_id: int) -> dict[str, Any]:
+    """Hand the paper in, and say which page comes next."""
+    assignment = hand_in(project(), me(), assignment_id)
+    paper = assignment.paper
+    flash(f"You handed in “{paper.title or paper.key}”.", "good")
+    if assignment.kind == paper.purpose == "practice":
+        return {"next": url_for("practice.score", assignment_id=assignment.id)}
+    return {"next": url_for("home.index")}
+
+
+@blueprint.post("/parked/<int:parked_id>")
+@members
+def place(parked_id: int) -> dict[str, Any]:
+    """Put a parked label on `units`, or dismiss it with an empty list."""
+    settle(project(), me(), parked_id, _body(_Placing).units)
+    return {}
+
+
+@blueprint.get("/schemes/<scheme>/guideline")
+@members
+def guideline(scheme: str) -> dict[str, Any]:
+    """The current guideline as HTML."""
+    version = get_guideline(project(), scheme)
+    return {"html": guideline_html(version.text) if version else ""}
+
+
+@blueprint.get("/schemes/<scheme>/my-labels")
+@members
+def my_labels(scheme: str) -> dict[str, Any]:
+    """The caller's own labels on sentences that hold the words `q`."""
+    return search_own_labels(project(), me(), scheme, request.args.get("q", ""))

@@ -19,7 +19,7 @@ from annotator.learning.evidence_cues import learn_cues
 from annotator.learning.examples import TrainingPaper, training_papers, truth
 from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
-from annotator.learning.options import Options
+from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.scores import Outcome, repeat_previous, score
 from annotator.learning.signals import FEATURE_GROUPS as FEATURE_GROUPS
 from annotator.learning.training import Model, train
@@ -152,7 +152,7 @@ def evaluate(
     grouping: str | None = None,
     only: Collection[str] = (),
     without: Collection[str] = (),
-    options: Options = Options(),
+    options: Options = DEFAULTS,
     on_progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Ten folds by paper; or with `test`, learn from `papers` and score on those.

@@ -11,3 +11,6 @@ class Options:
     struck: frozenset[tuple[str, str]] = frozenset()  # (label, phrase) struck out by the lead
     max_labels: int = 20_000  # above this, training takes a sample of the papers
     seed: int = 0
+
+
+DEFAULTS = Options()

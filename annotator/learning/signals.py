@@ -33,11 +33,11 @@ FEATURE_GROUPS = tuple(GROUPS)
 _GROUP_OF = {kind: group for group, kinds in GROUPS.items() for kind in kinds}
 
 # The kinds that the 2000 and 2006 papers have, and so all that their classifiers see.
-PUBLISHED = frozenset(
-    "location in-section in-paragraph citation citation-place self-citation heading keywords "
-    "title-words length modal tense voice phrase on agent action carried".split()
-)
-
+PUBLISHED = frozenset({
+    "location", "in-section", "in-paragraph", "citation", "citation-place", "self-citation",
+    "heading", "keywords", "title-words", "length", "modal", "tense", "voice", "phrase", "on",
+    "agent", "action", "carried",
+})  # fmt: skip
 
 # The signals that a reason can name although no particular words stand behind them.
 FACTS = {

@@ -17,7 +17,7 @@ from annotator.learning.batch import Batch
 from annotator.learning.evaluation import Progress
 from annotator.learning.examples import training_papers, truth
 from annotator.learning.folds import assign_folds
-from annotator.learning.options import Options
+from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.scores import Outcome, score
 from annotator.learning.strategies import STRATEGIES, Candidate, Strategy, distinct, find_strategy
 from annotator.learning.training import Model, train
@@ -41,7 +41,7 @@ def simulate(
     strategies: Sequence[str] = tuple(STRATEGIES),
     *,
     seeds: int = 3,
-    options: Options = Options(),
+    options: Options = DEFAULTS,
     on_progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Each strategy's learning curve from the cues onwards, as the mean over the seeds.

@@ -97,7 +97,7 @@ def _repaired(word: str, usual: str, before: str, before_tag: str, following: st
     past = usual in ("VBD", "VBN") or word.endswith("ed")
     finite = "VBD" if past else "VBP" if word == lemma(word) else "VBZ"
     if usual == "VBG" or word.endswith("ing"):
-        return usual
+        return "VBG" if lemma(before) == "be" and following in _OBJECT_OPENERS else usual
     if lemma(word) in ("be", "have", "do") and word != lemma(word):
         return usual
     if lemma(before) in ("be", "have"):

@@ -24,7 +24,7 @@ from annotator.learning.evidence_cues import CuePhrase, EvidenceCues, learn_cues
 from annotator.learning.examples import training_papers
 from annotator.learning.features import Features, Floats, signal_column
 from annotator.learning.lexicon import Lexicon, load_lexicon
-from annotator.learning.options import Options
+from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.reasons import explain, role_weights
 from annotator.learning.signals import FEATURE_GROUPS
 
@@ -119,7 +119,7 @@ class Model:
 def train(
     scheme: Scheme,
     papers: Sequence[LabelledPaper],
-    options: Options = Options(),
+    options: Options = DEFAULTS,
     *,
     groups: Collection[str] = FEATURE_GROUPS,
     live: bool = True,

@@ -35,7 +35,7 @@ def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Mate
         scheme, options = snapshot.scheme, learning_options(project, session, snapshot.scheme)
     if not test_paths:
         return Material(scheme, options, papers)
-    test = list(_read_labelled(test_paths, scheme))
+    test = list(read_labelled(test_paths, scheme))
     marks = {mark for each in test for mark in _marks(each)}
     tested = {each.group for each in papers if _marks(each) & marks}
     return Material(
@@ -51,7 +51,7 @@ def _marks(labelled: LabelledPaper) -> set[int | str]:
     return {checksum(labelled.paper), *identity_hashes(labelled.paper)}
 
 
-def _read_labelled(paths: Sequence[Path], scheme: Scheme) -> Iterator[LabelledPaper]:
+def read_labelled(paths: Sequence[Path], scheme: Scheme) -> Iterator[LabelledPaper]:
     for reading in read_paths(paths):
         try:
             if reading.error:

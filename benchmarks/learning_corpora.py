@@ -1,0 +1,76 @@
+"""The public corpora as the learner takes them, each with the part that is set aside."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from annotator.domain.scheme import Scheme, parse_scheme
+from annotator.domain.snapshot import LabelledPaper
+from annotator.learning.folds import assign_folds
+from annotator.services.evaluation import read_labelled
+
+_ROOT = Path(__file__).parent.parent
+_PARTS_SEED = 7  # unrelated to the folds, which use 0
+
+# How the twelve functions coarsen to the Michigan corpus's six purposes.
+PURPOSES = {
+    "Criticizing": ("Weak", "CoCo-"),
+    "Comparison": ("CoCoGM", "CoCoR0", "CoCoXY", "PSim"),
+    "Use": ("PUse",),
+    "Basis": ("PBas", "PModi"),
+    "Substantiating": ("PSup",),
+    "Neutral": ("Neut", "PMot"),
+}
+_ACL_ARC = ("Background", "Uses", "CompareOrContrast", "Motivation", "Extends", "Future")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    scheme: Scheme
+    papers: Sequence[LabelledPaper]
+
+    @property
+    def aside(self) -> list[LabelledPaper]:
+        """The third of the papers on which no setting is chosen and no error is studied."""
+        parts = assign_folds((each.paper.id for each in self.papers), 3, _PARTS_SEED)
+        return [each for each in self.papers if parts[each.paper.id] == 0]
+
+    @property
+    def development(self) -> list[LabelledPaper]:
+        aside = {each.paper.id for each in self.aside}
+        return [each for each in self.papers if each.paper.id not in aside]
+
+
+def corpus_path(*parts: str) -> Path:
+    if not (folder := os.environ.get("ANNOTATOR_CORPORA")):
+        sys.exit("Set ANNOTATOR_CORPORA to the folder that holds az/ and citations/.")
+    return Path(folder, *parts)
+
+
+def shipped(name: str) -> Scheme:
+    return parse_scheme(name, (_ROOT / "schemes" / f"{name}.toml").read_text("utf-8"))
+
+
+def az() -> Corpus:
+    return _read("az", shipped("zones"), corpus_path("az"))
+
+
+def acl_arc() -> Corpus:
+    return _read("acl-arc", _bare(_ACL_ARC), corpus_path("citations", "acl-arc.csv"))
+
+
+def umich() -> Corpus:
+    return _read("umich", _bare(tuple(PURPOSES)), corpus_path("citations", "umich.csv"))
+
+
+def _bare(labels: Sequence[str]) -> Scheme:
+    """As `scheme new` makes it: names, and no cues or roles."""
+    tables = [{"name": name} for name in labels]
+    return Scheme.model_validate({"name": "purposes", "unit": "citation", "labels": tables})
+
+
+def _read(name: str, scheme: Scheme, path: Path) -> Corpus:
+    return Corpus(name, scheme, list(read_labelled([path], scheme)))

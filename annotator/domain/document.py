@@ -19,6 +19,8 @@ class ImportedLabel:
     blind: bool | None = None  # None when the file does not say
     how: How = "chosen"
     note: str = ""
+    unsure: bool = False
+    evidence_elsewhere: bool = False  # in a sentence that the file lacks, so it is not looked for
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ DETAILS: dict[What, tuple[str, ...]] = {
     "predicted": ("basis", "confidence"),
 }
 
+_LONGEST_FACT = 200  # characters
+
 
 class Entry(NamedTuple):
     unit: Unit
@@ -55,3 +57,12 @@ class Corpus:
     @property
     def has_citations(self) -> bool:
         return any(scheme.unit == "citation" for scheme in self.schemes)
+
+
+def metadata_keys(metadata: Iterable[Mapping[str, str]], with_text: bool = True) -> tuple[str, ...]:
+    """Without text, a column of abstracts or other long passages must not travel either."""
+    keys, passages = set[str](), {"abstract"}
+    for facts in metadata:
+        keys.update(facts)
+        passages.update(key for key, value in facts.items() if len(value) > _LONGEST_FACT)
+    return tuple(sorted(keys if with_text else keys - passages))

@@ -24,6 +24,7 @@ _RESERVED = {*_PLACE, *_CITATION, *_LABEL, *_PAPER, *CHECKS}.union(
     *DETAILS.values(),
     ("annotator_id", "coder", "rater", "worker", "worker_id", "user", "user_id", "id"),
     ("notes", "comment", "comments", "before", "after", "citation_text", "sentence_id"),
+    ("seconds", "shown", "guideline", "at", "scheme", "corpusid"),
 )
 
 

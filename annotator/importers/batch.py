@@ -8,18 +8,20 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from annotator.domain.document import Document, Reading
 from annotator.domain.errors import UserError
 from annotator.importers import companions, registry
 from annotator.importers.finding import Found, find
 from annotator.importers.limits import Limits
-from annotator.importers.parser_process import ParserProcess
+from annotator.importers.parser_process import ParserProcess, read_source
 from annotator.importers.preview import TableDescription
 from annotator.importers.reading import load, parse
-from annotator.importers.source import Offsets
+from annotator.importers.source import Offsets, Source
 
 _DEFAULTS = Limits()
+_Result = TypeVar("_Result")
 
 
 def read_paths(
@@ -28,18 +30,28 @@ def read_paths(
     *,
     processes: int = 1,
     on_total: Callable[[int], None] | None = None,
-    skip: Callable[[str], bool] | None = None,
     offsets: Offsets | None = None,
 ) -> Iterator[Reading]:
     """One reading for each source, in a stable order, parsed in child processes.
 
     A bad file gives a reading with an `error` and never raises. `on_total` is told how many
-    readings will come. Sources whose name `skip` accepts are left out unread, to resume a run.
+    readings will come.
     """
+    return map_paths(read_source, paths, limits, processes, on_total, offsets)
+
+
+def map_paths(
+    task: Callable[[registry.Format, Source, Found], _Result],
+    paths: Sequence[Path],
+    limits: Limits = _DEFAULTS,
+    processes: int = 1,
+    on_total: Callable[[int], None] | None = None,
+    offsets: Offsets | None = None,
+) -> Iterator[_Result | Reading]:
+    """Like `read_paths`, with `task` run on each source in the child, so it must be picklable."""
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="annotator-"))
         sources = find(paths, limits, Path(scratch))
-        sources = [each for each in sources if not (skip and skip(each.name))]
         if on_total:
             on_total(len(sources))
         threads = stack.enter_context(ThreadPoolExecutor(processes))
@@ -49,17 +61,17 @@ def read_paths(
             stack.callback(parser.close)
             idle.put(parser)
 
-        def read(source: Found | Reading) -> Reading:
+        def read(source: Found | Reading) -> _Result | Reading:
             if isinstance(source, Reading):
                 return source
             parser = idle.get()
             try:
-                return parser.read(replace(source, offsets=offsets), limits)
+                return parser.run(task, replace(source, offsets=offsets), limits)
             finally:
                 idle.put(parser)
 
         # A short run ahead keeps the children busy and memory flat.
-        ahead: deque[Future[Reading]] = deque()
+        ahead: deque[Future[_Result | Reading]] = deque()
         for source in sources:
             ahead.append(threads.submit(read, source))
             if len(ahead) > 2 * processes:

@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
@@ -30,6 +30,7 @@ _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve;
 _REMEDY = "Check that it opens elsewhere, or import the paper in another format."
 
 _Task = Callable[[Format, Source, Found], Any]
+_Result = TypeVar("_Result")
 
 
 class ParserProcess:
@@ -40,12 +41,14 @@ class ParserProcess:
         self._closed = False
         self._lock = threading.Lock()
 
-    def read(self, found: Found, limits: Limits) -> Reading:
-        reading: Reading = self._ask(_read, found, limits)
-        return reading
+    def run(
+        self, task: Callable[[Format, Source, Found], _Result], found: Found, limits: Limits
+    ) -> _Result | Reading:
+        answer: _Result | Reading = self._ask(task, found, limits)
+        return answer
 
     def describe(self, found: Found, limits: Limits) -> TableDescription:
-        answer: Reading | TableDescription = self._ask(_describe, found, limits)
+        answer = self.run(_describe, found, limits)
         return TableDescription(error=answer.error) if isinstance(answer, Reading) else answer
 
     def _ask(self, task: _Task, found: Found, limits: Limits) -> Any:
@@ -109,7 +112,7 @@ def _listen(requests: queue.SimpleQueue[tuple[_Task, Found, Limits]]) -> None:
         os._exit(0)
 
 
-def _read(form: Format, source: Source, found: Found) -> Reading:
+def read_source(form: Format, source: Source, found: Found) -> Reading:
     return Reading(found.name, tuple(parse(form, source, found.path.name)))
 
 

@@ -38,7 +38,7 @@ class ExportRequest:
 
 @dataclass(frozen=True)
 class Scope:
-    labelled: list[PaperRow]  # in the order in which they came in
+    labelled: list[PaperRow]  # by id, so that the order in which they came in leaves no trace
     untouched: list[PaperRow]  # nobody has labelled them in this scheme
     set_aside: Counter[str]  # papers, by purpose or as "excluded"
     metadata: dict[int, Mapping[str, str]]  # of the labelled papers, by row id
@@ -70,7 +70,7 @@ def _wanted(session: Session, request: ExportRequest) -> tuple[list[PaperRow], C
         if row.excluded is not None:
             raise UserError(f"The paper “{key}” is excluded ({row.excluded}). Restore it first.")
     rows, set_aside = [], Counter[str]()
-    for row in session.scalars(select(PaperRow).order_by(PaperRow.id)):
+    for row in sorted(session.scalars(select(PaperRow)), key=lambda each: each.key):
         if named and row.key not in named:
             continue
         if row.excluded is not None:

@@ -15,8 +15,9 @@ from annotator.domain.gold import GOLD_RULES
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.toml_file import nearest
-from annotator.exporters.corpus import Corpus, Entry, Part, What
+from annotator.exporters.corpus import Corpus, Entry, Part, What, metadata_keys
 from annotator.exporters.registry import format_named, write_corpus
+from annotator.exporters.rows import Row, table_of
 from annotator.exporters.selection import (
     Tally,
     gold_entries,
@@ -68,11 +69,12 @@ class Export:
             for labelled in self.papers()
             if (entries := entries_of(labelled))
         )
-        keys = sorted({key for facts in scope.metadata.values() for key in facts})
         is_split, with_text = bool(self.request.split), self.request.with_text
-        return Corpus((self.scheme,), what, parts, tuple(keys), is_split, with_text)
+        keys = metadata_keys(scope.metadata.values(), with_text)
+        return Corpus((self.scheme,), what, parts, keys, is_split, with_text)
 
-    def write(self, path: Path) -> Tally:
+    def selected(self) -> tuple[Corpus, Tally]:
+        """The tally is whole once the corpus has been read."""
         request, kind = self.request, self.scheme.unit
         groups = self.scheme.grouping(request.grouping) if request.grouping else {}
         tally = Tally(unlabelled=sum(row.count(kind) for row in self.scope.untouched))
@@ -83,7 +85,11 @@ class Export:
                 return gold_entries(labelled, kind, GOLD_RULES[request.rule], tally)
             return label_entries(labelled.paper, labelled.labels, kind, tally)
 
-        write_corpus(self.corpus(request.what, entries_of), format_named(request.format), path)
+        return self.corpus(request.what, entries_of), tally
+
+    def write(self, path: Path) -> Tally:
+        corpus, tally = self.selected()
+        write_corpus(corpus, format_named(self.request.format), path)
         return tally
 
 
@@ -129,6 +135,12 @@ def export_to(
         "set_aside": set_aside,
         "summary": summary(tally, request.what, export.scheme.unit, set_aside, request.with_text),
     }
+
+
+def export_rows(project: Project, request: ExportRequest) -> Iterator[Row]:
+    """The rows that a table's format would hold."""
+    with project.database.read() as session:
+        yield from table_of(prepare(session, request).selected()[0]).rows
 
 
 def request_export(project: Project, lead: User, request: ExportRequest, keep: bool) -> Job:

@@ -1,85 +1,23 @@
-"""Labels that come in a file: finding their scheme and owner, and storing those that are new."""
+"""Storing the labels that come in a file, where they are new."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.document import ImportedLabel
-from annotator.domain.errors import UserError
 from annotator.domain.evidence import locate
-from annotator.domain.paper import Paper, UnitKind, unit_kind
-from annotator.domain.scheme import Category, Scheme
+from annotator.domain.paper import Paper
+from annotator.domain.scheme import Scheme
 from annotator.services.assignments import create_assignment, find_assignment
-from annotator.services.people import check_name, create_user, find_user
+from annotator.services.label_mapping import ImportOptions
+from annotator.services.people import create_user, find_user
 from annotator.storage.history import Change, append
 from annotator.storage.papers import unit_ids
 from annotator.storage.tables.labels import CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow
-
-
-@dataclass(frozen=True)
-class ImportOptions:
-    scheme: str | None = None
-    gold: bool = False
-    owner: str | None = None
-    blind: bool = False
-    training_only: bool = False
-    mapping: Mapping[str, str] = field(default_factory=dict)  # the file's label to the scheme's
-
-    def owns(self, label: ImportedLabel) -> bool:
-        return bool(label.annotator or self.owner or self.gold)
-
-    def category(self, scheme: Scheme, spelling: str) -> Category | None:
-        for old, new in self.mapping.items():
-            if old.casefold() == spelling.strip().casefold():
-                return scheme.find(new)
-        return scheme.find(spelling)
-
-
-def choose_schemes(
-    labels: Sequence[ImportedLabel], schemes: Sequence[Scheme], options: ImportOptions
-) -> dict[UnitKind, Scheme]:
-    """The scheme for each kind of unit in a file, checked before any of the file is stored."""
-    counts: dict[UnitKind, Counter[str]] = defaultdict(Counter)
-    for label in filter(options.owns, labels):
-        counts[unit_kind(label.unit)][label.label] += 1
-    for name in {label.annotator for label in labels if label.annotator}:
-        check_name(name)
-    chosen = {}
-    for kind, spellings in counts.items():
-        fitting = [
-            each for each in schemes if each.unit == kind and options.scheme in (None, each.name)
-        ]
-        if fitting:
-            chosen[kind] = _best_scheme(fitting, spellings, options)
-    if counts and not chosen:
-        which = f"“{options.scheme}” does not label" if options.scheme else "no scheme labels"
-        raise UserError(
-            f"its labels are on {next(iter(counts))}s, which {which}. Name another scheme."
-        )
-    return chosen
-
-
-def _best_scheme(schemes: Sequence[Scheme], counts: Counter[str], options: ImportOptions) -> Scheme:
-    unknown = {
-        scheme.name: [spelling for spelling in counts if not options.category(scheme, spelling)]
-        for scheme in schemes
-    }
-    complete = [scheme for scheme in schemes if not unknown[scheme.name]]
-    if len(complete) == 1:
-        return complete[0]
-    if complete:
-        names = " and ".join(f"“{scheme.name}”" for scheme in complete)
-        raise UserError(f"its labels fit {names}. Say which scheme they belong to (--scheme).")
-    best = min(schemes, key=lambda scheme: len(unknown[scheme.name]))
-    listed = ", ".join(f"“{each}” ({counts[each]:,})" for each in unknown[best.name][:20])
-    raise UserError(
-        f"the scheme “{best.name}” lacks these labels: {listed}. Nothing from the file was stored. "
-        f"Map each (--map OLD=NEW) to one of {', '.join(best.names)}, or add it to the scheme."
-    )
 
 
 def store_labels(
@@ -108,9 +46,11 @@ def store_labels(
 def _change(paper: Paper, label: ImportedLabel, scheme: Scheme, options: ImportOptions) -> Change:
     category = options.category(scheme, label.label)
     assert category, "choose_schemes has checked every label"
-    evidence = label.evidence and locate(paper, label.unit, label.evidence)
+    evidence = label.evidence
+    if evidence and not label.evidence_elsewhere:
+        evidence = locate(paper, label.unit, evidence)
     blind = options.blind if label.blind is None else label.blind
-    return Change(category.id, blind, evidence, label.note, how=label.how)
+    return Change(category.id, blind, evidence, label.note, label.unsure, label.how)
 
 
 def _new_ones(

@@ -14,7 +14,7 @@ from annotator.domain.errors import UserError
 from annotator.importers.batch import read_file, read_paths
 from annotator.importers.finding import Found, find
 from annotator.importers.limits import Limits
-from annotator.importers.parser_process import ParserProcess
+from annotator.importers.parser_process import ParserProcess, read_source
 from annotator.importers.registry import FORMATS, identify, paper_id
 from tests.importers.files import sentences, write, zipped
 
@@ -192,10 +192,10 @@ def test_a_crash_costs_one_file(tmp_path):
     source = Found("a.csv", "a", write(tmp_path, {"a.csv": TABLE}) / "a.csv")
     parser = ParserProcess()
     try:
-        assert parser.read(source, Limits()).documents
+        assert parser.run(read_source, source, Limits()).documents
         os.kill(parser._child.pid, signal.SIGTERM)
-        assert "crashed" in parser.read(source, Limits()).error
-        assert parser.read(source, Limits()).documents
+        assert "crashed" in parser.run(read_source, source, Limits()).error
+        assert parser.run(read_source, source, Limits()).documents
     finally:
         parser.close()
 

@@ -12,6 +12,7 @@ from annotator.importers.assemble import assemble
 from annotator.importers.citations.headings import section_kind
 from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
+from annotator.importers.formats.scixml_exported import read_exported
 from annotator.importers.normalise import clean
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml, text_of
@@ -24,6 +25,8 @@ _PLACEHOLDERS = ("EQN", "CREF", "IMAGE")
 
 def read(source: Source) -> list[Document]:
     root = parse_xml(source.data, keep_namespaces=False)
+    if root.get("GENERATOR") == "Annotator":
+        return [read_exported(root, source.id)]
     for element in root.iter(*_PLACEHOLDERS, *_SENTENCES, *_CITATIONS):
         if not len(element) and not text_of(element):
             element.text = element.tag if element.tag in _PLACEHOLDERS else "…"

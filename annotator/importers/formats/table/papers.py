@@ -49,14 +49,18 @@ def make_paper(
     by_item = {each.item: ids[each] for each in sentences if each.item}
     labels = []
     for each in gathered.labels.values():
-        evidence = each.label.evidence
+        evidence, elsewhere = each.label.evidence, False
         if evidence:
             own = ids[each.sentence]
             named = by_item.get(evidence.sentence or "")
             # A citation's row need not name its sentence, which may be the one that is meant.
             unnamed = own if not evidence.sentence or not each.sentence.item else None
-            evidence = _placed(evidence, paper, named or unnamed)
-        labels.append(replace(each.label, unit=ids[each.unit], evidence=evidence))
+            evidence, elsewhere = _placed(evidence, paper, named or unnamed), not (named or unnamed)
+        labels.append(
+            replace(
+                each.label, unit=ids[each.unit], evidence=evidence, evidence_elsewhere=elsewhere
+            )
+        )
     return paper, tuple(labels)
 
 

@@ -14,7 +14,7 @@ from annotator.importers.source import Source
 
 _ABOUT_THE_PAPER = ("title", "authors", "year")
 # These speak of a label or a row, even where every row of a paper happens to agree.
-_NOT_METADATA = {"id", "unsure", "seconds", "confidence", "shown", "guideline", "at", "scheme"}
+_NOT_METADATA = {"id", "seconds", "confidence", "shown", "guideline", "at", "scheme"}
 
 
 def read(source: Source) -> list[Document]:

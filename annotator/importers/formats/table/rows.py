@@ -75,7 +75,8 @@ def label_of(row: Row) -> ImportedLabel:
     evidence = None
     if cell(row, "evidence"):
         start, end = whole_number(row, "evidence_start"), whole_number(row, "evidence_end")
-        words = cell(row, "evidence") if start is None else nfc(row[1]["evidence"])
+        is_typed = start is None and "evidence_item" not in row[1]  # as in no export of ours
+        words = cell(row, "evidence") if is_typed else nfc(row[1]["evidence"])
         evidence = Evidence(words, cell(row, "evidence_item") or None, start, end)
     return ImportedLabel(
         unit="",
@@ -86,4 +87,5 @@ def label_of(row: Row) -> ImportedLabel:
         blind=yes_or_no(row, "blind"),
         how=cast(How, sys.intern(how)),
         note=cell(row, "note"),
+        unsure=bool(yes_or_no(row, "unsure")),
     )

@@ -1,0 +1,30 @@
+"""A paper with a model's labels, in the public JSON shape of `predict`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from annotator.domain.paper import Paper, unit_id
+from annotator.domain.paper_json import paper_json
+from annotator.domain.suggestion import Guess
+from annotator.exporters.corpus import Entry, Part
+
+
+def predicted_part(paper: Paper, guesses: Mapping[str, Guess]) -> Part:
+    """`guesses` are by local id."""
+    entries = (
+        Entry(unit, guess.label, None, {"basis": "predicted", "confidence": guess.confidence})
+        for unit in paper.sentences + paper.citations
+        if (guess := guesses.get(unit.id))
+    )
+    return Part(paper, tuple(entries))
+
+
+def predicted_json(part: Part) -> dict[str, Any]:
+    """A unit of a kind that no model labelled has null for both."""
+    paper = paper_json(part.paper)
+    entries = {unit_id(part.paper.id, entry.unit.id): entry for entry in part.entries}
+    for unit in paper["sentences"] + paper["citations"]:
+        entry = entries.get(unit["id"])
+        unit["label"] = entry.label if entry else None
+        unit["confidence"] = entry.details["confidence"] if entry else None
+    return paper | {"basis": "predicted"}

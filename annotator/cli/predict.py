@@ -1,0 +1,91 @@
+"""`predict`: label papers that are not in the project."""
+
+import json
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+from joblib import cpu_count
+
+from annotator.cli.opening import current_project
+from annotator.cli.output import chosen_format, format_option, output_option
+from annotator.cli.terminal import progress, warn
+from annotator.domain.document import Reading
+from annotator.domain.wording import counted
+from annotator.exporters.corpus import Part
+from annotator.exporters.predicted import predicted_json
+from annotator.exporters.registry import FORMATS, write_corpus
+from annotator.services.prediction_run import Run, predicting
+
+
+@click.command()
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option(
+    "--scheme",
+    "schemes",
+    multiple=True,
+    metavar="S",
+    help="The default is one for sentences and one for citations.",
+)
+@format_option(list(FORMATS))
+@output_option("A file; for scixml, webanno and html, a folder or a .zip. Or in exports/.")
+@click.option("--jobs", type=click.IntRange(1, 256), help="Processes. The default is one a core.")
+@click.option("--json", "as_json", is_flag=True, help="Print the labelled papers as a JSON list.")
+def predict(
+    paths: tuple[Path, ...],
+    schemes: tuple[str, ...],
+    format: str | None,
+    output: Path | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Label files, folders and archives with the project's models. Nothing enters the project.
+
+    After an interruption, the same command goes on where it stopped. The status is 1 if any file
+    could not be read.
+    """
+    project, form = current_project(), FORMATS[chosen_format(format, output, list(FORMATS))]
+    if output is None and (format or not as_json):
+        output = project.folder / "exports" / form.file_name("predicted")
+    elif output and output.is_dir() and form.is_table:
+        output /= form.file_name("predicted")
+    with ExitStack() as stack:
+        with progress("Labelling") as advance:
+            work = predicting(project, paths, schemes, jobs or cpu_count(), advance, _name_failure)
+            run = stack.enter_context(work)
+        _describe(run)
+        if output and run.keys:
+            write_corpus(run.corpus(), form, output)
+            click.echo(f"Wrote {output}.", err=as_json)
+        if as_json:
+            _print_list(run.parts())
+    if run.failures:
+        raise SystemExit(1)
+
+
+def _name_failure(reading: Reading) -> None:
+    click.secho(f"{reading.name}: {reading.error}", fg="red", err=True)
+
+
+def _describe(run: Run) -> None:
+    said = f"Labelled {counted(len(run.keys), 'file')}"
+    said += f", {run.resumed:,} of them before an interruption" * bool(run.resumed)
+    said += f"; {run.failures:,} could not be read" * bool(run.failures)
+    click.echo(f"{said}.", err=True)
+    for model in run.models:
+        name = model.scheme.name
+        if model.labels_used:
+            click.echo(f"{name}: trained on {counted(model.labels_used, 'label')}.", err=True)
+        else:
+            warn(f"{name}: no model is trained, so these are rough guesses from cue phrases.")
+
+
+def _print_list(parts: Iterable[Part]) -> None:
+    """A paper a line, so that the list is never whole in memory."""
+    click.echo("[", nl=False)
+    for number, part in enumerate(parts):
+        click.echo(("," if number else "") + "\n" + json.dumps(predicted_json(part)), nl=False)
+    click.echo("\n]")

@@ -15,11 +15,14 @@ from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job, JobFilePart
 from annotator.storage.tables.people import User
 
+UNFINISHED = "The upload did not finish. Nothing was changed."
+
 _PART_BYTES = 1 << 20
 _KEPT = timedelta(days=7)
 _SILENCE = timedelta(seconds=20)  # after this, a running job's process is taken to be dead
 _ATTEMPTS = 2
 _RECENT = 50
+_GONE = "This result is no longer kept. Ask for it again."
 
 
 def submit(
@@ -30,17 +33,29 @@ def submit(
     files: Iterable[tuple[str, IO[bytes]]] = (),
 ) -> Job:
     """Queue a job with its uploads, whose names must differ."""
-    with project.database.write() as session:
-        session.execute(delete(Job).where(Job.created_at < now() - _KEPT))
-        # It counts as failed until all its files are in, so a broken upload never runs.
-        job = Job(kind=kind, arguments=arguments, user_id=user and user.id, state="failed")
-        job.error = "The upload did not finish. Nothing was changed."
-        session.add(job)
+    job = begin(project, user, kind, arguments)
     for name, stream in files:
         attach(project, job, name, stream)
+    return start(project, job)
+
+
+def begin(project: Project, user: User | None, kind: str, arguments: dict[str, Any]) -> Job:
+    """It counts as failed until it is started, so a broken upload never runs."""
+    with project.database.write() as session:
+        session.execute(delete(Job).where(Job.created_at < now() - _KEPT))
+        job = Job(kind=kind, arguments=arguments, user_id=user and user.id, state="failed")
+        job.error = UNFINISHED
+        session.add(job)
+    return job
+
+
+def start(project: Project, job: Job) -> Job:
+    """Queue a job that was begun, or one that has ended once more."""
     with project.database.write() as session:
         job = session.get_one(Job, job.id)
-        job.state, job.error = "waiting", None
+        if job.finished:
+            job.state, job.error, job.result = "waiting", None, None
+            job.attempts, job.done, job.total = 0, 0, None
     return job
 
 
@@ -58,7 +73,7 @@ def get_job(project: Project, job_id: int, kind: str | None = None) -> Job:
     with project.database.read() as session:
         job = session.get(Job, job_id)
     if job is None or kind not in (None, job.kind):
-        raise NotFoundError("This result is no longer kept. Ask for it again.")
+        raise NotFoundError(_GONE)
     return job
 
 
@@ -97,6 +112,15 @@ def save_file(project: Project, job: Job, name: str, path: Path) -> None:
 def drop_files(project: Project, job: Job) -> None:
     with project.database.write() as session:
         session.execute(delete(JobFilePart).filter_by(job_id=job.id))
+
+
+def forget_finished(session: Session) -> None:
+    """The rows stay, emptied, so that an old address never leads to a new job's result."""
+    finished = Job.state.in_(["done", "failed"]) & Job.alive_at.is_not(None)
+    theirs = JobFilePart.job_id.in_(select(Job.id).where(finished))
+    session.execute(delete(JobFilePart).where(theirs))
+    emptied = {"kind": "forgotten", "arguments": {}, "result": None, "error": _GONE}
+    session.execute(update(Job).where(finished).values(state="failed", **emptied))
 
 
 def progress_of(project: Project, job: Job) -> Callable[[int, int | None], None]:

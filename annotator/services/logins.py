@@ -63,6 +63,17 @@ def set_password(project: Project, name: str, password: str) -> User:
         return _replace_password(session, user_named(session, name), password_hash)
 
 
+def change_password(project: Project, user: User, present: str, new: str, address: str) -> User:
+    """Guesses at the present password count as failed logins."""
+    try:
+        check_login(project, user.name, present, address)
+    except TooManyAttemptsError:
+        raise
+    except UserError:
+        raise UserError("That is not your present password, so nothing was changed.") from None
+    return set_password(project, user.name, new)
+
+
 def setup_link(project: Project) -> str | None:
     """The secret of the link that creates the lead, while there is none."""
     with project.database.write() as session:

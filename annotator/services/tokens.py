@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, func, or_, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
@@ -44,6 +44,12 @@ def find_token(session: Session, secret: str, *kinds: TokenKind) -> Token | None
 def new_api_token(project: Project, name: str) -> str:
     with project.database.write() as session:
         return issue(session, "api", user_named(session, name))
+
+
+def count_api_tokens(project: Project, user: User) -> int:
+    query = select(func.count(Token.id)).filter_by(kind="api", user_id=user.id)
+    with project.database.read() as session:
+        return session.scalars(query).one()
 
 
 def revoke_tokens(project: Project, name: str) -> int:

@@ -50,7 +50,16 @@ def visitor() -> User | None:
 def log_in(user: User) -> None:
     session.clear()  # drops the last person's CSRF token, so that their open tabs cannot post
     session.permanent = True
+    stay_logged_in(user)
+
+
+def stay_logged_in(user: User) -> None:
+    """After a change of password, which ends all of a person's logins. Open tabs go on saving."""
     login_user(_Login(user))
+
+
+def permission_needed() -> Permission | None:
+    return getattr(current_app.view_functions.get(request.endpoint or ""), "permission", None)
 
 
 def guard(app: Flask) -> None:
@@ -64,7 +73,7 @@ def guard(app: Flask) -> None:
     def check() -> None:
         if request.endpoint in (None, "static"):
             return
-        permission = getattr(app.view_functions[request.endpoint], "permission", None)
+        permission = permission_needed()
         if permission != "public" and visitor() is None:
             abort(401, "Log in, or send an API token.")
         if permission is None or (permission == "lead" and not me().is_lead):

@@ -14,7 +14,7 @@ from annotator.services.hosts import is_trusted
 from annotator.services.project import Project
 from annotator.services.tokens import digest
 from annotator.web import views
-from annotator.web.access import guard
+from annotator.web.access import guard, permission_needed
 from annotator.web.cookies import LoginCookies
 from annotator.web.errors import explain_errors
 from annotator.web.presenting import add_template_functions
@@ -23,7 +23,7 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-_LARGEST_REQUEST = 16_000_000  # but for uploads
+_LARGEST_REQUEST = 16_000_000  # but for a lead's uploads
 
 
 class _RowId(IntegerConverter):
@@ -72,7 +72,7 @@ def _protect(app: Flask, project: Project) -> None:
     def limit() -> None:
         if not is_trusted(server, request.host):
             raise SecurityError
-        upload = request.mimetype == "multipart/form-data"
+        upload = request.mimetype == "multipart/form-data" and permission_needed() == "lead"
         request.max_content_length = server.upload_megabytes * 10**6 if upload else _LARGEST_REQUEST
 
     @app.after_request

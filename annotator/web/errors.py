@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
 from annotator.services.blindness import BlindError
 from annotator.services.faults import explain_database_fault
-from annotator.web.access import me, project
+from annotator.web.access import me
 from annotator.web.addresses import back, here
 
 _MESSAGES = {
@@ -62,10 +62,8 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     if status == 401 and not _is_api():
         return redirect(url_for("accounts.login", next=here() if request.method == "GET" else None))
     if status == 413:
-        most = project().config.server.upload_megabytes
-        return _reply(
-            f"That is too large, so nothing was stored. Uploads may hold {most} MB.", status
-        )
+        most = (request.max_content_length or 0) // 10**6
+        return _reply(f"That is too large, so nothing was stored. The limit is {most} MB.", status)
     return _reply(_MESSAGES.get(status) or error.description or error.name, status)
 
 

@@ -1,11 +1,11 @@
-"""Logging in and out, and the links that set a password."""
+"""Logging in and out, the links that set a password, and one's own account."""
 
-from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
-from annotator.services import logins
-from annotator.web.access import log_in, members, project, public
+from annotator.services import logins, tokens
+from annotator.web.access import log_in, me, members, project, public, stay_logged_in
 from annotator.web.addresses import go_to
 
 blueprint = Blueprint("accounts", __name__)
@@ -44,3 +44,37 @@ def join(secret: str) -> ResponseReturnValue:
     except UserError as error:
         return render_template("accounts/join.html", error=error, **page), 400
     return go_to(None)
+
+
+@blueprint.get("/account")
+@members
+def own(secret: str | None = None) -> str:
+    return render_template(
+        "accounts/own.html",
+        tokens=tokens.count_api_tokens(project(), me()),
+        shortest=logins.SHORTEST_PASSWORD,
+        secret=secret,
+    )
+
+
+@blueprint.post("/account/password")
+@members
+def change_password() -> ResponseReturnValue:
+    present, new = request.form["present"], request.form["password"]
+    stay_logged_in(logins.change_password(project(), me(), present, new, request.remote_addr or ""))
+    flash("Your password is changed.", "good")
+    return redirect(url_for(".own"), 303)
+
+
+@blueprint.post("/account/tokens")
+@members
+def new_token() -> str:
+    return own(tokens.new_api_token(project(), me().name))
+
+
+@blueprint.post("/account/tokens/revoke")
+@members
+def revoke() -> ResponseReturnValue:
+    tokens.revoke_tokens(project(), me().name)
+    flash("Your tokens no longer work.", "good")
+    return redirect(url_for(".own"), 303)

@@ -7,13 +7,16 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.evidence import Evidence, locate
+from annotator.domain.gold import settle
 from annotator.domain.paper import split_unit_id
 from annotator.domain.scheme import Scheme
 from annotator.domain.toml_file import nearest
-from annotator.services.blindness import look
+from annotator.services.blindness import blind_papers, look
 from annotator.services.papers import reachable_paper
 from annotator.services.project import Project
+from annotator.services.scheme_editing import add_example
 from annotator.services.schemes import load_scheme, mark_changed
+from annotator.services.snapshot import labelled_paper
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
@@ -63,6 +66,28 @@ def decide(
         )
 
 
+def make_example(project: Project, lead: User, scheme_name: str, unit: str) -> int:
+    """Quote a unit's gold in the guideline, with its reason. Gives the guideline's new version."""
+    paper_key, key = split_unit_id(unit)
+    with project.database.read() as session:
+        row, scheme = reachable_paper(session, lead, paper_key), load_scheme(session, scheme_name)
+        people = session.scalars(select(User).filter_by(removed_at=None)).all()
+        blind = [each.name for each in people if row.id in blind_papers(session, each.id)]
+        labelled = labelled_paper(session, scheme, row)
+    if blind:
+        raise UserError(
+            f"An example would give the answer to those still blind here: {', '.join(blind)}. "
+            "Add it once they have handed this paper in."
+        )
+    gold = settle(labelled).gold.get(key)
+    if gold is None:
+        raise UserError(f"Decide this {scheme.unit} first.")
+    found = labelled.paper.units_by_id[key]
+    cited = found.citation and len(found.sentence.citations) > 1 and f"This is about {found.text}."
+    reason = " ".join(filter(None, [cited, gold.reason]))
+    return add_example(project, lead, scheme.name, gold.label, found.sentence.text, reason)
+
+
 def _unit_id(session: Session, scheme: Scheme, paper_id: int, key: str) -> int:
     unit = select(UnitRow.id).filter_by(paper_id=paper_id, key=key, kind=scheme.unit, retired=False)
     unit_id = session.scalar(unit)
@@ -89,6 +114,7 @@ def _annotators_evidence(
         .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
         .where(CurrentLabel.unit_id == unit_id, CurrentLabel.label == label)
         .where(Assignment.scheme == scheme.name, Assignment.round == 1, Event.evidence.is_not(None))
+        .where(Assignment.kind != "practice")
         .order_by(Event.id)
     )
     return evidence_from(session.scalars(given).first())

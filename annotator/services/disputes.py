@@ -1,132 +1,185 @@
-"""Where annotators differ, across papers, for the lead to settle."""
+"""Finding the units that call for the lead's decision, in one paper or in all of them."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any, Literal
 
-from sqlalchemy import distinct, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session, aliased
 
-from annotator.domain.gold import settle
-from annotator.domain.label import Gold, Label
-from annotator.domain.paper import Paper, Unit
 from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess
-from annotator.services.blindness import blind_papers, look
+from annotator.services.blindness import blind_papers
 from annotator.services.project import Project
-from annotator.services.snapshot import labelled_paper
-from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import StoredModel
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
 
-View = Literal["open", "decided", "mistakes"]
+View = Literal["open", "decided", "changed", "mistakes"]
 
-PAGE = 25
+_VOTES = (Assignment.round == 1) & (Assignment.kind != "practice")
+
+
+@dataclass
+class Case:
+    """A unit on which labels differ, that was adjudicated, or whose label the model disputes."""
+
+    labels: set[str] = field(default_factory=set)  # names, where they differ
+    settled: bool = False  # by a decision, or by imported gold
+    adjudicated: bool = False
+    changed: bool = False  # a label under the decision changed after it
+    guess: Guess | None = None
 
 
 @dataclass(frozen=True)
-class Dispute:
-    """A unit with all that was said about it."""
+class Focus:
+    """Which cases the lead is going through. `pair` narrows them to two confused labels."""
 
-    paper: Paper
-    paper_id: int
-    unit: Unit
-    labels: tuple[Label, ...]
-    decision: Gold | None
-    guess: Guess | None  # the model's, where it disputes a label
+    view: View = "open"
+    pair: tuple[str, ...] = ()
 
-
-@dataclass(frozen=True)
-class Disputes:
-    shown: list[Dispute]
-    counts: Counter[View]
-    hidden: int  # units on papers where this lead is still blind
-
-
-def list_disputes(project: Project, lead: User, scheme: Scheme, view: View, page: int) -> Disputes:
-    with project.database.read() as session:
-        blind = blind_papers(session, lead.id)
-        decided = set(
-            session.scalars(select(Decision.unit_id).filter_by(scheme=scheme.name, current=True))
-        )
-        units, guesses = _differing(session, scheme), _likely_mistakes(session, scheme)
-        visible = [(unit, paper) for unit, paper in units if paper not in blind]
-        views: dict[View, list[tuple[int, int]]] = {
-            "open": [pair for pair in visible if pair[0] not in decided],
-            "decided": [pair for pair in visible if pair[0] in decided],
-            "mistakes": [pair for pair in guesses if pair[1] not in blind],
+    def wants(self, case: Case) -> bool:
+        wanted = {
+            "open": case.changed or (bool(case.labels) and not case.settled),
+            "decided": case.adjudicated,
+            "changed": case.changed,
+            "mistakes": case.guess is not None and not case.adjudicated,
         }
-        shown = _disputes(session, scheme, views[view][(page - 1) * PAGE : page * PAGE], guesses)
-    look(project, lead, {each.paper_id for each in shown}, "disagreements")
-    counts = Counter({name: len(each) for name, each in views.items()})
-    return Disputes(shown, counts, hidden=len(units) - len(visible))
+        return wanted[self.view] and case.labels.issuperset(self.pair)
 
 
-def _differing(session: Session, scheme: Scheme) -> Sequence[tuple[int, int]]:
-    """Row ids of each unit and its paper, in reading order."""
-    differing = (
+@dataclass(frozen=True)
+class PaperCases:
+    paper: PaperRow
+    wanted: int
+    at_work: int  # people who have not handed it in
+
+
+@dataclass(frozen=True)
+class Overview:
+    papers: list[PaperCases]
+    counts: Counter[View]
+    pairs: Counter[tuple[str, str]]  # of the cases to settle
+    hidden: int  # papers on which this lead is still blind
+
+
+def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Overview:
+    """Pilot and practice papers are left out: their gold is not the corpus's."""
+    with project.database.read() as session:
+        found, blind = find_cases(session, scheme), blind_papers(session, lead.id)
+        unfinished = select(Assignment.paper_id).filter_by(
+            scheme=scheme.name, kind="paper", round=1, state="open"
+        )
+        at_work = Counter(session.scalars(unfinished))
+        counted = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "training"])
+        rows = session.scalars(select(PaperRow).where(counted).order_by(PaperRow.id)).all()
+    visible = [row for row in rows if row.id not in blind]
+    cases = [case for row in visible for case in found[row.id].values()]
+    views: tuple[View, ...] = ("open", "decided", "changed", "mistakes")
+    return Overview(
+        papers=[
+            PaperCases(row, wanted, at_work[row.id])
+            for row in visible
+            if (wanted := sum(map(focus.wants, found[row.id].values())))
+        ],
+        counts=Counter({view: sum(map(Focus(view).wants, cases)) for view in views}),
+        pairs=Counter(
+            pair
+            for case in filter(Focus().wants, cases)
+            for pair in combinations(sorted(case.labels), 2)
+        ),
+        hidden=len(rows) - len(visible),
+    )
+
+
+def next_paper(
+    project: Project, lead: User, scheme: Scheme, focus: Focus, after: int
+) -> PaperRow | None:
+    """The next paper with a wanted case, going round, but never the one with the row id `after`."""
+    others = [each.paper for each in overview(project, lead, scheme, focus).papers]
+    others = [paper for paper in others if paper.id != after]
+    return min(others, key=lambda paper: (paper.id < after, paper.id), default=None)
+
+
+def find_cases(
+    session: Session, scheme: Scheme, paper_id: int | None = None
+) -> dict[int, dict[str, Case]]:
+    """By paper row id and local unit id. Whatever is missing reads as a case that needs nothing."""
+    cases: dict[int, dict[str, Case]] = defaultdict(lambda: defaultdict(Case))
+    units = select(UnitRow.paper_id, UnitRow.key).where(~UnitRow.retired)
+    votes = (
         select(CurrentLabel.unit_id)
         .join(Assignment)
-        .where(Assignment.scheme == scheme.name, Assignment.round == 1)
-        .group_by(CurrentLabel.unit_id)
-        .having(func.count(distinct(CurrentLabel.label)) > 1)
+        .where(Assignment.scheme == scheme.name, _VOTES)
     )
-    return session.execute(
-        select(UnitRow.id, UnitRow.paper_id)
-        .join(PaperRow)
-        .where(UnitRow.id.in_(differing), ~UnitRow.retired)
-        .where(PaperRow.excluded.is_(None), PaperRow.purpose != "practice")
-        .order_by(UnitRow.paper_id, UnitRow.position)
-    ).all()
+    decided = units.join(Decision).where(Decision.scheme == scheme.name, Decision.current)
+    if paper_id is not None:
+        votes = votes.where(Assignment.paper_id == paper_id)
+        decided = decided.where(Decision.paper_id == paper_id)
+
+    for paper, unit, label in session.execute(_differing(votes)):
+        cases[paper][unit].labels.add(scheme.by_id[label].name)
+    for paper, unit, basis in session.execute(decided.add_columns(Decision.basis)):
+        cases[paper][unit].settled = True
+        cases[paper][unit].adjudicated |= basis == "adjudicated"
+    for paper, unit in session.execute(_changed_since(decided)):
+        cases[paper][unit].changed = True
+    for paper, unit, guess in _likely_mistakes(session, scheme, paper_id):
+        cases[paper][unit].guess = guess
+    return cases
 
 
-def _likely_mistakes(session: Session, scheme: Scheme) -> dict[tuple[int, int], Guess]:
-    """The model's guess by unit and paper row id, surest first, less what was settled since."""
-    stored = session.get(StoredModel, scheme.name)
-    mistakes = stored.mistakes if stored else []
-    settled = select(Decision.unit_id).filter_by(
-        scheme=scheme.name, basis="adjudicated", current=True
+def _differing(votes: Select[int]) -> Select[*tuple[Any, ...]]:
+    units = votes.group_by(CurrentLabel.unit_id).having(
+        func.min(CurrentLabel.label) != func.max(CurrentLabel.label)
     )
-    rows = session.execute(
-        select(PaperRow.key, UnitRow.key, UnitRow.id, PaperRow.id)
+    return (
+        votes.with_only_columns(UnitRow.paper_id, UnitRow.key, CurrentLabel.label)
+        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
+        .where(CurrentLabel.unit_id.in_(units.correlate(None)), ~UnitRow.retired)
+        .where(CurrentLabel.label.is_not(None))
+    )
+
+
+def _changed_since(decided: Select[int, str]) -> Select[int, str]:
+    """A new note changes nothing, and neither does a late label that agrees with the decision."""
+    earlier = aliased(Event)
+    label_then = (
+        select(earlier.label)
+        .where(earlier.assignment_id == Event.assignment_id, earlier.unit_id == Event.unit_id)
+        .where(earlier.at <= Decision.at)
+        .order_by(earlier.id.desc())
+        .limit(1)
+        .correlate(Event, Decision)
+        .scalar_subquery()
+    )
+    unchanged = func.coalesce(label_then, Decision.label).is_not_distinct_from(Event.label)
+    return (
+        decided.join(CurrentLabel, CurrentLabel.unit_id == Decision.unit_id)
+        .join(Event, Event.id == CurrentLabel.event_id)
+        .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
+        .where(Decision.basis == "adjudicated", Assignment.scheme == Decision.scheme, _VOTES)
+        .where(Event.at > Decision.at, ~unchanged)
+        .where(label_then.is_not(None) | Event.label.is_not(None))
+    )
+
+
+def _likely_mistakes(
+    session: Session, scheme: Scheme, paper_id: int | None
+) -> list[tuple[int, str, Guess]]:
+    stored = session.scalar(select(StoredModel.mistakes).filter_by(scheme=scheme.name)) or []
+    guesses = {
+        (each["paper"], each["unit"]): Guess(guessed.name, each["confidence"])
+        for each in stored
+        if (guessed := scheme.find(each["guessed"]))
+    }
+    units = (
+        select(PaperRow.id, PaperRow.key, UnitRow.key)
         .join_from(PaperRow, UnitRow)
-        .where(PaperRow.key.in_({each["paper"] for each in mistakes}), PaperRow.excluded.is_(None))
-        .where(UnitRow.key.in_({each["unit"] for each in mistakes}), ~UnitRow.retired)
-        .where(UnitRow.id.not_in(settled))
+        .where(PaperRow.key.in_({paper for paper, _ in guesses}), ~UnitRow.retired)
+        .where(UnitRow.key.in_({unit for _, unit in guesses}))
     )
-    ids = {(paper, unit): (unit_id, paper_id) for paper, unit, unit_id, paper_id in rows}
-    return {
-        ids[each["paper"], each["unit"]]: Guess(each["guessed"], each["confidence"])
-        for each in mistakes
-        if (each["paper"], each["unit"]) in ids
-    }
-
-
-def _disputes(
-    session: Session,
-    scheme: Scheme,
-    units: Sequence[tuple[int, int]],
-    guesses: dict[tuple[int, int], Guess],
-) -> list[Dispute]:
-    papers = {
-        paper_id: labelled_paper(session, scheme, session.get_one(PaperRow, paper_id))
-        for paper_id in {paper_id for _, paper_id in units}
-    }
-    disputes = []
-    for unit_id, paper_id in units:
-        labelled, key = papers[paper_id], session.get_one(UnitRow, unit_id).key
-        labels = tuple(each for each in labelled.labels if each.unit == key and each.round == 1)
-        decision = settle(labelled, ("adjudicated", "imported")).gold.get(key)
-        disputes.append(
-            Dispute(
-                labelled.paper,
-                paper_id,
-                labelled.paper.units_by_id[key],
-                labels,
-                decision,
-                guesses.get((unit_id, paper_id)),
-            )
-        )
-    return disputes
+    rows = session.execute(units if paper_id is None else units.where(PaperRow.id == paper_id))
+    return [(row, unit, guesses[key, unit]) for row, key, unit in rows if (key, unit) in guesses]

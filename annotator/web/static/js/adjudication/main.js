@@ -1,0 +1,129 @@
+// The adjudication page: the annotators' paper, with everyone's labels and the lead's decisions.
+
+import { citationBox } from "../desk/citation.js";
+import { Cursor, movingCommands, unitInAddress } from "../desk/cursor.js";
+import { button, byId } from "../desk/elements.js";
+import { guideline } from "../desk/guideline.js";
+import { bindCommands } from "../desk/keys.js";
+import { marker } from "../desk/marks.js";
+import { notice, say, speak } from "../desk/messages.js";
+import { drawOutline } from "../desk/outline.js";
+import { drawPaper } from "../desk/paper.js";
+import { sideCommands } from "../desk/side.js";
+import { treeCommands } from "../desk/tree.js";
+import { watchPointing } from "../desk/words.js";
+import { Cases } from "./cases.js";
+import { Deciding, decidingCommands } from "./deciding.js";
+import { describe, hideNames, namesHidden, showOpinions } from "./opinions.js";
+
+const opening = JSON.parse(byId("opening").textContent);
+const { scheme, decides } = opening;
+const categories = new Map(scheme.labels.map((each) => [each.name, each]));
+const paper = drawPaper(byId("paper"), opening.paper, scheme.unit);
+const cursor = new Cursor(paper);
+const cases = new Cases(opening);
+const deciding = decides ? new Deciding(cursor, cases, scheme, goOn) : null;
+
+const isWanted = (unit) => cases.get(unit).wanted;
+const goldOf = (unit) => categories.get(cases.get(unit).gold?.label);
+const outline = drawOutline(paper, cursor, (unit) => ({ category: goldOf(unit), open: isWanted(unit) }));
+const showCitation = citationBox(cursor, goldOf);
+const mark = marker(paper, (unit) => {
+  const { labels, gold, guess, changed, wanted } = cases.get(unit);
+  const given = [...new Set(labels.map((each) => categories.get(each.label)))];
+  const tag = gold || !given.length ? undefined : given.map((each) => each.tag || each.name).sort().join(" / ");
+  const sign = changed ? "changed" : cases.decision(unit) ? "✓" : guess && wanted && `${guess.label}?`;
+  return { category: goldOf(unit), tag, signs: sign, flagged: wanted };
+});
+
+function showCurrent() {
+  const { unit, run } = cursor;
+  const noun = paper.kind === "sentence" ? "Sentence" : "Citation";
+  byId("place").textContent = run.length > 1 ? `${run.length} ${paper.kind}s selected` : `${noun} ${unit.index + 1} of ${paper.units.length}`;
+  showOpinions(paper, categories, cases.get(unit), deciding && ((label, evidence) => deciding.give(label, { evidence })));
+  deciding?.show();
+  showCitation();
+}
+
+function showUnits(units) {
+  const { open } = outline(units);
+  const words = !decides ? "in dispute" : opening.view === "decided" ? "decided" : "to settle";
+  byId("left").textContent = `${open.toLocaleString("en")} ${words}`;
+  byId("onward")?.classList.toggle("primary", !open);
+  mark(units);
+  showCurrent();
+}
+
+/** Gives whether there was a case to go to. The last one is not left, so that it can be undone. */
+function goOn(by = 1) {
+  const next = cursor.find(isWanted, by);
+  cursor.go(next);
+  if (!next) say(`Nothing more to settle in this paper.${byId("onward") ? " N goes to the next." : ""}`);
+  return Boolean(next);
+}
+
+async function nextCase() {
+  if (goOn()) return;
+  await cases.answered;
+  if (!cursor.find(isWanted)) byId("onward")?.click();
+}
+
+function toggleNames() {
+  hideNames(!namesHidden());
+  showCurrent();
+}
+
+function leadsCommands(guide) {
+  const selectWords = watchPointing(cursor, { take: (evidence) => deciding.detail({ evidence }), say, speak });
+  const makeExample = async () => (await deciding.makeExample()) && guide.reload();
+  return [
+    ...decidingCommands(deciding, scheme),
+    { group: "Decide", name: "words", does: "Select the evidence in the paper", keys: ["v"], run: selectWords },
+    { group: "Decide", name: "example", does: "Make it an example in the guideline", keys: ["shift+g"], run: makeExample },
+    { group: "Move", does: "Extend down", keys: ["shift+ArrowDown"], repeats: true, run: () => cursor.extend(1) },
+    { group: "Move", does: "Extend up", keys: ["shift+ArrowUp"], repeats: true, run: () => cursor.extend(-1) },
+    { name: "together", run: () => cursor.go(cursor.unit.group.at(-1), { from: cursor.unit.group[0] }), group: "Move", does: paper.kind === "citation" && "All cited together", keys: ["shift+a"] },
+    ...treeCommands(cursor, scheme, { give: (category) => deciding.give(category.name), read: guide.openAt }),
+  ];
+}
+
+function start() {
+  cases.onChange = (unit) => {
+    showUnits([unit]);
+    if (!cases.failed.size) notice("unsaved", "");
+  };
+  cases.onTrouble = (unit, message) => {
+    cursor.go(unit);
+    if (cases.failed.size) notice("unsaved", message, "error", button("", () => cases.retry(), "Try again"));
+    else say(message, "warning");
+  };
+  cursor.onMove((unit) => {
+    say("");
+    showCurrent();
+    speak(describe(unit, cases.get(unit)));
+  });
+  const guide = guideline(cursor, scheme, () => goldOf(cursor.unit) ?? categories.get(cases.get(cursor.unit).labels[0]?.label));
+  if (!decides) watchPointing(cursor, { take: () => false, say, speak });
+  bindCommands(
+    [
+      { group: "Move", name: "next-case", does: "Next case", keys: ["n"], run: nextCase },
+      { group: "Move", name: "previous-case", does: "Previous case", keys: ["shift+n"], run: () => goOn(-1) },
+      ...movingCommands(cursor),
+      ...(decides ? leadsCommands(guide) : []),
+      { group: "Look up", name: "names", does: "Hide or show names", keys: ["shift+h"], run: toggleNames },
+      ...guide.commands,
+      ...sideCommands(cursor),
+    ],
+    paper.root,
+  );
+  showUnits(paper.units);
+  cursor.go(unitInAddress(paper) ?? paper.units.find(isWanted) ?? paper.units[0]);
+  paper.root.focus({ preventScroll: true });
+}
+
+if (paper.units.length) start();
+else {
+  notice("empty", `This paper has no ${scheme.unit}s.`);
+  byId("panel").inert = true;
+}
+byId("desk").dataset.ready = "";

@@ -1,0 +1,114 @@
+"""Where annotators differ, and the paper in which the lead settles it or the group discusses it."""
+
+from typing import Any, get_args
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel
+
+from annotator.domain.errors import UserError
+from annotator.domain.evidence import Evidence
+from annotator.domain.paper import split_unit_id
+from annotator.domain.scheme import Scheme
+from annotator.services import decisions, disputes
+from annotator.services.adjudication import compare
+from annotator.services.desk_page import outbox_name
+from annotator.services.disputes import Focus, View
+from annotator.services.operations import EvidenceSpan, Key, Text
+from annotator.services.schemes import get_scheme
+from annotator.web.access import leads, me, members, project
+from annotator.web.bodies import json_body
+from annotator.web.presenting import chosen_scheme
+
+blueprint = Blueprint("adjudication", __name__)
+
+
+class _Example(BaseModel):
+    scheme: Key
+    unit: Text
+
+
+class _Decision(_Example):
+    label: Key | None
+    reason: Text = ""
+    evidence: EvidenceSpan | None = None
+
+
+@blueprint.get("/adjudication")
+@leads
+def index() -> str:
+    scheme = chosen_scheme()
+    focus = _focus(scheme)
+    return render_template(
+        "adjudication/index.html",
+        scheme=scheme,
+        focus=focus,
+        among=_address(focus),
+        overview=disputes.overview(project(), me(), scheme, focus),
+    )
+
+
+@blueprint.get("/adjudication/<scheme>")
+@leads
+def onward(scheme: str) -> ResponseReturnValue:
+    found = get_scheme(project(), scheme)
+    focus, after = _focus(found), request.args.get("after", 0, type=int)
+    if paper := disputes.next_paper(project(), me(), found, focus, after):
+        return redirect(url_for(".page", scheme=scheme, key=paper.key, **_address(focus)), 303)
+    flash("No other paper has any of these.")
+    return redirect(url_for(".index", scheme=scheme, **_address(focus)), 303)
+
+
+@blueprint.get("/adjudication/<scheme>/<path:key>")
+@members
+def page(scheme: str, key: str) -> str:
+    found = get_scheme(project(), scheme)
+    focus = _focus(found) if me().is_lead else Focus()
+    paper, opening = compare(project(), me(), scheme, key, focus)
+    return render_template(
+        "adjudication/page.html",
+        paper=paper,
+        scheme=found,
+        focus=focus,
+        among=_address(focus),
+        opening=opening | {"decides": me().is_lead, "view": focus.view},
+        outbox=outbox_name(me()),
+    )
+
+
+@blueprint.post("/api/v1/decisions")
+@leads
+def decide() -> dict[str, Any]:
+    """Make a label a unit's gold, or with null take the decision back. Gives what the unit has."""
+    body = json_body(_Decision)
+    scheme, span = get_scheme(project(), body.scheme), body.evidence
+    focus, (key, local) = _focus(scheme), split_unit_id(body.unit)
+    evidence = None
+    if span and span.text.strip():
+        sentence = span.sentence and split_unit_id(span.sentence)[1]
+        evidence = Evidence(span.text, sentence, span.start, span.end)
+    decisions.decide(
+        project(), me(), scheme.name, body.unit, body.label, reason=body.reason, evidence=evidence
+    )
+    units = compare(project(), me(), scheme.name, key, focus, only=[local])[1]["units"]
+    return dict(units[body.unit])
+
+
+@blueprint.post("/api/v1/examples")
+@leads
+def example() -> dict[str, Any]:
+    """Quote a unit under its gold label in the guideline."""
+    body = json_body(_Example)
+    return {"guideline_version": decisions.make_example(project(), me(), body.scheme, body.unit)}
+
+
+def _focus(scheme: Scheme) -> Focus:
+    view = next((each for each in get_args(View) if each == request.args.get("view")), "open")
+    pair = {name: scheme.find(name) for name in request.args.getlist("pair")}
+    if unknown := [name for name, found in pair.items() if found is None]:
+        raise UserError(f"“{scheme.name}” has no label “{unknown[0]}”. It may have been renamed.")
+    return Focus(view, tuple(sorted({found.name for found in pair.values() if found})))
+
+
+def _address(focus: Focus) -> dict[str, Any]:
+    return {"view": None if focus.view == "open" else focus.view, "pair": list(focus.pair)}

@@ -39,8 +39,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_papers"),
         sa.UniqueConstraint("key", name="uq_papers_key"),
     )
-    op.create_index("ix_papers_checksum", "papers", ["checksum"])
-    op.create_index("ix_papers_family", "papers", ["family"])
+    op.create_index("ix_papers_checksum", "papers", ["checksum"], unique=False)
+    op.create_index("ix_papers_family", "papers", ["family"], unique=False)
+    op.create_table(
+        "releases",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("withdrawn_at", sa.DateTime(), nullable=True),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("summary", sa.JSON(), nullable=False),
+        sa.Column("papers", sa.JSON(), nullable=False),
+        sa.Column("people", sa.JSON(), nullable=False),
+        sa.Column("card", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_releases"),
+        sa.UniqueConstraint("folded_name", name="uq_releases_folded_name"),
+    )
     op.create_table(
         "schemes",
         sa.Column("name", sa.Text(), nullable=False),
@@ -125,7 +141,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_jobs_user_id"),
         sa.PrimaryKeyConstraint("id", name="pk_jobs"),
     )
-    op.create_index("ix_jobs_state", "jobs", ["state"])
+    op.create_index("ix_jobs_state", "jobs", ["state"], unique=False)
     op.create_table(
         "layers",
         sa.Column("paper_id", sa.Integer(), nullable=False),
@@ -159,8 +175,8 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_mends_user_id"),
         sa.PrimaryKeyConstraint("id", name="pk_mends"),
     )
-    op.create_index("ix_mends_paper_id", "mends", ["paper_id"])
-    op.create_index("ix_mends_status", "mends", ["status"])
+    op.create_index("ix_mends_paper_id", "mends", ["paper_id"], unique=False)
+    op.create_index("ix_mends_status", "mends", ["status"], unique=False)
     op.create_table(
         "mentions",
         sa.Column("paper_id", sa.Integer(), nullable=False),
@@ -242,6 +258,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("scheme", "version", "label", name="pk_relabellings"),
     )
     op.create_table(
+        "release_parts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("release_id", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["releases.id"], name="fk_release_parts_release_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_release_parts"),
+    )
+    op.create_index("ix_release_parts_release_id", "release_parts", ["release_id"], unique=False)
+    op.create_table(
         "seen_versions",
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("scheme", sa.Text(), nullable=False),
@@ -317,7 +344,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_trainings_scheme"),
         sa.PrimaryKeyConstraint("id", name="pk_trainings"),
     )
-    op.create_index("ix_trainings_scheme", "trainings", ["scheme"])
+    op.create_index("ix_trainings_scheme", "trainings", ["scheme"], unique=False)
     op.create_table(
         "units",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -376,7 +403,7 @@ def upgrade() -> None:
             name="uq_assignments_user_id_paper_id_scheme_round",
         ),
     )
-    op.create_index("ix_assignments_paper_id", "assignments", ["paper_id"])
+    op.create_index("ix_assignments_paper_id", "assignments", ["paper_id"], unique=False)
     op.create_table(
         "decisions",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -396,8 +423,10 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_decisions_user_id"),
         sa.PrimaryKeyConstraint("id", name="pk_decisions"),
     )
-    op.create_index("ix_decisions_paper_id_scheme", "decisions", ["paper_id", "scheme"])
-    op.create_index("ix_decisions_unit_id", "decisions", ["unit_id"])
+    op.create_index(
+        "ix_decisions_paper_id_scheme", "decisions", ["paper_id", "scheme"], unique=False
+    )
+    op.create_index("ix_decisions_unit_id", "decisions", ["unit_id"], unique=False)
     op.create_table(
         "earlier_originals",
         sa.Column("mend_id", sa.Integer(), nullable=False),
@@ -417,7 +446,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name="pk_job_file_parts"),
     )
-    op.create_index("ix_job_file_parts_job_id", "job_file_parts", ["job_id"])
+    op.create_index("ix_job_file_parts_job_id", "job_file_parts", ["job_id"], unique=False)
     op.create_table(
         "queue",
         sa.Column("scheme", sa.Text(), nullable=False),
@@ -440,7 +469,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_retirements_unit_id"),
         sa.PrimaryKeyConstraint("unit_id", name="pk_retirements"),
     )
-    op.create_index("ix_retirements_mend_id", "retirements", ["mend_id"])
+    op.create_index("ix_retirements_mend_id", "retirements", ["mend_id"], unique=False)
     op.create_table(
         "events",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -464,8 +493,10 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_events_unit_id"),
         sa.PrimaryKeyConstraint("id", name="pk_events"),
     )
-    op.create_index("ix_events_assignment_id_unit_id", "events", ["assignment_id", "unit_id"])
-    op.create_index("ix_events_scheme_id", "events", ["scheme", "id"])
+    op.create_index(
+        "ix_events_assignment_id_unit_id", "events", ["assignment_id", "unit_id"], unique=False
+    )
+    op.create_index("ix_events_scheme_id", "events", ["scheme", "id"], unique=False)
     op.create_table(
         "parked_operations",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -481,7 +512,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_parked_operations_unit_id"),
         sa.PrimaryKeyConstraint("id", name="pk_parked_operations"),
     )
-    op.create_index("ix_parked_operations_assignment_id", "parked_operations", ["assignment_id"])
+    op.create_index(
+        "ix_parked_operations_assignment_id", "parked_operations", ["assignment_id"], unique=False
+    )
     op.create_table(
         "questions",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -499,7 +532,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_questions_unit_id"),
         sa.PrimaryKeyConstraint("id", name="pk_questions"),
     )
-    op.create_index("ix_questions_assignment_id", "questions", ["assignment_id"])
+    op.create_index("ix_questions_assignment_id", "questions", ["assignment_id"], unique=False)
     op.create_table(
         "repeats",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -523,4 +556,4 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_labels_unit_id"),
         sa.PrimaryKeyConstraint("assignment_id", "unit_id", name="pk_labels"),
     )
-    op.create_index("ix_labels_unit_id", "labels", ["unit_id"])
+    op.create_index("ix_labels_unit_id", "labels", ["unit_id"], unique=False)

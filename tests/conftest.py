@@ -8,7 +8,7 @@ import pytest
 
 from annotator.services.opening import create_project, open_project
 from annotator.web.app import create_app
-from tests.servers import Server, new_database
+from tests.servers import Server, chromium_path, new_database
 from tests.studies import add_person, bring_in_text, log_in
 
 
@@ -89,8 +89,7 @@ def server(project):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    names = (os.environ.get("ANNOTATOR_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
+    path = chromium_path()
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("Chromium is not on PATH, and ANNOTATOR_CHROMIUM does not name it")

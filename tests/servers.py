@@ -1,7 +1,9 @@
 """A real server process, and waiting for what it does."""
 
+import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +15,11 @@ import psutil
 from sqlalchemy import create_engine, make_url
 
 from tests.studies import PASSWORD
+
+
+def chromium_path():
+    names = (os.environ.get("ANNOTATOR_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def wait_for(condition, seconds=90):

@@ -54,12 +54,14 @@ def own_labels(
     rows = session.execute(
         select(UnitRow.key, CurrentLabel.version)
         .add_columns(Event.label, Event.evidence, Event.note, Event.unsure, Event.how)
+        .add_columns(Event.shown, Event.seconds)
         .join_from(CurrentLabel, Event)
         .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
         .where(CurrentLabel.assignment_id == assignment.id, ~UnitRow.retired)
         .where(CurrentLabel.event_id > after_event)
     )
     paper = assignment.paper.key
+    suggested = scheme.by_id if is_assisted(session, assignment) else {}
     return {
         unit_id(paper, row.key): {
             "label": row.label and scheme.by_id[row.label].name,
@@ -67,6 +69,8 @@ def own_labels(
             "note": row.note,
             "unsure": row.unsure,
             "how": row.how,
+            "shown": suggested[row.shown].name if row.shown in suggested else None,
+            "seconds": row.seconds,
             "version": row.version,
         }
         for row in rows

@@ -13,6 +13,7 @@ from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
 from annotator.domain.scheme import Scheme
 from annotator.domain.toml_file import nearest
+from annotator.services.practice import held_back
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, parsed_scheme
 from annotator.services.suggestions import evidence_json
@@ -79,6 +80,7 @@ _TARGETS = Prepared(
         Assignment.state,
         Assignment.blind,
         Assignment.exposed_at,
+        Assignment.labelled,
         PaperRow.excluded,
         UnitRow.id.label("unit_id"),
         UnitRow.kind,
@@ -235,6 +237,10 @@ def _check_still_applies(
     if target.state != "open":
         what = "handed in" if target.state == "handed_in" else "closed by the lead"
         raise _NoLongerAppliesError(f"This paper had been {what}.")
+    if not target.labelled and (
+        reason := held_back(session, session.get_one(Assignment, target.id))
+    ):
+        raise _NoLongerAppliesError(reason)
     base = operation.base
     if operation.follows is not None:
         base = (_earlier_answer(session, user_id, operation.follows) or {}).get("version", base)

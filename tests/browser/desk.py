@@ -1,12 +1,16 @@
 """Driving the labelling page as an annotator does, and reading what reached the database."""
 
+import re
+
 from playwright.sync_api import expect
 from sqlalchemy import select
 
 from annotator.services.assignments import assign, find_assignment
 from annotator.services.papers import paper_named
 from annotator.services.people import user_named
+from annotator.services.suggestions import dump_suggestions
 from annotator.storage.tables.labels import Event
+from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.papers import UnitRow
 
 expect.set_options(timeout=60_000)
@@ -37,6 +41,16 @@ def give(project, name, paper, scheme="zones", blind=True):
         return find_assignment(session, *ids, scheme).id
 
 
+def suggest(project, paper, suggestions, scheme="zones", training=1):
+    """Store suggestions as a training would."""
+    with project.database.write() as session:
+        where = {"paper_id": paper_named(session, paper).id, "scheme": scheme, "source": "full"}
+        json = dump_suggestions(suggestions)
+        session.merge(
+            StoredSuggestions(**where, training_id=training, model="default", saw=[], json=json)
+        )
+
+
 def history(project, assignment):
     """Every event of an assignment in order, as its unit's key and its label's id."""
     return [(key, event.label) for key, event in events(project, assignment)]
@@ -57,6 +71,7 @@ class Desk:
         self.dropdown, self.evidence = page.locator("#label"), page.locator("#evidence")
         self.notices, self.dialog = page.locator("#notices"), page.locator("dialog[open]")
         self.ready()
+        self.assignment = int(re.search(r"/desk/(\d+)", page.url).group(1))
 
     @classmethod
     def open(cls, page, server, assignment, anchor=""):
@@ -105,6 +120,10 @@ class Desk:
     def suggestion(self):
         """The label suggested for the current unit, once there is one."""
         return self.page.locator("#guess .chip").inner_text(timeout=90_000)
+
+    def catch_up(self):
+        """Ask for news now, as coming back to the window does."""
+        self.page.evaluate("dispatchEvent(new Event('focus'))")
 
     def saved(self):
         expect(self.status).to_have_text("All saved")

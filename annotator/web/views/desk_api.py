@@ -1,12 +1,11 @@
 """What the labelling page asks the server for, apart from saving labels."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from flask import Blueprint, flash, request, url_for
 from flask_wtf.csrf import generate_csrf
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from annotator.domain.errors import UserError
 from annotator.services import desk_page
 from annotator.services.hand_in import hand_in
 from annotator.services.operations import Text
@@ -15,11 +14,10 @@ from annotator.services.parked import settle
 from annotator.services.questions import ask
 from annotator.services.schemes import get_guideline
 from annotator.web.access import me, members, project
+from annotator.web.bodies import json_body
 from annotator.web.guideline import guideline_html
 
 blueprint = Blueprint("desk_api", __name__, url_prefix="/api/v1")
-
-Body = TypeVar("Body", bound=BaseModel)
 
 _LAST_ROW = 2**31 - 1
 
@@ -31,13 +29,6 @@ class _Question(BaseModel):
 
 class _Placing(BaseModel):
     units: Annotated[list[Text], Field(max_length=100)]
-
-
-def _body(shape: type[Body]) -> Body:
-    try:
-        return shape.model_validate_json(request.get_data())
-    except ValidationError:
-        raise UserError(f"Send JSON with the fields {', '.join(shape.model_fields)}.") from None
 
 
 @blueprint.get("/login")
@@ -66,7 +57,7 @@ def suggestions(assignment_id: int) -> dict[str, Any]:
 @members
 def question(assignment_id: int) -> dict[str, Any]:
     """Ask the lead about a unit."""
-    body = _body(_Question)
+    body = json_body(_Question)
     ask(project(), me(), assignment_id, body.unit, body.text)
     return {}
 
@@ -87,7 +78,7 @@ def hand_paper_in(assignment_id: int) -> dict[str, Any]:
 @members
 def place(parked_id: int) -> dict[str, Any]:
     """Put a parked label on `units`, or dismiss it with an empty list."""
-    settle(project(), me(), parked_id, _body(_Placing).units)
+    settle(project(), me(), parked_id, json_body(_Placing).units)
     return {}
 
 

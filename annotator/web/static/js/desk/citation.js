@@ -44,12 +44,10 @@ export function citationBox(cursor, categoryOf) {
     for (const each of marked) each.classList.remove("same-work");
     marked = others.flatMap((each) => each.elements);
     for (const each of marked) each.classList.add("same-work");
-    const all = element("button", { className: "plain", "data-command": "together" }, `All ${unit.group.length} `, element("kbd", {}, "⇧A"));
+    const all = element("button", { "data-command": "together" }, `All ${unit.group.length} `, element("kbd", {}, "⇧A"));
     const hadFocus = box.contains(document.activeElement);
     fill(
       box,
-      unit.group.length > 1 &&
-        element("div", { className: "row members", role: "group", "aria-label": "Cited together" }, unit.group.map((each) => member(each, run)), all),
       element(
         "p",
         { className: reference ? "entry" : "quiet", id: "reference", dir: "auto" },
@@ -57,6 +55,8 @@ export function citationBox(cursor, categoryOf) {
         unit.citation.kind === "name" && [element("span", { className: "badge" }, "name only"), " "],
         reference ? referenceText(reference) : "This citation matches no entry of the reference list.",
       ),
+      unit.group.length > 1 &&
+        element("div", { className: "row members", role: "group", "aria-label": "Cited together" }, all, unit.group.map((each) => member(each, run))),
       reference && element("h3", {}, others.length ? `Other mentions (${others.length})` : "Cited only here"),
       others.length > 0 && element("ul", {}, others.map(mention)),
     );

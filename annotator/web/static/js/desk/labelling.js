@@ -14,14 +14,19 @@ export class Labelling {
   isWanted = (unit) => this.labels.isOpen(unit);
   /** True while the page is being left, when a key would be meant for the next one. */
   isBusy = () => false;
+  onOwed = () => {};
+  /** Called with the first of the units that the person has just changed. */
+  onChanged = () => {};
   #since = performance.now();
   #awaited; // the unit on which the cursor stayed for its evidence
+  #owed; // the run that the cursor has just left, when its label lacks evidence
 
   constructor(cursor, labels, suggestions) {
     Object.assign(this, { cursor, labels, suggestions });
     cursor.onMove(() => {
       this.#since = performance.now();
-      this.#awaited = undefined;
+      this.#awaited = this.#owed = undefined;
+      say("");
     });
   }
 
@@ -67,10 +72,31 @@ export class Labelling {
     return true;
   }
 
+  /** The words that Y would take. */
+  get span() {
+    const unit = this.#owed?.[0] ?? this.cursor.unit;
+    return this.labels.get(unit).evidence ? null : this.suggestions.span(unit);
+  }
+
   takeSpan() {
-    const span = this.suggestions.span(this.cursor.unit);
-    if (span) this.setEvidence(span);
+    if (this.span) this.takeWords(this.span);
     else say("No words are suggested here.");
+  }
+
+  takeWords(span) {
+    this.returnForEvidence(false);
+    const replaced = this.labels.get(this.cursor.unit).evidence;
+    const taken = this.setEvidence(span);
+    if (taken && replaced) say("These words replace the earlier evidence. Z undoes that.");
+    return taken;
+  }
+
+  /** Evidence that comes straight after a label that needs it is for that label, and not the next. */
+  returnForEvidence(scroll = true) {
+    const run = this.#owed;
+    if (!run) return;
+    this.cursor.go(run[0], { from: run.at(-1), scroll });
+    this.#awaited = run[0];
   }
 
   setNote(note) {
@@ -112,8 +138,10 @@ export class Labelling {
     if (!this.#mayEdit()) return false;
     const now = performance.now();
     say("");
-    this.labels.change(units, fieldsOf, Math.min(Math.round(now - this.#since) / 1000, LONGEST_THOUGHT));
+    this.#owed = undefined;
+    this.labels.change(units, fieldsOf, Math.min((now - this.#since) / 1000, LONGEST_THOUGHT));
     this.#since = now;
+    this.onChanged(units[0]);
     return true;
   }
 
@@ -125,7 +153,10 @@ export class Labelling {
       return say(`${name} needs evidence. Select the words, or press ↓ to give them later.`, "warning");
     }
     this.advance(run.at(-1));
-    if (lacking && this.cursor.unit !== lacking) say(`${name} is saved, but needs evidence. Shift+N goes back to it.`, "warning");
+    if (!lacking) return undefined;
+    if (!run.includes(this.cursor.unit)) this.#owed = run;
+    this.onOwed();
+    return say(`${name} needs evidence. Select its words now, or press V or E to go back for them.`, "warning");
   }
 
   #next(unit) {
@@ -141,6 +172,10 @@ export function labellingCommands(labelling, scheme) {
   const { cursor } = labelling;
   const grouped = (group, commands) => commands.map((each) => ({ group, ...each }));
   const enter = (id) => () => labelling.editable && byId(id).focus();
+  const typeWords = () => {
+    labelling.returnForEvidence();
+    enter("evidence")();
+  };
   const together = () => cursor.go(cursor.unit.group[0], { from: cursor.unit.group.at(-1) });
   return [
     ...grouped("Label and move on", [
@@ -161,7 +196,7 @@ export function labellingCommands(labelling, scheme) {
       ...(scheme.unit === "citation" ? [{ name: "together", does: "Select all cited together", keys: ["shift+a"], run: together }] : []),
     ]),
     ...grouped("Evidence", [
-      { does: "Type words", keys: ["e"], run: enter("evidence") },
+      { does: "Type words", keys: ["e"], run: typeWords },
       { name: "take-span", does: "Take the suggested words", keys: ["y"], run: () => labelling.takeSpan() },
       { name: "drop-evidence", does: "Remove the evidence", keys: ["shift+x"], run: () => labelling.setEvidence(null) },
     ]),

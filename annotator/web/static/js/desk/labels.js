@@ -2,7 +2,7 @@
 
 import { newId } from "./outbox.js";
 
-const EMPTY = Object.freeze({ label: null, evidence: null, note: "", unsure: false, how: "chosen", shown: null });
+const EMPTY = Object.freeze({ label: null, evidence: null, note: "", unsure: false, how: "chosen", shown: null, seconds: 0 });
 
 const stateIn = (source) => Object.fromEntries(Object.entries(EMPTY).map(([key, none]) => [key, source[key] ?? none]));
 const essence = ({ label, evidence, note, unsure }) => JSON.stringify([label, evidence?.text, evidence?.sentence, evidence?.start, note, unsure]);
@@ -108,7 +108,7 @@ export class Labels {
     const step = from.pop() ?? [];
     if (step.length) {
       to.push(step);
-      this.#send(step, side);
+      this.#send(step, side, 0);
     }
     return step.map(({ unit }) => unit);
   }
@@ -117,7 +117,8 @@ export class Labels {
     const entries = step.map(({ unit, [side]: state }) => {
       const earlier = this.#pending.get(unit.id)?.operation;
       const base = earlier ? earlier.base : (this.#saved.get(unit.id)?.version ?? 0);
-      const operation = { id: newId(), unit: unit.id, ...this.common, ...state, seconds, base, follows: earlier?.id };
+      const spent = Math.round((this.get(unit).seconds + seconds) * 1000) / 1000; // over all its changes
+      const operation = { id: newId(), unit: unit.id, ...this.common, ...state, seconds: spent, base, follows: earlier?.id };
       // The label's id outlives a renaming, and the text tells the person what a refused entry was.
       const entry = { operation, labelId: this.categories.get(state.label)?.id, text: unit.text };
       this.#pending.set(unit.id, entry);

@@ -80,7 +80,15 @@ function repaint(units) {
   showCurrent();
 }
 
+let given = ""; // said with the unit that the cursor goes on to
 labels.onChange = showLabels;
+labelling.onChanged = (unit) => {
+  const { label } = labels.get(unit);
+  speak(panel.describe(false));
+  given = label ? `${label} given` : "";
+  queueMicrotask(() => (given = ""));
+};
+labelling.onOwed = showCurrent;
 suggestions.onChange = remarks.onChange = practice.onChange = repaint;
 panel.onDraft = outbox.onStatus = news.onStatus = showStatus;
 outbox.onAnswers = (answers) => {
@@ -93,11 +101,15 @@ news.listen((latest) => {
 });
 cursor.onMove(() => {
   showCurrent();
-  speak([panel.describe(), byId("remarks").textContent].filter(Boolean).join(". "));
+  speak([given, panel.describe(), byId("remarks").textContent].filter(Boolean).join(". "));
 });
 
 const guide = guideline(cursor, scheme, () => practice.answer(cursor.unit) ?? labels.category(cursor.unit) ?? suggestions.get(cursor.unit)?.category);
-const selectWords = watchPointing(cursor, { take: (span) => labelling.setEvidence(span), say, speak });
+const pickWords = watchPointing(cursor, { take: (span) => labelling.takeWords(span), say, speak });
+const selectWords = () => {
+  labelling.returnForEvidence();
+  pickWords();
+};
 bindCommands(
   [
     ...labellingCommands(labelling, scheme),

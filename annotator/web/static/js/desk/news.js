@@ -4,7 +4,8 @@ import { RequestError, outboxName, request } from "./api.js";
 import { button, byId } from "./elements.js";
 import { notice } from "./messages.js";
 
-const INTERVAL = 5000;
+const INTERVAL = 10_000;
+const EAGER_INTERVAL = 2000; // while the page waits for its first suggestions, or to catch up
 const PAUSE = 4000; // without a key or a click, before the page may load itself again
 const STATES = {
   handed_in: "You have handed this paper in. The lead can reopen it.",
@@ -20,7 +21,9 @@ export class News {
   #tabs = new BroadcastChannel(`annotator-${outboxName}`);
   #last = Promise.resolve();
   #next = null;
+  #asked = 0;
   #touched = 0;
+  #outdated = false;
 
   constructor(first, { outbox, labelling, panel }) {
     Object.assign(this, { latest: first, outbox, labelling, panel });
@@ -35,8 +38,10 @@ export class News {
 
   start() {
     const poll = () => document.hidden || this.refresh();
-    const again = () => setTimeout(() => Promise.resolve(poll()).finally(again), INTERVAL);
-    again();
+    setInterval(() => {
+      const eager = this.#outdated || (byId("suggestion") && !this.latest.suggestions_version);
+      if (eager || performance.now() - this.#asked >= INTERVAL) poll();
+    }, EAGER_INTERVAL);
     for (const name of ["focus", "online", "visibilitychange"]) addEventListener(name, poll);
     for (const name of ["keydown", "pointerdown", "wheel"]) {
       addEventListener(name, () => (this.#touched = performance.now()), { capture: true, passive: true });
@@ -52,6 +57,7 @@ export class News {
   refresh() {
     this.#next ??= this.#last.then(() => {
       this.#next = null;
+      this.#asked = performance.now();
       return this.#attempt(async () => {
         this.#take(await request(`${this.path}?after=${this.latest.event}`));
         await this.labelling.suggestions.fetch(this.latest.suggestions_version);
@@ -99,6 +105,7 @@ export class News {
       (differs((each) => each.guideline_version) && "The lead changed the guideline.") ||
       (differs((each) => each.assignment.blind) && "The lead changed how this paper is labelled.");
     if (!what) return;
+    this.#outdated = true;
     notice("reload", `${what} This page catches up when you pause.`, "", button("plain", () => location.reload(), "Catch up now"));
     const busy = this.outbox.size || this.panel.hasDraft || document.querySelector("dialog[open]");
     if (!busy && performance.now() - this.#touched > PAUSE) location.reload();

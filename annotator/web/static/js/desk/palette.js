@@ -6,27 +6,26 @@ const FEW_LABELS = 8;
 
 /**
  * A button runs the command `label-<id>`, and the dropdown calls `choose(name)`, with "" for none.
+ * Arrows change a closed dropdown at every step, and `step(name)` gets those passing choices.
  * Gives the function that shows a label's name as chosen.
  */
-export function labelControls({ labels, groupings, menu }, choose, toPaper) {
+export function labelControls({ labels, groupings, menu }, choose, toPaper, step = choose) {
   const dropdown = byId("label");
   const option = ({ name, title }) => element("option", { value: name }, title && title.toLowerCase() !== name.toLowerCase() ? `${name}: ${title}` : name);
   const group = ([label, names]) => element("optgroup", { label }, labels.filter((each) => names.includes(each.name)).map(option));
   fill(dropdown, element("option", { value: "" }, "No label"), menu ? Object.entries(groupings[menu]).map(group) : labels.map(option));
 
-  let byKeys = false;
-  dropdown.addEventListener("pointerdown", () => (byKeys = false));
+  let stepping = false;
+  for (const name of ["pointerdown", "keyup", "focus"]) dropdown.addEventListener(name, () => (stepping = false));
   dropdown.addEventListener("keydown", (event) => {
-    byKeys = true;
+    stepping = !event.altKey && event.key !== " ";
     if (event.key !== "Enter") return;
     event.preventDefault();
     toPaper();
   });
   dropdown.addEventListener("change", () => {
-    choose(dropdown.value);
-    // Arrows in a closed dropdown change it at every step, so it keeps the focus for them.
-    if (!byKeys) toPaper();
-    byKeys = false;
+    (stepping ? step : choose)(dropdown.value);
+    if (!stepping) toPaper();
   });
 
   const control = (category) =>

@@ -17,7 +17,16 @@ export class Panel {
     Object.assign(this, { labelling, scheme });
     const { cursor, labels } = labelling;
     const toPaper = () => cursor.paper.root.focus({ preventScroll: true });
-    this.#showLabel = labelControls(scheme, (name) => labelling.give(labels.categories.get(name), { stay: true }), toPaper);
+    const step = (name) => {
+      this.#draft = () => labelling.give(labels.categories.get(name), { stay: true });
+      this.onDraft();
+    };
+    const choose = (name) => {
+      step(name);
+      this.saveDraft();
+    };
+    this.#showLabel = labelControls(scheme, choose, toPaper, step);
+    byId("label").addEventListener("blur", () => this.saveDraft());
 
     const fields = {
       evidence: (text) => labelling.setEvidence(text ? { text } : null),
@@ -65,7 +74,7 @@ export class Panel {
     const noun = paper.kind === "sentence" ? "Sentence" : "Citation";
     byId("place").textContent = run.length > 1 ? `${run.length} ${paper.kind}s selected` : `${noun} ${unit.index + 1} of ${paper.units.length}`;
     byId("controls").disabled = !editable;
-    this.#showLabel(label);
+    if (!this.#draft) this.#showLabel(label);
     byId("unsure").setAttribute("aria-pressed", state.unsure);
     byId("undo").disabled = !labels.canUndo;
     byId("redo").disabled = !labels.canRedo;
@@ -78,14 +87,14 @@ export class Panel {
   }
 
   /** The current unit in words, for a screen reader. */
-  describe() {
+  describe(withText = true) {
     const { cursor, labels, suggestions } = this.labelling;
     const { unit } = cursor;
     const { label, unsure, evidence, note } = labels.get(unit);
     const guess = !label && suggestions.get(unit);
     return [
       cursor.run.length > 1 && byId("place").textContent,
-      unit.citation ? `${unit.text}, in: ${unit.sentence.text}` : unit.text,
+      withText && (unit.citation ? `${unit.text}, in: ${unit.sentence.text}` : unit.text),
       label ? `Labelled ${label}` : "No label",
       guess && `Suggested ${guess.category.name}, ${percent(guess.confidence)}`,
       unsure && "Unsure",
@@ -96,9 +105,8 @@ export class Panel {
   }
 
   #showEvidence(unit, { label, evidence }) {
-    const { cursor, labels, suggestions } = this.labelling;
+    const { cursor, labels, span } = this.labelling;
     const lacking = labels.isIncomplete(unit);
-    const span = evidence ? null : suggestions.span(unit);
     const here = evidence?.sentence === unit.sentence.id;
     const where = evidence?.sentence ? (here ? "In this sentence" : "In another sentence") : "Not located in the paper";
     byId("evidence").setAttribute("aria-invalid", lacking);

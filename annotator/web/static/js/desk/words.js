@@ -62,7 +62,7 @@ export function watchPointing(cursor, { take, say, speak }) {
     const dragged = Math.hypot(event.clientX - clientX, event.clientY - clientY) >= LEAST_DRAG;
     if (picker.active && !dragged) return picker.tap(event);
     // The first click of a double one has moved the cursor, and the word is for where it was.
-    if (event.detail === 2) cursor.go(beforeClick.at(-1), { from: beforeClick[0], scroll: false });
+    if (event.detail === 2 && paper.unitAt(target)) cursor.go(beforeClick.at(-1), { from: beforeClick[0], scroll: false });
     if ((dragged || event.detail > 1) && takeSelection()) return;
     beforeClick = cursor.run;
     const unit = paper.unitAt(target);

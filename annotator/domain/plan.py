@@ -27,6 +27,7 @@ class Plan(BaseModel):
     repeat_papers: int | None = Field(default=None, ge=0, le=1000)
     repeat_days: int = Field(default=42, ge=0, le=730)
     pass_mark: float | None = Field(default=None, gt=0, le=1)
+    pilot_only: bool = False  # the corpus waits while the guideline is being developed
     started_at: datetime | None = None
 
     def sample_size(self, papers: int) -> int:

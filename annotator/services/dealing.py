@@ -54,7 +54,7 @@ def work_out(session: Session, plan: Plan, *, afresh: bool = False) -> Deal:
     }
     plan = plan.model_copy(update={"teams": teams})
     sample = sampled_families(session, plan, afresh=afresh)
-    papers = _stock(session, schemes, sample)
+    papers = _stock(session, plan, schemes, sample)
     held, row_ids = _held(session, schemes)
     sightings = select(Sighting.user_id, PaperRow.family).join_from(Sighting, PaperRow)
     seen = {(person, family) for person, family in session.execute(sightings)}
@@ -73,7 +73,9 @@ def work_out(session: Session, plan: Plan, *, afresh: bool = False) -> Deal:
     )
 
 
-def _stock(session: Session, schemes: Sequence[Scheme], sample: set[str]) -> list[Stock]:
+def _stock(
+    session: Session, plan: Plan, schemes: Sequence[Scheme], sample: set[str]
+) -> list[Stock]:
     imported = session.execute(
         select(Decision.paper_id, Decision.scheme, func.count())
         .join(UnitRow, UnitRow.id == Decision.unit_id)
@@ -101,6 +103,8 @@ def _stock(session: Session, schemes: Sequence[Scheme], sample: set[str]) -> lis
         sizes = {each.name: sentences if each.unit == "sentence" else citations for each in schemes}
         if part == "practice":
             sizes = {name: size for name, size in sizes.items() if (paper, name) in ready}
+        elif part != "pilot" and plan.pilot_only:
+            sizes = {}
         elif part == "plain":  # a paper that came with its gold needs no labels
             sizes = {
                 name: size for name, size in sizes.items() if gold.get((paper, name), 0) < size

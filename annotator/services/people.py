@@ -37,6 +37,11 @@ def user_by_id(session: Session, user_id: int) -> User:
     return user
 
 
+def get_person(project: Project, user_id: int) -> User:
+    with project.database.read() as session:
+        return user_by_id(session, user_id)
+
+
 def check_name(name: str) -> str:
     name = tidy_name(name)
     if not 0 < len(name) <= _LONGEST_NAME or any(unicodedata.category(c) == "Cc" for c in name):

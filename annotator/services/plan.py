@@ -1,22 +1,34 @@
 """Setting and starting the plan, and keeping the work in line with it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from annotator.domain.dealing import Part
 from annotator.domain.errors import UserError
 from annotator.domain.plan import Plan
 from annotator.services.assignments import give_paper
 from annotator.services.dealing import Deal, carry_out, follow, holders, work_out
+from annotator.services.people import user_named
 from annotator.services.project import Project
-from annotator.services.sample import MOVABLE, UNOPENED, load_plan, mark_sample, seeded, store_plan
+from annotator.services.sample import (
+    IN_CORPUS,
+    MOVABLE,
+    UNOPENED,
+    load_plan,
+    mark_sample,
+    seeded,
+    store_plan,
+)
 from annotator.services.schemes import load_schemes
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import Token, User
 
 
@@ -37,15 +49,25 @@ class Outlook:
 
     plan: Plan
     people: list[User]
-    papers: int
-    sample: int
+    parts: Counter[Part]  # papers
+    sample: list[PaperRow]
     sample_wanted: int
     checks: int
+    practising: set[str]  # the schemes in which a practice paper is ready
     shares: list[Share]
+
+    @property
+    def papers(self) -> int:
+        """Those of the corpus, so neither pilots nor practice papers."""
+        return self.parts["plain"] + self.parts["sample"]
 
     @property
     def teams(self) -> dict[str, tuple[int, ...]]:
         return {scheme: team for scheme, team in (self.plan.teams or {}).items() if team}
+
+    @property
+    def lone_schemes(self) -> list[str]:
+        return [scheme for scheme, team in self.teams.items() if len(team) == 1]
 
     @property
     def largest_team(self) -> int:
@@ -69,18 +91,31 @@ def _with_teams(session: Session, plan: Plan) -> Plan:
     return plan.model_copy(update={"teams": {each.name: team for each in load_schemes(session)}})
 
 
-def outlook(project: Project) -> Outlook:
+def _changed(session: Session, changes: Mapping[str, Any]) -> Plan:
+    before = load_plan(session)
+    plan = seeded(session, Plan.model_validate(before.model_dump() | dict(changes)))
+    if before.started_at and before.seed not in (None, plan.seed):
+        raise UserError("The seed cannot change once the plan has started.")
+    return plan
+
+
+def outlook(project: Project, **changes: Any) -> Outlook:
+    """Of the stored plan, or of what it would be with these changes. It writes nothing."""
     with project.database.read() as session:
-        dealt = work_out(session, _with_teams(session, load_plan(session)))
+        plan = _with_teams(session, _changed(session, changes))
+        dealt = work_out(session, plan, afresh=bool(changes) or not plan.started_at)
         people = able_people(session)
-    corpus = [each for each in dealt.papers.values() if each.part in ("plain", "sample")]
+        papers = session.scalars(select(PaperRow).where(IN_CORPUS).order_by(PaperRow.id)).all()
     return Outlook(
         dealt.plan,
         people,
-        papers=len(corpus),
-        sample=sum(paper.part == "sample" for paper in corpus),
-        sample_wanted=dealt.plan.sample_size(len({paper.family for paper in corpus})),
+        parts=Counter(paper.part for paper in dealt.papers.values()),
+        sample=[paper for paper in papers if paper.family in dealt.sample],
+        sample_wanted=dealt.plan.sample_size(len({paper.family for paper in papers})),
         checks=len({work.paper for work in dealt.wanted.values() if work.check and work.counts}),
+        practising={
+            name for each in dealt.papers.values() if each.part == "practice" for name in each.sizes
+        },
         shares=[share for person in people if (share := _share(dealt, person)).papers],
     )
 
@@ -109,11 +144,7 @@ def get_plan(project: Project) -> Plan:
 def change_plan(project: Project, **changes: Any) -> None:
     """Once it has started, all that nobody has opened is dealt again. Labels always stay."""
     with project.database.write() as session:
-        before = load_plan(session)
-        plan = seeded(session, Plan.model_validate(before.model_dump() | changes))
-        if before.started_at and plan.seed != before.seed:
-            raise UserError("The seed cannot change once the plan has started.")
-        _enact(session, plan)
+        _enact(session, _changed(session, changes))
 
 
 def start(project: Project) -> None:
@@ -124,10 +155,10 @@ def start(project: Project) -> None:
         _enact(session, plan.model_copy(update={"started_at": plan.started_at or now()}))
 
 
-def join(project: Project, user_id: int) -> None:
+def join(project: Project, name: str) -> None:
     """Put a newcomer on every scheme that is being labelled, with a fair share of what is left."""
     with project.database.write() as session:
-        plan = _with_teams(session, load_plan(session))
+        plan, user_id = _with_teams(session, load_plan(session)), user_named(session, name).id
         teams = {
             scheme: tuple(dict.fromkeys((*team, user_id))) if team else team
             for scheme, team in (plan.teams or {}).items()

@@ -77,6 +77,11 @@ class Progress:
         return max(busy, key=lambda worker: worker.finish or date.min)
 
 
+def get_progress(project: Project) -> Progress:
+    with project.database.read() as session:
+        return read_progress(session)
+
+
 def read_progress(session: Session, today: date | None = None) -> Progress:
     today = today or now().date()
     is_open = Assignment.state == "open"

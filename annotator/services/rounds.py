@@ -104,8 +104,8 @@ def ask_again(project: Project, assignment_ids: Collection[int], days: int) -> N
     if not 0 <= days <= LONGEST_WAIT:
         raise UserError(f"The wait must be between 0 and {LONGEST_WAIT} days.")
     with project.database.write() as session:
-        able = select(Assignment.id).where(_REPEATABLE, Assignment.id.in_(assignment_ids))
-        if not assignment_ids or set(session.scalars(able)) != set(assignment_ids):
+        able = set(session.scalars(select(Assignment.id).where(_REPEATABLE)))
+        if not assignment_ids or not able.issuperset(assignment_ids):
             raise UserError("Tick papers that were handed in and have had no second round.")
         for first in assignment_ids:
             session.merge(Repeat(assignment_id=first, days=days))
@@ -121,17 +121,23 @@ def call_off(project: Project, assignment_id: int) -> None:
 class Rounds:
     coming: list[Coming]
     begun: list[Assignment]
-    repeatable: list[Assignment]  # of the person asked for
+    people: list[User]  # those with a paper that could be labelled again
+    repeatable: list[Assignment]  # of the person asked for, or else of the first
 
 
 def list_rounds(project: Project, user_id: int | None) -> Rounds:
     with project.database.read() as session:
         coming = coming_rounds(session)
         begun = select(Assignment).where(Assignment.round > 1, Assignment.kind == "paper")
-        able = select(Assignment).where(_REPEATABLE, Assignment.user_id == user_id)
-        able = able.where(Assignment.id.not_in([each.first.id for each in coming]))
+        free = _REPEATABLE & Assignment.id.not_in([each.first.id for each in coming])
+        having = select(User).where(User.id.in_(select(Assignment.user_id).where(free)))
+        people = list(session.scalars(having.order_by(User.folded_name)))
+        ids = [person.id for person in people]
+        chosen = user_id if user_id in ids else next(iter(ids), None)
+        able = select(Assignment).where(free, Assignment.user_id == chosen)
         return Rounds(
             coming,
             list(session.scalars(begun.order_by(Assignment.id))),
+            people,
             list(session.scalars(able.order_by(~Assignment.blind, Assignment.handed_in_at))),
         )

@@ -36,6 +36,7 @@ class Unloaded:
     """An edited file that is not in use, and why."""
 
     name: str
+    kind: VersionKind
     problem: str
     needs_answers: bool  # it is sound, but takes out a label that is in use
 
@@ -67,11 +68,13 @@ def unloaded_files(project: Project) -> list[Unloaded]:
     found = []
     with project.database.read() as session:
         for name in _names(project):
-            try:
-                for kind in _KINDS:
+            for kind in _KINDS:
+                try:
                     _edited_text(project, session, name, kind)
-            except UserError as error:
-                found.append(Unloaded(name, str(error), isinstance(error, StrandingError)))
+                except UserError as error:
+                    found.append(
+                        Unloaded(name, kind, str(error), isinstance(error, StrandingError))
+                    )
     return found
 
 

@@ -50,11 +50,16 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Stages:
-    practice: list[PracticeGold]
+class Practice:
+    papers: list[PracticeGold]
     attempts: list[Attempt]
-    pilots: list[PaperRow]
-    shared: list[Shared]  # pilots, and other papers that are or can be open for discussion
+    corpus: list[PaperRow]
+
+
+@dataclass(frozen=True)
+class Pilots:
+    papers: list[PaperRow]
+    shared: list[Shared]  # of all papers, pilots or not
     corpus: list[PaperRow]
 
 
@@ -154,14 +159,22 @@ def practice_papers(session: Session) -> list[PracticeGold]:
     return found
 
 
-def list_stages(project: Project) -> Stages:
+def list_practice(project: Project) -> Practice:
     with project.database.read() as session:
-        papers = select(PaperRow).order_by(PaperRow.id)
-        shared = shared_papers(session, select(PaperRow.id))
-        return Stages(
-            practice_papers(session),
-            attempts(session),
-            list(session.scalars(papers.filter_by(purpose="pilot", excluded=None))),
-            [each for each in shared if each.paper.purpose == "pilot" or each.ready or each.opened],
-            list(session.scalars(papers.where(IN_CORPUS))),
+        return Practice(practice_papers(session), attempts(session), _corpus(session))
+
+
+def list_pilots(project: Project) -> Pilots:
+    with project.database.read() as session:
+        pilots = select(PaperRow).filter_by(purpose="pilot", excluded=None).order_by(PaperRow.id)
+        return Pilots(
+            list(session.scalars(pilots)),
+            shared_papers(session, select(PaperRow.id)),
+            _corpus(session),
         )
+
+
+def _corpus(session: Session) -> list[PaperRow]:
+    """Those that are best set apart come first: outside the sample, and short."""
+    query = select(PaperRow).where(IN_CORPUS).order_by(PaperRow.in_sample, PaperRow.sentences)
+    return list(session.scalars(query))

@@ -43,7 +43,7 @@ def join(secret: str) -> ResponseReturnValue:
         log_in(logins.accept_link(project(), secret, name, password))
     except UserError as error:
         return render_template("accounts/join.html", error=error, **page), 400
-    return go_to(None)
+    return go_to(None if page["invited"] else url_for("papers.index"))
 
 
 @blueprint.get("/account")

@@ -1,11 +1,19 @@
-"""The lead's page of people, and inviting them."""
+"""The lead's pages of people: inviting them, their papers, their role, and removing them."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
+from annotator.services import membership
+from annotator.services.assignments import list_assignments, withdraw
 from annotator.services.logins import add_user, reset_link
-from annotator.services.people import list_people
+from annotator.services.people import get_person, list_people
+from annotator.services.plan import get_plan, join
+from annotator.services.progress import get_progress
+from annotator.services.tokens import revoke_tokens
+from annotator.storage.tables.people import Role
 from annotator.web.access import leads, project
-from annotator.web.addresses import invitation_link
+from annotator.web.addresses import back, invitation_link
+from annotator.web.presenting import counted
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 
@@ -19,8 +27,11 @@ def index() -> str:
 @blueprint.post("")
 @leads
 def invite() -> str:
-    name, is_lead = request.form["name"], request.form.get("role") == "lead"
-    return _page(name, add_user(project(), name, "lead" if is_lead else "annotator"))
+    name = request.form["name"]
+    secret = add_user(project(), name, _role())
+    if "join" in request.form:
+        join(project(), name)
+    return _page(name, secret)
 
 
 @blueprint.post("/link")
@@ -29,11 +40,78 @@ def new_link() -> str:
     return _page(request.form["name"], reset_link(project(), request.form["name"]))
 
 
+@blueprint.get("/<int:user_id>")
+@leads
+def show(user_id: int) -> str:
+    person = get_person(project(), user_id)
+    return render_template(
+        "people/show.html",
+        person=person,
+        assignments=list_assignments(project(), person),
+        plan=get_plan(project()),
+    )
+
+
+@blueprint.post("/join")
+@leads
+def join_plan() -> ResponseReturnValue:
+    join(project(), request.form["name"])
+    flash(f"{request.form['name']} is in the plan.", "good")
+    return back()
+
+
+@blueprint.post("/role")
+@leads
+def set_role() -> ResponseReturnValue:
+    membership.set_role(project(), request.form["name"], _role())
+    flash(f"{request.form['name']} now has the role of {_role()}.", "good")
+    return back()
+
+
+@blueprint.post("/revoke")
+@leads
+def revoke() -> ResponseReturnValue:
+    count = revoke_tokens(project(), request.form["name"])
+    flash(f"Revoked {counted(count, 'link or token', 'links and tokens')}.", "good")
+    return back()
+
+
+@blueprint.post("/remove")
+@leads
+def remove() -> ResponseReturnValue:
+    name = request.form["name"]
+    moved = counted(membership.remove(project(), name), "unfinished paper")
+    flash(f"Removed {name}. Their labels stay, and {moved} went to others.", "good")
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.post("/bring-back")
+@leads
+def bring_back() -> ResponseReturnValue:
+    membership.bring_back(project(), request.form["name"])
+    flash(f"{request.form['name']} is back.", "good")
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.post("/assignments/<int:assignment_id>/withdraw")
+@leads
+def take_back(assignment_id: int) -> ResponseReturnValue:
+    withdraw(project(), assignment_id)
+    flash("The paper is off their list. Any labels that they gave on it stay.", "good")
+    return back()
+
+
+def _role() -> Role:
+    return "lead" if request.form.get("role") == "lead" else "annotator"
+
+
 def _page(invited: str = "", secret: str | None = None) -> str:
     """A link is shown in the reply itself and never again, as only its hash is kept."""
     return render_template(
         "people/index.html",
         people=list_people(project(), removed=True),
+        work={worker.person.id: worker.work for worker in get_progress(project()).workers},
+        plan=get_plan(project()),
         invited=invited,
         link=secret and invitation_link(secret),
     )

@@ -18,3 +18,10 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// A long text is not left behind unasked.
+for (const form of document.querySelectorAll("form[data-unsaved]")) {
+  form.addEventListener("input", () => (form.dataset.unsaved = "yes"));
+  form.addEventListener("submit", () => (form.dataset.unsaved = ""));
+  addEventListener("beforeunload", (event) => form.dataset.unsaved && event.preventDefault());
+}

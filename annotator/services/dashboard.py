@@ -1,0 +1,148 @@
+"""How the study stands and what waits for the lead, from counts alone. It shows no label."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from annotator.domain.plan import Plan
+from annotator.services import mending, parked, questions
+from annotator.services.discussion import shared_papers
+from annotator.services.plan import able_people
+from annotator.services.practice import gate, practice_work, score_of
+from annotator.services.progress import Progress, Worker, read_progress
+from annotator.services.project import Project
+from annotator.services.rounds import Coming, coming_rounds
+from annotator.services.sample import IN_CORPUS, load_plan
+from annotator.services.scheme_files import Unloaded, unloaded_files
+from annotator.services.stages import practice_papers
+from annotator.services.upkeep import disputed_counts
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+QUIET_AFTER = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How far the three steps to the first label have come."""
+
+    papers: int
+    people: int
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What only the lead can do."""
+
+    questions: int
+    parked: int
+    mends: int
+    unloaded: list[Unloaded]
+    disputed: dict[str, int]
+    failed_practice: list[User]
+    practice_without_gold: int
+    pilots_to_discuss: int
+    pilot_over: bool
+    quiet: list[Worker]
+    without_work: list[User]
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    plan: Plan
+    progress: Progress
+    needs: Needs
+    sample: int
+    sample_finished: int
+    rounds: list[Coming]
+
+
+def setup_under_way(project: Project) -> Setup | None:
+    """None once the plan has started, or anyone has been given a paper by hand."""
+    with project.database.read() as session:
+        given = select(Assignment.id).filter_by(kind="paper").limit(1)
+        if session.scalar(given) or load_plan(session).started_at:
+            return None
+        papers = select(func.count(PaperRow.id)).filter_by(excluded=None)
+        return Setup(session.scalars(papers).one(), len(able_people(session)))
+
+
+def read_dashboard(project: Project) -> Dashboard:
+    unloaded = unloaded_files(project)
+    with project.database.read() as session:
+        plan, progress = load_plan(session), read_progress(session)
+        return Dashboard(
+            plan,
+            progress,
+            _needs(session, plan, progress, unloaded),
+            *_sample(session),
+            coming_rounds(session),
+        )
+
+
+def _needs(session: Session, plan: Plan, progress: Progress, unloaded: list[Unloaded]) -> Needs:
+    pilots = shared_papers(session, select(PaperRow.id).filter_by(purpose="pilot"))
+    working = {worker.person.id for worker in progress.workers}
+    working.update(*(plan.teams or {}).values())
+    failed = _failed_practice(session) if plan.pass_mark else []
+    return Needs(
+        questions=questions.count_open(session),
+        parked=parked.count_waiting(session),
+        mends=mending.waiting_count(session),
+        unloaded=unloaded,
+        disputed=disputed_counts(session),
+        failed_practice=failed,
+        practice_without_gold=_practice_without_gold(session),
+        pilots_to_discuss=len({one.paper.id for one in pilots if one.ready and not one.opened}),
+        pilot_over=bool(plan.started_at and plan.pilot_only and not progress.work.left),
+        quiet=[
+            worker
+            for worker in progress.workers
+            if worker.work.left and now() - (worker.active_at or worker.given_at) > QUIET_AFTER
+            if worker.person not in failed
+        ],
+        without_work=[
+            person
+            for person in (able_people(session) if plan.started_at else [])
+            if not person.is_lead and not person.simulated and person.id not in working
+        ],
+    )
+
+
+def _failed_practice(session: Session) -> list[User]:
+    """Those who have finished all their practice in a scheme, and still may not begin."""
+    labelling = select(Assignment.user_id, Assignment.scheme).filter_by(kind="paper").distinct()
+    begun = {(*row,) for row in session.execute(labelling.where(Assignment.labelled > 0))}
+    tries: dict[tuple[User, str], list[Assignment]] = {}
+    for each in practice_work(session):
+        if (each.user_id, each.scheme) not in begun and not each.user.removed_at:
+            tries.setdefault((each.user, each.scheme), []).append(each)
+    failed = [
+        person
+        for (person, scheme), theirs in tries.items()
+        if all(each.labelled and score_of(session, each).finished for each in theirs)
+        and gate(session, person, scheme)
+    ]
+    return list(dict.fromkeys(failed))
+
+
+def _practice_without_gold(session: Session) -> int:
+    papers = practice_papers(session)
+    return len({one.paper.id for one in papers} - {one.paper.id for one in papers if one.ready})
+
+
+def _sample(session: Session) -> tuple[int, int]:
+    """The papers of the reliability sample, and those that all their people have handed in."""
+    sample = select(PaperRow.id).where(IN_CORPUS, PaperRow.in_sample)
+    finished = (
+        select(Assignment.paper_id)
+        .where(Assignment.paper_id.in_(sample), Assignment.state != "closed")
+        .filter_by(kind="paper", round=1)
+        .group_by(Assignment.paper_id)
+        .having(func.count().filter(Assignment.state == "open") == 0)
+    )
+    return len(session.scalars(sample).all()), len(session.scalars(finished).all())

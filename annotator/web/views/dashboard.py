@@ -1,0 +1,28 @@
+"""The lead's dashboard, and what other pages show of the study."""
+
+from flask import Blueprint, render_template
+
+from annotator.services.backups import backup_state
+from annotator.services.dashboard import Setup, read_dashboard, setup_under_way
+from annotator.services.notices import Notices, notices_for
+from annotator.web.access import leads, me, project
+
+blueprint = Blueprint("dashboard", __name__)
+
+
+@blueprint.get("/dashboard")
+@leads
+def index() -> str:
+    return render_template(
+        "study/dashboard.html", board=read_dashboard(project()), backups=backup_state(project())
+    )
+
+
+@blueprint.app_template_global()
+def study_setup() -> Setup | None:
+    return setup_under_way(project())
+
+
+@blueprint.app_template_global()
+def study_notices() -> Notices:
+    return notices_for(project(), me())

@@ -1,0 +1,56 @@
+"""Setting papers apart for practice or a pilot, and opening papers for discussion."""
+
+from flask import Blueprint, abort, flash, render_template, request
+from flask.typing import ResponseReturnValue
+
+from annotator.domain.snapshot import Purpose
+from annotator.services import discussion, stages
+from annotator.services.plan import get_plan
+from annotator.web.access import leads, project
+from annotator.web.addresses import back
+
+blueprint = Blueprint("pilots", __name__, url_prefix="/plan")
+
+_PURPOSES: dict[Purpose, str] = {
+    "practice": "is now a practice paper.",
+    "pilot": "is now a pilot paper.",
+    "corpus": "now counts in the corpus, like any other paper.",
+}
+
+
+@blueprint.get("/pilot")
+@leads
+def index() -> str:
+    return render_template(
+        "study/pilots.html", pilots=stages.list_pilots(project()), plan=get_plan(project())
+    )
+
+
+@blueprint.post("/purpose")
+@leads
+def set_purpose() -> ResponseReturnValue:
+    key = request.form["paper"]
+    purpose = next((each for each in _PURPOSES if each == request.form["purpose"]), None)
+    if purpose is None:
+        abort(400)
+    warnings = stages.set_purpose(project(), [key], purpose)
+    flash(f"{key} {_PURPOSES[purpose]}", "good")
+    for warning in warnings:
+        flash(warning, "warning")
+    return back()
+
+
+@blueprint.post("/discussion/open")
+@leads
+def open_discussion() -> ResponseReturnValue:
+    discussion.open_discussion(project(), request.form["paper"], request.form["scheme"])
+    flash("Those who labelled the paper now find it under My work, with all labels.", "good")
+    return back()
+
+
+@blueprint.post("/discussion/close")
+@leads
+def close_discussion() -> ResponseReturnValue:
+    discussion.close_discussion(project(), request.form["paper"], request.form["scheme"])
+    flash("The discussion is closed.", "good")
+    return back()

@@ -1,0 +1,129 @@
+"""Editing schemes and guidelines. A form that cannot be saved comes back as it was filled in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from annotator.domain.errors import UserError
+from annotator.domain.scheme import LABEL_KEYS, Category
+from annotator.domain.scheme_edits import Draft
+from annotator.services import scheme_editing as editing
+from annotator.services.config import read_text
+from annotator.services.scheme_files import file_of
+from annotator.services.schemes import get_scheme, parsed_scheme
+from annotator.storage.tables.schemes import VersionKind
+from annotator.web.access import leads, me, project
+from annotator.web.guideline import guideline_html
+
+blueprint = Blueprint("scheme_editing", __name__, url_prefix="/schemes/<name>/edit")
+
+_WORDS = ("name", "title", "description", "key", "colour", "evidence")
+_LISTS = ("examples", "cues", "aliases")
+
+
+@blueprint.route("/label", methods=["GET", "POST"])
+@leads
+def label(name: str) -> ResponseReturnValue:
+    """With no `id`, a new one."""
+    base = editing.get_version(project(), name, "scheme").number
+    draft = editing.draft_of(project(), name, base)
+    old = draft.label(request.args["id"]) if "id" in request.args else None
+    error = None
+    if request.method == "POST":
+        try:
+            fates = _edit(draft, old)
+            return _propose(name, draft.text, base, fates)
+        except UserError as problem:
+            error = problem
+    shown = old or Category.model_validate({"name": "New"} | draft.unused())
+    page = {"scheme": draft.scheme, "label": shown, "is_new": old is None, "keys": LABEL_KEYS}
+    return render_template("schemes/label.html", error=error, **page), 400 if error else 200
+
+
+def _edit(draft: Draft, old: Category | None) -> dict[str, str | None]:
+    """Do what the form asks. Gives the fates to offer first for the label's uses."""
+    form, action = request.form, request.form.get("action")
+    if old is None:
+        draft.add(*_fields(draft))
+    elif action == "merge":
+        draft.remove(old.id, form["heir"])
+        return {old.id: form["heir"]}
+    elif action == "split":
+        draft.split(old.id, _lines("parts"))
+        return {old.id: None}
+    elif action == "remove":
+        draft.remove(old.id)
+    else:
+        draft.change(old.id, *_fields(draft))
+    return {}
+
+
+def _fields(draft: Draft) -> tuple[dict[str, Any], dict[str, str]]:
+    fields: dict[str, Any] = {key: " ".join(request.form[key].split()) for key in _WORDS}
+    groups = {key: request.form.get(f"group:{key}", "").strip() for key in draft.scheme.groupings}
+    return fields | {key: _lines(key) for key in _LISTS}, groups
+
+
+def _lines(field: str) -> list[str]:
+    return [line.strip() for line in request.form.get(field, "").splitlines() if line.strip()]
+
+
+@blueprint.route("/<any(scheme, guideline):kind>", methods=["GET", "POST"])
+@leads
+def text(name: str, kind: VersionKind) -> ResponseReturnValue:
+    """The whole text: the latest version's, that of `version`, or with `file` the file's."""
+    base = editing.get_version(project(), name, kind).number
+    error = None
+    if request.method == "GET":
+        typed = _starting_text(name, kind)
+    else:
+        typed, began = request.form["text"], request.form.get("base", 0, type=int)
+        try:
+            if "preview" in request.form:
+                base = began
+            elif kind == "scheme":
+                return _propose(name, typed, began, {})
+            else:
+                notes = editing.save_guideline(project(), me(), name, typed, began)
+                return _saved(notes, "schemes.guideline", name)
+        except editing.OvertakenError as problem:
+            error = f"{problem} Look at what it changed. Saving again puts your text in its place."
+        except UserError as problem:
+            error, base = str(problem), began
+    previewed = "preview" in request.form and len(typed) <= editing.LONGEST_FILE
+    return render_template(
+        "schemes/text.html",
+        scheme=get_scheme(project(), name),
+        preview=guideline_html(typed) if previewed else None,
+        **{"kind": kind, "text": typed, "base": base, "error": error},
+    ), 400 if error else 200
+
+
+def _starting_text(name: str, kind: VersionKind) -> str:
+    if "file" in request.args and (file := file_of(project(), name, kind)).is_file():
+        return read_text(file)
+    return editing.get_version(project(), name, kind, request.args.get("version", type=int)).text
+
+
+def _propose(
+    name: str, text: str, base: int, offered: Mapping[str, str | None]
+) -> ResponseReturnValue:
+    """Save a scheme, but first ask what becomes of labels in use that it takes out or splits."""
+    uses = editing.open_questions(project(), name, text, offered)
+    answers = {use.label.id: request.form.get(f"fate:{use.label.id}") for use in uses}
+    answers |= {key[5:]: heir for key, heir in request.form.items() if key.startswith("fate:")}
+    if None in answers.values():
+        page = {"uses": uses, "text": text, "base": base, "offered": offered}
+        return render_template("schemes/fates.html", scheme=parsed_scheme(name, text), **page)
+    fates = {old: heir or None for old, heir in answers.items()}
+    notes = editing.save_scheme(project(), me(), name, text, base, fates)
+    return _saved(notes, "schemes.labels", name)
+
+
+def _saved(notes: list[str], route: str, name: str) -> ResponseReturnValue:
+    flash("Saved. Annotators are shown what has changed.", "good")
+    for note in notes:
+        flash(note, "warning")
+    return redirect(url_for(route, name=name), 303)

@@ -1,5 +1,6 @@
 """The list of commands. Each is imported only when it runs, so that help is quick."""
 
+import gc
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
@@ -30,11 +31,17 @@ COMMANDS = {
     "index": ("exploring:index", "List the cited works, or write them as a table."),
     "map": ("exploring:map_", "Draw a paper's citation map as SVG."),
     "summary": ("exploring:summary", "Give a paper's aim, contrasts and basis."),
+    "release": ("release:release", "Freeze a corpus with its data card, to publish."),
+    "rebuild": ("rebuild:rebuild", "Put the text back into an export that has none."),
+    "metadata": ("metadata:metadata", "Set papers' DOI, licence and other facts from a table."),
     "status": ("project:status", "Show the project's progress."),
     "doctor": ("upkeep:doctor", "Check the project's health."),
     "backup": ("upkeep:backup", "Write the whole project to one file."),
     "restore": ("upkeep:restore", "Make a project from a backup."),
 }
+
+# At Python's default, looking for garbage among newly loaded libraries slows every start.
+_OBJECTS_A_COLLECTION = 20_000
 
 
 class _Commands(click.Group):
@@ -44,6 +51,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         command: click.Command = resolve_name(f"annotator.cli.{COMMANDS[cmd_name][0]}")
         return command
 

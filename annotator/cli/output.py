@@ -30,4 +30,6 @@ def chosen_format(given: str | None, output: Path | None, names: Sequence[str]) 
     for name in names:
         if FORMATS[name].is_table and output.suffix.lower() == FORMATS[name].suffix:
             return name
-    raise click.UsageError(f"Say which --format to write: {', '.join(names)}.")
+    if output.is_dir() and not output.suffix:
+        return "jsonl"
+    raise click.UsageError(f"“{output}” does not tell the format. Choose from: {', '.join(names)}.")

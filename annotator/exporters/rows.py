@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from annotator.domain.evidence import text_from
@@ -55,6 +55,15 @@ def table_of(corpus: Corpus) -> Table:
         columns = (*(name for name in columns if name not in WORDS), *CHECKS)
     columns = tuple(dict.fromkeys(columns))
     return Table(columns, (row for part in corpus.parts for row in _rows(corpus, part, columns)))
+
+
+def columns_with_text(columns: Sequence[str]) -> tuple[str, ...]:
+    """The columns of an export without text, as they are with it. Notes cannot be rebuilt."""
+    words = {"section", "text", "evidence", "title"}
+    words |= {"citation", "reference_text"} if "start" in columns else set()
+    details = (*DETAILS["gold"], *DETAILS["labels"], "split")
+    ours = [x for x in (*_PLACE, *_CITATION, *_LABEL, *details, *_PAPER) if x in {*columns, *words}]
+    return tuple(dict.fromkeys([*ours, *(name for name in columns if name not in CHECKS)]))
 
 
 def _metadata_column(key: str) -> str:

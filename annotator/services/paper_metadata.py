@@ -1,12 +1,17 @@
-"""Facts about papers, such as DOI, licence and venue."""
+"""Facts about papers, such as DOI, licence and venue, as the project has them."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.storage.tables.papers import PaperContent
+from annotator.exporters.corpus import metadata_keys
+from annotator.exporters.rows import Row, Table
+from annotator.storage.tables.papers import PaperContent, PaperRow
+
+USUAL_KEYS = ("doi", "licence", "venue", "discipline")
 
 
 class _Metadata(BaseModel):
@@ -17,3 +22,31 @@ def stored_metadata(session: Session, paper_id: int) -> Mapping[str, str]:
     """Several times quicker than loading the paper."""
     query = select(PaperContent.json).where(PaperContent.paper_id == paper_id)
     return _Metadata.model_validate_json(session.scalars(query).one()).metadata
+
+
+def present_papers(session: Session) -> list[PaperRow]:
+    rows = session.scalars(select(PaperRow).filter_by(excluded=None))
+    return sorted(rows, key=lambda row: row.key)
+
+
+def metadata_table(session: Session, papers: Sequence[PaperRow], with_text: bool = True) -> Table:
+    """One row a paper, in the form that the lead's own table has."""
+    facts = [stored_metadata(session, paper.id) for paper in papers]
+    keys = dict.fromkeys((*USUAL_KEYS, *metadata_keys(facts, with_text)))
+    columns = tuple(dict.fromkeys(("document", "title", "authors", "year", *keys)))
+    rows: list[Row] = []
+    for paper, known in zip(papers, facts, strict=True):
+        row: Row = {**known, "document": paper.key, "title": paper.title, "year": paper.year}
+        row["authors"] = "; ".join(paper.authors)
+        rows.append({name: row.get(name, "") for name in columns})
+    return Table(columns, rows)
+
+
+def value_counts(table: Table) -> dict[str, Counter[str]]:
+    """For each column that can choose among papers, how many papers have each value."""
+    counts = {name: Counter[str]() for name in table.columns[3:]}
+    for row in table.rows:
+        for name, values in counts.items():
+            if row[name]:
+                values[str(row[name])] += 1
+    return counts

@@ -23,8 +23,11 @@ from annotator.services.upkeep import keep_up
 # Each kind's function takes the project and the job, and gives the result as JSON.
 SLOW_JOBS = {
     "backup": "backups:run_backup_job",
-    "import": "imports:run_import_job",
+    "import": "uploads:run_import_job",
+    "version": "versions:run_version_job",
     "export": "exports:run_export_job",
+    "release": "release_making:run_release_job",
+    "metadata": "metadata_upload:run_metadata_job",
     "citation-index": "exploring.tables:run_table_job",
 }
 QUICK_JOBS: dict[str, str] = {

@@ -1,0 +1,43 @@
+"""`metadata`: the table of facts about papers, in and out."""
+
+from pathlib import Path
+
+import click
+
+from annotator.cli.opening import current_project
+from annotator.cli.output import chosen_format, output_option
+from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
+from annotator.exporters.registry import FORMATS, TABLE_FORMATS, write_table
+from annotator.services.metadata_upload import apply_table
+from annotator.services.paper_metadata import metadata_table, present_papers
+
+
+@click.command()
+@click.argument("table", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@output_option("Write the papers' table to this .csv, .xlsx or .jsonl file, to fill in.")
+@json_option
+def metadata(table: Path | None, output: Path | None, as_json: bool) -> None:
+    """Give papers the DOI, licence, venue or any other column of TABLE. Without it, show them.
+
+    A row names its paper under `document`, or by its DOI. An empty cell changes nothing, and a
+    lone - clears.
+    """
+    if table and output:
+        raise click.UsageError("Give either TABLE, to read, or -o, to write.")
+    project = current_project()
+    if table:
+        with progress("Storing") as advance:
+            outcome = apply_table(project, table.name, table.read_bytes(), advance)
+        print_json(outcome) if as_json else click.echo(outcome["summary"])
+        for warning in outcome["warnings"]:
+            warn(warning)
+        return
+    with project.database.read() as session:
+        known = metadata_table(session, present_papers(session))
+    if output:
+        write_table(known, FORMATS[chosen_format(None, output, TABLE_FORMATS)], output)
+        click.echo(f"Wrote {output}.", err=as_json)
+    if as_json:
+        print_json(known.rows)
+    elif not output:
+        print_table(known.columns, ([value or "" for value in row.values()] for row in known.rows))

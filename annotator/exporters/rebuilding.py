@@ -1,0 +1,185 @@
+"""Putting the words back into an export that has none, from the reader's own copies of the papers.
+
+A sentence is found by its length and checksum, so a copy need not be divided or numbered as the
+project's was. No row ever gets words that its checksum does not confirm.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from annotator.domain.paper import Paper, Unit, split_unit_id
+from annotator.exporters.rows import CHECKS, Table, checksum, columns_with_text
+
+Row = dict[str, Any]
+
+_TOKEN = re.compile(r"\w+|\S")
+_TELLING = 40  # characters; shorter sentences recur between unrelated papers
+
+
+class _Copy:
+    """One paper as a single run of text, captions and excluded sections too."""
+
+    def __init__(self, paper: Paper, wanted: Container[str]) -> None:
+        self.paper, self._wanted = paper, wanted
+        self._found: dict[tuple[int, bool], dict[str, int]] = {}
+
+    @cached_property
+    def sentences(self) -> dict[str, Unit]:
+        return {checksum(unit.text): unit for unit in self.paper.sentences}
+
+    @cached_property
+    def _sections(self) -> list[str]:
+        return [
+            " ".join(x.text or " ".join(s.text for s in x.sentences) for x in section.paragraphs)
+            for section in self.paper.sections
+        ]
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join(self._sections)
+
+    @cached_property
+    def _edges(self) -> tuple[list[int], set[int]]:
+        spans = [token.span() for token in _TOKEN.finditer(self._text)]
+        return [start for start, _ in spans], {end for _, end in spans}
+
+    def sentence(self, item: str, length: int, wanted: str) -> tuple[str, str] | None:
+        """Its text and its section's heading."""
+        namesake = self.paper.units_by_id.get(split_unit_id(item)[1])
+        is_same = namesake and checksum(namesake.sentence.text) == wanted
+        if unit := namesake if is_same else self.sentences.get(wanted):
+            return unit.sentence.text, self.paper.sections[unit.section].title
+        if (start := self._find(length, wanted, whole_words=True)) is None:
+            return None
+        return self._text[start : start + length], self._heading(start)
+
+    def lead_in(self, near: str, length: int, wanted: str) -> str | None:
+        """The text from the start of the evidence's sentence to the evidence's end."""
+        namesake = self.paper.units_by_id.get(split_unit_id(near)[1])
+        if namesake and checksum(text := namesake.sentence.text[:length]) == wanted:
+            return text
+        start = self._find(length, wanted, whole_words=False)
+        return None if start is None else self._text[start : start + length]
+
+    def _find(self, length: int, wanted: str, whole_words: bool) -> int | None:
+        """One pass over the text for each length, however many sentences have that length."""
+        if (length, whole_words) not in self._found:
+            starts, ends = self._edges
+            self._found[length, whole_words] = {
+                found: start
+                for start in starts
+                if (start + length in ends if whole_words else start + length <= len(self._text))
+                if (found := checksum(self._text[start : start + length])) in self._wanted
+            }
+        return self._found[length, whole_words].get(wanted)
+
+    def _heading(self, offset: int) -> str:
+        for section, text in zip(self.paper.sections, self._sections, strict=True):
+            if (offset := offset - len(text) - 1) < 0:
+                return section.title
+        return ""
+
+    def reference(self, row: Row) -> str:
+        """Only if the copy has this very citation, since a copy may number its list otherwise."""
+        unit = self.sentences.get(row["checksum"])
+        for each in unit.sentence.citations if unit else ():
+            same = (each.start, each.end, each.reference)
+            if same == (row["start"], row["end"], row.get("reference")) and each.reference:
+                return self.paper.references_by_id[each.reference].text
+        return ""
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """What of one paper could not be rebuilt."""
+
+    document: str
+    has_copy: bool
+    rows: int  # that the export has for it
+    missing: list[str]  # items whose sentence is not in the copy; their rows are left out
+    without_evidence: list[str]  # items that are kept, though their evidence was not found
+
+
+@dataclass
+class Rebuilding:
+    """Takes the copies one at a time. `rows` are changed in place."""
+
+    columns: Sequence[str]
+    rows: Sequence[Row]
+    _copied: set[str] = field(default_factory=set)
+
+    @cached_property
+    def _by_document(self) -> dict[str, list[Row]]:
+        found = defaultdict[str, list[Row]](list)
+        for row in self.rows:
+            found[row["document"]].append(row)
+        return dict(found)
+
+    @cached_property
+    def _signs(self) -> dict[str, set[str]]:
+        """The papers that have each DOI, and each long sentence."""
+        signs = defaultdict[str, set[str]](set)
+        for row in self.rows:
+            if row.get("doi"):
+                signs[row["doi"].casefold()].add(row["document"])
+            if row["length"] >= _TELLING:
+                signs[row["checksum"]].add(row["document"])
+        return dict(signs)
+
+    @cached_property
+    def _checksums(self) -> set[str]:
+        return {row.get(name, "") for row in self.rows for name in CHECKS[1:]}
+
+    def take(self, paper: Paper) -> None:
+        copy = _Copy(paper, self._checksums)
+        for document in self._documents_of(copy):
+            self._copied.add(document)
+            _fill(self._by_document[document], copy)
+
+    def _documents_of(self, copy: _Copy) -> set[str]:
+        """By id, by DOI, or by sharing the most sentences, so a file may have any name."""
+        shared = Counter(x for each in copy.sentences for x in self._signs.get(each, ()))
+        most = max(shared.values(), default=0)
+        return (
+            ({copy.paper.id} & self._by_document.keys())
+            | self._signs.get(copy.paper.metadata.get("doi", "").casefold(), set())
+            | {document for document, count in shared.items() if 2 * count > most}
+        )
+
+    def table(self) -> Table:
+        columns = columns_with_text(self.columns)
+        found = (row for row in self.rows if "text" in row)
+        return Table(columns, ({name: row.get(name, "") for name in columns} for row in found))
+
+    def mismatches(self) -> Iterator[Mismatch]:
+        for document, rows in self._by_document.items():
+            missing = _items(row for row in rows if "text" not in row)
+            bare = _items(row for row in rows if "text" in row and _lacks_evidence(row))
+            if missing or bare:
+                yield Mismatch(document, document in self._copied, len(rows), missing, bare)
+
+
+def _items(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(row["item"] for row in rows))
+
+
+def _lacks_evidence(row: Row) -> bool:
+    return bool(row.get("evidence_checksum")) and "evidence" not in row
+
+
+def _fill(rows: Sequence[Row], copy: _Copy) -> None:
+    for row in rows:
+        sought = (row["item"], row["length"], row["checksum"])
+        if "text" not in row and (found := copy.sentence(*sought)):
+            row["text"], row["section"] = found
+            row["title"] = copy.paper.title
+            if row.get("end") is not None:
+                row["citation"] = row["text"][row.get("start") : row["end"]]
+                row["reference_text"] = copy.reference(row)
+        near, end = row.get("evidence_item") or "", row.get("evidence_end") or 0
+        if _lacks_evidence(row) and (text := copy.lead_in(near, end, row["evidence_checksum"])):
+            row["evidence"] = text[row.get("evidence_start") :]

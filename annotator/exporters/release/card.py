@@ -1,0 +1,97 @@
+"""The files that describe a release: its data card, its manifest and its checksums."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+import yaml
+
+from annotator.domain.wording import counted
+from annotator.exporters.archive import files_under
+from annotator.exporters.release.facts import ReleaseFacts, SchemeFacts
+from annotator.exporters.release.methods import methods
+from annotator.exporters.templating import template
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)|^[#+=-]|^\d+(?=[.)] )")
+
+
+def plain(value: object) -> str:
+    """Text that Markdown shows as it is, on one line."""
+    text = " ".join(str(value).split())
+    return _MARKUP.sub(lambda x: f"{x[0]}\\" if x[0].isdigit() else f"\\{x[0]}", text)
+
+
+def data_card(release: ReleaseFacts) -> str:
+    return template("card.md").render(
+        release=release, methods=methods, plain=plain, counted=counted, summary=summary
+    )
+
+
+def summary(facts: SchemeFacts) -> str:
+    scheme, gold, figure = facts.scheme, facts.gold, "agreement not measured"
+    if agreement := facts.agreement:
+        figure = agreement.statement + ", not known to be independent" * (not agreement.independent)
+    held = f"{counted(gold.units, scheme.unit)} in {counted(gold.papers, 'paper')}"
+    return f"{scheme.title or scheme.name}: gold for {held}; {figure}."
+
+
+def describe(release: ReleaseFacts, folder: Path) -> str:
+    """Add the files to a folder that has all the others, and give the card."""
+    card = data_card(release)
+    write_text(folder / "README.md", _front_matter(release) + card)
+    write_json(folder / "manifest.json", _manifest(release))
+    sums = [f"{_sha256(folder / name)}  {name}\n" for name in files_under(folder)]
+    write_text(folder / "SHA256SUMS", "".join(sums))
+    return card
+
+
+def write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _front_matter(release: ReleaseFacts) -> str:
+    """With this, Hugging Face `datasets` loads the folder as it is."""
+    configs = [
+        {"config_name": each.scheme.name, "data_files": each.files["gold"]}
+        for each in release.schemes
+        if each.files["gold"].endswith(".jsonl") and each.gold.rows
+    ]
+    matter = {"pretty_name": release.name} | ({"configs": configs} if configs else {})
+    return f"---\n{yaml.safe_dump(matter, sort_keys=False, allow_unicode=True)}---\n\n"
+
+
+def _manifest(release: ReleaseFacts) -> dict[str, object]:
+    return {
+        "name": release.name,
+        "date": release.day,
+        "annotator_version": release.product_version,
+        "licence": release.licence or None,
+        "with_text": release.with_text,
+        "splits": release.splits,
+        "excluded_annotators": release.without_annotators,
+        "excluded_papers": release.excluded_papers,
+        "schemes": {
+            each.scheme.name: {
+                "version": each.version,
+                "guideline_version": each.guideline_version,
+                "files": each.files,
+                "gold_rule": each.rule,
+                "gold": vars(each.gold),
+                "annotators": [asdict(person) for person in each.people],
+                "methods": methods(release, each),
+            }
+            for each in release.schemes
+        },
+    }

@@ -1,0 +1,62 @@
+"""Reading a lead's table of facts about papers: one row a paper, and any columns."""
+
+import re
+from dataclasses import dataclass
+
+from annotator.domain.errors import UserError
+from annotator.importers.citations.references import year_in
+from annotator.importers.grid import Row, missing_column, read_grid
+from annotator.importers.normalise import clean
+
+CLEAR = "-"  # an empty cell changes nothing, so that a partial table loses nothing
+MOST_COLUMNS = 200
+
+_NAMES = {
+    "document": ("document_id", "paper", "paper_id", "file", "filename", "file_name", "id"),
+    "doi": (),
+    "licence": ("license",),
+    "venue": ("journal", "source_title", "publication_title", "conference"),
+    "discipline": (),
+    "title": (),
+    "authors": ("author",),
+    "year": ("publication_year",),
+}
+_DOI_PREFIX = re.compile(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Facts:
+    row: int
+    document: str  # empty when only the DOI names the paper
+    values: dict[str, str]  # by column in lower case; an empty one clears
+
+
+def read_facts(name: str, data: bytes) -> tuple[list[Facts], tuple[str, ...]]:
+    """The rows, and warnings. Raises `UserError`, with the file's name."""
+    try:
+        grid = read_grid(name, data, _NAMES)
+        if not {"document", "doi"} & grid.columns.keys():
+            raise missing_column(grid, "document", "Name each paper by its id there, or by “doi”.")
+        if len(grid.columns) > MOST_COLUMNS:
+            raise UserError(f"it has more than {MOST_COLUMNS} columns. Keep those that you need.")
+        keys = {
+            column: clean(column).lower()
+            for column, heading in grid.columns.items()
+            if column != "document" and heading.strip() and not heading.startswith("Unnamed: ")
+        }
+        return [_facts(row, keys) for row in grid.rows], grid.warnings
+    except UserError as error:
+        raise UserError(f"{name}: {error}") from error
+
+
+def _facts(row: Row, keys: dict[str, str]) -> Facts:
+    number, cells = row
+    given = {key: clean(cells.get(column, "")) for column, key in keys.items()}
+    values = {key: "" if value == CLEAR else value for key, value in given.items() if value}
+    if values.get("doi"):
+        values["doi"] = _DOI_PREFIX.sub("", values["doi"])
+    if year := values.get("year"):
+        if year_in(year) is None:
+            raise UserError(f"row {number} has “{year[:40]}” under year. Write it as 2024.")
+        values["year"] = str(year_in(year))
+    return Facts(number, clean(cells.get("document", "")), values)

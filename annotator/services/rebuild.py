@@ -1,0 +1,88 @@
+"""Rebuilding a corpus from an export without text and the reader's own copies. Needs no project."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from annotator.domain.errors import UserError
+from annotator.exporters.rebuilding import Rebuilding
+from annotator.exporters.registry import Format, write_table
+from annotator.exporters.rows import CHECKS
+from annotator.importers.batch import read_paths
+from annotator.importers.grid import Row, missing_column, read_grid, whole_number, yes_or_no
+
+_NEEDED = ("checksum", "length", "item", "document")
+_NUMBERS = (
+    "paragraph",
+    "start",
+    "end",
+    "evidence_start",
+    "evidence_end",
+    "round",
+    "year",
+    "length",
+)
+_TRUTHS = ("self", "blind", "unsure")
+_IDS = ("reference", "evidence_item")  # null, not empty, where there is none
+_OTHERS = ("label", "basis", "annotator", "how", "sentence", "kind", "split", "authors", "doi")
+_NAMES = dict.fromkeys((*_NEEDED, *CHECKS, *_NUMBERS, *_TRUTHS, *_IDS, *_OTHERS), ())
+
+
+def rebuild_corpus(
+    export: Path,
+    copies: Sequence[Path],
+    form: Format,
+    output: Path,
+    on_progress: Callable[[int, int | None], None],
+) -> dict[str, Any]:
+    """Writes the rows whose sentences were found, unless there are none, and names the rest."""
+    if output.resolve() == export.resolve():
+        raise UserError(f"{output} is the export itself. Name another file to write.")
+    rebuilding, failures, totals = _read(export), [], list[int]()
+    for done, reading in enumerate(read_paths(copies, on_total=totals.append), 1):
+        if reading.error:
+            failures.append({"file": reading.name, "cause": reading.error})
+        for document in reading.documents:
+            rebuilding.take(document.paper)
+        on_progress(done, totals[0])
+    if rebuilt := sum("text" in row for row in rebuilding.rows):
+        write_table(rebuilding.table(), form, output)
+    return {
+        "path": str(output) if rebuilt else None,
+        "rows": len(rebuilding.rows),
+        "rebuilt": rebuilt,
+        "mismatches": [asdict(each) for each in rebuilding.mismatches()],
+        "failures": failures,
+    }
+
+
+def _read(export: Path) -> Rebuilding:
+    try:
+        grid = read_grid(export.name, export.read_bytes(), _NAMES)
+        if "text" in grid.columns:
+            raise UserError("it has its text already. Give a file from `export --no-text`.")
+        for name in _NEEDED:
+            if name not in grid.columns:
+                raise missing_column(grid, name, "Give a file from `export --no-text`.")
+        columns = [name for name, heading in grid.columns.items() if heading.strip()]
+        rows = [_typed(row, columns) for row in grid.rows]
+        if not rows:
+            raise UserError("it has no rows. Check that it is the file you meant.")
+    except UserError as error:
+        raise UserError(f"{export}: {error}") from error
+    return Rebuilding(columns, rows)
+
+
+def _typed(row: Row, columns: Sequence[str]) -> dict[str, Any]:
+    values: dict[str, Any] = {name: row[1].get(name, "").strip() for name in columns}
+    for name in _NEEDED:
+        if not values[name]:
+            raise UserError(f"row {row[0]} has no {name}. Use the export as it was published.")
+    return (
+        values
+        | {name: whole_number(row, name) for name in _NUMBERS if name in values}
+        | {name: yes_or_no(row, name) for name in _TRUTHS if name in values}
+        | {name: values[name] or None for name in _IDS if name in values}
+        | {name: values[name].lower() for name in CHECKS[1:] if name in values}
+    )

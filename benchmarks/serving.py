@@ -23,6 +23,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+import annotator
 from annotator.services.backups import back_up_to
 from annotator.services.learner import is_running, last_training
 from annotator.services.project import Project
@@ -100,6 +101,7 @@ def start(bench: Bench) -> None:
             assert one.ask("/login")[0] == 200
             return time.perf_counter() - began
 
+    run(sys.executable, "-m", "compileall", *annotator.__path__)  # as installing does
     bare = median(timed(run, sys.executable, "-c", "") for _ in range(5)) / 1000
     took = median(timed(run, *ANNOTATOR, "--help") for _ in range(5)) / 1000
     show("Python, doing nothing", f"{bare:.2f} s")

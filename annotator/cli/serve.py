@@ -1,6 +1,7 @@
 """`serve` and `worker`."""
 
 import errno
+import gc
 import signal
 import socket
 import sys
@@ -15,6 +16,7 @@ from waitress.server import create_server
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import warn
 from annotator.domain.errors import UserError
+from annotator.services.disks import unsafe_place
 from annotator.services.hosts import link_to, server_address
 from annotator.services.logins import setup_link
 from annotator.services.project import Project
@@ -37,6 +39,8 @@ def serve(host: str | None, port: int | None) -> None:
     project = current_project(lenient=True)
     for problem in load_edited_files(project):
         warn(f"{problem} Its last good version stays in use.")
+    if danger := unsafe_place(project):
+        warn(danger)
 
     def greet(address: str) -> None:
         if secret := setup_link(project):
@@ -75,8 +79,15 @@ def run_server(
         address = server_address(settings.model_copy(update=bound))
         click.echo(f"Serving {project.folder} at {address} (press Ctrl+C to stop)")
         greet(address)
+        _keep_saves_quick()
         with supervised(project.folder, children):
             server.run()
+
+
+def _keep_saves_quick() -> None:
+    gc.freeze()  # collections stop every thread, and need not go through the libraries again
+    # After each statement a save waits this long for a thread that is rendering a page.
+    sys.setswitchinterval(0.0005)
 
 
 @contextmanager

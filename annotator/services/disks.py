@@ -4,6 +4,8 @@ from pathlib import Path
 
 import psutil
 
+from annotator.services.project import Project
+
 _NETWORK = ("nfs", "cifs", "smb", "afp", "afs", "webdav", "9p", "vboxsf", "ceph", "lustre", "gpfs")
 _NETWORK_FUSE = ("sshfs", "glusterfs", "rclone", "vmhgfs")
 _SYNCED = {
@@ -14,6 +16,15 @@ _SYNCED = {
     "Nextcloud": "Nextcloud",
     "Mobile Documents": "iCloud",
 }
+
+
+def unsafe_place(project: Project) -> str | None:
+    remedy = "Move the project to a local folder, and keep only its backups there."
+    if project.database.is_sqlite and is_on_network(project.data):
+        return f"The database is on a network disk, where SQLite's log does not work. {remedy}"
+    if project.database.is_sqlite and (service := synced_by(project.data)):
+        return f"{service} seems to copy this folder, which can damage a database in use. {remedy}"
+    return None
 
 
 def is_on_network(folder: Path) -> bool:

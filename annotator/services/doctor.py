@@ -14,7 +14,7 @@ from sqlalchemy.exc import DatabaseError
 
 from annotator.domain.errors import UserError
 from annotator.services.backups import backup_state, backups_folder
-from annotator.services.disks import is_on_network, synced_by
+from annotator.services.disks import unsafe_place
 from annotator.services.faults import explain_database_fault
 from annotator.services.learner import is_running, last_training
 from annotator.services.project import Project
@@ -121,15 +121,6 @@ def _disk(project: Project) -> _Said:
     yield "warning" if free < _LITTLE_SPACE else "ok", f"{free / 1e9:,.1f} GB are free."
     if warning := unsafe_place(project):
         yield "warning", warning
-
-
-def unsafe_place(project: Project) -> str | None:
-    remedy = "Move the project to a local folder, and keep only its backups there."
-    if project.database.is_sqlite and is_on_network(project.data):
-        return f"The database is on a network disk, where SQLite's log does not work. {remedy}"
-    if project.database.is_sqlite and (service := synced_by(project.data)):
-        return f"{service} seems to copy this folder, which can damage a database in use. {remedy}"
-    return None
 
 
 def _schemes(project: Project) -> _Said:

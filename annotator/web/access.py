@@ -1,11 +1,13 @@
 """Who may reach which route. A route that declares no permission is closed to everyone."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Literal, TypeVar, cast
 
 from flask import Flask, Request, abort, current_app, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user
-from flask_wtf import CSRFProtect
+from flask_wtf.csrf import CSRFError, CSRFProtect, validate_csrf
+from wtforms import ValidationError
 
 from annotator.domain.errors import ForbiddenError
 from annotator.services.logins import user_for_api_token, user_for_login_key
@@ -44,7 +46,7 @@ def me() -> User:
 
 
 def visitor() -> User | None:
-    return me() if current_user.is_authenticated else None
+    return cast(User | None, getattr(current_user, "user", None))
 
 
 def log_in(user: User) -> None:
@@ -69,6 +71,14 @@ def guard(app: Flask) -> None:
     logins.request_loader(_from_token)
     csrf = CSRFProtect(app)
 
+    @lru_cache(maxsize=256)
+    def check_pair(_in_cookie: str | None, in_header: str) -> None:
+        """A pair that passed once always will, since tokens do not expire. Failures raise."""
+        try:
+            validate_csrf(in_header)
+        except ValidationError as error:
+            raise CSRFError(str(error)) from None
+
     @app.before_request
     def check() -> None:
         if request.endpoint in (None, "static"):
@@ -79,7 +89,11 @@ def guard(app: Flask) -> None:
         if permission is None or (permission == "lead" and not me().is_lead):
             raise ForbiddenError("Only the project's lead can do this.")
         # Another site cannot make a browser send a bearer token, so those need no CSRF token.
-        if _bearer(request) is None:
+        if request.method in ("GET", "HEAD", "OPTIONS") or _bearer(request) is not None:
+            return
+        if token := request.headers.get("X-CSRFToken"):
+            check_pair(session.get("csrf_token"), token)
+        else:
             csrf.protect()
 
 

@@ -6,9 +6,11 @@ import click
 
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import scheme_option, warn
-from annotator.services import assignments, logins, tokens
+from annotator.domain.text import decode
+from annotator.services import assignments, logins, membership, tokens
 from annotator.services.hosts import link_to, server_address
 from annotator.services.project import Project
+from annotator.services.pseudonyms import replace_name
 from annotator.storage.tables.people import Role
 
 _password_option = click.option(
@@ -59,6 +61,35 @@ def revoke(name: str) -> None:
     click.echo(f"Revoked: {tokens.revoke_tokens(current_project(lenient=True), name)}.")
 
 
+@user.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Log a person out for good. Their labels stay, and `bring-back` undoes it."""
+    moved = membership.remove(current_project(lenient=True), name)
+    click.echo(f"Removed {name}. Unfinished papers that went to others: {moved}.")
+
+
+@user.command()
+@click.argument("name")
+def bring_back(name: str) -> None:
+    """Undo a person's removal."""
+    membership.bring_back(current_project(lenient=True), name)
+    click.echo(f"{name} is back.")
+
+
+@user.command()
+@click.argument("name")
+@click.argument("pseudonym")
+def rename(name: str, pseudonym: str) -> None:
+    """Replace a person's name everywhere, and list what still holds the old one."""
+    traces = replace_name(current_project(), name, pseudonym)
+    click.echo(f"{name} is now {pseudonym}, and logs in with that name.")
+    if traces.by_place():
+        click.echo("The old name still stands in these places.")
+    for place, found in traces.by_place().items():
+        click.echo("\n  ".join([f"{place}:", *found]))
+
+
 @click.command()
 @click.argument("papers", metavar="PAPER...", nargs=-1, required=True)
 @click.option("--to", "name", required=True, metavar="NAME", help="Who labels them.")
@@ -73,7 +104,8 @@ def assign(papers: tuple[str, ...], name: str, scheme: str, blind: bool | None) 
 
 
 def _read_password() -> str:
-    return sys.stdin.readline().rstrip("\r\n")
+    """As bytes, so that the password does not depend on the terminal's locale."""
+    return decode(sys.stdin.buffer.readline()).rstrip("\r\n")
 
 
 def _link(project: Project, secret: str) -> str:

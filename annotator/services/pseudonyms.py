@@ -1,0 +1,106 @@
+"""Replacing a person's name, and saying where the old one still stands.
+
+Everything that Annotator writes takes names from the one row of each person. What people typed,
+and files that were made earlier, are never rewritten: a name may also be an ordinary word.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.wording import counted
+from annotator.services import jobs
+from annotator.services.backups import backup_state
+from annotator.services.people import set_name, user_by_id, user_named
+from annotator.services.project import Project
+from annotator.services.releases import releases_naming
+from annotator.services.schemes import mark_changed
+from annotator.storage.tables.labels import Assignment, Decision, Event
+from annotator.storage.tables.mending import Mend
+from annotator.storage.tables.papers import OriginalFile
+from annotator.storage.tables.people import User
+from annotator.storage.tables.questions import UnitQuestion
+from annotator.storage.tables.schemes import Version
+
+_TYPED = {
+    "note": [Event.note, Mend.note],
+    "question": [UnitQuestion.text],
+    "answer": [UnitQuestion.answer, Mend.answer],
+    "adjudicator's reason": [Decision.reason],
+    "scheme or guideline version": [Version.text],
+}
+
+
+@dataclass(frozen=True)
+class Traces:
+    """Where the old name still stands, or may."""
+
+    releases: list[str]
+    backups: list[str]
+    exports: list[str]
+    texts: list[str]
+
+    def by_place(self) -> dict[str, list[str]]:
+        places = {
+            "Releases, which can be withdrawn": self.releases,
+            "Backups made since the person was added": self.backups,
+            "Exports made since then, which may hold it": self.exports,
+            "Text that people wrote or brought in": self.texts,
+        }
+        return {place: found for place, found in places.items() if found}
+
+
+def get_person(project: Project, user_id: int) -> User:
+    with project.database.read() as session:
+        return user_by_id(session, user_id)
+
+
+def replace_name(project: Project, name: str, pseudonym: str) -> Traces:
+    """The person logs in with the pseudonym from now on. The old name is not kept."""
+    with project.database.write() as session:
+        user = user_named(session, name)
+        name = user.name
+        set_name(session, user, pseudonym)
+        if user.name == name:
+            raise UserError(f"That is already the name of {name}. Give another.")
+        jobs.forget_finished(session)  # reports and downloads hold names
+        mark_changed(session)
+    with project.database.read() as session:
+        texts = _texts_naming(session, user, name)
+    state = backup_state(project)
+    since = user.created_at.replace(microsecond=0)  # a backup's name has whole seconds
+    return Traces(
+        releases_naming(project, name),
+        [str(each.path) for each in state.kept if each.at >= since]
+        + [each.where for each in state.copies if each.at >= since],
+        [
+            str(path)
+            for path in sorted((project.folder / "exports").glob("[!.]*"))
+            if path.name != "README.md"
+            and datetime.fromtimestamp(path.stat().st_mtime, UTC) >= since
+        ],
+        texts,
+    )
+
+
+def _texts_naming(session: Session, user: User, name: str) -> list[str]:
+    names = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE).search
+    counts = {
+        noun: sum(
+            bool(names(text))
+            for column in columns
+            for text in session.scalars(select(column).where(column != ""))
+        )
+        for noun, columns in _TYPED.items()
+    }
+    imported = select(Assignment.paper_id).filter_by(user_id=user.id, kind="imported")
+    originals = select(OriginalFile.data).where(OriginalFile.paper_id.in_(imported))
+    counts["imported file"] = sum(
+        bool(names(data.decode(errors="replace")))
+        for data in session.scalars(originals.execution_options(yield_per=1))
+    )
+    return [counted(count, noun) for noun, count in counts.items() if count]

@@ -1,40 +1,38 @@
 """Bringing files into a project. Each paper is stored whole, with its labels, or not at all."""
 
 import os
-import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document, ImportedLabel, Reading
 from annotator.domain.errors import UserError
-from annotator.domain.matching import checksum, identity_hashes, same_units, sentence_hashes
-from annotator.domain.paper import Paper, UnitKind, unit_kind
+from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import Scheme
 from annotator.importers.batch import read_paths
-from annotator.services import jobs
-from annotator.services.imported_labels import ImportOptions, choose_schemes, store_labels
-from annotator.services.people import check_name
+from annotator.services.courtesy import courteous_write
+from annotator.services.imported_labels import store_labels
+from annotator.services.imported_papers import add_paper, match_units, stored_already
+from annotator.services.label_mapping import ImportOptions, check_options, choose_schemes
+from annotator.services.papers import concerns
 from annotator.services.plan import follow_plan
 from annotator.services.project import Project
-from annotator.services.schemes import get_scheme, list_schemes, mark_changed
-from annotator.storage.papers import load_paper, store_paper
-from annotator.storage.tables.jobs import Job
-from annotator.storage.tables.papers import Fingerprint, OriginalFile, PaperRow
+from annotator.services.schemes import list_schemes, mark_changed
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.papers import PaperRow
 
-_SHARED_SENTENCES = 0.3  # of a paper's sketch, to make it a likely duplicate
+_MOST_PARSERS = 4  # more would only wait for the one process that stores
 
 _NOTES = {
     "ownerless": "{:,} labels were left out because they have no owner. Import the file again "
     "as gold (--gold) or as a person's (--as NAME) to add them.",
     "other_kind": "{:,} labels were left out because they belong in another scheme. "
     "Import the file again with that scheme to add them.",
+    "unwanted": "{:,} labels were left out, as you asked.",
     "unmatched": "{:,} labels were left out because their units have since been changed.",
     "differing": "{:,} labels differ from those already stored, which were kept.",
     "named": "{:,} labels name their annotator, and were stored as that person's.",
@@ -44,7 +42,6 @@ _NOTES = {
 @dataclass
 class ImportedPaper:
     id: str
-    row_id: int
     title: str
     new: bool
     sentences: int
@@ -58,6 +55,12 @@ class ImportReport:
     papers: list[ImportedPaper] = field(default_factory=list)
     failures: list[dict[str, str]] = field(default_factory=list)  # each a file and its cause
     counts: Counter[str] = field(default_factory=Counter)
+    # Labels that other options would let in, as the files spell them.
+    left_out: dict[UnitKind, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def leave_out(self, labels: Iterable[ImportedLabel]) -> None:
+        for label in labels:
+            self.left_out[unit_kind(label.unit)][label.label] += 1
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -65,6 +68,8 @@ class ImportReport:
             "new_papers": sum(paper.new for paper in self.papers),
             "gold": self.counts["gold"],
             "labels": self.counts["labels"],
+            "ownerless": self.counts["ownerless"],
+            "left_out": {kind: dict(each.most_common()) for kind, each in self.left_out.items()},
             "notes": [text.format(self.counts[n]) for n, text in _NOTES.items() if self.counts[n]],
             "failures": self.failures,
         }
@@ -76,146 +81,82 @@ def import_paths(
     options: ImportOptions | None = None,
     on_progress: Callable[[int, int | None], None] = lambda done, total: None,
 ) -> ImportReport:
-    """A bad file is reported with its cause, and the others still come in."""
-    totals: list[int] = []
+    """A bad file is reported with its cause, and the others still come in.
+
+    Progress counts papers. A file counts as one until it is found to hold more.
+    """
+    options, done, total = options or ImportOptions(), 0, 0
+
+    def advance(more_done: int = 1, more_to_do: int = 0) -> None:
+        nonlocal done, total
+        done, total = done + more_done, total + more_to_do
+        on_progress(done, total)
 
     def readings() -> Iterator[Reading]:
-        for done, reading in enumerate(read_paths(paths, on_total=totals.append), 1):
+        parsers = min(max((os.cpu_count() or 1) - 1, 1), _MOST_PARSERS)
+        for reading in read_paths(
+            paths, processes=parsers, on_total=lambda n: advance(0, n), offsets=options.offsets
+        ):
+            advance(0, max(len(reading.documents) - 1, 0))
             yield reading
-            on_progress(done, totals[0])
 
-    return import_readings(project, readings(), options)
+    return import_readings(project, readings(), options, advance)
 
 
 def import_readings(
-    project: Project, readings: Iterable[Reading], options: ImportOptions | None = None
+    project: Project,
+    readings: Iterable[Reading],
+    options: ImportOptions | None = None,
+    on_done: Callable[[int], None] = lambda papers: None,
 ) -> ImportReport:
-    options = options or ImportOptions()
-    _check_options(project, options)
-    schemes, report = list_schemes(project), ImportReport()
+    options, schemes, report = options or ImportOptions(), list_schemes(project), ImportReport()
+    check_options(options, schemes)
     for reading in readings:
+        labels = [label for document in reading.documents for label in document.labels]
         try:
-            _import_reading(project, reading, schemes, options, report)
+            if reading.error:
+                raise UserError(reading.error)
+            chosen = choose_schemes(labels, schemes, options)
         except UserError as error:
             report.failures.append({"file": reading.name, "cause": str(error)})
+            report.leave_out(labels)
+            on_done(len(reading.documents) or 1)
+            continue
+        for document in reading.documents:
+            try:
+                _import_document(project, document, chosen, options, report)
+            except UserError as error:
+                cause = f"{document.paper.id} was not stored. {error}"
+                report.failures.append({"file": reading.name, "cause": cause})
+            on_done(1)
     follow_plan(project)
     return report
 
 
-def run_import_job(project: Project, job: Job) -> dict[str, Any]:
-    """Import a browser's upload."""
-    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
-        for name in jobs.file_names(project, job):
-            jobs.save_file(project, job, name, Path(scratch, *PurePosixPath(name).parts))
-        paths, options = sorted(Path(scratch).iterdir()), ImportOptions(**job.arguments)
-        report = import_paths(project, paths, options, jobs.progress_of(project, job))
-    jobs.drop_files(project, job)
-    for failure in report.failures:
-        failure["file"] = failure["file"].removeprefix(scratch + os.sep)
-    return report.as_json()
-
-
-def _check_options(project: Project, options: ImportOptions) -> None:
-    if options.gold and options.owner:
-        raise UserError("Labels are either gold or one person's. Choose one of the two.")
-    if options.owner is not None:
-        check_name(options.owner)
-    if options.scheme:
-        get_scheme(project, options.scheme)
-
-
-def _import_reading(
+def _import_document(
     project: Project,
-    reading: Reading,
-    schemes: Sequence[Scheme],
+    document: Document,
+    schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
     report: ImportReport,
 ) -> None:
-    if reading.error:
-        raise UserError(reading.error)
-    labels = [label for document in reading.documents for label in document.labels]
-    chosen = choose_schemes(labels, schemes, options)
-    for document in reading.documents:
-        with project.database.write() as session:
-            row = _stored_already(session, document)
-            new = row is None
-            row = row or _add_paper(session, document, options)
-            counts = _add_labels(session, row, document, chosen, options)
-            if new or counts["gold"]:
-                mark_changed(session)
-        report.counts += counts
-        report.papers.append(
-            ImportedPaper(
-                row.key,
-                row.id,
-                row.title,
-                new,
-                row.sentences,
-                row.citations,
-                row.references,
-                row.warnings,
-            )
+    with courteous_write(project) as session:
+        row = stored_already(session, document)
+        new = row is None
+        row = row or add_paper(session, document, options.training_only)
+        counts, left_out = _add_labels(session, row, document, schemes, options)
+        if new or counts["gold"]:
+            mark_changed(session)
+        warnings = concerns(session, [row])[row.id]
+    if row.excluded is not None:
+        warnings = [f"It is excluded ({row.excluded}), and can be restored on its page."]
+    report.counts += counts
+    report.leave_out(left_out)
+    report.papers.append(
+        ImportedPaper(
+            row.key, row.title, new, row.sentences, row.citations, row.references, warnings
         )
-
-
-def _checksum(document: Document) -> str:
-    """A table's documents are often a sentence or two, so only under one id are they the same."""
-    paper = document.paper
-    spans = [(unit.position, unit.text) for unit in paper.citations]
-    return checksum(paper, "" if document.original else repr((paper.id, spans)))
-
-
-def _stored_already(session: Session, document: Document) -> PaperRow | None:
-    """The paper with this content, or the one of this id that has all of a table's units."""
-    paper = document.paper
-    if same := session.scalars(select(PaperRow).filter_by(checksum=_checksum(document))).first():
-        return same
-    namesake = session.scalars(select(PaperRow).filter_by(key=paper.id)).first()
-    if namesake and document.original is None:
-        matches = same_units(paper, load_paper(session, namesake.id))
-        return namesake if len(matches) == len(paper.units_by_id) else None
-    return None
-
-
-def _add_paper(session: Session, document: Document, options: ImportOptions) -> PaperRow:
-    paper, warnings = document.paper, list(document.warnings)
-    key = _free_key(session, paper.id)
-    if key != paper.id:
-        warnings.append(f"Another paper already has the id {paper.id}.")
-    identity, sketch = identity_hashes(paper), sentence_hashes(paper)
-    twin = _likely_duplicate(session, identity, sketch)
-    if twin:
-        warnings.append(f"It is likely a duplicate of {twin.key}.")
-    row = PaperRow(
-        key=key,
-        checksum=_checksum(document),
-        family=twin.family if twin else key,
-        format=document.format,
-        warnings=warnings,
-        purpose="training" if options.training_only else "corpus",
     )
-    store_paper(session, row, replace(paper, id=key))
-    session.add_all(Fingerprint(hash=each, paper_id=row.id) for each in identity | sketch)
-    if original := document.original:
-        session.add(OriginalFile(paper_id=row.id, name=original.name, data=original.data))
-    return row
-
-
-def _free_key(session: Session, wanted: str) -> str:
-    keys = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-    return next(key for key in keys if not session.scalar(select(PaperRow.id).filter_by(key=key)))
-
-
-def _likely_duplicate(session: Session, identity: set[int], sketch: set[int]) -> PaperRow | None:
-    shared: Counter[int] = Counter()
-    for found in session.scalars(
-        select(Fingerprint).where(Fingerprint.hash.in_(identity | sketch))
-    ):
-        shared[found.paper_id] += len(sketch) + 2 if found.hash in identity else 1
-    for paper_id, number in shared.most_common(1):
-        if number >= max(2, _SHARED_SENTENCES * len(sketch)):
-            return session.get(PaperRow, paper_id)
-    return None
 
 
 def _add_labels(
@@ -224,17 +165,19 @@ def _add_labels(
     document: Document,
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
-) -> Counter[str]:
+) -> tuple[Counter[str], list[ImportedLabel]]:
+    """Gives what became of the labels, and those that other options would let in."""
+    counts, left_out = Counter[str](), list[ImportedLabel]()
     if not document.labels:
-        return Counter()
-    stored: Paper = load_paper(session, row.id)
-    matches, counts = same_units(document.paper, stored), Counter[str]()
+        return counts, left_out
+    matches = match_units(session, row, document)
     usable: dict[UnitKind, list[ImportedLabel]] = {kind: [] for kind in schemes}
     for label in document.labels:
-        if not options.owns(label):
-            counts["ownerless"] += 1
-        elif unit_kind(label.unit) not in schemes:
-            counts["other_kind"] += 1
+        if options.leaves_out(label.label):
+            counts["unwanted"] += 1
+        elif not options.owns(label) or unit_kind(label.unit) not in schemes:
+            counts["other_kind" if options.owns(label) else "ownerless"] += 1
+            left_out.append(label)
         elif label.unit not in matches:
             counts["unmatched"] += 1
         else:
@@ -244,6 +187,7 @@ def _add_labels(
             )
             moved = replace(label, unit=matches[label.unit], evidence=evidence)
             usable[unit_kind(label.unit)].append(moved)
+    stored = load_paper(session, row.id)
     for kind, labels in usable.items():
         counts += store_labels(session, row, stored, labels, schemes[kind], options)
-    return counts
+    return counts, left_out

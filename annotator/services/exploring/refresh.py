@@ -25,6 +25,7 @@ from annotator.exploring.mentions import Mention, find_mentions
 from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.exploring.words import concordance, words_of
 from annotator.exploring.works import itself, match_works
+from annotator.services.courtesy import courteous_write
 from annotator.services.exploring import arrays
 from annotator.services.exploring.verdicts import shared_verdicts
 from annotator.services.project import Project
@@ -157,7 +158,7 @@ def _refresh_paper(project: Project, paper_id: int, stamps: Stamps) -> None:
         rows = _label_rows(session, row)
         if session.scalar(select(Outline.revision).filter_by(paper_id=row.id)) != row.revision:
             rows |= _text_rows(row, load_paper(session, row.id), stamped)
-    with project.database.write() as session:
+    with courteous_write(project) as session:
         for table, values in rows.items():
             session.execute(delete(table).filter_by(paper_id=paper_id))
             if values:

@@ -9,7 +9,7 @@ from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, format_option, output_option
 from annotator.cli.terminal import json_option, print_json, print_table, progress
 from annotator.domain.wording import counted
-from annotator.exploring.map_drawing import DEFAULT_CARDS, draw_map
+from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.meanings import choose
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
 from annotator.exporters.destination import whole_file
@@ -119,16 +119,11 @@ def index(
 @click.command("map")
 @click.argument("paper")
 @_scheme_option
-@click.option(
-    "--sentences",
-    default=DEFAULT_CARDS,
-    type=click.IntRange(0),
-    help="How many links show their sentence.",
-)
+@click.option("--sentences", type=click.IntRange(0), help="How many links show their sentence.")
 @output_option("The SVG file. The default is in exports/, or none with --json.")
 @json_option
 def map_(
-    paper: str, scheme: str | None, sentences: int, output: Path | None, as_json: bool
+    paper: str, scheme: str | None, sentences: int | None, output: Path | None, as_json: bool
 ) -> None:
     """Draw PAPER among the works that it cites and the project's papers that cite it."""
     project = _fresh_project()

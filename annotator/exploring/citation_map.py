@@ -23,6 +23,11 @@ class Link:
         return short_name(self.other)
 
     @property
+    def numbered_name(self) -> str:
+        """With the number by which the quoted sentence cites it, in a style that has numbers."""
+        return f"[{self.other.label}] {self.name}" if self.other.label.isdigit() else self.name
+
+    @property
     def best(self) -> Mention:
         return self.mentions[0]
 
@@ -42,6 +47,10 @@ class CitationMap:
     cited_by: tuple[Link, ...]
     uncited: int  # references with no citation in the text
     unresolved: int  # citations with no reference
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return self.cited_by + self.cites
 
 
 def link(citing: str, other: Reference, mentions: Iterable[Mention]) -> Link:

@@ -19,7 +19,7 @@ from annotator.exploring.works import short_name
 Element = etree._Element
 Address = Callable[[Link], str]
 
-DEFAULT_CARDS = 10
+_CARDS, _CARDS_IF_ALL = 10, 16
 
 _SVG = "http://www.w3.org/2000/svg"
 _WIDTH, _MARGIN, _MIDDLE = 1600, 36, 800
@@ -38,7 +38,7 @@ _COLOURS: dict[Stance, str] = {
 _HEADS: dict[Stance, str] = {
     "contrastive": "M8 0h4v16H8z",
     "continuative": "M0 2l12 6-12 6z",
-    "neutral": "M5 8a3.500 3.500 0 1 0 7 0a3.500 3.500 0 1 0-7 0z",
+    "neutral": "M5 8a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z",
 }
 _DASHES = "6 4"
 _SOURCES = {"gold": "gold", "own": "your label", "model": "model"}
@@ -88,13 +88,18 @@ def _stacked(cards: Sequence[_Card]) -> int:
 
 
 def _key_links(citations: CitationMap, most: int) -> set[int]:
-    """Each direction and stance takes its turn, and neutral links get what room is left."""
-    turns = {}
+    """Each direction and stance takes its turn. Neutral links get what room is left, and after
+    them come links whose sentence another already shows."""
+    turns, shown = {}, set()
     for links in (citations.cited_by, citations.cites):
         for stance in STANCES:
             alike = sorted((each for each in links if each.stance == stance), key=importance)
-            for turn, each in enumerate(alike):
-                turns[id(each)] = (stance == "neutral", turn, importance(each))
+            before = len(shown)
+            for each in alike:
+                sentence = (each.citing, each.best.quote.sentence)
+                turn = len(shown) - before
+                turns[id(each)] = (sentence in shown, stance == "neutral", turn, importance(each))
+                shown.add(sentence)
     return set(sorted(turns, key=lambda each: turns[each])[:most])
 
 
@@ -192,7 +197,7 @@ class _Drawing:
         note = " · ".join([_basis(link), *["self"] * link.is_self, *times])
         note = shorten(note, 13, _CARD / 2)
         room = _CARD - 3 * _PADDING - width(note, 13)
-        name = shorten(link.name, 17, room, bold=True)
+        name = shorten(link.numbered_name, 17, room, bold=True)
         ink = _INK if link.stance == "neutral" else colour
         left, right = x + _PADDING, x + _CARD - _PADDING
         _add(node, "text", name, x=left, y=y + 26, font_size=17, font_weight="bold", fill=ink)
@@ -218,9 +223,8 @@ class _Drawing:
                 root, near, far = centre[0], top + side.names_height - _FAN, levels[0]
             else:
                 root, near, far = centre[1], rows_top, levels[-1]
-            bend = (cards_edge + near) / 2
             path = f"M{trunk} {root}V{cards_edge}C{trunk} {near:.0f} {x:.0f} {cards_edge:.0f} "
-            path += f"{x:.0f} {near + (near - bend) * 0:.0f}V{far}"
+            path += f"{x:.0f} {near:.0f}V{far}"
             _add(self.lines, "path", d=path, stroke="#b9bcc2", stroke_width=1)
             for link, y in zip(column, levels, strict=True):
                 ends = (x + 26, x + 1) if side.incoming else (x, x + 26)
@@ -270,9 +274,8 @@ class _Drawing:
             _add(self.front, "text", text, x=x + 50, y=y + 5, font_size=15)
             x += 80 + width(text, 15)
         hint = "A link ends at the cited work."
-        _add(self.front, "text", hint, x=_WIDTH - _MARGIN, y=y + 5, font_size=14, fill=_QUIET).set(
-            "text-anchor", "end"
-        )
+        look = {"font_size": 14, "fill": _QUIET, "text_anchor": "end"}
+        _add(self.front, "text", hint, x=_WIDTH - _MARGIN, y=y + 5, **look)
 
     def finish(self, title: str, height: float) -> str:
         self.title.text = writable(title)
@@ -288,10 +291,15 @@ def _basis(link: Link) -> str:
     return f"{basis.label} · {_SOURCES[basis.source]}" if basis else "unlabelled"
 
 
+def usual_cards(citations: CitationMap) -> int:
+    return len(citations.links) if len(citations.links) <= _CARDS_IF_ALL else _CARDS
+
+
 def draw_map(
-    citations: CitationMap, cards: int = DEFAULT_CARDS, address: Address | None = None
+    citations: CitationMap, cards: int | None = None, address: Address | None = None
 ) -> str:
     """`cards` links show their sentence. With `address`, each link leads there."""
+    cards = usual_cards(citations) if cards is None else cards
     key, drawing = _key_links(citations, cards), _Drawing(address)
     above = _side(citations.cited_by, key, incoming=True)
     below = _side(citations.cites, key, incoming=False)
@@ -315,5 +323,5 @@ def draw_map(
     drawing.names(below, below_cards + room, below_cards + room, centre)
     drawing.paper(name, title, title_lines, centre)
     bottom = below_cards + room + below.names_height
-    drawing.legend([*citations.cited_by, *citations.cites], bottom + 36)
+    drawing.legend(citations.links, bottom + 36)
     return drawing.finish(f"Citation map of {name}", bottom + 68)

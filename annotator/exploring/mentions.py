@@ -5,12 +5,13 @@ Tidhar 2006). So a citation's sentence is the one with its evidence, or else the
 zoned as contrast or basis before the text turns to another work.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from annotator.domain.paper import Paper, Unit
 from annotator.exploring.meanings import STANCES, Stance, parts, stances
 from annotator.exploring.verdicts import Verdict, Verdicts
+from annotator.exploring.words import words_of
 
 _REACH = 3  # sentences after a citation that may still be about it
 _STANCE_OF_PART: dict[str, Stance] = {"contrast": "contrastive", "basis": "continuative"}
@@ -49,22 +50,36 @@ class Mention:
         return self.basis is None or self.basis.is_guess
 
 
+def referents(paper: Paper) -> dict[str, str]:
+    """The reference of each citation that has one, by local id.
+
+    A bare name that fits several references means the one of them that was last cited.
+    """
+    found: dict[str, str] = {}
+    last_of: dict[str, str] = {}  # by the last word of the first author's name
+    for unit in paper.citations:
+        if unit.citation and (entry := paper.references_by_id.get(unit.citation.reference or "")):
+            found[unit.id] = entry.id
+            last_of |= dict.fromkeys(words_of("".join(entry.authors[:1]))[-1:], entry.id)
+        elif unit.citation and unit.citation.kind == "name":
+            names = [word for word in words_of(unit.text) if word in last_of]
+            if names:
+                found[unit.id] = last_of[names[0]]
+    return found
+
+
 def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> list[Mention]:
     """One for each citation that points to a reference, in reading order."""
     meaning, telling = stances(functions.scheme), _telling_sentences(zones)
-    order, mentions = list(meaning), []
+    order, mentions, references = list(meaning), [], referents(paper)
     for unit in paper.citations:
         citation = unit.citation
-        if citation is None or citation.reference not in paper.references_by_id:
+        if citation is None or unit.id not in references:
             continue
         basis = function = functions.by_unit.get(unit.id)
         stance = meaning.get(function.label, "neutral") if function else "neutral"
         rank = order.index(function.label) if function and function.label in meaning else len(order)
-        nearby = [
-            (each, *telling[each.id])
-            for each in _about(paper, unit.position, citation.reference)
-            if each.id in telling
-        ]
+        nearby = [(each, *telling[each.id]) for each in _about(paper, unit) if each.id in telling]
         # A zone that people gave outweighs a function that the model guessed.
         given = [each for each in nearby if not each[2].is_guess]
         if given and (function is None or function.is_guess):
@@ -76,7 +91,7 @@ def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> 
             Mention(
                 unit.id,
                 unit.sentence.id,
-                citation.reference,
+                references[unit.id],
                 citation.is_self,
                 stance,
                 quote,
@@ -103,15 +118,15 @@ def most_characteristic(mentions: Iterable[Mention]) -> list[Mention]:
     return sorted(mentions, key=weakness)
 
 
-def subjects(paper: Paper, sentence: Unit) -> list[str]:
+def subjects(paper: Paper, sentence: Unit, references: Mapping[str, str]) -> list[str]:
     """The references that a sentence cites or, if none, those that the text was last about."""
     for position in range(sentence.position, max(sentence.position - _REACH, 0) - 1, -1):
         earlier = paper.sentences[position]
         if earlier.paragraph != sentence.paragraph:
             break
         if earlier.sentence.citations:
-            cited = dict.fromkeys(each.reference or "" for each in earlier.sentence.citations)
-            return [each for each in cited if each in paper.references_by_id]
+            cited = (references.get(each.id) for each in earlier.sentence.citations)
+            return list(dict.fromkeys(filter(None, cited)))
     return []
 
 
@@ -126,13 +141,11 @@ def _telling_sentences(zones: Verdicts | None) -> dict[str, tuple[Stance, Verdic
     }
 
 
-def _about(paper: Paper, position: int, reference: str) -> Iterator[Unit]:
-    """The citing sentence, and those after it in its paragraph until one cites only other work."""
-    for each in paper.sentences[position : position + _REACH + 1]:
-        cited = {citation.reference for citation in each.sentence.citations}
-        if each.paragraph != paper.sentences[position].paragraph or (
-            cited and reference not in cited
-        ):
+def _about(paper: Paper, citation: Unit) -> Iterator[Unit]:
+    """The citing sentence, and those after it in its paragraph up to the next citation."""
+    yield paper.sentences[citation.position]
+    for each in paper.sentences[citation.position + 1 : citation.position + 1 + _REACH]:
+        if each.paragraph != citation.paragraph or each.sentence.citations:
             return
         yield each
 

@@ -7,7 +7,7 @@ from math import log, sqrt
 
 from annotator.domain.paper import Paper, Unit
 from annotator.exploring.meanings import PARTS, Part, parts
-from annotator.exploring.mentions import subjects
+from annotator.exploring.mentions import referents, subjects
 from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.exploring.words import words_of
 from annotator.exploring.works import short_name
@@ -62,9 +62,10 @@ def summarise(
         for units in found.values()
     ]
     chosen = {unit.id for unit in [*filter(None, chain(*zip_longest(*ranked)))][:length]}
+    cited = referents(paper)
     return Summary(
         {
-            part: [_line(paper, unit, zones, part) for unit in units if unit.id in chosen]
+            part: [_line(paper, unit, zones, part, cited) for unit in units if unit.id in chosen]
             for part, units in found.items()
         },
         {part: len(units) for part, units in found.items()},
@@ -103,8 +104,10 @@ def _repeats_last(units: list[Unit], words: dict[str, set[str]]) -> list[Unit]:
     return fresh + repeats
 
 
-def _line(paper: Paper, unit: Unit, zones: Verdicts, part: Part) -> Line:
+def _line(paper: Paper, unit: Unit, zones: Verdicts, part: Part, cited: dict[str, str]) -> Line:
     silent = part in ("contrast", "basis") and not unit.sentence.citations
-    about = [paper.references_by_id[each] for each in subjects(paper, unit)] if silent else []
+    about = (
+        [paper.references_by_id[each] for each in subjects(paper, unit, cited)] if silent else []
+    )
     section = paper.sections[unit.section].title
     return Line(unit.id, unit.text, section, zones.by_unit[unit.id], tuple(map(short_name, about)))

@@ -20,14 +20,18 @@ from annotator.domain.errors import UserError
 Numbers = NDArray[np.int64]
 
 MOST_WORDS = 12
-_SENTENCE_BITS = 10  # a place is the sentence's position, then the word's in this many bits
-PAPER_BITS = 32  # a sentence's address is its paper's row id, then its position in this many bits
+_SENTENCE_BITS = 14  # a place is the sentence's position, then the word's in this many bits
+PAPER_BITS = 24  # a sentence's address is its paper's row id, then its position in this many bits
 
 # Chinese and Japanese are written without spaces, so each of their characters counts as a word.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963])+")
 _TERM = re.compile(r'["“”„]([^"“”„]*)["“”„]?|([^\s"“”„]+)')
 _OTHER_INITIALS = 64
+
+
+class QueryError(UserError):
+    """Words that cannot be searched for."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +67,9 @@ def parse_terms(query: str) -> tuple[Term, ...]:
     terms = [Term(tuple(words_of(each)), each.rstrip().endswith("*")) for each in typed]
     terms = [each for each in dict.fromkeys(terms) if each.words]
     if query.strip() and not terms:
-        raise UserError("Search looks for letters and digits, and there are none in that.")
+        raise QueryError("Search looks for letters and digits, and there are none in that.")
     if sum(len(each.words) for each in terms) > MOST_WORDS:
-        raise UserError(f"Search for {MOST_WORDS} words at most.")
+        raise QueryError(f"Search for {MOST_WORDS} words at most.")
     return tuple(terms)
 
 

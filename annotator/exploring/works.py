@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from annotator.domain.paper import Paper, Reference
 from annotator.exploring.words import words_of
@@ -43,7 +43,8 @@ def _surname(name: str) -> str:
     words = [each for each in name.partition(",")[0].split() if _key(each) not in _SUFFIXES]
     if len(words) > 1 and words[-1].isupper() and not words[0].isupper():  # as in "Varga EM"
         words.pop()
-    return words[-1] if words else name
+    particles = takewhile(str.islower, reversed(words[1:-1]))
+    return " ".join([*reversed([*particles]), *words[-1:]]) or name
 
 
 def short_name(reference: Reference) -> str:

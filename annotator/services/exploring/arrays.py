@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from annotator.domain.paper import Paper, Reference
-from annotator.exploring.mentions import Mention
+from annotator.exploring.mentions import Mention, referents
 from annotator.exploring.words import PAPER_BITS
 
 GOLD_AND_MODEL = 0  # in the place of an assignment's id
@@ -41,9 +41,10 @@ def pack(values: Iterable[Any], kind: np.dtype[Any]) -> bytes:
 
 def pack_citations(paper: Paper) -> bytes:
     numbers = {each.id: number for number, each in enumerate(paper.references, 1)}
+    references = referents(paper)
     return pack(
         (
-            (unit.position, numbers.get(citation.reference or "", 0), citation.is_self)
+            (unit.position, numbers.get(references.get(unit.id, ""), 0), citation.is_self)
             for unit in paper.citations
             if (citation := unit.citation)
         ),

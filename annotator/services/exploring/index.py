@@ -13,7 +13,7 @@ from annotator.domain.errors import NotFoundError
 from annotator.domain.paper import Reference
 from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import Link, link
-from annotator.exploring.meanings import STANCES, Stance
+from annotator.exploring.meanings import STANCES, Stance, stances
 from annotator.exploring.mentions import Mention
 from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms
 from annotator.exploring.works import ITSELF, short_name
@@ -211,7 +211,7 @@ def describe(session: Session, citations: Citations, works: Numbers) -> Iterator
 
 def _work(citations: Citations, work: int, reference: Reference, own: NDArray[np.intp]) -> Work:
     others = own[~citations.is_self[own]]
-    functions, stances = citations.function[others].tolist(), citations.stance[others].tolist()
+    functions, codes = citations.function[others].tolist(), citations.stance[others].tolist()
     return Work(
         arrays.split_address(work),
         reference,
@@ -223,7 +223,7 @@ def _work(citations: Citations, work: int, reference: Reference, own: NDArray[np
             for code, name in enumerate(citations.scheme.names, 1)
         },
         stances={
-            name: Count(stances.count(code), stances.count(-code))
+            name: Count(codes.count(code), codes.count(-code))
             for code, name in enumerate(STANCES, 1)
         },
     )
@@ -289,11 +289,11 @@ def work_page(
             raise NotFoundError("The index has no such work. Look for it there again.")
         [work] = found
         chosen = (citations.work == address) & (citations.is_self == own)
-        stances = {
+        by_stance = {
             name: chosen & (abs(citations.stance) == code) for code, name in enumerate(STANCES, 1)
         }
         if stance in STANCES:
-            chosen = stances[stance]
+            chosen = by_stance[stance]
         if label in scheme.names:
             chosen = chosen & (abs(citations.function) == scheme.names.index(label) + 1)
         papers = strongest_first(citations, chosen)
@@ -302,12 +302,17 @@ def work_page(
         )
         paper = session.get(PaperRow, work.entry[0]) if work.in_corpus else None
     look(project, lead, {each.paper.id for each in shown}, "the citation index")
-    by_stance = {name: len(set(citations.paper[each].tolist())) for name, each in stances.items()}
-    return WorkPage(work, paper, shown, len(papers), by_stance, citations)
+    counts = {name: len(set(citations.paper[each].tolist())) for name, each in by_stance.items()}
+    return WorkPage(work, paper, shown, len(papers), counts, citations)
 
 
 def strongest_first(citations: Citations, chosen: NDArray[np.bool_]) -> list[int]:
-    """The row ids of the papers with the chosen citations, by stance, with gold before guesses."""
-    stance = citations.stance[chosen]
+    """The row ids of the papers with the chosen citations, by stance and then by function, with
+    gold before guesses."""
+    stance, order = citations.stance[chosen], list(stances(citations.scheme))
+    names = ("", *citations.scheme.names)
+    weakness = np.array([order.index(name) if name in order else len(order) for name in names])
+    function = weakness[abs(citations.function[chosen])]
     rank = np.where(stance == 0, len(STANCES) + 1, abs(stance))
-    return list(dict.fromkeys(citations.paper[chosen][np.lexsort([stance < 0, rank])].tolist()))
+    papers = citations.paper[chosen][np.lexsort([function, stance < 0, rank])]
+    return list(dict.fromkeys(papers.tolist()))

@@ -1,5 +1,6 @@
 """Exploring the labelled corpus: search, the citation index, and a paper's map and summary."""
 
+from functools import partial
 from io import BytesIO
 from typing import Any, TypeVar, get_args
 from urllib.parse import urlencode
@@ -11,9 +12,10 @@ from werkzeug.utils import secure_filename
 
 from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import Link
-from annotator.exploring.map_drawing import DEFAULT_CARDS, draw_map
+from annotator.exploring.map_drawing import draw_map, usual_cards
 from annotator.exploring.meanings import choose, usable
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
+from annotator.exploring.words import QueryError
 from annotator.services.exploring import index, papers, search, tables
 from annotator.services.people import list_people
 from annotator.services.schemes import list_schemes
@@ -60,7 +62,7 @@ def _citation_scheme() -> Scheme:
 
 @blueprint.get("")
 @members
-def find() -> str:
+def find() -> ResponseReturnValue:
     given, scheme = request.args, chosen_scheme()
     query = search.Query(
         given.get("q", "").strip(),
@@ -71,13 +73,14 @@ def find() -> str:
         _number("tenth", 0, least=0) or None,
         _number("page", 1),
     )
-    return render_template(
-        "exploring/search.html",
-        scheme=scheme,
-        query=query,
-        results=search.search(project(), me(), scheme, query),
-        people=list_people(project()) if me().is_lead else [],
+    people = list_people(project()) if me().is_lead else []
+    form = partial(
+        render_template, "exploring/search.html", scheme=scheme, query=query, people=people
     )
+    try:
+        return form(results=search.search(project(), me(), scheme, query))
+    except QueryError as error:
+        return form(results=None, refusal=str(error)), 400
 
 
 @blueprint.get("/papers")
@@ -86,11 +89,11 @@ def choose_paper() -> str:
     return render_template("exploring/papers.html", rows=papers.explorable_papers(project(), me()))
 
 
-@blueprint.get("/map/<path:key>")
+@blueprint.get("/map")
 @members
-def citation_map(key: str) -> str:
-    found = papers.paper_map(project(), me(), key, request.args.get("scheme"))
-    cards = _number("sentences", DEFAULT_CARDS, least=0)
+def citation_map() -> str:
+    found = papers.paper_map(project(), me(), request.args["key"], request.args.get("scheme"))
+    cards = _number("sentences", usual_cards(found.citations), least=0)
 
     def address(link: Link) -> str:
         return _place(link.citing, link.best.quote.sentence, found.assignment_id)
@@ -99,21 +102,26 @@ def citation_map(key: str) -> str:
     return render_template("exploring/map.html", found=found, drawing=drawing, cards=cards)
 
 
-@blueprint.get("/svg/<path:key>")
+@blueprint.get("/svg")
 @members
-def download_map(key: str) -> Response:
-    found = papers.paper_map(project(), me(), key, request.args.get("scheme"))
-    drawing = draw_map(found.citations, _number("sentences", DEFAULT_CARDS, least=0))
-    name = secure_filename(f"{key} citation map.svg")
+def download_map() -> Response:
+    found = papers.paper_map(project(), me(), request.args["key"], request.args.get("scheme"))
+    drawing = draw_map(found.citations, _number("sentences", usual_cards(found.citations), least=0))
+    name = secure_filename(f"{found.row.key} citation map.svg")
     return send_file(BytesIO(drawing.encode()), "image/svg+xml", True, name)
 
 
-@blueprint.get("/summary/<path:key>")
+@blueprint.get("/summary")
 @members
-def summary(key: str) -> str:
+def summary() -> str:
     length, background = _number("length", DEFAULT_LENGTH), "background" in request.args
     found = papers.paper_summary(
-        project(), me(), key, request.args.get("scheme"), length, background=background
+        project(),
+        me(),
+        request.args["key"],
+        request.args.get("scheme"),
+        length,
+        background=background,
     )
     return render_template(
         "exploring/summary.html",

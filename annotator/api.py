@@ -1,0 +1,155 @@
+"""The Python API: read papers, open a project, get its gold, compute agreement, and predict.
+
+What `__all__` names stays as it is from one version to the next. The package's other modules do
+not. A mistake in a call or in a file raises `UserError`, whose message names the cause.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from annotator.agreement.report import project_report, table_report
+from annotator.domain.errors import UserError
+from annotator.domain.paper import Citation, Paper, Reference, Section, Unit, unit_id
+from annotator.importers.batch import read_file
+from annotator.importers.ratings import read_ratings
+from annotator.services import opening, papers
+from annotator.services.export_request import ExportRequest
+from annotator.services.exports import export_rows
+from annotator.services.project import Project as _Opened
+from annotator.services.schemes import list_schemes
+from annotator.services.snapshot import open_snapshot
+from annotator.storage.papers import load_paper
+
+__all__ = [
+    "Citation",
+    "Paper",
+    "Prediction",
+    "Project",
+    "Reference",
+    "Section",
+    "Unit",
+    "UserError",
+    "open_project",
+    "read_paper",
+    "read_papers",
+    "table_agreement",
+]
+
+Location = str | PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """The model's guess for one sentence or citation."""
+
+    item: str  # such as "smith2020/s12"
+    scheme: str
+    text: str  # the sentence, or the citation's own words
+    label: str
+    confidence: float
+
+
+def read_papers(path: Location) -> list[Paper]:
+    """The papers of a file, folder or archive, in any format that can be imported."""
+    return [document.paper for document in read_file(Path(path))]
+
+
+def read_paper(path: Location) -> Paper:
+    """The one paper of a file, or of a folder of LaTeX sources."""
+    found = read_papers(path)
+    if len(found) != 1:
+        raise UserError(f"{path} holds {len(found)} papers. Read it with read_papers.")
+    return found[0]
+
+
+def table_agreement(path: Location) -> dict[str, Any]:
+    """The report of `annotator agreement --table FILE --json`."""
+    file = Path(path)
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise UserError(f"{file}: {error.strerror}.") from error
+    return table_report(read_ratings(file.name, data))
+
+
+def open_project(folder: Location = ".") -> "Project":
+    """A project may be opened while it is served. Close it, or use it in a `with` block."""
+    return Project(opening.open_project(Path(folder)))
+
+
+class Project:
+    """An open project. Get one from `open_project`."""
+
+    def __init__(self, opened: _Opened) -> None:
+        self._project = opened
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the database."""
+        self._project.close()
+
+    def schemes(self) -> dict[str, list[str]]:
+        """Each scheme's name, with the names of its labels."""
+        return {scheme.name: list(scheme.names) for scheme in list_schemes(self._project)}
+
+    def paper_ids(self) -> list[str]:
+        """In the order in which they came in, without those that were removed."""
+        return [row.key for row in papers.list_papers(self._project) if row.excluded is None]
+
+    def paper(self, id: str) -> Paper:
+        """A paper as it now stands, with any corrections."""
+        with self._project.database.read() as session:
+            return load_paper(session, papers.paper_named(session, id).id)
+
+    def gold(
+        self,
+        scheme: str,
+        *,
+        rule: Literal["default", "majority", "checked"] = "default",
+        grouping: str | None = None,
+    ) -> list[dict[str, Any]]:
+        """The rows of `annotator export`: one for each unit that has gold."""
+        request = ExportRequest(scheme, rule=rule, grouping=grouping)
+        return list(export_rows(self._project, request))
+
+    def labels(self, scheme: str, *, grouping: str | None = None) -> list[dict[str, Any]]:
+        """The rows of `annotator export --what labels`: one for each label of each annotator."""
+        return list(export_rows(self._project, ExportRequest(scheme, "labels", grouping=grouping)))
+
+    def agreement(self, scheme: str, *, grouping: str | None = None) -> dict[str, Any]:
+        """The report of `annotator agreement --json`."""
+        with open_snapshot(self._project, scheme) as snapshot:
+            return project_report(snapshot, grouping=grouping)
+
+    def predict(
+        self, papers: Paper | Iterable[Paper], scheme: str | None = None
+    ) -> Iterator[Prediction]:
+        """Label papers with the project's models, or by cue phrases where none is trained.
+
+        Without `scheme`, each paper's sentences come first and then its citations. Nothing is
+        stored. Papers are taken one at a time, and the models are loaded once for a call.
+        """
+        # Imported here, since scikit-learn takes seconds to load.
+        from annotator.services.prediction import best_guesses, chosen_models
+
+        models = chosen_models(self._project, [scheme] if scheme else [])
+        return (
+            Prediction(
+                unit_id(paper.id, unit),
+                model.scheme.name,
+                paper.units_by_id[unit].text,
+                guess.label,
+                guess.confidence,
+            )
+            for paper in ([papers] if isinstance(papers, Paper) else papers)
+            for model in models
+            for unit, guess in best_guesses([model], paper).items()
+        )

@@ -1,0 +1,220 @@
+import csv
+import io
+import json
+from dataclasses import replace
+
+import pytest
+from lxml import etree, html
+
+from annotator.domain.paper import Section
+from annotator.services.assignments import assign
+from annotator.services.blindness import has_seen
+from annotator.services.exploring.refresh import refresh
+from annotator.services.papers import paper_named
+from annotator.storage.papers import load_paper, store_paper
+from annotator.worker.runner import run_waiting_jobs
+from tests.exploring.corpus import CRITICISM, bring_in_corpus, suggest
+from tests.exploring.papers import citing
+from tests.studies import add_person, bring_in, give_labels, run
+
+
+@pytest.fixture
+def client(project, lead, client_of):
+    bring_in_corpus(project)
+    return client_of("lead")
+
+
+def page(client, address):
+    response = client.get(address)
+    assert response.status_code == 200, response.text
+    return html.fromstring(response.text)
+
+
+def words(element):
+    return " ".join(element.text_content().split())
+
+
+def answer(found):
+    return words(found.find_class("answer")[0])
+
+
+def sentences(found):
+    return [words(each) for each in found.find_class("place")]
+
+
+def link_to(found, text):
+    [address, *_] = found.xpath("//a[starts-with(normalize-space(), $text)]/@href", text=text)
+    return address
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("q=survey", "3 sentences in 3 papers: 1 with gold, 1 with the model's guess and 1 with"),
+        ("q=survey&label=contrast", "1 sentence in 1 paper: 1 with gold and 0 with"),
+        ("label=CONTRAST&source=model", "1 sentence in 1 paper: 0 with gold and 1 with"),
+        ("label=AIM&tenth=1", "1 sentence in 1 paper, in their first tenth"),
+        ("label=AIM&tenth=2", "No sentence matches in 3 papers."),
+        ("q=wrens&section=intro", "1 sentence"),
+        ("q=wrens&section=method", "No sentence"),
+        ("scheme=citations&q=varga", "3 citations in 3 papers"),
+        ("page=999999999999999999999&tenth=x", "7 sentences"),
+    ],
+)
+def test_search_counts_what_matches_and_says_which_is_gold(client, query, expected):
+    assert answer(page(client, f"/explore?{query}")).startswith(expected)
+
+
+def test_a_hit_leads_to_its_place(client):
+    [hit] = page(client, "/explore?q=noise").find_class("place")
+    assert (words(hit), hit.findtext("mark")) == (CRITICISM, "noise")
+    address, _, sentence = hit.get("href").partition("#")
+    assert CRITICISM in words(page(client, address).get_element_by_id(sentence))
+
+
+def test_a_query_that_is_refused_stays_in_its_form(client):
+    response = client.get("/explore?q=%3F%21")
+    found = html.fromstring(response.text)
+    assert (response.status_code, found.xpath("//input[@name='q']/@value")) == (400, ["?!"])
+    assert "letters and digits" in response.text
+
+
+def test_search_follows_new_and_changed_labels(project, client):
+    ana = add_person(project, "ana")
+    assign(project, ["author"], "ana", "zones")
+    for label in ("OWN", "AIM"):
+        give_labels(project, ana, "author", {"s2": label})
+        assert "still being added" in words(page(client, "/explore"))
+        refresh(project)
+        for whose in ("", "ANA"):
+            found = page(client, f"/explore?q=owls&label={label}&annotator={whose}")
+            assert sentences(found) == ["Owls stay quiet."]
+            assert "still being added" not in words(found)
+
+
+def test_a_changed_paper_is_left_out_until_it_is_read_again(project, client):
+    with project.database.write() as session:
+        row = paper_named(session, "critic")
+        paper = load_paper(session, row.id)
+        sections = (Section("Methods", paper.sections[0].paragraphs),)
+        store_paper(session, row, replace(paper, sections=sections))
+    for address in ("/explore", "/explore/works", "/explore/map?key=follower"):
+        assert "Not in here yet: 1 new or changed paper" in words(page(client, address))
+    refresh(project)
+    assert sentences(page(client, "/explore?q=noise&section=methods")) == [CRITICISM]
+
+
+def test_the_index_says_who_criticises_a_work_and_who_builds_on_it(client):
+    index = page(client, "/explore/works?q=varga")
+    assert answer(index).startswith("1 of the 2 cited works matches")
+    work = page(client, link_to(index, "Varga 2016"))
+    assert answer(work).startswith("It is cited by 2 papers of other authors: 1 with criticism")
+    assert sentences(page(client, link_to(work, "Who criticises"))) == [CRITICISM]
+    builders = page(client, link_to(work, "Who builds"))
+    assert sentences(builders) == ["We extend the survey of Varga (2016)."]
+    assert [words(each) for each in builders.find_class("sourced")] == ["PBas model"]
+    [own] = sentences(page(client, link_to(work, "Self-citations")))
+    assert own.startswith("Our own")
+
+
+def table(project, client, rows):
+    asked = client.post("/explore/tables", data={"rows": rows, "format": "csv"})
+    run_waiting_jobs(project)
+    file = client.get(link_to(page(client, asked.location), "Download"))
+    return list(csv.DictReader(io.StringIO(file.data.decode("utf-8-sig"))))
+
+
+def test_the_index_downloads_with_gold_guesses_and_self_citations_apart(project, client):
+    varga, _ = table(project, client, "works")
+    columns = ("papers", "self_citations", "function_Weak_gold", "function_PBas_model")
+    assert [varga[each] for each in columns] == ["2", "1", "1", "1"]
+    assert varga["function_PBas_gold"] == varga["function_Weak_model"] == "0"
+    rows = {row["item"]: row for row in table(project, client, "citations")}
+    assert rows["critic/c1"]["sentence"] == CRITICISM
+    assert not rows["follower/c2"]["sentence"].startswith("=")
+
+
+def test_a_map_has_the_papers_that_cite_it_and_downloads(client):
+    assert "cited by 1 paper of this corpus" in answer(page(client, "/explore/map?key=critic"))
+    file = client.get("/explore/svg?key=critic")
+    assert file.mimetype == "image/svg+xml"
+    assert file.headers["Content-Disposition"].startswith("attachment")
+    text = " ".join(etree.fromstring(file.data).itertext())
+    assert all(each in text for each in ("Wen 2024", "CoCoGM · gold", "Varga 2016", CRITICISM))
+
+
+def test_a_summary_tells_gold_from_guesses(client):
+    for key, expected in (("critic", "AIM gold"), ("follower", "CONTRAST model")):
+        found = page(client, f"/explore/summary?key={key}&length=1")
+        assert [words(each) for each in found.find_class("sourced")] == [expected]
+
+
+def test_a_guess_from_a_model_that_saw_the_paper_s_labels_is_not_used(project, client):
+    suggest(project, "author", "zones", saw=[None], s1="AIM")
+    assert sentences(page(client, "/explore/summary?key=author")) == []
+
+
+def test_a_blind_lead_gets_nothing_from_that_paper(project, client):
+    assign(project, ["critic"], "lead", "zones", blind=True)
+    for route in ("map", "svg", "summary"):
+        response = client.get(f"/explore/{route}?key=critic")
+        assert response.status_code == 403
+        assert CRITICISM not in response.text
+    assert sentences(page(client, "/explore?q=noise")) == []
+    index = page(client, "/explore/works")
+    assert "leaves out 1 paper" in words(index)
+    assert CRITICISM not in sentences(page(client, link_to(index, "Varga 2016")))
+    assert {row["document"] for row in table(project, client, "citations")} == {
+        "follower",
+        "author",
+    }
+
+
+def test_seeing_a_label_in_the_results_is_recorded(project, lead, client):
+    page(client, "/explore?q=noise")
+    with project.database.read() as session:
+        rows = [paper_named(session, key) for key in ("critic", "follower")]
+        assert [has_seen(session, lead.id, row.id) for row in rows] == [True, False]
+
+
+def test_an_annotator_explores_only_their_own_labels(project, client, client_of):
+    ana = add_person(project, "ana")
+    assign(project, ["critic"], "ana", "zones", blind=False)
+    give_labels(project, ana, "critic", {"s2": "BASIS"})
+    refresh(project)
+    hers = client_of("ana")
+    for address in ("/explore", "/explore/summary?key=critic"):
+        found = page(hers, address)
+        assert [words(each) for each in found.find_class("sourced")][-1:] == ["BASIS your label"]
+        assert sentences(found) == ["Varga (2016) recorded blackbirds."]
+    assert not {"Weak", "Wen"} & set(words(page(hers, "/explore/map?key=critic")).split())
+    assert hers.get("/explore/map?key=follower").status_code == 404
+    assert hers.get("/explore/works").status_code == 403
+    assert hers.get("/explore?annotator=lead").status_code == 403
+    assign(project, ["critic"], "ana", "citations", blind=True)
+    assert hers.get("/explore/summary?key=critic").status_code == 403
+
+
+def test_an_empty_project_says_what_to_do(lead, client_of):
+    client = client_of("lead")
+    for address in ("/explore", "/explore/works", "/explore/papers"):
+        assert "Add " in answer(page(client, address))
+
+
+def test_the_commands_give_the_same_without_a_server(project, client, tmp_path):
+    bring_in(project, citing(["Light from noise is hard to tell."], id="new", title="New"))
+
+    def given(*arguments):
+        return json.loads(run(project, *arguments, "--json").stdout)
+
+    found = given("search", "light from", "--scheme", "zones")
+    hits = [(each["item"], each["source"]) for each in found["hits"]]
+    assert hits == [("critic/s3", "gold"), ("new/s1", None)]
+    assert found["tenths"]["CONTRAST"]["gold"] == [0, 0, 0, 0, 0, 0, 1, 0, 0, 0]
+    [work] = given("index", "varga")["works"]
+    assert work["functions"]["PBas"] == {"gold": 0, "model": 1}
+    assert [each["sentence"] for each in given("summary", "critic")["contrast"]] == ["critic/s3"]
+    drawn = given("map", "critic", "-o", tmp_path / "map.svg")
+    assert [each["name"] for each in drawn["cited_by"]] == ["Wen 2024"]
+    assert (tmp_path / "map.svg").read_bytes() == client.get("/explore/svg?key=critic").data
+    assert "Did you mean" in run(project, "map", "critik", status=1).output

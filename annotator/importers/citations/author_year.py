@@ -9,19 +9,26 @@ from annotator.importers.citations.references import UNDATED, YEAR
 from annotator.importers.lexicon import NOT_AUTHORS, OPENERS, PARTICLES, Vocabulary
 from annotator.importers.spans import Span
 
-_DATE = rf"{YEAR}(?:/{YEAR})?[a-z]?(?![\w%]|[.,]\d{{1,3}}\b(?![)–;-]))|{UNDATED}(?!\w)"
+_LETTER = r"(?:a(?=bc?d?\b)|[a-z](?!\w)| [a-h](?=[,;)\]])|(?!\w))"  # also "2003ab" and "2003 a"
+_DATE = rf"{YEAR}(?:/{YEAR})?{_LETTER}(?!%|[.,]\d{{1,3}}\b(?![)–;-]))|{UNDATED}(?!\w)"
 _DATES = re.compile(rf"(?=[12IiFfTtSsUun])(?<![\w$/–-])(?<!\d[.,])(?:{_DATE})")
-_PAGES = r"(?:: ?|, (?:pp?\.? ?)?)\d{1,3}(?:[–-]\d+)?"
+_PAGES = r"(?:: ?|, (?:(?:pp?|ch|chap|chapter|sec|section|§)\.? ?)?)\d{1,3}(?:[–-]\d+)?(?:ff?\.?)?"
 _ANOTHER_DATE = re.compile(
     rf"(?:{_PAGES})??(?: ?[,;] ?|,? (?:and|&) )(?P<date>{_DATE}|(?P<letter>[a-h])(?= ?[,;)\]]))"
 )
+_NEXT_LETTER = re.compile(r"[–/-]?(?P<date>(?P<letter>[b-h]))(?=[b-h]{0,2}[,;)\]])")  # "2003a–b"
 # What stands between the last name and the date.
 _GAP = re.compile(
     rf"(?P<others>,? {OTHERS})?(?: ?['’]s?(?:(?: [a-z-]+){{1,3}}(?= \())?)?"
     r"(?: [\[(][A-Z]{2,10}[\])])?(?: ?,)?"
     rf"(?: ?(?P<open>[(\[]) ?(?:e\.g\.,? |see |cf\. )?| |(?<=[,.]))(?:\[{YEAR}\] )?$"
 )
-_CLOSE = re.compile(r"(?:(?: ?[,:]| p+\.|; p+\.)[^()\[\];]{0,40}?| ?[^\w\s()\[\];]?) ?[)\]]")
+# "Lee argues (1999: 3)", which is a citation only if the list has that name with that date.
+_APART = re.compile(rf"(?P<others>,? {OTHERS})?(?: [a-z-]+){{1,3}} \($")
+_CLOSE = re.compile(
+    r"(?:(?: ?[,:]| p+\.|; (?:p+\.|(?i:fig|tab|see|their|here)))[^()\[\];]{0,40}?"
+    r"| ?[^\w\s()\[\];]?) ?[)\]]"
+)
 _MEMBER_ENDS = re.compile(r" ?[^\w\s]? ?[,;:)\]]")
 _MAKER_FOLLOWS = re.compile(r", [A-Z][^\d()]{0,80}\)")  # "(Plotter 2017, Acme, Boston)"
 _MEMBER_OPENS = re.compile(
@@ -75,14 +82,18 @@ def _names_before(
         return None
     end, et_al, narrative = gap.start(), bool(gap["others"]), bool(gap["open"])
     starts = _possible_starts(text, floor, end)
+    apart = None if starts else _APART.search(text, max(floor, date.start() - 60), date.start())
+    if apart:
+        end, et_al = apart.start(), bool(apart["others"])
+        starts = _possible_starts(text, floor, end)
     for start in starts:
-        for year in date.group().lower().split("/"):
+        for year in _years(date.group()):
             if fits := index.find(text[start:end], et_al, year):
                 if _COAUTHOR_BEFORE.search(text, max(0, start - 40), start):
                     break  # the end of a longer list of names, which is another work
                 start = _with_whole_surname(text, starts, start, fits[0].text)
                 return _Names(start, end, et_al, narrative, listed=True)
-    for start in starts:
+    for start in () if apart else starts:
         first = text[start:end].split(" ")[0].rstrip(",")
         if first.lower() in OPENERS or not text[end - 1].isalpha():
             continue
@@ -94,6 +105,11 @@ def _names_before(
             if last or first.lower() in PARTICLES or not vocabulary.is_ordinary(first):
                 return _Names(start, end, et_al, narrative, listed=False)
     return None
+
+
+def _years(date: str) -> list[str]:
+    """A reprint is cited by two, as in "1859/1964"."""
+    return re.sub(r"(?<=\d) ", "", date.lower()).split("/")
 
 
 def _possible_starts(text: str, floor: int, end: int) -> list[int]:
@@ -138,12 +154,14 @@ def _citations(
     bracketed = names.narrative or _in_brackets(text, names.start)
 
     def link(date: str) -> str:
-        links = (only(index.find(phrase, names.et_al, year)) for year in date.lower().split("/"))
+        links = (only(index.find(phrase, names.et_al, year)) for year in _years(date))
         return next(filter(None, links), "")
 
     dates = [(first.span(), link(first.group()))]
     year = first.group()
-    while more := _ANOTHER_DATE.match(text, dates[-1][0][1]):
+    while more := (
+        _ANOTHER_DATE.match(text, dates[-1][0][1]) or _NEXT_LETTER.match(text, dates[-1][0][1])
+    ):
         if more["letter"] and not (year[:4].isdecimal() and year[-1].isalpha()):
             break
         year = year[:4] + more["letter"] if more["letter"] else more["date"]

@@ -17,8 +17,11 @@ from annotator.importers.citations.names import (
 )
 from annotator.importers.lexicon import OPENERS, PARTICLES
 
-_BETWEEN_NAMES = re.compile(rf",? {AND} |[,;] ?| ?& ?")
-_INITIALS = re.compile(rf"^(?:{CAPITAL}\.[ -]?)+(?=\w\w)|(?: {CAPITAL}\.?)+$|,? Jr\.?$")
+_BETWEEN_NAMES = re.compile(rf",? {AND} |[,;] ?| ?[&/] ?")
+_INITIALS_AFTER = re.compile(rf",(?= (?:{CAPITAL}\.[ -]?)+(?:,|$| {AND} ))")  # "Wang, Y."
+_INITIALS = re.compile(
+    rf"^(?:{CAPITAL}\.[ -]?)+(?=\w\w)|(?: {CAPITAL}\.?(?:-?{CAPITAL}\.)*)+$|,? Jr\.?$"
+)
 _PARTICLES = re.compile(rf"^(?:{PARTICLE} )+")
 _ACRONYM = re.compile(r"[(\[]([A-Z]{2,10})[)\]]")
 
@@ -45,9 +48,10 @@ class AuthorIndex:
         return self._answers[question]
 
     def _best_fits(self, phrase: str, et_al: bool, date: str | None) -> list[Reference]:
-        names = [name for name in _BETWEEN_NAMES.split(phrase) if fold(name)]
-        if len(names) > 1 and (whole := self._first_author(phrase, date)):
-            return _by_letter(whole, date)  # "Food and Drug Administration"
+        names = list(filter(fold, _BETWEEN_NAMES.split(_INITIALS_AFTER.sub("", phrase))))
+        divisible = len(names) > 1 or (_INITIALS.match(phrase) and is_organisation(phrase))
+        if divisible and (whole := self._first_author(phrase, date)):
+            return _by_letter(whole, date)  # "Food and Drug Administration", "U.S. Census Bureau"
         if not names:
             return []
         first, *others = (_INITIALS.sub("", name) for name in names)

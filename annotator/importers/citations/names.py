@@ -16,10 +16,15 @@ PARTICLE = "(?i:{})".format("|".join(sorted(PARTICLES, key=lambda word: (-len(wo
 NAME = (
     rf"(?:[dl]['’]|[ae]l-|de|van)?{CAPITAL}(?:{LETTER}|[-‐](?={LETTER})|['’](?!s\b)(?={LETTER}))++"
 )
-OTHERS = r"(?:et\.? ?al(?![a-z])\.?|(?:and|&) (?:others|colleagues|co-?workers|collaborators)\b)"
+OTHERS = (
+    r"(?:et\.? ?(?:al|coll)(?![a-z])\.?|u\. ?a\."
+    r"|(?:and|&) (?:his |her |their )?(?:others|colleagues|co-?workers|collaborators|associates)\b)"
+)
 AND = r"(?:and|&|und|et|y)"
 
-_SURNAME = rf"(?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
+_SURNAME = (
+    rf"(?P<surname>(?:{PARTICLE} |St\. ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
+)
 _DOTTED = (  # "L.", "L. J.", "X.-Y.", "X-y." and "Ph."
     rf"{CAPITAL}{{1,2}}(?:(?:(?<=[CPTZ])h)?\.|(?=-.\.))"
     rf"(?: ?-?{CAPITAL}(?:\.|(?=[-,;]))|-[a-z]\.){{0,4}}"
@@ -27,11 +32,11 @@ _DOTTED = (  # "L.", "L. J.", "X.-Y.", "X-y." and "Ph."
 _INITIALS = rf"(?:{_DOTTED}|{CAPITAL}(?:[- ]?{CAPITAL}){{0,3}}(?![\w'’]))"
 _GIVEN = rf"{NAME}(?: (?:{_INITIALS}|{NAME})){{0,3}}?"
 _JUNIOR = r"(?:,? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?)?"
-_END = rf"(?=[,;:.]| ?\(| {AND} | \d{{4}}| [“\"‘]|$)"
+_END = rf"(?=[,;:.]| ?[(/]| {AND} | \d{{4}}| [“\"‘]|$)"
 
-# "Lee, L. J." and "Lee LJ"
+# "Lee, L. J.", "Lee,L.J." and "Lee LJ"
 _THEN_INITIALS = re.compile(
-    rf"{_SURNAME}{_JUNIOR}(?P<comma>,)? (?P<given>{_INITIALS})(?: {PARTICLE}\b)*{_JUNIOR}"
+    rf"{_SURNAME}{_JUNIOR}(?:, ?| )(?P<given>{_INITIALS})(?: {PARTICLE}\b)*{_JUNIOR}"
 )
 # "Lee, Lillian J."
 _THEN_GIVEN = re.compile(rf"{_SURNAME}, (?P<given>{_GIVEN})(?: {PARTICLE}\b)*{_JUNIOR}{_END}")
@@ -43,7 +48,7 @@ _AFTER_INITIALS = re.compile(
 _AFTER_GIVEN = re.compile(
     rf"(?P<given>{_GIVEN}) (?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}){_JUNIOR}{_END}"
 )
-_SEPARATOR = re.compile(rf"(?:\.? ?[,;])? ?(?:(?:…|\. ?\. ?\.),? ?)?(?P<last>{AND} (?!al\b))?")
+_SEPARATOR = re.compile(rf"(?:\.? ?[,;/])? ?(?:(?:…|\. ?\. ?\.),? ?)?(?P<last>{AND} (?!al\b))?")
 _CLOSING = re.compile(rf"[,;]? ?{OTHERS}|[,.]? \(?(?i:eds?|editors?)\b\.?\)?")
 _FIRST_PHRASE = re.compile(r"(?:\b[A-Z]\.|[^.,:;(\[]){2,120}?(?=[.,:;]| ?[(\[]| \d{4}|$)")
 _UNACCENTED = str.maketrans(

@@ -10,29 +10,40 @@ from annotator.importers.lexicon import UNITS
 from annotator.importers.spans import Span
 
 DASH = r"(?:[-‐‑‒–—−~⁻]|--)"
-# "3", "3a", "3–6", the "3]–[6" of IEEE, and the "3⇓⇓–6" of sites that link each number.
-MEMBER = re.compile(rf"(\d{{1,4}})[a-z]?(?:[\])]?[ ⇓]*+{DASH}[ ⇓]*+[\[(]?(\d{{1,4}}))?")
+_PARTS = r"(?:[a-z](?:[,–-] ?[a-z](?![a-z.]))*+)?"  # chemists list several works under one number
+# "3", "3a,b", "3–6", the "3]–[6" of IEEE, and the "3⇓⇓–6" of sites that link each number.
+MEMBER = re.compile(rf"(\d{{1,4}}){_PARTS}(?:[\])]?[ ⇓]*+{DASH}[ ⇓]*+[\[(]?(\d{{1,4}}))?")
 LONGEST_RANGE = 200
 
-_ITEM = rf"\d{{1,4}}[a-h]?(?: ?{DASH} ?\d{{1,4}})?"
+_STARS = "[•*∗▪■]{0,2}"  # reviews mark the works that they recommend
+_ITEM = rf"\d{{1,4}}(?![i-z]){_PARTS}{_STARS}(?: ?{DASH} ?\d{{1,4}}{_STARS})?"
 _LIST = rf"(?P<list>{_ITEM}(?:(?: ?[,;] ?|,? (?:and|&) ){_ITEM})*+)"
 _CUE = r"(?:[^\[\]()\d]{0,30}?\b(?i:e\.g|i\.e|cf|see|also|in|refs?|example|reviews?)[.,:]* )?"
+_PAGES = re.compile(r"\(pp?\.? ?[\d–, -]{1,20}\)")
 _PLACE = (
     r"(?:(?:[,:;] ?| )(?:(?i:pp?|pages?|ch|chap|chapter|sec|sect|section|fig|figure|table|eq|thm"
-    r"|theorem|lemma|prop|proposition|cor|corollary|def|definition|appendix|and references|among)"
-    r"\b|§)[^\[\]()]{0,40}| ?\(pp?\.? ?[\d–, -]{1,20}\))?"
+    r"|theorem|lemma|prop|proposition|cor|corollary|def|definition|appendix|and references|among"
+    r"|for (?:an? |more |recent |further )*(?:reviews?|details|overview|survey|discussion|example))"
+    rf"\b|§)(?:[^\[\]();]|\(\w{{1,4}}\)){{0,40}}| ?{_PAGES.pattern})?"
 )
-_SQUARE = re.compile(
-    rf"\[(?P<ends>\d{{1,4}}\] ?{DASH} ?\[\d{{1,4}})\]|\[ ?{_CUE}{_LIST}{_PLACE} ?\]"
-)
-_ROUND = re.compile(rf"\( ?{_CUE}{_LIST}{_PLACE} ?\)")
+_CLAUSE = re.compile(rf" ?{_CUE}{_LIST}{_PLACE} ?")
+_POINTER = re.compile(r" ?(?:see )?(?:(?i:suppl\S+ |SI )?(?i:fig|tab|appendix|eq)|[A-Z]{3,}s?$)")
+_SQUARE = re.compile(rf"\[(?P<ends>\d{{1,4}}\] ?{DASH} ?\[\d{{1,4}})\]|\[{_CLAUSE.pattern}\]")
+_ROUND = re.compile(rf"\({_CLAUSE.pattern}\)")
+_SQUARE_CLAUSES = re.compile(r"\[[^\[\];]{1,80};[^\[\]]{1,160}\]")
+_ROUND_CLAUSES = re.compile(r"\([^();]{1,80};[^()]{1,160}\)")
 _SPELLED = re.compile(rf"\b[Rr]ef(?:erence)?s?\.? ?{_LIST}(?![\w%]|\.\d)")
 # What is left of a superscript in plain text: "as before.12,13 However".
 _GLUED = re.compile(
     r"(?:(?<=[a-z]{2}[.,;:])|(?<=[)”%][.,])|(?<=[a-z]{4})|(?<=[A-Z]{2}[.,]))"
     rf"(?P<list>\d{{1,3}}(?:(?:,|{DASH})\d{{1,3}})*+)(?= |[.,;:)](?!\d)|$)"
 )
-_RAISED_LIST = re.compile(rf"[,.]? ?[\[(]?{_LIST}[\])]?[,.;]?")
+# Some medical journals part raised numbers by a space alone, and give pages as in "3(p12)".
+_RAISED_ITEM = rf"{_ITEM}(?:{_PAGES.pattern})?"
+_RAISED_LIST = re.compile(
+    rf"[,.]? ?[\[(]?(?P<list>{_RAISED_ITEM}(?:(?: ?[,;] ?|,? (?:and|&) | ){_RAISED_ITEM})*+)"
+    r"[\])]?[,.;]?"
+)
 _RAISED_CHARACTERS = re.compile("[⁰¹²³⁴-⁹]+(?:[,˒⁻–-] ?[⁰¹²³⁴-⁹]+)*")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒", "0123456789,")
 _KEYS = re.compile(r"\[([^\[\]]{2,200})\]")
@@ -46,6 +57,7 @@ _OTHER_NUMBERING = re.compile(
     r"(?:[(\[]\d+[a-z]?[)\]](?:,|,? and|,? or| to| ?[–-]) ?)*$"
 )
 _OPENS_ITEM = re.compile(r"(?:^|(?<!\bal)[:;,.] |\b(?:and|or|are|namely|include|including) )$")
+_NUMBERED_THING = re.compile(r"\b(?i:fig\.|figure|table|type|phase|stage|grade) \d$")
 _BASE = re.compile(r"(?:[A-Z]-(?=\d))?[\w.'’]*$")  # the 19 of "COVID-19" is no number
 
 Style = Callable[[Block], Iterator[tuple[Span, Span]]]  # a list of numbers, and it with brackets
@@ -83,7 +95,8 @@ def find_numbered(
 def _marks(
     text: str, inner: Span, outer: Span, numbers: Mapping[int, str], limit: int
 ) -> list[Mark]:
-    members = [(each.span(), numbers_of(each)) for each in MEMBER.finditer(_lowered(text, inner))]
+    listed = _PAGES.sub(lambda pages: "." * len(pages[0]), _lowered(text, inner))
+    members = [(each.span(), numbers_of(each)) for each in MEMBER.finditer(listed)]
     longest = max(len(numbers), 20)
     if not all(cited and cited[-1] <= limit and len(cited) <= longest for _, cited in members):
         return []
@@ -110,6 +123,25 @@ def square(block: Block) -> Iterator[tuple[Span, Span]]:
     for match in _SQUARE.finditer(text):
         if not _is_maths(text, match):
             yield match.span("ends" if match["ends"] else "list"), match.span()
+    yield from _in_clauses(text, _SQUARE_CLAUSES, _SQUARE)
+
+
+def _in_clauses(
+    text: str, brackets: re.Pattern[str], plain: re.Pattern[str]
+) -> Iterator[tuple[Span, Span]]:
+    """Brackets with several parts, as in "[3, p. 4; reviewed in 5]" and "(Fig. 2; 3, 4)"."""
+    for bracket in brackets.finditer(text):
+        if plain.fullmatch(bracket[0]) or _before(_MATHS_BEFORE, text, bracket.start()):
+            continue
+        start, lists = bracket.start() + 1, []
+        for clause in bracket[0][1:-1].split(";"):
+            if match := _CLAUSE.fullmatch(text, start, start + len(clause)):
+                lists.append(match.span("list"))
+            elif not _POINTER.match(clause) or clause.strip() == "IQR":
+                break
+            start += len(clause) + 1
+        else:
+            yield from zip(lists, lists, strict=True)
 
 
 def round_brackets(block: Block) -> Iterator[tuple[Span, Span]]:
@@ -128,6 +160,7 @@ def round_brackets(block: Block) -> Iterator[tuple[Span, Span]]:
         apart = re.search(r"(?: |[a-z]{4}|[a-z]\.)$", text[max(0, start - 4) : start])
         if apart and not _before(_OTHER_NUMBERING, text, start) and not _is_maths(text, match):
             yield match.span("list"), match.span()
+    yield from _in_clauses(text, _ROUND_CLAUSES, _ROUND)
 
 
 def _is_maths(text: str, bracket: re.Match[str]) -> bool:
@@ -174,7 +207,7 @@ def _is_notation(text: str, start: int, end: int, numbers: str) -> bool:
     element = re.match(r"[A-Z][a-z]?(?![a-z])", after.lstrip() if before[-1] == " " else after)
     if element and not before.rstrip().endswith("."):
         return True
-    if not numbers.isdecimal():
+    if not numbers.isdecimal() or _NUMBERED_THING.search(before):
         return False
     base = _BASE.search(before.rstrip()).group()  # type: ignore[union-attr]
     if re.fullmatch(r"(?:\d*x)?[\d.]*\d", base):

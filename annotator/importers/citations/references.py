@@ -19,6 +19,7 @@ LABEL = re.compile(
 )
 SAME_AUTHORS = re.compile(r"(?:[—―⸺⸻]+|[–_-]{2,})(?=[.,: (])")
 
+_FIRST_PART = re.compile(r"^\(?a\) ")  # of several works under one number
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
 _NOT_DATES = re.compile(
     r"(?:https?://|www\.|10\.\d{4,9}/|arXiv:|abs/)\S+"
@@ -28,6 +29,7 @@ _OWN_DATE = re.compile(
     rf"[ .,:;]*[(\[]?(?P<year>{YEAR}[a-z]?(?!\w)|{UNDATED})(?:[^()]{{0,20}}\)|\])?"
 )
 _ANY_YEAR = re.compile(rf"(?<![\w–:/-])(?<!\d\.)({YEAR}[a-z]?)(?![\w–]|[.-]\d{{3}})(\)|;)?")
+_BEFORE_VOLUME = re.compile(rf"[.,a-z] ({YEAR}), \d{{1,4}}(?: ?\(\d+\))?, \w?\d")  # "2003, 4, 1911"
 _UNDATED = re.compile(rf"\b{UNDATED}")
 _TITLE = re.compile(r"[“\"‘](.{4,400}?)[,.]?[”\"’](?!\w)|(.{4,400}?(?:[?!]|(?=\.)))\.?(?: |$)")
 
@@ -78,6 +80,7 @@ def _parse(entry: Reference, surname_first: bool, previous: tuple[str, ...]) -> 
     if dashes := SAME_AUTHORS.match(text):
         authors, end = previous, dashes.end()
     else:
+        text = _FIRST_PART.sub("", text)
         people, end = read_authors(text, surname_first)
         authors = tuple(person.surname for person in people)
     date = _OWN_DATE.match(text, end)
@@ -106,7 +109,8 @@ def _year(text: str) -> str:
     years = _ANY_YEAR.findall(_NOT_DATES.sub(" ", text))
     if years:
         closed = [year for year, closer in years if closer]  # "(2003)" or "2003;12:34"
-        return str(closed[-1] if closed else years[-1][0])
+        first = _BEFORE_VOLUME.search(text)
+        return str(closed[-1] if closed else first[1] if first else years[-1][0])
     undated = _UNDATED.search(text)
     return undated.group().lower() if undated else ""
 

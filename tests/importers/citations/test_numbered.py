@@ -22,6 +22,13 @@ def on(words, *cited_numbers):
         ("Known [e.g. 4, 7].", on("4", 4) + on("7", 7)),
         ("Known [4, p. 12].", on("[4, p. 12]", 4)),
         ("Known [4, Theorem 2].", on("[4, Theorem 2]", 4)),
+        ("Known [4, Thm. 2(b)].", on("[4, Thm. 2(b)]", 4)),
+        ("Known [3, pp. 12–14; 5, p. 7].", on("3", 3) + on("5", 5)),
+        ("Known [3; reviewed in 4].", on("3", 3) + on("4", 4)),
+        ("Known [see 3 for a review].", on("[see 3 for a review]", 3)),
+        ("Known [3a–c, 4a,c, 5].", on("3a–c", 3) + on("4a,c", 4) + on("5", 5)),
+        ("Known [3•,4••].", on("3", 3) + on("4", 4)),
+        ("It took 12 days [IQR; 9–15], as planned [n = 4; 5].", []),
         ("BERT[4] is known.", on("[4]", 4)),
         ("A matrix [3, 4] of wide range [5].", on("3", 3) + on("4", 4) + on("[5]", 5)),
         ("The median stay was 12 [9–15] days.", []),
@@ -41,6 +48,10 @@ def test_square_brackets(text, expected):
         ("Seen by Li et al.^{2} in 2019^{3}.", on("2", 2) + on("3", 3)),
         ("Seen in COVID-19^{3} and in vitamin D^{12}.", on("3", 3) + on("12", 12)),
         ("Seen in Alzheimer's^{2} too.", on("2", 2)),
+        ("Seen before.^{1-2 5}", on("1-2", 1, 2) + on("5", 5)),
+        ("Seen before.^{3(p12),4}", on("3", 3) + on("4", 4)),
+        ("Seen before.^{[3a,b]}", on("3a,b", 3)),
+        ("Seen in Table 2^{3}.", on("3", 3)),
         ("Seen before¹²˒¹³.", on("¹²", 12) + on("¹³", 13)),
         ("It is 4 m^{2} (ref. 7).", on("7", 7)),
         ("It is 10^{6} or 2^{8} in 5 cm^{3}, R^{2}, χ^{2}, s^{−1}, (a + b)^{2}, ^{13}C.", []),
@@ -51,7 +62,7 @@ def test_raised_numbers(text, expected):
 
 
 def test_round_brackets_cite_only_where_they_are_the_style():
-    text = "Known (1, 2). Also seen (3–8). By Eq. (2), F(1, 9) is 4."
+    text = "Known (1, 2). Also seen (Fig. 9; 3–8). By Eq. (2), F(1, 9) is 4."
     assert [number for _, number in numbers(text)] == list(range(1, 9))
     assert numbers("Known [1–9]. We use (2) and then (3).") == on("[1–9]", *range(1, 10))
 

@@ -22,6 +22,8 @@ STYLES = {
     "plain": "Ngozi Okafor and Karel van der Berg. Moths at dusk. Night Biology, 4:11–19, 2003.",
     "LNCS": "Okafor, N.J., van der Berg, K.: Moths at dusk. In: Night 2002, pp. 1–9. Acme (2003)",
     "Copernicus": "Okafor, N. J. and van der Berg, K.: Moths at dusk. Night, 4, 11–19, 2003.",
+    "Oxford": "Okafor,N.J. and van der Berg,K. (2003) Moths at dusk. Night Biol., 4, 11–19.",
+    "German": "Okafor, Ngozi/van der Berg, Karel (2003): Moths at dusk. Berlin: Acme.",
     "web": "Okafor N, van der Berg K. Moths at dusk. 2003. www.x.example/2019 Accessed 2020.",
 }
 
@@ -50,6 +52,9 @@ def test_each_style_gives_authors_year_and_title(entry):
         ("Berg, K. van der, & Li, X. (n.d.). Moths.", ("Berg", "Li"), "n.d."),
         ("Li, X., Wu, Y., … Okafor, N. (2003). Moths.", ("Li", "Wu", "Okafor"), "2003"),
         ("Li X, Wu Y, et al. A study of moths. Night. 2003;4:1.", ("Li", "Wu"), "2003"),
+        ("N. Okafor and X. Li, Chem. Sci., 2003, 10, 1987.", ("Okafor", "Li"), "2003"),
+        ("a) N. Okafor, Synlett 2003, 9, 1; b) X. Li, Synlett 2005, 3, 4.", ("Okafor",), "2003"),
+        ("St. John, M., 2003. Moths.", ("St. John",), "2003"),
         ("X. Li, Deep Moths, Acme Press, 2003.", ("Li",), "2003"),
         ("Xin Li. Moths. arXiv preprint arXiv:1904.01234, 2019.", ("Li",), "2019"),
     ],

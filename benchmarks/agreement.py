@@ -30,8 +30,8 @@ from annotator.domain.rating import Rating, RatingTable
 from annotator.domain.scheme import Scheme, parse_scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.importers.ratings import read_ratings
-from annotator.services.imported_labels import ImportOptions
 from annotator.services.imports import import_readings
+from annotator.services.label_mapping import ImportOptions
 from annotator.services.opening import create_project, open_project
 from annotator.services.snapshot import open_snapshot
 

@@ -1,7 +1,7 @@
 """`import` and `inspect`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -11,8 +11,9 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper
 from annotator.domain.paper_json import paper_json
 from annotator.importers.batch import read_paths
-from annotator.services.imported_labels import ImportOptions
+from annotator.importers.source import Offsets
 from annotator.services.imports import import_paths
+from annotator.services.label_mapping import ImportOptions
 
 
 def _pairs(
@@ -40,7 +41,12 @@ def _pairs(
     multiple=True,
     metavar="OLD=NEW",
     callback=_pairs,
-    help="Read the label OLD as NEW.",
+    help="Read the label OLD as NEW. With no NEW, leave it out.",
+)
+@click.option(
+    "--offsets",
+    type=click.Choice(get_args(Offsets)),
+    help="How doccano counted characters, where the import asks.",
 )
 @json_option
 def import_(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:

@@ -15,7 +15,15 @@ LONGEST_REASON = 2_000
 
 def one_line(text: str) -> str:
     """Typed text as a paper holds it."""
-    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC", text)).split())
+    return " ".join(
+        re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", unicodedata.normalize("NFC", text)).split()
+    )
+
+
+def checked_note(note: str) -> str:
+    if len(note) > LONGEST_REASON:
+        raise UserError(f"A note or reason may have {LONGEST_REASON:,} characters. Shorten it.")
+    return one_line(note)
 
 
 Line = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(one_line)]

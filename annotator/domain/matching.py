@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 
-from annotator.domain.paper import Paper, Unit
+from annotator.domain.paper import Citation, Paper, Unit
 
 _SKETCH = 32  # sentences that stand for a paper
 _SHORTEST_SENTENCE = 40  # letters; shorter ones recur between unrelated papers
@@ -34,37 +35,85 @@ def sentence_hashes(paper: Paper) -> set[int]:
 
 
 def same_units(incoming: Paper, stored: Paper) -> dict[str, str]:
-    """The stored id of each incoming unit that has the same text and, for a citation, span."""
-    matches = {
-        unit.id: unit.id
-        for unit in incoming.sentences
-        if (twin := stored.units_by_id.get(unit.id)) and twin.text == unit.text
-    }
-    free: dict[str, list[Unit]] = defaultdict(list)
-    for unit in reversed(stored.sentences):
-        if unit.id not in matches:
-            free[unit.text].append(unit)
-    for unit in incoming.sentences:
-        if unit.id not in matches and free[unit.text]:
-            matches[unit.id] = free[unit.text].pop().id
-        if unit.id in matches:
-            matches |= _same_citations(unit, stored.units_by_id[matches[unit.id]])
+    """The stored id of each incoming unit that has the same text and, for a citation, span.
+
+    Where a sentence is repeated, ids and then citations' spans tell which occurrence is meant.
+    """
+    matches: dict[str, str] = {}
+    taken: set[str] = set()
+    for signature in (_citation_ids, _id, _spans, _nothing):
+        free: dict[object, list[Unit]] = defaultdict(list)
+        for unit in reversed(stored.sentences):
+            if unit.id not in taken:
+                free[unit.text, signature(unit)].append(unit)
+        for unit in incoming.sentences:
+            sign = None if unit.id in matches else signature(unit)
+            if sign is not None and (twins := free[unit.text, sign]):
+                twin = twins.pop()
+                taken.add(twin.id)
+                matches |= {unit.id: twin.id} | _same_citations(incoming, unit, stored, twin)
     return matches
 
 
-def _same_citations(incoming: Unit, stored: Unit) -> dict[str, str]:
-    """Several citations can share a span, so equal ids are paired first and the rest in order."""
+def _citation_ids(unit: Unit) -> object:
+    return tuple((x.id, x.start, x.end) for x in unit.sentence.citations) or None
+
+
+def _spans(unit: Unit) -> object:
+    return tuple((x.start, x.end) for x in unit.sentence.citations) or None
+
+
+def _id(unit: Unit) -> object:
+    return unit.id
+
+
+def _nothing(_unit: Unit) -> object:
+    return ()
+
+
+def _same_citations(incoming: Paper, ours: Unit, stored: Paper, theirs: Unit) -> dict[str, str]:
+    """Several citations can share a span, so references and ids pair them before their order."""
+
+    def by_reference(one: Citation, other: Citation) -> bool:
+        entry = incoming.references_by_id.get(one.reference or "")
+        known = stored.references_by_id.get(other.reference or "")
+        return bool(entry and known and entry.text in (known.text, known.id))
+
     matches: dict[str, str] = {}
-    free = list(stored.sentence.citations)
-    for by_id in (True, False):
-        for citation in incoming.sentence.citations:
+    free = list(theirs.sentence.citations)
+    tests: tuple[Callable[[Citation, Citation], bool], ...] = (
+        by_reference,
+        lambda one, other: one.id == other.id,
+        lambda one, other: True,
+    )
+    for alike in tests:
+        for citation in ours.sentence.citations:
             for twin in free if citation.id not in matches else ():
                 same_span = (twin.start, twin.end) == (citation.start, citation.end)
-                if same_span and (twin.id == citation.id or not by_id):
+                if same_span and alike(citation, twin):
                     matches[citation.id] = twin.id
                     free.remove(twin)
                     break
     return matches
+
+
+def overlapping_citations(
+    incoming: Paper, stored: Paper, matches: Mapping[str, str]
+) -> dict[str, str]:
+    """Further matches: citations that overlap just one unmatched stored citation."""
+    found: dict[str, str] = {}
+    taken = set(matches.values())
+    for unit in incoming.citations:
+        if unit.id not in matches and unit.sentence.id in matches and (ours := unit.citation):
+            twins = [
+                each.id
+                for each in stored.units_by_id[matches[unit.sentence.id]].sentence.citations
+                if each.start < ours.end and ours.start < each.end and each.id not in taken
+            ]
+            if len(twins) == 1:
+                found[unit.id] = twins[0]
+                taken.add(twins[0])
+    return found
 
 
 def _letters(text: str) -> str:

@@ -12,8 +12,8 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, Unit
 from annotator.importers.batch import read_paths
 from annotator.services.assignments import assign
-from annotator.services.imported_labels import ImportOptions
 from annotator.services.imports import import_readings
+from annotator.services.label_mapping import ImportOptions
 from annotator.services.logins import add_user
 from annotator.services.opening import create_project
 from annotator.services.people import create_user

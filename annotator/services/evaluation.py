@@ -13,7 +13,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.importers.batch import read_paths
 from annotator.learning.options import Options
-from annotator.services.imported_labels import ImportOptions, choose_schemes
+from annotator.services.label_mapping import ImportOptions, choose_schemes
 from annotator.services.learner import learning_options
 from annotator.services.project import Project
 from annotator.services.snapshot import read_snapshot

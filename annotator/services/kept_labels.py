@@ -1,6 +1,6 @@
 """Labels on units that were changed: kept until the lead moves them or sets them aside."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -112,6 +112,11 @@ def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, K
             evidence_from(evidence),
         )
     return labels
+
+
+def label_counts(session: Session, paper_id: int) -> Counter[str]:
+    """How many labels and gold decisions each unit has, in all schemes."""
+    return Counter({key: len(each) for key, each in _labels_by_unit(session, paper_id).items()})
 
 
 def kept_for(session: Session, assignment: Assignment) -> list[tuple[ChangedUnit, KeptLabel]]:

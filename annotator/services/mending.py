@@ -10,14 +10,14 @@ from sqlalchemy.orm import Session
 from annotator.domain import edits, mending
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
 from annotator.domain.paper import Paper, Reference, unit_id
-from annotator.domain.revision import Revision, fresh_ids, whole
+from annotator.domain.revision import Revision
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
 from annotator.services.fingerprints import add_fingerprints
 from annotator.services.papers import reachable_paper
 from annotator.services.project import Project
-from annotator.services.revisions import store_revision
-from annotator.storage.papers import load_paper, unit_ids
+from annotator.services.revisions import new_ids, store_revision
+from annotator.storage.papers import load_paper
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.mending import Mend
@@ -44,7 +44,7 @@ def mend(
     project: Project, user: User, paper: str | int, given: Any, note: str = ""
 ) -> dict[str, Any]:
     """Apply, propose or report. `given` is an edit as JSON, and the reply is the API's."""
-    edit, note = edits.parse_edit(given), _checked(note)
+    edit, note = edits.parse_edit(given), edits.checked_note(note)
     if isinstance(edit, edits.Report) and not note:
         raise UserError("Say what is wrong, so that the lead can mend it.")
     with project.database.write() as session:
@@ -68,12 +68,6 @@ def mend(
         return _reply(row, entry, old, revision)
 
 
-def _checked(note: str) -> str:
-    if len(note) > edits.LONGEST_REASON:
-        raise UserError(f"A note may have {edits.LONGEST_REASON:,} characters. Shorten it.")
-    return edits.one_line(note)
-
-
 def _check_allowed(session: Session, user: User, row: PaperRow, edit: edits.Edit) -> None:
     if user.is_lead:
         return
@@ -85,8 +79,7 @@ def _check_allowed(session: Session, user: User, row: PaperRow, edit: edits.Edit
 
 
 def _revised(session: Session, row: PaperRow, edit: edits.Edit) -> Revision:
-    paper = load_paper(session, row.id)
-    new_id = fresh_ids([*unit_ids(session, row.id), *whole(paper).units_by_id])
+    paper, new_id = load_paper(session, row.id), new_ids(session, row.id)
     match edit:
         case edits.Split():
             return mending.split(paper, edit, new_id)
@@ -203,7 +196,7 @@ def answer_request(
             raise NotFoundError("There is no such request.")
         if entry.status not in ("proposed", "reported"):
             raise UserError("This request has been answered already.")
-        entry.answer, entry.decided_by, entry.at = _checked(answer), lead.id, now()
+        entry.answer, entry.decided_by, entry.at = edits.checked_note(answer), lead.id, now()
         if entry.status == "proposed" and approve:
             if obstacle := _obstacle(session, entry):
                 raise UserError(obstacle)

@@ -1,14 +1,22 @@
 """Finding the papers of a project."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
 from annotator.domain.errors import NotFoundError
+from annotator.domain.findings import in_words
 from annotator.domain.toml_file import nearest
+from annotator.domain.wording import listed
 from annotator.services.project import Project
 from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.mending import EarlierOriginal
 from annotator.storage.tables.papers import OriginalFile, PaperRow
 from annotator.storage.tables.people import User
+
+_DUPLICATES = 4  # named for one paper
 
 
 def paper_named(session: Session, key: str) -> PaperRow:
@@ -42,8 +50,43 @@ def list_papers(project: Project) -> list[PaperRow]:
         return list(session.scalars(select(PaperRow).order_by(PaperRow.id)))
 
 
+def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
+    """What looks wrong in each paper, in words."""
+    twins = duplicates(session, rows)
+    return {
+        row.id: [
+            *(f"Likely a duplicate of {listed(keys)}." for keys in [twins[row.id]] if keys),
+            *row.warnings,
+            *(f"{each[0].upper()}{each[1:]}." for each in in_words(row.findings)),
+        ]
+        for row in rows
+    }
+
+
+def duplicates(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
+    """For each paper, the ids of some that are likely the same one. Excluded papers are not."""
+    query = select(PaperRow.family, PaperRow.key).filter_by(excluded=None).order_by(PaperRow.id)
+    if len(rows) == 1:
+        query = query.filter_by(family=rows[0].family).limit(_DUPLICATES + 1)
+    families = defaultdict(list)
+    for family, key in session.execute(query):
+        families[family].append(key)
+    return {
+        row.id: [key for key in families[row.family][: _DUPLICATES + 1] if key != row.key]
+        for row in rows
+    }
+
+
 def has_original(session: Session, paper_id: int) -> bool:
     return session.scalar(select(OriginalFile.paper_id).filter_by(paper_id=paper_id)) is not None
+
+
+def earlier_original(project: Project, mend_id: int) -> EarlierOriginal:
+    with project.database.read() as session:
+        earlier = session.get(EarlierOriginal, mend_id, options=[undefer(EarlierOriginal.data)])
+    if earlier is None:
+        raise NotFoundError("There is no such file.")
+    return earlier
 
 
 def original_file(project: Project, user: User, paper_id: int) -> OriginalFile:

@@ -1,14 +1,15 @@
 """Storing a changed paper with its line in the log, and keeping labels and evidence in step."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields
 from functools import partial
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
-from annotator.domain.revision import Revision, moved_evidence, whole
+from annotator.domain.revision import NewId, Revision, fresh_ids, moved_evidence, whole
 from annotator.services.schemes import mark_changed
 from annotator.storage.history import Change, append, evidence_from
 from annotator.storage.papers import load_paper, store_paper, unit_ids
@@ -20,6 +21,12 @@ from annotator.storage.tables.papers import PaperRow, UnitRow
 
 # Says where evidence stands for a label that goes to the unit with this row id.
 Place = Callable[[int, Evidence], Evidence]
+
+
+def new_ids(session: Session, paper_id: int) -> NewId:
+    """Gives unit ids that the paper has never had."""
+    paper = whole(load_paper(session, paper_id))
+    return fresh_ids([*unit_ids(session, paper_id), *paper.units_by_id])
 
 
 def store_revision(
@@ -55,12 +62,12 @@ def store_revision(
     mark_changed(session)
 
 
-def _current_events(session: Session, paper_id: int) -> Sequence[Event]:
+def _current_events(session: Session, paper_id: int, *only: ColumnElement[bool]) -> Sequence[Event]:
     query = (
         select(Event)
         .join(CurrentLabel, CurrentLabel.event_id == Event.id)
         .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
-        .where(Assignment.paper_id == paper_id)
+        .where(Assignment.paper_id == paper_id, *only)
     )
     return session.scalars(query.order_by(Event.id)).all()
 
@@ -74,10 +81,13 @@ def _follow_evidence(
     session: Session, paper_id: int, move: Callable[[Evidence], Evidence], gone: set[int | None]
 ) -> None:
     """A label on an untouched unit may have its evidence in a sentence that changed."""
-    for event in _current_events(session, paper_id):
-        was = evidence_from(event.evidence)
-        if was and event.unit_id not in gone and (evidence := move(was)) != was:
-            _restate(session, event, event.unit_id, evidence)
+    moved = [
+        (event, event.unit_id, evidence)
+        for event in _current_events(session, paper_id, Event.evidence.is_not(None))
+        if (was := evidence_from(event.evidence)) and event.unit_id not in gone
+        if (evidence := move(was)) != was
+    ]
+    _restate(session, moved)
     for decision in _decisions(session, paper_id):
         was = evidence_from(decision.evidence)
         if was and decision.unit_id not in gone:
@@ -97,14 +107,18 @@ def copy_labels(
         return evidence and place(unit, evidence)
 
     taken: set[object] = {(each.assignment_id, each.unit_id) for each in events if each.label}
+    blind, earlier, current = _last_blind(session, paper_id), [], []
     for event in events:
         for unit in targets.get(event.unit_id, ()):
             if (event.assignment_id, unit) not in taken:
-                for each in _with_last_blind(session, event):
-                    _restate(session, each, unit, placed(unit, each))
+                if was := blind.get((event.assignment_id, event.unit_id)):
+                    earlier.append((was, unit, placed(unit, was)))
+                current.append((event, unit, placed(unit, event)))
                 if event.label:
                     taken.add((event.assignment_id, unit))
                     copied += 1
+    _restate(session, earlier)
+    _restate(session, current)
     taken = {(each.scheme, each.basis, each.unit_id) for each in decisions}
     for gold in decisions:
         for unit in targets.get(gold.unit_id, ()):
@@ -121,22 +135,39 @@ def _decision_on(unit_id: int, decision: Decision, evidence: Evidence | None) ->
     return Decision(**same | new)
 
 
-def _with_last_blind(session: Session, event: Event) -> list[Event]:
-    """Blind agreement uses the label as it stood while its annotator was blind."""
-    if event.blind:
-        return [event]
-    earlier = select(Event).filter_by(
-        assignment_id=event.assignment_id, unit_id=event.unit_id, blind=True
+def _last_blind(session: Session, paper_id: int) -> dict[tuple[int, int], Event]:
+    """Labels as they stood while their annotators were blind, where they have changed since."""
+    last = (
+        select(func.max(Event.id))
+        .join(Assignment, Assignment.id == Event.assignment_id)
+        .where(Assignment.paper_id == paper_id, Event.blind)
+        .group_by(Event.assignment_id, Event.unit_id)
+        .correlate(None)
     )
-    return [*session.scalars(earlier.order_by(Event.id.desc()).limit(1)), event]
+    same = (CurrentLabel.assignment_id == Event.assignment_id) & (
+        CurrentLabel.unit_id == Event.unit_id
+    )
+    changed = select(Event).join(CurrentLabel, same).where(CurrentLabel.event_id != Event.id)
+    found = session.scalars(changed.where(Event.id.in_(last)))
+    return {(each.assignment_id, each.unit_id): each for each in found}
 
 
-def _restate(session: Session, event: Event, unit_id: int, evidence: Evidence | None) -> None:
-    """The annotator did nothing new, so the label keeps its time, and they their place."""
-    assignment = session.get_one(Assignment, event.assignment_id)
-    place = {"last_unit_id": assignment.last_unit_id, "active_at": assignment.active_at}
-    said = {each.name: getattr(event, each.name) for each in fields(Change)}
-    append(session, assignment.id, event.scheme, {unit_id: Change(**said | {"evidence": evidence})})
-    added = select(CurrentLabel.event_id).filter_by(assignment_id=assignment.id, unit_id=unit_id)
-    session.execute(update(Event).filter_by(id=session.scalar(added)).values(at=event.at))
-    session.execute(update(Assignment).filter_by(id=assignment.id).values(**place))
+def _restate(session: Session, labels: Sequence[tuple[Event, int, Evidence | None]]) -> None:
+    """Say each event again, on that unit and with that evidence.
+
+    The annotators did nothing new, so the labels keep their time, and they their place.
+    """
+    by_assignment: dict[int, dict[int, Change]] = defaultdict(dict)
+    for event, unit, evidence in labels:
+        said = {each.name: getattr(event, each.name) for each in fields(Change)}
+        by_assignment[event.assignment_id][unit] = Change(**said | {"evidence": evidence})
+    times = {(event.assignment_id, unit): event.at for event, unit, _ in labels}
+    for assignment_id, changes in by_assignment.items():
+        assignment = session.get_one(Assignment, assignment_id)
+        place = {"last_unit_id": assignment.last_unit_id, "active_at": assignment.active_at}
+        append(session, assignment_id, assignment.scheme, changes)
+        current = select(CurrentLabel.unit_id, CurrentLabel.event_id)
+        added = dict(session.execute(current.filter_by(assignment_id=assignment_id)).all())
+        dated = [{"id": added[unit], "at": times[assignment_id, unit]} for unit in changes]
+        session.execute(update(Event), dated)
+        session.execute(update(Assignment).filter_by(id=assignment_id).values(**place))

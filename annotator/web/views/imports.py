@@ -1,38 +1,70 @@
-"""Uploading papers, and what came of an upload."""
+"""Uploading papers, how its tables were understood, and what came of it."""
 
-from dataclasses import asdict
+from typing import get_args
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.services.imported_labels import ImportOptions
-from annotator.services.jobs import get_job, submit
+from annotator.importers.source import Offsets
+from annotator.services import jobs, uploads
+from annotator.services.label_mapping import ImportOptions
 from annotator.web.access import leads, me, project
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
 blueprint = Blueprint("imports", __name__, url_prefix="/imports")
 
+_UNDECIDED = "?"
 
-@blueprint.post("")
-@leads
-def upload() -> ResponseReturnValue:
+
+def _options() -> ImportOptions:
     form = request.form
-    options = ImportOptions(
+    mapping = zip(form.getlist("spelling"), form.getlist("meaning"), strict=False)
+    return ImportOptions(
         scheme=form.get("scheme") or None,
         gold=form.get("labels") == "gold",
         owner=form.get("owner", "") if form.get("labels") == "person" else None,
         blind="blind" in form,
         training_only="training_only" in form,
+        mapping={old: new for old, new in mapping if new != _UNDECIDED},
+        offsets=next((each for each in get_args(Offsets) if each == form.get("offsets")), None),
     )
-    job = submit(project(), me(), "import", asdict(options), uploaded_files("files"))
+
+
+@blueprint.post("")
+@leads
+def upload() -> ResponseReturnValue:
+    """A batch of files. With `more` the reply names the upload, which later batches give."""
+    files = uploaded_files("files")
+    if job_id := request.form.get("upload", type=int):
+        job = jobs.get_job(project(), min(job_id, 10**9), "import")
+    else:
+        job = uploads.begin(project(), me(), _options())
+    uploads.add_files(project(), job, files)
+    if "more" in request.form:
+        return "", 204, {"Upload": str(job.id)}
+    jobs.start(project(), job)
     return redirect(url_for(".result", job_id=job.id), 303)
 
 
 @blueprint.get("/<int:job_id>")
 @leads
 def result(job_id: int) -> str:
-    job = get_job(project(), job_id, "import")
-    return waiting_page(job, "Reading your papers") or render_template(
-        "papers/imported.html", report=job.result
-    )
+    job = jobs.get_job(project(), job_id, "import")
+    if waiting := waiting_page(job, "Reading your papers"):
+        return waiting
+    template = "preview" if "tables" in (job.result or {}) else "imported"
+    asked = uploads.questions(project(), job)
+    return render_template(f"papers/{template}.html", job=job, report=job.result, asked=asked)
+
+
+@blueprint.post("/<int:job_id>")
+@leads
+def answer(job_id: int) -> ResponseReturnValue:
+    job = jobs.get_job(project(), job_id, "import")
+    if "discard" in request.form:
+        uploads.discard(project(), job)
+        flash("The upload is closed, and nothing more was stored.")
+        return redirect(url_for("papers.index"), 303)
+    uploads.answer(project(), job, _options(), go="go" in request.form)
+    return redirect(url_for(".result", job_id=job.id), 303)

@@ -1,15 +1,22 @@
-"""The lead's list of papers, and assigning them."""
+"""The lead's list of papers and each one's page; assigning and excluding them; their files."""
 
-from collections import defaultdict
 from io import BytesIO
+from typing import get_args
 
 from flask import Blueprint, Response, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
-from annotator.services.assignments import assign, list_assignments
-from annotator.services.papers import list_papers, original_file
+from annotator.domain.findings import in_words
+from annotator.domain.runs import citation_runs
+from annotator.services.assignments import assign
+from annotator.services.exclusion import exclude_papers, restore_papers, set_apart
+from annotator.services.paper_pages import PAGE, View, listing, paper_page
+from annotator.services.papers import earlier_original, original_file
 from annotator.services.people import list_people
+from annotator.services.uploads import unfinished
+from annotator.storage.tables.mending import EarlierOriginal
+from annotator.storage.tables.papers import OriginalFile
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
 from annotator.web.presenting import counted
@@ -22,15 +29,51 @@ _MODES = {"blind": True, "assisted": False}
 @blueprint.get("")
 @leads
 def index() -> str:
-    assignments = defaultdict(list)
-    for assignment in list_assignments(project()):
-        assignments[assignment.paper_id].append(assignment)
+    view = next((each for each in get_args(View) if each == request.args.get("view")), "all")
+    words, page = request.args.get("q", ""), max(request.args.get("page", 1, type=int), 1)
     return render_template(
         "papers/index.html",
-        papers=list_papers(project()),
+        listing=listing(project(), view, words, page),
+        view=view,
+        words=words,
+        page=page,
+        page_size=PAGE,
         people=list_people(project()),
-        assignments=assignments,
+        uploads=unfinished(project()),
     )
+
+
+@blueprint.get("/paper")
+@leads
+def show() -> str:
+    """The id is in the query, since a table's can be any text, even an address."""
+    page = paper_page(project(), request.args.get("key", ""))
+    return render_template("papers/show.html", page=page, runs=citation_runs, in_words=in_words)
+
+
+@blueprint.post("/exclude")
+@leads
+def exclude() -> ResponseReturnValue:
+    keys, reason = request.form.getlist("paper"), request.form.get("reason", "")
+    papers = counted(exclude_papers(project(), me(), keys, reason), "paper")
+    flash(f"Excluded {papers}. Nothing was deleted, and Restore undoes it.")
+    return back()
+
+
+@blueprint.post("/restore")
+@leads
+def restore() -> ResponseReturnValue:
+    restored = restore_papers(project(), me(), request.form.getlist("paper"))
+    flash(f"Restored {counted(restored, 'paper')}, with all labels.")
+    return back()
+
+
+@blueprint.post("/apart")
+@leads
+def no_duplicate() -> ResponseReturnValue:
+    set_apart(project(), me(), request.form["paper"])
+    flash("It now counts as a paper of its own.")
+    return back()
 
 
 @blueprint.post("/assign")
@@ -51,8 +94,17 @@ def assign_papers() -> ResponseReturnValue:
 @blueprint.get("/<int:paper_id>/original")
 @members
 def original(paper_id: int) -> Response:
+    return _send(original_file(project(), me(), paper_id))
+
+
+@blueprint.get("/earlier/<int:mend_id>")
+@leads
+def earlier(mend_id: int) -> Response:
+    return _send(earlier_original(project(), mend_id))
+
+
+def _send(file: OriginalFile | EarlierOriginal) -> Response:
     """Only a PDF opens in the browser, which shows it outside our origin. The rest download."""
-    file = original_file(project(), me(), paper_id)
     is_pdf = file.data.startswith(b"%PDF-")
     response = send_file(
         BytesIO(file.data),

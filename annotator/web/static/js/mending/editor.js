@@ -1,0 +1,102 @@
+// The tools for the chosen sentence.
+
+import { codePoints } from "../desk/offsets.js";
+import { localId, say, send } from "./changes.js";
+import { citationForm } from "./citations.js";
+
+const part = (id) => document.getElementById(id);
+export const words = part("words");
+let current = null;
+
+// A text area would turn a table's line ends into fewer characters, and shift the offsets.
+const textOf = (sentence) => sentence.textContent.replace(/[\r\n]/g, " ");
+const offset = (position) => codePoints(words.value.slice(0, position));
+const typed = () => Boolean(current) && words.value !== textOf(current);
+
+export const chosen = () => current;
+
+/** Show the tools for a sentence's element, or for none. Typed words are dropped only if agreed. */
+export function choose(sentence) {
+  if (sentence === current) return true;
+  if (current?.isConnected && typed() && !confirm("Discard the text that you typed?")) return false;
+  current?.classList.remove("current");
+  for (const each of document.querySelectorAll(".sentence[tabindex='0']")) each.tabIndex = -1;
+  current = sentence;
+  const stop = sentence ?? document.querySelector(".sentence");
+  if (stop) stop.tabIndex = 0;
+  [part("editor").hidden, part("hint").hidden] = [!sentence, Boolean(sentence)];
+  if (sentence) show(sentence);
+  return true;
+}
+
+function show(sentence) {
+  sentence.classList.add("current");
+  part("editor-title").textContent = `Sentence ${sentence.id}`;
+  words.value = textOf(sentence);
+  words.setSelectionRange(0, 0);
+  part("citations").replaceChildren(
+    ...[...sentence.querySelectorAll("[data-kind]")].map(({ id, dataset }) =>
+      citationForm(dataset, {
+        save: (link) => change({ kind: "relink", citation: id, ...link }),
+        drop: () => change({ kind: "remove_citation", citation: id }),
+      }),
+    ),
+  );
+  update();
+}
+
+function update() {
+  [part("typed").hidden, part("untyped").hidden, part("citations").hidden] = [!typed(), typed(), typed()];
+  words.rows = 1;
+  words.rows = Math.ceil(words.scrollHeight / parseFloat(getComputedStyle(words).lineHeight));
+}
+
+/** Apply an edit, and go on with the sentence that then stands in this one's place. */
+async function change(edit) {
+  const all = [...document.querySelectorAll(".sentence")];
+  const [id, place] = [current.id, all.indexOf(current)];
+  const reply = await send(edit);
+  if (!reply) return;
+  const made = reply.created.map(localId).find((each) => each.startsWith("s"));
+  const next = part(made ?? id) ?? document.querySelectorAll(".sentence")[place] ?? null;
+  choose(next);
+  next?.focus({ preventScroll: true });
+}
+
+function addCitation() {
+  const [start, end] = [words.selectionStart, words.selectionEnd];
+  const text = words.value.slice(start, end).trim();
+  if (!text) return say("Select the citation's words in the sentence first.", "error");
+  const span = { sentence: current.id, start: offset(start), end: offset(end) };
+  const form = citationForm(
+    { text, kind: /\d/.test(text) ? "formal" : "name" },
+    {
+      isNew: true,
+      save: (link) => change({ kind: "add_citation", ...span, ...link }),
+      drop: () => (form.remove(), words.focus()),
+    },
+  );
+  say("");
+  part("citations").prepend(form);
+  form.elements.reference.focus();
+}
+
+const actions = {
+  split: () => change({ kind: "split", sentence: current.id, at: offset(words.selectionStart) }),
+  join: () => change({ kind: "join", sentence: current.id }),
+  correct: () => change({ kind: "correct", sentence: current.id, text: words.value }),
+  remove: () =>
+    confirm("Remove this sentence from the paper? The log keeps its words, and its labels are kept for review.") &&
+    change({ kind: "remove_sentence", sentence: current.id }),
+  revert: () => (show(current), words.focus()),
+  cite: addCitation,
+};
+for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", action);
+
+words.addEventListener("input", update);
+words.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") current.focus();
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  actions[typed() ? "correct" : words.selectionStart < words.selectionEnd ? "cite" : "split"]();
+});

@@ -5,6 +5,8 @@ import secrets
 from dataclasses import replace
 
 from click.testing import CliRunner
+from lxml import html
+from werkzeug.datastructures import MultiDict
 from werkzeug.security import generate_password_hash
 
 from annotator.cli.main import main
@@ -102,6 +104,21 @@ def log_in(app, name):
     assert client.post("/login", data=form).status_code == 303
     client.environ_base["HTTP_X_CSRFTOKEN"] = csrf_token(client, "/login")
     return client
+
+
+def form_of(reply, button):
+    """The page's first form with a button of exactly this text."""
+    return html.fromstring(reply.text).xpath("//form[.//button[normalize-space()=$b]]", b=button)[0]
+
+
+def submit(client, reply, button, **typed):
+    """Press a button on the page in `reply`, with the form as it stands but for what is `typed`."""
+    form = form_of(reply, button)
+    pressed = form.xpath(".//button[normalize-space()=$b]", b=button)[0]
+    values = [pair for pair in form.form_values() if pair[0] not in typed]
+    values += [(pressed.get("name"), pressed.get("value", ""))] if pressed.get("name") else []
+    address = form.action or reply.request.full_path
+    return client.post(address, data=MultiDict([*values, *typed.items()]))
 
 
 def run(project, *arguments, status=0, input=None):

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 
 from annotator.domain.scheme import Scheme
 from annotator.services.assignments import list_assignments
-from annotator.services.practice import held_back
+from annotator.services.practice import all_held_back
 from annotator.services.project import Project
 from annotator.services.queue import has_units
 from annotator.services.schemes import load_schemes
@@ -59,7 +59,7 @@ def own_work(project: Project, user: User) -> Work:
                 for each in assignments
                 if each.state != "open" and (each.paper_id, each.scheme, each.round) not in repeated
             ],
-            held_back={each.id: why for each in current if (why := held_back(session, each))},
+            held_back=all_held_back(session, current),
             answered=list(answered),
             queues=[
                 (scheme, labelled.get(scheme.name, 0))

@@ -1,5 +1,6 @@
 """Practice papers: feedback after each label, the score, and the pass that work may wait for."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -209,6 +210,15 @@ def gate(session: Session, user: User, scheme: str) -> str | None:
 
 def held_back(session: Session, assignment: Assignment) -> str | None:
     """Why this assignment may not be opened yet. What has been begun may be finished."""
-    if assignment.kind == "practice" or assignment.labelled or assignment.round > 1:
-        return None
-    return gate(session, assignment.user, assignment.scheme)
+    return all_held_back(session, [assignment]).get(assignment.id)
+
+
+def all_held_back(session: Session, assignments: Iterable[Assignment]) -> dict[int, str]:
+    """The reasons by assignment id, for those that have one."""
+    unbegun = [
+        each
+        for each in assignments
+        if each.kind != "practice" and not each.labelled and each.round == 1
+    ]
+    gates = {slot: gate(session, *slot) for slot in {(each.user, each.scheme) for each in unbegun}}
+    return {each.id: why for each in unbegun if (why := gates[each.user, each.scheme])}

@@ -12,7 +12,8 @@ from annotator.cli.terminal import json_option, print_json, print_table, progres
 from annotator.exporters.registry import CORPUS_FORMATS
 from annotator.services import releases
 from annotator.services.export_request import ExportRequest
-from annotator.services.release_making import ReleaseRequest, make_release
+from annotator.services.release_making import make_release
+from annotator.services.release_request import ReleaseRequest
 from annotator.storage.tables.releases import Release
 
 _where = output_option("A .zip, or a folder. The default is exports/NAME.zip.")

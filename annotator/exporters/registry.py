@@ -5,6 +5,7 @@ gives one paper's file.
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import count
@@ -32,6 +33,11 @@ class Format:
     def module(self) -> ModuleType:
         return import_module(f"annotator.exporters.formats.{self.name}")
 
+    def check_text(self, with_text: bool) -> None:
+        if not (with_text or self.is_table):
+            tables = ", ".join(TABLE_FORMATS)
+            raise UserError(f"The format {self.name} needs the text. Choose one of {tables}.")
+
     def file_name(self, stem: str) -> str:
         """For an export that is to be one file."""
         return safe_name(stem) + (self.suffix if self.is_table else f"-{self.name}.zip")
@@ -52,9 +58,9 @@ TABLE_FORMATS = tuple(name for name, each in FORMATS.items() if each.is_table)
 CORPUS_FORMATS = tuple(name for name in FORMATS if name != "html")
 
 
-def format_named(name: str) -> Format:
-    if name not in FORMATS:
-        raise UserError(f"There is no format “{name}”. {nearest(name, list(FORMATS))}")
+def format_named(name: str, among: Collection[str] = FORMATS.keys()) -> Format:
+    if name not in among:
+        raise UserError(f"There is no format “{name}” for this. {nearest(name, list(among))}")
     return FORMATS[name]
 
 
@@ -72,8 +78,7 @@ def write_corpus(corpus: Corpus, form: Format, path: Path) -> None:
     if form.is_table:
         write_table(table_of(corpus), form, path)
         return
-    if not corpus.with_text:
-        raise UserError(f"{form.title} needs the text. Choose one of {', '.join(TABLE_FORMATS)}.")
+    form.check_text(corpus.with_text)
     taken: set[str] = set()
     with whole_folder(path) as folder:
         for part in corpus.parts:

@@ -16,7 +16,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.toml_file import nearest
 from annotator.exporters.corpus import Corpus, Entry, Part, What, metadata_keys
-from annotator.exporters.registry import format_named, write_corpus
+from annotator.exporters.registry import CORPUS_FORMATS, format_named, write_corpus
 from annotator.exporters.rows import Row, table_of
 from annotator.exporters.selection import (
     Tally,
@@ -99,6 +99,7 @@ def prepare(
     if request.rule not in GOLD_RULES:
         hint = nearest(request.rule, list(GOLD_RULES))
         raise UserError(f"There is no gold rule “{request.rule}”. {hint}")
+    format_named(request.format, CORPUS_FORMATS).check_text(request.with_text)
     scheme = load_scheme(session, request.scheme)
     return Export(session, request, scheme, scope_of(session, request), on_progress)
 

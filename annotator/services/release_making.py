@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,10 @@ from annotator.exporters.release.card import describe, summary
 from annotator.exporters.release.facts import ReleaseFacts
 from annotator.exporters.splits import SPLITS, assign_splits, parse_shares
 from annotator.services import jobs
-from annotator.services.export_request import ExportRequest
 from annotator.services.exports import Export, Progress, no_progress, prepare
 from annotator.services.paper_metadata import metadata_table
 from annotator.services.project import Project
+from annotator.services.release_request import ReleaseRequest
 from annotator.services.release_scheme import SchemeRelease
 from annotator.services.releases import check_new_name, store_release
 from annotator.services.sample import IN_CORPUS, load_plan
@@ -29,17 +29,7 @@ from annotator.services.schemes import load_schemes
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
-from annotator.storage.tables.people import User
 from annotator.storage.tables.releases import Release
-
-
-@dataclass(frozen=True)
-class ReleaseRequest:
-    name: str
-    schemes: tuple[str, ...] = ()  # when empty, all that have labels
-    gold: ExportRequest = ExportRequest("")  # noqa: RUF009  # the same for every scheme
-    description: str = ""
-    licence: str = ""  # of the labels
 
 
 def make_release(
@@ -61,12 +51,6 @@ def make_release(
             pack(folder, file)
             file.seek(0)
             return store_release(project, release, file)
-
-
-def request_release(project: Project, lead: User, request: ReleaseRequest) -> Job:
-    with project.database.read() as session:
-        check_new_name(session, request.name)
-    return jobs.submit(project, lead, "release", asdict(request))
 
 
 def run_release_job(project: Project, job: Job) -> dict[str, Any]:

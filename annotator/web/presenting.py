@@ -1,5 +1,6 @@
 """What every template and view may use to present things."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from io import BytesIO
 
@@ -64,7 +65,11 @@ def waiting_page(job: Job, title: str) -> str | None:
 
 
 def download_job_file(job: Job, name: str) -> Response:
+    return download_parts(file_parts(project(), job, name), name)
+
+
+def download_parts(parts: Iterable[bytes], name: str) -> Response:
     # send_file knows how to put any file name into a header.
     headers = Headers(send_file(BytesIO(), as_attachment=True, download_name=name).headers)
     headers.remove("Content-Length")
-    return Response(file_parts(project(), job, name), headers=headers)
+    return Response(parts, headers=headers)

@@ -1,16 +1,14 @@
 """The lead's Export page."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import ValidationError
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.exporters.registry import CORPUS_FORMATS, FORMATS
-from annotator.services.export_request import ExportRequest
-from annotator.services.exports import REQUESTS, request_export, see_export
+from annotator.services.exports import request_export, see_export
 from annotator.services.jobs import get_job
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
+from annotator.web.export_form import form_values, requested_export
 from annotator.web.presenting import chosen_scheme, download_job_file, waiting_page
 
 blueprint = Blueprint("exports", __name__, url_prefix="/exports")
@@ -19,14 +17,18 @@ blueprint = Blueprint("exports", __name__, url_prefix="/exports")
 @blueprint.get("")
 @leads
 def index() -> str:
-    formats = [FORMATS[name] for name in CORPUS_FORMATS]
-    return render_template("exports/index.html", scheme=chosen_scheme(), formats=formats)
+    return render_template("exports/index.html", scheme=chosen_scheme(), **form_values())
 
 
 @blueprint.post("")
 @leads
 def start() -> ResponseReturnValue:
-    job = request_export(project(), me(), _requested(), keep="keep" in request.form)
+    try:
+        wanted = requested_export(chosen_scheme().name)
+    except UserError as error:  # the form comes back as it was filled in
+        flash(str(error), "error")
+        return index(), 400
+    job = request_export(project(), me(), wanted, keep="keep" in request.form)
     return redirect(url_for(".result", job_id=job.id), 303)
 
 
@@ -51,18 +53,3 @@ def _seen(job_id: int) -> Job:
     if job.result:
         see_export(project(), me(), job.result["documents"])
     return job
-
-
-def _requested() -> ExportRequest:
-    form = request.form
-    single = ("what", "format", "rule", "grouping", "split", "seed")
-    given = {name: form[name] for name in single if form.get(name)} | {
-        "scheme": chosen_scheme().name,
-        "include": form.getlist("include"),
-        "with_text": "no_text" not in form,
-    }
-    try:
-        return REQUESTS.validate_python(given)
-    except ValidationError as error:
-        field = error.errors()[0]["loc"][0]
-        raise UserError(f"The form's “{field}” was not understood. Choose it again.") from None

@@ -83,8 +83,9 @@ def make_example(project: Project, lead: User, scheme_name: str, unit: str) -> i
     if gold is None:
         raise UserError(f"Decide this {scheme.unit} first.")
     found = labelled.paper.units_by_id[key]
-    cited = found.citation and len(found.sentence.citations) > 1 and f"This is about {found.text}."
-    reason = " ".join(filter(None, [cited, gold.reason]))
+    reason = gold.reason
+    if found.citation and len(found.sentence.citations) > 1:
+        reason = f"This is about {found.text}. {reason}".strip()
     return add_example(project, lead, scheme.name, gold.label, found.sentence.text, reason)
 
 

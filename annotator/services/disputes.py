@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, aliased
@@ -18,6 +18,7 @@ from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
 
 View = Literal["open", "decided", "changed", "mistakes"]
+VIEWS: tuple[View, ...] = get_args(View)
 
 _VOTES = (Assignment.round == 1) & (Assignment.kind != "practice")
 
@@ -77,14 +78,13 @@ def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Over
         rows = session.scalars(select(PaperRow).where(counted).order_by(PaperRow.id)).all()
     visible = [row for row in rows if row.id not in blind]
     cases = [case for row in visible for case in found[row.id].values()]
-    views: tuple[View, ...] = ("open", "decided", "changed", "mistakes")
     return Overview(
         papers=[
             PaperCases(row, wanted, at_work[row.id])
             for row in visible
             if (wanted := sum(map(focus.wants, found[row.id].values())))
         ],
-        counts=Counter({view: sum(map(Focus(view).wants, cases)) for view in views}),
+        counts=Counter({view: sum(map(Focus(view).wants, cases)) for view in VIEWS}),
         pairs=Counter(
             pair
             for case in filter(Focus().wants, cases)

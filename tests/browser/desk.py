@@ -71,7 +71,8 @@ class Desk:
         self.dropdown, self.evidence = page.locator("#label"), page.locator("#evidence")
         self.notices, self.dialog = page.locator("#notices"), page.locator("dialog[open]")
         self.ready()
-        self.assignment = int(re.search(r"/desk/(\d+)", page.url).group(1))
+        found = re.search(r"/desk/(\d+)", page.url)  # adjudication has none
+        self.assignment = found and int(found.group(1))
 
     @classmethod
     def open(cls, page, server, assignment, anchor=""):

@@ -1,6 +1,6 @@
 """Where annotators differ, and the paper in which the lead settles it or the group discusses it."""
 
-from typing import Any, get_args
+from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -13,7 +13,7 @@ from annotator.domain.scheme import Scheme
 from annotator.services import decisions, disputes
 from annotator.services.adjudication import compare
 from annotator.services.desk_page import outbox_name
-from annotator.services.disputes import Focus, View
+from annotator.services.disputes import VIEWS, Focus, View
 from annotator.services.operations import EvidenceSpan, Key, Text
 from annotator.services.schemes import get_scheme
 from annotator.web.access import leads, me, members, project
@@ -103,7 +103,7 @@ def example() -> dict[str, Any]:
 
 
 def _focus(scheme: Scheme) -> Focus:
-    view = next((each for each in get_args(View) if each == request.args.get("view")), "open")
+    view: View = next((each for each in VIEWS if each == request.args.get("view")), VIEWS[0])
     pair = {name: scheme.find(name) for name in request.args.getlist("pair")}
     if unknown := [name for name, found in pair.items() if found is None]:
         raise UserError(f"“{scheme.name}” has no label “{unknown[0]}”. It may have been renamed.")

@@ -1,0 +1,138 @@
+"""The lead settles disagreements inside the paper, and annotators discuss them there."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from annotator.domain.gold import settle
+from annotator.services.discussion import open_discussion
+from annotator.services.hand_in import hand_in
+from annotator.services.schemes import get_guideline
+from tests.browser.desk import Desk, give
+from tests.studies import add_person, bring_in_text, give_labels, labelled
+
+FIRST = ["BACKGROUND", "OTHER", "CONTRAST", "AIM", "BASIS", "OWN", "OWN", "OWN"]
+SECOND = ["BACKGROUND", "OTHER", "OTHER", "AIM", "OWN", "OWN", "OWN", "BASIS"]
+NOTE = "<b>A flaw</b> is named"
+
+
+@pytest.fixture
+def work(project, lead, paper):
+    """Two people's assignments, which differ on s3, s5 and s8."""
+    work = []
+    for name, labels in (("first", FIRST), ("second", SECOND)):
+        person = add_person(project, name)
+        work.append((person, give(project, name, paper)))
+        give_labels(project, person, paper, labels)
+    give_labels(project, work[0][0], paper, {"s3": "CONTRAST"}, note=NOTE, evidence="could not")
+    return work
+
+
+def hand_all_in(project, work):
+    for person, assignment in work:
+        hand_in(project, person, assignment)
+
+
+def decisions(project, paper):
+    gold = settle(labelled(project, paper), ["adjudicated"]).gold
+    return {unit: each.label for unit, each in gold.items()}
+
+
+def start(server, page):
+    server.log_in(page, "lead").get_by_role("link", name="Adjudication").click()
+    page.get_by_role("link", name="Go through them").click()
+    return Desk(page)
+
+
+def test_keys_go_from_case_to_case_and_decide(project, paper, work, server, open_page):
+    hand_all_in(project, work)
+    desk = start(server, page := open_page(reduced_motion="reduce"))
+    desk.expect_at("s3")
+    expect(page.locator("#opinions")).to_have_text(f"firstCONTRASTcould not{NOTE}secondOTHER")
+    expect(page.locator("#verdict")).to_contain_text("A tie.")
+    serious = [each for each in Axe().run(page).response["violations"] if each["impact"] != "minor"]
+    assert serious == []
+
+    desk.press("m", *"A flaw.", "Enter", "5")
+    desk.expect_at("s5")
+    desk.press("n")
+    desk.expect_at("s8")
+    desk.drag_over("in line with")
+    expect(desk.evidence).to_have_value("in line with")
+    page.locator("#opinions").get_by_role("button", name="BASIS").click()
+    desk.expect_at("s5")
+    desk.press("1", "z")
+    expect(page.locator("#left")).to_have_text("1 to settle")
+    desk.choose("OWN")
+    desk.saved()
+    assert decisions(project, paper) == {"s3": "CONTRAST", "s5": "OWN", "s8": "BASIS"}
+    gold = settle(labelled(project, paper)).gold
+    assert (gold["s3"].reason, gold["s3"].evidence.text) == ("A flaw.", "could not")
+    assert (gold["s8"].evidence.sentence, gold["s8"].evidence.start) == ("s8", 8)
+
+    desk.unit("s3").click()
+    desk.press("Shift+H", "Shift+G")
+    expect(page.locator("#opinions")).not_to_contain_text("first")
+    expect(desk.hint).to_contain_text("now version 2")
+    assert "A flaw." in get_guideline(project, "zones").text
+    desk.press("n")
+    expect(page.get_by_text("Every disagreement is settled.")).to_be_visible()
+
+
+def test_one_pair_is_settled_across_papers(project, paper, work, server, open_page):
+    other = bring_in_text(project, "wrens", [["Wrens are small.", "We follow the wren atlas."]])
+    for (person, _), labels in zip(work, (["AIM", "BASIS"], ["OWN", "OWN"]), strict=True):
+        give(project, person.name, other)
+        give_labels(project, person, other, labels)
+    page = server.log_in(open_page(), "lead")
+    page.get_by_role("link", name="Adjudication").click()
+    page.get_by_role("link", name="BASIS OWN 3").click()
+    page.get_by_role("link", name="Go through them").click()
+    Desk(page).press("6", "6", "n")
+    expect(page.locator("#paper h1")).to_have_text("On wrens")
+    Desk(page).press("3", "n")
+    expect(page.get_by_text("BASIS against OWN: 0 sentences")).to_be_visible()
+    assert decisions(project, paper) == {"s5": "BASIS", "s8": "BASIS"}
+    assert decisions(project, other) == {"s2": "OWN"}
+
+
+def test_a_changed_label_flags_its_decision(project, paper, work, server, open_page):
+    desk = start(server, page := open_page())
+    give_labels(project, work[1][0], paper, {"s3": "BACKGROUND"})
+    desk.press("5")
+    expect(desk.hint).to_contain_text("changed after you opened the paper")
+    desk.expect_at("s3")
+    give_labels(project, work[1][0], paper, {"s3": "OWN"})
+    page.reload()
+    desk.expect_tag("s3", "CTR changed")
+    desk.press("Enter")
+    desk.saved()
+    page.reload()
+    desk.expect_tag("s3", "CTR ✓")
+
+
+def test_a_decision_that_was_not_saved_says_so(project, paper, work, server, open_page):
+    desk = start(server, page := open_page())
+    page.context.set_offline(True)
+    desk.press("5")
+    expect(desk.status).to_have_text("1 not saved")
+    desk.expect_tag("s3", "CTR / OTH")
+    page.context.set_offline(False)
+    desk.click("Try again")
+    desk.saved()
+    assert decisions(project, paper) == {"s3": "CONTRAST"}
+
+
+def test_annotators_read_an_opened_paper_and_decide_nothing(
+    project, paper, work, server, open_page
+):
+    hand_all_in(project, work)
+    open_discussion(project, paper, "zones")
+    page = server.log_in(open_page(), "second")
+    page.goto(f"{server.url}/adjudication/zones/{paper}")
+    desk = Desk(page)
+    expect(page.locator("#opinions")).to_contain_text(NOTE)
+    desk.press("5", "n")
+    desk.expect_at("s5")
+    expect(page.locator("#left")).to_have_text("3 in dispute")
+    assert decisions(project, paper) == {}

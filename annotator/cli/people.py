@@ -6,7 +6,7 @@ import click
 
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import scheme_option, warn
-from annotator.domain.text import decode
+from annotator.domain.errors import UserError
 from annotator.services import assignments, logins, membership, tokens
 from annotator.services.hosts import link_to, server_address
 from annotator.services.project import Project
@@ -105,7 +105,12 @@ def assign(papers: tuple[str, ...], name: str, scheme: str, blind: bool | None) 
 
 def _read_password() -> str:
     """As bytes, so that the password does not depend on the terminal's locale."""
-    return decode(sys.stdin.buffer.readline()).rstrip("\r\n")
+    try:
+        return sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise UserError(
+            "The password is not UTF-8. Leave out --password-stdin to get a link."
+        ) from None
 
 
 def _link(project: Project, secret: str) -> str:

@@ -15,7 +15,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
 from annotator.services import jobs
 from annotator.services.backups import backup_state
-from annotator.services.people import set_name, user_by_id, user_named
+from annotator.services.people import set_name, user_named
 from annotator.services.project import Project
 from annotator.services.releases import releases_naming
 from annotator.services.schemes import mark_changed
@@ -52,11 +52,6 @@ class Traces:
             "Text that people wrote or brought in": self.texts,
         }
         return {place: found for place, found in places.items() if found}
-
-
-def get_person(project: Project, user_id: int) -> User:
-    with project.database.read() as session:
-        return user_by_id(session, user_id)
 
 
 def replace_name(project: Project, name: str, pseudonym: str) -> Traces:

@@ -2,7 +2,8 @@
 
 from flask import Blueprint, render_template, request
 
-from annotator.services.pseudonyms import get_person, replace_name
+from annotator.services.people import get_person
+from annotator.services.pseudonyms import replace_name
 from annotator.web.access import leads, project
 
 blueprint = Blueprint("pseudonyms", __name__, url_prefix="/people")

@@ -48,6 +48,7 @@ _SPELLINGS: dict[int, str] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
     **dict.fromkeys((0x200B, 0xFEFF, 0xFDD0, 0xFDD1, 0xFFFE, 0xFFFF), ""),
     **dict.fromkeys((0x2010, 0x2011), "-"),
+    0x2206: "Δ",  # fonts name the Greek capital as the sign for an increment
     0xF0B7: "•",  # Word's bullet, from the Symbol font
 }
 

@@ -166,6 +166,8 @@ def _starts_afresh(strip: list[Box], above: list[list[Box]]) -> bool:
     text = max((box for boxes in above[-8:] for box in boxes), key=lambda box: len(box.lines))
     headed = bool(REFERENCES_HEADING.fullmatch(first.lines[0].text))
     others = [box for box in strip if box is not first or not headed]
+    if any(_goes_on(over, box) for boxes in above[-3:] for over in boxes for box in others):
+        return False  # the list began under this heading, and already fills the next column
     small = all(box.lines[0].size < 0.96 * text.lines[0].size for box in others)
     return small and (
         headed
@@ -175,6 +177,12 @@ def _starts_afresh(strip: list[Box], above: list[list[Box]]) -> bool:
             and first.lines[0].text.lstrip("[(")[0] == "1"
         )
     )
+
+
+def _goes_on(above: Box, below: Box) -> bool:
+    last, first = above.lines[-1], below.lines[0]
+    close = first.y - last.y < 2.5 * first.size
+    return close and same_size(last.size, first.size) and _is_over(last, first)
 
 
 def _spans(spans: Spans) -> Spans:

@@ -84,7 +84,7 @@ def _names(lines: list[Line]) -> list[str]:
     for part in parts:
         if _is_name(part):
             names.append(part.title() if part.isupper() else part)
-        elif _NOT_A_NAME.search(part) and not re.search(r"(?i)ieee|ph\.?d", part):
+        elif _NOT_A_NAME.search(part) and not re.search(r"(?i)ieee|member|fellow|ph\.?d", part):
             break
     return names
 

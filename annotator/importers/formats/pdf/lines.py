@@ -165,16 +165,17 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
     """Put back the parts of a line that the file draws out of turn: fractions, links, labels."""
     joined: list[list[Word]] = []
     rows: dict[int, list[tuple[Word, list[Word]]]] = defaultdict(list)
+    ends = Counter(round(run[-1].right) for run in runs if len(run) > 4)
     for run in sorted(runs, key=lambda run: run[0].left):
         anchor = max(run, key=lambda word: (len(word.text) > 2, word.size))
         row = round(anchor.y / 6)
         for other, host in (*rows[row][-4:], *rows[row - 1][-4:], *rows[row + 1][-4:]):
             em = max(anchor.size, other.size)
             gap = (run[0].left - host[-1].right) / em
-            labelled = len(host) == 1 and len(run) > 2 and _LABEL.fullmatch(host[0].text)
+            labelled = len(run) > 2 and _is_label(host, ends)
             if (
                 abs(anchor.y - other.y) < 0.5 * em
-                and em < 2 * min(anchor.size, other.size)
+                and em < (2 if min(len(run), len(host)) < 6 else 1.1) * min(anchor.size, other.size)
                 and gap
                 < (0.6 if not labelled else _WIDEST_SPACE if host[0].text.isalnum() else _TAB)
                 and (gap > -1 or _fits_between(run, host))
@@ -186,6 +187,13 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
             joined.append(run)
             rows[row].append((anchor, run))
     return joined
+
+
+def _is_label(run: list[Word], ends: Counter[int]) -> bool:
+    """An equation's number ends where full lines do, and is no label for the next column."""
+    if len(run) > 1 or not _LABEL.fullmatch(run[0].text):
+        return False
+    return sum(ends[round(run[0].right) + shift] for shift in (-1, 0, 1)) < 3
 
 
 def _fits_between(run: list[Word], host: list[Word]) -> bool:

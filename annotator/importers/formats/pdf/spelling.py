@@ -92,6 +92,8 @@ class Speller:
             or above.text[-2].isupper() > below.text[0].isupper()
         ):
             return False
+        if head in ("well", "self") and len(tail) > 3:
+            return False
         if self._is_word(head + tail):
             return True
         if f"{head}-{tail}" in _english():

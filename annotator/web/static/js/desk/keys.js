@@ -31,7 +31,7 @@ export const isTyping = (target) => target.matches?.("textarea, select, input:no
 export function bindCommands(commands, home) {
   const help = { name: "keys", group: "Look up", does: "This list", keys: ["?"], run: () => byId("keys").showModal() };
   const all = [...commands, help];
-  const byName = new Map(all.map((each) => [each.name, each]));
+  const byName = new Map(all.filter((each) => each.name).map((each) => [each.name, each]));
   const byKey = new Map(all.flatMap((each) => (each.keys ?? []).map((key) => [key, each])));
   const goHome = () => home.focus({ preventScroll: true });
 

@@ -19,8 +19,8 @@ from annotator.learning.features import extract
 from annotator.learning.options import Options
 from annotator.learning.training import train
 from annotator.services.assignments import assign
-from annotator.services.imported_labels import ImportOptions
 from annotator.services.imports import import_readings
+from annotator.services.label_mapping import ImportOptions
 from annotator.services.learner import last_training
 from annotator.services.opening import create_project
 from annotator.services.operations import save_operations

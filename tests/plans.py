@@ -1,5 +1,7 @@
 """Running planned studies through the product's own services."""
 
+from string import ascii_uppercase
+
 from annotator.services.assignments import list_assignments
 from annotator.services.decisions import decide
 from annotator.services.hand_in import hand_in
@@ -17,7 +19,10 @@ def add_papers(project, count, first=0):
         bring_in_text(
             project,
             f"p{number}",
-            [[f"In trial {number}: {text}" for text in texts] for texts in SENTENCES],
+            [
+                [f"In trial {ascii_uppercase[number]}: {text}" for text in texts]
+                for texts in SENTENCES
+            ],
         )
         for number in range(first, first + count)
     ]

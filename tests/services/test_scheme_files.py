@@ -5,7 +5,7 @@ import pytest
 from annotator.services.assignments import assign
 from annotator.services.operations import save_operations
 from annotator.services.scheme_files import load_edited_files
-from annotator.services.schemes import get_guideline, get_scheme
+from annotator.services.schemes import get_guideline, get_scheme, list_schemes
 from tests.studies import add_person, give_labels, labelled, operation, run
 
 
@@ -68,3 +68,12 @@ def test_a_scheme_that_cannot_be_made_says_why_and_writes_nothing(project, name,
     said = run(project, "scheme", "new", name, "--unit", "citation", "--labels", labels, status=1)
     assert cause in said.stderr
     assert len(list((project.folder / "schemes").iterdir())) == 2
+
+
+def test_a_scheme_is_named_by_its_file_and_a_name_inside_may_only_repeat_that(project, ann):
+    assert edit(project, 'title = "stance"', 'name = "stance"\ntitle = "Stance"') == []
+    assert get_scheme(project, "stance").title == "Stance"
+
+    [problem] = edit(project, 'name = "stance"', 'name = "opinion"')
+    assert "says name = “opinion”, but its name is “stance”" in problem
+    assert [each.name for each in list_schemes(project)] == ["stance", "zones", "citations"]

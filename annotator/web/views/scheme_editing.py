@@ -112,12 +112,14 @@ def _propose(
 ) -> ResponseReturnValue:
     """Save a scheme, but first ask what becomes of labels in use that it takes out or splits."""
     uses = editing.open_questions(project(), name, text, offered)
-    answers = {use.label.id: request.form.get(f"fate:{use.label.id}") for use in uses}
-    answers |= {key[5:]: heir for key, heir in request.form.items() if key.startswith("fate:")}
-    if None in answers.values():
+    fates = {
+        field.removeprefix("fate:"): None if answer == "clear" else answer.removeprefix("to:")
+        for field, answer in request.form.items()
+        if field.startswith("fate:")
+    }
+    if any(use.label.id not in fates for use in uses):
         page = {"uses": uses, "text": text, "base": base, "offered": offered}
         return render_template("schemes/fates.html", scheme=parsed_scheme(name, text), **page)
-    fates = {old: heir or None for old, heir in answers.items()}
     notes = editing.save_scheme(project(), me(), name, text, base, fates)
     return _saved(notes, "schemes.labels", name)
 

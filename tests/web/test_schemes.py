@@ -1,0 +1,178 @@
+"""Editing schemes and guidelines through their forms."""
+
+import pytest
+from lxml import html
+from sqlalchemy import select
+
+from annotator.services.assignments import assign
+from annotator.services.blindness import look
+from annotator.services.decisions import decide
+from annotator.services.hand_in import reopen
+from annotator.services.scheme_editing import add_example
+from annotator.services.scheme_files import load_edited_files
+from annotator.services.schemes import get_guideline, get_scheme
+from annotator.storage.tables.labels import Event
+from tests.plans import ZONES, finish, work_on
+from tests.studies import add_person, form_of, give_labels, labelled, submit
+
+BASIS = "/schemes/zones/edit/label?id=basis"
+GUIDELINE = "/schemes/zones/edit/guideline"
+
+
+@pytest.fixture
+def ann(project, paper):
+    person = add_person(project, "ann")
+    assign(project, [paper], "ann", "zones", blind=True)
+    finish(project, person, paper)
+    return person
+
+
+@pytest.fixture
+def client(lead, client_of):
+    return client_of("lead")
+
+
+def labels_on(project, paper):
+    return [each.label for each in labelled(project, paper).labels]
+
+
+def instead(new):
+    return [new if each == "BASIS" else each for each in ZONES]
+
+
+def test_saving_a_label_as_it_stands_makes_no_version(project, client):
+    submit(client, client.get(BASIS), "Save")
+    assert "version 2" not in client.get("/schemes/zones/versions").text
+
+
+def test_renaming_keeps_every_label_and_reaches_the_files(project, paper, ann, client):
+    submit(client, client.get(BASIS), "Save", name="SUPPORT")
+    assert labels_on(project, paper) == instead("SUPPORT")
+    assert 'name = "SUPPORT"' in (project.folder / "schemes/zones.toml").read_text("utf-8")
+    assert "### SUPPORT" in (project.folder / "guidelines/zones.md").read_text("utf-8")
+    assert load_edited_files(project) == []
+    assert "version 3" not in client.get("/schemes/zones/versions").text
+
+
+def test_a_merge_asks_first_moves_labels_and_gold_and_keeps_the_history(
+    project, paper, lead, ann, client
+):
+    decide(project, lead, "zones", f"{paper}/s5", "BASIS")
+    question = submit(client, client.get(BASIS), "Merge", heir="other")
+    assert "BASIS was given 2 times, and is in 1 gold decision" in question.text
+    assert labels_on(project, paper) == ZONES
+
+    submit(client, question, "Save the change")
+    after = labelled(project, paper)
+    assert [each.label for each in after.blind_labels] == instead("OTHER")
+    assert [each.label for each in after.decisions] == ["OTHER"]
+    assert work_on(project, ann, paper).state == "handed_in"
+    with project.database.read() as session:
+        assert session.scalars(select(Event.label)).all().count("basis") == 2
+
+
+def test_a_merge_reaches_blind_labels_that_were_revised_later(project, paper, ann, client):
+    look(project, ann, [work_on(project, ann, paper).paper_id], "others' labels")
+    reopen(project, work_on(project, ann, paper).id)
+    give_labels(project, ann, paper, {"s5": "OWN"})
+    submit(client, submit(client, client.get(BASIS), "Merge", heir="other"), "Save the change")
+    after = labelled(project, paper)
+    assert [(each.unit, each.label) for each in after.superseded] == [("s5", "OTHER")]
+    assert (after.labels[4].label, after.labels[4].blind) == ("OWN", False)
+
+
+def test_a_split_gives_the_paper_back_to_choose_between_the_parts(project, paper, ann, client):
+    question = submit(client, client.get(BASIS), "Split", parts="USES\r\n\r\nAGREES")
+    submit(client, question, "Save the change")
+    work = work_on(project, ann, paper)
+    assert (work.state, work.labelled) == ("open", 6)
+    give_labels(project, ann, paper, {"s5": "USES", "s8": "AGREES"})
+    assert len(labelled(project, paper).blind_labels) == 8
+
+
+def test_a_split_can_leave_the_labels_with_the_part_that_keeps_the_name(
+    project, paper, ann, client
+):
+    question = submit(client, client.get(BASIS), "Split", parts="BASIS\nAGREES")
+    submit(client, question, "Save the change", **{"fate:basis": "to:basis"})
+    assert labels_on(project, paper) == ZONES
+    assert "AGREES" in get_scheme(project, "zones").names
+
+
+def test_removing_asks_only_about_a_label_in_use(project, paper, ann, client):
+    submit(client, client.get("/schemes/zones/edit/label?id=textual"), "Remove")
+    question = submit(client, client.get(BASIS), "Remove")
+    assert submit(client, question, "Save the change").status_code == 200  # asked again
+    assert len(get_scheme(project, "zones").names) == 6
+    submit(client, question, "Save the change", **{"fate:basis": "to:own"})
+    assert labels_on(project, paper) == instead("OWN")
+
+
+def test_a_file_that_drops_a_label_in_use_is_settled_in_the_browser(project, paper, ann, client):
+    file = project.folder / "schemes/zones.toml"
+    file.write_text(file.read_text("utf-8").replace('id = "basis"', 'id = "base"'), "utf-8")
+    [link] = html.fromstring(client.get("/schemes").text).xpath("//*[@role='alert']/a/@href")
+    question = submit(client, client.get(link), "Save as a new version")
+    submit(client, question, "Save the change", **{"fate:basis": "to:base"})
+    assert (labels_on(project, paper), load_edited_files(project)) == (ZONES, [])
+    assert sorted(each.name for each in file.parent.iterdir()) == ["citations.toml", "zones.toml"]
+
+
+@pytest.mark.parametrize(
+    ("address", "button", "typed", "cause"),
+    [
+        (BASIS, "Save", {"name": "own"}, "two labels have"),
+        (BASIS, "Split", {"parts": "Only"}, "two parts or more"),
+        ("/schemes/zones/edit/scheme", "Save as a new version", {"text": "unit = "}, "not valid"),
+        ("/schemes", "Make the scheme", {"name": "my scheme", "labels": "A, B"}, "cannot name"),
+    ],
+)
+def test_a_form_with_a_mistake_comes_back_as_it_was_typed(client, address, button, typed, cause):
+    reply = submit(client, client.get(address), button, **typed)
+    assert (reply.status_code, cause in reply.text) == (400, True)
+    assert typed.items() <= dict(form_of(reply, button).form_values()).items()
+
+
+def test_an_edit_that_was_overtaken_is_kept_and_overwrites_nothing(project, lead, client):
+    editor = client.get(GUIDELINE)
+    add_example(project, lead, "zones", "AIM", "We ask why robins sing.")
+    reply = submit(client, editor, "Save as a new version", text="Mine.")
+    assert "came in while you were editing" in reply.text
+    assert "why robins sing" in get_guideline(project, "zones").text
+    submit(client, reply, "Save as a new version")
+    assert get_guideline(project, "zones").text == "Mine.\n"
+
+
+def test_an_earlier_version_can_be_brought_back(project, client):
+    first = get_guideline(project, "zones").text
+    submit(client, client.get(GUIDELINE), "Save as a new version", text="<script>x</script>")
+    assert "<script>x" not in client.get("/schemes/zones/guideline").text
+    submit(client, client.get(f"{GUIDELINE}?version=1"), "Save as a new version")
+    assert (get_guideline(project, "zones").number, get_guideline(project, "zones").text) == (
+        3,
+        first,
+    )
+
+
+def test_annotators_see_what_changed_until_they_have_read_it(project, ann, client, client_of):
+    hers = client_of("ann")
+    assert "See what changed" not in hers.get("/").text
+    text = get_guideline(project, "zones").text + "\nWhen in doubt, ask.\n"
+    submit(client, client.get(GUIDELINE), "Save as a new version", text=text)
+    submit(client, submit(client, client.get(BASIS), "Merge", heir="other"), "Save the change")
+    assert "See what changed" in hers.get("/").text
+
+    news = hers.get("/schemes/zones/news")
+    assert "<ins>When in doubt, ask.</ins>" in news.text
+    assert "What was labelled BASIS is now OTHER." in news.text
+    submit(hers, news, "I have read this")
+    assert "See what changed" not in hers.get("/").text
+    assert hers.get(GUIDELINE).status_code == 403
+
+
+def test_a_scheme_is_made_and_given_a_label_in_the_browser(project, client):
+    submit(client, client.get("/schemes"), "Make the scheme", name="claims", labels="Firm, None,")
+    submit(client, client.get("/schemes/claims/edit/label"), "Save", name="Hedged", cues="may")
+    label = get_scheme(project, "claims").labels[2]
+    assert (label.name, label.key, label.cues) == ("Hedged", "3", ("may",))
+    assert "### Hedged" in get_guideline(project, "claims").text

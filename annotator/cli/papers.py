@@ -44,6 +44,14 @@ def _pairs(
     help="Read the label OLD as NEW. With no NEW, leave it out.",
 )
 @click.option(
+    "--annotator",
+    "people",
+    multiple=True,
+    metavar="OLD=NEW",
+    callback=_pairs,
+    help="Give the labels of the file's annotator OLD to the person NEW.",
+)
+@click.option(
     "--offsets",
     type=click.Choice(get_args(Offsets)),
     help="How doccano counted characters, where the import asks.",
@@ -70,16 +78,18 @@ def _print_import(report: dict[str, Any]) -> None:
     if papers:
         print_table(
             ["Paper", "Sentences", "Citations", "References", "Worth a look"],
-            (
-                [each["id"], *(each[key] for key in counts), " ".join(each["warnings"])]
-                for each in papers
-            ),
+            ([each["id"], *(each[key] for key in counts), _remarks(each)] for each in papers),
         )
     click.echo(
         f"New papers: {report['new_papers']:,}. "
         f"Already there: {len(papers) - report['new_papers']:,}. "
         f"New gold labels: {report['gold']:,}. New annotators' labels: {report['labels']:,}."
     )
+
+
+def _remarks(paper: dict[str, Any]) -> str:
+    known = [] if paper["new"] else [f"Already there ({paper['file']})."]
+    return " ".join(known + paper["warnings"])
 
 
 @click.command()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from annotator.domain.paper import Paper
 
 LONG_SENTENCE = 100  # words
+_ROWS = ("table", "label-studio", "doccano", "potato")
 
 # For one, and for several.
 _WORDING = {
@@ -17,8 +18,11 @@ _WORDING = {
 }
 
 
-def findings(paper: Paper) -> dict[str, list[str]]:
-    """For each kind that occurs, the ids of its units or references; none if it is about all."""
+def findings(paper: Paper, form: str) -> dict[str, list[str]]:
+    """For each kind that occurs, the ids of its units or references; none if it is about all.
+
+    `form` is the paper's format. Rows of a table are not expected to make a whole paper.
+    """
     cited = {
         citation.reference
         for paragraph in paper.paragraphs
@@ -40,12 +44,14 @@ def findings(paper: Paper) -> dict[str, list[str]]:
         "uncited": [each.id for each in paper.references if cited and each.id not in cited],
         "long": [unit.id for unit in paper.sentences if len(unit.text.split()) > LONG_SENTENCE],
     }
-    general: dict[str, list[str]] = {kind: [] for kind, found in lacks.items() if found}
+    general: dict[str, list[str]] = {
+        kind: [] for kind, found in lacks.items() if found and form not in _ROWS
+    }
     return general | {kind: ids for kind, ids in particular.items() if ids}
 
 
-def finding_counts(paper: Paper) -> dict[str, int]:
-    return {kind: len(ids) for kind, ids in findings(paper).items()}
+def finding_counts(paper: Paper, form: str) -> dict[str, int]:
+    return {kind: len(ids) for kind, ids in findings(paper, form).items()}
 
 
 def in_words(counts: Mapping[str, int]) -> list[str]:

@@ -31,10 +31,10 @@ def store_labels(
     """Add what is new, and never overwrite. Counts `gold`, `labels`, `same`, `differing`."""
     by_owner: dict[tuple[str | None, int], list[ImportedLabel]] = defaultdict(list)
     for label in labels:
-        owner = label.annotator or options.owner
-        by_owner[owner, label.round if owner else 1].append(label)
+        by_owner[label.annotator, label.round if options.person(label) else 1].append(label)
     ids, counts = unit_ids(session, row.id), Counter[str]()
-    for (owner, round), owned in by_owner.items():
+    for (_, round), owned in by_owner.items():
+        owner = options.person(owned[0])
         changes = {ids[label.unit]: _change(paper, label, scheme, options) for label in owned}
         if owner is None:
             counts += _store_gold(session, row, scheme, changes)

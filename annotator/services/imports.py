@@ -42,6 +42,7 @@ _NOTES = {
 @dataclass
 class ImportedPaper:
     id: str
+    file: str
     title: str
     new: bool
     sentences: int
@@ -124,7 +125,7 @@ def import_readings(
             continue
         for document in reading.documents:
             try:
-                _import_document(project, document, chosen, options, report)
+                _import_document(project, reading.name, document, chosen, options, report)
             except UserError as error:
                 cause = f"{document.paper.id} was not stored. {error}"
                 report.failures.append({"file": reading.name, "cause": cause})
@@ -135,6 +136,7 @@ def import_readings(
 
 def _import_document(
     project: Project,
+    file: str,
     document: Document,
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
@@ -154,7 +156,7 @@ def _import_document(
     report.leave_out(left_out)
     report.papers.append(
         ImportedPaper(
-            row.key, row.title, new, row.sentences, row.citations, row.references, warnings
+            row.key, file, row.title, new, row.sentences, row.citations, row.references, warnings
         )
     )
 

@@ -25,11 +25,16 @@ class ImportOptions:
     training_only: bool = False
     # The file's label to the scheme's, or to "" to leave it out.
     mapping: Mapping[str, str] = field(default_factory=dict)
+    people: Mapping[str, str] = field(default_factory=dict)  # the file's annotator to a person
     offsets: Offsets | None = None
 
     @cached_property
     def _folded(self) -> dict[str, str]:
         return {old.strip().casefold(): new for old, new in self.mapping.items()}
+
+    @cached_property
+    def _people(self) -> dict[str, str]:
+        return {old.strip().casefold(): new for old, new in self.people.items()}
 
     def owns(self, label: ImportedLabel) -> bool:
         return bool(label.annotator or self.owner or self.gold)
@@ -38,7 +43,15 @@ class ImportOptions:
         return self._folded.get(spelling.strip().casefold()) == ""
 
     def category(self, scheme: Scheme, spelling: str) -> Category | None:
-        return scheme.find(self._folded.get(spelling.strip().casefold(), spelling))
+        """A mapping to another scheme's label is not meant for this one."""
+        mapped = self._folded.get(spelling.strip().casefold(), "")
+        return scheme.find(mapped) or scheme.find(spelling)
+
+    def person(self, label: ImportedLabel) -> str | None:
+        """Whose it becomes. None is gold, if it is owned at all."""
+        if label.annotator:
+            return self._people.get(label.annotator.casefold(), label.annotator)
+        return self.owner
 
 
 @dataclass(frozen=True)
@@ -53,8 +66,8 @@ class Fit:
 def check_options(options: ImportOptions, schemes: Sequence[Scheme]) -> None:
     if options.gold and options.owner:
         raise UserError("Labels are either gold or one person's. Choose one of the two.")
-    if options.owner is not None:
-        check_name(options.owner)
+    for name in [*options.people.values(), *([] if options.owner is None else [options.owner])]:
+        check_name(name)
     chosen = [each for each in schemes if options.scheme in (None, each.name)]
     if options.scheme and not chosen:
         hint = nearest(options.scheme, [each.name for each in schemes])
@@ -86,7 +99,7 @@ def choose_schemes(
     for label in labels:
         if options.owns(label) and not options.leaves_out(label.label):
             counts[unit_kind(label.unit)][label.label] += 1
-    for name in {label.annotator for label in labels if label.annotator}:
+    for name in filter(None, set(map(options.person, labels))):
         check_name(name)
     candidates = {kind: fits(kind, each, schemes, options) for kind, each in counts.items()}
     if counts and not any(candidates.values()):

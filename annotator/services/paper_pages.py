@@ -97,7 +97,7 @@ def paper_page(project: Project, key: str) -> PaperPage:
         return PaperPage(
             row,
             paper,
-            findings(paper),
+            findings(paper, row.format),
             duplicates(session, [row])[row.id],
             session.scalar(select(OriginalFile.name).filter_by(paper_id=row.id)),
             _assignments(session, [row])[row.id],

@@ -36,6 +36,7 @@ class Questions:
     fits: list[Fit]  # the best for each kind of unit
     homeless: list[UnitKind]  # kinds that have labels and no scheme to take them
     choose_scheme: bool
+    annotators: Counter[str]  # as the tables name them
     ownerless: int
     asks_offsets: bool
 
@@ -91,12 +92,15 @@ def questions(project: Project, job: Job) -> Questions | None:
     options = ImportOptions(**job.arguments["options"])
     found = {kind: fits(kind, each, schemes, options) for kind, each in counts.items()}
     kinds = Counter(scheme.unit for scheme in schemes)
+    annotators = sum((Counter(table["annotators"]) for table in tables), Counter[str]())
+    ownerless = annotators.pop("", result.get("ownerless", 0))
     return Questions(
         options,
         fits=[each[0] for each in found.values() if each],
         homeless=[kind for kind, each in found.items() if not each],
         choose_scheme=bool(counts and options.scheme) or any(kinds[kind] > 1 for kind in counts),
-        ownerless=result.get("ownerless") or sum(each["annotators"].get("", 0) for each in tables),
+        annotators=annotators,
+        ownerless=ownerless,
         asks_offsets=any(table["asks_offsets"] for table in tables),
     )
 

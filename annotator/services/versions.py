@@ -171,8 +171,8 @@ def confirm(project: Project, lead: User, job: Job, revision: int) -> PaperRow:
         if not row.revision == seen.row.revision == revision:
             raise UserError("The paper has changed meanwhile. Look at the effect again.")
         entry = Mend(paper_id=row.id, user_id=lead.id)
-        store_revision(session, row, seen.change.revision, entry, seen.change.moves)
         row.format, row.warnings = version.format, version.warnings
+        store_revision(session, row, seen.change.revision, entry, seen.change.moves)
         add_fingerprints(session, row.id, version.paper)
         add_hashes(session, row.id, {checksum_hash(version.checksum)})
         if version.has_original:

@@ -35,7 +35,7 @@ def store_paper(session: Session, row: PaperRow, paper: Paper) -> None:
     """Make `paper` the row's content. Units that it lacks are retired, never deleted."""
     row.title, row.authors, row.year = paper.title, list(paper.authors), paper.year
     row.sentences, row.citations = len(paper.sentences), len(paper.citations)
-    row.references, row.findings = len(paper.references), finding_counts(paper)
+    row.references, row.findings = len(paper.references), finding_counts(paper, row.format)
     row.revision = (row.revision or 0) + 1
     session.add(row)
     session.flush()

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from annotator.importers.source import Offsets
 from annotator.services import jobs, uploads
 from annotator.services.label_mapping import ImportOptions
+from annotator.services.people import list_people
 from annotator.web.access import leads, me, project
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
@@ -19,14 +20,16 @@ _UNDECIDED = "?"
 
 def _options() -> ImportOptions:
     form = request.form
-    mapping = zip(form.getlist("spelling"), form.getlist("meaning"), strict=False)
+    mapping = dict(zip(form.getlist("spelling"), form.getlist("meaning"), strict=False))
+    people = zip(form.getlist("annotator"), form.getlist("person"), strict=False)
     return ImportOptions(
         scheme=form.get("scheme") or None,
         gold=form.get("labels") == "gold",
         owner=form.get("owner", "") if form.get("labels") == "person" else None,
         blind="blind" in form,
         training_only="training_only" in form,
-        mapping={old: new for old, new in mapping if new != _UNDECIDED},
+        mapping={old: new for old, new in mapping.items() if new != _UNDECIDED},
+        people={old: new for old, new in people if new.strip() not in ("", old)},
         offsets=next((each for each in get_args(Offsets) if each == form.get("offsets")), None),
     )
 
@@ -54,8 +57,13 @@ def result(job_id: int) -> str:
     if waiting := waiting_page(job, "Reading your papers"):
         return waiting
     template = "preview" if "tables" in (job.result or {}) else "imported"
-    asked = uploads.questions(project(), job)
-    return render_template(f"papers/{template}.html", job=job, report=job.result, asked=asked)
+    return render_template(
+        f"papers/{template}.html",
+        job=job,
+        report=job.result,
+        asked=uploads.questions(project(), job),
+        people=list_people(project()),
+    )
 
 
 @blueprint.post("/<int:job_id>")

@@ -33,6 +33,7 @@ export function citationForm(citation, { isNew, save, drop }) {
   const fields = form.elements;
   const { all, likely } = references(citation.text);
   form.ariaLabel = `${isNew ? "New citation" : "Citation"} ${citation.text}`;
+  form.classList.toggle("unresolved", !isNew && !citation.reference);
   form.querySelector("strong").textContent = citation.text;
   fields.reference.append(
     new Option("No reference", ""),

@@ -29,6 +29,12 @@ export function choose(sentence) {
   return true;
 }
 
+/** Bring the tools for one of the chosen sentence's citations into view. */
+export function reveal(citation) {
+  const place = [...current.querySelectorAll("[data-kind]")].indexOf(citation);
+  part("citations").children[place]?.scrollIntoView({ block: "nearest" });
+}
+
 function show(sentence) {
   sentence.classList.add("current");
   part("editor-title").textContent = `Sentence ${sentence.id}`;
@@ -63,6 +69,15 @@ async function change(edit) {
   next?.focus({ preventScroll: true });
 }
 
+/** The cursor, moved out of the middle of a word and past the marks that close a sentence. */
+function splitPlace() {
+  let at = words.selectionStart;
+  const head = words.value.slice(0, at).match(/\p{L}*$/u)[0].length;
+  const tail = words.value.slice(at).match(/^\p{Ll}*/u)[0].length;
+  if (head && tail) at += head <= tail ? -head : tail;
+  return at + words.value.slice(at).match(/^[.,;:!?)\]”’]*/)[0].length;
+}
+
 function addCitation() {
   const [start, end] = [words.selectionStart, words.selectionEnd];
   const text = words.value.slice(start, end).trim();
@@ -82,7 +97,7 @@ function addCitation() {
 }
 
 const actions = {
-  split: () => change({ kind: "split", sentence: current.id, at: offset(words.selectionStart) }),
+  split: () => change({ kind: "split", sentence: current.id, at: offset(splitPlace()) }),
   join: () => change({ kind: "join", sentence: current.id }),
   correct: () => change({ kind: "correct", sentence: current.id, text: words.value }),
   remove: () =>

@@ -4,7 +4,7 @@
 
 import { offsetIn } from "../desk/offsets.js";
 import { say, send } from "./changes.js";
-import { choose, chosen, words } from "./editor.js";
+import { choose, chosen, reveal, words } from "./editor.js";
 
 let visited = null;
 
@@ -22,6 +22,7 @@ function visit(element) {
   visited = element;
   (sentence ?? element).focus({ preventScroll: true });
   (sentence ?? element).scrollIntoView({ block: sentence ? "nearest" : "center" });
+  if (sentence) reveal(element);
 }
 
 function visitAnchor() {

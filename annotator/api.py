@@ -149,7 +149,14 @@ class Project:
                 guess.label,
                 guess.confidence,
             )
-            for paper in ([papers] if isinstance(papers, Paper) else papers)
+            for paper in _each_paper(papers)
             for model in models
             for unit, guess in best_guesses([model], paper).items()
         )
+
+
+def _each_paper(papers: Paper | Iterable[Paper]) -> Iterator[Paper]:
+    for paper in papers if isinstance(papers, Iterable) else [papers]:
+        if not isinstance(paper, Paper):
+            raise UserError("predict takes papers, not their files. Read those with read_papers.")
+        yield paper

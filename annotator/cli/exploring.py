@@ -7,7 +7,7 @@ import click
 
 from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, format_option, output_option
-from annotator.cli.terminal import json_option, print_json, print_table, progress
+from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
 from annotator.domain.wording import counted
 from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.meanings import choose
@@ -31,6 +31,11 @@ def _fresh_project() -> Project:
     return project
 
 
+def _note_unlabelled(count: int, kind: str) -> None:
+    if count:
+        warn(f"No gold or guess for {counted(count, kind)}. `annotator train` adds the guesses.")
+
+
 @click.command()
 @click.argument("words", nargs=-1)
 @click.option("--scheme", required=True, metavar="S", help="Whose units and labels to search.")
@@ -46,7 +51,9 @@ def search(words: tuple[str, ...], scheme: str, limit: int, as_json: bool, **fil
     # The shell has taken the quotation marks from a phrase, unless they were quoted in turn.
     text = " ".join(each if '"' in each else f'"{each}"' for each in words if each.strip())
     query, chosen = searching.Query(text, page_size=limit, **filters), get_scheme(project, scheme)
-    found = shapes.results_json(searching.search(project, None, chosen, query))
+    results = searching.search(project, None, chosen, query)
+    _note_unlabelled(results.total - results.given - results.guessed, chosen.unit)
+    found = shapes.results_json(results)
     if as_json:
         print_json(found)
         return
@@ -98,6 +105,7 @@ def index(
         print_json({"path": str(output)}) if as_json else click.echo(f"Wrote {output}.")
         return
     found = citation_index(project, None, chosen, " ".join(words), order, page_size=limit)
+    _note_unlabelled(int((found.citations.stance == 0).sum()), "citation")
     if as_json:
         print_json({"total": found.matching, "works": list(map(shapes.work_json, found.works))})
         return
@@ -128,6 +136,7 @@ def map_(
     """Draw PAPER among the works that it cites and the project's papers that cite it."""
     project = _fresh_project()
     found = papers.paper_map(project, None, paper, scheme)
+    _note_unlabelled(sum(not each.best.basis for each in found.citations.links), "link")
     if output or not as_json:
         output = output or project.folder / "exports" / f"{safe_name(paper)}-map.svg"
         with whole_file(output) as file:
@@ -146,6 +155,7 @@ def summary(paper: str, scheme: str | None, length: int, background: bool, as_js
     found = papers.paper_summary(
         current_project(), None, paper, scheme, length, background=background
     )
+    _note_unlabelled(found.summary.unlabelled, "sentence")
     if as_json:
         print_json(shapes.summary_json(found))
         return
@@ -155,5 +165,3 @@ def summary(paper: str, scheme: str | None, length: int, background: bool, as_js
         )
         for line in lines:
             click.echo(f"  {line.text} [{line.sentence}, {line.verdict.source}]")
-    if not any(found.summary.available.values()):
-        click.echo("Nothing is labelled yet. `annotator train` adds the model's guesses.")

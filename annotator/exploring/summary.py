@@ -39,6 +39,7 @@ class Summary:
 
     lines: dict[Part, list[Line]]
     available: dict[Part, int]
+    unlabelled: int  # sentences that it could not judge
 
 
 def summarise(
@@ -69,6 +70,7 @@ def summarise(
             for part, units in found.items()
         },
         {part: len(units) for part, units in found.items()},
+        sum(unit.id not in zones.by_unit for unit in paper.sentences),
     )
 
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlencode
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from annotator.services.assignments import assign
 from annotator.services.tokens import new_api_token
@@ -68,7 +68,7 @@ class Labeller:
         self.user, self.chance = add_person(project, name), random.Random(name)
         assign(project, [paper], name, "zones", blind=False)
         self.token, self.paper, self.sentences = new_api_token(project, name), paper, sentences
-        self.acknowledged, self.outbox, self.interruptions = [], [], 0
+        self.acknowledged, self.outbox = [], []
 
     def label(self, client):
         self.outbox = self.outbox or [self._next(n) for n in range(self.chance.randint(1, 3))]
@@ -87,7 +87,7 @@ class Labeller:
                 while True:
                     self.label(client)
             except (OSError, HTTPException):
-                self.interruptions += 1
+                return
             except AssertionError as fault:
                 faults.append(fault)
 
@@ -113,10 +113,16 @@ def labelling(labellers, port):
 
 
 def check_nothing_is_lost(project, labellers):
-    """Each acknowledged label is stored once, in order, and an unanswered request whole or not."""
+    """Each acknowledged label is stored once, in order, and an unanswered request whole or not.
+
+    Gives how many unanswered requests were stored.
+    """
+    committed = 0
     with project.database.read() as session:
         for each in labellers:
             unanswered = [sent["note"] for sent in each.outbox]
-            assert each.stored(session) in (each.acknowledged, each.acknowledged + unanswered)
+            stored = each.stored(session)
+            assert stored in (each.acknowledged, each.acknowledged + unanswered)
+            committed += stored != each.acknowledged
         assert file_damage(session.connection()) + history_mismatches(session.connection()) == []
-        return session.scalar(select(func.count(Event.id)))
+    return committed

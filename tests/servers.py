@@ -22,12 +22,12 @@ def chromium_path():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def wait_for(condition, seconds=90):
+def wait_for(condition, seconds=90, every=0.05):
     """Give the first true value of `condition`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        time.sleep(every)
     return value
 
 
@@ -106,3 +106,26 @@ class Server:
         page.get_by_role("button", name="Log in").click()
         page.get_by_role("button", name="Log out").wait_for()
         return page
+
+
+def command(project, *words, **options):
+    """Start `annotator` in a process of its own. Its output and errors come as one text."""
+    line = [sys.executable, "-m", "annotator", "-C", str(project.folder), *map(str, words)]
+    return subprocess.Popen(
+        line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", **options
+    )
+
+
+def kill_outright(process):
+    """Kill it, and wait until all that it had started has ended by itself."""
+    family = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    process.wait()
+    wait_for(lambda: not any(map(is_alive, family)))
+    return family
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False

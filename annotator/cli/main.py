@@ -67,8 +67,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of our output has gone
         except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+            from annotator.services.faults import explain_fault
+
+            raise click.ClickException(explain_fault(error)) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

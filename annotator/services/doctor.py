@@ -17,6 +17,7 @@ from annotator.services.backups import backup_state, backups_folder
 from annotator.services.disks import unsafe_place
 from annotator.services.faults import explain_database_fault
 from annotator.services.learner import is_running, last_training
+from annotator.services.opening import refuse_lost_database
 from annotator.services.project import Project
 from annotator.services.scheme_files import file_of, load_edited_files
 from annotator.services.schemes import get_guideline, list_schemes, load_schemes
@@ -50,6 +51,8 @@ def examine(folder: Path) -> list[Finding]:
         if any(each.level == "error" for each in findings):
             return findings
         findings += _run(project, "disk", _disk)
+        if project.database.file and not project.database.file.exists():
+            return findings
         with project.database.read() as session:
             if not is_current(session.connection()):
                 return findings
@@ -83,12 +86,9 @@ def _settings(project: Project) -> _Said:
 
 
 def _database(project: Project) -> _Said:
+    refuse_lost_database(project)
     file = project.database.file
     if file and not file.exists():
-        if (project.data / "secret-key").exists():
-            raise UserError(
-                f"{file} is missing, though this project has been used. Restore a backup."
-            )
         yield "warning", "There is no database yet. The first other command makes one."
         return
     with project.database.read() as session:
@@ -99,7 +99,7 @@ def _database(project: Project) -> _Said:
         version = ".".join(map(str, connection.dialect.server_version_info or ()))
         name = f"{'SQLite' if file else 'PostgreSQL'} {version}"
         if not current:
-            yield "warning", f"{name}: the next other command backs it up and brings it up to date."
+            yield "warning", f"{name}: the next other command brings it to this format."
         else:
             yield "ok", f"{name}, format {stored_format(connection)}. No damage was found."
     if file and has_log_race(sqlite3.sqlite_version_info):

@@ -1,12 +1,17 @@
 """Saying in plain words why something failed."""
 
+import errno
+
 from sqlalchemy.exc import DBAPIError
 
 from annotator.domain.errors import UserError
 
+_FULL = "The disk is full. Free some space, and the work can go on."
 _CAUSES = {
-    "disk is full": "The disk is full. Free some space, and the work can go on.",
-    "no space left": "The disk is full. Free some space, and the work can go on.",
+    "disk is full": _FULL,
+    "no space left": _FULL,
+    "connection refused": "PostgreSQL does not answer. Start it, or check the database url.",
+    "lock timeout": "Another program is holding the database. Close it and try again.",
     "disk i/o error": "The disk refused a write. It may be full.",
     "database is locked": "Another program is holding the database. Close it and try again.",
     "readonly database": "The project's data folder may not be written to.",
@@ -22,11 +27,12 @@ def explain_database_fault(error: DBAPIError) -> str:
 
 
 def explain_fault(error: Exception) -> str:
-    """For work in the background, whose failure is stored and shown later."""
+    """For a command, or for work in the background, whose failure is shown later."""
     if isinstance(error, UserError):
         return str(error)
     if isinstance(error, DBAPIError):
         return explain_database_fault(error)
     if isinstance(error, OSError):
-        return f"{error.strerror or error}. Nothing was left half done."
+        where = f"{error.filename}: " if error.filename else ""
+        return _FULL if error.errno == errno.ENOSPC else f"{where}{error.strerror or error}."
     return f"It failed unexpectedly ({type(error).__name__}). The server's log has the details."

@@ -8,7 +8,7 @@ from pathlib import Path
 from annotator.domain.errors import UserError
 from annotator.domain.template import TEMPLATE
 from annotator.services.backups import back_up_before_upgrade
-from annotator.services.project import Project
+from annotator.services.project import SECRET_KEY, Project
 from annotator.services.scheme_files import load_edited_files
 from annotator.storage.migrate import migrate
 
@@ -35,9 +35,21 @@ def open_project(folder: Path, *, lenient: bool = False) -> Project:
     project = Project.at(folder)
     with ExitStack() as on_failure:
         on_failure.callback(project.close)
+        refuse_lost_database(project)
         migrate(project.database, back_up=partial(back_up_before_upgrade, project))
+        _ = project.secret_key  # from now on its file shows that there has been a database
         problems = load_edited_files(project)
         if problems and not lenient:
             raise UserError("\n".join(problems))
         on_failure.pop_all()
     return project
+
+
+def refuse_lost_database(project: Project) -> None:
+    """Starting again with an empty one would hide the loss until the backups had rotated away."""
+    file, key = project.database.file, project.data / SECRET_KEY
+    if file and key.exists() and not (file.exists() and file.stat().st_size):
+        raise UserError(
+            f"{file} is missing or empty, though this project has been used. Restore a backup, or "
+            f"name its PostgreSQL database. To start again with nothing, delete {key}."
+        )

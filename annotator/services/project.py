@@ -16,6 +16,7 @@ from annotator.services.config import Config, read_config
 from annotator.storage.database import Database
 
 DATABASE = "data/annotator.db"
+SECRET_KEY = "secret-key"
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,10 @@ class Project:
         """Signs logins and stored models."""
         if key := os.environ.get("ANNOTATOR_SECRET_KEY"):
             return key
-        file = self.data / "secret-key"
-        with FileLock(self.data / "secret-key.lock"):
-            file.touch(mode=0o600)
-            if not file.stat().st_size:
+        file = self.data / SECRET_KEY
+        with FileLock(f"{file}.lock"):
+            if not (file.exists() and file.stat().st_size):
+                file.touch(mode=0o600)
                 file.write_text(secrets.token_hex(32), "ascii")
             return file.read_text("ascii").strip()
 

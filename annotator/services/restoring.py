@@ -19,7 +19,7 @@ from annotator.services.project import DATABASE, Project, server_database
 from annotator.storage.copying import copy_rows, is_empty
 from annotator.storage.database import Database
 from annotator.storage.integrity import file_damage, missing_parts
-from annotator.storage.migrate import migrate
+from annotator.storage.migrate import migrate, stored_format
 from annotator.storage.tables.learning import StoredModel, Training
 
 _LONG_AGO = 10**9
@@ -67,6 +67,7 @@ def _verify(file: Path, database: Database) -> None:
     try:
         with database.read() as session:
             damage = file_damage(session.connection())
+            damage += [] if stored_format(session.connection()) else ["It is empty."]
         if not damage:
             migrate(database, back_up=lambda: None)  # the file itself is the backup
             with database.read() as session:

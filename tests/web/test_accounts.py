@@ -1,11 +1,16 @@
+import logging
 import re
 
 import pytest
+from sqlalchemy import update
 
-from annotator.services.logins import setup_link
+from annotator.services.logins import reset_link, setup_link
 from annotator.services.tokens import new_api_token, revoke_tokens
-from annotator.storage.tables.people import User
-from tests.studies import PASSWORD, add_person, csrf_token
+from annotator.storage.tables.base import now
+from annotator.storage.tables.people import Token, User
+from annotator.worker.log import start_log
+from tests.full_study import all_rows
+from tests.studies import PASSWORD, add_person, csrf_token, run
 
 
 def post(client, path, **form):
@@ -71,3 +76,79 @@ def test_only_known_names_are_answered(app):
     client = app.test_client()
     assert client.get("/health", headers={"Host": "127.0.0.1:8000"}).status_code == 200
     assert client.get("/health", headers={"Host": "other.example"}).status_code == 400
+
+
+def test_a_link_expires_and_a_new_one_replaces_it(project, app, lead):
+    first, second = (f"/join/{reset_link(project, 'lead')}" for _ in range(2))
+    client = app.test_client()
+    assert [client.get(link).status_code for link in (first, second)] == [404, 200]
+    with project.database.write() as session:
+        session.execute(update(Token).values(expires_at=now()))
+    assert post(client, second, password=PASSWORD).status_code == 404
+
+
+def test_no_secret_is_stored_as_it_was_given(project, app, lead):
+    secrets = [new_api_token(project, "lead"), reset_link(project, "lead"), "typed as a name"]
+    post(app.test_client(), "/login", name=secrets[-1], password=PASSWORD)
+    assert not any(secret in repr(all_rows(project)) for secret in [*secrets, PASSWORD])
+
+
+def test_a_locked_out_lead_recovers_from_the_command_line(project, app, lead, client_of):
+    earlier, client = client_of("lead"), app.test_client()
+    for _ in range(10):
+        post(client, "/login", name="lead", password="wrong")
+    run(project, "user", "password", "lead", "--password-stdin", input="grüne Wiese\r\n".encode())
+    assert post(client, "/login", name="lead", password="grüne Wiese").status_code == 303
+    assert earlier.get("/people").status_code == 302
+
+
+def test_changing_ones_password_ends_only_ones_other_logins(lead, client_of):
+    here, elsewhere = client_of("lead"), client_of("lead")
+    form = {"present": "wrong", "password": "another one"}
+    assert "not your present password" in here.post("/account/password", data=form).text
+    assert here.post("/account/password", data=form | {"present": PASSWORD}).status_code == 303
+    assert here.post("/api/v1/labels", json={"operations": []}).status_code == 200
+    assert elsewhere.get("/").status_code == 302
+
+
+def test_people_make_and_revoke_their_own_tokens(app, lead, client_of):
+    client = client_of("lead")
+    token = re.search(r'id="token"[^>]*value="(\w+)', client.post("/account/tokens").text)[1]
+    script = app.test_client()
+    script.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+    assert script.post("/api/v1/labels", json={"operations": []}).status_code == 200
+    client.post("/account/tokens/revoke")
+    assert script.post("/api/v1/labels", json={"operations": []}).status_code == 401
+
+
+def test_a_csrf_token_that_worked_for_one_login_fails_for_another(project, lead, client_of):
+    first, second = client_of("lead"), client_of("lead")
+    second.environ_base["HTTP_X_CSRFTOKEN"] = first.environ_base["HTTP_X_CSRFTOKEN"]
+    replies = [each.post("/api/v1/labels", json={"operations": []}) for each in (first, second)]
+    assert [reply.status_code for reply in replies] == [200, 400]
+
+
+def test_the_cookie_is_out_of_reach_and_cannot_be_altered(app, lead, client_of):
+    client = client_of("lead")
+    cookie = client.get_cookie(app.config["SESSION_COOKIE_NAME"])
+    assert (cookie.http_only, cookie.same_site) == (True, "Lax")
+    client.set_cookie(cookie.key, cookie.value[:-5] + "aaaaa")
+    assert client.get("/").status_code == 302
+
+
+@pytest.mark.parametrize("kind", ["application/json", "multipart/form-data; boundary=b"])
+@pytest.mark.parametrize("address", ["/login", "/api/v1/labels"])
+def test_only_a_leads_upload_may_be_large(lead, client_of, address, kind):
+    reply = client_of("lead").post(address, data=bytes(17_000_000), content_type=kind)
+    assert (reply.status_code, "16 MB" in reply.text) == (413, True)
+
+
+def test_a_failed_request_does_not_log_its_link(app, project, lead, capsys, monkeypatch):
+    secret, app.testing = reset_link(project, "lead"), False
+    monkeypatch.setattr(logging.root, "handlers", [])
+    monkeypatch.setattr("annotator.services.logins.invited", lambda *_: 1 / 0)
+    monkeypatch.setattr(app.logger, "handlers", [])
+    start_log()
+    assert app.test_client().get(f"/join/{secret}").status_code == 500
+    log = capsys.readouterr().err
+    assert ("ZeroDivisionError" in log, secret in log) == (True, False)

@@ -1,0 +1,136 @@
+"""A small study that has used every part of the product, with markup in all that people typed."""
+
+from sqlalchemy import select
+
+from annotator.services import (
+    agreement,
+    cue_phrases,
+    decisions,
+    discussion,
+    exclusion,
+    exports,
+    membership,
+    mending,
+    questions,
+    rounds,
+    scheme_editing,
+    scheme_news,
+    stages,
+)
+from annotator.services.assignments import assign, find_assignment
+from annotator.services.blindness import look
+from annotator.services.exploring.refresh import refresh
+from annotator.services.export_request import ExportRequest
+from annotator.services.hand_in import hand_in
+from annotator.services.jobs import get_job
+from annotator.services.operations import save_operations
+from annotator.services.papers import paper_named
+from annotator.services.release_request import ReleaseRequest, request_release
+from annotator.services.schemes import get_scheme
+from annotator.services.tokens import new_api_token
+from annotator.services.training import train_scheme
+from annotator.services.upkeep import keep_up
+from annotator.storage.tables.base import all_tables
+from annotator.worker.runner import run_waiting_jobs
+from tests.studies import SENTENCES, add_person, bring_in_text, give_labels, operation
+
+MARKUP = "<x-markup a='\"'>"
+OTHER = f"Zoë Private {MARKUP}"
+PRIVATE = f"Private {MARKUP}"  # in all that only OTHER and the lead may read
+ZONES = ["BACKGROUND", "OTHER", "CONTRAST", "AIM", "BASIS", "OWN", "OWN", "OWN"]
+PAPERS = {
+    "robins": "open: assisted for ann and OTHER, blind for bea",
+    "wrens": "OTHER's alone",
+    "larks": "handed in by ann and OTHER, and open for discussion",
+    "finches": "for practice",
+    "swifts": "excluded",
+}
+
+
+def assignment_id(project, user, paper, scheme="zones"):
+    with project.database.read() as session:
+        return find_assignment(session, user.id, paper_named(session, paper).id, scheme).id
+
+
+def fill(project):
+    """Gives the people by name."""
+    people = {"lead": add_person(project, "lead", "lead")}
+    people |= {name: add_person(project, name) for name in ("ann", "bea", OTHER, "gone")}
+    for key in PAPERS:
+        words = PRIVATE if key == "wrens" else MARKUP
+        text = [[f"{each[:-1]} among {key} {words}." for each in part] for part in SENTENCES]
+        bring_in_text(project, key, text, title=f"{key} {words}", authors=(f"Ö. {key} {words}",))
+    _label(project, *people.values())
+    _lead(project, *people.values())
+    _run_jobs(project, people["lead"])
+    return people
+
+
+def _label(project, lead, ann, bea, other, gone):
+    for scheme in ("zones", "citations"):
+        assign(project, ["robins"], "bea", scheme, blind=True)
+        assign(project, ["robins"], "ann", scheme, blind=False)
+        assign(project, ["robins", "wrens"], OTHER, scheme, blind=False)
+    give_labels(project, ann, "robins", ["OWN", "OWN", "OWN"], note=MARKUP, unsure=True)
+    give_labels(project, ann, "robins", {"s2": "OTHER", "s3": None}, shown="OTHER", how="accepted")
+    give_labels(project, bea, "robins", ["AIM"], evidence="sing most", seconds=2.5)
+    for paper in ("robins", "wrens"):
+        give_labels(project, other, paper, ZONES, note=PRIVATE)
+        functions = {"c1": "Weak", "c2": "PUse"}
+        give_labels(project, other, paper, functions, "citations", evidence=PRIVATE)
+    save_operations(project, other, [operation("robins/s1", "AIM", base=0, note=PRIVATE)])
+    questions.ask(project, other, assignment_id(project, other, "robins"), "robins/s2", PRIVATE)
+    questions.ask(project, ann, assignment_id(project, ann, "robins"), "robins/s2", MARKUP)
+    mending.mend(project, other, "robins", {"kind": "report", "unit": "s2"}, PRIVATE)
+    for person, zones in ((ann, ZONES), (other, ["OWN", *ZONES[1:]])):
+        assign(project, ["larks"], person.name, "zones", blind=True)
+        give_labels(project, person, "larks", zones, note=f"Shared {MARKUP}")
+        hand_in(project, person, assignment_id(project, person, "larks"))
+    assign(project, ["swifts"], "gone", "zones", blind=True)
+    give_labels(project, gone, "swifts", ["AIM"])
+    new_api_token(project, "ann")
+
+
+def _lead(project, lead, ann, bea, other, gone):
+    look(project, lead, None, "labels")
+    questions.answer(project, lead, 1, PRIVATE)
+    decisions.decide(project, lead, "zones", "robins/s1", "BACKGROUND", reason=PRIVATE)
+    discussion.open_discussion(project, "larks", "zones")
+    rounds.ask_again(project, [assignment_id(project, other, "larks")], 300)
+    stages.set_purpose(project, ["finches"], "practice")
+    for number, zone in enumerate(ZONES, 1):
+        decisions.decide(project, lead, "zones", f"finches/s{number}", zone, reason=MARKUP)
+    for person in (ann, bea, other):
+        stages.exempt(project, person.id, "zones")
+    stages.give_out(project, "finches", "zones")
+    mending.mend(project, lead, "wrens", {"kind": "join", "sentence": "s7"})
+    membership.remove(project, "gone")
+    exclusion.exclude_papers(project, lead, ["swifts"], PRIVATE)
+    number = scheme_editing.add_example(project, lead, "zones", "AIM", MARKUP, MARKUP)
+    scheme_news.mark_read(project, ann, "zones", 1, number)
+    cue_phrases.strike(project, get_scheme(project, "citations"), "PUse", MARKUP, struck=True)
+
+
+def _run_jobs(project, lead):
+    for scheme in ("zones", "citations"):
+        assert train_scheme(project, scheme).error is None
+    started = [
+        agreement.ask(
+            project, agreement.Question(agreement.current_labels(project, lead, "zones"))
+        ),
+        exports.request_export(project, lead, ExportRequest("zones", "labels"), keep=False),
+        request_release(project, lead, ReleaseRequest("v1", description=MARKUP)),
+    ]
+    run_waiting_jobs(project)
+    assert [get_job(project, job.id).error for job in started] == [None] * len(started)
+    keep_up(project)
+    refresh(project)
+
+
+def all_rows(project):
+    """Every row of every table, in an order that is the same on both databases."""
+    with project.database.read() as session:
+        return {
+            name: sorted((row._asdict() for row in session.execute(select(table))), key=repr)
+            for name, table in all_tables().tables.items()
+        }

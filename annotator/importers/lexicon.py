@@ -19,6 +19,8 @@ LETTERED = _LISTS["lettered"]
 PARTICLES = _LISTS["particles"]
 ORGANISATIONS = _LISTS["organisations"]
 NOT_AUTHORS = _LISTS["not_authors"]
+COMPOUND_OPENERS = _LISTS["compound_openers"]
+COMPOUND_ENDINGS = _LISTS["compound_endings"]
 UNITS = _LISTS["units"]
 
 

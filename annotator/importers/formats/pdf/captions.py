@@ -1,11 +1,15 @@
 """Finding the captions of figures and tables, with all the passages that each runs to."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 
 from annotator.importers.formats.pdf.lines import same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
 from annotator.importers.formats.pdf.wording import CAPTION
 
+_LISTING = re.compile(r"(?i)(?:algorithm|listing) ")
+_STEP = re.compile(r"\d{1,2}:? |(?:Inputs?|Outputs?|Require|Ensure|Data|Result) ?:")
 _BEFORE_A_MENTION = frozenset({"in", "see", "and", "of", "from", "to", "also", "(see"})
 
 
@@ -29,6 +33,28 @@ def find_captions(passages: list[Passage], body: Body) -> dict[Passage, list[Pas
         if same_size(passage.size, body.size) and passage.is_prose:
             text = passage
     return captions
+
+
+def find_listings(passages: list[Passage], captions: Iterable[Passage]) -> set[Passage]:
+    """The steps under an algorithm's caption, which are often in the type of the running text."""
+    steps = set()
+    for caption in filter(lambda each: _LISTING.match(each.text), captions):
+        start = passages.index(caption) + 1
+        top = bottom = caption.lines[-1].y
+        for passage in passages[start : start + 80]:
+            under = passage.page == caption.page and (
+                top < passage.lines[0].y < bottom + 2.4 * passage.size
+            )
+            resumes = passage.is_prose or _is_numbered_title(passage)
+            if not under or (resumes and not _STEP.match(passage.text)):
+                break
+            steps.add(passage)
+            bottom = max(bottom, passage.lines[-1].y)
+    return steps
+
+
+def _is_numbered_title(passage: Passage) -> bool:
+    return bool(re.match(r"\d\.[\d.]* [A-Z]", passage.text)) and passage.font.bold
 
 
 def _in_body_type(passage: Passage, body: Body) -> bool:

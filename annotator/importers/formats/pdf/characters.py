@@ -41,6 +41,9 @@ _SYMBOL_FONT = {
     )
     for code, character in zip(codes, characters, strict=True)
 }
+# TeX's large operators have no Unicode values, and arrive as the letters at their codes.
+TEX_OPERATOR_FONT = "CMEX10"
+_TEX_OPERATORS = str.maketrans("PXQYRZS[T\\pqrs", "∑∑∏∏∫∫⋃⋃⋂⋂√√√√")
 _TEX_CHARACTERS = {0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl"}
 
 _SPELLINGS: dict[int, str] = {
@@ -62,6 +65,8 @@ def mend_characters(word: str, font: str, maths: bool) -> str:
     word = word.replace("-\xad\u2010", "-").replace("\xad", "").translate(_SPELLINGS)
     if font == ADVENT_PUNCTUATION:
         return word.translate(_ADVENT_DASHES)
+    if font == TEX_OPERATOR_FONT:
+        word = word.translate(_TEX_OPERATORS)
     if "Symbol" in font:
         word = word.translate(_SYMBOL_FONT)
     if "Adv" in font and not word.strip("¼þðÞ"):

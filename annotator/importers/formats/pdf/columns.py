@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from annotator.importers.formats.pdf.lines import Line, same_size
-from annotator.importers.formats.pdf.wording import REFERENCES_HEADING
+from annotator.importers.formats.pdf.wording import EQUATION_NUMBER, REFERENCES_HEADING, YEAR
 from annotator.importers.formats.pdf.words import Font
 
 _DEEPEST_CUT = 12
@@ -74,6 +74,8 @@ def find_boxes(lines: list[Line], spacings: Spacings) -> list[Box]:
 
 def _is_over(above: Line, line: Line) -> bool:
     shared = min(above.right, line.right) - max(above.left, line.left)
+    if shared < 0 and any(EQUATION_NUMBER.match(each.text) for each in (above, line)):
+        return False  # it ends one column, across a narrow gutter from the next
     aligned = abs(above.left - line.left) < 4 * line.size and shared > -line.size
     return aligned or shared > 0.5 * min(above.width, line.width)
 
@@ -166,8 +168,8 @@ def _starts_afresh(strip: list[Box], above: list[list[Box]]) -> bool:
     text = max((box for boxes in above[-8:] for box in boxes), key=lambda box: len(box.lines))
     headed = bool(REFERENCES_HEADING.fullmatch(first.lines[0].text))
     others = [box for box in strip if box is not first or not headed]
-    if any(_goes_on(over, box) for boxes in above[-3:] for over in boxes for box in others):
-        return False  # the list began under this heading, and already fills the next column
+    if headed and _list_goes_on(first, [box for boxes in above for box in boxes]):
+        return False
     small = all(box.lines[0].size < 0.96 * text.lines[0].size for box in others)
     return small and (
         headed
@@ -179,10 +181,15 @@ def _starts_afresh(strip: list[Box], above: list[list[Box]]) -> bool:
     )
 
 
-def _goes_on(above: Box, below: Box) -> bool:
-    last, first = above.lines[-1], below.lines[0]
-    close = first.y - last.y < 2.5 * first.size
-    return close and same_size(last.size, first.size) and _is_over(last, first)
+def _list_goes_on(heading: Box, above: list[Box]) -> bool:
+    """Whether a list that begins low in one column already fills the top of the next."""
+    beyond = [box for box in above if box.left > heading.left + 120]
+    own = [line for box in above if box not in beyond for line in box.lines]
+    usual = Counter(line.size for line in own).most_common(1)
+    lines = [line for box in beyond for line in box.lines]
+    in_text_size = sum(same_size(line.size, size) for line in lines for size, _ in usual)
+    dated = sum(bool(YEAR.search(line.text)) for line in lines)
+    return in_text_size < 0.2 * len(lines) and dated > len(lines) / 8
 
 
 def _spans(spans: Spans) -> Spans:

@@ -17,6 +17,7 @@ _NOT_A_NAME = re.compile(
     r"|faculty|research|scien|academy|dipartim|\b(?:inc|ltd|usa|uk|member|fellow|ieee|author"
     r"|abstract|article|access|street|note|ph\.?d|of|for|the|in|new york|united)\b|@|:"
 )
+_GRADE = re.compile(r"(?:(?:Graduate|Student|Senior|Life) )*(?:Member|Fellow)\b|IEEE")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s,;\"]+[^\s,;\".)\]]")
 _DATED = (
     re.compile(r"(?i)\b(?:published|posted|available online)\b[^;]{0,30}?\b((?:19|20)\d\d)\b"),
@@ -36,7 +37,7 @@ def find_authors(byline: list[Passage]) -> tuple[str, ...]:
             first = lines[0]
             if model and not (
                 same_size(first.size, model.size)
-                and first.font == model.font
+                and first.words[0].font == model.words[0].font
                 and first.page == model.page
             ):
                 continue
@@ -51,8 +52,8 @@ def _name_groups(passage: Passage) -> list[list[Line]]:
     """The passage's lines down to the first address."""
     lines: list[Line] = []
     for line in passage.lines:
-        if line.font != passage.lines[0].font or (
-            lines and _NOT_A_NAME.search(line.text) and not _names([line])
+        if (line.font != passage.lines[0].font and "IEEE" not in line.text) or (
+            lines and _NOT_A_NAME.search(_GRADE.sub("", line.text)) and not _names([line])
         ):
             break
         lines.append(line)
@@ -76,7 +77,8 @@ def _names(lines: list[Line]) -> list[str]:
                 )
         listed = bool(_SEPARATOR.search(_MARK.sub("", text + marked)))
         text += marked if text.endswith("-") else f" {marked}" if listed else f", {marked}"
-    parts = [" ".join(part.split()) for part in _SEPARATOR.split(_MARK.sub(",", text))]
+    text = _GRADE.sub(",", _MARK.sub(",", text))
+    parts = [" ".join(part.split()) for part in _SEPARATOR.split(text)]
     parts = [part for part in parts if len(part) > 2]
     if not parts or not _is_name(parts[0]):
         return []
@@ -84,7 +86,7 @@ def _names(lines: list[Line]) -> list[str]:
     for part in parts:
         if _is_name(part):
             names.append(part.title() if part.isupper() else part)
-        elif _NOT_A_NAME.search(part) and not re.search(r"(?i)ieee|member|fellow|ph\.?d", part):
+        elif _NOT_A_NAME.search(part) and not re.search(r"(?i)ph\.?d", part):
             break
     return names
 

@@ -77,7 +77,9 @@ def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
     full = not has_room(last, first, right_edge(above.box, above.column))
     if BULLET.match(first.text) and (first.text[0] not in "–-*" or not full):
         return False
-    if LIST_ITEM.match(first.text) and (above.is_closed or last.text[-1] in ":;" or not full):
+    in_list = above.box is below.box and LIST_ITEM.match(above.text)
+    ended = above.is_closed or last.text[-1] in ":;" or not full
+    if LIST_ITEM.match(first.text) and (ended or in_list):
         return False
     if not above.is_closed:
         return (

@@ -10,6 +10,7 @@ _NOTE = re.compile(rf"{RAISE}([^{LOWER}]+){LOWER}")
 _CALL = re.compile(
     rf"(?:(?<=[^\W\d_]{{3}})|(?<=[.,;:?!”’)\]]))(?<!\d\.) ?{RAISE}([\d*∗†‡§]+){LOWER}"
 )
+_AFTER_A_FIGURE = re.compile(rf"(?<=\d)(?<!\b10)(?<!\b2){RAISE}(\d+){LOWER}")
 
 
 def remove_note_marks(parts: list[Part]) -> None:
@@ -33,3 +34,9 @@ def remove_note_marks(parts: list[Part]) -> None:
         if len(answered) > len(calls) / 2 or not mark.isdecimal():
             call = next(match for match in _CALL.finditer(line.marked) if match[1] == mark)
             line.marked = line.marked[: call.start()] + line.marked[call.end() :]
+    # A note that nothing else calls may be called after a number, which its mark would falsify.
+    uncalled = notes - {(line.page, mark) for line, mark in answered}
+    for line in lines if uncalled and len(answered) >= len(calls) / 2 else ():
+        for call in reversed(list(_AFTER_A_FIGURE.finditer(line.marked))):
+            if (line.page, call[1]) in uncalled:
+                line.marked = line.marked[: call.start()] + line.marked[call.end() :]

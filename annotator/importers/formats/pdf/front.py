@@ -42,11 +42,32 @@ def split_front(passages: list[Passage], body: Body, stated_title: str) -> Front
     )
     byline_end = start
     if abstract:
-        byline_end = min(start, opening.index(abstract[0]))
+        byline_end = opening.index(abstract[0])
         start = _body_start(opening, opening.index(abstract[-1]) + 1, body)
     lines = [line for passage in title for line in passage.lines]
-    rest = [p for p in passages[start:] if not _repeats(p, title)]
-    return Front(lines, opening[after:byline_end], abstract, rest)
+    byline = opening[after:byline_end]
+    beside = _beside_byline(byline, opening[byline_end:]) if title else []
+    if beside:
+        byline = sorted(byline + beside, key=lambda p: (p.page, round(p.box.top / 4), p.box.left))
+    rest = [p for p in passages[start:] if p not in beside and not _repeats(p, title)]
+    return Front(lines, byline, abstract, rest)
+
+
+def _beside_byline(byline: list[Passage], later: list[Passage]) -> list[Passage]:
+    """Authors set in a grid share the text's gutter, so some are read with its second column."""
+    rows = [passage.lines[0] for passage in byline if find_authors([passage])]
+    return [
+        passage
+        for passage in later
+        if not passage.is_prose
+        and any(
+            row.page == passage.page
+            and row.right < passage.box.left
+            and abs(row.y - passage.lines[0].y) < 2
+            and row.words[0].font == passage.lines[0].words[0].font
+            for row in rows[:40]
+        )
+    ]
 
 
 def _letters(text: str) -> str:
@@ -83,7 +104,7 @@ def _title(opening: list[Passage], body: Body, stated: str) -> list[Passage]:
         named = len(stated) > 15 and _letters(text).startswith(_letters(stated)[:60])
         following = opening[opening.index(group[-1]) + 1 :][:1]
         long = len(text.split()) > 2 or (
-            first.size > 1.3 * body.size and bool(find_authors(following))
+            (first.size > 1.3 * body.size or first.font.bold) and bool(find_authors(following))
         )
         masthead = _NOT_A_TITLE.match(text) or any("homepage" in p.text for p in following)
         phrase = long and len(text) < 400 and not masthead
@@ -117,7 +138,9 @@ def _title(opening: list[Passage], body: Body, stated: str) -> list[Passage]:
 
 
 def _is_paragraph(passage: Passage) -> bool:
-    sentences = passage.is_prose and (len(passage.lines) > 2 or passage.is_closed)
+    # With keywords beside it, an abstract looks like a table's cell, but for its long lines.
+    prose = passage.is_prose or (passage.is_wordy and len(passage.lines[0].words) > 10)
+    sentences = prose and (len(passage.lines) > 2 or passage.is_closed)
     return (
         sentences
         and not IMPRINT.match(passage.text)
@@ -170,7 +193,12 @@ def _labelled_abstract(opening: list[Passage], after: int, body: Body) -> list[P
         if not label or passage.text[0].islower():
             continue
         if label.end() == len(passage.text):
-            return _abstract_from(opening[index + 1 :], body)
+            under = [
+                other
+                for other in opening[index + 1 :]
+                if other.page > passage.page or other.box.right > passage.box.left  # not the margin
+            ]
+            return _abstract_from(under, body)
         if not passage.text[label.end()].islower():
             opening[index] = _without_label(passage, label[0])
             return _abstract_from(opening[index:], body)

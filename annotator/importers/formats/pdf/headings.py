@@ -12,6 +12,7 @@ from annotator.importers.formats.pdf.wording import (
     CAPTION,
     IMPRINT,
     KEYWORDS,
+    LIST_ITEM,
     REFERENCES_HEADING,
     SECTION_NUMBER,
     USUAL_HEADING,
@@ -66,6 +67,8 @@ def looks_like_heading(passage: Passage, body: Body) -> bool:
         return False
     if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, KEYWORDS, _STATEMENT)):
         return False
+    if _in_list(passage):
+        return False
     if passage.font.code or passage.lines[0].marked[0] in f"{RAISE}*∗†‡":
         return False
     style = style_of(passage)
@@ -81,9 +84,18 @@ def looks_like_heading(passage: Passage, body: Body) -> bool:
         )
     if text[-1] in ".:" or len(passage.lines) > 2:
         return False
-    stands_alone = len(passage.lines) == len(passage.box.lines)
+    stands_alone = len(passage.lines) == len(passage.box.lines) and len(text) < 130
     subsection = numbered and "." in (numbered["arabic"] or "") and text[numbered.end()].isupper()
     return style.capitals or bool(subsection and stands_alone)
+
+
+def _in_list(passage: Passage) -> bool:
+    """Numbered headings have text between them; the items of a list follow one another."""
+    if passage.font.bold or not LIST_ITEM.match(passage.text):
+        return False
+    first, lines = passage.lines[0], passage.box.lines
+    items = [line for line in lines if LIST_ITEM.match(line.text) and line.font == first.font]
+    return len(items) > 1 and 3 * len(items) > len(lines)
 
 
 def split_run_in(passage: Passage, body: Body) -> tuple[list[Line], Passage] | None:

@@ -119,7 +119,10 @@ def _runs(words: list[Word]) -> list[list[Word]]:
             em = max(word.size, anchor.size)
             gap = (word.left - last.right) / em
             reach = _WIDEST_SPACE if word.size == anchor.size or len(runs[-1]) < 2 else _CELL_GAP
-            if abs(word.y - anchor.y) < 0.6 * em and gap < reach and word.left > last.left - em:
+            # A tall sign and its limits, in a formula within a line, stray far from the baseline.
+            tall = gap < 0.6 and (word.font.maths or (last.font.maths and word.size < 0.75 * em))
+            level = abs(word.y - anchor.y) < (0.95 if tall and len(runs[-1]) > 1 else 0.6) * em
+            if level and gap < reach and word.left > last.left - em:
                 if word.text != last.text or abs(word.left - last.left) > 0.1 * em:  # overprinted
                     runs[-1].append(word)
                 last = word
@@ -165,17 +168,20 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
     """Put back the parts of a line that the file draws out of turn: fractions, links, labels."""
     joined: list[list[Word]] = []
     rows: dict[int, list[tuple[Word, list[Word]]]] = defaultdict(list)
+    starts = Counter(round(run[0].left) for run in runs if len(run) > 4)
     ends = Counter(round(run[-1].right) for run in runs if len(run) > 4)
     for run in sorted(runs, key=lambda run: run[0].left):
         anchor = max(run, key=lambda word: (len(word.text) > 2, word.size))
         row = round(anchor.y / 6)
+        opens_column = len(run) > 2 and _is_edge(run[0].left, starts)
         for other, host in (*rows[row][-4:], *rows[row - 1][-4:], *rows[row + 1][-4:]):
             em = max(anchor.size, other.size)
             gap = (run[0].left - host[-1].right) / em
             labelled = len(run) > 2 and _is_label(host, ends)
             if (
                 abs(anchor.y - other.y) < 0.5 * em
-                and em < (2 if min(len(run), len(host)) < 6 else 1.1) * min(anchor.size, other.size)
+                and em < 2 * min(anchor.size, other.size)
+                and not (opens_column and run[0].left - host[0].left > 10 * em)  # an overrun
                 and gap
                 < (0.6 if not labelled else _WIDEST_SPACE if host[0].text.isalnum() else _TAB)
                 and (gap > -1 or _fits_between(run, host))
@@ -191,9 +197,12 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
 
 def _is_label(run: list[Word], ends: Counter[int]) -> bool:
     """An equation's number ends where full lines do, and is no label for the next column."""
-    if len(run) > 1 or not _LABEL.fullmatch(run[0].text):
-        return False
-    return sum(ends[round(run[0].right) + shift] for shift in (-1, 0, 1)) < 3
+    alone = len(run) == 1 and bool(_LABEL.fullmatch(run[0].text))
+    return alone and not _is_edge(run[0].right, ends)
+
+
+def _is_edge(x: float, edges: Counter[int]) -> bool:
+    return sum(edges[round(x) + shift] for shift in (-1, 0, 1)) > 4
 
 
 def _fits_between(run: list[Word], host: list[Word]) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from annotator.importers.formats.pdf.lines import Line
 from annotator.importers.formats.pdf.words import Word
 
-_PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,5}|[ivx]{1,4})( ?(of|/) ?\d+)?\W*")
+_PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,5}|[ivx]{1,4})( ?(of|/) ?\d+)?\W*(?<![.,;)\]])")
 _NOT_A_LETTER = re.compile(r"[\W\d]+")
 _EDGE_ROWS = 4
 
@@ -56,6 +56,10 @@ def _margin_stacks(words: list[Word]) -> list[list[Word]]:
     def is_clear(stack: list[Word]) -> bool:
         left, right = min(word.left for word in stack), max(word.right for word in stack)
         crossing = bisect_left(lefts, right) - bisect_right(rights, left) - len(stack)
+        if crossing > 3 + 0.3 * len(stack) and len(stack) > 7:  # a title or abstract above columns
+            top, bottom = min(word.y for word in stack), max(word.y for word in stack)
+            level = (word for word in words if top - 1 < word.y < bottom + 1)
+            crossing = sum(word.left < right and left < word.right for word in level) - len(stack)
         return crossing <= 3 + 0.3 * len(stack)  # a running head may cross
 
     return [sorted(stack, key=lambda word: word.y) for stack in stacks if is_clear(stack)]
@@ -91,7 +95,10 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     def recurs(line: Line) -> bool:
         wording, row = _wording(line), round(line.y / 4)
         heights = places[wording]
-        count = len(heights[row - 1] | heights[row] | heights[row + 1])
+        found = heights[row - 1] | heights[row] | heights[row + 1]
+        count = len(found)
+        if count == 2 and 0 in found and line.font.bold and len(line.words) > 3:
+            return False  # a manuscript's title, given again above its text
         if not wording and not _PAGE_NUMBER.fullmatch(line.text):
             return False
         return count >= (2 if len(pages) < 7 and len(wording) != 1 else max(3, len(pages) // 8))
@@ -116,4 +123,4 @@ def _edge_lines(lines: list[Line]) -> list[Line]:
 
 def _is_page_number(line: Line, lines: list[Line]) -> bool:
     outermost = line.y < lines[0].y + 2 or line.y > lines[-1].y - 2
-    return outermost and bool(_PAGE_NUMBER.fullmatch(line.text)) and line.text[-1] not in ".)]"
+    return outermost and bool(_PAGE_NUMBER.fullmatch(line.text))

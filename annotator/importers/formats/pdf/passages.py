@@ -11,6 +11,7 @@ from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.wording import (
     BULLET,
     CAPTION,
+    EQUATION_NUMBER,
     KEYWORDS,
     LIST_ITEM,
     REFERENCES_HEADING,
@@ -22,7 +23,6 @@ from annotator.importers.formats.pdf.words import Font
 _SENTENCE_END = re.compile(rf"[.?!][\"'”’)\]]* ?(?:{RAISE}[^{LOWER}]*{LOWER}|\[[\d,– -]+\])?$")
 _PLAIN_WORD = re.compile(r"(?<!\S)[(“‘]?[^\W\d_][a-zà-ÿа-я’'-]+[.,;:)”]*(?!\S)")
 _RELATION = re.compile("[=≤≥≈∝∑∏∫≡←→∈<>∼¼]")
-EQUATION_NUMBER = re.compile(r"[(\[ð][A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?[)\]Þ]$")
 
 Column = tuple[float, float]
 
@@ -61,12 +61,16 @@ class Passage:
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
 
-    @cached_property
+    @property
     def is_prose(self) -> bool:
+        return self.is_wordy and not self.tabular
+
+    @cached_property
+    def is_wordy(self) -> bool:
         """Made of sentences, unlike a list of names, an address or a row of figures."""
         words = self.text.split()
         small = sum(word[0].islower() and len(word) > 1 for word in words)
-        return len(words) >= 7 and small >= 0.45 * len(words) and not self.tabular
+        return len(words) >= 7 and small >= 0.45 * len(words)
 
     @property
     def is_closed(self) -> bool:
@@ -210,6 +214,11 @@ def _cut(box: Box, column: Column, body: Body) -> list[list[Line]]:
     return passages
 
 
+def _is_next_item(line: Line, first: Line, column: Column) -> bool:
+    set_in = abs(line.left - first.left) < 1 and line.left > column[0] + 0.5 * line.size
+    return set_in and bool(LIST_ITEM.match(line.text) and LIST_ITEM.match(first.text))
+
+
 def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -> bool:
     last = above[-1]
     room, closed = has_room(last, line, column[1]), ends_sentence(last)
@@ -218,6 +227,10 @@ def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -
     if _is_formula(line, column) != _is_formula(last, column):
         return True
     if REFERENCES_HEADING.fullmatch(line.text) and (closed or room) and line.text[0].isupper():
+        return True
+    if (closed or room) and line.marked[0] == RAISE and line.size < 0.95 * body.size:
+        return True  # the next footnote
+    if _is_next_item(line, above[0], column):
         return True
     if closed and (room or line.left - last.left > 0.6 * line.size):
         hanging = len(above) == 1 and not room

@@ -78,7 +78,8 @@ def _opens_list(passages: list[Passage], index: int, before: list[Entry]) -> boo
             return False
     elif number not in (1, None) or passages[index].tabular:
         return False
-    dated = any(YEAR.search(line.text) for line in passages[index].lines[:5])
+    # Physicists' lists hold notes too, and may open with one.
+    dated = first.text[0] == "[" or any(YEAR.search(it.text) for it in passages[index].lines[:5])
     if not _AUTHOR.match(_NUMBER.sub("", first.marked, 1) if number else first.text) and not (
         number and dated
     ):
@@ -116,7 +117,9 @@ def _extent(
             if not _resumes(passages, index, listed):
                 break
             waiting.append(passage)
-        elif same_size(passage.size, size) and not _is_float(passage, waiting):
+        elif same_size(passage.size, size) and not (
+            _is_float(passage, waiting) or _is_footnote(passage, listed)
+        ):
             listed.append(passage)
             others += waiting
             end, waiting = index + 1, []
@@ -126,10 +129,11 @@ def _extent(
 
 
 def _ends_list(passage: Passage, size: float, body: Body) -> bool:
+    in_entry = passage.text.lower().startswith(("doi", "http", "proceedings")) or (
+        0.5 < passage.indent < 4 and same_size(passage.size, size)
+    )
     if is_named_heading(passage) or (
-        IMPRINT.match(passage.text)
-        and passage.lines[0] is passage.box.lines[0]
-        and not passage.text.lower().startswith(("doi", "http"))
+        IMPRINT.match(passage.text) and passage.lines[0] is passage.box.lines[0] and not in_entry
     ):
         return True
     if not looks_like_heading(passage, body):
@@ -164,6 +168,12 @@ def _is_float(passage: Passage, waiting: list[Passage]) -> bool:
     return after_caption and (
         passage.tabular or not any(YEAR.search(line.text) for line in passage.box.lines)
     )
+
+
+def _is_footnote(passage: Passage, listed: list[Passage]) -> bool:
+    first = passage.lines[0]
+    marked = first.marked[0] == RAISE and first is passage.box.lines[0]
+    return marked and passage.is_prose and bool(listed) and listed[0].lines[0].marked[0] != RAISE
 
 
 def _split(passages: list[Passage]) -> list[Entry]:

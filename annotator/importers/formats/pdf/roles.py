@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotator.importers.citations.headings import heading_kind
-from annotator.importers.formats.pdf.captions import find_captions
+from annotator.importers.formats.pdf.captions import find_captions, find_listings
 from annotator.importers.formats.pdf.headings import (
     Style,
     is_named_heading,
@@ -48,7 +48,11 @@ class _Walk:
         self._parts: list[Part] = []
         self._caption_ends = find_captions(passages, body)
         self._captions = {*self._caption_ends}.union(*self._caption_ends.values())
-        self._table_pages = {p.page for p in self._caption_ends if "tab" in p.text[:22].lower()}
+        self._listings = find_listings(passages, self._caption_ends) - self._captions
+        self._captions |= self._listings
+        self._table_pages = {
+            p.page for p in self._caption_ends if "tab" in p.text[:22].lower().replace(" ", "")
+        }
         self._candidates = {p for p in passages if looks_like_heading(p, body)} - self._captions
         self._styles: set[Style] = {
             style_of(passage)
@@ -73,6 +77,8 @@ class _Walk:
                 self._parts.append(Part("heading", passage))
             elif passage in self._caption_ends:
                 self._parts += [Part("caption", p) for p in (passage, *self._caption_ends[passage])]
+            elif passage in self._listings:
+                self._parts.append(Part("table", passage))
             elif passage in self._captions:
                 continue
             elif self._is_text(passage) or self._opens_end_matter(index):
@@ -189,7 +195,8 @@ class _Walk:
             return True
         indented = passage.indent > _DEEPEST_INDENT
         if not self._in_text_font(passage):
-            return passage.is_prose and not indented and before in ("text", "formula", None)
+            worded = passage.is_prose or (LIST_ITEM.match(passage.text) and before == "text")
+            return bool(worded) and not indented and before in ("text", "formula", None)
         if before == "table" and not (passage.is_prose or passage.is_closed):
             return False
         width = passage.column[1] - passage.column[0]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from annotator.importers.formats.pdf.characters import UNKNOWN, UNNAMED, tex_character
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
+from annotator.importers.lexicon import COMPOUND_ENDINGS, COMPOUND_OPENERS
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BEFORE_HYPHEN = re.compile(r"[^\W\d_]+(?=-$)")
@@ -84,7 +85,7 @@ class Speller:
             return False
         if head + tail in self._words:
             return True
-        if below.text[0].isupper() and not (above.text[-3:].isupper() and below.text[:2].isupper()):
+        if below.text[0].isupper() and not (above.text[-12:] + below.text[:2]).isupper():
             return False
         if (
             not self._breaks_words
@@ -92,13 +93,14 @@ class Speller:
             or above.text[-2].isupper() > below.text[0].isupper()
         ):
             return False
-        if head in ("well", "self") and len(tail) > 3:
+        if head in COMPOUND_OPENERS and len(tail) > 3 and self._is_word(tail):
             return False
         if self._is_word(head + tail):
             return True
-        if f"{head}-{tail}" in _english():
+        if f"{head}-{tail}" in _english() or tail in _SUSPENDING or tail in COMPOUND_ENDINGS:
             return False
-        if tail in _SUSPENDING:
+        doubled = head[-1] == tail[0] and tail[0] in "aeiou"  # "co-occur"
+        if (doubled or below.text[len(tail) :].startswith("-")) and self._is_word(tail):
             return False
         whole_words = len(head) > 2 and len(tail) > 2 and tail not in _ENDINGS
         return not (whole_words and self._is_word(head) and self._is_word(tail))

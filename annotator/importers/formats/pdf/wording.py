@@ -30,7 +30,8 @@ USUAL_HEADING = re.compile(
 )
 CAPTION = re.compile(
     r"(?:(?i:supplementa\w+|extended data|appendix) )?"
-    r"(?P<kind>(?i:fig(?:ure)?|tab(?:le)?|scheme|algorithm|listing|box|plate|chart|video))\.? ?"
+    r"(?P<kind>F ?I ?G ?U ?R ?E|T ?A ?B ?L ?E"
+    r"|(?i:fig(?:ure)?|tab(?:le)?|scheme|algorithm|listing|box|plate|chart|video))\.? ?"
     r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVX]+\b)(?:[—–]figure supplement \d+)?"
     r"(?:(?P<stop> ?[.:|—–](?!\d)|$)| (?=[A-Z(]|cont(?:inued|\.)))"
 )
@@ -45,4 +46,5 @@ IMPRINT = re.compile(
 )
 BULLET = re.compile(rf"[•▪◦●■‣∙·] ?|(?:[–*-]|{UNNAMED.pattern}) ")
 LIST_ITEM = re.compile(rf"{BULLET.pattern}|\(?(?:\d{{1,2}}|[a-h]|[ivx]{{1,4}})[.)] ")
+EQUATION_NUMBER = re.compile(r"[(\[ð][A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?[)\]Þ]$")
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d(?=[a-z]?\b)")

@@ -20,6 +20,7 @@ import pypdfium2.raw as raw
 from annotator.importers.formats.pdf.characters import (
     ACCENTS,
     ADVENT_PUNCTUATION,
+    TEX_OPERATOR_FONT,
     mend_characters,
     with_accent,
 )
@@ -32,6 +33,7 @@ _MATHS = re.compile(
     r"(?i)math|symbol|cmmi|cmsy|cmex|ms[ab]m|mtmi|mtsy|mtex|mthsy|advp4c|[tp]x(mi|sy|ex)"
 )
 _CODE = re.compile(r"(?i)mono(?!t)|courier|consol|typewriter|(cm|sf|tx|t1x)tt|menlo|nimbusmon")
+_MISNAMING = (ADVENT_PUNCTUATION, TEX_OPERATOR_FONT)
 _TIGHT_SPACE = 0.18  # ems
 _ITALIC_FLAG = 1 << 6
 _ACCENT_REACH = 120  # PDFium may put an accent as far from its letter as the line's end
@@ -112,7 +114,7 @@ class _TextPage:
             else:
                 left, right, baseline = -y.value, -box.bottom, -x.value
             letters = text[start:end]
-            if font.name == ADVENT_PUNCTUATION or not (letters.isascii() and letters.isprintable()):
+            if font.name in _MISNAMING or not (letters.isascii() and letters.isprintable()):
                 if letters[-1] == "\x02" and raw.FPDFText_IsHyphen(page, end - 1):
                     letters = letters[:-1] + "-"
                 letters = mend_characters(letters, font.name, font.maths)

@@ -1,0 +1,260 @@
+"""What is printed around and between the sentences stays out of them."""
+
+import pytest
+from reportlab.platypus import Flowable, FrameBreak, PageBreak, Spacer, Table
+
+from tests.importers.files import cited, headings, shown
+from tests.importers.pdf.printing import (
+    AUTHORS,
+    BOLD,
+    CENTRED,
+    HEIGHT,
+    ITALIC,
+    RAGGED,
+    SANS,
+    SURNAMES,
+    TITLE,
+    Page,
+    columns,
+    flat,
+    hanging,
+    heading,
+    in_sections,
+    printed,
+    prose,
+    read,
+    running,
+    spaced,
+    text,
+    titled,
+)
+
+PARAGRAPHS = prose(24)
+ENTRIES = [
+    f"{name}, A. B., & Roy, C. ({year}). An account of the moths of the north. Marsh, 4, 11–19."
+    for year, name in enumerate(SURNAMES, 2001)
+]
+
+
+def paper(*story, count=2, later=None, **options):
+    pages = titled(count), *(later or [Page(columns(count))])
+    return read(printed([heading("1 Introduction"), *story], *pages, **options))
+
+
+def body(document):
+    return in_sections(document, "body")
+
+
+def entries(document):
+    return [each.text for each in document.paper.references]
+
+
+def listed(lines=ENTRIES):
+    return [each.replace("&", "&amp;") for each in lines]
+
+
+class Drawn(Flowable):
+    """Strings at given places in the column: x, height above the flowable's foot, words."""
+
+    def __init__(self, height, *strings, font=("Times-Roman", 10)):
+        super().__init__()
+        self.height, self.strings, self.font = height, strings, font
+
+    def draw(self):
+        self.canv.setFont(*self.font)
+        for each in self.strings:
+            self.canv.drawString(*each)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_sentences_run_on_across_columns_and_pages_past_running_heads(count):
+    def margins(canvas, number):
+        canvas.setFont("Times-Roman", 10)
+        canvas.drawString(45, HEIGHT - 50, "Okafor and others on the moths of the marshes")
+        canvas.drawCentredString(297, 45, f"Page {number} of 9")
+
+    assert body(paper(*running(PARAGRAPHS), count=count, on_page=margins)) == flat(PARAGRAPHS)
+
+
+@pytest.mark.parametrize("edges", [(38,), (572,), (38, 303)], ids=["left", "right", "gutter"])
+def test_line_numbers_are_left_out(edges):
+    def numbers(canvas, page):
+        canvas.setFont(SANS, 5)
+        for side, edge in enumerate(edges):
+            for line, y in enumerate(range(270 if page == 1 else 80, 780, 12)):
+                canvas.drawRightString(edge, HEIGHT - y, str(120 * page + 60 * side + line))
+
+    lines = running(PARAGRAPHS, allowOrphans=1)
+    first = heading("1 Introduction", 10, spaceAfter=0)
+    count = len(edges)
+    data = printed([first, *lines], titled(count), Page(columns(count)), on_page=numbers)
+    assert body(read(data)) == flat(PARAGRAPHS)
+
+
+def test_a_double_spaced_manuscript_with_a_title_page_and_numbered_lines():
+    def numbers(canvas, page):
+        canvas.setFont("Times-Roman", 12)
+        canvas.drawString(72, HEIGHT - 45, "MOTHS FLY LATER")
+        canvas.drawRightString(523, HEIGHT - 45, str(page))
+        for line in range(29):
+            canvas.drawRightString(55, HEIGHT - 82 - 24 * line, str(29 * page + line))
+
+    def line(markup, font="Times-Roman", **style):
+        return text(markup, 12, font, **{"leading": 24} | CENTRED | style)
+
+    paragraphs = prose(8)
+    paragraphs[1][0] = "Abara and Roy (2001) saw the same thing in the south."
+    story = [
+        *(line(TITLE, BOLD), line(", ".join(AUTHORS)), line("University of the Fens"), PageBreak()),
+        *(line("Abstract", BOLD), line(" ".join(prose(1, 3)[0]), **RAGGED), PageBreak()),
+        line(TITLE, BOLD),
+        *running(paragraphs[:4], size=12, leading=24, firstLineIndent=36, **RAGGED),
+        line("Method", BOLD),
+        *running(paragraphs[4:], size=12, leading=24, firstLineIndent=36, **RAGGED),
+        *(PageBreak(), line("References", BOLD)),
+        *(line(each, leftIndent=36, firstLineIndent=-36, **RAGGED) for each in listed()),
+    ]
+    document = read(printed(story, Page(columns(1, left=72, right=523)), on_page=numbers))
+    assert (document.paper.title, document.paper.authors) == (TITLE, AUTHORS)
+    assert in_sections(document, "abstract") == prose(1, 3)[0]
+    assert body(document) == flat(paragraphs)
+    assert entries(document) == ENTRIES
+    assert cited(document) == [("Abara and Roy (2001)", "Abara")]
+
+
+@pytest.mark.parametrize("label", ["Figure 1.", "Fig. 1 |", f"{spaced('FIGURE')} 1"])
+def test_a_sentence_runs_on_past_a_wide_figure_and_its_caption(label):
+    caption = "Moths that were counted in each of the twelve marshes. The bars show the range."
+    figure = [
+        (200, 120, 100, text("Hour of flight", 8, SANS)),
+        (45, 220, 505, text(f"<b>{label}</b> {caption}", 9)),
+    ]
+    document = paper(*running(PARAGRAPHS), later=[Page(columns(2, 260), figure), Page(columns(2))])
+    assert body(document) == flat(PARAGRAPHS)
+    assert shown(document, "caption") == [f"{label} {caption}"]
+
+
+def test_a_table_in_the_type_of_the_text_is_shown_in_rows():
+    rows = [["Marsh", "Moths", "Bats"], ["North fen", "112", "9"], ["Old mere", "87", "14"]]
+    table = Table(rows, 75, style=[("FONT", (0, 0), (-1, -1), "Times-Roman", 10)])
+    caption = text("Table 1: The counts in two of the marshes.", spaceBefore=14, spaceAfter=6)
+    before, after = running(PARAGRAPHS[:2]), running(PARAGRAPHS[2:])
+    document = paper(*before, caption, table, Spacer(0, 14), *after)
+    assert body(document) == flat(PARAGRAPHS)
+    assert shown(document, "table") == ["\n".join(map(" | ".join, rows))]
+
+
+def test_footnotes_and_their_marks_leave_the_text():
+    first = titled(1)
+    notes = ["The lamps were lit at dusk and put out at dawn.", "It was the one that we had."]
+    first.columns = columns(1, 260, 730)
+    first.placed.append(
+        (45, 750, 505, text(f"<super>1</super>{notes[0]}<br/><super>2</super>{notes[1]}", 8))
+    )
+    noted = text(
+        "We used lamps.<super>1</super> We ran version 3.1<super>2</super> on 4 m<super>2</super>."
+    )
+    story = [heading("1 Introduction"), noted, *running(PARAGRAPHS)]
+    document = read(printed(story, first, Page(columns(1))))
+    assert body(document) == ["We used lamps.", "We ran version 3.1 on 4 m2.", *flat(PARAGRAPHS)]
+    assert shown(document, "footnote") == [f"1{notes[0]}", f"2{notes[1]}"]
+
+
+def test_an_equation_number_is_no_label_for_the_next_column():
+    formula = Drawn(36, (90, 14, "y = 2x + 3z"), (232, 14, "(1)"))
+    document = paper(*running(PARAGRAPHS[:2]), formula, *running(PARAGRAPHS[2:]))
+    assert body(document) == flat(PARAGRAPHS)
+    assert shown(document, "formula") == ["y = 2x + 3z (1)"]
+
+
+def test_a_line_that_overruns_its_column_takes_nothing_from_the_next():
+    long = "The probe that we used was " + "ACGT" * 5 + "."
+    paragraphs = [*PARAGRAPHS[:2], [long], *PARAGRAPHS[2:]]
+    overrun = Drawn(12, (0, 2, long))
+    story = [*running(PARAGRAPHS[:2]), overrun, *running(PARAGRAPHS[2:])]
+    first = heading("1 Introduction", 10, spaceAfter=0)
+    assert body(read(printed([first, *story], titled(2), Page(columns(2))))) == flat(paragraphs)
+
+
+def test_the_steps_of_an_algorithm_are_neither_sentences_nor_headings():
+    steps = [
+        "<b>Input:</b> the list of marshes",
+        "1: <b>while</b> m <b>do</b>",
+        "2: <b>end while</b>",
+    ]
+    caption = text("<b>Algorithm 1</b> Counting the moths", spaceBefore=14, spaceAfter=4)
+    before, after = running(PARAGRAPHS[:2]), running(PARAGRAPHS[2:])
+    document = paper(*before, caption, *map(text, steps), Spacer(0, 20), *after)
+    assert body(document) == flat(PARAGRAPHS)
+    assert [title for title, _, _ in headings(document)] == ["Abstract", "1 Introduction"]
+
+
+def test_a_numbered_list_in_italics_is_text():
+    questions = ["1. When do the moths fly?", "2. Which of them are taken by the bats?"]
+    items = [text(each, font=ITALIC, leftIndent=12) for each in questions]
+    story = [*running(PARAGRAPHS[:2]), Spacer(0, 12), *items, Spacer(0, 12)]
+    document = paper(*story, *running(PARAGRAPHS[2:]))
+    assert body(document) == [*flat(PARAGRAPHS[:2]), *questions, *flat(PARAGRAPHS[2:])]
+
+
+def test_headings_get_their_levels_and_kinds():
+    story = [
+        *(*running(PARAGRAPHS[:2]), heading("2 Methods"), heading("2.1 Traps", 10, ITALIC)),
+        *(
+            *running(PARAGRAPHS[2:4]),
+            text("<b>Lamps.</b> " + " ".join(PARAGRAPHS[4]), spaceBefore=8),
+        ),
+        *(heading("Acknowledgements"), *running(PARAGRAPHS[5:6])),
+    ]
+    assert headings(paper(*story))[1:] == [
+        ("1 Introduction", 1, "body"),
+        ("2 Methods", 1, "body"),
+        ("2.1 Traps", 2, "body"),
+        ("Lamps", 3, "body"),
+        ("Acknowledgements", 1, "back"),
+    ]
+
+
+def test_authors_in_a_grid_over_two_columns():
+    first = Page(columns(2, 170), [(45, 70, 505, text(TITLE, 17, BOLD, **CENTRED))])
+    for name, left in zip(AUTHORS[:2], (45, 306), strict=True):
+        first.placed.append((left, 110, 243, text(name, 12, **CENTRED)))
+        first.placed.append((left, 126, 243, text("University of the Fens", 9, **CENTRED)))
+    story = [heading("Abstract"), *running(prose(1, 3)), heading("1 Introduction")]
+    document = read(printed([*story, *running(PARAGRAPHS)], first, Page(columns(2))))
+    assert document.paper.authors == AUTHORS[:2]
+    assert body(document) == flat(PARAGRAPHS)
+
+
+def test_a_list_that_begins_at_the_foot_of_a_column_goes_on_in_the_next():
+    first, *rest = hanging(listed())
+    story = [*running(PARAGRAPHS[:3]), Spacer(0, 60), heading("References"), first, FrameBreak()]
+    document = paper(*story, *rest)
+    assert body(document) == flat(PARAGRAPHS[:3])
+    assert entries(document) == ENTRIES
+
+
+def test_a_list_may_start_afresh_under_columns_that_end_level():
+    page = titled(2)
+    page.columns = [*columns(2, 260, 500), *columns(2, 540, 690)]
+    story = [heading("1 Introduction"), *running(PARAGRAPHS[:3]), FrameBreak()]
+    document = read(printed([*story, heading("References"), *hanging(listed())], page))
+    assert body(document) == flat(PARAGRAPHS[:3])
+    assert entries(document) == ENTRIES
+
+
+def test_a_column_may_open_with_the_proceedings_of_an_entry():
+    entry = "Mora, A. (2013). Bats at dusk. In Proceedings of the Marsh Meeting, 2013."
+    head, tail = entry.split(" In ")
+    story = [*running(PARAGRAPHS[:2]), heading("References"), *hanging([*listed(), f"{head} In"])]
+    more = "Zofia Nowak and Ann Lee. 2014. Owls of the marshes, and what they eat at night."
+    document = paper(*story, FrameBreak(), text(tail, 8, leftIndent=14), *hanging([more]))
+    assert entries(document) == [*ENTRIES, entry, more]
+
+
+def test_a_year_alone_on_the_last_line_is_no_page_number():
+    story = [*running(PARAGRAPHS[:2]), heading("References")]
+    for name in SURNAMES[:4]:
+        story += [*hanging([f"A. {name}. The moths of the {name} marshes. Marsh, 4,<br/>2003."])]
+        story += [PageBreak()]
+    assert [each.year for each in paper(*story).paper.references] == ["2003"] * 4

@@ -81,7 +81,9 @@ def _differences(before: list[str], after: list[str]) -> Sequence[tuple[str, int
 
 
 def _paragraphs(text: str) -> list[str]:
-    return [each for each in re.split(r"\n\s*\n", text.strip()) if each]
+    """Without the marks of bold type, quotations and escapes, which annotators never see."""
+    plain = re.sub(r"\\(?P<kept>[^\w\s]|_)|\*\*|^ *> ?", r"\g<kept>", text, flags=re.MULTILINE)
+    return [each for each in re.split(r"\n\s*\n", plain.strip()) if each]
 
 
 def _heading(above: list[str]) -> str:

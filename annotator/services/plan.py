@@ -52,6 +52,7 @@ class Outlook:
     parts: Counter[Part]  # papers
     sample: list[PaperRow]
     sample_wanted: int
+    sighted: int  # papers of the sample that lack two blind people, in a team that has them
     checks: int
     practising: set[str]  # the schemes in which a practice paper is ready
     shares: list[Share]
@@ -112,11 +113,31 @@ def outlook(project: Project, **changes: Any) -> Outlook:
         parts=Counter(paper.part for paper in dealt.papers.values()),
         sample=[paper for paper in papers if paper.family in dealt.sample],
         sample_wanted=dealt.plan.sample_size(len({paper.family for paper in papers})),
+        sighted=_sighted(dealt),
         checks=len({work.paper for work in dealt.wanted.values() if work.check and work.counts}),
         practising={
             name for each in dealt.papers.values() if each.part == "practice" for name in each.sizes
         },
         shares=[share for person in people if (share := _share(dealt, person)).papers],
+    )
+
+
+def _sighted(dealt: Deal) -> int:
+    blind = Counter(
+        (work.paper, work.scheme)
+        for work in dealt.wanted.values()
+        if work.blind and work.counts and work.paper in dealt.papers
+        # Whoever has begun may have seen others' labels since, as in a discussion.
+        if not work.movable or (work.person, dealt.papers[work.paper].family) not in dealt.seen
+    )
+    teams = dealt.plan.teams or {}
+    return sum(
+        any(
+            size and blind[paper.id, name] < 2 <= len(teams[name])
+            for name, size in paper.sizes.items()
+        )
+        for paper in dealt.papers.values()
+        if paper.part == "sample"
     )
 
 

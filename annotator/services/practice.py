@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError
 from annotator.domain.paper import unit_id
 from annotator.domain.scheme import Scheme
+from annotator.services.blindness import look
 from annotator.services.project import Project
 from annotator.services.sample import load_plan
 from annotator.services.schemes import load_scheme
@@ -159,7 +160,10 @@ def marked(project: Project, user: User, assignment_id: int) -> Marked:
             for unit in session.scalars(units)
             if unit.id in first and (key := gold.get(unit.id))
         ]
-        return Marked(assignment, scheme, _score(session, assignment, gold, first), answers)
+        score = _score(session, assignment, gold, first)
+    if assignment.user_id != user.id:
+        look(project, user, [assignment.paper_id], "others' labels")
+    return Marked(assignment, scheme, score, answers)
 
 
 def feedback(project: Project, user: User, assignment_id: int) -> dict[str, Any]:

@@ -55,7 +55,11 @@ def sampled_families(session: Session, plan: Plan, *, afresh: bool = False) -> s
     if afresh:
         drawn &= set(session.scalars(settled.where(Assignment.blind)))
     spent = set(session.scalars(settled.where(~Assignment.blind)))
-    return draw_sample(plan, list(dict.fromkeys(family for family, _ in papers)), drawn, spent)
+    # A likely duplicate of a paper whose labels everyone gets to see could not be blind.
+    shown = select(PaperRow.family).where(PaperRow.purpose.in_(["practice", "pilot"]))
+    known = set(session.scalars(shown))
+    families = list(dict.fromkeys(family for family, _ in papers))
+    return draw_sample(plan, families, drawn - known, spent | known)
 
 
 def mark_sample(session: Session, families: set[str]) -> None:

@@ -5,11 +5,12 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.services import membership
 from annotator.services.assignments import assign, withdraw
+from annotator.services.blindness import look
 from annotator.services.logins import user_for_login_key
 from annotator.services.plan import change_plan, get_plan, join, outlook, start
 from annotator.services.stages import set_purpose
 from tests.plans import ZONES, add_papers, finish, sample_of, start_zones, work_of, work_on
-from tests.studies import add_person, give_labels, labelled, run
+from tests.studies import add_person, bring_in_text, give_labels, labelled, run
 
 
 @pytest.fixture
@@ -131,6 +132,22 @@ def test_the_corpus_can_wait_for_the_pilot(project, team):
     change_plan(project, pilot_only=False)
     assert len({each.paper_id for each in work_of(project)}) == 5
     assert work_of(project, team[0])[0].paper.key == "p2"
+
+
+def test_the_twin_of_a_practice_paper_is_never_drawn(project, team):
+    add_papers(project, 2)
+    twins = [bring_in_text(project, name) for name in ("robins", "wrens")]
+    set_purpose(project, twins[:1], "practice")
+    start_zones(project, team, sample_share=1)
+    assert sample_of(project) == {"p1"}
+
+
+def test_the_lead_is_told_when_too_few_can_be_blind_on_the_sample(project, team):
+    add_papers(project, 2)
+    change_plan(project, teams={"zones": (team[0].id, team[1].id)})
+    assert outlook(project).sighted == 0
+    look(project, team[0], None, "others' labels")
+    assert outlook(project).sighted == 1
 
 
 def test_a_plan_with_nobody_in_it_does_not_start(project, paper, team):

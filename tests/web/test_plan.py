@@ -6,7 +6,7 @@ from annotator.domain.plan import Plan
 from annotator.services.people import list_people
 from annotator.services.plan import get_plan
 from tests.plans import add_papers, finish, start_zones, work_of, work_on
-from tests.studies import add_person, submit
+from tests.studies import PASSWORD, add_person, submit
 
 
 @pytest.fixture
@@ -28,6 +28,20 @@ def test_starting_with_the_form_as_it_stands_keeps_every_default(project, lead, 
     assert get_plan(project).model_dump(exclude=chosen) == Plan().model_dump(exclude=chosen)
     assert len(work_of(project, lead)) == 10
     assert 'aria-label="Setting up"' not in client.get("/papers").text
+
+
+def test_a_lead_logs_in_to_the_dashboard_until_they_have_papers_to_label(
+    project, lead, app, client
+):
+    def landing():
+        visitor = app.test_client()
+        return submit(
+            visitor, visitor.get("/login"), "Log in", name="lead", password=PASSWORD
+        ).location
+
+    assert landing() == "/dashboard"
+    start_zones(project, [lead])
+    assert landing() == "/"
 
 
 def test_percentages_are_saved_as_shares_and_shown_as_typed(project, client):

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
 from annotator.services import logins, tokens
+from annotator.services.assignments import list_assignments
 from annotator.web.access import log_in, me, members, project, public, stay_logged_in
 from annotator.web.addresses import go_to
 
@@ -22,7 +23,10 @@ def login() -> ResponseReturnValue:
     except UserError as error:
         status = 429 if isinstance(error, logins.TooManyAttemptsError) else 401
         return render_template("accounts/login.html", error=error), status
-    return go_to(request.args.get("next"))
+    wanted = request.args.get("next")
+    if me().is_lead and wanted in (None, url_for("home.index")):
+        wanted = None if list_assignments(project(), me()) else url_for("dashboard.index")
+    return go_to(wanted)
 
 
 @blueprint.post("/logout")

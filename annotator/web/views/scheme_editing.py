@@ -19,7 +19,7 @@ from annotator.web.guideline import guideline_html
 
 blueprint = Blueprint("scheme_editing", __name__, url_prefix="/schemes/<name>/edit")
 
-_WORDS = ("name", "title", "description", "key", "colour", "evidence")
+_WORDS = ("name", "title", "tag", "description", "key", "colour", "evidence")
 _LISTS = ("examples", "cues", "aliases")
 
 
@@ -48,8 +48,9 @@ def _edit(draft: Draft, old: Category | None) -> dict[str, str | None]:
     if old is None:
         draft.add(*_fields(draft))
     elif action == "merge":
-        draft.remove(old.id, form["heir"])
-        return {old.id: form["heir"]}
+        heir = draft.label(form["heir"])
+        draft.remove(old.id, heir.id)
+        return {old.id: heir.id}
     elif action == "split":
         draft.split(old.id, _lines("parts"))
         return {old.id: None}

@@ -16,6 +16,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.toml_file import nearest
 from annotator.exporters.corpus import Corpus, Entry, Part, What, metadata_keys
+from annotator.exporters.formats import webanno
 from annotator.exporters.registry import CORPUS_FORMATS, format_named, write_corpus
 from annotator.exporters.rows import Row, table_of
 from annotator.exporters.selection import (
@@ -130,11 +131,14 @@ def export_to(
         export = prepare(session, request, on_progress)
         tally = export.write(path)
     set_aside = export.scope.set_aside
+    said = summary(tally, request.what, export.scheme.unit, set_aside, request.with_text)
+    if request.format == "webanno":
+        said.append(webanno.advice(export.scheme, request.what))
     return vars(tally) | {
         "path": str(path),
         "documents": [row.key for row in export.scope.labelled],
         "set_aside": set_aside,
-        "summary": summary(tally, request.what, export.scheme.unit, set_aside, request.with_text),
+        "summary": said,
     }
 
 

@@ -14,6 +14,7 @@ from annotator.domain.wording import counted
 from annotator.importers.metadata_table import Facts, read_facts
 from annotator.importers.registry import paper_id
 from annotator.services import jobs
+from annotator.services.courtesy import courteous_write
 from annotator.services.exports import Progress, no_progress
 from annotator.services.fingerprints import add_fingerprints
 from annotator.services.paper_metadata import stored_metadata
@@ -40,7 +41,7 @@ def apply_table(
         )
     changed = 0
     for done, (row_id, values) in enumerate(wanted.items(), 1):
-        with project.database.write() as session:
+        with courteous_write(project) as session:
             changed += _store(session, row_id, values)
         on_progress(done, len(wanted))
     if unmatched:

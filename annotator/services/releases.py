@@ -16,6 +16,7 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.toml_file import nearest
 from annotator.exporters.destination import whole_file, whole_folder
 from annotator.exporters.registry import safe_name
+from annotator.services.courtesy import courteous_write
 from annotator.services.people import tidy_name
 from annotator.services.project import Project
 from annotator.storage.tables.base import now
@@ -50,7 +51,7 @@ def store_release(project: Project, release: Release, file: IO[bytes]) -> Releas
         session.add(release)
     file.seek(0)
     while data := file.read(_PART_BYTES):
-        with project.database.write() as session:
+        with courteous_write(project) as session:
             session.add(ReleasePart(release_id=release.id, data=data))
     with project.database.write() as session:
         folded = check_new_name(session, release.name).casefold()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from annotator.domain.paper import Sentence, UnitKind, unit_id
 from annotator.domain.scheme import Scheme
+from annotator.domain.wording import listed
 from annotator.exporters.corpus import Corpus, Entry, Part, What
 
 _TOKEN = re.compile(r"\w[\w\u0300-\u036f]*|\S")
@@ -33,10 +34,16 @@ class _Annotation(NamedTuple):
     values: tuple[str, ...]
 
 
-def layer_name(scheme: Scheme) -> str:
-    """What INCEpTION calls a layer that was made under the scheme's name."""
+def _layer(scheme: Scheme) -> str:
     words = re.findall(r"[^\W_]+", scheme.name)
-    return "webanno.custom." + "".join(word[0].upper() + word[1:] for word in words)
+    return "".join(word[0].upper() + word[1:] for word in words)
+
+
+def advice(scheme: Scheme, what: What) -> str:
+    return (
+        f"Before importing it, give the INCEpTION project a span layer “{_layer(scheme)}” with the "
+        f"string features {listed(features(scheme.unit, what))}, and allow any overlap."
+    )
 
 
 def features(kind: UnitKind, what: What) -> tuple[str, ...]:
@@ -46,7 +53,8 @@ def features(kind: UnitKind, what: What) -> tuple[str, ...]:
 def render(corpus: Corpus, part: Part) -> bytes:
     layers = {each.unit: features(each.unit, corpus.what) for each in corpus.schemes}
     lines = ["#FORMAT=WebAnno TSV 3.3"]
-    lines += ["|".join([f"#T_SP={layer_name(x)}", *layers[x.unit]]) for x in corpus.schemes]
+    for each in corpus.schemes:
+        lines.append("|".join([f"#T_SP=webanno.custom.{_layer(each)}", *layers[each.unit]]))
     lines.append("")
     annotations: dict[str, list[_Annotation]] = {}
     for number, entry in enumerate(part.entries, 1):

@@ -26,7 +26,8 @@ _ENDS = """(paper, words) => {
     range.setStart(walker.currentNode, at);
     range.setEnd(walker.currentNode, at + 1);
     const { x, y, width, height } = range.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
+    // Whole pixels: Chromium selects nothing if a drag starts on a fraction at a letter's middle.
+    return [x + width / 2, y + height / 2].map(Math.floor);
   };
   const start = holder.textContent.indexOf(words);
   return [box(start), box(start + words.length - 1)];

@@ -10,6 +10,7 @@ from pathlib import Path
 
 COMMAND = [str(Path(sys.executable).with_name("annotator")), "-C", "study"]
 PAPER = "robins-and-lamps"
+NOTE = "Größe, κ and 語 are in no single code page"
 
 
 def annotator(*words):
@@ -28,6 +29,7 @@ def label(address, name, zones):
     annotator("assign", PAPER, "--to", name, "--scheme", "zones", "--blind")
     operations = [
         {"id": str(number), "unit": f"{PAPER}/s{number}", "scheme": "zones", "label": zone}
+        | {"note": NOTE}
         for number, zone in enumerate(zones, 1)
     ]
     token = annotator("user", "token", name).strip()
@@ -44,7 +46,8 @@ with subprocess.Popen(
     try:
         address = re.search(r"http://\S+", server.stdout.readline()).group()
         assert "Log in" in fetch(f"{address}/login")
-        assert "--accent" in fetch(f"{address}/static/css/base.css")
+        style = re.findall(r'"(/static/[^"]+base.css)"', fetch(f"{address}/login"))[0]
+        assert "--accent" in fetch(address + style)
         label(address, "first", ["OWN", "OWN", "AIM", "AIM"])
         label(address, "second", ["OWN", "OWN", "AIM", "OWN"])
     finally:
@@ -59,4 +62,9 @@ assert all(unit["label"] for unit in predicted["sentences"] + predicted["citatio
 annotator("export", "--scheme", "zones", "--format", "jsonl", "-o", "gold.jsonl")
 gold = [json.loads(line)["label"] for line in Path("gold.jsonl").read_text("utf-8").splitlines()]
 assert gold == ["OWN", "OWN", "AIM"], gold
+annotator("export", "--scheme", "zones", "--what", "labels", "--format", "csv", "-o", "all.csv")
+assert Path("all.csv").read_text("utf-8").count(NOTE) == 8
+annotator("backup", "study.zip")
+annotator("restore", "study.zip", "again")
+subprocess.run([COMMAND[0], "-C", "again", "doctor"], check=True, stdout=subprocess.DEVNULL)
 print("The main job works.")

@@ -18,6 +18,7 @@ from annotator.web.access import guard, permission_needed
 from annotator.web.cookies import LoginCookies
 from annotator.web.errors import explain_errors
 from annotator.web.presenting import add_template_functions
+from annotator.web.static_files import static_address
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -33,7 +34,7 @@ class _RowId(IntegerConverter):
 def create_app(project: Project) -> Flask:
     # Windows can map .js to text/plain, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
-    app = Flask(__package__)
+    app = Flask(__package__, static_url_path=static_address())
     app.extensions["project"] = project
     app.url_map.converters["int"] = _RowId
     app.json.sort_keys = False  # type: ignore[attr-defined]
@@ -78,6 +79,8 @@ def _protect(app: Flask, project: Project) -> None:
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers.setdefault("Content-Security-Policy", _POLICY)
+        if request.endpoint == "static" and response.status_code == 200:
+            response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
         response.headers.setdefault("Cache-Control", "no-store")
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"

@@ -1,5 +1,6 @@
 """The rules behind the labelling page: who may open it, the queue's leases, and handing in."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -125,3 +126,11 @@ def test_work_waits_for_a_required_pass(project, paper, ann, lead, client_of):
     assert client.post("/api/v1/labels", json=sent).json["results"][0]["status"] == "parked"
     give_labels(project, ann, practice, ["AIM"])
     assert client.get(f"/desk/{number}").status_code == 200
+
+
+def test_browsers_may_keep_the_scripts_but_not_the_page(project, paper, ann, client_of):
+    client = client_of("ann")
+    page = client.get(f"/desk/{give(project, 'ann', paper)}")
+    assert page.headers["Cache-Control"] == "no-store"
+    with client.get(re.search(r'src="([^"]+main.js)"', page.text).group(1)) as script:
+        assert "immutable" in script.headers["Cache-Control"]

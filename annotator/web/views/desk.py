@@ -1,22 +1,17 @@
 """The labelling page, and the way into it from the queue."""
 
-from pathlib import Path
-
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.services.desk_page import open_desk, outbox_name
 from annotator.services.queue import take_units
 from annotator.web.access import me, members, project
+from annotator.web.static_files import FOLDER
 
 blueprint = Blueprint("desk", __name__)
 
 # Named in the page, so that the browser fetches them all at once and not import by import.
-_MODULES = sorted(
-    each.name
-    for each in (Path(__file__).parent.parent / "static" / "js" / "desk").glob("*.js")
-    if each.name != "home.js"
-)
+_MODULES = sorted({each.name for each in FOLDER.glob("js/desk/*.js")} - {"home.js"})
 
 
 @blueprint.get("/desk/<int:assignment_id>")

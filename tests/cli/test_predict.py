@@ -94,7 +94,7 @@ def test_a_page_shows_each_label_and_says_that_it_is_predicted(predicted, tmp_pa
     write_corpus(predicted, FORMATS["html"], tmp_path / "pages.zip")
     page = html.fromstring(ZipFile(tmp_path / "pages.zip").read("p.html"))
     assert page.get_element_by_id("s1").text_content() == "AIMIn this paper we propose <b>x</b>."
-    assert page.xpath("//cite/following-sibling::*//text()") == ["PUse"]
+    assert page.xpath("//*[cite]//span[starts-with(@class, 'tag citation')]/text()") == ["PUse"]
     assert "Predicted by a model." in page.text_content()
 
 

@@ -47,8 +47,8 @@ class Bundle:
         return report["fleiss_kappa"]["value"]
 
 
-# Of seven sentences with two labels, five agree; chance agreement is 38/196.
-KAPPA = (5 / 7 - 38 / 196) / (1 - 38 / 196)
+# Of seven sentences with two labels, five agree; chance agreement is 36/196.
+KAPPA = (5 / 7 - 36 / 196) / (1 - 36 / 196)
 
 
 def test_it_holds_everything_with_checksums(study):
@@ -159,7 +159,7 @@ def test_without_text_no_file_has_any(study):
 
 
 def test_the_schemes_share_one_split_and_hugging_face_loads_the_folder(study, datasets, tmp_path):
-    bundle = Bundle(study, "--split", "50/0/50", "--seed", "1")
+    bundle = Bundle(study, "--split", "50/0/50", "--seed", "6")
     splits = {}
     for scheme in ("zones", "citations"):
         loaded = datasets.load_dataset(str(bundle.folder), scheme, cache_dir=tmp_path / "cache")

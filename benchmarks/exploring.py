@@ -7,6 +7,7 @@ unit has a guess, and a fifth of the papers have two annotators' labels.
 """
 
 import argparse
+import gc
 import random
 import statistics
 import time
@@ -140,6 +141,7 @@ def measure(project: Project, library: Library) -> None:
     add_user(project, "lead", "lead", None)
     client = create_app(project).test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {new_api_token(project, 'lead')}"
+    gc.freeze()  # as the server does
     print(f"Median and slowest of {REPEATS}, in ms. The target is {TARGET}.")
     for name, address in pages(library).items():
         assert client.get(address.format(1)).status_code == 200, address  # compiles the template

@@ -90,7 +90,7 @@ def _stacked(cards: Sequence[_Card]) -> int:
 def _key_links(citations: CitationMap, most: int) -> set[int]:
     """Each direction and stance takes its turn. Neutral links get what room is left, and after
     them come links whose sentence another already shows."""
-    turns, shown = {}, set()
+    turns, shown = {}, set[tuple[str, str]]()
     for links in (citations.cited_by, citations.cites):
         for stance in STANCES:
             alike = sorted((each for each in links if each.stance == stance), key=importance)
@@ -280,8 +280,9 @@ class _Drawing:
     def finish(self, title: str, height: float) -> str:
         self.title.text = writable(title)
         self.back.insert(0, _add(self.back, "rect", width=_WIDTH, height=height, fill=_PAPER))
-        size = {"width": str(_WIDTH), "height": f"{height:.0f}"}
-        self.root.attrib.update(size | {"viewBox": f"0 0 {_WIDTH} {height:.0f}"})
+        self.root.set("width", str(_WIDTH))
+        self.root.set("height", f"{height:.0f}")
+        self.root.set("viewBox", f"0 0 {_WIDTH} {height:.0f}")
         self.root.set("font-family", "Arial, Helvetica, 'Liberation Sans', sans-serif")
         return etree.tostring(self.root, encoding="unicode")
 

@@ -107,7 +107,8 @@ def _places(pattern: str, blocks: Sequence[tuple[int, str]]) -> Numbers:
     found = {paper: " ".join(lines) for paper, block in blocks if (lines := line.findall(block))}
     papers = np.array(list(found), np.int64) << (PAPER_BITS + _SENTENCE_BITS)
     counts = [text.count(" ") + 1 for text in found.values()]
-    return np.repeat(papers, counts) | np.fromstring(" ".join(found.values()), np.int64, sep=" ")
+    places: Numbers = np.fromstring(" ".join(found.values()), np.int64, sep=" ")
+    return np.repeat(papers, counts) + places
 
 
 def marked(text: str, terms: Sequence[Term], also: tuple[int, int] = (0, 0)) -> list["Piece"]:

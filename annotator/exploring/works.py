@@ -25,6 +25,7 @@ _MOST_COMPARED = 60  # entries of one author and year; beyond this, only equal t
 _NUMERAL = re.compile(r"\d+|i{1,3}|iv|vi{0,3}")
 _BREAK = re.compile(r"[:.,?(–—”\"]|''| - ")
 _SEQUEL = re.compile(r"\W*((part|vol\w*)\W+)?(\d{1,2}|[ivx]{1,4})\b", re.IGNORECASE)
+_ET_AL = re.compile(r".{0,15}\bet al\b")
 _LONGEST_TITLE = 400
 _SMALL_WORDS = frozenset(["a", "an", "the", "of", "for", "in", "on", "to", "and"])
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])
@@ -54,7 +55,7 @@ def short_name(reference: Reference) -> str:
         words = (reference.title or reference.text or reference.label or reference.id).split()
         return " ".join(words[:5]) + "…" * (len(words) > 5)
     who = f"{first} and {others[0]}" if len(others) == 1 else first
-    if len(others) > 1 or re.search(rf"{re.escape(first)}.{{0,15}}\bet al\b", reference.text):
+    if len(others) > 1 or _ET_AL.match(reference.text.partition(first)[2]):
         who = f"{first} et al."
     return f"{who} {reference.year}".strip()
 

@@ -218,3 +218,13 @@ def test_the_commands_give_the_same_without_a_server(project, client, tmp_path):
     assert [each["name"] for each in drawn["cited_by"]] == ["Wen 2024"]
     assert (tmp_path / "map.svg").read_bytes() == client.get("/explore/svg?key=critic").data
     assert "Did you mean" in run(project, "map", "critik", status=1).output
+
+
+def test_new_papers_are_made_ready_before_new_guesses(project, client):
+    for key in ("critic", "author"):
+        suggest(project, key, "zones", s2="BACKGROUND")
+    bring_in(project, citing(["Herons came in later."], id="late", title="Herons"))
+    for guessed in ("No sentence", "1 sentence", "2 sentences"):
+        assert refresh(project, most=1)
+        assert sentences(page(client, "/explore?q=herons")) == ["Herons came in later."]
+        assert answer(page(client, "/explore?label=BACKGROUND")).startswith(guessed)

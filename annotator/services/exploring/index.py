@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select, tuple_
+from sqlalchemy import BigInteger, cast, select, tuple_
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
@@ -188,11 +188,11 @@ def rank_works(citations: Citations, order: Order = "papers") -> Numbers:
 
 def _works_with(session: Session, citations: Citations, words: str) -> Numbers:
     """Any paper's way of listing a work will do, and a word need only begin."""
-    query = select(BibliographyEntry.paper_id, BibliographyEntry.number)
+    paper = cast(BibliographyEntry.paper_id, BigInteger)
+    query = select(paper * (1 << PAPER_BITS) + BibliographyEntry.number)
     for term in parse_terms(words):
         query = query.where(BibliographyEntry.words.contains(" " + " ".join(term.words)))
-    rows = session.connection().execute(query).all()
-    found = np.array([arrays.address(paper, number) for paper, number in rows], np.int64)
+    found = np.array(session.connection().scalars(query).all(), np.int64)
     return citations.entry_works[among(citations.entries, found)]
 
 
@@ -259,14 +259,15 @@ def citers(
     session: Session, citations: Citations, chosen: NDArray[np.bool_], papers: Sequence[int]
 ) -> list[Citer]:
     """These papers, each with its chosen citations as one link."""
-    found = []
+    rows = {row.id: row for row in session.scalars(select(PaperRow).where(PaperRow.id.in_(papers)))}
+    entries, found = references_at(session, [arrays.address(each, 0) for each in papers]), []
     for paper_id in papers:
-        row, address = session.get_one(PaperRow, paper_id), arrays.address(paper_id, 0)
+        row, entry = rows[paper_id], entries[arrays.address(paper_id, 0)]
         mentions = stored_mentions(session, citations.scheme, paper_id)
         own = [
             mentions[each] for each in citations.position[chosen & (citations.paper == paper_id)]
         ]
-        found.append(Citer(row, link(row.key, references_at(session, [address])[address], own)))
+        found.append(Citer(row, link(row.key, entry, own)))
     return found
 
 

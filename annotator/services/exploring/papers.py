@@ -62,7 +62,7 @@ def paper_map(project: Project, user: Viewer, key: str, scheme_name: str | None 
         mentions = find_mentions(
             paper,
             _verdicts(session, user, scheme, row),
-            zones and _verdicts(session, user, zones, row),
+            _verdicts(session, user, zones, row) if zones else None,
         )
         sees_all = user is None or user.is_lead
         citers, omissions = _citers(session, user, scheme, row) if sees_all else ([], None)

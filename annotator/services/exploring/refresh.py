@@ -48,16 +48,17 @@ from annotator.storage.tables.schemes import SchemeRow
 
 Rows = dict[type[Base], list[dict[str, Any]]]
 Stamps = tuple[str, str]  # of a paper and its labels, and of its suggestions
+Stale = list[tuple[int, Stamps]]
 
 _SETTING = "exploring"
-_BATCH = 100  # papers between two looks at what is most urgent
-_REST, _LONGEST_REST = 5, 10.0  # seconds for each second of work, and at most
+_BATCH = 50  # papers between two looks at what is most urgent
+_REST, _LONGEST_REST = 3, 5.0  # seconds for each second of work, and at most
 
 log = logging.getLogger(__name__)
 
 
 def keep_fresh(project: Project) -> None:
-    """The job runner's chore. Once it has caught up it rests, so that labelling comes first."""
+    """The job runner's chore. It rests unless papers or labels wait, so labelling comes first."""
     started = time.monotonic()
     if refresh(project, _BATCH):
         time.sleep(min((time.monotonic() - started) * _REST, _LONGEST_REST))
@@ -66,12 +67,13 @@ def keep_fresh(project: Project) -> None:
 def refresh(
     project: Project, most: int | None = None, on_progress: Callable[[int, int], None] | None = None
 ) -> bool:
-    """Bring up to `most` papers up to date, and say whether that was all."""
+    """Bring up to `most` papers up to date, and say whether only new guesses are left."""
     with project.database.read() as session:
         state = {"labels": _labels_state(session), "model": _model_state(session)}
         if state == get_setting(session, _SETTING):
             return True
-        stale = _stale_papers(session)
+        urgent, others = _stale_papers(session)
+    stale = urgent + others
     for done, (paper_id, stamps) in enumerate(stale[:most]):
         if on_progress:
             on_progress(done, len(stale))
@@ -81,8 +83,10 @@ def refresh(
             raise
         except Exception:  # one paper's failure must not end the job runner
             log.exception("The paper in row %s could not be made ready to explore.", paper_id)
-    if most is not None and len(stale) > most:
+    if most is not None and len(urgent) > most:
         return False
+    if most is not None and len(stale) > most:
+        del state["model"]
     _match_works(project)
     with project.database.write() as session:
         put_setting(session, _SETTING, state)
@@ -105,8 +109,8 @@ def _model_state(session: Session) -> str:
     return str(tuple(session.execute(stored).one()))
 
 
-def _stale_papers(session: Session) -> list[tuple[int, Stamps]]:
-    """Changed labels first, then papers that are new, and last those with only new guesses."""
+def _stale_papers(session: Session) -> tuple[Stale, Stale]:
+    """Changed and then new papers; and those that have only new guesses, the stalest first."""
     schemes = session.execute(select(SchemeRow.name, SchemeRow.version).order_by(SchemeRow.name))
     common = f"{__version__} {schemes.all()}"
     papers = _by_paper(session, select(PaperRow.id, PaperRow.revision, PaperRow.purpose))
@@ -122,22 +126,21 @@ def _stale_papers(session: Session) -> list[tuple[int, Stamps]]:
         .where(Decision.current)
         .group_by(Decision.paper_id),
     )
-    guesses = _by_paper(
-        session,
-        select(StoredSuggestions.paper_id, StoredSuggestions.scheme, StoredSuggestions.training_id),
-    )
+    trainings = select(StoredSuggestions.paper_id, func.sum(StoredSuggestions.training_id))
+    guesses = dict(session.execute(trainings.group_by(StoredSuggestions.paper_id)).all())
     made_from = select(Outline.paper_id, Outline.labels_stamp, Outline.model_stamp)
     stored = {paper: (labels, model) for paper, labels, model in session.execute(made_from)}
-    wanted = {
-        paper: (_digest(common, row, work[paper], decisions[paper]), _digest(guesses[paper]))
-        for paper, row in papers.items()
-    }
-
-    def urgency(paper: int) -> tuple[int, int]:
-        return 1 if paper not in stored else 2 * (stored[paper][0] == wanted[paper][0]), paper
-
-    stale = sorted((paper for paper in wanted if wanted[paper] != stored.get(paper)), key=urgency)
-    return [(paper, wanted[paper]) for paper in stale]
+    changed, new, guessed = [], [], []
+    for paper, row in sorted(papers.items()):
+        labels = _digest(common, row, work[paper], decisions[paper])
+        stamps = (labels, f"{guesses.get(paper, 0):012}")
+        if paper not in stored:
+            new.append((paper, stamps))
+        elif stored[paper][0] != labels:
+            changed.append((paper, stamps))
+        elif stored[paper] != stamps:
+            guessed.append((paper, stamps))
+    return changed + new, sorted(guessed, key=lambda each: stored[each[0]][1])
 
 
 def _by_paper(session: Session, query: Select[*tuple[Any, ...]]) -> dict[int, list[str]]:

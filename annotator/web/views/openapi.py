@@ -31,7 +31,8 @@ def _description() -> dict[str, Any]:
         for operation in methods.values():
             operation["responses"]["default"] = {"$ref": "#/components/responses/Error"}
     schemas = description["components"]["schemas"]
-    for name, shape in (("Operation", Operation), ("Edit", Edit)):
+    shapes: dict[str, Any] = {"Operation": Operation, "Edit": Edit}
+    for name, shape in shapes.items():
         schemas[name] = TypeAdapter(shape).json_schema(ref_template="#/components/schemas/{model}")
         schemas |= schemas[name].pop("$defs")
     schemas["Operation"]["properties"]["evidence"]["anyOf"].append({"type": "string"})

@@ -31,7 +31,9 @@ _OWN_DATE = re.compile(
 _ANY_YEAR = re.compile(rf"(?<![\w–:/-])(?<!\d\.)({YEAR}[a-z]?)(?![\w–]|[.-]\d{{3}})(\)|;)?")
 _BEFORE_VOLUME = re.compile(rf"[.,a-z] ({YEAR}), \d{{1,4}}(?: ?\(\d+\))?, \w?\d")  # "2003, 4, 1911"
 _UNDATED = re.compile(rf"\b{UNDATED}")
-_TITLE = re.compile(r"[“\"‘](.{4,400}?)[,.]?[”\"’](?!\w)|(.{4,400}?(?:[?!]|(?=\.)))\.?(?: |$)")
+_TITLE = re.compile(
+    r"(?:[“\"‘]|``) ?(.{4,400}?)[,.]? ?(?:[”\"’]|'')(?!\w)|(.{4,400}?(?:[?!]|(?=\.)))\.?(?: |$)"
+)
 
 
 def parse_references(references: Sequence[Reference]) -> tuple[Reference, ...]:

@@ -24,6 +24,7 @@ STYLES = {
     "Copernicus": "Okafor, N. J. and van der Berg, K.: Moths at dusk. Night, 4, 11–19, 2003.",
     "Oxford": "Okafor,N.J. and van der Berg,K. (2003) Moths at dusk. Night Biol., 4, 11–19.",
     "German": "Okafor, Ngozi/van der Berg, Karel (2003): Moths at dusk. Berlin: Acme.",
+    "TeX quotes": "N. Okafor and K. van der Berg, ``Moths at dusk'', Night Biology, 2003.",
     "web": "Okafor N, van der Berg K. Moths at dusk. 2003. www.x.example/2019 Accessed 2020.",
 }
 

@@ -258,3 +258,27 @@ def test_a_year_alone_on_the_last_line_is_no_page_number():
         story += [*hanging([f"A. {name}. The moths of the {name} marshes. Marsh, 4,<br/>2003."])]
         story += [PageBreak()]
     assert [each.year for each in paper(*story).paper.references] == ["2003"] * 4
+
+
+def test_a_centred_heading_leaves_the_columns_under_it_in_order():
+    page = titled(2)
+    page.columns = [*columns(2, 260, 500), *columns(2, 560, 680)]
+    page.placed.append((45, 535, 505, text("REFERENCES", **CENTRED)))
+    short = "Aas, A. (2000). Moths."
+    story = [heading("1 Introduction"), *running(PARAGRAPHS[:3]), FrameBreak()]
+    document = read(printed([*story, *hanging([short, *listed()], spaceAfter=8, leading=8)], page))
+    assert entries(document) == [short, *ENTRIES]
+
+
+def test_a_figures_number_at_the_start_of_a_line_opens_no_list():
+    lines = ["The hour at which each kind of moth flew is shown in Fig.", "4. It was late."]
+    drawn = Drawn(24, (12, 14, lines[0]), (0, 2, lines[1]))
+    found = body(paper(*running(PARAGRAPHS[:2]), drawn, *running(PARAGRAPHS[2:])))
+    assert found == [*flat(PARAGRAPHS[:2]), f"{lines[0]} 4.", "It was late.", *flat(PARAGRAPHS[2:])]
+
+
+def test_sections_beside_a_picture_come_after_the_text_under_it():
+    left, right = columns(2, bottom=700)
+    later = [Page([(left[0], 600, left[2], 700), right]), Page(columns(2))]
+    story = [part for each in running(PARAGRAPHS) for part in (heading("More counts"), each)]
+    assert body(paper(*running(prose(1, 3)), *story, later=later)) == flat(prose(1, 3) + PARAGRAPHS)

@@ -23,6 +23,8 @@ BROKEN = {
     ("goodness-", "of-fit"): "goodness-of-fit",
     ("LC-", "MS"): "LC-MS",
     ("pre-", "and post-flight"): "pre- and post-flight",
+    ("doi:10.1000/sci-", "ence.12"): "doi:10.1000/science.12",
+    ("doi:10.1000/marsh.", "aac74"): "doi:10.1000/marsh.aac74",
     ("https://x.example/a-", "b"): "https://x.example/a-b",
 }
 

@@ -126,8 +126,29 @@ def _bands(boxes: list[Box]) -> list[list[Box]]:
     parts: list[list[Box]] = []
     for strips in bands:
         band = [box for strip in strips for box in strip]
-        parts += [band] if len(strips) > 1 and _has_columns(band) else strips
+        if len(strips) > 1 and _has_columns(band):
+            while parts and _tops(parts[-1], band):
+                band = parts.pop() + band
+            parts.append(band)
+        else:
+            parts += strips
     return parts
+
+
+def _tops(strip: list[Box], band: list[Box]) -> bool:
+    """Whether what stands above some columns is the start of them.
+
+    Beside a picture, one column starts alone. And a first row may have been put with what is
+    centred above it, whose gaps it also fits.
+    """
+    spans = _spans([(box.left, box.right) for box in band])
+    if any(all(x - 2 < box.left and box.right < end + 2 for box in strip) for x, end in spans):
+        return True
+    first = min(band, key=lambda box: box.top)
+    size = first.lines[0].size
+    close = first.top - max(box.bottom for box in strip) < 1.5 * size
+    row = all(len(box.lines) < 3 and box.lines[0].size < 1.3 * size for box in strip)
+    return close and row and len(_columns(strip + band)) == len(spans)
 
 
 def _strips(boxes: list[Box]) -> list[list[Box]]:

@@ -100,6 +100,10 @@ def _extends(group: _Group, passage: Passage) -> bool:
     last = group.passages[-1]
     if last.page != passage.page:
         return False
+    if group.role == "heading":  # broken by hand
+        numbered = SECTION_NUMBER.match(last.text) and not SECTION_NUMBER.match(passage.text)
+        alike = last.box is passage.box and last.font == passage.font
+        return bool(numbered) and alike and last.text.isupper() == passage.text.isupper()
     if group.role == "caption":
         return not CAPTION.match(passage.text)
     if group.role == "footnote":

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from annotator.importers.formats.pdf.credits import find_authors
 from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
@@ -46,6 +47,9 @@ def split_front(passages: list[Passage], body: Body, stated_title: str) -> Front
         start = _body_start(opening, opening.index(abstract[-1]) + 1, body)
     lines = [line for passage in title for line in passage.lines]
     byline = opening[after:byline_end]
+    if title and not find_authors(byline):  # the authors may have a column left of the title
+        before = opening[: opening.index(title[0])]
+        byline = [p for p in before if p.box.right < title[0].box.left and p.size > body.size]
     beside = _beside_byline(byline, opening[byline_end:]) if title else []
     if beside:
         byline = sorted(byline + beside, key=lambda p: (p.page, round(p.box.top / 4), p.box.left))
@@ -193,16 +197,18 @@ def _labelled_abstract(opening: list[Passage], after: int, body: Body) -> list[P
         if not label or passage.text[0].islower():
             continue
         if label.end() == len(passage.text):
-            under = [
-                other
-                for other in opening[index + 1 :]
-                if other.page > passage.page or other.box.right > passage.box.left  # not the margin
-            ]
-            return _abstract_from(under, body)
+            return _abstract_from(_past_margin(passage, opening[index + 1 :]), body)
         if not passage.text[label.end()].islower():
             opening[index] = _without_label(passage, label[0])
             return _abstract_from(opening[index:], body)
     return []
+
+
+def _past_margin(label: Passage, following: list[Passage]) -> list[Passage]:
+    """Notes in the left margin may be read between a label and what stands under it."""
+    return list(
+        dropwhile(lambda p: p.page == label.page and p.box.right < label.box.left, following)
+    )
 
 
 def _without_label(passage: Passage, label: str) -> Passage:

@@ -19,6 +19,7 @@ from annotator.importers.formats.pdf.wording import (
     USUAL_HEADING,
 )
 from annotator.importers.formats.pdf.words import Font
+from annotator.importers.lexicon import INNER_ABBREVIATIONS
 
 _SENTENCE_END = re.compile(rf"[.?!][\"'”’)\]]* ?(?:{RAISE}[^{LOWER}]*{LOWER}|\[[\d,– -]+\])?$")
 _PLAIN_WORD = re.compile(r"(?<!\S)[(“‘]?[^\W\d_][a-zà-ÿа-я’'-]+[.,;:)”]*(?!\S)")
@@ -87,7 +88,8 @@ class Passage:
 
 
 def ends_sentence(line: Line) -> bool:
-    return bool(_SENTENCE_END.search(line.marked[-80:]))
+    shortened = line.text.rpartition(" ")[2].lstrip("([").lower().removesuffix(".")
+    return shortened not in INNER_ABBREVIATIONS and bool(_SENTENCE_END.search(line.marked[-80:]))
 
 
 def has_room(line: Line, following: Line, right: float) -> bool:
@@ -251,5 +253,7 @@ def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -
         return room
     # A heading with no space under it differs from the next line in type.
     if last.font != body.font and last.words[-1].font != line.words[0].font:
-        return last.font != line.font and (room or (last.font.bold and above[0].font.bold))
+        numbered = bool(SECTION_NUMBER.match(above[0].text)) and above[0].font == last.font
+        titled = numbered or (last.font.bold and above[0].font.bold)
+        return last.font != line.font and (room or titled)
     return room and last.text.isupper() and not line.text.isupper()

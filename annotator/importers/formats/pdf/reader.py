@@ -20,6 +20,7 @@ from annotator.importers.formats.pdf.spelling import Speller
 from annotator.importers.source import Source
 
 _REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
+_NOTE_MARKS = re.compile(r"[^\w+−-]+|[a-z]\)|1")
 
 
 def read(source: Source) -> list[Document]:
@@ -64,7 +65,10 @@ def read_draft(source: Source) -> Draft:
 
 def _title(front: Front, stated: str, speller: Speller) -> str:
     """Without the marks of its footnotes, or a badge such as OPEN that is printed beside it."""
-    title = speller.text(front.title).rstrip("*∗⋆†‡, ")
+    title, raised = speller.join(front.title)
+    if raised and _NOTE_MARKS.fullmatch(title, raised[-1][0]):
+        title = title[: raised[-1][0]]
+    title = title.rstrip("*∗⋆†‡, ")
     stated = " ".join(stated.split())
     return stated if len(stated) > 0.7 * len(title) and title.endswith(stated) else title
 

@@ -19,7 +19,6 @@ from annotator.importers.formats.pdf.wording import IMPRINT, KEYWORDS, LIST_ITEM
 
 Role = Literal["text", "heading", "run-in", "caption", "table", "formula", "footnote", "example"]
 _LOOK_AHEAD = 40
-_ABBREVIATIONS = (" al.", "e.g.", "i.e.", " vs.", "cf.")
 _DEEPEST_INDENT = 3.7  # ems; a word processor's half inch in 10-point type
 _NOTE_MARK = re.compile(
     rf"(?:{RAISE}[^{LOWER}]+{LOWER}|[*∗†‡]) ?(?![A-Z][a-z]?\b[^ ]|[CHNOPSF] ).{{7}}"
@@ -158,7 +157,7 @@ class _Walk:
                     break
                 inset = 2 < abs(first.box.left - passage.box.left) < 100
                 unlike = inset or first.lines[0].words[0].font.bold or first.font != passage.font
-                return later if unlike and not before.text.endswith(_ABBREVIATIONS) else 0
+                return later if unlike and not before.text.endswith(" al.") else 0
             before = passage if passage.is_prose else before
         return 0
 

@@ -78,9 +78,11 @@ class Speller:
 
     def _is_soft_hyphen(self, above: Line, below: Line) -> bool:
         parts = _break(above, below)
-        if not parts or _OPEN_ADDRESS.search(above.text):
+        if not parts:
             return False
         head, tail = parts
+        if _OPEN_ADDRESS.search(above.text):
+            return len(tail) > 2 and self._is_word(head + tail) and not self._is_word(tail)
         if parts in self._pairs:
             return False
         if head + tail in self._words:
@@ -142,7 +144,7 @@ def _needs_space(above: Line, below: Line) -> bool:
             and not above.text[-40:].rpartition(" ")[2].count("-") > 1
         )
     if _OPEN_ADDRESS.search(above.text[-200:]):
-        rest_of_address = bool(re.search(r"[/_]|\w\.\w|^\d", first)) and not first.startswith(
+        rest_of_address = bool(re.search(r"[/_]|\w\.\w|^[a-z]*\d", first)) and not first.startswith(
             ("http", "(")
         )
         return not (rest_of_address and (end in "._:=" or first[0] in "./"))

@@ -37,7 +37,7 @@ CAPTION = re.compile(
 )
 # What publishers print about a paper, on its first page or after its end.
 IMPRINT = re.compile(
-    r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|preprint submitted to|copyright\b"
+    r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|preprint submitted to|copyright\b|dated:"
     r"|(?:manuscript )?(?:received|accepted|published|submitted)"
     r"(?: online)?:? (?:on )?(?:\d|\w+\.? \d)|doi:|https?://(?:dx\.)?doi|e-?mail\b"
     r"|(?:how to )?cite this|citation:|correspond(?:ence|ing author)|to whom correspondence"

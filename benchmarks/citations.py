@@ -1,12 +1,7 @@
-"""How well citations and sentence boundaries are found, against other people's markup.
-
-Run as `ANNOTATOR_CORPORA=FOLDER python -m benchmarks.citations`; `--errors` lists the misses.
-"""
+"""How well citations and sentence boundaries are found, against other people's markup."""
 
 import json
-import os
 import re
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -19,18 +14,17 @@ from annotator.domain.paper import Paper
 from annotator.importers.formats import jats, scixml
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml
+from benchmarks.pdf import Figure, papers_folder
 
-Figure = tuple[str, float, str]
 Miss = str
 
 _NOT_RUNNING = {"fig", "table-wrap", "supplementary-material", "disp-formula", "fn", "caption"}
 _CONTEXT = 8  # letters after a citation that must match, so that it is found in the right place
 
 
-def measure(misses: list[Miss] | None = None) -> list[Figure]:
+def measure(misses: list[Miss]) -> list[Figure]:
     """Each figure's name, value and target. What went wrong is added to `misses`."""
-    misses = [] if misses is None else misses
-    folder = Path(os.environ["ANNOTATOR_CORPORA"])
+    folder = papers_folder().parent
     files = {path.name: path.read_bytes() for path in sorted((folder / "papers/jats").iterdir())}
     started = time.process_time()
     papers = {name: _read_jats(data) for name, data in files.items()}
@@ -165,18 +159,3 @@ def _f(truth: Counter, found: Counter, name: str, misses: list[Miss]) -> float:
 
 def _listed(fault: str, items: Iterable[object]) -> list[Miss]:
     return [f"{fault}: {item}" for item in items]
-
-
-def main() -> None:
-    if "ANNOTATOR_CORPORA" not in os.environ:
-        sys.exit("Set ANNOTATOR_CORPORA to the folder of public corpora.")
-    misses: list[Miss] = []
-    figures = measure(misses)
-    if "--errors" in sys.argv:
-        print(*misses, sep="\n")
-    for name, value, target in figures:
-        print(f"{name:55} {value:<8} {target}")
-
-
-if __name__ == "__main__":
-    main()

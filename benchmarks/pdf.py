@@ -1,7 +1,4 @@
-"""How well and how fast PDFs are read, against the publishers' JATS of the same papers.
-
-Run as `python -m benchmarks.pdf`, with ANNOTATOR_CORPORA naming the data folder.
-"""
+"""How well and how fast PDFs are read, against the publishers' JATS of the same papers."""
 
 import os
 import re
@@ -18,7 +15,7 @@ from annotator.importers.formats import jats
 from annotator.importers.formats.pdf import reader
 from annotator.importers.source import Source
 
-REPEATS = 3
+Figure = tuple[str, float, str]
 
 
 @dataclass(frozen=True)
@@ -110,19 +107,22 @@ def read_characters_and_boxes(pdf: Source) -> None:
     document.close()
 
 
-def seconds(work: Callable[[Source], object], pdf: Source) -> float:
+def seconds(work: Callable[[Source], object], pdf: Source, repeats: int) -> float:
     """The least CPU time of a few runs, which other programs disturb least."""
     times = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         start = time.process_time()
         work(pdf)
         times.append(time.process_time() - start)
     return min(times)
 
 
-def time_ratio(papers: Path) -> float:
+def time_ratio(papers: Path, quick: bool) -> float:
     pdfs = [source(path) for path in sorted((papers / "pdf").glob("*.pdf"))]
-    pairs = [(seconds(reader.read, pdf), seconds(read_characters_and_boxes, pdf)) for pdf in pdfs]
+    pairs = [
+        [seconds(work, pdf, 1 if quick else 3) for work in (reader.read, read_characters_and_boxes)]
+        for pdf in (pdfs[:3] if quick else pdfs)
+    ]
     return sum(ours for ours, _ in pairs) / sum(bare for _, bare in pairs)
 
 
@@ -132,25 +132,15 @@ def papers_folder() -> Path:
     return Path(os.environ["ANNOTATOR_CORPORA"]) / "papers"
 
 
-def measure() -> list[tuple[str, float, float]]:
+def measure(quick: bool) -> list[Figure]:
     """Each figure's name, value and target."""
-    comparisons = list(compare_twins(papers_folder()).values())
+    twins = compare_twins(papers_folder())
+    whole, linked = whole_share(list(twins.values())), citation_f(list(twins.values()))
+    ratio = time_ratio(papers_folder(), quick)
     return [
-        ("Citations found and linked in PDFs, F (at least)", citation_f(comparisons), 0.95),
-        ("Body sentences of PDFs that are whole (at least)", whole_share(comparisons), 0.95),
-        ("Time to import a PDF over PDFium's alone (at most)", time_ratio(papers_folder()), 3.0),
+        ("PDF: formal citations found and linked, F", round(linked, 4), ">= 0.95"),
+        *((f"  {name}", round(citation_f([one]), 4), "") for name, one in twins.items()),
+        ("PDF: share of body sentences that are whole", round(whole, 4), ">= 0.95"),
+        *((f"  {name}", round(whole_share([one]), 4), "") for name, one in twins.items()),
+        ("PDF: time to read, over PDFium's characters and boxes", round(ratio, 2), "<= 3"),
     ]
-
-
-def main() -> None:
-    for name, one in compare_twins(papers_folder()).items():
-        print(
-            f"{name:28} F {citation_f([one]):.3f} on {one.linked + len(one.missed):3} citations, "
-            f"{whole_share([one]):.1%} whole of {one.sentences} sentences"
-        )
-    for name, value, target in measure():
-        print(f"{name:52} {value:.3f}  target {target}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,107 @@
+"""Time and memory of `annotator import` for ten times the papers, and labels across versions.
+
+python -m benchmarks.importing [--quick], with ANNOTATOR_CORPORA naming the data folder.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+
+import psutil
+import pypdfium2 as pdfium
+
+from annotator.domain.revision import fresh_ids
+from annotator.domain.versions import replacement
+from annotator.importers.batch import read_file
+from annotator.services.opening import create_project
+from benchmarks.pdf import papers_folder
+from tests.importers.pdf.printing import Page, columns, printed, prose, running
+
+
+def write_copy(source: Path, folder: Path, number: int) -> None:
+    """With some text of its own, since the same content again would not be stored."""
+    target = folder / f"{number}-{source.name}"
+    if source.suffix == ".pdf":
+        document = pdfium.PdfDocument(source)
+        page = pdfium.PdfDocument(printed(running(prose(2, seed=number)), Page(columns(1))))
+        document.import_pages(page, index=2)
+        document.save(target)
+    else:
+        added = f"<body><p>This is copy {number}.</p>".encode()
+        target.write_bytes(source.read_bytes().replace(b"<body>", added, 1))
+
+
+def resident_megabytes(process: psutil.Process) -> float:
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        for each in [process, *process.children(recursive=True)]:
+            total += each.memory_info().rss
+    return total / 1e6
+
+
+def import_copies(sources: Sequence[Path], copies: int) -> tuple[float, float]:
+    """The command's seconds, and the peak memory of all its processes together."""
+    with TemporaryDirectory() as scratch, TemporaryFile() as output:
+        project, papers = Path(scratch, "project"), Path(scratch, "papers")
+        create_project(project).close()
+        papers.mkdir()
+        for number in range(copies):
+            for source in sources:
+                write_copy(source, papers, number)
+        words = ["-m", "annotator", "-C", str(project), "import", str(papers), "--json"]
+        began, peak = time.perf_counter(), 0.0
+        command = subprocess.Popen([sys.executable, *words], stdout=output)
+        while command.poll() is None:
+            peak = max(peak, resident_megabytes(psutil.Process(command.pid)))
+            time.sleep(0.05)
+        seconds = time.perf_counter() - began
+        output.seek(0)
+        if (stored := json.load(output)["new_papers"]) != copies * len(sources):
+            sys.exit(f"Only {stored} of {copies * len(sources)} papers were stored.")
+    return seconds, peak
+
+
+def scale(name: str, sources: Sequence[Path], copies: int) -> None:
+    (few, small), (many, large) = (import_copies(sources, n) for n in (copies, 10 * copies))
+    count = copies * len(sources)
+    print(f"{name}: {count} papers {few:.1f} s, {small:.0f} MB; ", end="")
+    print(f"{10 * count} papers {many:.1f} s, {large:.0f} MB")
+    print(f"  time {many / few:.1f} times (target 11 or less), ", end="")
+    print(f"memory {large / small:.2f} times (target flat)", flush=True)
+
+
+def versions(twins: Sequence[tuple[Path, Path]]) -> None:
+    """Of a PDF's units, those whose labels would stay or move when its JATS replaces it."""
+    placed, units = {"s": 0, "c": 0}, {"s": 0, "c": 0}
+    for pair in twins:
+        old, new = (read_file(path)[0].paper for path in pair)
+        change = replacement(old, new, fresh_ids(old.units_by_id), "")
+        for key in old.units_by_id:
+            units[key[0]] += 1
+            placed[key[0]] += key in change.moves or key not in change.revision.successors
+    for letter, kind in (("s", "sentences"), ("c", "citations")):
+        print(f"{len(twins)} PDFs replaced by JATS: ", end="")
+        print(f"{placed[letter]} of {units[letter]} {kind} keep their labels")
+
+
+def report(quick: bool) -> None:
+    pdfs, jats = (sorted((papers_folder() / name).iterdir()) for name in ("pdf", "jats"))
+    scale("PDF", pdfs[:3] if quick else pdfs, 1)
+    scale("JATS", jats[:3] if quick else jats, 1 if quick else 5)
+    versions([(one, other) for one in pdfs for other in jats if one.stem == other.stem])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="three papers of each kind")
+    report(parser.parse_args().quick)
+
+
+if __name__ == "__main__":
+    main()

@@ -76,9 +76,11 @@ def run_server(
             clear_untrusted_proxy_headers=not settings.behind_proxy,
         )
         bound = {"host": host, "port": listener.getsockname()[1]}
-        address = server_address(settings.model_copy(update=bound))
+        address = server_address(settings.model_copy(update=bound | {"public_url": ""}))
         click.echo(f"Serving {project.folder} at {address} (press Ctrl+C to stop)")
-        greet(address)
+        if settings.public_url:
+            click.echo(f"Other people reach it at {settings.public_url}")
+        greet(settings.public_url or address)
         _keep_saves_quick()
         with supervised(project.folder, children):
             server.run()

@@ -1,0 +1,92 @@
+"""The manual names every command, option and setting, and its links lead somewhere."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import click
+import pytest
+
+from annotator.cli.main import main
+from annotator.services.config import Config
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def commands(group=main, prefix=""):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
+
+
+def rows(page):
+    """A table's rows, by the code with which each begins."""
+    return dict(re.findall(r"^\| `([^`]+)` \|(.*)\|$", text_of(page), re.MULTILINE))
+
+
+def test_every_command_is_documented_with_its_options_and_no_other():
+    documented = {
+        re.match(r"[a-z-]+( [a-z][a-z-]*)?", usage).group(): set(
+            re.findall(r"(?<![\w-])--[a-z-]+|(?<![\w-])-[a-z]\b", usage + rest)
+        )
+        for usage, rest in rows("docs/commands.md").items()
+    }
+    assert documented.keys() == dict(commands()).keys()
+    for name, command in commands():
+        options = [
+            {*each.opts, *each.secondary_opts}
+            for each in command.params
+            if isinstance(each, click.Option)
+        ]
+        assert [each for each in options if not each & documented[name]] == [], name
+        assert documented[name] <= set().union(*options), name
+
+
+def test_every_setting_is_documented_with_its_default():
+    defaults = {
+        f"{table}.{key}": value
+        for table, values in Config().model_dump(mode="json").items()
+        for key, value in values.items()
+    }
+    documented = {
+        name: json.loads(re.match(r" `([^`]+)`", rest).group(1))
+        for name, rest in rows("docs/settings.md").items()
+        if "." in name
+    }
+    template = tomllib.loads(text_of("config.toml"))
+    assert documented == defaults
+    assert {f"{table}.{key}" for table in template for key in template[table]} == defaults.keys()
+
+
+def test_every_environment_variable_is_documented():
+    source = "".join(each.read_text("utf-8") for each in (ROOT / "annotator").rglob("*.py"))
+    documented = {name for name in rows("docs/settings.md") if "." not in name}
+    assert set(re.findall(r"ANNOTATOR_[A-Z_]+", source)) == documented
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_its_heading(page):
+    for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text("utf-8")):
+        name, _, anchor = target.partition("#")
+        path = page.parent / name if name else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+            slugs = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in slugs, target
+
+
+def test_the_readme_leads_to_every_page():
+    assert [
+        page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of("README.md")
+    ] == []

@@ -9,19 +9,21 @@ from sqlalchemy.orm import Session
 from annotator.domain.plan import Plan
 from annotator.services import mending, parked, questions
 from annotator.services.discussion import shared_papers
+from annotator.services.learner import last_training
 from annotator.services.plan import able_people
-from annotator.services.practice import gate, practice_work, score_of
+from annotator.services.practice import practice_work
 from annotator.services.progress import Progress, Worker, read_progress
 from annotator.services.project import Project
 from annotator.services.rounds import Coming, coming_rounds
 from annotator.services.sample import IN_CORPUS, load_plan
 from annotator.services.scheme_files import Unloaded, unloaded_files
-from annotator.services.stages import practice_papers
-from annotator.services.upkeep import disputed_counts
+from annotator.services.stages import attempts, practice_papers
+from annotator.services.upkeep import disputed_counts, kept_for_review
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
+from annotator.storage.tables.schemes import SchemeRow
 
 QUIET_AFTER = timedelta(days=7)
 
@@ -41,6 +43,8 @@ class Needs:
     questions: int
     parked: int
     mends: int
+    kept: int
+    untrained: list[str]  # schemes whose last training failed
     unloaded: list[Unloaded]
     disputed: dict[str, int]
     failed_practice: list[User]
@@ -93,6 +97,12 @@ def _needs(session: Session, plan: Plan, progress: Progress, unloaded: list[Unlo
         questions=questions.count_open(session),
         parked=parked.count_waiting(session),
         mends=mending.waiting_count(session),
+        kept=kept_for_review(session),
+        untrained=[
+            name
+            for name in session.scalars(select(SchemeRow.name)).all()
+            if (training := last_training(session, name)) and training.error
+        ],
         unloaded=unloaded,
         disputed=disputed_counts(session),
         failed_practice=failed,
@@ -117,17 +127,15 @@ def _failed_practice(session: Session) -> list[User]:
     """Those who have finished all their practice in a scheme, and still may not begin."""
     labelling = select(Assignment.user_id, Assignment.scheme).filter_by(kind="paper").distinct()
     begun = {(*row,) for row in session.execute(labelling.where(Assignment.labelled > 0))}
-    tries: dict[tuple[User, str], list[Assignment]] = {}
-    for each in practice_work(session):
-        if (each.user_id, each.scheme) not in begun and not each.user.removed_at:
-            tries.setdefault((each.user, each.scheme), []).append(each)
-    failed = [
-        person
-        for (person, scheme), theirs in tries.items()
-        if all(each.labelled and score_of(session, each).finished for each in theirs)
-        and gate(session, person, scheme)
-    ]
-    return list(dict.fromkeys(failed))
+    work = [each for each in practice_work(session) if (each.user_id, each.scheme) not in begun]
+    held = [each for each in attempts(session, work) if each.held]
+    trying = {
+        (one.assignment.user, one.assignment.scheme) for one in held if not one.score.finished
+    }
+    waiting = [(one.assignment.user, one.assignment.scheme) for one in held]
+    return list(
+        dict.fromkeys(person for person, scheme in waiting if (person, scheme) not in trying)
+    )
 
 
 def _practice_without_gold(session: Session) -> int:

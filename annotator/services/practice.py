@@ -1,5 +1,6 @@
 """Practice papers: feedback after each label, the score, and the pass that work may wait for."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -99,38 +100,46 @@ def is_ready(session: Session, paper: PaperRow, scheme: Scheme) -> bool:
     return 0 < paper.count(scheme.unit) == len(practice_gold(session, paper.id, scheme.name))
 
 
-def _first_answers(session: Session, assignment: Assignment) -> dict[int, str]:
-    """By unit row id, with labels that were merged since followed to where they went."""
-    events = session.execute(
-        select(Event.unit_id, Event.label)
-        .where(Event.assignment_id == assignment.id, Event.label.is_not(None))
-        .order_by(Event.id.desc())
-    )
-    first = {unit: label for unit, label in events if label}
-    known = load_scheme(session, assignment.scheme).by_id
-    merges = select(Relabelling).filter_by(scheme=assignment.scheme).order_by(Relabelling.version)
+def _first_answers(
+    session: Session, scheme: str, assignments: Iterable[Assignment]
+) -> dict[int, dict[int, str]]:
+    """By assignment and unit row id, with labels that were merged since followed to their heirs."""
+    known, heirs = load_scheme(session, scheme).by_id, dict[str, str]()
+    merges = select(Relabelling).filter_by(scheme=scheme).order_by(Relabelling.version.desc())
     for merge in session.scalars(merges):
         if merge.became and merge.label not in known:
-            first |= {unit: merge.became for unit, label in first.items() if label == merge.label}
+            heirs[merge.label] = heirs.get(merge.became, merge.became)
+    first: dict[int, dict[int, str]] = {each.id: {} for each in assignments}
+    events = select(Event.assignment_id, Event.unit_id, Event.label).order_by(Event.id)
+    for assignment, unit, label in session.execute(events.where(Event.assignment_id.in_(first))):
+        if label:
+            first[assignment].setdefault(unit, heirs.get(label, label))
     return first
 
 
-def _score(
-    session: Session, assignment: Assignment, gold: dict[int, Key], first: dict[int, str]
-) -> Score:
-    answered = gold.keys() & first.keys()
-    return Score(
-        answered=len(answered),
-        total=len(gold),
-        right=sum(first[unit] == gold[unit].label for unit in answered),
-        finished=bool(gold) and (len(answered) == len(gold) or assignment.state != "open"),
-        pass_mark=load_plan(session).pass_mark,
-    )
+def scores_of(session: Session, assignments: Iterable[Assignment]) -> dict[int, Score]:
+    """By assignment id."""
+    by_paper: dict[tuple[int, str], list[Assignment]] = defaultdict(list)
+    for each in assignments:
+        by_paper[each.paper_id, each.scheme].append(each)
+    pass_mark, scores = load_plan(session).pass_mark, {}
+    for (paper_id, scheme), tries in by_paper.items():
+        gold = practice_gold(session, paper_id, scheme)
+        first = _first_answers(session, scheme, tries)
+        for each in tries:
+            answered = gold.keys() & first[each.id].keys()
+            scores[each.id] = Score(
+                answered=len(answered),
+                total=len(gold),
+                right=sum(first[each.id][unit] == gold[unit].label for unit in answered),
+                finished=bool(gold) and (len(answered) == len(gold) or each.state != "open"),
+                pass_mark=pass_mark,
+            )
+    return scores
 
 
 def score_of(session: Session, assignment: Assignment) -> Score:
-    gold = practice_gold(session, assignment.paper_id, assignment.scheme)
-    return _score(session, assignment, gold, _first_answers(session, assignment))
+    return scores_of(session, [assignment])[assignment.id]
 
 
 def marked(project: Project, user: User, assignment_id: int) -> Marked:
@@ -146,7 +155,7 @@ def marked(project: Project, user: User, assignment_id: int) -> Marked:
             raise NotFoundError("There is no such practice paper, or it is not yours.")
         scheme = load_scheme(session, assignment.scheme)
         gold = practice_gold(session, assignment.paper_id, scheme.name)
-        first = _first_answers(session, assignment)
+        first = _first_answers(session, scheme.name, [assignment])[assignment.id]
         names = {label.id: label.name for label in scheme.labels}
         units = select(UnitRow).filter_by(paper_id=assignment.paper_id).order_by(UnitRow.position)
         answers = [
@@ -160,7 +169,7 @@ def marked(project: Project, user: User, assignment_id: int) -> Marked:
             for unit in session.scalars(units)
             if unit.id in first and (key := gold.get(unit.id))
         ]
-        score = _score(session, assignment, gold, first)
+        score = score_of(session, assignment)
     if assignment.user_id != user.id:
         look(project, user, [assignment.paper_id], "others' labels")
     return Marked(assignment, scheme, score, answers)
@@ -195,21 +204,24 @@ def practice_work(session: Session, **where: Any) -> list[Assignment]:
 
 
 def gate(session: Session, user: User, scheme: str) -> str | None:
-    """Why this person may not begin papers in this scheme yet. One passed paper is enough."""
-    pass_mark = load_plan(session).pass_mark
-    if pass_mark is None or user.is_lead:
+    """Why this person may not begin papers in this scheme yet."""
+    if user.is_lead or load_plan(session).pass_mark is None:
         return None
     if session.get(Exemption, (user.id, scheme)) is not None:
         return None
     work = practice_work(session, user_id=user.id, scheme=scheme)
-    scores = [score for each in work if (score := score_of(session, each)).total]
+    return lack_of_a_pass(scores_of(session, work).values())
+
+
+def lack_of_a_pass(tries: Iterable[Score]) -> str | None:
+    """Of one person in one scheme. One passed paper is enough."""
+    scores = [score for score in tries if score.total and score.pass_mark]
     if not scores or any(score.passed for score in scores):
         return None
+    mark = f"{100 * (scores[0].pass_mark or 0):g}%"
     if all(score.finished for score in scores):
-        return (
-            f"Your practice score was below {pass_mark:.0%}, so the lead decides what comes next."
-        )
-    return f"First pass a practice paper, with {pass_mark:.0%} or more."
+        return f"Your practice score was below {mark}, so the lead decides what comes next."
+    return f"First pass a practice paper, with {mark} or more."
 
 
 def held_back(session: Session, assignment: Assignment) -> str | None:

@@ -9,7 +9,9 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Category, Scheme
 from annotator.domain.scheme_edits import Draft, guideline_following, with_example
+from annotator.learning.lexicon import load_lexicon
 from annotator.services.assignments import find_assignment
+from annotator.services.learner import learning_options
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files, write_file
 from annotator.services.schemes import (
@@ -69,7 +71,7 @@ def open_questions(
     project: Project, name: str, text: str, split: Collection[str] = ()
 ) -> list[Use]:
     """The labels in use that this text takes out of the scheme, and those that it splits."""
-    new = parsed_scheme(name, _tidy(text))
+    new = _checked(project, name, _tidy(text))
     with project.database.read() as session:
         old = load_scheme(session, name)
         return _uses(session, old, (old.by_id.keys() - new.by_id.keys()) | set(split))
@@ -104,7 +106,7 @@ def save_scheme(
     give their papers back. The guideline follows renamed and new labels.
     """
     text = _tidy(text)
-    new = parsed_scheme(name, text)
+    new = _checked(project, name, text)
     fates = {old: heir for old, heir in (fates or {}).items() if old != heir}
     if not set(fates.values()) <= {None, *new.by_id}:
         raise UserError("Labels can only become a label of the new scheme. Nothing was changed.")
@@ -191,6 +193,14 @@ def add_example(
         number = scheme_row(session, name).guideline_version
     write_file(project, name, "guideline", edited)
     return number
+
+
+def _checked(project: Project, name: str, text: str) -> Scheme:
+    """A faulty cue phrase is refused here, or it would stop the learner."""
+    scheme = parsed_scheme(name, text)
+    with project.database.read() as session:
+        load_lexicon(scheme, learning_options(project, session, scheme).lexicons)
+    return scheme
 
 
 def _tidy(text: str) -> str:

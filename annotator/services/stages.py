@@ -1,6 +1,7 @@
 """Setting papers apart for practice or for a pilot, and how people stand with them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select, update
@@ -17,17 +18,19 @@ from annotator.services.people import user_by_id
 from annotator.services.practice import (
     IS_PRACTICE,
     Score,
-    gate,
     is_ready,
+    lack_of_a_pass,
     practice_gold,
     practice_work,
     score_of,
+    scores_of,
 )
 from annotator.services.project import Project
 from annotator.services.sample import IN_CORPUS, MOVABLE
 from annotator.services.schemes import load_schemes, mark_changed, scheme_row
 from annotator.storage.tables.labels import Assignment, Event
 from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
 from annotator.storage.tables.study import Exemption, Opening
 
 
@@ -130,21 +133,21 @@ def try_again(project: Project, assignment_id: int) -> None:
         again.rank = last.rank
 
 
-def attempts(session: Session) -> list[Attempt]:
-    work = [each for each in practice_work(session) if not each.user.removed_at]
-    latest = {(each.user_id, each.paper_id, each.scheme): each.id for each in work}
-    people = {(each.user, each.scheme) for each in work}
-    held = {(user.id, scheme) for user, scheme in people if gate(session, user, scheme)}
-    return [
-        Attempt(
-            each,
-            score_of(session, each),
-            latest=each.id in latest.values(),
-            held=(each.user_id, each.scheme) in held,
-            exempt=session.get(Exemption, (each.user_id, each.scheme)) is not None,
-        )
-        for each in sorted(work, key=lambda each: each.user.folded_name)
-    ]
+def attempts(session: Session, work: Iterable[Assignment]) -> list[Attempt]:
+    """`work` is practice, and has either all of a person's in a scheme or none."""
+    present = [each for each in work if not each.user.removed_at]
+    scores = scores_of(session, present)
+    excused = {(*row,) for row in session.execute(select(Exemption.user_id, Exemption.scheme))}
+    theirs: dict[tuple[User, str], list[Assignment]] = defaultdict(list)
+    for each in sorted(present, key=lambda each: (each.user.folded_name, each.id)):
+        theirs[each.user, each.scheme].append(each)
+    found = []
+    for (user, scheme), tries in theirs.items():
+        exempt = (user.id, scheme) in excused
+        held = not (exempt or user.is_lead) and lack_of_a_pass(scores[one.id] for one in tries)
+        latest = {each.paper_id: each for each in tries}.values()
+        found += [Attempt(one, scores[one.id], one in latest, bool(held), exempt) for one in tries]
+    return found
 
 
 def practice_papers(session: Session) -> list[PracticeGold]:
@@ -161,7 +164,9 @@ def practice_papers(session: Session) -> list[PracticeGold]:
 
 def list_practice(project: Project) -> Practice:
     with project.database.read() as session:
-        return Practice(practice_papers(session), attempts(session), _corpus(session))
+        return Practice(
+            practice_papers(session), attempts(session, practice_work(session)), _corpus(session)
+        )
 
 
 def list_pilots(project: Project) -> Pilots:

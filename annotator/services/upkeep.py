@@ -3,6 +3,7 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from annotator.services.kept_labels import kept_counts
 from annotator.services.plan import follow_plan
 from annotator.services.progress import record_tallies
 from annotator.services.project import Project
@@ -23,9 +24,15 @@ def keep_up(project: Project) -> None:
         if revisions == get_setting(session, "upkeep").get("revisions"):
             return
         disputed = {name: _count_disputed(session, name) for name in revisions}
+        counts = {"disputed": disputed, "kept": sum(kept_counts(session).values())}
     follow_plan(project)
     with project.database.write() as session:
-        put_setting(session, "upkeep", {"revisions": revisions, "disputed": disputed})
+        put_setting(session, "upkeep", {"revisions": revisions} | counts)
+
+
+def kept_for_review(session: Session) -> int:
+    """As last counted: labels on units that a mend changed."""
+    return int(get_setting(session, "upkeep").get("kept", 0))
 
 
 def disputed_counts(session: Session) -> dict[str, int]:

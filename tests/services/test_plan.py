@@ -136,7 +136,9 @@ def test_the_corpus_can_wait_for_the_pilot(project, team):
 
 def test_the_twin_of_a_practice_paper_is_never_drawn(project, team):
     add_papers(project, 2)
-    twins = [bring_in_text(project, name) for name in ("robins", "wrens")]
+    twins = [
+        bring_in_text(project, name, title="Lamps and the dawn chorus in town") for name in "ab"
+    ]
     set_purpose(project, twins[:1], "practice")
     start_zones(project, team, sample_share=1)
     assert sample_of(project) == {"p1"}

@@ -122,6 +122,7 @@ def test_a_file_that_drops_a_label_in_use_is_settled_in_the_browser(project, pap
     ("address", "button", "typed", "cause"),
     [
         (BASIS, "Save", {"name": "own"}, "two labels have"),
+        (BASIS, "Save", {"cues": "we use|"}, "empty choice"),
         (BASIS, "Split", {"parts": "Only"}, "two parts or more"),
         ("/schemes/zones/edit/scheme", "Save as a new version", {"text": "unit = "}, "not valid"),
         ("/schemes", "Make the scheme", {"name": "my scheme", "labels": "A, B"}, "cannot name"),

@@ -170,13 +170,14 @@ class _Drawing:
                 share, level = (number + 0.5) / len(cards), y + card.height / 2
                 if side.incoming:
                     x = _MIDDLE + sign * share * (_NODE / 2 - 14)
-                    path = f"M{edge} {level}C{x:.0f} {level} {x:.0f} {level} {x:.0f} {centre[0]}"
+                    path = f"M{edge} {level}C{x:.0f} {level} {x:.0f} {level} "
+                    path += f"{x:.0f} {centre[0] - 5}"
                 else:
                     x = _MIDDLE + sign * _NODE / 2
                     start = centre[0] + 10 + share * (centre[1] - centre[0] - 20)
                     bend = (x + edge) / 2
                     path = f"M{x} {start:.0f}C{bend} {start:.0f} {bend} {level} "
-                    path += f"{edge - sign * 14} {level}H{edge - sign * 2}"
+                    path += f"{edge - sign * 17} {level}H{edge - sign * 5}"
                 link = card.link
                 weight = (1.2 if link.stance == "neutral" else 2) + log2(len(link.mentions)) * 0.6
                 self.line(path, link.stance, guess=link.best.is_guess, weight=min(weight, 4.5))
@@ -194,10 +195,10 @@ class _Drawing:
         )
         _add(node, "rect", None, stroke=colour, stroke_width=1.3, **box, **look)
         times = [f"{len(link.mentions)}×"] if len(link.mentions) > 1 else []
-        note = " · ".join([_basis(link), *["self"] * link.is_self, *times])
+        note = " · ".join([_basis(link), *times])
         note = shorten(note, 13, _CARD / 2)
         room = _CARD - 3 * _PADDING - width(note, 13)
-        name = shorten(link.numbered_name, 17, room, bold=True)
+        name = shorten(link.numbered_name + "*" * link.is_self, 17, room, bold=True)
         ink = _INK if link.stance == "neutral" else colour
         left, right = x + _PADDING, x + _CARD - _PADDING
         _add(node, "text", name, x=left, y=y + 26, font_size=17, font_weight="bold", fill=ink)
@@ -234,7 +235,7 @@ class _Drawing:
                 _add(
                     self.node(link),
                     "text",
-                    shorten(link.name + " (self)" * link.is_self, _NAME, pitch - 38),
+                    shorten(link.name + "*" * link.is_self, _NAME, pitch - 38),
                     x=x + 31,
                     y=y + 5,
                     font_size=_NAME,
@@ -247,8 +248,9 @@ class _Drawing:
         box = {"x": _MIDDLE - _NODE // 2, "y": top, "width": _NODE, "height": bottom - top}
         _add(self.front, "rect", None, rx=12, fill="#22303f", **box)
         words = _add(self.front, "g", fill="#fdfdfd", text_anchor="middle")
-        name = shorten(name, 19, _NODE - 20, bold=True)
-        _add(words, "text", name, x=_MIDDLE, y=top + 36, font_size=19, font_weight="bold")
+        size = next((each for each in (19, 17) if width(name, each, bold=True) < _NODE - 20), 15)
+        name = shorten(name, size, _NODE - 20, bold=True)
+        _add(words, "text", name, x=_MIDDLE, y=top + 36, font_size=size, font_weight="bold")
         for number, (start, end) in enumerate(lines):
             more = "…" if number == len(lines) - 1 and end < len(title) else ""
             y = top + 62 + number * 20
@@ -273,7 +275,7 @@ class _Drawing:
             self.line(f"M{x:.0f} {y}h40", stance, guess=bool(guess), head=guess is None)
             _add(self.front, "text", text, x=x + 50, y=y + 5, font_size=15)
             x += 80 + width(text, 15)
-        hint = "A link ends at the cited work."
+        hint = "A link ends at the cited work. * marks a self-citation."
         look = {"font_size": 14, "fill": _QUIET, "text_anchor": "end"}
         _add(self.front, "text", hint, x=_WIDTH - _MARGIN, y=y + 5, **look)
 

@@ -44,6 +44,7 @@ class Mention:
     function: Verdict | None = None
     basis: Verdict | None = None
     rank: int = 0  # how weak the basis is among the labels of its stance
+    context: str = ""  # the sentence with the citation, where another is quoted
 
     @property
     def is_guess(self) -> bool:
@@ -98,6 +99,7 @@ def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> 
                 function,
                 basis,
                 rank,
+                unit.sentence.text if quote.sentence != unit.sentence.id else "",
             )
         )
     return mentions

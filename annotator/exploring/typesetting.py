@@ -17,6 +17,7 @@ _WIDTHS = {
     for character in characters
 }
 _UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_ENDING = re.compile(r"(?: \d{4}\w?)?\*?$")
 _SLACK = 1.03  # for fonts that only resemble Arial
 _BOLD = 1.09
 
@@ -42,7 +43,8 @@ def shorten(text: str, size: float, room: float, *, bold: bool = False) -> str:
     """Cuts the middle, since a name ends in its year."""
     if width(text, size, bold=bold) <= room:
         return text
-    head, tail = text[:-5][: int(room / size / 0.2)], text[-5:]
+    tail = _ENDING.findall(text)[0]
+    head = text.removesuffix(tail)[: int(room / size / 0.2)]
     while head and width(f"{head}…{tail}", size, bold=bold) > room:
         head = head[:-1]
     return f"{head.rstrip()}…{tail}"

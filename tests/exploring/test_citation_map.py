@@ -95,3 +95,8 @@ def test_any_text_stays_text_in_the_drawing():
 def test_a_scheme_that_does_not_say_what_its_labels_mean_is_told_what_to_add():
     with pytest.raises(UserError, match=r"schemes/citations.toml, add \[groupings.links\]"):
         choose([ZONES, CITATIONS.model_copy(update={"groupings": {}})], "citation")
+
+
+def test_a_long_name_keeps_its_year_and_its_mark():
+    _, [node] = drawn(citing([f"See Wollstonecraft{'m' * 30} (2016*)."]), {}, cards=0)
+    assert node.findtext("{*}text").endswith("… 2016*")

@@ -109,7 +109,9 @@ def test_the_index_says_who_criticises_a_work_and_who_builds_on_it(client):
     assert answer(index).startswith("1 of the 2 cited works matches")
     work = page(client, link_to(index, "Varga 2016"))
     assert answer(work).startswith("It is cited by 2 papers of other authors: 1 with criticism")
-    assert sentences(page(client, link_to(work, "Who criticises"))) == [CRITICISM]
+    critics = page(client, link_to(work, "Who criticises"))
+    assert sentences(critics) == [CRITICISM]
+    assert "Cited in: Varga (2016) recorded blackbirds." in words(critics)
     builders = page(client, link_to(work, "Who builds"))
     assert sentences(builders) == ["We extend the survey of Varga (2016)."]
     assert [words(each) for each in builders.find_class("sourced")] == ["PBas model"]

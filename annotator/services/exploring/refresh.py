@@ -51,6 +51,7 @@ Stamps = tuple[str, str]  # of a paper and its labels, and of its suggestions
 Stale = list[tuple[int, Stamps]]
 
 _SETTING = "exploring"
+_VERSION = f"{__version__} "  # another may read the same text differently
 _BATCH = 50  # papers between two looks at what is most urgent
 _REST, _LONGEST_REST = 3, 5.0  # seconds for each second of work, and at most
 
@@ -112,7 +113,7 @@ def _model_state(session: Session) -> str:
 def _stale_papers(session: Session) -> tuple[Stale, Stale]:
     """Changed and then new papers; and those that have only new guesses, the stalest first."""
     schemes = session.execute(select(SchemeRow.name, SchemeRow.version).order_by(SchemeRow.name))
-    common = f"{__version__} {schemes.all()}"
+    common = schemes.all()
     papers = _by_paper(session, select(PaperRow.id, PaperRow.revision, PaperRow.purpose))
     work = _by_paper(
         session,
@@ -132,7 +133,7 @@ def _stale_papers(session: Session) -> tuple[Stale, Stale]:
     stored = {paper: (labels, model) for paper, labels, model in session.execute(made_from)}
     changed, new, guessed = [], [], []
     for paper, row in sorted(papers.items()):
-        labels = _digest(common, row, work[paper], decisions[paper])
+        labels = _VERSION + _digest(common, row, work[paper], decisions[paper])
         stamps = (labels, f"{guesses.get(paper, 0):012}")
         if paper not in stored:
             new.append((paper, stamps))
@@ -159,7 +160,8 @@ def _refresh_paper(project: Project, paper_id: int, stamps: Stamps) -> None:
     with project.database.read() as session:
         row = session.get_one(PaperRow, paper_id)
         rows = _label_rows(session, row)
-        if session.scalar(select(Outline.revision).filter_by(paper_id=row.id)) != row.revision:
+        outline = select(Outline.paper_id).filter_by(paper_id=row.id, revision=row.revision)
+        if session.scalar(outline.where(Outline.labels_stamp.startswith(_VERSION))) is None:
             rows |= _text_rows(row, load_paper(session, row.id), stamped)
     with courteous_write(project) as session:
         for table, values in rows.items():

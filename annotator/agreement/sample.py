@@ -118,7 +118,7 @@ def _items_that_pass(study: Study, filters: Filters) -> Array:
         ids = [paper.id for paper in study.papers]
         mask &= np.isin(study.items["paper"], find("paper", filters.papers, ids))
     for key, value in filters.metadata.items():
-        values = [paper.metadata.get(key, "").casefold() for paper in study.papers]
+        values = [paper.metadata.get(key.lower(), "").casefold() for paper in study.papers]
         matching = [number for number, each in enumerate(values) if each == value.casefold()]
         mask &= np.isin(study.items["paper"], matching)
     if filters.sections:

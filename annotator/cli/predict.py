@@ -55,7 +55,11 @@ def predict(
     with ExitStack() as stack:
         with progress("Labelling") as advance:
             work = predicting(project, paths, schemes, jobs or cpu_count(), advance, _name_failure)
-            run = stack.enter_context(work)
+            try:
+                run = stack.enter_context(work)
+            except KeyboardInterrupt:
+                warn("What was done is kept. The same command goes on from there.")
+                raise
         _describe(run)
         if output and run.keys:
             write_corpus(run.corpus(), form, output)

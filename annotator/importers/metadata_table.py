@@ -60,3 +60,12 @@ def _facts(row: Row, keys: dict[str, str]) -> Facts:
             raise UserError(f"row {number} has “{year[:40]}” under year. Write it as 2024.")
         values["year"] = str(year_in(year))
     return Facts(number, clean(cells.get("document", "")), values)
+
+
+def author_names(cell: str) -> tuple[str, ...]:
+    """Given names first, though reference managers write “Lee, L.; Kim, B.”."""
+    names = [name.strip() for name in cell.split(";") if name.strip()]
+    halves = [[half.strip() for half in name.split(",")] for name in names]
+    if all(len(each) == 2 for each in halves) and (len(names) > 1 or " " not in cell.split(",")[0]):
+        return tuple(f"{given} {surname}" for surname, given in halves)
+    return tuple(names)

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper
 from annotator.domain.wording import counted
-from annotator.importers.metadata_table import Facts, read_facts
+from annotator.importers.metadata_table import Facts, author_names, read_facts
 from annotator.importers.registry import paper_id
 from annotator.services import jobs
 from annotator.services.courtesy import courteous_write
@@ -109,8 +109,8 @@ def _store(session: Session, row_id: int, values: Mapping[str, str]) -> bool:
 
 def _with_facts(paper: Paper, values: Mapping[str, str]) -> Paper:
     metadata = {**paper.metadata, **values}
-    if (authors := metadata.pop("authors", None)) is not None:
-        paper = replace(paper, authors=tuple(filter(None, map(str.strip, authors.split(";")))))
+    if (authors := metadata.pop("authors", None)) not in (None, "; ".join(paper.authors)):
+        paper = replace(paper, authors=author_names(authors or ""))
     if (year := metadata.pop("year", None)) is not None:
         paper = replace(paper, year=int(year) if year else None)
     title = metadata.pop("title", paper.title)

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from annotator.agreement import wording
 from annotator.agreement.display.page import report_file
-from annotator.agreement.report import Report, project_report
+from annotator.agreement.report import FEW_PAPERS, Report, project_report
 from annotator.domain.gold import GOLD_RULES
 from annotator.domain.label import Label
 from annotator.domain.snapshot import LabelledPaper, Snapshot
@@ -46,12 +46,16 @@ class SchemeRelease:
         report = self._write_report()
         row = scheme_row(self.session, self.scheme.name)
         self._write_versions(row.version, row.guideline_version)
+        scope, held = self.export.scope, set(self.papers)
+        untouched = [paper for paper in scope.labelled + scope.untouched if paper.key not in held]
+        gold.unlabelled -= sum(paper.count(self.scheme.unit) for paper in untouched)
         return SchemeFacts(
             scheme=self.scheme,
             version=row.version,
             guideline_version=row.guideline_version,
             guidelines_used=sorted(self.guidelines),
             papers=self.papers,
+            untouched_papers=sum(bool(x.count(self.scheme.unit)) for x in untouched),
             people=[self.people[name] for name in sorted(self.people, key=str.casefold)],
             agreement=self._agreement(report, is_part),
             undefined=report["fleiss_kappa"].get("reason", ""),
@@ -169,12 +173,15 @@ class SchemeRelease:
         if (kappa := _kappa(report)) is None:
             return None
         sampled = {row.key for row in self.export.scope.labelled if row.in_sample}
+        # Labels that came in a file were given before any draw of ours.
+        sampled -= {key for (_, key), x in self._first_rounds.items() if x.kind == "imported"}
         assisted = report["independent"] and report["assistance"]
         whole = ExportRequest(self.scheme.name)
         return Agreement(
             statement=report["statement"],
             kappa=kappa,
             independent=report["independent"],
+            has_few_papers=report["papers"] < FEW_PAPERS,
             observed=wording.decimal(report["observed"]["value"]),
             alpha=wording.decimal(report["krippendorff_alpha"]["value"]),
             sampled_papers=sum(each["paper"] in sampled for each in report["by_paper"]),

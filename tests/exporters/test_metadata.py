@@ -29,11 +29,12 @@ def test_any_column_travels_with_the_export_and_filters_agreement(study):
 
 def test_a_row_may_name_its_paper_by_doi(study):
     said = upload(
-        study, "DOI,Publication Year,Author\nhttps://doi.org/10.1/r,1999,A; B\n10.9/x,2000,\n"
+        study,
+        'DOI,Publication Year,Author\nhttps://doi.org/10.1/r,1999,"Lee, A; Kim, B"\n10.9/x,2000,\n',
     )
     assert "No paper was found for 1 row: 10.9/x." in said.stderr
     robins = known(study)["robins"]
-    assert (robins["year"], robins["authors"], robins["doi"]) == (1999, "A; B", "10.1/r")
+    assert (robins["year"], robins["authors"], robins["doi"]) == (1999, "A Lee; B Kim", "10.1/r")
 
 
 def test_an_empty_cell_keeps_and_a_dash_clears(study):

@@ -14,6 +14,7 @@ from annotator.exporters.release.card import plain
 from annotator.services.assignments import assign
 from annotator.services.blindness import look, waive
 from annotator.services.exclusion import exclude_papers
+from annotator.services.plan import start
 from annotator.services.releases import releases_naming
 from annotator.services.scheme_editing import draft_of, save_scheme
 from tests.exporters.studies import ANA, exported, read_rows
@@ -76,10 +77,11 @@ def test_it_holds_everything_with_checksums(study):
 
 
 def test_the_methods_say_what_happened(study):
+    bring_in_text(study, "owls", [["Owls do not sing."]])
     bundle = Bundle(study)
     assert bundle.check_figures() == pytest.approx(KAPPA)
     for fact in (
-        "2 annotators gave 15 labels: ana 8 in 2 papers (blind); ben 7 in 2 papers (blind).",
+        "15 labels came from 2 annotators: ana gave 8 in 2 papers (blind); ben gave 7 in 2 papers",
         "before any merging of labels was K = .65 (n = 7, N = 7, k = 2)",
         "1 by adjudication, 5 by the unanimous choice of two or more annotators and 1 from one",
         "Adjudication was by lead.",
@@ -87,7 +89,8 @@ def test_the_methods_say_what_happened(study):
         "No annotator or paper was excluded.",
     ):
         assert fact in bundle.methods
-    for never_happened in ("at random", "Practice", "second time", "on offer", "simulated"):
+    assert "Nobody had labelled the sentences of 1 other paper." in bundle.methods
+    for never_happened in ("practice", "second time", "on offer", "simulated"):
         assert never_happened not in bundle.methods
 
 
@@ -103,7 +106,7 @@ def test_assisted_and_revised_labels_stay_out_of_the_figure(study):
     give_labels(study, dee, "wrens", ["AIM"])
     bundle = Bundle(study)
     assert bundle.check_figures() == before
-    assert "cy 2 in 1 paper (assisted); dee 1 in 1 paper (blind)" in bundle.methods
+    assert "cy gave 2 in 1 paper (assisted); dee gave 1 in 1 paper (blind)" in bundle.methods
     for name, label in (("blind", "OWN"), ("all", "AIM")):
         rows = bundle.table(f"zones/labels-{name}.csv")
         assert [row["label"] for row in rows if row["annotator"] == "dee"] == [label]
@@ -114,9 +117,22 @@ def test_labels_not_known_to_be_blind_are_never_called_so(project):
     bring_in(project, small_paper("p"), votes)
     bundle = Bundle(project)
     assert bundle.check_figures() == 1
-    assert "a 6 in 1 paper (not known to be blind)" in bundle.methods
+    assert "a gave 6 in 1 paper (not known to be blind)" in bundle.methods
     assert "not known to be independent" in bundle.methods
     assert bundle.table("zones/labels-blind.csv") == []
+
+
+def test_papers_are_said_to_be_drawn_only_if_the_draw_came_before_their_labels(project):
+    people = [add_person(project, name) for name in ("ana", "ben")]
+    for name in ("first", "second"):  # the first is never drawn
+        bring_in_text(project, name, [[f"The {name} sings.", f"The {name} sleeps."]])
+    start(project)
+    for person in people:
+        give_labels(project, person, "second", ["AIM", "OWN"])
+    assert "Those papers had been drawn at random" in Bundle(project, name="drawn").methods
+    paper = small_paper("second", [["The second sings.", "The second sleeps."]])
+    bring_in(project, paper, [ImportedLabel("s1", "AIM", "cy", blind=True)])
+    assert "at random" not in Bundle(project).methods
 
 
 def test_kappa_is_from_before_labels_were_merged(study, lead):

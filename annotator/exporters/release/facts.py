@@ -43,6 +43,7 @@ class Agreement:
     statement: str  # as in "K = .72 (n = 12, N = 548, k = 3)"
     kappa: Kappa
     independent: bool
+    has_few_papers: bool
     observed: str
     alpha: str
     sampled_papers: int  # of its papers, those that the plan drew at random
@@ -59,6 +60,7 @@ class SchemeFacts:
     guideline_version: int  # 0 when there is none
     guidelines_used: list[int]
     papers: list[str]  # those with any label or gold
+    untouched_papers: int
     people: list[Contribution]
     agreement: Agreement | None
     undefined: str  # why there is no agreement

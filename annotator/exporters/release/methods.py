@@ -41,12 +41,12 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     if not people:
         return
     total = sum(person.labels for person in people)
-    shares = f"{counted(len(people), 'annotator')} gave {counted(total, 'label')}"
+    shares = f"{counted(total, 'label')} came from {counted(len(people), 'annotator')}"
     if len(people) <= _MOST_NAMED:
         yield f"In all, {shares}: {'; '.join(map(_share, people))}."
     else:
         least, most = min(x.labels for x in people), max(x.labels for x in people)
-        yield f"In all, {shares}, from {least:,} to {most:,} each ({_conditions(*people)})."
+        yield f"In all, {shares}, who gave {least:,} to {most:,} each ({_conditions(*people)})."
     if simulated := [person.name for person in people if person.simulated]:
         yield f"The labels of {listed(simulated)} were simulated by a program, not given by people."
     if any(person.blind for person in people):
@@ -67,12 +67,12 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     if len(used := facts.guidelines_used) > 1:
         yield f"The guideline was revised during the work (versions {used[0]} to {used[-1]})."
     if facts.practised:
-        yield f"Practice papers with known answers were labelled by {facts.practised:,} of them."
+        yield f"Of the annotators, {facts.practised:,} also did practice papers with known answers."
 
 
 def _share(person: Contribution) -> str:
     papers = counted(person.papers, "paper")
-    return f"{person.name} {person.labels:,} in {papers} ({_conditions(person)})"
+    return f"{person.name} gave {person.labels:,} in {papers} ({_conditions(person)})"
 
 
 def _conditions(*people: Contribution) -> str:
@@ -130,13 +130,15 @@ def _headline(release: ReleaseFacts, agreement: Agreement, unit: str) -> Iterato
         f"{interval}{method}; observed agreement was {agreement.observed} and Krippendorff's "
         f"alpha {agreement.alpha}."
     )
+    if kappa.interval and agreement.has_few_papers:
+        yield "With so few papers, the interval tends to be too narrow."
     if not agreement.independent:
         yield (
             f"No {unit} had two blind labels, so this figure is not known to be independent and "
             "may overstate reliability."
         )
     elif agreement.sampled_papers:
-        some = f"{agreement.sampled_papers:,} of those papers"
+        some = f"Of those papers, {agreement.sampled_papers:,}"
         drawn = "Those papers" if agreement.sampled_papers == kappa.papers else some
         yield f"{drawn} had been drawn at random for this purpose (seed {release.plan_seed})."
 
@@ -145,7 +147,8 @@ def _gold(facts: SchemeFacts) -> Iterator[str]:
     gold, unit = facts.gold, facts.scheme.unit
     ways = [f"{gold.bases[basis]:,} {_BASES[basis]}" for basis in facts.rule if gold.bases[basis]]
     if ways:
-        yield f"Gold labels were settled for {counted(gold.units, unit)}: {listed(ways)}."
+        how = listed(ways) if len(ways) > 1 else f"each {_BASES[gold.bases.most_common()[0][0]]}"
+        yield f"Gold labels were settled for {counted(gold.units, unit)}: {how}."
     if facts.adjudicators:
         names = {person.name for person in facts.people}
         judges = [name + " (also an annotator)" * (name in names) for name in facts.adjudicators]
@@ -156,7 +159,10 @@ def _gold(facts: SchemeFacts) -> Iterator[str]:
         "unlabelled": gold.unlabelled,
     }
     if phrases := [f"{counted(count, unit)} {why}" for why, count in without.items() if count]:
-        yield f"There is no gold label for {listed(phrases)}."
+        yield f"In these papers there is no gold label for {listed(phrases)}."
+    if facts.untouched_papers:
+        others = counted(facts.untouched_papers, "other paper")
+        yield f"Nobody had labelled the {unit}s of {others}."
     if gold.not_handed_in:
         yield f"The counts include {counted(gold.not_handed_in, 'label')} not yet handed in."
 

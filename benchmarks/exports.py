@@ -36,11 +36,17 @@ def main() -> None:
         with TemporaryDirectory() as scratch:
             large_project(Path(scratch), labels // (2 * SENTENCES)).close()
             is_small = labels == 50_000
+            if is_small:
+                empty = ["export", "--scheme", "citations"]
+                start = sorted(measured(Path(scratch), empty).seconds for _ in range(3))[1]
+                print(f"  Start-up, as an export of no labels: {start:.2f} s")
             for case in CASES + OTHERS * (is_small and not quick):
                 runs = 3 if is_small and case in CASES and not quick else 1
                 cost = export(Path(scratch), labels, *case, runs)
                 base = small.setdefault(case, cost)
-                target = "target 2 s" * (case in CASES)
+                target = f"{cost.seconds - start:.2f} s after start-up" + " (target 2)" * (
+                    case in CASES
+                )
                 if not is_small:
                     target = f"{cost.seconds / base.seconds:.1f} times the time (target 11), "
                     target += f"{cost.megabytes / base.megabytes:.2f} times the memory"

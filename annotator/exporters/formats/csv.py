@@ -18,7 +18,7 @@ def _line(values: Iterable[Value]) -> bytes:
     return b",".join(map(_cell, values)) + b"\r\n"
 
 
-# Most cells repeat the row above, so this takes a third of the time of the `csv` module.
+# Most cells repeat the row above, so this is twice as quick as the `csv` module.
 @lru_cache(maxsize=512, typed=True)
 def _cell(value: Value) -> bytes:
     if not isinstance(value, str):

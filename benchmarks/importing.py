@@ -5,21 +5,18 @@ python -m benchmarks.importing [--quick], with ANNOTATOR_CORPORA naming the data
 
 import argparse
 import json
-import subprocess
 import sys
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 
-import psutil
 import pypdfium2 as pdfium
 
 from annotator.domain.revision import fresh_ids
 from annotator.domain.versions import replacement
 from annotator.importers.batch import read_file
 from annotator.services.opening import create_project
+from benchmarks.commands import measured
 from benchmarks.pdf import papers_folder
 from tests.importers.pdf.printing import Page, columns, printed, prose, running
 
@@ -37,34 +34,19 @@ def write_copy(source: Path, folder: Path, number: int) -> None:
         target.write_bytes(source.read_bytes().replace(b"<body>", added, 1))
 
 
-def resident_megabytes(process: psutil.Process) -> float:
-    total = 0
-    with suppress(psutil.NoSuchProcess):
-        for each in [process, *process.children(recursive=True)]:
-            total += each.memory_info().rss
-    return total / 1e6
-
-
 def import_copies(sources: Sequence[Path], copies: int) -> tuple[float, float]:
     """The command's seconds, and the peak memory of all its processes together."""
-    with TemporaryDirectory() as scratch, TemporaryFile() as output:
+    with TemporaryDirectory() as scratch:
         project, papers = Path(scratch, "project"), Path(scratch, "papers")
         create_project(project).close()
         papers.mkdir()
         for number in range(copies):
             for source in sources:
                 write_copy(source, papers, number)
-        words = ["-m", "annotator", "-C", str(project), "import", str(papers), "--json"]
-        began, peak = time.perf_counter(), 0.0
-        command = subprocess.Popen([sys.executable, *words], stdout=output)
-        while command.poll() is None:
-            peak = max(peak, resident_megabytes(psutil.Process(command.pid)))
-            time.sleep(0.05)
-        seconds = time.perf_counter() - began
-        output.seek(0)
-        if (stored := json.load(output)["new_papers"]) != copies * len(sources):
-            sys.exit(f"Only {stored} of {copies * len(sources)} papers were stored.")
-    return seconds, peak
+        cost = measured(project, ["import", papers, "--json"])
+    if (stored := json.loads(cost.output)["new_papers"]) != copies * len(sources):
+        sys.exit(f"Only {stored} of {copies * len(sources)} papers were stored.")
+    return cost.seconds, cost.megabytes
 
 
 def scale(name: str, sources: Sequence[Path], copies: int) -> None:

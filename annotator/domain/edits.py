@@ -71,8 +71,12 @@ class AddCitation(Link):
 
 
 class Relink(Link):
+    """With `start` and `end`, it also moves to those words of its sentence."""
+
     kind: Literal["relink"] = "relink"
     citation: LocalId
+    start: Offset | None = None
+    end: Offset | None = None
 
 
 class RemoveCitation(BaseModel):

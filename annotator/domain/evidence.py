@@ -8,6 +8,8 @@ from annotator.domain.paper import Paper, Unit
 
 # A keyboard has the first of each, and a typeset paper the others.
 _TYPED_ALIKE = ("'‘’ʼ", '"“”', "-‐‑–—−")
+# Sentences on either side that are searched: all of a paper, but not all of a table of thousands.
+_REACH = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,10 @@ def locate(paper: Paper, unit: str, evidence: Evidence) -> Evidence:
         held = text_from(paper, evidence.sentence)[evidence.start : evidence.end]
         if evidence.start >= 0 and held == text and len(held) == evidence.end - evidence.start:
             return Evidence(text, evidence.sentence, evidence.start, evidence.end)
-    pattern = _pattern(text)
+    pattern, first_word = _pattern(text), re.split(r"[\Wʼ]", text.strip())[0].casefold()
+    around = paper.sentences[max(home.position - _REACH, 0) : home.position + _REACH]
     nearest = sorted(
-        paper.sentences,
+        (other for other in around if first_word in other.sentence.text.casefold()),
         key=lambda other: (other.paragraph != home.paragraph, abs(other.position - home.position)),
     )
     for other in nearest:

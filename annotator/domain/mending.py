@@ -137,13 +137,9 @@ def add_citation(
     paper: Paper, edit: edits.AddCitation, new_id: NewId, own: OwnReferences, parse: ParseEntry
 ) -> Revision:
     sentence = find_unit(paper, edit.sentence, "sentence").sentence
-    words = sentence.text[edit.start : edit.end]
-    if not words.strip() or edit.end > len(sentence.text):
-        raise UserError("Select the citation's words in the sentence first.")
-    start = edit.start + len(words) - len(words.lstrip())
-    blank = Citation(new_id("c"), start, start + len(words.strip()))
+    blank = Citation(new_id("c"), *_span(sentence, edit.start, edit.end))
     paper, citation = _linked(paper, blank, edit, own, parse)
-    _refuse_repeat(sentence, citation)
+    _refuse_repeat(sentence.citations, citation)
     return Revision(
         _with_citations(paper, sentence, [*sentence.citations, citation]),
         f"Added a citation to {sentence.id}",
@@ -181,15 +177,18 @@ def relink(
     old, sentence = unit.citation, unit.sentence
     assert old
     paper, new = _linked(paper, old, edit, own, parse)
+    if edit.start is not None or edit.end is not None:
+        start, end = _span(sentence, edit.start or 0, edit.end or 0)
+        new = replace(new, start=start, end=end)
     if new == old:
-        raise UserError("That is how the citation is linked already.")
-    if new.reference != old.reference:
+        raise UserError("That is how the citation stands already.")
+    if (new.reference, new.start, new.end) != (old.reference, old.start, old.end):
         new = replace(new, id=new_id("c"))
         if new.reference:
-            _refuse_repeat(sentence, new)
+            _refuse_repeat([each for each in sentence.citations if each is not old], new)
     return Revision(
         _with_citations(paper, sentence, [new if x is old else x for x in sentence.citations]),
-        f"Relinked {old.id}",
+        f"{'Changed' if new.reference == old.reference else 'Relinked'} the citation {old.id}",
         {old.id: (new.id,)} if new.id != old.id else {},
         (_described(paper, sentence, old),),
         (_described(paper, sentence, new),),
@@ -225,8 +224,16 @@ def _linked(
     return paper, replace(citation, reference=reference, kind=kind, is_self=is_self)
 
 
-def _refuse_repeat(sentence: Sentence, new: Citation) -> None:
-    for each in sentence.citations:
+def _span(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
+    words = sentence.text[start:end]
+    if not words.strip() or end > len(sentence.text):
+        raise UserError("Select the citation's words in the sentence first.")
+    start += len(words) - len(words.lstrip())
+    return start, start + len(words.strip())
+
+
+def _refuse_repeat(others: Sequence[Citation], new: Citation) -> None:
+    for each in others:
         if each.start < new.end and new.start < each.end and each.reference == new.reference:
             raise UserError("Those words are already such a citation.")
 

@@ -30,7 +30,8 @@ def replacement(stored: Paper, better: Paper, new_id: NewId, summary: str) -> Re
     """The stored paper's id and metadata stay, and so do exclusions of sections of one name."""
     old, new = whole(stored), whole(better)
     same, related = _match_sentences(old, new)
-    cited = _match_citations(old, new, related)
+    cited, unclaimed = _match_citations(old, new, related)
+    related |= unclaimed
     # An id stays with its unit only where the words stay, since evidence and exports rest on them.
     kept = {
         theirs: ours
@@ -131,15 +132,25 @@ def _best_pairs(scores: Mapping[tuple[str, str], float]) -> dict[str, str]:
 
 def _match_citations(
     old: Paper, new: Paper, related: Mapping[str, Sequence[str]]
-) -> dict[str, str]:
-    scores = {
-        (unit.id, other.id): score
+) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Each old citation's counterpart, and the new ones near it that are nobody's."""
+    near = {
+        unit.id: [
+            other.id
+            for sentence in related.get(unit.sentence.id, ())
+            for other in new.units_by_id[sentence].sentence.citations
+        ]
         for unit in old.citations
-        for sentence in related.get(unit.sentence.id, ())
-        for other in new.units_by_id[sentence].sentence.citations
-        if (score := _citation_likeness(old, unit, new, new.units_by_id[other.id]))
     }
-    return _best_pairs(scores)
+    scores = {
+        (key, other): score
+        for key, others in near.items()
+        for other in others
+        if (score := _citation_likeness(old, old.units_by_id[key], new, new.units_by_id[other]))
+    }
+    same = _best_pairs(scores)
+    taken = set(same.values())
+    return same, {key: [x for x in others if x not in taken] for key, others in near.items()}
 
 
 def _citation_likeness(old: Paper, ours: Unit, new: Paper, theirs: Unit) -> float:

@@ -16,7 +16,7 @@ from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
 
-def exclude_papers(project: Project, lead: User | None, keys: Sequence[str], reason: str) -> int:
+def exclude_papers(project: Project, lead: User, keys: Sequence[str], reason: str) -> int:
     """They then count in nothing, and nobody is given them. Says how many were not out already."""
     if not (reason := checked_note(reason)):
         raise UserError("Give a reason for the exclusion. It goes into the log and into releases.")
@@ -28,12 +28,12 @@ def exclude_papers(project: Project, lead: User | None, keys: Sequence[str], rea
     return len(rows)
 
 
-def exclude(session: Session, lead: User | None, row: PaperRow, reason: str) -> None:
+def exclude(session: Session, lead: User, row: PaperRow, reason: str) -> None:
     row.excluded = reason
     _log(session, lead, row, f"Excluded the paper: {reason}")
 
 
-def restore_papers(project: Project, lead: User | None, keys: Sequence[str]) -> int:
+def restore_papers(project: Project, lead: User, keys: Sequence[str]) -> int:
     """With their labels, gold and assignments."""
     with project.database.write() as session:
         rows = [row for row in _named(session, keys) if row.excluded is not None]
@@ -65,6 +65,6 @@ def _named(session: Session, keys: Sequence[str]) -> list[PaperRow]:
     return [paper_named(session, key) for key in dict.fromkeys(keys)]
 
 
-def _log(session: Session, lead: User | None, row: PaperRow, summary: str) -> None:
-    session.add(Mend(paper_id=row.id, user_id=lead and lead.id, summary=summary))
+def _log(session: Session, lead: User, row: PaperRow, summary: str) -> None:
+    session.add(Mend(paper_id=row.id, user_id=lead.id, summary=summary))
     mark_changed(session)

@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.domain.document import ImportedLabel
+from annotator.domain.document import Document, ImportedLabel
 from annotator.domain.evidence import locate
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
@@ -18,6 +18,18 @@ from annotator.storage.history import Change, append
 from annotator.storage.papers import unit_ids
 from annotator.storage.tables.labels import CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow
+
+
+def with_evidence_located(document: Document) -> Document:
+    """For a new paper, so that the slow part is over before other writers have to wait."""
+
+    def located(label: ImportedLabel) -> ImportedLabel:
+        if label.evidence is None or label.evidence_elsewhere:
+            return label
+        evidence = locate(document.paper, label.unit, label.evidence)
+        return replace(label, evidence=evidence, evidence_elsewhere=evidence.sentence is None)
+
+    return replace(document, labels=tuple(map(located, document.labels)))
 
 
 def store_labels(

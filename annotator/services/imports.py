@@ -13,9 +13,10 @@ from annotator.domain.document import Document, ImportedLabel, Reading
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import Scheme
+from annotator.domain.wording import counted
 from annotator.importers.batch import read_paths
 from annotator.services.courtesy import courteous_write
-from annotator.services.imported_labels import store_labels
+from annotator.services.imported_labels import store_labels, with_evidence_located
 from annotator.services.imported_papers import add_paper, match_units, stored_already
 from annotator.services.label_mapping import ImportOptions, check_options, choose_schemes
 from annotator.services.papers import concerns
@@ -28,14 +29,13 @@ from annotator.storage.tables.papers import PaperRow
 _MOST_PARSERS = 4  # more would only wait for the one process that stores
 
 _NOTES = {
-    "ownerless": "{:,} labels were left out because they have no owner. Import the file again "
+    "ownerless": "Left out: {} with no owner. Import the file again "
     "as gold (--gold) or as a person's (--as NAME) to add them.",
-    "other_kind": "{:,} labels were left out because they belong in another scheme. "
-    "Import the file again with that scheme to add them.",
-    "unwanted": "{:,} labels were left out, as you asked.",
-    "unmatched": "{:,} labels were left out because their units have since been changed.",
-    "differing": "{:,} labels differ from those already stored, which were kept.",
-    "named": "{:,} labels name their annotator, and were stored as that person's.",
+    "other_kind": "Left out: {} for another scheme. Import the file again with that scheme.",
+    "unwanted": "Left out, as you asked: {}.",
+    "unmatched": "Left out: {} on units that have since been changed.",
+    "differing": "Left out: {} on units where another is stored already, and stays.",
+    "named": "Stored under the annotator that the file names: {}.",
 }
 
 
@@ -71,7 +71,11 @@ class ImportReport:
             "labels": self.counts["labels"],
             "ownerless": self.counts["ownerless"],
             "left_out": {kind: dict(each.most_common()) for kind, each in self.left_out.items()},
-            "notes": [text.format(self.counts[n]) for n, text in _NOTES.items() if self.counts[n]],
+            "notes": [
+                text.format(counted(self.counts[name], "label"))
+                for name, text in _NOTES.items()
+                if self.counts[name]
+            ],
             "failures": self.failures,
         }
 
@@ -142,6 +146,10 @@ def _import_document(
     options: ImportOptions,
     report: ImportReport,
 ) -> None:
+    if any(label.evidence for label in document.labels):
+        with project.database.read() as session:
+            known = stored_already(session, document)
+        document = document if known else with_evidence_located(document)
     with courteous_write(project) as session:
         row = stored_already(session, document)
         new = row is None

@@ -1,8 +1,9 @@
 """Labels on units that were changed: kept until the lead moves them or sets them aside."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -32,6 +33,7 @@ class KeptLabel:
     scheme: Scheme
     label: str
     evidence: Evidence | None
+    at: datetime
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,12 @@ def successors(session: Session, paper_id: int) -> dict[str, list[str]]:
 
 
 def changed_units(session: Session, paper_id: int) -> list[ChangedUnit]:
-    """Those with a label that its owner has not given anew on every successor.
+    """Those with a label that some successor lacks, unless its owner has since chosen another.
 
     The caller answers for blindness.
     """
     waiting = session.execute(
-        select(UnitRow, Mend.summary)
+        select(UnitRow, Mend.summary, Mend.at)
         .join_from(UnitRow, Retirement)
         .join(Mend)
         .where(UnitRow.paper_id == paper_id, ~Retirement.reviewed)
@@ -69,22 +71,28 @@ def changed_units(session: Session, paper_id: int) -> list[ChangedUnit]:
         return []
     paper, following = load_paper(session, paper_id), successors(session, paper_id)
     labels, changed = _labels_by_unit(session, paper_id), []
-    for row, summary in waiting:
+    for row, summary, changed_at in waiting:
         now = [paper.units_by_id[key] for key in following[row.key] if key in paper.units_by_id]
         kept = [
             label
             for whose, label in labels[row.key].items()
-            if not (now and all(whose in labels[each.id] for each in now))
+            if not now or any(_waits(label, labels[x.id].get(whose), changed_at) for x in now)
         ]
         if kept:
             changed.append(ChangedUnit(row, summary, now, kept))
     return changed
 
 
+def _waits(kept: KeptLabel, later: KeptLabel | None, changed_at: datetime) -> bool:
+    """A label that was moved there from another unit keeps its time, and settles nothing."""
+    return later is None or (later.label != kept.label and later.at < changed_at)
+
+
 def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, KeptLabel]]:
     schemes = {each.name: each for each in load_schemes(session)}
     given = (
         select(UnitRow.key, User.name, Assignment.id, Event.scheme, Event.label, Event.evidence)
+        .add_columns(Event.at)
         .join_from(Assignment, CurrentLabel)
         .join(Event, Event.id == CurrentLabel.event_id)
         .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
@@ -94,6 +102,7 @@ def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, K
     )
     gold = (
         select(UnitRow.key, Decision.basis, Decision.scheme, Decision.label, Decision.evidence)
+        .add_columns(Decision.at)
         .join_from(Decision, UnitRow)
         .where(Decision.paper_id == paper_id, Decision.current)
     )
@@ -102,7 +111,7 @@ def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, K
         *((key, f"Gold, {basis}", None, *rest) for key, basis, *rest in session.execute(gold)),
     ]
     labels: dict[str, dict[object, KeptLabel]] = defaultdict(dict)
-    for key, owner, assignment_id, name, label, evidence in rows:
+    for key, owner, assignment_id, name, label, evidence, at in rows:
         known = schemes[name].by_id.get(label)
         labels[key][assignment_id or (owner, name)] = KeptLabel(
             owner,
@@ -110,6 +119,7 @@ def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, K
             schemes[name],
             known.name if known else label,
             evidence_from(evidence),
+            at,
         )
     return labels
 
@@ -179,3 +189,18 @@ def review(project: Project, lead: User, paper_id: int, key: str, targets: Colle
         session.add(Mend(paper_id=row.id, user_id=lead.id, unit=key, summary=summary))
         mark_changed(session)
     return copied
+
+
+def uncontested(changed: Sequence[ChangedUnit]) -> list[ChangedUnit]:
+    """Those that have successors, and share none with another."""
+    claims = Counter(each.id for unit in changed for each in unit.successors)
+    return [x for x in changed if x.successors and all(claims[y.id] == 1 for y in x.successors)]
+
+
+def move_uncontested(project: Project, lead: User, paper_id: int) -> int:
+    with project.database.read() as session:
+        units = uncontested(changed_units(session, reachable_paper(session, lead, paper_id).id))
+    return sum(
+        review(project, lead, paper_id, unit.row.key, [each.id for each in unit.successors])
+        for unit in units
+    )

@@ -33,6 +33,7 @@ _WAITING = Mend.status.in_(["proposed", "reported"])
 class Request:
     mend: Mend
     obstacle: str  # why a proposal can no longer be applied, if it cannot
+    sentence: str  # in which the citation that it is about stands
 
 
 def needs_approval(row: PaperRow) -> bool:
@@ -166,12 +167,19 @@ def waiting_count(session: Session) -> int:
 def waiting_requests(session: Session, paper_id: int | None = None) -> list[Request]:
     query = select(Mend).where(_WAITING).order_by(Mend.paper_id, Mend.id)
     found = session.scalars(query if paper_id is None else query.filter_by(paper_id=paper_id))
-    return [Request(each, _obstacle(session, each)) for each in found.all()]
+    return [
+        Request(each, _obstacle(session, each), _context(session, each)) for each in found.all()
+    ]
 
 
 def list_requests(project: Project) -> list[Request]:
     with project.database.read() as session:
         return waiting_requests(session)
+
+
+def _context(session: Session, entry: Mend) -> str:
+    unit = load_paper(session, entry.paper_id).units_by_id.get(entry.unit or "")
+    return unit.sentence.text if unit and unit.sentence.text not in entry.before else ""
 
 
 def _obstacle(session: Session, entry: Mend) -> str:

@@ -55,8 +55,7 @@ def store_revision(
         move = partial(
             moved_evidence, old=old, new=whole(revision.paper), successors=revision.successors
         )
-        gone = {ids.get(key) for key in revision.successors}
-        _follow_evidence(session, row.id, move, gone)
+        _follow_evidence(session, row.id, move)
         targets = {ids[a]: [ids[b]] for a, b in moves.items() if a in ids}
         copy_labels(session, row.id, targets, lambda _, evidence: move(evidence))
     mark_changed(session)
@@ -77,10 +76,9 @@ def _decisions(session: Session, paper_id: int) -> Sequence[Decision]:
     return session.scalars(query).all()
 
 
-def _follow_evidence(
-    session: Session, paper_id: int, move: Callable[[Evidence], Evidence], gone: set[int | None]
-) -> None:
+def _follow_evidence(session: Session, paper_id: int, move: Callable[[Evidence], Evidence]) -> None:
     """A label on an untouched unit may have its evidence in a sentence that changed."""
+    gone = set(session.scalars(select(UnitRow.id).filter_by(paper_id=paper_id).join(Retirement)))
     moved = [
         (event, event.unit_id, evidence)
         for event in _current_events(session, paper_id, Event.evidence.is_not(None))

@@ -6,7 +6,7 @@ from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
-from annotator.services.kept_labels import list_for_review, review
+from annotator.services.kept_labels import list_for_review, move_uncontested, review, uncontested
 from annotator.services.mending import answer_request, list_requests, mend, own_mends
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
@@ -53,7 +53,9 @@ def answer(mend_id: int) -> ResponseReturnValue:
 @leads
 def kept(paper_id: int) -> str:
     row, changed = list_for_review(project(), me(), paper_id)
-    return render_template("papers/review.html", row=row, changed=changed)
+    return render_template(
+        "papers/review.html", row=row, changed=changed, plain=uncontested(changed)
+    )
 
 
 @blueprint.post("/mending/papers/<int:paper_id>")
@@ -63,5 +65,16 @@ def place(paper_id: int) -> ResponseReturnValue:
     if "move" in request.form and not targets:
         raise UserError("Tick where the labels should go first.")
     moved = review(project(), me(), paper_id, request.form["unit"], targets)
-    flash(f"Moved {counted(moved, 'label')}." if targets else "Set aside. The history keeps them.")
+    flash(_moved(moved) if targets else "Set aside. The history keeps them.")
     return back()
+
+
+@blueprint.post("/mending/papers/<int:paper_id>/all")
+@leads
+def place_all(paper_id: int) -> ResponseReturnValue:
+    flash(_moved(move_uncontested(project(), me(), paper_id)))
+    return back()
+
+
+def _moved(labels: int) -> str:
+    return f"Added {counted(labels, 'label')} to the new text. None that it had was replaced."

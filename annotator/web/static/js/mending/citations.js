@@ -28,7 +28,7 @@ function group(label, entries) {
 }
 
 /** `citation` has text, reference, kind and self. `save` is given the link's fields for an edit. */
-export function citationForm(citation, { isNew, save, drop }) {
+export function citationForm(citation, { isNew, save, drop, move }) {
   const form = template.content.firstElementChild.cloneNode(true);
   const fields = form.elements;
   const { all, likely } = references(citation.text);
@@ -61,5 +61,6 @@ export function citationForm(citation, { isNew, save, drop }) {
     });
   });
   fields.drop.addEventListener("click", drop);
+  fields.move.addEventListener("click", move);
   return form;
 }

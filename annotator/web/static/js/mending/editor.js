@@ -11,6 +11,7 @@ let current = null;
 // A text area would turn a table's line ends into fewer characters, and shift the offsets.
 const textOf = (sentence) => sentence.textContent.replace(/[\r\n]/g, " ");
 const offset = (position) => codePoints(words.value.slice(0, position));
+const selected = () => ({ start: offset(words.selectionStart), end: offset(words.selectionEnd) });
 const typed = () => Boolean(current) && words.value !== textOf(current);
 
 export const chosen = () => current;
@@ -45,6 +46,7 @@ function show(sentence) {
       citationForm(dataset, {
         save: (link) => change({ kind: "relink", citation: id, ...link }),
         drop: () => change({ kind: "remove_citation", citation: id }),
+        move: () => change({ kind: "relink", citation: id, reference: dataset.reference, ...selected() }),
       }),
     ),
   );
@@ -79,10 +81,9 @@ function splitPlace() {
 }
 
 function addCitation() {
-  const [start, end] = [words.selectionStart, words.selectionEnd];
-  const text = words.value.slice(start, end).trim();
+  const text = words.value.slice(words.selectionStart, words.selectionEnd).trim();
   if (!text) return say("Select the citation's words in the sentence first.", "error");
-  const span = { sentence: current.id, start: offset(start), end: offset(end) };
+  const span = { sentence: current.id, ...selected() };
   const form = citationForm(
     { text, kind: /\d/.test(text) ? "formal" : "name" },
     {
@@ -92,7 +93,7 @@ function addCitation() {
     },
   );
   say("");
-  part("citations").prepend(form);
+  part("citations").append(form);
   form.elements.reference.focus();
 }
 
@@ -109,6 +110,15 @@ const actions = {
 for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", action);
 
 words.addEventListener("input", update);
+// A citation can be moved to words that overlap its own, which mends one that was cut wrongly.
+document.addEventListener("selectionchange", () => {
+  if (document.activeElement !== words) return;
+  const { start, end } = selected();
+  for (const [place, { dataset }] of current.querySelectorAll("[data-kind]").entries()) {
+    const overlaps = start < end && start < Number(dataset.end) && Number(dataset.start) < end;
+    part("citations").children[place].elements.move.hidden = !overlaps;
+  }
+});
 words.addEventListener("keydown", (event) => {
   if (event.key === "Escape") current.focus();
   if (event.key !== "Enter" || event.isComposing) return;

@@ -1,5 +1,6 @@
 """Turning a reader's draft into a paper with numbered sentences, references and citations."""
 
+import re
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
@@ -50,6 +51,8 @@ def assemble(paper_id: str, draft: Draft) -> Paper:
         if blocks or clean(heading.title)
     )
     metadata = {key: clean(value) for key, value in draft.metadata.items() if clean(value)}
+    if not re.search(r"\b10\.\d+/", metadata.get("doi", "")):
+        metadata.pop("doi", None)  # papers that both give "N/A" are not the same paper
     return Paper(paper_id, clean(draft.title), authors, draft.year, sections, references, metadata)
 
 

@@ -10,6 +10,7 @@ from pybtex.database import Entry, Person
 from pybtex.database.input.bibtex import Parser
 from pybtex.errors import capture
 from pybtex.exceptions import PybtexError
+from pybtex.scanner import PrematureEOF, TokenRequired
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Reference
@@ -32,7 +33,13 @@ def read_works(
         try:
             text = decode(data)
             if name.lower().endswith((".bib", ".bibtex")):
-                works = bibtex_works(text, keys) | works
+                found, broken = bibtex_works(text, keys)
+                works = found | works
+                if broken:
+                    warnings.append(
+                        f"In {name}, these entries could be read only in part: "
+                        f"{', '.join(broken[:10])}. Look for a missing comma or brace."
+                    )
             else:
                 items = json.loads(text) if name.lower().endswith(".json") else load_yaml(text)
                 works = csl_works(items, keys) | works
@@ -49,22 +56,27 @@ def load_yaml(text: str) -> Any:
         raise UserError(f"its YAML is not valid ({clean(str(error))[:200]}). Mend it.") from error
 
 
-def bibtex_works(text: str, keys: Collection[str]) -> dict[str, Reference]:
-    """Only cited entries are parsed, each alone: libraries are huge, and often broken in places."""
+def bibtex_works(text: str, keys: Collection[str]) -> tuple[dict[str, Reference], list[str]]:
+    """The works, and the keys of those whose entries break off at a mistake.
+
+    Only cited entries are parsed, each alone: libraries are huge, and often broken in places.
+    """
     wanted = {key.lower(): key for key in keys}
     text = re.sub(r"(?m)^[ \t]*%.*", "", text.replace("\r", "\n"))
     starts = list(_ENTRY.finditer(text))
-    parser = Parser()
+    parser, broken = Parser(), []
     ends = [each.start() for each in starts[1:]] + [len(text)]
     for start, end in zip(starts, ends, strict=False):
         if "*" in wanted or start[2].lower() in wanted or start[1].lower() == "string":
-            with capture():  # its complaints are of things such as an undefined journal
+            with capture() as complaints:  # most are of things such as an undefined journal
                 try:
                     parser.parse_string(text[start.start() : end])
-                except PybtexError:
-                    continue
+                except PybtexError as error:
+                    complaints.append(error)
+            if any(isinstance(each, TokenRequired | PrematureEOF) for each in complaints):
+                broken.append(start[2])
     found = ((wanted.get(key.lower(), key), entry) for key, entry in parser.data.entries.items())
-    return {key: _bibtex_work(key, entry) for key, entry in found}
+    return {key: _bibtex_work(key, entry) for key, entry in found}, broken
 
 
 def _bibtex_work(key: str, entry: Entry) -> Reference:
@@ -141,7 +153,7 @@ def _date(issued: Any) -> str:
 
 
 def _raw(value: object) -> str:
-    return str(value) if isinstance(value, str | int) else ""
+    return str(value) if isinstance(value, str | int | float) else ""
 
 
 def _text(value: object) -> str:

@@ -28,6 +28,10 @@ _BRACKET = re.compile(r"[()\[\]]")
 _NEXT_WORD = re.compile(r"""[(\[“‘"'`«¿¡ ]{0,6}([^\s,;:)\]]{0,40})""")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivx]{1,4}|[IVX]{1,4})")
+_LABEL = re.compile(
+    r"(?:Theorem|Lemma|Corollary|Proposition|Definition|Remark|Example|Assumption|Hypothesis|Step)"
+    r" [A-Z]?\d{1,2}[\d.a-z]{0,5}(?: \([^()]{1,60}\))?|Proof"
+)
 _NUMBER_AS_SUBJECT = re.compile(r"\[[\d, –-]{1,20}\] (?!and |or )[a-z]")
 _SHORTENED = re.compile(r"[A-Z][a-z]{1,5}\.")
 _OPENING_WORDS = OPENERS | INNER_ABBREVIATIONS  # "Fig." and "Dr." open sentences too
@@ -72,7 +76,7 @@ class Splitter:
         following = _NEXT_WORD.match(text, after)[1]  # type: ignore[index]
         if not following or text[after] in ".=<>≤≥±+×&%–—":
             return False
-        if len(before) == 1 and _ITEM_NUMBER.fullmatch(word):
+        if (len(before) == 1 and _ITEM_NUMBER.fullmatch(word)) or _LABEL.fullmatch(text, start, at):
             return False
         if word.lower() in INNER_ABBREVIATIONS and not (word.isupper() and word.isalpha()):
             return False

@@ -127,3 +127,8 @@ def test_no_text_is_lost_and_every_citation_lies_in_its_sentence(pieces, data):
     for unit in paper.citations:
         assert 0 <= unit.citation.start < unit.citation.end <= len(unit.sentence.text)
         assert unit.citation.reference in (None, *paper.references_by_id)
+
+
+@pytest.mark.parametrize(("doi", "kept"), [("10.1000/m1", True), ("N/A", False)])
+def test_a_placeholder_is_no_doi(doi, kept):
+    assert ("doi" in paper_of("Text.", metadata={"doi": doi}).metadata) == kept

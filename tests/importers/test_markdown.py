@@ -87,3 +87,9 @@ def test_real_papers_resolve_every_key():
     documents = read_file(corpus("papers", "markdown"))
     assert [len(each.paper.authors) for each in documents] == [4, 7]
     assert not [each.warnings for each in documents if each.warnings]
+
+
+def test_an_entry_that_breaks_off_is_named(tmp_path):
+    works = "@book{lee, author={Lee, Lin} year=1999}\n@book{wu, author={Wu, Yan}, journal=jn}"
+    (warning,) = read_one(tmp_path, {"a.md": "See @lee and @wu.", "refs.bib": works}).warnings
+    assert "only in part: lee." in warning

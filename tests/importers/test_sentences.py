@@ -33,6 +33,7 @@ REFERENCES = [*NUMBERED, "21. van Noord G. Parsing. 1991."]
         "It was seen before. (van Noord, 1991)|However, it is rare.",
         "We used NMR.|^{13}C shifts were small.",
         "1. Count the moths.|Then stop.",
+        "Theorem 2 (Lee). All moths fly.|Proof. See Theorem 1.|It is short.",
         "The words a, b, . . . , z are rare.|So are others.",
         "It is in Phys. Rev. Lett. as a letter.|We read it.",
         "It is given on p. 12, no. 4, ca. 1900.|We read it.",

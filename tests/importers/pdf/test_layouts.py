@@ -282,3 +282,23 @@ def test_sections_beside_a_picture_come_after_the_text_under_it():
     later = [Page([(left[0], 600, left[2], 700), right]), Page(columns(2))]
     story = [part for each in running(PARAGRAPHS) for part in (heading("More counts"), each)]
     assert body(paper(*running(prose(1, 3)), *story, later=later)) == flat(prose(1, 3) + PARAGRAPHS)
+
+
+def test_linguists_examples_are_shown_but_a_list_that_starts_again_is_text():
+    rows = [(10, "(1) a. John saw the moth."), (26, "b. *John the moth saw.")]
+    rows += [(10, "(2) Every farmer who owns a donkey beats it.")]
+    examples = Drawn(50, *((x, 34 - 13 * row, words) for row, (x, words) in enumerate(rows)))
+    item = "(1) Speakers put the verb second when they are tired."
+    story = [*running(PARAGRAPHS[:1]), examples, *running(PARAGRAPHS[1:2])]
+    document = paper(*story, Drawn(24, (10, 8, item)), *running(PARAGRAPHS[2:]))
+    assert body(document) == [*flat(PARAGRAPHS[:2]), item, *flat(PARAGRAPHS[2:])]
+    assert shown(document, "example") == ["\n".join(words for _, words in rows)]
+
+
+def test_a_quotation_in_smaller_type_is_text_with_its_citation():
+    quoted = "No moth has ever been seen to fly at noon in any of the marshes (Bell & Roy, 2002)."
+    quotation = text(*listed([quoted]), 9, leftIndent=20, spaceBefore=6, spaceAfter=6)
+    story = [*running(PARAGRAPHS[:2]), quotation, *running(PARAGRAPHS[2:4])]
+    document = paper(*story, heading("References"), *hanging(listed()))
+    assert body(document) == [*flat(PARAGRAPHS[:2]), quoted, *flat(PARAGRAPHS[2:4])]
+    assert cited(document) == [("Bell & Roy, 2002", "Bell")]

@@ -65,7 +65,7 @@ def _style(
     libraries = {name: data for name, data in files.items() if name.lower().endswith(".bib")}
     found, warnings = read_works(libraries, wanted) if wanted else ({}, ())
     for embedded in _EMBEDDED.findall(text):
-        found |= bibtex_works(embedded, wanted)
+        found |= bibtex_works(embedded, wanted)[0]
     numbered = is_numbered(manuscript.settings)
     if printed.works and not printed.names:
         numbered = True

@@ -9,7 +9,13 @@ from annotator.importers.formats.pdf.lines import RAISE, Line
 from annotator.importers.formats.pdf.passages import Passage, has_room, right_edge
 from annotator.importers.formats.pdf.roles import Part, Role
 from annotator.importers.formats.pdf.spelling import Speller
-from annotator.importers.formats.pdf.wording import BULLET, CAPTION, LIST_ITEM, SECTION_NUMBER
+from annotator.importers.formats.pdf.wording import (
+    BULLET,
+    CAPTION,
+    EXAMPLE_NUMBER,
+    LIST_ITEM,
+    SECTION_NUMBER,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +49,8 @@ def flow(parts: list[Part], speller: Speller) -> list[Heading | Block]:
             content.append(Heading(title, 1 if top else level, "back" if back else "body"))
         elif group.role == "table" or group.role == "formula":
             content.append(Block(_rows(group, speller), group.role))
+        elif group.role == "example" and EXAMPLE_NUMBER.match(group.passages[0].text):
+            content.append(Block(_rows(group, speller), "example"))
         else:
             text, raised = speller.join(group.lines)
             bullet = BULLET.match(text)

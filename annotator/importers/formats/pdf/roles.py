@@ -6,6 +6,7 @@ from typing import Literal
 
 from annotator.importers.citations.headings import heading_kind
 from annotator.importers.formats.pdf.captions import find_captions, find_listings
+from annotator.importers.formats.pdf.examples import find_examples
 from annotator.importers.formats.pdf.headings import (
     Style,
     is_named_heading,
@@ -47,8 +48,11 @@ class _Walk:
         self._parts: list[Part] = []
         self._caption_ends = find_captions(passages, body)
         self._captions = {*self._caption_ends}.union(*self._caption_ends.values())
-        self._listings = find_listings(passages, self._caption_ends) - self._captions
-        self._captions |= self._listings
+        self._displays: dict[Passage, Role] = {
+            **dict.fromkeys(find_examples(passages) - self._captions, "example"),
+            **dict.fromkeys(find_listings(passages, self._caption_ends) - self._captions, "table"),
+        }
+        self._captions.update(self._displays)
         self._table_pages = {
             p.page for p in self._caption_ends if "tab" in p.text[:22].lower().replace(" ", "")
         }
@@ -76,11 +80,15 @@ class _Walk:
                 self._parts.append(Part("heading", passage))
             elif passage in self._caption_ends:
                 self._parts += [Part("caption", p) for p in (passage, *self._caption_ends[passage])]
-            elif passage in self._listings:
-                self._parts.append(Part("table", passage))
+            elif passage in self._displays:
+                self._parts.append(Part(self._displays[passage], passage))
             elif passage in self._captions:
                 continue
-            elif self._is_text(passage) or self._opens_end_matter(index):
+            elif (
+                self._is_text(passage)
+                or self._is_quotation(passage)
+                or self._opens_end_matter(index)
+            ):
                 self._add_text(passage)
             elif role := self._aside(passage):
                 self._parts.append(Part(role, passage))
@@ -195,16 +203,35 @@ class _Walk:
         indented = passage.indent > _DEEPEST_INDENT
         if not self._in_text_font(passage):
             worded = passage.is_prose or (LIST_ITEM.match(passage.text) and before == "text")
-            return bool(worded) and not indented and before in ("text", "formula", None)
+            return bool(worded) and not indented and before in ("text", "formula", "example", None)
         if before == "table" and not (passage.is_prose or passage.is_closed):
             return False
         width = passage.column[1] - passage.column[0]
         if max(line.width for line in passage.lines) > 0.7 * width:
             return passage.is_prose or (not indented and width > 12 * passage.size)
-        if passage.indent < 0.5 and before in ("text", "formula") and len(passage.text) > 2:
+        if (
+            passage.indent < 0.5
+            and before in ("text", "formula", "example")
+            and len(passage.text) > 2
+        ):
             return True
         sentence = passage.is_closed or passage.text[-1] == ":" or passage.is_prose
         return not indented and (sentence or bool(LIST_ITEM.match(passage.text)))
+
+    def _is_quotation(self, passage: Passage) -> bool:
+        """Set in, in slightly smaller type, straight under the text that announces it."""
+        last, size = self._last_text, self._body.size
+        if not last or self._role_before(passage) != "text" or last.text[-1] not in ":,.":
+            return False
+        set_in = min(line.left for line in passage.lines) - passage.column[0]
+        return (
+            passage.is_prose
+            and 0.85 * size < passage.size < size
+            and 0.8 * size < set_in < 5 * size
+            and 0 < passage.lines[0].y - last.lines[-1].y < 2.5 * size
+            and (len(passage.lines) > 1 or last.text[-1] == ":")
+            and not (_has_note_mark(passage) or _is_imprint(passage) or passage.font.code)
+        )
 
     def _in_text_font(self, passage: Passage) -> bool:
         fonts = {self._body.font, self._last_text.font if self._last_text else None}

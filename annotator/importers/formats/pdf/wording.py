@@ -47,4 +47,5 @@ IMPRINT = re.compile(
 BULLET = re.compile(rf"[•▪◦●■‣∙·] ?|(?:[–*-]|{UNNAMED.pattern}) ")
 LIST_ITEM = re.compile(rf"{BULLET.pattern}|\(?(?:\d{{1,2}}|[a-h]|[ivx]{{1,4}})[.)] ")
 EQUATION_NUMBER = re.compile(r"[(\[ð][A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?[)\]Þ]$")
+EXAMPLE_NUMBER = re.compile(r"\((\d{1,3})\)(?: |$)")
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d(?=[a-z]?\b)")

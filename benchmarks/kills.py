@@ -2,10 +2,12 @@
 
 python -m benchmarks.kills [--quick] [--kills N]
 
-Each life runs the real `serve` command on the database as the last kill left it. To save a second
-a life, it is forked from a process that has loaded the libraries but opened no project. Most
-lives end within a fifth of a second of the first save; one in fifty lasts until the job runner and
-the learner write too. A kill does not empty the system's cache, so this tests no power cut.
+Each life runs the real `serve` command. To save seconds a life, it is forked from a process that
+has loaded the libraries but opened no project, so this does not run on Windows. Most lives end
+within a fifth of a second of the first save; one in fifty lasts until the job runner and the
+learner write too. The whole history is checked after every second kill, and after the others the
+next server meets the files as they were left. A kill does not empty the system's cache, so this
+tests no power cut.
 """
 
 import argparse
@@ -63,7 +65,7 @@ def one_life(folder: Path, people: list[Labeller], seconds: float) -> list[psuti
 
 def one_project(seed: int, kills: int) -> tuple[int, int, int]:
     """Labels acknowledged, requests cut off after their commit, and processes left behind."""
-    chance, committed, started = random.Random(seed), 0, []
+    chance, committed, started = random.Random(seed), set(), []
     with TemporaryDirectory() as name, closing(create_project(Path(name))) as project:
         paper = bring_in_text(project, "robins")
         people = [Labeller(project, f"{seed} {each}", paper) for each in "abcd"]
@@ -72,10 +74,11 @@ def one_project(seed: int, kills: int) -> tuple[int, int, int]:
             project.close()  # so that the server is the last to have had the file open
             seconds = chance.uniform(0, 0.2) if life % 50 else chance.uniform(4, 8)
             started += one_life(project.folder, people, seconds)
-            if life % 2 or life == kills:  # after the others, the next server recovers the log
-                committed += check_nothing_is_lost(project, people)
+            if life % 2 or life == kills:
+                committed |= check_nothing_is_lost(project, people)
         time.sleep(2)
-    return sum(len(each.acknowledged) for each in people), committed, sum(map(is_alive, started))
+    labels = sum(len(each.acknowledged) for each in people)
+    return labels, len(committed), sum(map(is_alive, started))
 
 
 def main() -> None:
@@ -85,7 +88,7 @@ def main() -> None:
     kills = parser.parse_args().kills
     os.environ.pop("ANNOTATOR_DATABASE_URL", None)
     pages = [f"{views.__name__}.{each.name}" for each in pkgutil.iter_modules(views.__path__)]
-    _PROCESSES.set_forkserver_preload(["benchmarks.kills", "annotator.cli.serve", *pages])
+    _PROCESSES.set_forkserver_preload(["annotator.cli.serve", "tests.labellers", *pages])
     shares = [min(_KILLS_A_PROJECT, kills - done) for done in range(0, kills, _KILLS_A_PROJECT)]
     began = time.monotonic()
     with ThreadPoolExecutor(2) as pool:

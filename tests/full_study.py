@@ -1,5 +1,7 @@
 """A small study that has used every part of the product, with markup in all that people typed."""
 
+from io import BytesIO
+
 from sqlalchemy import select
 
 from annotator.services import (
@@ -16,6 +18,7 @@ from annotator.services import (
     scheme_editing,
     scheme_news,
     stages,
+    versions,
 )
 from annotator.services.assignments import assign, find_assignment
 from annotator.services.blindness import look
@@ -38,6 +41,7 @@ MARKUP = "<x-markup a='\"'>"
 OTHER = f"Zoë Private {MARKUP}"
 PRIVATE = f"Private {MARKUP}"  # in all that only OTHER and the lead may read
 ZONES = ["BACKGROUND", "OTHER", "CONTRAST", "AIM", "BASIS", "OWN", "OWN", "OWN"]
+NOT_RESTORED = ("models", "jobs", "job_file_parts")
 PAPERS = {
     "robins": "open: assisted for ann and OTHER, blind for bea",
     "wrens": "OTHER's alone",
@@ -57,13 +61,20 @@ def fill(project):
     people = {"lead": add_person(project, "lead", "lead")}
     people |= {name: add_person(project, name) for name in ("ann", "bea", OTHER, "gone")}
     for key in PAPERS:
-        words = PRIVATE if key == "wrens" else MARKUP
-        text = [[f"{each[:-1]} among {key} {words}." for each in part] for part in SENTENCES]
-        bring_in_text(project, key, text, title=f"{key} {words}", authors=(f"Ö. {key} {words}",))
+        bring_in_text(project, key, _text(key), title=_words(key), authors=(f"Ö. {_words(key)}",))
     _label(project, *people.values())
     _lead(project, *people.values())
+    _revise(project, people["lead"])
     _run_jobs(project, people["lead"])
     return people
+
+
+def _words(key):
+    return f"{key} {PRIVATE if key == 'wrens' else MARKUP}"
+
+
+def _text(key):
+    return [[f"{each[:-1]} among {_words(key)}." for each in part] for part in SENTENCES]
 
 
 def _label(project, lead, ann, bea, other, gone):
@@ -109,6 +120,21 @@ def _lead(project, lead, ann, bea, other, gone):
     number = scheme_editing.add_example(project, lead, "zones", "AIM", MARKUP, MARKUP)
     scheme_news.mark_read(project, ann, "zones", 1, number)
     cue_phrases.strike(project, get_scheme(project, "citations"), "PUse", MARKUP, struck=True)
+
+
+def _revise(project, lead):
+    """A label in use leaves its scheme, and a paper gets a better version."""
+    scheme = scheme_editing.get_version(project, "citations", "scheme")
+    renamed = scheme.text.replace('id = "weak"', 'id = "weakness"')
+    scheme_editing.save_scheme(
+        project, lead, "citations", renamed, scheme.number, {"weak": "weakness"}
+    )
+    text = "\n\n".join(" ".join(part) for part in _text("swifts")[:1])
+    job = versions.submit_files(project, lead, "swifts", [("swifts.txt", BytesIO(text.encode()))])
+    run_waiting_jobs(project)
+    with project.database.read() as session:
+        revision = paper_named(session, "swifts").revision
+    versions.confirm(project, lead, get_job(project, job.id), revision)
 
 
 def _run_jobs(project, lead):

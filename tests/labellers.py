@@ -115,14 +115,15 @@ def labelling(labellers, port):
 def check_nothing_is_lost(project, labellers):
     """Each acknowledged label is stored once, in order, and an unanswered request whole or not.
 
-    Gives how many unanswered requests were stored.
+    Gives an id for each unanswered request that was stored.
     """
-    committed = 0
+    committed = set()
     with project.database.read() as session:
         for each in labellers:
             unanswered = [sent["note"] for sent in each.outbox]
             stored = each.stored(session)
             assert stored in (each.acknowledged, each.acknowledged + unanswered)
-            committed += stored != each.acknowledged
+            if stored != each.acknowledged:
+                committed.add(each.outbox[0]["id"])
         assert file_damage(session.connection()) + history_mismatches(session.connection()) == []
     return committed

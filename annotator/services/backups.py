@@ -2,6 +2,7 @@
 
 import logging
 import re
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -142,9 +143,22 @@ def _keep(project: Project, ending: str = "") -> Path:
             "config.toml."
         )
     folder.mkdir(mode=0o700, exist_ok=True)
+    _leave_room_for_labels(project, folder)
     path = folder / f"backup-{now():{_TIME}}-{_mark(project)}{ending}.zip"
     _write(project, path)
     return path
+
+
+def _leave_room_for_labels(project: Project, folder: Path) -> None:
+    """Saves would fail while a backup that does not fit is being written."""
+    file = project.database.file
+    if file and folder.stat().st_dev == file.stat().st_dev:
+        needed = 3 * file.stat().st_size  # a copy, its zip, and as much again to work in
+        if shutil.disk_usage(folder).free < needed:
+            raise UserError(
+                f"It needs {needed / 1e6:,.0f} MB free on the project's disk. Free some space, or "
+                "name a backups folder on another disk in config.toml."
+            )
 
 
 def back_up_now(project: Project) -> None:

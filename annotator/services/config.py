@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
@@ -30,6 +31,12 @@ class ServerSettings(Table):
             raise ValueError("it must be a whole address that begins with http:// or https://")
         return url.rstrip("/")
 
+    @field_validator("trusted_hosts")
+    @classmethod
+    def _names_alone(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
+        """People paste whole addresses."""
+        return tuple(urlsplit(f"//{each.rpartition('//')[2]}").hostname or "" for each in hosts)
+
 
 class DatabaseSettings(Table):
     url: str = Field(default="", repr=False)
@@ -48,6 +55,13 @@ class BackupSettings(Table):
     folder: str = "data/backups"
     every_hours: float = Field(default=6, ge=0)
     keep: int = Field(default=12, ge=1)
+
+    @field_validator("folder")
+    @classmethod
+    def _has_no_escapes(cls, folder: str) -> str:
+        if re.search(r"[\x00-\x1f]", folder):
+            raise ValueError('TOML reads a backslash as an escape, so write "D:/backups"')
+        return folder
 
 
 class Config(Table):

@@ -27,7 +27,5 @@ def is_trusted(settings: ServerSettings, host: str) -> bool:
         own = socket.gethostname().lower()
         known = {"localhost", own, f"{own}.local", settings.host.lower()}
         known |= {urlsplit(settings.public_url).hostname or own}
-        return name in known | {each.lower() for each in settings.trusted_hosts} or bool(
-            ip_address(name)
-        )
+        return name in known | set(settings.trusted_hosts) or bool(ip_address(name))
     return False

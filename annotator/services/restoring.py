@@ -20,6 +20,7 @@ from annotator.storage.copying import copy_rows, is_empty
 from annotator.storage.database import Database
 from annotator.storage.integrity import file_damage, missing_parts
 from annotator.storage.migrate import migrate, stored_format
+from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.learning import StoredModel, Training
 
 _LONG_AGO = 10**9
@@ -85,6 +86,7 @@ def _prepare(project: Project) -> None:
         # Unpickling runs code, and a backup may come from anyone. The learner makes new models.
         session.execute(delete(StoredModel))
         session.execute(update(Training).values(stamp=""))
+        session.execute(delete(Job))  # nor may it bring work that would run unasked
     # Unpacking made the files look new, so one that lags behind the database would undo an edit.
     for path in (project.folder / name for name in ("schemes", "guidelines")):
         for file in path.glob("*"):

@@ -74,3 +74,11 @@ def test_an_export_that_does_not_fit_keeps_the_earlier_file(project, paper, lead
     assert "disk is full" in output
     assert file.read_text("utf-8") == "earlier"
     assert set(disk.iterdir()) == {file, disk / "filler"}
+
+
+def test_no_backup_takes_the_last_room_from_the_labels(disk, empty_folder):
+    with closing(open_project(shutil.copytree(empty_folder, disk / "project"))) as project:
+        room = 2 * project.database.file.stat().st_size
+        (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - room))
+        with pytest.raises(UserError, match="MB free on the project's disk"):
+            back_up_now(project)

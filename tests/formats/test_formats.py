@@ -12,7 +12,7 @@ from annotator.services.restoring import restore
 from annotator.storage.migrate import known_formats
 from annotator.web.app import create_app
 from tests.formats.make import FOLDER, exported
-from tests.full_study import all_rows
+from tests.full_study import NOT_RESTORED, all_rows
 from tests.studies import log_in, operation
 from tests.web.walking import read_everything
 
@@ -36,7 +36,7 @@ def test_a_kept_project_opens_whole(request, tmp_path, number, way):
         assert [
             table
             for table, count in expected["rows"].items()
-            if len(rows[table]) < count and table != "models"
+            if len(rows[table]) < count and table not in NOT_RESTORED
         ] == []
         for name, found in exported(project).items():  # later releases may add columns
             kept = expected["exports"][name]

@@ -16,7 +16,7 @@ from annotator.services.opening import open_project
 from annotator.services.restoring import restore
 from annotator.storage.tables.base import now
 from annotator.worker.runner import run_waiting_jobs
-from tests.full_study import all_rows, fill
+from tests.full_study import NOT_RESTORED, all_rows, fill
 from tests.labellers import ZONES
 from tests.studies import bring_in_text, give_labels, labelled, run
 
@@ -30,7 +30,7 @@ def lasting(project):
     """Without what a restore changes on purpose."""
     rows = all_rows(project)
     rows["settings"] = [row for row in rows["settings"] if row["name"] != "backup-copies"]
-    return {table: found for table, found in rows.items() if table not in ("models", "trainings")}
+    return {table: rows[table] for table in rows.keys() - {*NOT_RESTORED, "trainings"}}
 
 
 @pytest.fixture
@@ -48,13 +48,13 @@ def rewritten(file, change):
             archive.writestr(name, data)
 
 
-def test_a_restore_gives_every_row_and_file_but_no_model(project, tmp_path):
+def test_a_restore_gives_every_row_and_file_but_no_model_or_job(project, tmp_path):
     fill(project)
     (project.folder / "exports" / "größe.csv").write_text("kept", "utf-8")
     back_up_to(project, tmp_path / "backup.zip")
     with restored(tmp_path / "backup.zip", tmp_path / "new") as new:
         assert lasting(new) == lasting(project)
-        assert (len(all_rows(project)["models"]), all_rows(new)["models"]) == (2, [])
+        assert all(all_rows(project)[name] and not all_rows(new)[name] for name in NOT_RESTORED)
         assert new.secret_key != project.secret_key
         for name in ("exports/größe.csv", "guidelines/zones.md", "schemes/zones.toml"):
             assert (new.folder / name).read_bytes() == (project.folder / name).read_bytes()
@@ -62,6 +62,8 @@ def test_a_restore_gives_every_row_and_file_but_no_model(project, tmp_path):
 
 
 def test_a_project_moves_to_postgresql_and_back(project, postgresql_url, tmp_path):
+    if not project.database.is_sqlite:
+        pytest.skip("It is there already")
     fill(project)
     back_up_to(project, tmp_path / "there.zip")
     with restored(tmp_path / "there.zip", tmp_path / "there", postgresql_url) as there:

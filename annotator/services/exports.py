@@ -115,7 +115,7 @@ def usual_name(request: ExportRequest) -> str:
         bool(request.papers or request.metadata or request.without_annotators) and "part",
         not request.with_text and "no-text",
     )
-    return format_named(request.format).file_name("-".join(filter(None, words)))
+    return format_named(request.format).file_name("-".join(word for word in words if word))
 
 
 def export_to(

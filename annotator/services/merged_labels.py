@@ -4,6 +4,7 @@ Merging raises agreement by itself, so a release reports the figure from before.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -57,8 +58,9 @@ def unmerged_scheme(scheme: Scheme, merges: list[Merge]) -> Scheme:
         for name, groups in scheme.groupings.items()
     }
     labels = (*scheme.labels, *(merge.label for merge in back.values()))
-    kept = {name: getattr(scheme, name) for name in Scheme.model_fields}
-    return Scheme.model_construct(**kept | {"labels": labels, "groupings": groupings})
+    fields: dict[str, Any] = {name: getattr(scheme, name) for name in Scheme.model_fields}
+    fields.update(labels=labels, groupings=groupings)
+    return Scheme.model_construct(**fields)  # unchecked, since an heir takes over keys and aliases
 
 
 def as_given(

@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterator
 from datetime import timedelta
+from io import BufferedRandom
 from pathlib import Path
 from typing import IO
 from zipfile import ZipFile
@@ -42,9 +43,9 @@ def check_new_name(session: Session, name: str) -> str:
     return name
 
 
-def store_release(project: Project, release: Release, file: IO[bytes]) -> Release:
+def store_release(project: Project, release: Release, file: BufferedRandom) -> Release:
     """In short transactions, so that saves get their turn. It counts only once it is whole."""
-    release.sha256, release.size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()  # type: ignore[arg-type]
+    release.sha256, release.size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
     abandoned = Release.folded_name.is_(None) & (Release.created_at < now() - timedelta(days=1))
     with project.database.write() as session:
         session.execute(delete(Release).where(abandoned))

@@ -106,7 +106,7 @@ def _add_sections(
     above: list[tuple[int, Element]] = []
     for section in sections:
         above = [each for each in above[:_DEEPEST] if each[0] < section.level]
-        attributes = {"DEPTH": section.level, "KIND": section.kind.replace("body", "")}
+        attributes: Attributes = {"DEPTH": section.level, "KIND": section.kind.replace("body", "")}
         element = _add(above[-1][1] if above else parent, "DIV", attributes)
         above.append((section.level, element))
         _add(element, "HEADER", text=section.title)

@@ -119,7 +119,7 @@ def forget_finished(session: Session) -> None:
     finished = Job.state.in_(["done", "failed"]) & Job.alive_at.is_not(None)
     theirs = JobFilePart.job_id.in_(select(Job.id).where(finished))
     session.execute(delete(JobFilePart).where(theirs))
-    emptied = {"kind": "forgotten", "arguments": {}, "result": None, "error": _GONE}
+    emptied: dict[str, Any] = {"kind": "forgotten", "arguments": {}, "result": None, "error": _GONE}
     session.execute(update(Job).where(finished).values(state="failed", **emptied))
 
 

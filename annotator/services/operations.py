@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError, field_validator
-from sqlalchemy import Row, bindparam, insert, select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
@@ -73,6 +73,7 @@ _ANSWER = Prepared(
     select(OperationRow.answer).filter_by(user_id=bindparam("user"), key=bindparam("key"))
 )
 _REMEMBER = Prepared(insert(OperationRow))
+_Target = Any  # a row of the next statement
 _TARGETS = Prepared(
     select(
         Assignment.id,
@@ -171,7 +172,7 @@ def force_operation(session: Session, user_id: int, operation: Operation) -> Non
     append(session, target.id, operation.scheme, {target.unit_id: change})
 
 
-def _target(session: Session, user_id: int, operation: Operation) -> Row[*tuple[Any, ...]]:
+def _target(session: Session, user_id: int, operation: Operation) -> _Target:
     paper, unit = split_unit_id(operation.unit)
     where = {"paper": paper, "unit": unit, "user": user_id, "scheme": operation.scheme}
     for target in _TARGETS.rows(session.connection(), where):
@@ -182,7 +183,7 @@ def _target(session: Session, user_id: int, operation: Operation) -> Row[*tuple[
     )
 
 
-def _change(session: Session, operation: Operation, target: Row[*tuple[Any, ...]]) -> Change:
+def _change(session: Session, operation: Operation, target: _Target) -> Change:
     scheme = named_in = parsed_scheme(operation.scheme, target.text)
     if scheme.unit != target.kind:
         raise UserError(f"“{scheme.name}” labels {scheme.unit}s, and this unit is a {target.kind}.")
@@ -228,7 +229,7 @@ def _evidence(session: Session, operation: Operation, paper_id: int) -> Evidence
 
 
 def _check_still_applies(
-    session: Session, user_id: int, operation: Operation, target: Row[*tuple[Any, ...]]
+    session: Session, user_id: int, operation: Operation, target: _Target
 ) -> None:
     if target.retired:
         raise _NoLongerAppliesError(f"This {target.kind} was changed or taken out of the paper.")

@@ -7,9 +7,10 @@ and files that were made earlier, are never rewritten: a name may also be an ord
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
@@ -26,7 +27,7 @@ from annotator.storage.tables.people import User
 from annotator.storage.tables.questions import UnitQuestion
 from annotator.storage.tables.schemes import Version
 
-_TYPED = {
+_TYPED: dict[str, list[InstrumentedAttribute[Any]]] = {
     "note": [Event.note, Mend.note],
     "question": [UnitQuestion.text],
     "answer": [UnitQuestion.answer, Mend.answer],

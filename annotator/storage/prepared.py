@@ -7,11 +7,10 @@ call matters only here, where it costs several times what the database does.
 from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
 from sqlalchemy import Connection, Dialect, Insert, Select, Update
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.sql.compiler import SQLCompiler
 
 _Convert = Callable[[Any], Any] | None
 
@@ -52,7 +51,7 @@ class _Compiled:
         dialect: Dialect,
         keys: list[str],
     ) -> None:
-        compiled = cast(SQLCompiler, statement.compile(dialect=dialect, column_keys=keys))
+        compiled = statement.compile(dialect=dialect, column_keys=keys)
         if compiled.prefetch or compiled.post_compile_params:
             raise TypeError(f"This statement needs a default or a list filled in: {compiled}")
         self.sql, self.order = str(compiled), compiled.positiontup
@@ -66,7 +65,7 @@ class _Compiled:
         self.coming: list[_Convert] = [
             column.type.dialect_impl(dialect).result_processor(dialect, None) for column in columns
         ]
-        self.row: Any = namedtuple("row", columns.keys(), rename=True)  # type: ignore[misc]
+        self.row: Any = namedtuple("row", map(str, columns.keys()), rename=True)  # type: ignore[misc]
 
     def run(self, cursor: Any, values: Mapping[str, Any]) -> list[Any]:
         given = {**self.fixed, **values}

@@ -7,6 +7,19 @@ import { referenceText } from "./paper.js";
 const BEFORE = 60; // characters of context around another mention
 const AFTER = 40;
 
+function shortName(paper, unit) {
+  const reference = paper.references.get(unit.citation.reference);
+  const named = reference?.authors.length && `${reference.authors[0]} ${reference.year}`;
+  return reference?.label.match(/^\d+$/)?.[0] || named || unit.text;
+}
+
+/** Which member of a range such as [3–6] is current, since the text cannot show it. Else "". */
+export function whichMember({ paper, unit, run }) {
+  const sharing = unit.group.filter((each) => each.elements[0] === unit.elements[0]);
+  if (sharing.length < 2 || run.length > 1) return "";
+  return `${sharing.indexOf(unit) + 1} of ${sharing.length} in this range: reference ${shortName(paper, unit)}. Shift+A selects all.`;
+}
+
 /** `categoryOf(unit)` gives the label to show on a unit. Gives the function that draws the box. */
 export function citationBox(cursor, categoryOf) {
   const { paper } = cursor;
@@ -22,9 +35,7 @@ export function citationBox(cursor, categoryOf) {
   let marked = [];
 
   function member(unit, run) {
-    const reference = paper.references.get(unit.citation.reference);
-    const named = reference?.authors.length && `${reference.authors[0]} ${reference.year}`;
-    const control = button("", () => cursor.go(unit), reference?.label.match(/^\d+$/)?.[0] || named || unit.text, labelOf(unit));
+    const control = button("", () => cursor.go(unit), shortName(paper, unit), labelOf(unit));
     control.setAttribute("aria-pressed", run.includes(unit));
     return control;
   }

@@ -26,7 +26,6 @@ export class Labelling {
     cursor.onMove(() => {
       this.#since = performance.now();
       this.#awaited = this.#owed = undefined;
-      say("");
     });
   }
 
@@ -164,7 +163,7 @@ export class Labelling {
     this.cursor.go(units[unit.index + 1] ?? unit);
     if (unit !== units.at(-1)) return;
     const open = units.filter((each) => this.labels.isOpen(each)).length;
-    say(open ? `That was the last. N goes to the ${open} still open.` : "That was the last, and nothing is open.");
+    say(open ? `That was the last. ${open} still to do: press N.` : "That was the last, and all is done. You can hand the paper in.");
   }
 }
 

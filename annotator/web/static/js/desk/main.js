@@ -1,6 +1,6 @@
 // The labelling page: putting its parts together.
 
-import { citationBox } from "./citation.js";
+import { citationBox, whichMember } from "./citation.js";
 import { Cursor, movingCommands } from "./cursor.js";
 import { byId } from "./elements.js";
 import { guideline } from "./guideline.js";
@@ -101,6 +101,7 @@ news.listen((latest) => {
 });
 cursor.onMove(() => {
   showCurrent();
+  say(whichMember(cursor));
   speak([given, panel.describe(), byId("remarks").textContent].filter(Boolean).join(". "));
 });
 
@@ -130,6 +131,7 @@ showLabels(paper.units);
 resume(cursor, labels, opening);
 paper.root.focus({ preventScroll: true });
 news.start();
+if (!labels.last && labelling.editable) say(`Press a label's key, or click its button, to label the marked ${paper.kind}. ? lists all keys.`);
 outbox.flush();
 byId("desk").dataset.ready = performance.mark("ready").startTime;
 // Fetched now, so that it is there when the network is not.

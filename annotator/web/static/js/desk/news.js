@@ -6,6 +6,7 @@ import { notice } from "./messages.js";
 
 const INTERVAL = 10_000;
 const EAGER_INTERVAL = 2000; // while the page waits for its first suggestions, or to catch up
+const EAGER_FOR = 120_000;
 const PAUSE = 4000; // without a key or a click, before the page may load itself again
 const STATES = {
   handed_in: "You have handed this paper in. The lead can reopen it.",
@@ -39,7 +40,7 @@ export class News {
   start() {
     const poll = () => document.hidden || this.refresh();
     setInterval(() => {
-      const eager = this.#outdated || (byId("suggestion") && !this.latest.suggestions_version);
+      const eager = this.#outdated || (byId("suggestion") && !this.latest.suggestions_version && performance.now() < EAGER_FOR);
       if (eager || performance.now() - this.#asked >= INTERVAL) poll();
     }, EAGER_INTERVAL);
     for (const name of ["focus", "online", "visibilitychange"]) addEventListener(name, poll);

@@ -2,7 +2,7 @@
 
 import { button, byId, chip, element, fill } from "./elements.js";
 
-const PLAIN_OPACITY = 0.45;
+const PLAIN_OPACITY = 0.8;
 
 /**
  * `stateOf(unit)` gives { category, open }. Gives the function that brings a list of units up to

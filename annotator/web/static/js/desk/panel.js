@@ -108,7 +108,9 @@ export class Panel {
     const { cursor, labels, span } = this.labelling;
     const lacking = labels.isIncomplete(unit);
     const here = evidence?.sentence === unit.sentence.id;
-    const where = evidence?.sentence ? (here ? "In this sentence" : "In another sentence") : "Not located in the paper";
+    // Typed words have no `sentence` at all until the server has looked for them.
+    const missing = evidence?.sentence === null ? "Not found in the paper" : "";
+    const where = evidence?.sentence ? (here ? "In this sentence" : "In another sentence") : missing;
     byId("evidence").setAttribute("aria-invalid", lacking);
     byId("evidence-state").textContent = evidence ? where : lacking ? (span ? "Needed" : `Incomplete: ${label} needs evidence`) : "";
     byId("evidence-state").classList.toggle("lacking", lacking);

@@ -10,6 +10,7 @@ from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.registry import Format, write_table
 from annotator.exporters.rows import CHECKS
 from annotator.importers.batch import read_paths
+from annotator.importers.formats.table.rows import cell
 from annotator.importers.grid import Row, missing_column, read_grid, whole_number, yes_or_no
 
 _NEEDED = ("checksum", "length", "item", "document")
@@ -75,7 +76,7 @@ def _read(export: Path) -> Rebuilding:
 
 
 def _typed(row: Row, columns: Sequence[str]) -> dict[str, Any]:
-    values: dict[str, Any] = {name: row[1].get(name, "").strip() for name in columns}
+    values: dict[str, Any] = {name: cell(row, name) for name in columns}
     for name in _NEEDED:
         if not values[name]:
             raise UserError(f"row {row[0]} has no {name}. Use the export as it was published.")

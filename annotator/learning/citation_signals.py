@@ -50,8 +50,10 @@ def describe_citations(
                 by_id |= dict.fromkeys(token.citations, shared)
         for citation in unit.sentence.citations:
             shared = by_id[citation.id]
-            work = _cited_work(paper, unit.sentence, citation)
-            description = Description(set(shared.signals), shared.clues, shared.ngrams | work)
+            description = Description(set(shared.signals), shared.clues, shared.ngrams)
+            if work := _cited_work(paper, unit.sentence, citation):
+                description.add("author", work.partition(" ")[0])
+                description.add("work", work)
             description.add("citation", citation.kind)
             description.add("self-citation", "yes" if citation.is_self else "no")
             if citation.reference:
@@ -60,13 +62,13 @@ def describe_citations(
     return descriptions
 
 
-def _cited_work(paper: Paper, sentence: Sentence, citation: Citation) -> set[str]:
+def _cited_work(paper: Paper, sentence: Sentence, citation: Citation) -> str:
     """Its first author and year: a field cites some works, such as tools, always in one way."""
     reference = paper.references_by_id.get(citation.reference or "")
     known = f"{reference.authors[0]} {reference.year}" if reference and reference.authors else ""
     text = (known or sentence.text[citation.start : citation.end]).lower()
     author, year = re.search(r"[^\W\d]{2,}", text), re.search(r"\d{4}", text)
-    return {f"by:{author[0]}", f"by:{author[0]}:{year and year[0]}"} if author else set()
+    return f"{author[0]} {year[0] if year else ''}" if author else ""
 
 
 def _describe_target(

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from annotator.domain.scheme import Scheme
 from annotator.learning.batch import Batch, Targets, previous_labels
-from annotator.learning.context import after, before, context
+from annotator.learning.context import after, before, context, surroundings
 from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
 from annotator.learning.linear import Linear, Vocabulary, cross_fit, fit_linear, learn_vocabulary
@@ -21,11 +21,12 @@ HALF_TRUST = 80  # labels at which the first stage counts as much as the cues
 STACK_FROM, STACK_FULL = 300, 4_000  # labels between which the second stage takes over
 MAX_STACK_SHARE = 0.9
 EVIDENCE_SCALE = 0.4
+AROUND_SCALE = 0.4
 PREVIOUS_SCALE = 0.7
 STICKINESS = 10  # the odds that a sentence keeps the label before it, until labels tell us
 SMOOTHING = 0.8
 
-SENTENCES = Recipe(cost=0.003, trees=40, tilt=0.25)
+SENTENCES = Recipe(cost=0.003, trees=40, tilt=0.33)
 CITATIONS = Recipe(cost=0.03, trees=40, tilt=0.4)
 LIVE = Recipe(cost=0.02, trees=20, tilt=0.1)
 
@@ -38,6 +39,14 @@ class Inputs:
     cues: Floats  # (rows, labels) log-odds from the lexicons and the scheme file
     evidence: Floats  # (rows, labels) whether the row has a phrase from that label's evidence
     in_context: bool  # sentences are judged with their neighbours
+
+    @property
+    def extra(self) -> Floats:
+        """The first stage's columns, beside the unit's own features."""
+        parts = [EVIDENCE_SCALE * self.evidence]
+        if self.in_context:
+            parts.append(AROUND_SCALE * surroundings(self.batch, softmax(self.cues, axis=1)))
+        return np.hstack(parts)
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class Classifier:
 
     def predict(self, inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
         """Probabilities (rows, labels), and if asked for, (previous label, rows, labels)."""
-        rows = self.vocabulary.encode(inputs.batch, EVIDENCE_SCALE * inputs.evidence)
+        rows = self.vocabulary.encode(inputs.batch, inputs.extra)
         scores = self.linear.scores(rows)
         chances = _first_stage(inputs, scores, self.trust)
         if self.stack is None:
@@ -100,7 +109,7 @@ def fit_classifier(
     """`groups` has the group of each of the batch's papers."""
     labels, amount = len(scheme.labels), float(targets.weights.sum())
     vocabulary = learn_vocabulary(inputs.batch, targets)
-    rows = vocabulary.encode(inputs.batch, EVIDENCE_SCALE * inputs.evidence)
+    rows = vocabulary.encode(inputs.batch, inputs.extra)
     previous = previous_labels(inputs.batch, targets)
     pairs = targets.where(previous[targets.rows] >= 0)
     trust = amount / (amount + HALF_TRUST)

@@ -1,4 +1,4 @@
-"""What the second stage sees: the first stage's opinion of a unit and of all around it."""
+"""What a unit's neighbours say about it: by their cues, and by the first stage's opinion."""
 
 import numpy as np
 from scipy import sparse
@@ -24,6 +24,20 @@ def context(batch: Batch, chances: Floats) -> Floats:
             mean_of_others(both, _membership(batch.section)),
             mean_of_others(both, batch.topics.power(2)),
             places(batch),
+        ]
+    )
+
+
+def surroundings(batch: Batch, cues: Floats) -> Floats:
+    """What the cues say of the sentences around each. It needs no labels, so it helps early."""
+    both = np.hstack([cues, batch.landmarks])
+    return np.hstack(
+        [
+            before(both, batch.section, DECAY),
+            after(cues, batch.section, DECAY),
+            mean_of_others(cues, _membership(batch.paragraph)),
+            mean_of_others(both, _membership(batch.section)),
+            mean_of_others(cues, batch.topics.power(2)),
         ]
     )
 

@@ -153,6 +153,7 @@ def evaluate(
     only: Collection[str] = (),
     without: Collection[str] = (),
     options: Options = DEFAULTS,
+    folds: int = FOLDS,
     on_progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Ten folds by paper; or with `test`, learn from `papers` and score on those.
@@ -167,7 +168,7 @@ def evaluate(
     if grouping:
         scheme.grouping(grouping)  # refuses an unknown one before the work begins
     groups = frozenset(only or FEATURE_GROUPS).difference(without)
-    splits = _splits(scheme, papers, test, options, learns=set(models) != {"cues"})
+    splits = _splits(scheme, papers, test, options, folds, learns=set(models) != {"cues"})
     outcomes: dict[str, list[Outcome]] = {name: [] for name in models}
     for done, (known, unseen) in enumerate(splits, 1):
         trial = _Trial(scheme, known, unseen, options, groups, "live" in models)
@@ -195,6 +196,7 @@ def _splits(
     papers: Sequence[LabelledPaper],
     test: Sequence[LabelledPaper] | None,
     options: Options,
+    count: int,
     learns: bool,
 ) -> list[tuple[Sequence[LabelledPaper], Sequence[LabelledPaper]]]:
     scored = [each for each in (papers if test is None else test) if truth(scheme, each)]
@@ -212,7 +214,7 @@ def _splits(
                 "the test papers. Import other labelled papers, or evaluate the model “cues”."
             )
         return [(known, scored)]
-    folds = assign_folds((each.group for each in scored), FOLDS, options.seed)
+    folds = assign_folds((each.group for each in scored), count, options.seed)
     if learns and len(folds) < 2:
         raise UserError(
             "Evaluation leaves out whole papers, so it needs labels on two papers or more. "

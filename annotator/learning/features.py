@@ -16,13 +16,13 @@ from annotator.learning.analysis import analyse
 from annotator.learning.citation_signals import describe_citations
 from annotator.learning.lexicon import Lexicon, Role
 from annotator.learning.sentence_signals import content_words, describe_sentences
-from annotator.learning.signals import FACTS, PUBLISHED, Clue, Description, kind_of
+from annotator.learning.signals import FACTS, GROUPS, PUBLISHED, Clue, Description, kind_of
 
 Floats = NDArray[np.floating]
 Indices = NDArray[np.integer]
 
-# Columns are hashes, in three ranges: published signals, our other signals, and n-grams.
-PUBLISHED_END, SIGNALS_END, COLUMNS = 2**20, 2**21, 2**23
+# Columns are hashes, in four ranges: published signals, our other signals, cited works and n-grams.
+PUBLISHED_END, WORKS_START, SIGNALS_END, COLUMNS = 2**20, 2 * 2**20, 3 * 2**20, 2**23
 CACHED_SENTENCES = 110_000
 
 # The signals whose distance from a unit says something: where the last "we" or citation was.
@@ -58,7 +58,10 @@ class Features:
 
 
 def signal_column(signal: str) -> int:
-    start = 0 if kind_of(signal) in PUBLISHED else PUBLISHED_END
+    kind = kind_of(signal)
+    start = (
+        0 if kind in PUBLISHED else WORKS_START if kind in GROUPS["cited-work"] else PUBLISHED_END
+    )
     return start + crc32(signal.encode()) % PUBLISHED_END
 
 

@@ -9,9 +9,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from annotator.learning.batch import Batch, Targets
-from annotator.learning.features import SIGNALS_END, Floats, Indices
+from annotator.learning.features import SIGNALS_END, WORKS_START, Floats, Indices
 
 SIGNAL_SCALE = 0.12  # against n-grams, whose part of a row has length 1
+WORK_SCALE = 0.28  # one cited work says more than one signal
 ROLE_SCALE = 0.12
 COST = 0.2
 UNSEEN_SCORE = -1.0  # of a label with no example: the margin on the negative side
@@ -65,7 +66,8 @@ def learn_vocabulary(batch: Batch, targets: Targets) -> Vocabulary:
     shared = np.bincount(index, paper != some_paper[index], len(columns)) > 0
     keep = shared | (len(batch.papers) < FEW_PAPERS)
     rarity = np.sqrt(np.log((len(rows) + 1) / counts))
-    return Vocabulary(columns[keep], np.where(columns < SIGNALS_END, SIGNAL_SCALE, rarity)[keep])
+    ranges = [columns < WORKS_START, columns < SIGNALS_END]
+    return Vocabulary(columns[keep], np.select(ranges, [SIGNAL_SCALE, WORK_SCALE], rarity)[keep])
 
 
 def fit_linear(

@@ -30,17 +30,14 @@ class Mistake:
 
 
 def quality(scheme: Scheme, pairs: Sequence[Scored]) -> dict[str, Any]:
-    """The shape of an evaluation. `live` and `repeat-previous` are for sentence schemes only.
-
-    Labels accepted in bulk are left out: they are the model's own guesses, perhaps unread.
-    """
+    """The shape of an evaluation. `live` and `repeat-previous` are for sentence schemes only."""
     default: list[Outcome] = []
     live: list[Outcome] = []
     truths = []
     for labelled, suggestions in pairs:
         by_unit = {each.unit: each for each in suggestions if _is_current(scheme, each)}
         units = labelled.paper.units(scheme.unit)
-        read = replace(labelled, labels=tuple(e for e in labelled.labels if e.how != "bulk"))
+        read = without_bulk(labelled)
         given = {row: e for row, e in truth(scheme, read).items() if units[row].id in by_unit}
         if given:
             truths.append(given)
@@ -63,6 +60,11 @@ def quality(scheme: Scheme, pairs: Sequence[Scored]) -> dict[str, Any]:
         "papers": len(truths),
         "models": {name: score(scheme, each) for name, each in outcomes.items()},
     }
+
+
+def without_bulk(labelled: LabelledPaper) -> LabelledPaper:
+    """Labels accepted in bulk are the model's own guesses, perhaps unread: no fair test."""
+    return replace(labelled, labels=tuple(each for each in labelled.labels if each.how != "bulk"))
 
 
 def likely_mistakes(scheme: Scheme, pairs: Sequence[Scored]) -> list[Mistake]:

@@ -13,6 +13,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "citation": ("citation", "cited", "mentions"),
     "citation-location": ("citation-place",),
     "self-citation": ("self-citation",),
+    "cited-work": ("author", "work"),
     "heading": ("heading", "subheading", "heading-word"),
     "keywords": ("keywords",),
     "title": ("title-words",),

@@ -1,7 +1,10 @@
 """When training is due, what it is told, and the record of its runs. Loads no learning library."""
 
+from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -19,15 +22,13 @@ from annotator.storage.tables.schemes import SchemeRow
 
 _SILENCE = timedelta(seconds=10)  # after this, a training's process is taken to be dead
 _RECENT_RUNS = 3
-_CURVE_STEP = 1.1  # each point of the learning curve has this many times the labels of the last
 _RETRY = timedelta(minutes=5)
 
 
 def learning_options(project: Project, session: Session, scheme: Scheme) -> Options:
     struck = session.scalars(select(StruckPhrase).filter_by(scheme=scheme.name))
-    files = sorted((project.folder / "lexicons").glob("[!.]*.toml"))
     return Options(
-        lexicons={file.name: read_text(file) for file in files},
+        lexicons={file.name: read_text(file) for file in _lexicon_files(project)},
         struck=frozenset(
             (scheme.by_id[each.label].name, each.phrase)
             for each in struck
@@ -37,9 +38,28 @@ def learning_options(project: Project, session: Session, scheme: Scheme) -> Opti
     )
 
 
+def learning_stamp(project: Project, session: Session, scheme: str) -> str:
+    """Changes with all that a training reads: the snapshot, and the project's own lexicons."""
+    checksum = 0
+    for file in _lexicon_files(project):
+        with suppress(OSError):  # the training will say which file it cannot read
+            checksum = crc32(file.read_bytes(), checksum)
+    return f"{stamp(session, scheme)}.{checksum}"
+
+
+def _lexicon_files(project: Project) -> list[Path]:
+    return sorted((project.folder / "lexicons").glob("[!.]*.toml"))
+
+
 def last_training(session: Session, scheme: str) -> Training | None:
     query = select(Training).filter_by(scheme=scheme).order_by(Training.id.desc())
     return session.scalars(query.limit(1)).first()
+
+
+def last_quality(session: Session, scheme: str) -> dict[str, Any] | None:
+    """The figures of the last run that got as far as measuring."""
+    query = select(Training.quality).filter_by(scheme=scheme).order_by(Training.id.desc())
+    return next(filter(None, session.scalars(query).all()), None)
 
 
 def is_running(training: Training | None) -> bool:
@@ -54,7 +74,9 @@ def due_schemes(project: Project, *, changed_only: bool = False) -> list[str]:
             for name in session.scalars(select(SchemeRow.name)).all()
         }
         changed = [
-            name for name, run in last.items() if not run or run.stamp != stamp(session, name)
+            name
+            for name, run in last.items()
+            if not run or run.stamp != learning_stamp(project, session, name)
         ]
         due = [name for name in changed if _has_waited(project, session, name, last[name])]
     if changed_only:
@@ -82,7 +104,7 @@ def start_training(project: Project, scheme: str, only_if_idle: bool) -> Trainin
     with project.database.write() as session:
         if only_if_idle and is_running(last_training(session, scheme)):
             return None
-        training = Training(scheme=scheme, stamp=stamp(session, scheme))
+        training = Training(scheme=scheme, stamp=learning_stamp(project, session, scheme))
         session.add(training)
         session.flush()
         _thin_history(session, scheme)
@@ -90,14 +112,13 @@ def start_training(project: Project, scheme: str, only_if_idle: bool) -> Trainin
 
 
 def _thin_history(session: Session, scheme: str) -> None:
-    """A run follows every pause, so keep only recent ones and the learning curve's points."""
+    """A run follows every pause, so keep only recent ones and the last that got furthest."""
     runs = session.scalars(select(Training).filter_by(scheme=scheme).order_by(Training.id)).all()
-    keep = {*runs[-_RECENT_RUNS:], *[run for run in runs if run.model][-1:]}
-    measured, labels = [run for run in runs if run.quality], -1
-    for run in measured:
-        if run.labels > labels * _CURVE_STEP or run is measured[-1]:
-            keep.add(run)
-            labels = run.labels
+    keep = {
+        *runs[-_RECENT_RUNS:],
+        *[run for run in runs if run.model][-1:],
+        *[run for run in runs if run.quality][-1:],
+    }
     for run in set(runs) - keep:
         if not is_running(run):
             session.delete(run)

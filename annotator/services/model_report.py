@@ -1,14 +1,14 @@
 """What the lead is told about a scheme's model, from what the learner stored."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.services.blindness import blind_papers
-from annotator.services.learner import is_running, last_training
+from annotator.services.learner import is_running, last_quality, last_training, learning_stamp
 from annotator.services.project import Project
-from annotator.services.snapshot import stamp
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.learning import StoredModel, Training
 from annotator.storage.tables.papers import PaperRow
@@ -30,7 +30,7 @@ class Acceptance:
 class ModelReport:
     last: Training | None  # it may have failed
     current: Training | None  # the one whose model is in use
-    measured: list[Training]  # those with a kappa, oldest first
+    quality: dict[str, Any] | None  # None until some unit can be scored
     training_now: bool
     behind: bool
     acceptance: Acceptance
@@ -41,13 +41,13 @@ def model_report(project: Project, lead: User, scheme: str) -> ModelReport:
     with project.database.read() as session:
         trainings = session.scalars(select(Training).filter_by(scheme=scheme).order_by(Training.id))
         good = [each for each in trainings if each.model]
-        last = last_training(session, scheme)
+        last, quality = last_training(session, scheme), last_quality(session, scheme)
         return ModelReport(
             last,
             current=good[-1] if good else None,
-            measured=[each for each in good if each.kappa is not None],
+            quality=quality if quality and quality["units"] else None,
             training_now=is_running(last),
-            behind=last is None or last.stamp != stamp(session, scheme),
+            behind=last is None or last.stamp != learning_stamp(project, session, scheme),
             acceptance=_acceptance(session, scheme),
             useful_papers=_useful_papers(session, lead, scheme),
         )

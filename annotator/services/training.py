@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 from sqlalchemy import select
@@ -20,6 +21,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.suggestion import Suggestion
+from annotator.learning.curve import learning_curve
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import Options
 from annotator.learning.review import likely_mistakes, quality
@@ -27,11 +29,17 @@ from annotator.learning.strategies import rank_papers, rank_units
 from annotator.learning.training import Model, train
 from annotator.services.faults import explain_fault
 from annotator.services.heartbeat import beating
-from annotator.services.learner import learning_options, record_training, start_training
+from annotator.services.learner import (
+    last_quality,
+    learning_options,
+    learning_stamp,
+    record_training,
+    start_training,
+)
 from annotator.services.models import store_model
 from annotator.services.project import Project
 from annotator.services.queue import QUEUE_SIZE, replace_queue
-from annotator.services.snapshot import read_snapshot, stamp
+from annotator.services.snapshot import read_snapshot
 from annotator.services.suggestions import dump_suggestions
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
@@ -40,6 +48,7 @@ from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
 _FOLDS = 5
+_CURVE_DRIFT = 0.1  # the curve is drawn again once the labels have changed by this share
 _MISTAKES_KEPT = 500
 _OPEN_FOR = timedelta(minutes=30)  # a paper counts as open this long after it was last touched
 
@@ -108,7 +117,7 @@ def _read(project: Project, training: Training) -> _Run:
         snapshot = read_snapshot(session, training.scheme)
         papers = [each for each in snapshot.papers if each.paper.units(snapshot.scheme.unit)]
         open_work = select(Assignment).filter_by(scheme=training.scheme, state="open", blind=False)
-        training.stamp = stamp(session, training.scheme)
+        training.stamp = learning_stamp(project, session, training.scheme)
         run = _Run(
             project,
             training,
@@ -152,7 +161,7 @@ def _learn(
             return
         _score(run, paper, source)
         on_progress(done, len(rest))
-    _review(run)
+    _review(run, give_way)
 
 
 def _urgent(run: _Run) -> Iterator[tuple[LabelledPaper, Source]]:
@@ -191,7 +200,7 @@ def _score(run: _Run, labelled: LabelledPaper, source: Source) -> None:
         session.merge(stored)
 
 
-def _review(run: _Run) -> None:
+def _review(run: _Run, give_way: Callable[[], bool]) -> None:
     """Quality, likely mistakes and the queue, all from guesses that saw no label of their paper."""
     scheme, strategy = run.scheme, run.project.config.learner.strategy
     pairs = [
@@ -208,7 +217,20 @@ def _review(run: _Run) -> None:
         replace_queue(session, scheme.name, useful)
         stored = session.get_one(StoredModel, scheme.name)
         stored.mistakes, stored.useful_papers = mistakes, useful_papers
-    record_training(run.project, run.training, quality=quality(scheme, pairs) | _people(run))
+    figures = quality(scheme, pairs) | _people(run)
+    folds = [model.labels_used for fold, model in run.models.items() if fold is not None]
+    figures["labels"] = round(fmean(folds or [0]))
+    figures["curve"] = _curve(run, figures["labels"], give_way)
+    record_training(run.project, run.training, quality=figures)
+
+
+def _curve(run: _Run, labels: int, give_way: Callable[[], bool]) -> dict[str, Any] | None:
+    """It costs more trainings, so the last one serves while it is near enough or labels wait."""
+    with run.project.database.read() as session:
+        last = (last_quality(session, run.scheme.name) or {}).get("curve")
+    if last and abs(last["labels"] - labels) <= _CURVE_DRIFT * labels:
+        return dict(last)
+    return learning_curve(run.scheme, run.papers, labels, _FOLDS, run.options, give_way) or last
 
 
 def _people(run: _Run) -> dict[str, Any]:

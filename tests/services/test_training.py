@@ -11,6 +11,7 @@ from annotator.services.models import load_model
 from annotator.services.suggestions import load_suggestions, suggestions_for
 from annotator.services.training import train_scheme
 from annotator.storage.tables.learning import StoredModel, Training
+from annotator.storage.tables.papers import PaperRow
 from tests.studies import add_person, bring_in_text, give_labels, run
 
 ZONES = ["BACKGROUND", "OTHER", "CONTRAST", "AIM", "BASIS", "OWN", "OWN", "BASIS"]
@@ -61,7 +62,9 @@ def test_a_duplicate_shares_its_twins_fold(project, ann):
     assign(project, [second], "ben", "zones")
     give_labels(project, ann, first, ZONES)
     train_scheme(project, "zones")
-    assert paper_for(project, ben, second, "zones")["model"] == "cues"
+    with project.database.read() as session:
+        row = session.scalars(select(PaperRow.id).filter_by(key=second)).one()
+        assert suggestions_for(session, ben.id, row, "zones").model == "cues"
 
 
 def test_a_failed_training_keeps_the_last_model_and_says_why(project, paper, ann, lead, client_of):
@@ -92,6 +95,10 @@ def test_training_is_due_once_after_labels_pause(project, paper, ann):
     assert due_schemes(eager) == []
     give_labels(project, ann, paper, ZONES)
     assert due_schemes(eager) == ["zones"]
+    run(project, "train")
+    (project.folder / "lexicons").mkdir()
+    (project.folder / "lexicons" / "ours.toml").write_text('[words]\nDATA = ["song"]', "utf-8")
+    assert sorted(due_schemes(eager)) == ["citations", "zones"]
 
 
 def test_a_run_that_gave_way_is_finished_later_and_history_stays_short(project, paper, ann):

@@ -21,6 +21,8 @@ def test_the_page_gives_quality_acceptance_and_the_annotators_agreement(project,
     assert "They kept 62% of 16 suggestions" in page
     assert '<td class="number">.47</td>' in page  # 7/15
     assert "On tits" in page
+    assert "with 0 labels</title>" in page
+    assert "Words alone" in page
 
 
 def test_a_struck_phrase_is_not_learnt_again(project, lead, paper, client_of):

@@ -27,10 +27,6 @@ class Training(Base):
     quality: Mapped[dict[str, Any] | None]
     error: Mapped[str | None]
 
-    @property
-    def kappa(self) -> float | None:
-        return self.quality["models"]["default"]["kappa"] if self.quality else None
-
 
 class StoredModel(Base):
     """A scheme's last good model, and what was found with it."""

@@ -1,6 +1,5 @@
 """The lead's pages about the model: how good it is, and the cue phrases that it learnt."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -8,7 +7,6 @@ from flask.typing import ResponseReturnValue
 
 from annotator.services.cue_phrases import list_phrases, strike
 from annotator.services.model_report import model_report
-from annotator.storage.tables.learning import Training
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import back
 from annotator.web.presenting import chosen_scheme
@@ -22,7 +20,7 @@ def index() -> str:
     scheme = chosen_scheme()
     report = model_report(project(), me(), scheme.name)
     return render_template(
-        "model/index.html", scheme=scheme, report=report, curve=_curve(report.measured)
+        "model/index.html", scheme=scheme, report=report, curve=_curve(report.quality)
     )
 
 
@@ -42,11 +40,11 @@ def strike_phrase() -> ResponseReturnValue:
     return back()
 
 
-def _curve(trainings: Sequence[Training]) -> list[dict[str, Any]]:
-    """The latest figure for each number of labels, with its share of the chart's width."""
-    by_size = {each.labels: each.kappa for each in trainings}
-    most = max(by_size, default=0) or 1
-    return [
-        {"labels": labels, "kappa": kappa, "x": labels / most}
-        for labels, kappa in sorted(by_size.items())
-    ]
+def _curve(quality: dict[str, Any] | None) -> list[dict[str, Any]]:
+    """The stored points and then the latest figure, each with its share of the chart's width."""
+    if not quality or not quality["curve"]:
+        return []
+    most = quality["labels"]
+    points = [each for each in quality["curve"]["points"] if each["labels"] < most]
+    points.append({"labels": most, "kappa": quality["models"]["default"]["kappa"]})
+    return [e | {"x": e["labels"] / max(most, 1)} for e in points if e["kappa"] is not None]

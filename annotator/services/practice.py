@@ -9,12 +9,13 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
-from annotator.domain.paper import unit_id
+from annotator.domain.paper import Unit, unit_id
 from annotator.domain.scheme import Scheme
 from annotator.services.blindness import look
 from annotator.services.project import Project
 from annotator.services.sample import load_plan
 from annotator.services.schemes import load_scheme
+from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
@@ -54,7 +55,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Answer:
-    unit: UnitRow
+    unit: Unit
     first: str
     gold: str
     explanation: str
@@ -158,9 +159,10 @@ def marked(project: Project, user: User, assignment_id: int) -> Marked:
         first = _first_answers(session, scheme.name, [assignment])[assignment.id]
         names = {label.id: label.name for label in scheme.labels}
         units = select(UnitRow).filter_by(paper_id=assignment.paper_id).order_by(UnitRow.position)
+        in_paper = load_paper(session, assignment.paper_id).units_by_id
         answers = [
             Answer(
-                unit,
+                in_paper[unit.key],
                 names.get(first[unit.id], first[unit.id]),
                 names[key.label],
                 key.explanation,
@@ -180,7 +182,7 @@ def feedback(project: Project, user: User, assignment_id: int) -> dict[str, Any]
     sheet = marked(project, user, assignment_id)
     return {
         "units": {
-            unit_id(sheet.assignment.paper.key, each.unit.key): {
+            unit_id(sheet.assignment.paper.key, each.unit.id): {
                 "first": each.first,
                 "gold": each.gold,
                 "right": each.first == each.gold,

@@ -8,7 +8,9 @@ from sqlalchemy import update
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.services import stages
+from annotator.services.assignments import assign
 from annotator.services.dashboard import read_dashboard
+from annotator.services.decisions import decide
 from annotator.services.discussion import may_discuss, open_discussion
 from annotator.services.operations import save_operations
 from annotator.services.practice import feedback
@@ -66,6 +68,16 @@ def test_practice_gives_away_only_what_was_answered_and_scores_first_answers(pro
     assert (score["right"], score["total"], score["finished"]) == (7, 8, True)
     with pytest.raises(NotFoundError):
         feedback(project, add_person(project, "other"), practice.id)
+
+
+def test_the_score_shows_a_wrong_citation_in_its_sentence(project, lead, ann, paper, client_of):
+    stages.set_purpose(project, [paper], "practice")
+    decide(project, lead, "citations", f"{paper}/c2", "PUse", reason="They use it unchanged.")
+    assign(project, [paper], "ann", "citations")
+    give_labels(project, ann, paper, {"c2": "Neut"}, "citations")
+    page = client_of("ann").get(f"/practice/{work_of(project, ann)[0].id}").text
+    for words in ("0 of 1 right", "We use the detector", "For Okafor (2019)", "use it unchanged"):
+        assert words in page
 
 
 def test_practice_counts_in_nothing_else(project, lead, ann, ben):

@@ -7,6 +7,7 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,16 +19,17 @@ from annotator.importers.batch import read_file
 from annotator.services.opening import create_project
 from benchmarks.commands import measured
 from benchmarks.pdf import papers_folder
-from tests.importers.pdf.printing import Page, columns, printed, prose, running
+
+SHUFFLED = list(permutations(range(1, 5)))  # orders of a PDF's second to fifth pages
+LEAST_PAGES = 8  # so that those hold running text
 
 
 def write_copy(source: Path, folder: Path, number: int) -> None:
-    """With some text of its own, since the same content again would not be stored."""
+    """With its text changed a little, since the same content again would not be stored."""
     target = folder / f"{number}-{source.name}"
     if source.suffix == ".pdf":
-        document = pdfium.PdfDocument(source)
-        page = pdfium.PdfDocument(printed(running(prose(2, seed=number)), Page(columns(1))))
-        document.import_pages(page, index=2)
+        document, pages = pdfium.PdfDocument.new(), pdfium.PdfDocument(source)
+        document.import_pages(pages, [0, *SHUFFLED[number], *range(5, len(pages))])
         document.save(target)
     else:
         added = f"<body><p>This is copy {number}.</p>".encode()
@@ -74,7 +76,8 @@ def versions(twins: Sequence[tuple[Path, Path]]) -> None:
 
 def report(quick: bool) -> None:
     pdfs, jats = (sorted((papers_folder() / name).iterdir()) for name in ("pdf", "jats"))
-    scale("PDF", pdfs[:3] if quick else pdfs, 1)
+    long = [each for each in pdfs if len(pdfium.PdfDocument(each)) >= LEAST_PAGES]
+    scale("PDF", long[:3] if quick else long, 1)
     scale("JATS", jats[:3] if quick else jats, 1 if quick else 5)
     versions([(one, other) for one in pdfs for other in jats if one.stem == other.stem])
 

@@ -97,19 +97,21 @@ def _remarks(paper: dict[str, Any]) -> str:
 @json_option
 def inspect(path: Path, as_json: bool) -> None:
     """Show how a paper is read. With several papers in FILE, the JSON is a list."""
-    papers = []
+    papers, refusals = [], []
     for reading in read_paths([path]):
         if reading.error:
-            raise UserError(f"{reading.name}: {reading.error}")
+            refusals.append(f"{reading.name}: {reading.error}")
         for document in reading.documents:
             papers.append(document.paper)
             for warning in document.warnings:
                 warn(f"{document.paper.id}: {warning}")
-    if as_json:
+    if as_json and papers:
         print_json(paper_json(papers[0]) if len(papers) == 1 else list(map(paper_json, papers)))
     else:
         for paper in papers:
             _print_paper(paper)
+    if refusals:
+        raise UserError("\n".join(refusals))
 
 
 def _print_paper(paper: Paper) -> None:

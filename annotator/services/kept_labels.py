@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -106,7 +107,7 @@ def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, K
         .join_from(Decision, UnitRow)
         .where(Decision.paper_id == paper_id, Decision.current)
     )
-    rows = [
+    rows: list[Any] = [
         *session.execute(given),
         *((key, f"Gold, {basis}", None, *rest) for key, basis, *rest in session.execute(gold)),
     ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from functools import partial
 
 from sqlalchemy import ColumnElement, delete, func, select, update
@@ -158,7 +158,7 @@ def _restate(session: Session, labels: Sequence[tuple[Event, int, Evidence | Non
     by_assignment: dict[int, dict[int, Change]] = defaultdict(dict)
     for event, unit, evidence in labels:
         said = {each.name: getattr(event, each.name) for each in fields(Change)}
-        by_assignment[event.assignment_id][unit] = Change(**said | {"evidence": evidence})
+        by_assignment[event.assignment_id][unit] = replace(Change(**said), evidence=evidence)
     times = {(event.assignment_id, unit): event.at for event, unit, _ in labels}
     for assignment_id, changes in by_assignment.items():
         assignment = session.get_one(Assignment, assignment_id)

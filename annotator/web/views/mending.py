@@ -4,26 +4,31 @@ from typing import Any
 
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
+from pydantic import BaseModel
 
 from annotator.domain.errors import UserError
 from annotator.services.kept_labels import list_for_review, move_uncontested, review, uncontested
 from annotator.services.mending import answer_request, list_requests, mend, own_mends
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
+from annotator.web.bodies import json_body
 from annotator.web.presenting import counted
 
 blueprint = Blueprint("mending", __name__)
+
+
+class _Mend(BaseModel):
+    paper: str
+    edit: dict[str, Any]
+    note: str | None = None
 
 
 @blueprint.post("/api/v1/mends")
 @members
 def change() -> dict[str, Any]:
     """Mend a paper, or propose or report a change where the lead has to decide."""
-    body = request.get_json(force=True, silent=True)
-    match body:
-        case {"paper": str(key), "edit": edit} if isinstance(body.get("note") or "", str):
-            return mend(project(), me(), key, edit, body.get("note") or "")
-    raise UserError('Send JSON of the form {"paper": "...", "edit": {...}, "note": "..."}.')
+    body = json_body(_Mend)
+    return mend(project(), me(), body.paper, body.edit, body.note or "")
 
 
 @blueprint.get("/api/v1/mends")

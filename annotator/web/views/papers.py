@@ -29,7 +29,7 @@ _MODES = {"blind": True, "assisted": False}
 @blueprint.get("")
 @leads
 def index() -> str:
-    view = next((each for each in get_args(View) if each == request.args.get("view")), "all")
+    view: View = next((each for each in get_args(View) if each == request.args.get("view")), "all")
     words, page = request.args.get("q", ""), max(request.args.get("page", 1, type=int), 1)
     return render_template(
         "papers/index.html",

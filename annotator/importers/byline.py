@@ -4,12 +4,12 @@ import re
 
 from annotator.importers.draft import Block
 
-_MARKS = re.compile(r"\([^()]*\)|\d(?:st|nd|rd|th)\b|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉]+")
+_MARKS = re.compile(r"\([^()]*\)|\d(?:st|nd|rd|th)\b|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉\[\]]+")
 _DEGREE = re.compile(r"(Ph\.?D|M\.?D|M\.?Sc|B\.?Sc|MPH|Jr|Sr|II|III|IEEE|.*Member|Fellow)\.?|[a-z]")
 _PLACE = re.compile(
     r"\b(universi|institut|departm|dept|school|college|laborator|labs?\b|cent(er|re)\b|faculty"
     r"|research|hospital|academy|division|corporation|inc\b|ltd\b|gmbh|sciences?\b|street\b"
-    r"|united\b|correspond|abstract|keywords|running|submitted|draft|version)",
+    r"|united\b|group\b|correspond|abstract|keywords|running|submitted|draft|version)",
     re.IGNORECASE,
 )
 _PARTICLE = re.compile(r"van|von|de[rnl]?|della|d[aiou]s?|l[ae]|te[rn]|bin|[ae]l|zu|y|(d'|al-)\w+")
@@ -20,7 +20,15 @@ def names_in(line: str) -> tuple[str, ...]:
     parts = re.split(r"[,;&·•]|\band\b", _MARKS.sub(",", re.sub(r"^\s*[Bb]y ", "", line[:5_000])))
     names = [" ".join(part.split()) for part in parts]
     names = [name for name in names if name.strip(".") and not _DEGREE.fullmatch(name)]
-    return tuple(names) if all(map(is_name, names)) else ()
+    return tuple(_divided(names)) if all(map(is_name, names)) else ()
+
+
+def _divided(names: list[str]) -> list[str]:
+    """Three names that stood side by side on the page may have nothing between them."""
+    words = names[0].split() if len(names) == 1 else []
+    if len(words) == 6 and all(word.istitle() and word.isalpha() for word in words):
+        return [" ".join(words[at : at + 2]) for at in (0, 2, 4)]
+    return names
 
 
 def unraised(block: Block, filler: str = ",") -> str:

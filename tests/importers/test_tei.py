@@ -64,3 +64,8 @@ def test_a_numbered_range_is_filled():
 def test_a_header_alone_is_refused():
     with pytest.raises(UserError, match="full-text"):
         tei.read(Source("p.tei.xml", "p", b"<TEI><teiHeader/></TEI>"))
+
+
+def test_raised_numbers_that_grobid_missed_are_found():
+    paper = read(f"<p>Moths {ref('1', '#b0')} fly with bats 2,3 , as in table 2 . We saw 3.</p>")
+    assert cited(paper) == [("1", "r1"), ("2", "r2"), ("3", "r3")]

@@ -90,3 +90,15 @@ def test_captions_are_shown_and_an_appendix_follows_the_references():
 def test_what_is_not_text_is_refused(data):
     with pytest.raises(UserError, match="text"):
         read(data)
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "Anna Müller[†]\nUniversity of Ely\n\nYan Wu\nMoth Group\n\nSu Kim\nsu@x.example",
+        "Anna Müller Yan Wu Su Kim\n\nMoths and Bats Group",
+    ],
+)
+def test_authors_over_their_addresses_or_side_by_side(byline):
+    paper = read("\n\n".join([PARTS[0], byline, *PARTS[2:]]).encode())
+    assert paper.authors == ("Anna Müller", "Yan Wu", "Su Kim")

@@ -1,6 +1,8 @@
 """Reading the TEI that GROBID makes from a PDF."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
 from annotator.domain.document import Document
@@ -10,11 +12,15 @@ from annotator.importers.assemble import assemble
 from annotator.importers.citations.headings import heading_level, section_kind
 from annotator.importers.citations.references import entry_text, year_in
 from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
+from annotator.importers.lexicon import INNER_ABBREVIATIONS, LETTERED
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml, text_of
 
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _SHOWN = ("figure", "note", "formula")
+_SET_APART = re.compile(
+    r"\b(?P<word>[a-z]{3,30}) (?P<numbers>\d{1,3}(?:[,–-]\d{1,3}){0,20})(?= [,.;:](?:\s|$))"
+)
 
 
 def read(source: Source) -> list[Document]:
@@ -78,13 +84,23 @@ def _division(parent: Element, level: int, kind: SectionKind) -> Iterator[Headin
         elif child.tag in ("p", "item", "ab", "quote"):
             writer, shown = BlockWriter(), list[Element]()
             _write(child, writer, shown)
-            yield writer.take()
+            yield _with_lost_superscripts(writer.take())
             for element in shown:
                 yield from _shown(element)
         elif child.tag == "list":
             yield from _division(child, level, kind)
         elif child.tag in _SHOWN:
             yield from _shown(child)
+
+
+def _with_lost_superscripts(block: Block) -> Block:
+    """Raised numbers that GROBID did not mark keep a space on both sides: "in moths 2,8 ."."""
+    lost = [
+        match.span("numbers")
+        for match in _SET_APART.finditer(block.text)
+        if match["word"] not in LETTERED and match["word"] not in INNER_ABBREVIATIONS
+    ]
+    return replace(block, raised=(*block.raised, *lost))
 
 
 def _write(element: Element, writer: BlockWriter, shown: list[Element]) -> None:

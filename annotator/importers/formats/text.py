@@ -54,6 +54,13 @@ def read(source: Source) -> list[Document]:
     width = _wrapping_width(lines)
     title, authors, start = _front(lines, width)
     end = _end_of_title_page(lines, start) if title else start
+    if authors and not lines[start].opens:  # each author heads an address
+        authors += tuple(
+            name
+            for line, below in pairwise(lines[start:end])
+            if line.opens and not below.opens
+            for name in _people(line.text)
+        )
     content, listed = _content(lines[end:], width, Vocabulary(line.text for line in lines))
     addresses = Block(" ".join(line.text for line in lines[start:end]), "footnote")
     years = (year_in(line.text) for line in lines[start:end] if len(line.text.split()) <= 4)

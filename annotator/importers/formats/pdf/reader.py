@@ -43,9 +43,7 @@ def read_draft(source: Source) -> Draft:
     heads = [line for lines in printed.pages[:4] for line in lines if line not in kept]
     parts = assign_roles(rest, body)
     remove_note_marks([*(Part("text", passage) for passage in front.abstract), *parts])
-    text = {
-        line for part in parts if part.role in ("text", "example") for line in part.passage.lines
-    }
+    text = {line for part in parts if part.role == "text" for line in part.passage.lines}
     text |= {line for entry in entries for line in entry.lines}
     text |= {line for passage in front.abstract for line in passage.lines}
     imprint = [line for line in printed.pages[0] if line not in text] + heads

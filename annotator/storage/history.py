@@ -30,6 +30,16 @@ class Change:
     guideline: int | None = None
 
 
+# What `Assignment.labelled` must equal.
+LABELLED = (
+    select(func.count())
+    .select_from(CurrentLabel)
+    .join(UnitRow)
+    .where(CurrentLabel.assignment_id == Assignment.id)
+    .where(CurrentLabel.label.is_not(None), ~UnitRow.retired)
+    .scalar_subquery()
+)
+
 _THIS_LABEL = (CurrentLabel.assignment_id == bindparam("assignment")) & (
     CurrentLabel.unit_id == bindparam("unit")
 )
@@ -88,14 +98,6 @@ def evidence_from(stored: Mapping[str, Any] | None) -> Evidence | None:
 
 def recount(session: Session, paper_id: int) -> None:
     """Bring the progress of a paper's assignments up to date after its units changed."""
-    labelled = (
-        select(func.count())
-        .select_from(CurrentLabel)
-        .join(UnitRow)
-        .where(CurrentLabel.assignment_id == Assignment.id)
-        .where(CurrentLabel.label.is_not(None), ~UnitRow.retired)
-        .scalar_subquery()
-    )
     session.execute(
-        update(Assignment).where(Assignment.paper_id == paper_id).values(labelled=labelled)
+        update(Assignment).where(Assignment.paper_id == paper_id).values(labelled=LABELLED)
     )

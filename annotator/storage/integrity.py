@@ -2,9 +2,9 @@
 
 from sqlalchemy import Connection, func, inspect, select, union_all
 
+from annotator.storage.history import LABELLED
 from annotator.storage.tables.base import all_tables
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
-from annotator.storage.tables.papers import UnitRow
 
 
 def file_damage(connection: Connection) -> list[str]:
@@ -46,18 +46,10 @@ def history_mismatches(connection: Connection) -> list[str]:
         select(replayed.except_(current).subquery()), select(current.except_(replayed).subquery())
     ).subquery()
     units = select(odd.c.assignment_id, odd.c.unit_id).distinct().subquery()
-    counted = (
-        select(func.count())
-        .select_from(CurrentLabel)
-        .join(UnitRow)
-        .where(CurrentLabel.assignment_id == Assignment.id)
-        .where(CurrentLabel.label.is_not(None), ~UnitRow.retired)
-        .scalar_subquery()
-    )
     queries = {
         "Current labels that differ from their history": select(func.count()).select_from(units),
         "Assignments whose progress differs from their labels": select(
             func.count(Assignment.id)
-        ).where(Assignment.labelled != counted),
+        ).where(Assignment.labelled != LABELLED),
     }
     return [f"{what}: {n:,}." for what, query in queries.items() if (n := connection.scalar(query))]

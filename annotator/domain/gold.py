@@ -1,6 +1,5 @@
 """Deciding each unit's final label from what people said."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -52,7 +51,9 @@ def settle(paper: LabelledPaper, rule: Collection[Basis] = DEFAULT_RULE) -> Sett
 
 def _agreed(unit: str, labels: Sequence[Label]) -> Gold | None:
     """The label of more than half of the annotators, so never one side of a tie."""
-    name, count = Counter(label.label for label in labels).most_common(1)[0]
+    given = sorted([label.label for label in labels])
+    name = given[len(given) // 2]  # a label of more than half of them stands in the middle
+    count = given.count(name)
     if count * 2 <= len(labels):
         return None
     basis: Basis = "majority" if count < len(labels) else "single" if count == 1 else "unanimous"

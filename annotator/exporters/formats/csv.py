@@ -1,7 +1,8 @@
 """CSV as in RFC 4180, in UTF-8, with no cell that a spreadsheet would run as a formula."""
 
-from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
+from operator import call
 from typing import IO
 
 from annotator.domain.cells import protect
@@ -10,16 +11,12 @@ from annotator.exporters.rows import Table
 
 
 def write(table: Table, file: IO[bytes]) -> None:
-    file.write(_line(table.columns))
-    file.writelines(_line(row.values()) for row in table.rows)
+    # Most cells repeat one just above, so this is several times quicker than the `csv` module.
+    columns = [lru_cache(32)(_cell) for _ in table.columns]
+    for values in chain([table.columns], map(dict.values, table.rows)):
+        file.write(b",".join(map(call, columns, values)) + b"\r\n")
 
 
-def _line(values: Iterable[Value]) -> bytes:
-    return b",".join(map(_cell, values)) + b"\r\n"
-
-
-# Most cells repeat the row above, so this is twice as quick as the `csv` module.
-@lru_cache(maxsize=512, typed=True)
 def _cell(value: Value) -> bytes:
     if not isinstance(value, str):
         return b"" if value is None else str(value).lower().encode()

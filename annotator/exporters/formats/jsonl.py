@@ -23,11 +23,11 @@ _BLOCK = 1 << 20
 def write(table: Table, file: IO[bytes]) -> None:
     empty, telling = set(table.columns), []
     with tempfile.TemporaryFile() as scratch:
-        for _, rows in groupby(table.rows, lambda row: row.get("document")):
+        for _, run in groupby(table.rows, lambda row: row.get("document")):
             start, unfilled = scratch.tell(), len(empty)
-            for row in rows:
-                scratch.write(_line(row))
-                empty = {name for name in empty if row[name] is None}
+            rows = list(run)
+            scratch.writelines(map(_line, rows))
+            empty = {name for name in empty if all(row[name] is None for row in rows)}
             if len(empty) < unfilled:
                 telling.append((start, scratch.tell()))
         first = telling if telling and telling[-1][1] > SAMPLED_BYTES else []

@@ -13,11 +13,13 @@ from annotator.learning.context import after, before, context, surroundings
 from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
 from annotator.learning.linear import Linear, Vocabulary, cross_fit, fit_linear, learn_vocabulary
+from annotator.learning.scores import Outcome, score
 from annotator.learning.stack import Recipe, Stack, calibrating_power, fit_stack, normalised
 
 INNER_FOLDS = 4
 SHARPNESS = 3.0  # turns the first stage's margins into log-odds
-HALF_TRUST = 80  # labels at which the first stage counts as much as the cues
+HALF_TRUST = 80  # labels at which the first stage counts as much as cues that are of no use
+CUES_WORTH = 13  # papers more, times the square of the cues' agreement with the labels
 STACK_FROM, STACK_FULL = 300, 4_000  # labels between which the second stage takes over
 MAX_STACK_SHARE = 0.9
 EVIDENCE_SCALE = 0.4
@@ -25,9 +27,12 @@ AROUND_SCALE = 0.4
 PREVIOUS_SCALE = 0.7
 STICKINESS = 10  # the odds that a sentence keeps the label before it, until labels tell us
 SMOOTHING = 0.8
+# Powers that flatten probabilities where evidence overlaps: a sentence's own with its neighbours',
+# and both with the label before.
+WITH_NEIGHBOURS, WITH_PREVIOUS = 0.8, 0.8
 
 SENTENCES = Recipe(cost=0.003, trees=40, tilt=0.33)
-CITATIONS = Recipe(cost=0.03, trees=40, tilt=0.4)
+CITATIONS = Recipe(cost=0.03, trees=40, tilt=0.7)
 LIVE = Recipe(cost=0.02, trees=20, tilt=0.1)
 
 
@@ -92,11 +97,12 @@ def chances_from(inputs: Inputs, odds: Floats) -> Floats:
     if inputs.in_context:
         alone, section = softmax(odds, axis=1), inputs.batch.section
         odds = odds + SMOOTHING * (before(alone, section, 0.6) + after(alone, section, 0.6))
+        odds = WITH_NEIGHBOURS * odds
     return np.asarray(softmax(odds, axis=1))
 
 
 def following(chances: Floats, transitions: Floats) -> Floats:
-    return normalised(chances[None] * transitions[:, None])
+    return normalised(chances[None] ** WITH_PREVIOUS * transitions[:, None])
 
 
 def assumed_transitions(labels: int) -> Floats:
@@ -107,12 +113,12 @@ def fit_classifier(
     scheme: Scheme, inputs: Inputs, targets: Targets, groups: Sequence[str], seed: int, live: bool
 ) -> Classifier:
     """`groups` has the group of each of the batch's papers."""
-    labels, amount = len(scheme.labels), float(targets.weights.sum())
+    labels = len(scheme.labels)
     vocabulary = learn_vocabulary(inputs.batch, targets)
     rows = vocabulary.encode(inputs.batch, inputs.extra)
     previous = previous_labels(inputs.batch, targets)
     pairs = targets.where(previous[targets.rows] >= 0)
-    trust = amount / (amount + HALF_TRUST)
+    trust = _trust(scheme, inputs, targets)
     transitions = _transitions(previous, pairs, labels)
     if not _stack_share(targets):
         return Classifier(vocabulary, fit_linear(rows, targets, labels, seed), trust, transitions)
@@ -120,12 +126,13 @@ def fit_classifier(
     linear, scores = cross_fit(rows, targets, folds, labels, seed)
     seen = _stack_inputs(inputs, scores)
     stack = fit_stack(seen, targets, labels, SENTENCES if inputs.in_context else CITATIONS, seed)
-    share = _stack_share(targets)
+    share = trust * _stack_share(targets)
     # The trees know their examples by heart, so only the regression speaks for the second stage.
     rehearsal = _mixed(
         _first_stage(inputs, scores, trust), stack.probabilities(seen, trees=False), share
     )
-    power = calibrating_power(rehearsal, targets)
+    # Calibration comes in gradually too: a few hundred labels from the queue are all hard cases.
+    power = calibrating_power(rehearsal, targets) ** min(2 * share, 1)
     live_stages = _fit_live(rows, seen, previous, pairs, folds, labels, seed) if live else None
     return Classifier(vocabulary, linear, trust, transitions, stack, share, power, live_stages)
 
@@ -149,6 +156,15 @@ def _fit_live(
     return Live(
         linear, fit_stack(_live_inputs(seen, scores, flags), pairs, labels, LIVE, seed), share
     )
+
+
+def _trust(scheme: Scheme, inputs: Inputs, targets: Targets) -> float:
+    """Good cues beat a model of a few papers, so the better they fit, the later they hand over."""
+    guessed = chances_from(inputs, inputs.cues)[targets.rows].argmax(axis=1)
+    kappa = score(scheme, list(map(Outcome, targets.labels, guessed)))["kappa"] or 0
+    amount = targets.weights.sum()
+    a_paper = amount / len(np.unique(inputs.batch.paper[targets.rows]))
+    return float(amount / (amount + HALF_TRUST + CUES_WORTH * a_paper * max(kappa, 0) ** 2))
 
 
 def _first_stage(inputs: Inputs, scores: Floats, trust: float) -> Floats:

@@ -38,7 +38,7 @@ def test_cues_give_zones_with_reasons_before_any_label():
     model = train(ZONES, ())
     suggestions = model.suggest(PAPER)
     assert model.name == "cues"
-    assert [guessed(model, PAPER)[row] for row in (1, 3, 5)] == ["OTHER", "AIM", "OWN"]
+    assert [guessed(model, PAPER)[row] for row in (1, 3, 4, 5)] == ["OTHER", "AIM", "BASIS", "OWN"]
     assert "“Here we test”" in suggestions[3].reasons["AIM"]
     assert all(e.guesses[0].confidence >= e.guesses[1].confidence > 0 for e in suggestions)
 
@@ -131,3 +131,13 @@ def test_evidence_becomes_a_cue_phrase_unless_it_is_struck_out():
 
 def test_a_paper_with_nothing_to_label_has_no_suggestions():
     assert train(CITATIONS, ()).suggest(coloured("one").paper) == ()
+
+
+def test_cues_that_fit_the_labels_hand_over_later_than_cues_that_do_not():
+    papers = [small_paper(name) for name in ("larks", "tits", "rooks", "jays")]
+    fitting = guessed(train(ZONES, ()), PAPER)
+
+    def trust(labels):
+        return train(ZONES, [with_gold(each, labels) for each in papers]).classifier.trust
+
+    assert trust(fitting) < trust(fitting[::-1]) / 1.5

@@ -62,7 +62,6 @@ def open_desk(
             "scheme": load_scheme(session, assignment.scheme).model_dump(mode="json"),
             "last": unit_id(key, last.key) if last else None,
             "queue": _batch(session, user, assignment) if from_queue else None,
-            "assisted": is_assisted(session, assignment),
             "original": has_original(session, assignment.paper_id),
             "news": _news(session, assignment, 0),
         } | _mended(session, assignment)
@@ -116,6 +115,7 @@ def _news(session: Session, assignment: Assignment, after_event: int) -> dict[st
         "event": session.scalar(last_event) or 0,
         "questions": questions_json(session, assignment),
         "parked": parked_json(session, assignment),
+        "assisted": is_assisted(session, assignment),
         "suggestions_version": suggestions_version(allowed_suggestions(session, assignment)),
         "unread": unread(session, assignment.user, assignment.scheme),
     }

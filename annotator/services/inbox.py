@@ -15,7 +15,7 @@ from annotator.storage.tables.labels import Assignment, CurrentLabel
 from annotator.storage.tables.people import User
 from annotator.storage.tables.questions import UnitQuestion
 
-_ANSWERED_SHOWN = 50
+_SHOWN = 50
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def read_inbox(project: Project, lead: User) -> Inbox:
         answered = session.scalars(
             questions.where(UnitQuestion.answer.is_not(None))
             .order_by(UnitQuestion.answered_at.desc())
-            .limit(_ANSWERED_SHOWN)
+            .limit(_SHOWN)
         ).all()
         parked = waiting(session)
         handed_in = (
@@ -68,7 +68,9 @@ def read_inbox(project: Project, lead: User) -> Inbox:
             open=[asked(each) for each in unanswered if may_see(each.assignment)],
             answered=[asked(each) for each in answered if may_see(each.assignment)],
             parked=[each for each in parked if may_see(each.assignment)],
-            handed_in=list(session.scalars(handed_in.order_by(Assignment.handed_in_at.desc()))),
+            handed_in=list(
+                session.scalars(handed_in.order_by(Assignment.handed_in_at.desc()).limit(_SHOWN))
+            ),
             hidden=sum(not may_see(each.assignment) for each in unanswered)
             + sum(not may_see(each.assignment) for each in parked),
         )

@@ -31,6 +31,7 @@ export function handInCommands({ cursor, labels }, news, outbox) {
     const unsure = units.filter((unit) => labels.get(unit).unsure);
     let summary = `${unlabelled.length ? `${counted(unlabelled.length, kind)} of ${units.length} would stay unlabelled` : `Every ${kind} has a label`}.`;
     summary += " Once the paper is handed in, only the lead can reopen it.";
+    if (news.latest.parked.length) summary += " The labels that you have not placed go to the lead.";
     if (incomplete.length) summary = `Give evidence for ${counted(incomplete.length, "label")} first. Choose one to go there.`;
     byId("hand-in-summary").textContent = summary;
     fill(byId("left"), list("Incomplete", incomplete), list("Unlabelled", unlabelled), list("Unsure", unsure));

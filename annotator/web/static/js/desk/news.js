@@ -40,7 +40,7 @@ export class News {
   start() {
     const poll = () => document.hidden || this.refresh();
     setInterval(() => {
-      const eager = this.#outdated || (byId("suggestion") && !this.latest.suggestions_version && performance.now() < EAGER_FOR);
+      const eager = this.#outdated || (this.latest.assisted && !this.latest.suggestions_version && performance.now() < EAGER_FOR);
       if (eager || performance.now() - this.#asked >= INTERVAL) poll();
     }, EAGER_INTERVAL);
     for (const name of ["focus", "online", "visibilitychange"]) addEventListener(name, poll);
@@ -104,7 +104,7 @@ export class News {
       (differs((each) => each.revision) && "The paper's text was mended.") ||
       (differs((each) => each.scheme_version) && "The lead changed the labels.") ||
       (differs((each) => each.guideline_version) && "The lead changed the guideline.") ||
-      (differs((each) => each.assignment.blind) && "The lead changed how this paper is labelled.");
+      (differs((each) => each.assisted) && `Suggestions are now ${news.assisted ? "on" : "off"} for this paper.`);
     if (!what) return;
     this.#outdated = true;
     notice("reload", `${what} This page catches up when you pause.`, "", button("plain", () => location.reload(), "Catch up now"));

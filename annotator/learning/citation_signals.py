@@ -43,7 +43,7 @@ def describe_citations(
         analysis = analyses[unit.position]
         around = Description(set(places[unit.position].signals))
         _describe_neighbours(around, paper, unit, analyses, lexicon)
-        by_id = {}
+        by_id: dict[str, Description] = {}
         for index, token in enumerate(analysis.tokens):
             if token.citations:
                 shared = _describe_target(around, unit.position, analysis, index)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.gold import GOLD_RULES, settle, votes
-from annotator.domain.label import Label
+from annotator.domain.label import Gold, Label
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
@@ -85,7 +85,7 @@ def _examples_by_unit(scheme: Scheme, labelled: LabelledPaper) -> list[list[Exam
         if gold is None and not labels:
             continue
         weights = {gold.label: GOLD_WEIGHT} if gold else _shares(labels)
-        said = [*labels, gold] if gold else labels
+        said: Sequence[Label | Gold] = [*labels, gold] if gold else labels
         examples = [
             Example(
                 row,

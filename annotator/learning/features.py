@@ -66,7 +66,7 @@ def signal_column(signal: str) -> int:
 
 
 def _key(paper: Paper, kind: UnitKind, lexicon: Lexicon, groups: frozenset[str]) -> object:
-    return paper.title, paper.sections, kind, lexicon, groups
+    return paper.title, paper.sections, paper.references, kind, lexicon, groups
 
 
 @cached(

@@ -15,6 +15,7 @@ from annotator.domain.paper import UnitKind
 from annotator.domain.scheme import Scheme
 from annotator.domain.toml_file import Table, nearest, parse_toml
 from annotator.learning.grammar import Grammar, PatternError
+from annotator.learning.signals import GROUPS
 
 Patterns = dict[str, tuple[str, ...]]
 Role = Mapping[str, float]  # the weight of each condition: signals joined by spaces
@@ -79,6 +80,11 @@ def _compile(
     sources = [*shipped_files().items()]
     sources += [(name, parse_toml(text, LexiconFile, name)) for name, text in own]
     sets = {name for _, source in sources for name in (*source.words, *source.actions)}
+    named = {
+        "phrase": [name for _, source in sources for name in source.phrases],
+        "agent": ["none", *(name for _, source in sources for name in source.agents)],
+        "heading": ["none", "other", *(name for _, source in sources for name in source.headings)],
+    }
     grammar = Grammar()
     roles: dict[str, dict[str, float]] = defaultdict(dict)
     for file, source in sources:
@@ -95,6 +101,7 @@ def _compile(
         for name, patterns in source.actions.items():
             _add(grammar, f"@{name}", patterns, sets, file)
         for name, weights in source.roles.get(unit, {}).items():
+            _check_conditions(weights, named, file)
             roles[name] |= weights
     for label, patterns in cues:
         name = cue_role(label)
@@ -106,6 +113,17 @@ def _compile(
         )
     headings = dict.fromkeys(name for _, source in sources for name in source.headings)
     return Lexicon(grammar, tuple(headings), dict(roles))
+
+
+def _check_conditions(conditions: Iterable[str], named: Mapping[str, list[str]], file: str) -> None:
+    """A misspelt signal would never hold, and nobody would be told."""
+    kinds = [kind for group in GROUPS.values() for kind in group]
+    for signal in (each.lstrip("!") for condition in conditions for each in condition.split()):
+        kind, _, value = signal.partition("=")
+        if signal != "always" and kind not in kinds:
+            raise UserError(f"{file}: there is no signal “{signal}”. {nearest(kind, kinds)}")
+        if kind in named and value not in named[kind]:
+            raise UserError(f"{file}: there is no {kind} “{value}”. {nearest(value, named[kind])}")
 
 
 def _add(

@@ -62,12 +62,20 @@ def explain(
         parts = [FACTS[each] for each in facts[:MAX_FACTS]]
         if clue:
             sentence = paper.sentences[clue.position].sentence
-            text = sentence.text[clue.start : clue.end]
-            explanation.evidence[label] = Evidence(text, sentence.id, clue.start, clue.end)
+            text = _with_closing_bracket(sentence.text, clue)
+            end = clue.start + len(text)
+            explanation.evidence[label] = Evidence(text, sentence.id, clue.start, end)
             parts.insert(0, f"“{text}”" if len(text) <= MAX_QUOTE else f"“{text[:MAX_QUOTE]}…”")
         if parts:
             explanation.reasons[label] = ", ".join(parts)
     return explanation
+
+
+def _with_closing_bracket(sentence: str, clue: Clue) -> str:
+    """A citation's span may stop short of the bracket that the clue's words have opened."""
+    text, following = sentence[clue.start : clue.end], sentence[clue.end : clue.end + 1]
+    opening = {")": "(", "]": "["}.get(following)
+    return text + following if opening and text.count(opening) > text.count(following) else text
 
 
 def _taught(paper: Paper, features: Features, row: int, cues: EvidenceCues) -> dict[int, Clue]:

@@ -1,6 +1,7 @@
 """How well guesses match labels: accuracy, K, macro-F, confusion and calibration."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ def score(
         accuracy = float(right.sum() / len(outcomes))
         chance = float((((given + guessed) / (2 * len(outcomes))) ** 2).sum())
         kappa = (accuracy - chance) / (1 - chance) if len(labels) > 1 else None
-        macro_f = sum(label["f"] for label in labels.values()) / len(labels)
+        macro_f = fmean(label["f"] or 0 for label in labels.values())
     return {
         "accuracy": accuracy,
         "kappa": kappa,

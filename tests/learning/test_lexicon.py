@@ -53,6 +53,8 @@ def test_a_project_writes_a_role_for_its_own_label():
         ('[phrases]\nX = ["very?"]', "no word at all"),
         ('[phrases]\nX = ["a|"]', "empty choice"),
         ('[phrases]\nX = ["a ... b ... c ... d ... e ... f"]', "Split it"),
+        ('[roles.sentence.x]\n"phrase=FUTUR" = 1', "FUTURE"),
+        ('[roles.sentence.x]\n"!headng=method" = 1', "heading"),
         ('[phrase]\nX = ["a"]', "phrases"),
     ],
 )

@@ -141,3 +141,9 @@ def test_cues_that_fit_the_labels_hand_over_later_than_cues_that_do_not():
         return train(ZONES, [with_gold(each, labels) for each in papers]).classifier.trust
 
     assert trust(fitting) < trust(fitting[::-1]) / 1.5
+
+
+def test_a_procedure_after_a_citation_is_still_the_authors_own():
+    methods = ["Varga (2016) describes a buffer.", "The pellet was dissolved and incubated."]
+    paper = small_paper("cells", [["Cells divide."], methods])
+    assert guessed(train(ZONES, ()), paper)[-1] == "OWN"

@@ -302,3 +302,12 @@ def test_a_quotation_in_smaller_type_is_text_with_its_citation():
     document = paper(*story, heading("References"), *hanging(listed()))
     assert body(document) == [*flat(PARAGRAPHS[:2]), quoted, *flat(PARAGRAPHS[2:4])]
     assert cited(document) == [("Bell & Roy, 2002", "Bell")]
+
+
+def test_authors_a_line_each_with_addresses_in_smaller_type():
+    first = titled(1)
+    names = ("Yan Wu", "Karel van der Berg", "Ngozi Okafor")
+    lines = "<br/>".join(f"{name}, <font size=9>University of Ely</font>" for name in names)
+    first.placed[1] = (45, 100, 505, text(lines, 11, **RAGGED))
+    story = [heading("1 Introduction"), *running(PARAGRAPHS[:4])]
+    assert read(printed(story, first)).paper.authors == names

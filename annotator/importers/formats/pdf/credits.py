@@ -36,7 +36,7 @@ def find_authors(byline: list[Passage]) -> tuple[str, ...]:
         for lines in _name_groups(passage):
             first = lines[0]
             if model and not (
-                same_size(first.size, model.size)
+                same_size(first.words[0].size, model.words[0].size)
                 and first.words[0].font == model.words[0].font
                 and first.page == model.page
             ):

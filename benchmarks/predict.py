@@ -28,8 +28,9 @@ def predict(project: Path, sources: list[Path], copies: int, cores: int) -> None
     count = copies * len(sources)
     assert len(set(documents)) == count
     print(
-        f"  {count:4} × {sources[0].suffix}, cores: {cores}  {count / cost.seconds:5.2f} papers a "
-        f"second ({len(documents) / cost.seconds:,.0f} labels)  {cost.megabytes:4.0f} MB",
+        f"  {count:4} × {sources[0].parent.name:4} cores: {cores}",
+        f"{count / cost.seconds:5.2f} papers a second",
+        f"({len(documents) / cost.seconds:,.0f} labels)  {cost.megabytes:4.0f} MB",
         flush=True,
     )
 
@@ -38,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="one copy of the JATS papers only")
     quick = parser.parse_args().quick
-    jats = sorted(corpus_path("papers", "jats").glob("*.xml"))
+    jats = sorted(corpus_path("papers", "jats").glob("*xml"))
     pdf = sorted(corpus_path("papers", "pdf").glob("*.pdf"))
     with TemporaryDirectory() as scratch:
         project = Path(scratch)

@@ -84,7 +84,10 @@ def _describe(run: Run) -> None:
         if model.labels_used:
             click.echo(f"{name}: trained on {counted(model.labels_used, 'label')}.", err=True)
         else:
-            warn(f"{name}: no model is trained, so these are rough guesses from cue phrases.")
+            warn(
+                f"{name}: no model is trained, so these are rough guesses from cue phrases. "
+                "Once there are labels, `annotator train` makes one."
+            )
 
 
 def _print_list(parts: Iterable[Part]) -> None:

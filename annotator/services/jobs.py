@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
 from annotator.services.project import Project
+from annotator.storage.parts import read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job, JobFilePart
 from annotator.storage.tables.people import User
@@ -94,13 +95,7 @@ def file_names(project: Project, job: Job) -> list[str]:
 
 
 def file_parts(project: Project, job: Job, name: str) -> Iterator[bytes]:
-    query = select(JobFilePart.id).filter_by(job_id=job.id, name=name).order_by(JobFilePart.id)
-    with project.database.read() as session:
-        part_ids = session.scalars(query).all()
-    for part_id in part_ids:
-        with project.database.read() as session:
-            data = session.get_one(JobFilePart, part_id).data
-        yield data
+    return read_parts(project.database, JobFilePart, job_id=job.id, name=name)
 
 
 def save_file(project: Project, job: Job, name: str, path: Path) -> None:

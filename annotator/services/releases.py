@@ -20,6 +20,7 @@ from annotator.exporters.registry import safe_name
 from annotator.services.courtesy import courteous_write
 from annotator.services.people import tidy_name
 from annotator.services.project import Project
+from annotator.storage.parts import read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.releases import Release, ReleasePart
 
@@ -98,13 +99,7 @@ def file_name(release: Release) -> str:
 
 
 def zip_parts(project: Project, release: Release) -> Iterator[bytes]:
-    query = select(ReleasePart.id).filter_by(release_id=release.id).order_by(ReleasePart.id)
-    with project.database.read() as session:
-        part_ids = session.scalars(query).all()
-    for part_id in part_ids:
-        with project.database.read() as session:
-            data = session.get_one(ReleasePart, part_id).data
-        yield data
+    return read_parts(project.database, ReleasePart, release_id=release.id)
 
 
 def copy_release(project: Project, release: Release, path: Path | None = None) -> Path:

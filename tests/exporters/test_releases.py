@@ -85,7 +85,7 @@ def test_the_methods_say_what_happened(study):
         "before any merging of labels was K = .65 (n = 7, N = 7, k = 2)",
         "1 by adjudication, 5 by the unanimous choice of two or more annotators and 1 from one",
         "Adjudication was by lead.",
-        "no gold label for 1 sentence still disputed and 2 sentences unlabelled.",
+        "no gold label for 1 sentence on which annotators still differed and 2 sentences that",
         "No annotator or paper was excluded.",
     ):
         assert fact in bundle.methods

@@ -14,7 +14,7 @@ from annotator.exporters.release.facts import (
 _MOST_NAMED = 8
 _BASES = {
     "adjudicated": "by adjudication",
-    "imported": "from gold that was imported as it stood",
+    "imported": "taken over from an existing gold standard",
     "unanimous": "by the unanimous choice of two or more annotators",
     "majority": "by majority",
     "single": "from one annotator's label",
@@ -95,8 +95,10 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     unit = facts.scheme.unit
     if agreement := facts.agreement:
         yield from _headline(release, agreement, unit)
-    else:
+    elif facts.people:
         yield f"Agreement between annotators could not be measured. {facts.undefined}"
+    else:
+        yield "No individual annotator's labels were recorded, so agreement was not measured."
     for old, new, count in facts.merges:
         yield (
             f"The label {old} was merged into {new} during the study."
@@ -154,9 +156,9 @@ def _gold(facts: SchemeFacts) -> Iterator[str]:
         judges = [name + " (also an annotator)" * (name in names) for name in facts.adjudicators]
         yield f"Adjudication was by {listed(judges)}."
     without = {
-        "still disputed": gold.disputed,
-        "labelled by only one person": gold.unchecked,
-        "unlabelled": gold.unlabelled,
+        "on which annotators still differed": gold.disputed,
+        "that only one person had labelled": gold.unchecked,
+        "that nobody had labelled": gold.unlabelled,
     }
     if phrases := [f"{counted(count, unit)} {why}" for why, count in without.items() if count]:
         yield f"In these papers there is no gold label for {listed(phrases)}."

@@ -1,0 +1,21 @@
+"""Reading a file that is stored in parts."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import select
+
+from annotator.storage.database import Database
+from annotator.storage.tables.jobs import JobFilePart
+from annotator.storage.tables.releases import ReleasePart
+
+
+def read_parts(
+    database: Database, table: type[JobFilePart] | type[ReleasePart], **where: object
+) -> Iterator[bytes]:
+    """One transaction a part, so that a slow download holds none open."""
+    with database.read() as session:
+        part_ids = session.scalars(select(table.id).filter_by(**where).order_by(table.id)).all()
+    for part_id in part_ids:
+        with database.read() as session:
+            data = session.scalars(select(table.data).filter_by(id=part_id)).one()
+        yield data

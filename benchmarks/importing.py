@@ -5,7 +5,7 @@ python -m benchmarks.importing [--quick], with ANNOTATOR_CORPORA naming the data
 
 import argparse
 import json
-import sys
+import re
 from collections.abc import Sequence
 from itertools import permutations
 from pathlib import Path
@@ -17,11 +17,21 @@ from annotator.domain.revision import fresh_ids
 from annotator.domain.versions import replacement
 from annotator.importers.batch import read_file
 from annotator.services.opening import create_project
-from benchmarks.commands import measured
+from benchmarks.commands import Cost, measured
 from benchmarks.pdf import papers_folder
 
-SHUFFLED = list(permutations(range(1, 5)))  # orders of a PDF's second to fifth pages
-LEAST_PAGES = 8  # so that those hold running text
+LEAST_PAGES = 8  # so that there are pages of running text to shuffle
+
+
+def page_order(pages: pdfium.PdfDocument, number: int) -> list[int]:
+    """For each number, another order of the four early pages that end most sentences."""
+
+    def sentences(index: int) -> int:
+        return len(re.findall(r"[a-z]{4}\.\s+[A-Z]", pages[index].get_textpage().get_text_range()))
+
+    chosen = sorted(sorted(range(1, LEAST_PAGES - 2), key=sentences)[-4:])
+    swaps = dict(zip(chosen, list(permutations(chosen))[number], strict=True))
+    return [swaps.get(index, index) for index in range(len(pages))]
 
 
 def write_copy(source: Path, folder: Path, number: int) -> None:
@@ -29,15 +39,15 @@ def write_copy(source: Path, folder: Path, number: int) -> None:
     target = folder / f"{number}-{source.name}"
     if source.suffix == ".pdf":
         document, pages = pdfium.PdfDocument.new(), pdfium.PdfDocument(source)
-        document.import_pages(pages, [0, *SHUFFLED[number], *range(5, len(pages))])
+        document.import_pages(pages, page_order(pages, number))
         document.save(target)
     else:
         added = f"<body><p>This is copy {number}.</p>".encode()
         target.write_bytes(source.read_bytes().replace(b"<body>", added, 1))
 
 
-def import_copies(sources: Sequence[Path], copies: int) -> tuple[float, float]:
-    """The command's seconds, and the peak memory of all its processes together."""
+def import_copies(sources: Sequence[Path], copies: int) -> tuple[int, Cost]:
+    """How many papers the command stored, and what it cost."""
     with TemporaryDirectory() as scratch:
         project, papers = Path(scratch, "project"), Path(scratch, "papers")
         create_project(project).close()
@@ -46,18 +56,20 @@ def import_copies(sources: Sequence[Path], copies: int) -> tuple[float, float]:
             for source in sources:
                 write_copy(source, papers, number)
         cost = measured(project, ["import", papers, "--json"])
-    if (stored := json.loads(cost.output)["new_papers"]) != copies * len(sources):
-        sys.exit(f"Only {stored} of {copies * len(sources)} papers were stored.")
-    return cost.seconds, cost.megabytes
+    return json.loads(cost.output)["new_papers"], cost
 
 
 def scale(name: str, sources: Sequence[Path], copies: int) -> None:
-    (few, small), (many, large) = (import_copies(sources, n) for n in (copies, 10 * copies))
-    count = copies * len(sources)
-    print(f"{name}: {count} papers {few:.1f} s, {small:.0f} MB; ", end="")
-    print(f"{10 * count} papers {many:.1f} s, {large:.0f} MB")
-    print(f"  time {many / few:.1f} times (target 11 or less), ", end="")
-    print(f"memory {large / small:.2f} times (target flat)", flush=True)
+    """A copy that reads like another is parsed but not stored, so both numbers are given."""
+    costs = []
+    for number in (copies, 10 * copies):
+        stored, cost = import_copies(sources, number)
+        costs.append(cost)
+        print(f"{name}: {number * len(sources)} files, {stored} papers stored: ", end="")
+        print(f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB", flush=True)
+    few, many = costs
+    print(f"  time {many.seconds / few.seconds:.1f} times (target 11 or less), ", end="")
+    print(f"memory {many.megabytes / few.megabytes:.2f} times (target flat)", flush=True)
 
 
 def versions(twins: Sequence[tuple[Path, Path]]) -> None:

@@ -4,7 +4,18 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import JSON, Connection, MetaData, Table, delete, event, func, insert, select
+from sqlalchemy import (
+    JSON,
+    Connection,
+    MetaData,
+    Result,
+    Table,
+    delete,
+    event,
+    func,
+    insert,
+    select,
+)
 from sqlalchemy.types import LargeBinary
 
 from annotator.storage.database import Database
@@ -63,9 +74,26 @@ def _copy_table(source: Connection, original: Table, target: Connection, table: 
     large = any(isinstance(column.type, LargeBinary) for column in table.columns)
     query = select(original).order_by(*original.primary_key)
     query = query.execution_options(yield_per=_BATCH_LARGE_ROWS if large else _BATCH_ROWS)
-    for rows in source.execute(query).mappings().partitions():
-        target.execute(insert(table), [dict(row) for row in rows])
-    serial = table.autoincrement_column
-    if serial is not None and target.dialect.name == "postgresql":
+    rows = source.execute(query)
+    if target.dialect.name == "postgresql":
+        _stream_in(target, table, rows)
+    else:
+        for batch in rows.mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in batch])
+
+
+def _stream_in(target: Connection, table: Table, rows: Result[*tuple[Any, ...]]) -> None:
+    """By PostgreSQL's COPY, which is several times as quick as INSERT."""
+    dialect, names = target.dialect, list(rows.keys())
+    quoted = dialect.identifier_preparer.quote
+    converters = [table.c[n].type.dialect_impl(dialect).bind_processor(dialect) for n in names]
+    statement = f"COPY {quoted(table.name)} ({', '.join(map(quoted, names))}) FROM STDIN"
+    cursor: Any = target.connection.cursor()
+    with cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row([to(x) if to else x for to, x in zip(converters, row, strict=True)])
+    if (serial := table.autoincrement_column) is not None:
         sequence = func.pg_get_serial_sequence(table.name, serial.name)
         target.execute(select(func.setval(sequence, func.max(serial))))
+    # Until it has statistics, PostgreSQL plans every query blind.
+    target.exec_driver_sql(f"ANALYZE {quoted(table.name)}")

@@ -16,6 +16,7 @@ from annotator.agreement.stability import stability
 from annotator.agreement.study import NONE, Study, project_study, table_study
 from annotator.domain.rating import RatingTable
 from annotator.domain.snapshot import Snapshot
+from annotator.domain.wording import counted
 
 FEW_PAPERS = 10
 MOST_CHOICES = 100
@@ -186,7 +187,7 @@ def _warnings(study: Study, report: Report) -> list[str]:
         )
     if unfinished := report["used"]["not_handed_in"]:
         warnings.append(
-            f"Includes {wording.counted(unfinished, 'label')} not yet handed in, "
+            f"Includes {counted(unfinished, 'label')} not yet handed in, "
             "so the figure may still change."
         )
     papers, loose = report["papers"], report["interval_method"]["items_without_paper"]
@@ -197,12 +198,11 @@ def _warnings(study: Study, report: Report) -> list[str]:
         )
     elif loose:
         warnings.append(
-            f"For the intervals, {wording.counted(loose, 'item')} with no document each "
-            "counted as a paper."
+            f"For the intervals, {counted(loose, 'item')} with no document each counted as a paper."
         )
     if 0 < papers < FEW_PAPERS:
         warnings.append(
-            f"The figure rests on only {wording.counted(papers, 'paper')}. "
+            f"The figure rests on only {counted(papers, 'paper')}. "
             f"With fewer than {FEW_PAPERS}, intervals are rough and tend to be too narrow."
         )
     if len(report["by_annotator"]) < report["annotators"]:

@@ -1,7 +1,9 @@
-"""Figures in words, for a reader who is no statistician."""
+"""Agreement in words, for a reader who is no statistician."""
 
 from collections.abc import Mapping
 from typing import Any
+
+from annotator.domain.wording import decimal
 
 STABLE, MARGINAL = 0.8, 0.67
 FEW_ITEMS = 30  # with fewer, a figure is too rough to draw a conclusion from
@@ -12,23 +14,6 @@ _READINGS = {
     "that is usually read as stable.",
     "low": "Agreement is too low to rely on: tentative conclusions usually need .67 or more.",
 }
-
-
-def decimal(value: float) -> str:
-    """Two places and no leading zero, as the papers print kappa."""
-    text = f"{abs(value):.2f}".removeprefix("0")
-    return f"−{text}" if round(value, 2) < 0 else text
-
-
-def percent(value: float) -> str:
-    """A whole percentage, which says 0% and 100% only when they are exact."""
-    if 0 < value <= 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= value < 1 else f"{value:.0%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def bounds(figure: Mapping[str, Any]) -> tuple[float, float] | None:

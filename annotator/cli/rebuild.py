@@ -8,7 +8,7 @@ import click
 
 from annotator.cli.output import chosen_format, format_option, output_option
 from annotator.cli.terminal import json_option, print_json, progress, warn
-from annotator.domain.wording import counted
+from annotator.domain.wording import counted, first_few
 from annotator.exporters.registry import FORMATS, TABLE_FORMATS
 from annotator.services.rebuild import rebuild_corpus
 
@@ -58,5 +58,4 @@ def _explain(mismatch: dict[str, Any]) -> None:
 
 
 def _some(items: Sequence[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return ", ".join(items[:_MOST_NAMED]) + (f" and {more:,} more (see --json)" * (more > 0)) + "."
+    return first_few(items, _MOST_NAMED) + " (see --json)" * (len(items) > _MOST_NAMED) + "."

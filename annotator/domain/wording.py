@@ -1,12 +1,31 @@
-"""Counts and lists in words."""
+"""Counts, lists and figures in words."""
 
 from collections.abc import Sequence
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(phrases: Sequence[str]) -> str:
     """As in “a, b and c”."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """As in “a, b and 12 more”."""
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def decimal(value: float) -> str:
+    """Two places and no leading zero, as the papers print kappa."""
+    text = f"{abs(value):.2f}".removeprefix("0")
+    return f"−{text}" if round(value, 2) < 0 else text
+
+
+def percent(value: float) -> str:
+    """A whole percentage, which says 0% and 100% only when they are exact."""
+    if 0 < value <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= value < 1 else f"{value:.0%}"

@@ -11,6 +11,7 @@ from math import ceil, log2
 
 from lxml import etree
 
+from annotator.domain.wording import counted
 from annotator.exploring.citation_map import CitationMap, Link, importance
 from annotator.exploring.meanings import STANCES, Stance
 from annotator.exploring.typesetting import Span, excerpt, shorten, width, writable
@@ -316,12 +317,10 @@ def draw_map(
     centre = (below_cards + (room - box) // 2, below_cards + (room + box) // 2)
     if citations.cited_by:
         _add(drawing.back, "rect", width=_WIDTH, height=band, fill=_BAND)
-        count = len(citations.cited_by)
-        drawing.heading(f"Cited by {count} paper{'s' * (count != 1)} of this corpus", 40)
+        drawing.heading(f"Cited by {counted(len(citations.cited_by), 'paper')} of this corpus", 40)
         drawing.names(above, 60, above_cards, centre)
         drawing.cards(above, above_cards, above.cards_height, centre)
-    count = len(citations.cites)
-    drawing.heading(f"Cites {count} work{'s' * (count != 1)}", band + 40)
+    drawing.heading(f"Cites {counted(len(citations.cites), 'work')}", band + 40)
     drawing.cards(below, below_cards, room, centre)
     drawing.names(below, below_cards + room, below_cards + room, centre)
     drawing.paper(name, title, title_lines, centre)

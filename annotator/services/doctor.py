@@ -13,6 +13,7 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import DatabaseError
 
 from annotator.domain.errors import UserError
+from annotator.domain.wording import counted
 from annotator.services.backups import backup_state, backups_folder
 from annotator.services.disks import unsafe_place
 from annotator.services.faults import explain_database_fault
@@ -158,7 +159,7 @@ def _learner(project: Project) -> _Said:
             elif is_running(run):
                 yield "ok", f"{name}: training now."
             elif run and run.finished_at and run.stamp == stamp(session, name):
-                yield "ok", f"{name}: up to date, on {run.labels:,} labels."
+                yield "ok", f"{name}: up to date, on {counted(run.labels, 'label')}."
             elif session.scalar(select(Event.id).filter_by(scheme=name).limit(1)) or run:
                 yield (
                     "warning",

@@ -1,6 +1,7 @@
 """Handing a paper in, and the lead's reopening of it."""
 
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.wording import counted
 from annotator.services.assignments import find_assignment, own_assignment
 from annotator.services.desk import own_labels
 from annotator.services.project import Project
@@ -24,7 +25,7 @@ def hand_in(project: Project, user: User, assignment_id: int) -> Assignment:
         needy = {label.name for label in scheme.labels if label.evidence == "required"}
         labels = own_labels(session, scheme, assignment).values()
         if count := sum(each["label"] in needy and not each["evidence"] for each in labels):
-            lack = "1 label lacks" if count == 1 else f"{count} labels lack"
+            lack = counted(count, "label lacks", "labels lack")
             raise UserError(f"{lack} evidence. Give it, and then hand the paper in.")
         assignment.state, assignment.handed_in_at = "handed_in", now()
         mark_changed(session, assignment.scheme)

@@ -10,6 +10,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import Category, Scheme
 from annotator.domain.toml_file import nearest
+from annotator.domain.wording import first_few
 from annotator.importers.source import Offsets
 from annotator.services.people import check_name
 
@@ -121,10 +122,9 @@ def _problem(candidates: Sequence[Fit]) -> str:
         return f"its labels fit {names}. Say which scheme they belong to (--scheme)"
     best = candidates[0]
     unknown = sorted(best.unknown, key=lambda each: -best.counts[each])
-    named = [f"“{each}” ({best.counts[each]:,})" for each in unknown[:_MOST_NAMED]]
-    more = f" and {len(unknown) - len(named):,} more" if len(unknown) > len(named) else ""
+    named = [f"“{each}” ({best.counts[each]:,})" for each in unknown]
     return (
-        f"the scheme “{best.scheme.name}” lacks these labels: {', '.join(named)}{more}. "
+        f"the scheme “{best.scheme.name}” lacks these labels: {first_few(named, _MOST_NAMED)}. "
         f"Map each (--map OLD=NEW) to one of {', '.join(best.scheme.names)}, "
         "leave it out (--map OLD=), or add it to the scheme"
     )

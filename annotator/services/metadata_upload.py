@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper
-from annotator.domain.wording import counted
+from annotator.domain.wording import counted, first_few
 from annotator.importers.metadata_table import Facts, author_names, read_facts
 from annotator.importers.registry import paper_id
 from annotator.services import jobs
@@ -45,7 +45,7 @@ def apply_table(
             changed += _store(session, row_id, values)
         on_progress(done, len(wanted))
     if unmatched:
-        some = ", ".join(unmatched[:_MOST_NAMED]) + ", …" * (len(unmatched) > _MOST_NAMED)
+        some = first_few(unmatched, _MOST_NAMED)
         warnings += (f"No paper was found for {counted(len(unmatched), 'row')}: {some}.",)
     return {
         "papers": len(wanted),

@@ -14,6 +14,7 @@ from annotator.agreement.report import FEW_PAPERS, Report, project_report
 from annotator.domain.gold import GOLD_RULES
 from annotator.domain.label import Label
 from annotator.domain.snapshot import LabelledPaper, Snapshot
+from annotator.domain.wording import decimal
 from annotator.exporters.registry import FORMATS, format_named, safe_name, write_table
 from annotator.exporters.release.card import write_json, write_text
 from annotator.exporters.release.facts import Agreement, Contribution, Kappa, SchemeFacts
@@ -182,8 +183,8 @@ class SchemeRelease:
             kappa=kappa,
             independent=report["independent"],
             has_few_papers=report["papers"] < FEW_PAPERS,
-            observed=wording.decimal(report["observed"]["value"]),
-            alpha=wording.decimal(report["krippendorff_alpha"]["value"]),
+            observed=decimal(report["observed"]["value"]),
+            alpha=decimal(report["krippendorff_alpha"]["value"]),
             sampled_papers=sum(each["paper"] in sampled for each in report["by_paper"]),
             groupings={name: k for name, x in report["groupings"].items() if (k := _kappa(x))},
             assisted=_kappa(assisted["assisted"]) if assisted else None,
@@ -213,5 +214,5 @@ class SchemeRelease:
 def _kappa(summary: Mapping[str, Any] | None) -> Kappa | None:
     if not summary or (figure := summary["fleiss_kappa"])["value"] is None:
         return None
-    value, interval = wording.decimal(figure["value"]), wording.interval(figure)
+    value, interval = decimal(figure["value"]), wording.interval(figure)
     return Kappa(value, interval, summary["items"], summary["papers"])

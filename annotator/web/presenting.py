@@ -9,6 +9,7 @@ from werkzeug.datastructures import Headers
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
+from annotator.domain.wording import counted, decimal, percent
 from annotator.services.jobs import file_parts
 from annotator.services.schemes import get_scheme, list_schemes
 from annotator.storage.tables.jobs import Job
@@ -20,26 +21,19 @@ _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 def add_template_functions(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters |= {"counted": counted, "ago": ago, "percent": percent, "figure": figure}
+    app.jinja_env.filters |= {
+        "counted": counted,
+        "ago": ago,
+        "percent": lambda share: "–" if share is None else percent(share),
+        "figure": lambda value: "–" if value is None else decimal(value),
+        "commas": "{:,}".format,
+    }
     app.jinja_env.globals |= {
         "visitor": visitor,
         "here": here,
         "project_name": lambda: project().config.project.name,
         "all_schemes": lambda: list_schemes(project()),
     }
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.0%}"
-
-
-def figure(value: float | None) -> str:
-    """A coefficient as the papers write it: .72."""
-    return "–" if value is None else f"{value:z.2f}".replace("0.", ".").replace("-", "−")
 
 
 def ago(moment: datetime) -> str:

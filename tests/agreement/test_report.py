@@ -10,6 +10,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import Gold
 from annotator.domain.rating import Rating, RatingTable
+from annotator.domain.wording import decimal, percent
 from tests.agreement.studies import labels, paper, snapshot, table
 
 BY_HAND = pytest.approx(7 / 15)  # of AABB against AAAB
@@ -238,7 +239,7 @@ def test_evidence_is_compared_where_labels_agree(theirs, overlap):
 
 
 def test_words_never_contradict_the_printed_figure():
-    assert [wording.decimal(each) for each in (-0.001, -0.25, 0.796, 1)] == [
+    assert [decimal(each) for each in (-0.001, -0.25, 0.796, 1)] == [
         ".00",
         "−.25",
         ".80",
@@ -249,4 +250,4 @@ def test_words_never_contradict_the_printed_figure():
         "marginal",
         "low",
     ]
-    assert [wording.percent(each) for each in (0, 0.001, 0.999, 1)] == ["0%", "<1%", ">99%", "100%"]
+    assert [percent(each) for each in (0, 0.001, 0.999, 1)] == ["0%", "<1%", ">99%", "100%"]

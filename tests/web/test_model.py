@@ -35,3 +35,8 @@ def test_a_struck_phrase_is_not_learnt_again(project, lead, paper, client_of):
     train_scheme(project, "citations")
     assert load_model(project, "citations").cue_phrases == ()
     assert "<s>use the detector</s>" in client.get(address).text
+
+
+def test_pages_never_round_a_share_to_all_or_none(app):
+    page = app.jinja_env.from_string("{{ 0.998 | percent }} {{ 0.002 | percent }}")
+    assert page.render() == "&gt;99% &lt;1%"

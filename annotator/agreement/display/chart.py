@@ -6,6 +6,7 @@ from math import floor
 
 from annotator.agreement import wording
 from annotator.agreement.display.table import Mark
+from annotator.domain.wording import decimal
 
 WIDTH, RIGHT = 720, 660
 TOP, LINE, AXIS = 24, 28, 26
@@ -49,7 +50,7 @@ def lay_out(marks: Sequence[Mark]) -> Chart:
         name = mark.name[: _LONGEST_NAME - 1] + "…" if mark.name[_LONGEST_NAME:] else mark.name
         span = (x(ends[0]), x(ends[1])) if ends else None
         y = TOP + LINE * (line + 0.5)
-        dots.append(Dot(mark, name, wording.decimal(value), x(value), y, span))
+        dots.append(Dot(mark, name, decimal(value), x(value), y, span))
     edges = {
         "low": (first / 5, wording.MARGINAL),
         "marginal": (wording.MARGINAL, wording.STABLE),
@@ -58,7 +59,7 @@ def lay_out(marks: Sequence[Mark]) -> Chart:
     bottom = TOP + LINE * len(marks)
     return Chart(
         dots,
-        ticks=[(x(step / 5), wording.decimal(step / 5)) for step in range(first, 6)],
+        ticks=[(x(step / 5), decimal(step / 5)) for step in range(first, 6)],
         bands=[(name, x(low), round(x(high) - x(low), 1)) for name, (low, high) in edges.items()],
         bottom=bottom,
         height=bottom + AXIS,

@@ -18,7 +18,7 @@ from annotator.agreement.display.table import (
     units_heading,
 )
 from annotator.agreement.filters import Selection
-from annotator.agreement.wording import counted, decimal
+from annotator.domain.wording import counted, decimal
 
 
 def _labels(report: Entry) -> Table:

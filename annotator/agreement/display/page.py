@@ -13,6 +13,7 @@ from annotator.agreement.display.chart import lay_out
 from annotator.agreement.display.table import Entry
 from annotator.agreement.display.tables import baseline_name, headline_chart, tables
 from annotator.agreement.filters import Selection
+from annotator.domain.wording import counted
 
 ROWS_ON_PAGE = 200
 
@@ -23,7 +24,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"lay_out": lay_out, "wording": wording}
+_templates.globals |= {"lay_out": lay_out, "wording": wording, "counted": counted}
 
 
 def stylesheet() -> str:

@@ -13,7 +13,8 @@ from annotator.agreement.display.table import (
     units_heading,
 )
 from annotator.agreement.filters import Selection
-from annotator.agreement.wording import FEW_ITEMS, percent
+from annotator.agreement.wording import FEW_ITEMS
+from annotator.domain.wording import percent
 
 _KAPPA = 3  # its column
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from annotator.agreement.display.table import Cell, Entry, Table, amount, count, share, sliced
 from annotator.agreement.filters import Selection
-from annotator.agreement.wording import decimal, percent
+from annotator.domain.wording import decimal, percent
 
 
 def _evidence(report: Entry) -> Table:

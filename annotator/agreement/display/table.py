@@ -6,6 +6,8 @@ from typing import Any
 
 from annotator.agreement import wording
 from annotator.agreement.filters import Selection
+from annotator.domain.wording import decimal
+from annotator.domain.wording import percent as as_percent
 
 INTERVAL = "95% interval"
 MOST_MARKS = 20
@@ -62,7 +64,7 @@ def count(number: int, behind: Selection | None = None) -> Cell:
 
 
 def share(value: float, behind: Selection | None = None) -> Cell:
-    return Cell(wording.percent(value), (value,), behind)
+    return Cell(as_percent(value), (value,), behind)
 
 
 def amount(value: float | None, pattern: str, behind: Selection | None = None) -> Cell:
@@ -73,7 +75,7 @@ def coefficient(figure: Entry, behind: Selection | None = None, *, percent: bool
     value = figure["value"]
     if value is None:
         return Cell("undefined", reason=figure["reason"])
-    return share(value, behind) if percent else Cell(wording.decimal(value), (value,), behind)
+    return share(value, behind) if percent else Cell(decimal(value), (value,), behind)
 
 
 def interval(figure: Entry, *, percent: bool = False) -> Cell:
@@ -83,7 +85,7 @@ def interval(figure: Entry, *, percent: bool = False) -> Cell:
         return Cell("undefined" if reason else "", reason=reason)
     if percent:
         ends = max(ends[0], 0), ends[1]
-        return Cell(" to ".join(map(wording.percent, ends)), ends)
+        return Cell(" to ".join(map(as_percent, ends)), ends)
     return Cell(wording.interval(figure), ends)
 
 

@@ -24,7 +24,7 @@ from annotator.agreement.display.table import (
     units_heading,
 )
 from annotator.agreement.filters import LEFT_OUT, Selection
-from annotator.agreement.wording import counted, percent
+from annotator.domain.wording import counted, percent
 
 
 def tables(report: Entry) -> list[Table]:

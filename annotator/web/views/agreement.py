@@ -13,8 +13,8 @@ from annotator.agreement.display.downloads import table_csv, table_latex
 from annotator.agreement.display.page import report_body, report_file, stylesheet
 from annotator.agreement.display.tables import tables
 from annotator.agreement.filters import Filters, Selection
-from annotator.agreement.wording import counted
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.wording import counted
 from annotator.services import agreement
 from annotator.services.agreement import Labels, Question, question_of
 from annotator.services.blindness import BlindError

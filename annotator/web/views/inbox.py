@@ -4,11 +4,11 @@ from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
+from annotator.domain.wording import counted
 from annotator.services import hand_in, parked, questions
 from annotator.services.inbox import read_inbox
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import back
-from annotator.web.presenting import counted
 
 blueprint = Blueprint("inbox", __name__, url_prefix="/inbox")
 

@@ -7,12 +7,12 @@ from flask.typing import ResponseReturnValue
 from pydantic import BaseModel
 
 from annotator.domain.errors import UserError
+from annotator.domain.wording import counted
 from annotator.services.kept_labels import list_for_review, move_uncontested, review, uncontested
 from annotator.services.mending import answer_request, list_requests, mend, own_mends
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
 from annotator.web.bodies import json_body
-from annotator.web.presenting import counted
 
 blueprint = Blueprint("mending", __name__)
 

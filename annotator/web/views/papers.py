@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from annotator.domain.errors import UserError
 from annotator.domain.findings import in_words
 from annotator.domain.runs import citation_runs
+from annotator.domain.wording import counted
 from annotator.services.assignments import assign
 from annotator.services.exclusion import exclude_papers, restore_papers, set_apart
 from annotator.services.paper_pages import PAGE, View, listing, paper_page
@@ -19,7 +20,6 @@ from annotator.storage.tables.mending import EarlierOriginal
 from annotator.storage.tables.papers import OriginalFile
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
-from annotator.web.presenting import counted
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
 

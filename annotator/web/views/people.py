@@ -3,6 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.domain.wording import counted
 from annotator.services import membership
 from annotator.services.assignments import list_assignments, withdraw
 from annotator.services.logins import add_user, reset_link
@@ -13,7 +14,6 @@ from annotator.services.tokens import revoke_tokens
 from annotator.storage.tables.people import Role
 from annotator.web.access import leads, project
 from annotator.web.addresses import back, invitation_link
-from annotator.web.presenting import counted
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 

@@ -9,6 +9,7 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -16,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from annotator.domain.paper import Paper, Section
 from annotator.learning.folds import shuffled
 from annotator.services.evaluation import read_labelled
 from annotator.services.opening import create_project
@@ -26,7 +28,7 @@ from benchmarks.learning_corpora import corpus_path
 from benchmarks.serving import show
 from tests.browser.desk import Desk, events, give
 from tests.servers import Server, chromium_path
-from tests.studies import add_person, bring_in, bring_in_text, run
+from tests.studies import add_person, bring_in, run, small_paper
 
 READY_TARGETS = {200: 200, 3000: 500}  # milliseconds, by sentences
 KEY_TARGET = 30
@@ -72,17 +74,21 @@ def seated(browser: Browser, project: Project) -> Iterator[tuple[Server, Page]]:
         yield server, server.log_in(tabs.new_page(), "ann")
 
 
+def made_paper(size: int) -> Paper:
+    """Paragraphs of five sentences, in sections of five paragraphs."""
+    parts = (part for number in range(size) for part in paragraphs(f"{size} {number}"))
+    texts = (text for part in parts for text in part)
+    paper = small_paper(f"p{size}", [list(islice(texts, 5)) for _ in range(size // 5)])
+    sections = [
+        Section(f"Part {n + 1}", paper.paragraphs[5 * n : 5 * n + 5]) for n in range(size // 25)
+    ]
+    return replace(paper, sections=tuple(sections))
+
+
 def speed(browser: Browser, quick: bool) -> None:
     with new_project() as project:
-        desks = {}
-        for size in READY_TARGETS:
-            made = (
-                text for n in range(size) for part in paragraphs(f"{size} {n}") for text in part
-            )
-            text = [list(islice(made, 5)) for _ in range(size // 5)]
-            desks[size] = give(
-                project, "ann", bring_in_text(project, f"p{size}", text), blind=False
-            )
+        papers = {size: bring_in(project, made_paper(size)) for size in READY_TARGETS}
+        desks = {size: give(project, "ann", key, blind=False) for size, key in papers.items()}
         run(project, "train", "--scheme", "zones")
         with seated(browser, project) as (server, page):
             page.add_init_script(_CLOCKS)

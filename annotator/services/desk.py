@@ -44,7 +44,10 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
     for unit in reply[f"{scheme.unit}s"]:
         unit["label"] = labels.get(unit["id"], {}).get("label")
     reply |= {"labels": labels, "assignment": assignment and assignment_json(assignment)}
-    return reply | (suggestions_to_show(project, user, assignment) if assignment else {})
+    if assignment and (stored := suggestions_to_show(project, user, assignment)):
+        reply["suggestions"] = suggestions_json(stored, row.key)
+        reply |= {"suggestions_version": suggestions_version(stored), "model": stored.model}
+    return reply
 
 
 def own_labels(
@@ -89,22 +92,20 @@ def allowed_suggestions(session: Session, assignment: Assignment) -> StoredSugge
     return suggestions_for(session, assignment.user_id, assignment.paper_id, assignment.scheme)
 
 
-def suggestions_to_show(project: Project, user: User, assignment: Assignment) -> dict[str, Any]:
-    """Empty while the person may see none."""
+def suggestions_to_show(
+    project: Project, user: User, assignment: Assignment
+) -> StoredSuggestions | None:
+    """With their JSON loaded, and the sight of them recorded."""
     with project.database.read() as session:
         stored = allowed_suggestions(session, assignment)
         if stored is None:
-            return {}
-        suggestions = suggestions_json(stored, assignment.paper.key)
+            return None
+        session.refresh(stored, ["json"])
     try:
         look(project, user, [assignment.paper_id], "suggestions")
     except BlindError:  # assigned blind in the meantime
-        return {}
-    return {
-        "suggestions": suggestions,
-        "suggestions_version": suggestions_version(stored),
-        "model": stored.model,
-    }
+        return None
+    return stored
 
 
 def assignment_json(assignment: Assignment) -> dict[str, Any]:

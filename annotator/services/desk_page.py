@@ -77,8 +77,12 @@ def desk_news(project: Project, user: User, assignment_id: int, after_event: int
     return news | _replies(project, user, assignment)
 
 
-def desk_suggestions(project: Project, user: User, assignment_id: int) -> dict[str, Any]:
-    return suggestions_to_show(project, user, _reachable(project, user, assignment_id))
+def desk_suggestions(project: Project, user: User, assignment_id: int) -> str:
+    """JSON that holds them as stored. Reshaping those of a long paper would hold up saves."""
+    stored = suggestions_to_show(project, user, _reachable(project, user, assignment_id))
+    if stored is None:
+        return "{}"
+    return f'{{"version": "{suggestions_version(stored)}", "suggestions": {stored.json}}}'
 
 
 def _reachable(project: Project, user: User, assignment_id: int) -> Assignment:

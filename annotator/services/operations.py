@@ -12,7 +12,6 @@ from annotator.domain.evidence import Evidence, locate
 from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
 from annotator.domain.scheme import Scheme
-from annotator.domain.toml_file import nearest
 from annotator.services.practice import held_back
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, parsed_scheme
@@ -38,6 +37,11 @@ class EvidenceSpan(BaseModel):
     sentence: Text | None = None
     start: Count | None = None
     end: Count | None = None
+
+    def evidence(self) -> Evidence | None:
+        """With its sentence's local id. Blank words are no evidence."""
+        sentence = self.sentence and split_unit_id(self.sentence)[1]
+        return Evidence(self.text, sentence, self.start, self.end) if self.text.strip() else None
 
 
 class Operation(BaseModel):
@@ -212,19 +216,13 @@ def _label_id(session: Session, scheme: Scheme, name: str, latest: int) -> str:
     found = scheme.find(name)
     for version in range(latest - 1, 0, -1):
         found = found or load_scheme(session, scheme.name, version).find(name)
-    if found is None:
-        raise UserError(
-            f"“{scheme.name}” has no label “{name}”. {nearest(name, list(scheme.names))}"
-        )
-    return found.id
+    return (found or scheme.require(name)).id
 
 
 def _evidence(session: Session, operation: Operation, paper_id: int) -> Evidence | None:
-    span = operation.evidence
-    if span is None or not span.text.strip():
+    given = operation.evidence.evidence() if operation.evidence else None
+    if given is None:
         return None
-    sentence = span.sentence and split_unit_id(span.sentence)[1]
-    given = Evidence(span.text, sentence, span.start, span.end)
     return locate(load_paper(session, paper_id), split_unit_id(operation.unit)[1], given)
 
 

@@ -1,6 +1,5 @@
 """Searching a person's own labels, to see how they labelled some words before."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
+from annotator.domain.evidence import as_typed
 from annotator.services.blindness import blind_papers
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme
@@ -17,26 +17,21 @@ from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
 
 SHOWN = 40
-_PLAIN = str.maketrans("‘’ʼ“”‐‑–—−", "'''\"\"-----")
 
 
 def search_own_labels(project: Project, user: User, scheme_name: str, words: str) -> dict[str, Any]:
     """Every match counted by label, and the newest in full. Notes and evidence are searched too."""
-    wanted = _folded(words).strip("\"' ")
+    wanted = as_typed(words).strip("\"' ")
     with project.database.read() as session:
         scheme = load_scheme(session, scheme_name)
+        # Matched in Python, because SQLite folds the case of ASCII letters only.
         found = [
             each | {"label": scheme.by_id[each["label"]].name}
             for each in (_own_labels(session, user, scheme.name, scheme.unit) if wanted else ())
-            if any(wanted in _folded(each[field]) for field in ("text", "evidence", "note"))
+            if any(wanted in as_typed(each[field]) for field in ("text", "evidence", "note"))
         ]
     counts = Counter(each["label"] for each in found)
     return {"total": len(found), "counts": counts.most_common(), "labels": found[:SHOWN]}
-
-
-def _folded(text: str) -> str:
-    # In Python, because SQLite folds the case of ASCII letters only.
-    return " ".join(unicodedata.normalize("NFC", text).casefold().translate(_PLAIN).split())
 
 
 def _own_labels(session: Session, user: User, scheme: str, kind: str) -> Iterator[dict[str, Any]]:

@@ -115,7 +115,8 @@ paths:
               schema:
                 type: object
                 properties:
-                  suggestions: {type: object, additionalProperties: {$ref: "#/components/schemas/Suggestion"}}
+                  version: {type: string}
+                  suggestions: {type: array, items: {type: object, required: [unit, guesses]}}
   /api/v1/assignments/{assignment_id}/practice:
     get:
       tags: [pages]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from flask import Blueprint, flash, request, url_for
+from flask import Blueprint, Response, flash, request, url_for
 from flask_wtf.csrf import generate_csrf
 from pydantic import BaseModel, Field
 
@@ -48,9 +48,10 @@ def news(assignment_id: int) -> dict[str, Any]:
 
 @blueprint.get("/assignments/<int:assignment_id>/suggestions")
 @members
-def suggestions(assignment_id: int) -> dict[str, Any]:
+def suggestions(assignment_id: int) -> Response:
     """The suggestions that the caller may see on this paper, if any."""
-    return desk_page.desk_suggestions(project(), me(), assignment_id)
+    text = desk_page.desk_suggestions(project(), me(), assignment_id)
+    return Response(text, mimetype="application/json")
 
 
 @blueprint.post("/assignments/<int:assignment_id>/questions")

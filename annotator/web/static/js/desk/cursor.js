@@ -63,9 +63,8 @@ export class Cursor {
   onScreen() {
     const view = this.sheet.getBoundingClientRect();
     const box = (each) => each.getBoundingClientRect();
-    const near = new Set(
-      this.paper.paragraphs.filter(({ element }) => element && box(element).bottom > view.top && box(element).top < view.bottom),
-    );
+    const shows = (each) => box(each).bottom > view.top && box(each).top < view.bottom;
+    const near = new Set(this.paper.paragraphs.filter(({ element }) => element && shows(element.parentElement) && shows(element)));
     const whole = (each) => box(each).top >= view.top && box(each).bottom <= view.bottom;
     return this.paper.units.filter((unit) => near.has(unit.sentence.paragraph) && whole(unit.sentence.element));
   }

@@ -14,7 +14,6 @@ export class Labelling {
   isWanted = (unit) => this.labels.isOpen(unit);
   /** True while the page is being left, when a key would be meant for the next one. */
   isBusy = () => false;
-  onOwed = () => {};
   /** Called with the first of the units that the person has just changed. */
   onChanged = () => {};
   #since = performance.now();
@@ -154,7 +153,6 @@ export class Labelling {
     this.advance(run.at(-1));
     if (!lacking) return undefined;
     if (!run.includes(this.cursor.unit)) this.#owed = run;
-    this.onOwed();
     return say(`${name} needs evidence. Select its words now, or press V or E to go back for them.`, "warning");
   }
 

@@ -55,11 +55,18 @@ const mark = marker(paper, (unit) => {
   return { category: given ?? guess, suggested: Boolean(guess), flagged: unsure || incomplete, signs: signs.filter(Boolean).join(" ") };
 });
 
+// One key both changes a label and moves, and the panel need only show where that ends.
+let due = false;
 function showCurrent() {
-  panel.show();
-  showCitation();
-  remarks.show();
-  practice.show();
+  if (due) return;
+  due = true;
+  queueMicrotask(() => {
+    due = false;
+    panel.show();
+    showCitation();
+    remarks.show();
+    practice.show();
+  });
 }
 
 function showStatus() {
@@ -80,15 +87,16 @@ function repaint(units) {
   showCurrent();
 }
 
-let given = ""; // said with the unit that the cursor goes on to
+let given = ""; // said before the unit that the cursor goes on to
 labels.onChange = showLabels;
 labelling.onChanged = (unit) => {
   const { label } = labels.get(unit);
-  speak(panel.describe(false));
   given = label ? `${label} given` : "";
-  queueMicrotask(() => (given = ""));
+  queueMicrotask(() => {
+    given = "";
+    speak(panel.describe(false));
+  });
 };
-labelling.onOwed = showCurrent;
 suggestions.onChange = remarks.onChange = practice.onChange = repaint;
 panel.onDraft = outbox.onStatus = news.onStatus = showStatus;
 outbox.onAnswers = (answers) => {
@@ -102,7 +110,8 @@ news.listen((latest) => {
 cursor.onMove(() => {
   showCurrent();
   say(whichMember(cursor));
-  speak([given, panel.describe(), byId("remarks").textContent].filter(Boolean).join(". "));
+  const before = given;
+  queueMicrotask(() => speak([before, panel.describe(), byId("remarks").textContent].filter(Boolean).join(". ")));
 });
 
 const guide = guideline(cursor, scheme, () => practice.answer(cursor.unit) ?? labels.category(cursor.unit) ?? suggestions.get(cursor.unit)?.category);

@@ -5,6 +5,8 @@ import { slice, toUtf16 } from "./offsets.js";
 
 const CHARACTERS_A_LINE = 72;
 const LINE_HEIGHT = 2.05;
+const PADDING = 0.8;
+const PARTS_A_BLOCK = 20;
 // What may stand between the members of "(A 1999; B 2001)" or "[3], [7] and [9]".
 const BETWEEN_MEMBERS = /^[\s,;()[\]–-]*(?:and|&|or)?[\s([]*$/u;
 
@@ -43,7 +45,7 @@ export function drawPaper(root, json, kind) {
     json.references.length > 0 && element("h2", {}, "References"),
     json.references.map((each) => element("p", { className: "reference", dir: "auto" }, referenceText(each))),
   ];
-  fill(root, parts);
+  fill(root, inBlocks(parts.flat(Infinity).filter(Boolean)));
 
   paper.byId = new Map(paper.units.map((unit) => [unit.id, unit]));
   // Of several citations on one span, a click means the first.
@@ -57,6 +59,21 @@ export function drawPaper(root, json, kind) {
 
 export function referenceText({ label, text }) {
   return /^\d+$/.test(label) && !text.match(/^\W?(\d+)/)?.includes(label) ? `${label}. ${text}` : text;
+}
+
+/** The browser skips a block that is off screen whole, so a key costs no more in a long paper. */
+function inBlocks(parts) {
+  const blocks = [];
+  for (let at = 0; at < parts.length; at += PARTS_A_BLOCK) {
+    const children = parts.slice(at, at + PARTS_A_BLOCK);
+    // A good guess at the heights keeps the scroll bar steady until they are laid out.
+    const heights = children.map((each) => Math.ceil(each.textContent.length / CHARACTERS_A_LINE) * LINE_HEIGHT);
+    for (const [number, each] of children.entries()) each.style.containIntrinsicBlockSize = `auto ${heights[number]}em`;
+    const block = element("div", { className: "block" }, children);
+    block.style.containIntrinsicBlockSize = `auto ${heights.reduce((sum, each) => sum + each + PADDING, 0)}em`;
+    blocks.push(block);
+  }
+  return blocks;
 }
 
 function drawSection(paper, section) {
@@ -89,9 +106,6 @@ function drawParagraph(paper, section, paragraph) {
       section.units.push(unit);
     }
   }
-  // A good guess at the height keeps the scroll bar steady until the paragraph is laid out.
-  const lines = Math.ceil(paragraph.text.length / CHARACTERS_A_LINE);
-  drawn.style.containIntrinsicBlockSize = `auto ${lines * LINE_HEIGHT}em`;
   return drawn;
 }
 

@@ -2,11 +2,13 @@
 
 import { request } from "./api.js";
 
+const own = (byLabel = {}, name) => (Object.hasOwn(byLabel, name) ? byLabel[name] : undefined);
+
 export class Suggestions {
   /** Called with the units whose suggestion may have changed. */
   onChange = () => {};
   #version;
-  #byUnit = {};
+  #byUnit = new Map();
   #held = new Map(); // what the selected units showed when a new model came
 
   constructor(cursor, labels, assignment) {
@@ -29,22 +31,23 @@ export class Suggestions {
     if (!stored) return null;
     const before = this.cursor.paper.units[unit.index - 1];
     const given = before && this.labels.get(before).label;
-    const follows = Object.hasOwn(stored.after, given);
-    const guess = follows ? stored.after[given] : stored;
+    const following = own(stored.after, given);
+    const [guess, second] = following ?? stored.guesses;
     const known = (each) => {
       // A label that was just renamed is unknown until the model has trained again.
       const category = this.labels.categories.get(each?.label);
       return category ? { category, confidence: each.confidence } : null;
     };
     const best = known(guess);
-    const sequence = follows && guess.label !== stored.label && `follows ${given}`;
-    return best && { ...best, second: known(guess.second), reason: [stored.reasons[guess.label], sequence].filter(Boolean).join(", ") };
+    const sequence = following && guess.label !== stored.guesses[0].label && `follows ${given}`;
+    return best && { ...best, second: known(second), reason: [own(stored.reasons, guess.label), sequence].filter(Boolean).join(", ") };
   }
 
   /** The words that the model would give as evidence for the unit's label, or else for its own. */
   span(unit) {
     const name = this.labels.get(unit).label ?? this.get(unit)?.category.name;
-    return this.#stored(unit)?.evidence[name] ?? null;
+    const span = own(this.#stored(unit)?.evidence, name);
+    return span ? { ...span, sentence: span.sentence && `${this.cursor.paper.id}/${span.sentence}` } : null;
   }
 
   /** `version` is the newest that the server has for this person, or null. */
@@ -55,12 +58,12 @@ export class Suggestions {
     for (const unit of this.cursor.run) {
       if (this.get(unit)) this.#held.set(unit, this.#stored(unit));
     }
-    this.#byUnit = reply.suggestions;
-    this.#version = reply.suggestions_version;
+    this.#byUnit = new Map(reply.suggestions.map((each) => [`${this.cursor.paper.id}/${each.unit}`, each]));
+    this.#version = reply.version;
     this.onChange(this.cursor.paper.units);
   }
 
   #stored(unit) {
-    return this.#held.get(unit) ?? this.#byUnit[unit.id];
+    return this.#held.get(unit) ?? this.#byUnit.get(unit.id);
   }
 }

@@ -90,8 +90,8 @@ def give_labels(project, user, paper, labels, scheme="zones", **fields):
 
 
 def labelled(project, paper, scheme="zones"):
-    with open_snapshot(project, scheme, [paper]) as snapshot:
-        return next(iter(snapshot.papers))
+    with open_snapshot(project, scheme) as snapshot:
+        return next(each for each in snapshot.papers if each.paper.id == paper)
 
 
 def csrf_token(client, path):

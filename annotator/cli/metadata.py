@@ -9,7 +9,7 @@ from annotator.cli.output import chosen_format, output_option
 from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
 from annotator.exporters.registry import FORMATS, TABLE_FORMATS, write_table
 from annotator.services.metadata_upload import apply_table
-from annotator.services.paper_metadata import metadata_table, present_papers
+from annotator.services.paper_metadata import project_metadata
 
 
 @click.command()
@@ -32,8 +32,7 @@ def metadata(table: Path | None, output: Path | None, as_json: bool) -> None:
         for warning in outcome["warnings"]:
             warn(warning)
         return
-    with project.database.read() as session:
-        known = metadata_table(session, present_papers(session))
+    known = project_metadata(project)
     if output:
         write_table(known, FORMATS[chosen_format(None, output, TABLE_FORMATS)], output)
         click.echo(f"Wrote {output}.", err=as_json)

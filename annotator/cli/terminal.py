@@ -1,7 +1,7 @@
 """What commands print: results on standard output; warnings and progress on standard error."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -9,6 +9,8 @@ from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
+
+from annotator.domain.on_progress import OnProgress
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 scheme_option = click.option("--scheme", required=True, metavar="S", help="The scheme's name.")
@@ -36,7 +38,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int | None], None]]:
+def progress(description: str) -> Iterator[OnProgress]:
     """Gives a function to call with how much is done of how much."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

@@ -8,6 +8,7 @@ from annotator.domain.paper import Paper, Unit
 
 # A keyboard has the first of each, and a typeset paper the others.
 _TYPED_ALIKE = ("'‘’ʼ", '"“”', "-‐‑–—−")
+_TO_KEYBOARD = {ord(each): alike[0] for alike in _TYPED_ALIKE for each in alike}
 # Sentences on either side that are searched: all of a paper, but not all of a table of thousands.
 _REACH = 1_000
 
@@ -61,6 +62,11 @@ def locate(paper: Paper, unit: str, evidence: Evidence) -> Evidence:
             match = min(here, key=lambda each: abs(each.start() - anchor))
             return Evidence(match.group(), other.id, match.start(), match.end())
     return Evidence(text)
+
+
+def as_typed(text: str) -> str:
+    """In one letter case and spacing, and with a keyboard's quotes and dashes."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().translate(_TO_KEYBOARD).split())
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -105,6 +105,13 @@ class Scheme(Table):
         """The label with this name or alias, in any letter case."""
         return self._by_spelling.get(spelling.strip().casefold())
 
+    def require(self, spelling: str) -> Category:
+        """As `find`, but an unknown label is an error that offers the nearest."""
+        if label := self.find(spelling):
+            return label
+        hint = nearest(spelling, list(self.names))
+        raise UserError(f"“{self.name}” has no label “{spelling}”. {hint}")
+
     def grouping(self, name: str) -> dict[str, str]:
         """Each label's group."""
         if name not in self.groupings:

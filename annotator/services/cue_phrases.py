@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select
 
-from annotator.domain.errors import NotFoundError
 from annotator.domain.scheme import Scheme
 from annotator.services.blindness import look
+from annotator.services.learner import struck_phrases
 from annotator.services.project import Project
 from annotator.services.schemes import mark_changed
 from annotator.storage.tables.labels import Assignment, Decision, Event
@@ -37,11 +37,7 @@ def list_phrases(project: Project, lead: User, scheme: Scheme) -> list[Phrase]:
     with project.database.read() as session:
         sources = session.scalars(others.union(gold)).all()
         stored = session.get(StoredModel, scheme.name)
-        struck = {
-            (scheme.by_id[each.label].name, each.phrase)
-            for each in session.scalars(select(StruckPhrase).filter_by(scheme=scheme.name))
-            if each.label in scheme.by_id
-        }
+        struck = struck_phrases(session, scheme)
     look(project, lead, sources, "cue phrases")
     learnt = [Phrase(*each) for each in (stored.cue_phrases if stored else [])]
     kept = [each for each in learnt if (each.label, each.text) not in struck]
@@ -50,10 +46,7 @@ def list_phrases(project: Project, lead: User, scheme: Scheme) -> list[Phrase]:
 
 def strike(project: Project, scheme: Scheme, label: str, phrase: str, *, struck: bool) -> None:
     """Strike a phrase out, or bring it back. The learner then retrains."""
-    category = scheme.find(label)
-    if category is None:
-        raise NotFoundError(f"“{scheme.name}” has no label “{label}”.")
-    key = {"scheme": scheme.name, "label": category.id, "phrase": phrase}
+    key = {"scheme": scheme.name, "label": scheme.require(label).id, "phrase": phrase}
     with project.database.write() as session:
         session.execute(delete(StruckPhrase).filter_by(**key))
         if struck:

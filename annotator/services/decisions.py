@@ -10,7 +10,6 @@ from annotator.domain.evidence import Evidence, locate
 from annotator.domain.gold import settle
 from annotator.domain.paper import split_unit_id
 from annotator.domain.scheme import Scheme
-from annotator.domain.toml_file import nearest
 from annotator.services.blindness import blind_papers, look
 from annotator.services.papers import reachable_paper
 from annotator.services.project import Project
@@ -50,7 +49,7 @@ def decide(
         mark_changed(session, scheme.name)
         if label is None:
             return
-        label_id = _label_id(scheme, label)
+        label_id = scheme.require(label).id
         if evidence:
             evidence = locate(load_paper(session, paper_id), key, evidence)
         evidence = evidence or _annotators_evidence(session, scheme, unit_id, label_id)
@@ -95,15 +94,6 @@ def _unit_id(session: Session, scheme: Scheme, paper_id: int, key: str) -> int:
     if unit_id is None:
         raise NotFoundError(f"This {scheme.unit} is no longer in the paper. Nothing was decided.")
     return unit_id
-
-
-def _label_id(scheme: Scheme, name: str) -> str:
-    category = scheme.find(name)
-    if category is None:
-        raise UserError(
-            f"“{scheme.name}” has no label “{name}”. {nearest(name, list(scheme.names))}"
-        )
-    return category.id
 
 
 def _annotators_evidence(

@@ -10,14 +10,12 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.snapshot import Purpose
-from annotator.domain.toml_file import nearest
 from annotator.exporters.splits import assign_splits, parse_shares
 from annotator.services.paper_metadata import stored_metadata
 from annotator.services.papers import paper_named
-from annotator.services.people import find_user
+from annotator.services.people import user_named
 from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.papers import PaperRow
-from annotator.storage.tables.people import User
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,11 @@ def scope_of(session: Session, request: ExportRequest) -> Scope:
         set_aside,
         {row.id: stored_metadata(session, row.id) for row in labelled},
         assign_splits(families, parse_shares(request.split), request.seed) if request.split else {},
-        tuple(sorted({_annotator(session, name) for name in request.without_annotators})),
+        tuple(
+            sorted(
+                {user_named(session, name, advice="").name for name in request.without_annotators}
+            )
+        ),
     )
 
 
@@ -103,10 +105,3 @@ def _touched(session: Session, scheme: str) -> set[int]:
     )
     decided = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
     return set(session.scalars(union(worked_on, decided)))
-
-
-def _annotator(session: Session, name: str) -> str:
-    if user := find_user(session, name):
-        return user.name
-    hint = nearest(name, list(session.scalars(select(User.name))))
-    raise UserError(f"There is no annotator “{name}”. {hint}")

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.gold import GOLD_RULES
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.toml_file import nearest
@@ -37,12 +38,7 @@ from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
-Progress = Callable[[int, int | None], None]
 REQUESTS = TypeAdapter(ExportRequest)
-
-
-def no_progress(done: int, total: int | None) -> None:
-    """For callers that show none."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,7 @@ class Export:
     request: ExportRequest
     scheme: Scheme
     scope: Scope
-    on_progress: Progress
+    on_progress: OnProgress
 
     def papers(self) -> Iterator[LabelledPaper]:
         for done, row in enumerate(self.scope.labelled, 1):
@@ -95,7 +91,7 @@ class Export:
 
 
 def prepare(
-    session: Session, request: ExportRequest, on_progress: Progress = no_progress
+    session: Session, request: ExportRequest, on_progress: OnProgress = no_progress
 ) -> Export:
     if request.rule not in GOLD_RULES:
         hint = nearest(request.rule, list(GOLD_RULES))
@@ -122,7 +118,7 @@ def export_to(
     project: Project,
     request: ExportRequest,
     path: Path | None = None,
-    on_progress: Progress = no_progress,
+    on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """Write to `path`, or into the project's exports folder, and say what went in."""
     if path is None or (path.is_dir() and format_named(request.format).is_table):
@@ -160,14 +156,8 @@ def run_export_job(project: Project, job: Job) -> dict[str, Any]:
         return export_to(project, request, None, progress) | {"name": name}
     with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
         outcome = export_to(project, request, Path(scratch, name), progress)
-        attach_download(project, job, Path(scratch, name))
+        jobs.attach_download(project, job, Path(scratch, name))
     return outcome | {"name": name, "path": None}
-
-
-def attach_download(project: Project, job: Job, path: Path) -> None:
-    jobs.drop_files(project, job)  # an interrupted attempt may have left a part
-    with path.open("rb") as file:
-        jobs.attach(project, job, path.name, file)
 
 
 def see_export(project: Project, lead: User, keys: list[str]) -> None:

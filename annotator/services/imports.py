@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document, ImportedLabel, Reading
 from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted
@@ -84,7 +85,7 @@ def import_paths(
     project: Project,
     paths: Sequence[Path],
     options: ImportOptions | None = None,
-    on_progress: Callable[[int, int | None], None] = lambda done, total: None,
+    on_progress: OnProgress = no_progress,
 ) -> ImportReport:
     """A bad file is reported with its cause, and the others still come in.
 

@@ -1,7 +1,7 @@
 """Work too slow for a request: queued as rows, done by the job runner, read back by pages."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any
@@ -10,15 +10,15 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
+from annotator.domain.on_progress import OnProgress
 from annotator.services.project import Project
-from annotator.storage.parts import read_parts
+from annotator.storage.parts import PART_BYTES, read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job, JobFilePart
 from annotator.storage.tables.people import User
 
 UNFINISHED = "The upload did not finish. Nothing was changed."
 
-_PART_BYTES = 1 << 20
 _KEPT = timedelta(days=7)
 _SILENCE = timedelta(seconds=20)  # after this, a running job's process is taken to be dead
 _ATTEMPTS = 2
@@ -80,12 +80,18 @@ def get_job(project: Project, job_id: int, kind: str | None = None) -> Job:
 
 def attach(project: Project, job: Job, name: str, stream: IO[bytes]) -> None:
     """Store a file with the job, one short transaction a part, so that saves get their turn."""
-    data = stream.read(_PART_BYTES)
+    data = stream.read(PART_BYTES)
     while True:
         with project.database.write() as session:
             session.add(JobFilePart(job_id=job.id, name=name, data=data))
-        if not (data := stream.read(_PART_BYTES)):
+        if not (data := stream.read(PART_BYTES)):
             return
+
+
+def attach_download(project: Project, job: Job, path: Path) -> None:
+    drop_files(project, job)  # an interrupted attempt may have left a part
+    with path.open("rb") as file:
+        attach(project, job, path.name, file)
 
 
 def file_names(project: Project, job: Job) -> list[str]:
@@ -118,7 +124,7 @@ def forget_finished(session: Session) -> None:
     session.execute(update(Job).where(finished).values(state="failed", **emptied))
 
 
-def progress_of(project: Project, job: Job) -> Callable[[int, int | None], None]:
+def progress_of(project: Project, job: Job) -> OnProgress:
     """A function that records how much is done of how much, at most twice a second."""
     last = 0.0
 

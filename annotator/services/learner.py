@@ -26,15 +26,18 @@ _RETRY = timedelta(minutes=5)
 
 
 def learning_options(project: Project, session: Session, scheme: Scheme) -> Options:
-    struck = session.scalars(select(StruckPhrase).filter_by(scheme=scheme.name))
     return Options(
         lexicons={file.name: read_text(file) for file in _lexicon_files(project)},
-        struck=frozenset(
-            (scheme.by_id[each.label].name, each.phrase)
-            for each in struck
-            if each.label in scheme.by_id
-        ),
+        struck=struck_phrases(session, scheme),
         max_labels=project.config.learner.max_labels,
+    )
+
+
+def struck_phrases(session: Session, scheme: Scheme) -> frozenset[tuple[str, str]]:
+    """Each with its label's present name first."""
+    rows = session.scalars(select(StruckPhrase).filter_by(scheme=scheme.name))
+    return frozenset(
+        (scheme.by_id[each.label].name, each.phrase) for each in rows if each.label in scheme.by_id
     )
 
 

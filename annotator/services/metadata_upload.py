@@ -9,13 +9,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import Paper
 from annotator.domain.wording import counted, first_few
 from annotator.importers.metadata_table import Facts, author_names, read_facts
 from annotator.importers.registry import paper_id
 from annotator.services import jobs
 from annotator.services.courtesy import courteous_write
-from annotator.services.exports import Progress, no_progress
 from annotator.services.fingerprints import add_fingerprints
 from annotator.services.paper_metadata import stored_metadata
 from annotator.services.project import Project
@@ -28,7 +28,7 @@ _MOST_NAMED = 10
 
 
 def apply_table(
-    project: Project, name: str, data: bytes, on_progress: Progress = no_progress
+    project: Project, name: str, data: bytes, on_progress: OnProgress = no_progress
 ) -> dict[str, Any]:
     """The whole table is checked before any paper changes."""
     rows, warnings = read_facts(name, data)

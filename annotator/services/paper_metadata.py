@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from annotator.exporters.corpus import metadata_keys
 from annotator.exporters.rows import Row, Table
+from annotator.services.project import Project
 from annotator.storage.tables.papers import PaperContent, PaperRow
 
 USUAL_KEYS = ("doi", "licence", "venue", "discipline")
@@ -40,6 +41,12 @@ def metadata_table(session: Session, papers: Sequence[PaperRow], with_text: bool
         row["authors"] = "; ".join(paper.authors)
         rows.append({name: row.get(name, "") for name in columns})
     return Table(columns, rows)
+
+
+def project_metadata(project: Project) -> Table:
+    """Of all papers that are not excluded."""
+    with project.database.read() as session:
+        return metadata_table(session, present_papers(session))
 
 
 def value_counts(table: Table) -> dict[str, Counter[str]]:

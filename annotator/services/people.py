@@ -22,11 +22,13 @@ def find_user(session: Session, name: str) -> User | None:
     return session.scalars(select(User).filter_by(folded_name=tidy_name(name).casefold())).first()
 
 
-def user_named(session: Session, name: str) -> User:
+def user_named(
+    session: Session, name: str, advice: str = "`annotator user add` adds people."
+) -> User:
     user = find_user(session, name)
     if user is None:
         hint = nearest(name, list(session.scalars(select(User.name))))
-        raise NotFoundError(f"Nobody is called “{name}”. {hint} `annotator user add` adds people.")
+        raise NotFoundError(f"Nobody is called “{name}”. {hint} {advice}".strip())
     return user
 
 

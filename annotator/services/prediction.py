@@ -9,8 +9,6 @@ from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess
 from annotator.domain.wording import listed
-from annotator.exporters.corpus import Part
-from annotator.exporters.predicted import predicted_part
 from annotator.learning.training import Model
 from annotator.services.models import load_model
 from annotator.services.project import Project
@@ -61,7 +59,3 @@ def best_guesses(models: Sequence[Model], paper: Paper) -> dict[str, Guess]:
                     model.scheme.names[row.argmax()], round(float(row.max()), 4)
                 )
     return guesses
-
-
-def label_paper(models: Sequence[Model], paper: Paper) -> Part:
-    return predicted_part(paper, best_guesses(models, paper))

@@ -23,6 +23,7 @@ from threadpoolctl import threadpool_limits
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress
 from annotator.domain.paper import Paper
 from annotator.domain.suggestion import Guess
 from annotator.exporters.corpus import Corpus, Part, metadata_keys
@@ -79,7 +80,7 @@ def predicting(
     paths: Sequence[Path],
     schemes: Sequence[str],
     processes: int,
-    on_progress: Callable[[int, int | None], None],
+    on_progress: OnProgress,
     on_failure: Callable[[Reading], None],
 ) -> Iterator[Run]:
     """Gives the finished run to write out. Its results are kept unless that succeeds."""

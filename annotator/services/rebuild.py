@@ -1,11 +1,12 @@
 """Rebuilding a corpus from an export without text and the reader's own copies. Needs no project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress
 from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.registry import Format, write_table
 from annotator.exporters.rows import CHECKS
@@ -35,7 +36,7 @@ def rebuild_corpus(
     copies: Sequence[Path],
     form: Format,
     output: Path,
-    on_progress: Callable[[int, int | None], None],
+    on_progress: OnProgress,
 ) -> dict[str, Any]:
     """Writes the rows whose sentences were found, unless there are none, and names the rest."""
     if output.resolve() == export.resolve():

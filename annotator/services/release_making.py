@@ -12,13 +12,14 @@ from sqlalchemy.orm import Session
 
 from annotator import __version__
 from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.exporters.archive import pack
 from annotator.exporters.registry import FORMATS, write_table
 from annotator.exporters.release.card import describe, summary
 from annotator.exporters.release.facts import ReleaseFacts
 from annotator.exporters.splits import SPLITS, assign_splits, parse_shares
 from annotator.services import jobs
-from annotator.services.exports import Export, Progress, no_progress, prepare
+from annotator.services.exports import Export, prepare
 from annotator.services.paper_metadata import metadata_table
 from annotator.services.project import Project
 from annotator.services.release_request import ReleaseRequest
@@ -33,7 +34,7 @@ from annotator.storage.tables.releases import Release
 
 
 def make_release(
-    project: Project, request: ReleaseRequest, on_progress: Progress = no_progress
+    project: Project, request: ReleaseRequest, on_progress: OnProgress = no_progress
 ) -> Release:
     with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
         folder = Path(scratch, "release")
@@ -58,7 +59,7 @@ def run_release_job(project: Project, job: Job) -> dict[str, Any]:
     return {"name": make_release(project, request, jobs.progress_of(project, job)).name}
 
 
-def _exports(session: Session, request: ReleaseRequest, on_progress: Progress) -> list[Export]:
+def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress) -> list[Export]:
     """With one split for all, so that no paper is for training in one and for test in another."""
     gold = replace(request.gold, what="gold", include=())
     names = dict.fromkeys(request.schemes or [each.name for each in load_schemes(session)])
@@ -79,7 +80,7 @@ def _exports(session: Session, request: ReleaseRequest, on_progress: Progress) -
 
 
 def _write(
-    session: Session, request: ReleaseRequest, folder: Path, on_progress: Progress
+    session: Session, request: ReleaseRequest, folder: Path, on_progress: OnProgress
 ) -> ReleaseFacts:
     exports = _exports(session, request, on_progress)
     scope, gold = exports[0].scope, request.gold

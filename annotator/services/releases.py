@@ -20,11 +20,10 @@ from annotator.exporters.registry import safe_name
 from annotator.services.courtesy import courteous_write
 from annotator.services.people import tidy_name
 from annotator.services.project import Project
-from annotator.storage.parts import read_parts
+from annotator.storage.parts import PART_BYTES, read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.releases import Release, ReleasePart
 
-_PART_BYTES = 1 << 20
 _NAME = re.compile(r"\w([\w .+-]{0,58}\w)?")
 _WHOLE = select(Release).where(Release.folded_name.is_not(None)).order_by(Release.id.desc())
 
@@ -52,7 +51,7 @@ def store_release(project: Project, release: Release, file: BufferedRandom) -> R
         session.execute(delete(Release).where(abandoned))
         session.add(release)
     file.seek(0)
-    while data := file.read(_PART_BYTES):
+    while data := file.read(PART_BYTES):
         with courteous_write(project) as session:
             session.add(ReleasePart(release_id=release.id, data=data))
     with project.database.write() as session:

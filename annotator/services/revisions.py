@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields, replace
+from datetime import datetime
 from functools import partial
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
@@ -151,21 +152,14 @@ def _last_blind(session: Session, paper_id: int) -> dict[tuple[int, int], Event]
 
 
 def _restate(session: Session, labels: Sequence[tuple[Event, int, Evidence | None]]) -> None:
-    """Say each event again, on that unit and with that evidence.
-
-    The annotators did nothing new, so the labels keep their time, and they their place.
-    """
-    by_assignment: dict[int, dict[int, Change]] = defaultdict(dict)
+    """Say each event again, on that unit and with that evidence."""
+    changes: dict[tuple[int, str], dict[int, Change]] = defaultdict(dict)
+    times: dict[int, dict[int, datetime]] = defaultdict(dict)
     for event, unit, evidence in labels:
         said = {each.name: getattr(event, each.name) for each in fields(Change)}
-        by_assignment[event.assignment_id][unit] = replace(Change(**said), evidence=evidence)
-    times = {(event.assignment_id, unit): event.at for event, unit, _ in labels}
-    for assignment_id, changes in by_assignment.items():
-        assignment = session.get_one(Assignment, assignment_id)
-        place = {"last_unit_id": assignment.last_unit_id, "active_at": assignment.active_at}
-        append(session, assignment_id, assignment.scheme, changes)
-        current = select(CurrentLabel.unit_id, CurrentLabel.event_id)
-        added = dict(session.execute(current.filter_by(assignment_id=assignment_id)).all())
-        dated = [{"id": added[unit], "at": times[assignment_id, unit]} for unit in changes]
-        session.execute(update(Event), dated)
-        session.execute(update(Assignment).filter_by(id=assignment_id).values(**place))
+        changes[event.assignment_id, event.scheme][unit] = replace(
+            Change(**said), evidence=evidence
+        )
+        times[event.assignment_id][unit] = event.at
+    for (assignment_id, scheme), own in changes.items():
+        append(session, assignment_id, scheme, own, times[assignment_id])

@@ -185,9 +185,7 @@ def add_example(
     load_edited_files(project)
     with project.database.write() as session:
         scheme, before = load_scheme(session, name), latest_version(session, name, "guideline")
-        category = scheme.find(label)
-        if category is None:
-            raise NotFoundError(f"“{name}” has no label “{label}”.")
+        category = scheme.require(label)
         edited = _tidy(with_example(before.text if before else "", scheme, category, text, reason))
         add_version(session, name, "guideline", edited, lead.id)
         number = scheme_row(session, name).guideline_version

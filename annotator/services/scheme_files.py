@@ -26,9 +26,7 @@ from annotator.services.schemes import (
     parsed_scheme,
     refuse_stranding,
 )
-from annotator.storage.tables.schemes import SchemeRow, Version, VersionKind
-
-_KINDS: tuple[VersionKind, ...] = ("scheme", "guideline")
+from annotator.storage.tables.schemes import VERSION_KINDS, SchemeRow, Version, VersionKind
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ def load_edited_files(project: Project) -> list[str]:
     problems = []
     for name in _names(project):
         try:
-            for kind in _KINDS:
+            for kind in VERSION_KINDS:
                 _load(project, name, kind)
         except UserError as error:
             problems.append(str(error))
@@ -68,7 +66,7 @@ def unloaded_files(project: Project) -> list[Unloaded]:
     found = []
     with project.database.read() as session:
         for name in _names(project):
-            for kind in _KINDS:
+            for kind in VERSION_KINDS:
                 try:
                     _edited_text(project, session, name, kind)
                 except UserError as error:

@@ -10,10 +10,8 @@ from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, scheme_row
 from annotator.storage.tables.labels import Assignment, Event
 from annotator.storage.tables.people import User
-from annotator.storage.tables.schemes import Version, VersionKind
+from annotator.storage.tables.schemes import VERSION_KINDS, Version, VersionKind
 from annotator.storage.tables.study import Relabelling, SeenVersions
-
-KINDS: tuple[VersionKind, ...] = ("scheme", "guideline")
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,9 @@ def _known(session: Session, user: User, name: str) -> tuple[int, int]:
     then = select(func.max(Version.number)).where(
         Version.scheme == name, Version.created_at <= began
     )
-    scheme, guideline = (session.scalar(then.where(Version.kind == kind)) or 1 for kind in KINDS)
+    scheme, guideline = (
+        session.scalar(then.where(Version.kind == kind)) or 1 for kind in VERSION_KINDS
+    )
     return scheme, min(guideline, row.guideline_version)
 
 
@@ -53,7 +53,7 @@ def unread(session: Session, user: User, name: str) -> bool:
         return False
     return any(
         session.scalars(others.where(Version.kind == kind, Version.number > number)).first()
-        for kind, number in zip(KINDS, _known(session, user, name), strict=True)
+        for kind, number in zip(VERSION_KINDS, _known(session, user, name), strict=True)
     )
 
 

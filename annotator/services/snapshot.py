@@ -1,6 +1,6 @@
 """Reading a scheme's labels and decisions as a snapshot, a paper at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -71,19 +71,16 @@ _DECISIONS = (
 
 
 @contextmanager
-def open_snapshot(
-    project: Project, scheme: str, keys: Collection[str] | None = None
-) -> Iterator[Snapshot]:
-    """All papers that are not excluded, or those named, as of one moment. Read them inside."""
+def open_snapshot(project: Project, scheme: str) -> Iterator[Snapshot]:
+    """All papers that are not excluded, as of one moment. Read them inside."""
     with project.database.read() as session:
-        yield read_snapshot(session, scheme, keys)
+        yield read_snapshot(session, scheme)
 
 
-def read_snapshot(session: Session, name: str, keys: Collection[str] | None = None) -> Snapshot:
+def read_snapshot(session: Session, name: str) -> Snapshot:
     scheme = load_scheme(session, name)
     rows = session.scalars(select(PaperRow).filter_by(excluded=None).order_by(PaperRow.id)).all()
-    wanted = (row for row in rows if keys is None or row.key in keys)
-    return Snapshot(scheme, (labelled_paper(session, scheme, row) for row in wanted))
+    return Snapshot(scheme, (labelled_paper(session, scheme, row) for row in rows))
 
 
 def labelled_paper(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:

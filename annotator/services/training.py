@@ -18,6 +18,7 @@ from sqlalchemy.orm import Session
 
 from annotator.agreement.report import project_report
 from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.suggestion import Suggestion
@@ -90,7 +91,7 @@ def train_scheme(
     *,
     only_if_idle: bool = False,
     give_way: Callable[[], bool] = lambda: False,
-    on_progress: Callable[[int, int | None], None] = lambda done, total: None,
+    on_progress: OnProgress = no_progress,
 ) -> Training | None:
     """Train, and store suggestions for every paper, open ones first.
 
@@ -148,9 +149,7 @@ def _owners(session: Session, papers: Sequence[LabelledPaper]) -> dict[str, set[
     return dict(owners)
 
 
-def _learn(
-    run: _Run, give_way: Callable[[], bool], on_progress: Callable[[int, int | None], None]
-) -> None:
+def _learn(run: _Run, give_way: Callable[[], bool], on_progress: OnProgress) -> None:
     for paper, source in _urgent(run):
         _score(run, paper, source)
     full = run.model(None)

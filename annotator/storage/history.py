@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import bindparam, func, insert, select, update
@@ -55,17 +56,26 @@ _ADVANCE = Prepared(
 
 
 def append(
-    session: Session, assignment_id: int, scheme: str, changes: Mapping[int, Change]
+    session: Session,
+    assignment_id: int,
+    scheme: str,
+    changes: Mapping[int, Change],
+    times: Mapping[int, datetime] | None = None,
 ) -> dict[int, int]:
-    """Record changes by unit row id, and give the new versions. Nothing else writes labels."""
+    """Record changes by unit row id, and give the new versions.
+
+    With `times`, by unit, earlier labels are said again: their annotator did nothing new, so the
+    labels keep those times and the annotator their place in the paper.
+    """
     if not changes:
         return {}
     connection, at = session.connection(), now()
-    common = {"assignment_id": assignment_id, "scheme": scheme, "at": at}
+    common = {"assignment_id": assignment_id, "scheme": scheme}
     versions, more = {}, 0
     for unit, change in changes.items():
         evidence = change.evidence and asdict(change.evidence)
         event = vars(change) | common | {"unit_id": unit, "evidence": evidence}
+        event["at"] = times[unit] if times else at
         event_id = _INSERT_EVENT.first(connection, event).id
         where = {"assignment": assignment_id, "unit": unit}
         before = _READ_LABEL.first(connection, where)
@@ -78,10 +88,8 @@ def append(
                 connection, values | {"assignment_id": assignment_id, "unit_id": unit}
             )
         more += (change.label is not None) - bool(before and before.label is not None)
-    _ADVANCE.rows(
-        connection,
-        {"assignment": assignment_id, "more": more, "last_unit_id": unit, "active_at": at},
-    )
+    place = {} if times else {"last_unit_id": unit, "active_at": at}
+    _ADVANCE.rows(connection, {"assignment": assignment_id, "more": more, **place})
     return versions
 
 

@@ -8,6 +8,8 @@ from annotator.storage.database import Database
 from annotator.storage.tables.jobs import JobFilePart
 from annotator.storage.tables.releases import ReleasePart
 
+PART_BYTES = 1 << 20
+
 
 def read_parts(
     database: Database, table: type[JobFilePart] | type[ReleasePart], **where: object

@@ -6,9 +6,10 @@ from lxml import html
 
 from annotator.domain.errors import UserError
 from annotator.exporters.corpus import Corpus
+from annotator.exporters.predicted import predicted_part
 from annotator.exporters.registry import FORMATS, write_corpus
 from annotator.services.papers import list_papers
-from annotator.services.prediction import chosen_models, chosen_schemes, label_paper
+from annotator.services.prediction import best_guesses, chosen_models, chosen_schemes
 from annotator.services.prediction_run import predicting
 from annotator.services.schemes import get_scheme
 from tests.exporters.studies import labelled_study, read_rows
@@ -78,7 +79,11 @@ def test_an_interrupted_run_does_only_what_is_left_or_changed(project, lead, fol
 def predicted(project):
     models = chosen_models(project)
     paper = small_paper("p", [["In this paper we propose <b>x</b>.", "We use Okafor (2019)."]])
-    return Corpus(tuple(x.scheme for x in models), "predicted", [label_paper(models, paper)])
+    return Corpus(
+        tuple(x.scheme for x in models),
+        "predicted",
+        [predicted_part(paper, best_guesses(models, paper))],
+    )
 
 
 @pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx", "scixml"])

@@ -8,7 +8,7 @@ import hashlib
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -17,6 +17,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from annotator import __version__
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
@@ -66,7 +67,7 @@ def keep_fresh(project: Project) -> None:
 
 
 def refresh(
-    project: Project, most: int | None = None, on_progress: Callable[[int, int], None] | None = None
+    project: Project, most: int | None = None, on_progress: OnProgress = no_progress
 ) -> bool:
     """Bring up to `most` papers up to date, and say whether only new guesses are left."""
     with project.database.read() as session:
@@ -76,8 +77,7 @@ def refresh(
         urgent, others = _stale_papers(session)
     stale = urgent + others
     for done, (paper_id, stamps) in enumerate(stale[:most]):
-        if on_progress:
-            on_progress(done, len(stale))
+        on_progress(done, len(stale))
         try:
             _refresh_paper(project, paper_id, stamps)
         except OperationalError:

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
+from annotator.domain.errors import ForbiddenError
 from annotator.domain.paper import Unit
 from annotator.domain.scheme import Scheme
-from annotator.domain.toml_file import nearest
 from annotator.exploring import words
 from annotator.exploring.words import Numbers, Piece, Term
 from annotator.services.exploring import arrays
@@ -26,7 +25,7 @@ from annotator.services.exploring.scope import (
     see,
     shared_scope,
 )
-from annotator.services.people import find_user
+from annotator.services.people import find_user, user_named
 from annotator.services.project import Project
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.exploring import Concordance, Outline
@@ -112,7 +111,7 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
         tenth = units.sentence * TENTHS // lengths[units.paper]
         spreads = _spreads(scheme, units.code[found], tenth[found])
         if query.label:
-            found &= abs(units.code) == _code(scheme, query.label)
+            found &= abs(units.code) == scheme.names.index(scheme.require(query.label).name) + 1
         if query.tenth:
             found &= tenth == query.tenth - 1
         page = np.flatnonzero(found)[(query.page - 1) * query.page_size :][: query.page_size]
@@ -134,15 +133,12 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
 
 
 def _person(session: Session, user: Viewer, name: str) -> User | None:
-    person = find_user(session, name) if name else None
-    if user and not user.is_lead:
-        if name and (person is None or person.id != user.id):
-            raise ForbiddenError("You can search only your own labels.")
-        return user
-    if name and person is None:
-        hint = nearest(name, list(session.scalars(select(User.name))))
-        raise NotFoundError(f"There is no annotator “{name}”. {hint}")
-    return person
+    if user is None or user.is_lead:
+        return user_named(session, name, advice="") if name else None
+    person = find_user(session, name) if name else user
+    if person is None or person.id != user.id:
+        raise ForbiddenError("You can search only your own labels.")
+    return user
 
 
 def _scope(
@@ -153,13 +149,6 @@ def _scope(
     if person:
         return persons_scope(session, user, person.id, scheme, *columns)
     return shared_scope(session, user, scheme, *columns)
-
-
-def _code(scheme: Scheme, name: str) -> int:
-    if (label := scheme.find(name)) is None:
-        hint = nearest(name, list(scheme.names))
-        raise UserError(f"“{scheme.name}” has no label “{name}”. {hint}")
-    return scheme.names.index(label.name) + 1
 
 
 def _units(papers: Sequence[Row[*tuple[Any, ...]]], scheme: Scheme) -> _Units:

@@ -20,7 +20,6 @@ from annotator.services.blindness import look
 from annotator.services.exploring import index
 from annotator.services.exploring.refresh import refresh
 from annotator.services.exploring.scope import Viewer
-from annotator.services.exports import attach_download
 from annotator.services.project import Project
 from annotator.services.schemes import list_schemes
 from annotator.storage.tables.jobs import Job
@@ -68,7 +67,7 @@ def run_table_job(project: Project, job: Job) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
         file = Path(scratch, f"citation-index-{rows}.{format}")
         citations = write_index(project, lead, scheme, rows, format, file)
-        attach_download(project, job, file)
+        jobs.attach_download(project, job, file)
     shown = sorted(set(citations.paper.tolist())) if rows == "citations" else []
     return {"file": file.name, "papers": shown, "blind": citations.omissions.blind}
 

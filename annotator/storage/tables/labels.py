@@ -17,7 +17,6 @@ AssignmentKind = Literal["paper", "queue", "practice", "imported"]
 # The plan moves its own assignments until they are opened. A "check" is the plan's blind check.
 Origin = Literal["hand", "plan", "check"]
 AssignmentState = Literal["open", "handed_in", "closed"]
-OperationStatus = Literal["saved", "parked", "refused"]
 
 
 class Assignment(Base):

@@ -1,7 +1,7 @@
 """Schemes and guidelines, with every version of each."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
@@ -10,6 +10,7 @@ from annotator.domain.paper import UnitKind
 from annotator.storage.tables.base import Base, Words, now
 
 VersionKind = Literal["scheme", "guideline"]
+VERSION_KINDS: tuple[VersionKind, ...] = get_args(VersionKind)
 
 
 class SchemeRow(Base):

@@ -6,8 +6,6 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel
 
-from annotator.domain.errors import UserError
-from annotator.domain.evidence import Evidence
 from annotator.domain.paper import split_unit_id
 from annotator.domain.scheme import Scheme
 from annotator.services import decisions, disputes
@@ -81,12 +79,9 @@ def page(scheme: str, key: str) -> str:
 def decide() -> dict[str, Any]:
     """Make a label a unit's gold, or with null take the decision back. Gives what the unit has."""
     body = json_body(_Decision)
-    scheme, span = get_scheme(project(), body.scheme), body.evidence
+    scheme = get_scheme(project(), body.scheme)
     focus, (key, local) = _focus(scheme), split_unit_id(body.unit)
-    evidence = None
-    if span and span.text.strip():
-        sentence = span.sentence and split_unit_id(span.sentence)[1]
-        evidence = Evidence(span.text, sentence, span.start, span.end)
+    evidence = body.evidence.evidence() if body.evidence else None
     decisions.decide(
         project(), me(), scheme.name, body.unit, body.label, reason=body.reason, evidence=evidence
     )
@@ -104,10 +99,8 @@ def example() -> dict[str, Any]:
 
 def _focus(scheme: Scheme) -> Focus:
     view: View = next((each for each in VIEWS if each == request.args.get("view")), VIEWS[0])
-    pair = {name: scheme.find(name) for name in request.args.getlist("pair")}
-    if unknown := [name for name, found in pair.items() if found is None]:
-        raise UserError(f"“{scheme.name}” has no label “{unknown[0]}”. It may have been renamed.")
-    return Focus(view, tuple(sorted({found.name for found in pair.values() if found})))
+    pair = {scheme.require(name).name for name in request.args.getlist("pair")}
+    return Focus(view, tuple(sorted(pair)))
 
 
 def _address(focus: Focus) -> dict[str, Any]:

@@ -6,9 +6,11 @@ from flask import Blueprint, flash, redirect, render_template, send_file, url_fo
 from flask.typing import ResponseReturnValue
 
 from annotator.exporters.registry import FORMATS
-from annotator.exporters.rows import Table
 from annotator.services import jobs
-from annotator.services.paper_metadata import metadata_table, present_papers, value_counts
+from annotator.services.paper_metadata import (
+    project_metadata,
+    value_counts,
+)
 from annotator.web.access import leads, me, project
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
@@ -19,7 +21,7 @@ blueprint = Blueprint("metadata", __name__, url_prefix="/metadata")
 @blueprint.get("")
 @leads
 def index() -> str:
-    table = _table()
+    table = project_metadata(project())
     return render_template("exports/metadata.html", table=table, counts=value_counts(table))
 
 
@@ -27,7 +29,7 @@ def index() -> str:
 @leads
 def download() -> ResponseReturnValue:
     file = BytesIO()
-    FORMATS["xlsx"].module.write(_table(), file)
+    FORMATS["xlsx"].module.write(project_metadata(project()), file)
     file.seek(0)
     return send_file(file, as_attachment=True, download_name="papers.xlsx")
 
@@ -52,8 +54,3 @@ def storing(job_id: int) -> ResponseReturnValue:
     else:
         flash(job.error or "", "error")
     return redirect(url_for(".index"))
-
-
-def _table() -> Table:
-    with project().database.read() as session:
-        return metadata_table(session, present_papers(session))

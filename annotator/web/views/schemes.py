@@ -9,7 +9,7 @@ from annotator.services import scheme_news
 from annotator.services.scheme_editing import get_version
 from annotator.services.scheme_files import new_scheme, unloaded_files
 from annotator.services.schemes import get_scheme
-from annotator.storage.tables.schemes import VersionKind
+from annotator.storage.tables.schemes import VERSION_KINDS, VersionKind
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
 from annotator.web.guideline import guideline_html
@@ -92,6 +92,6 @@ def news(name: str) -> str:
 @blueprint.post("/<name>/news")
 @members
 def mark_read(name: str) -> ResponseReturnValue:
-    scheme, guideline = (request.form.get(kind, 0, type=int) for kind in scheme_news.KINDS)
+    scheme, guideline = (request.form.get(kind, 0, type=int) for kind in VERSION_KINDS)
     scheme_news.mark_read(project(), me(), name, scheme, guideline)
     return go_to(None)

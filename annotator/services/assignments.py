@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.wording import counted
-from annotator.services.blindness import has_seen
+from annotator.services.blindness import blind_papers, has_seen
 from annotator.services.dealing import follow, holders
 from annotator.services.papers import paper_named
 from annotator.services.people import user_by_id, user_named
@@ -99,6 +99,7 @@ def assign(
         if user.removed_at:
             raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
         plan = load_plan(session) if blind else grow_sample(session)
+        assisted = []
         for paper in [paper_named(session, key) for key in dict.fromkeys(papers)]:
             if paper.excluded is not None or not paper.count(unit):
                 cause = "is excluded" if paper.excluded is not None else f"has no {unit}s"
@@ -125,7 +126,14 @@ def assign(
                     "so new labels there will not count as blind."
                 )
             outcome.blind += assignment.blind
-            outcome.assisted += not assignment.blind
+            assisted += [paper] * (not assignment.blind)
+        outcome.assisted, hidden = len(assisted), blind_papers(session, user.id)
+        outcome.warnings += [
+            f"{user.name} gets no suggestions on {paper.key} until their blind work on it is "
+            "handed in."
+            for paper in assisted
+            if paper.id in hidden
+        ]
         if plan.started_at:
             outcome.warnings += _follow_and_tell(session)
     return outcome

@@ -4,11 +4,12 @@ import mimetypes
 import pkgutil
 from datetime import timedelta
 from importlib import import_module
+from urllib.parse import quote
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import SecurityError
 from werkzeug.middleware.proxy_fix import ProxyFix
-from werkzeug.routing import IntegerConverter
+from werkzeug.routing import IntegerConverter, PathConverter
 
 from annotator.services.hosts import is_trusted
 from annotator.services.project import Project
@@ -31,12 +32,25 @@ class _RowId(IntegerConverter):
     regex = r"[0-9]{1,9}"  # a longer number overflows the database's integers
 
 
+class _PaperId(PathConverter):
+    """A table may name its papers by anything, such as an address or a file's path."""
+
+    regex = r"(?s:.+)"
+    part_isolating = False
+
+    def to_url(self, value: str) -> str:
+        # Browsers and proxies tidy away "//", "/./" and "/../".
+        is_tidy = not {"", ".", ".."} & set(value.split("/"))
+        return quote(value, safe="/" * is_tidy)
+
+
 def create_app(project: Project) -> Flask:
     # Windows can map .js to text/plain, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__package__, static_url_path=static_address())
     app.extensions["project"] = project
     app.url_map.converters["int"] = _RowId
+    app.url_map.converters["paper"] = _PaperId
     app.json.sort_keys = False  # type: ignore[attr-defined]
     _configure(app, project)
     _protect(app, project)

@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 import pytest
 
 from annotator.services.assignments import assign
@@ -85,7 +87,24 @@ def test_blind_work_in_one_scheme_hides_suggestions_in_all(project, ann, paper):
     assert "suggestions" not in ann.get(address).json
 
 
-@pytest.mark.parametrize("body", ["", "[]", '{"operations": 3}', "{"])
+@pytest.mark.parametrize("body", ["", "[]", '{"operations": 3}', "{", "[" * 5000], ids=len)
 def test_a_malformed_request_is_told_the_right_shape(ann, body):
     reply = ann.post("/api/v1/labels", data=body)
     assert (reply.status_code, "operations" in reply.json["error"]) == (400, True)
+
+
+@pytest.mark.parametrize("key", ["https://example.org/10.1/a", "/data/a", "../a", "a/", "a #?%20é"])
+def test_a_paper_is_reached_whatever_its_id(project, ann, key):
+    assign(project, [bring_in_text(project, key, ["Wrens sing."])], "ann", "zones")
+    written = ann.application.url_map.bind("").build("api.paper", {"key": key})
+    assert "/../" not in written
+    for address in (written, f"/api/v1/papers/{quote(key, safe='')}"):
+        assert ann.get(address).json["id"] == key
+    assert send(ann, operation(f"{key}/s1", "AIM"))[0]["status"] == "saved"
+
+
+def test_the_lead_is_told_when_blind_work_holds_suggestions_back(project, ann, paper):
+    assert assign(project, [paper], "ann", "zones", blind=False).warnings == []
+    assign(project, [paper], "ann", "citations", blind=True)
+    [warning] = assign(project, [paper], "ann", "zones", blind=False).warnings
+    assert f"ann gets no suggestions on {paper}" in warning

@@ -1,5 +1,6 @@
 """The routes that scripts rely on: reading a paper and saving labels."""
 
+import json
 from typing import Any
 
 from flask import Blueprint, request
@@ -12,7 +13,7 @@ from annotator.web.access import me, members, project
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
 
-@blueprint.get("/papers/<path:key>")
+@blueprint.get("/papers/<paper:key>")
 @members
 def paper(key: str) -> dict[str, Any]:
     return paper_for(project(), me(), key, request.args.get("scheme"))
@@ -21,7 +22,10 @@ def paper(key: str) -> dict[str, Any]:
 @blueprint.post("/labels")
 @members
 def labels() -> dict[str, Any]:
-    body = request.get_json(force=True, silent=True)
+    try:
+        body = json.loads(request.get_data())
+    except (ValueError, RecursionError):
+        body = None
     operations = body.get("operations") if isinstance(body, dict) else None
     if not isinstance(operations, list):
         raise UserError('Send JSON of the form {"operations": [...]}.')

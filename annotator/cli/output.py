@@ -20,8 +20,21 @@ def format_option(names: Sequence[str]) -> Decorator:
 
 
 def output_option(help: str, required: bool = False) -> Decorator:
-    path = click.Path(path_type=Path)
-    return click.option("-o", "--output", type=path, metavar="PATH", required=required, help=help)
+    return click.option(
+        "-o",
+        "--output",
+        type=click.Path(path_type=Path),
+        callback=_refuse_dash,
+        metavar="PATH",
+        required=required,
+        help=help,
+    )
+
+
+def _refuse_dash(_context: object, _option: object, path: Path | None) -> Path | None:
+    if path == Path("-"):
+        raise click.BadParameter("This cannot go to standard output. Name a file.")
+    return path
 
 
 def chosen_format(given: str | None, output: Path | None, names: Sequence[str]) -> str:

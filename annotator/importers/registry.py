@@ -85,6 +85,8 @@ def identify(name: str, head: bytes) -> Format:
     if not head:
         raise UserError("it is empty. Save or download it again.")
     lower, start = name.lower(), skim(head)
+    if start.startswith("#FORMAT=WebAnno"):
+        raise UserError("it is WebAnno TSV, which is not read. Use a table or SciXML instead.")
     for each in FORMATS:
         if lower.endswith(each.suffixes) and re.search(each.sign, start):
             return each

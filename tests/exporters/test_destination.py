@@ -8,6 +8,7 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.exporters.destination import whole_file, whole_folder
 from annotator.exporters.registry import safe_name
+from tests.studies import run
 
 
 def names(folder):
@@ -56,3 +57,10 @@ def test_a_folder_is_replaced_only_if_nothing_in_it_would_be_lost(tmp_path):
 )
 def test_a_papers_id_cannot_leave_the_folder(given, safe):
     assert safe_name(given) == safe
+
+
+def test_a_dash_is_not_taken_for_a_file_name(project, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = run(project, "export", "--scheme", "zones", "--format", "csv", "-o", "-", status=2)
+    assert "standard output" in result.stderr
+    assert not (tmp_path / "-").exists()

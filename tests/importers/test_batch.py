@@ -211,3 +211,8 @@ def test_the_web_process_can_use_these_without_nltk():
         "sys.exit('nltk' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check], timeout=60).returncode == 0
+
+
+def test_webanno_is_named_and_not_taken_for_a_table():
+    with pytest.raises(UserError, match="WebAnno TSV, which is not read"):
+        identify("a.tsv", b"#FORMAT=WebAnno TSV 3.3\n")

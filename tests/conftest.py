@@ -60,6 +60,11 @@ def lead(project):
 
 
 @pytest.fixture
+def ann(project):
+    return add_person(project, "ann")
+
+
+@pytest.fixture
 def paper(project):
     """The id of a paper with eight sentences and three citations."""
     return bring_in_text(project, "robins")
@@ -76,6 +81,12 @@ def app(project):
 def client_of(app):
     """Gives a logged-in client for a person's name. It sends the CSRF token by itself."""
     return lambda name: log_in(app, name)
+
+
+@pytest.fixture
+def client(lead, client_of):
+    """The lead's."""
+    return client_of("lead")
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """`agreement`: the report of a project or a table, for reading or as JSON."""
 
-import re
 import textwrap
 from datetime import datetime
 from pathlib import Path
@@ -15,7 +14,14 @@ from annotator.agreement.filters import Filters
 from annotator.agreement.report import Report, study_report
 from annotator.agreement.study import Study, project_study, table_study
 from annotator.agreement.wording import published
-from annotator.cli.terminal import json_option, print_json, print_table, warn
+from annotator.cli.terminal import (
+    json_option,
+    metadata_option,
+    print_json,
+    print_table,
+    printable,
+    warn,
+)
 from annotator.importers.ratings import read_ratings
 
 _MOST_ROWS = 15
@@ -31,7 +37,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Only these people.")
 @click.option("--paper", "papers", multiple=True, metavar="ID", help="Only these papers.")
 @click.option("--section", "sections", multiple=True, metavar="HEADING", help="Only under these.")
-@click.option("--metadata", multiple=True, metavar="KEY=VALUE", help="Only papers with this.")
+@metadata_option
 @click.option("--since", type=_DAY, help="Only labels given on or after this day.")
 @click.option("--until", type=_DAY, help="Only labels given on or before this day.")
 @click.option("--with-pilot", is_flag=True, help="Count pilot papers too.")
@@ -74,13 +80,8 @@ def _project_study(scheme: str) -> Study:
         return project_study(snapshot)
 
 
-def _filters(
-    metadata: tuple[str, ...], since: datetime | None, until: datetime | None, **others: Any
-) -> Filters:
-    if not all("=" in pair for pair in metadata):
-        raise click.UsageError("Give --metadata as KEY=VALUE, such as venue=ACL.")
+def _filters(since: datetime | None, until: datetime | None, **others: Any) -> Filters:
     return Filters(
-        metadata=dict(pair.split("=", 1) for pair in metadata),
         since=since.date() if since else None,
         until=until.date() if until else None,
         **others,
@@ -109,8 +110,8 @@ def _print_part(table: Table) -> None:
     if len(table.columns) > _MOST_ROWS:
         _say("This is too wide to show here. --html and --json have it.")
         return
-    rows = ([_printable(cell.text) for cell in row] for row in table.rows[:_MOST_ROWS])
-    print_table([_printable(column) for column in table.columns], rows)
+    rows = ([cell.text for cell in row] for row in table.rows[:_MOST_ROWS])
+    print_table(table.columns, rows)
     if len(table.rows) > _MOST_ROWS:
         _say(f"The first {_MOST_ROWS} of {len(table.rows):,} rows. --html and --json have all.")
     for reason in table.reasons:
@@ -120,9 +121,4 @@ def _print_part(table: Table) -> None:
 
 def _say(text: str, dim: bool = False) -> None:
     if text:
-        click.secho(textwrap.fill(_printable(text), _WIDTH), dim=dim)
-
-
-def _printable(text: str) -> str:
-    """A terminal would obey the control characters in a table's labels."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+        click.secho(textwrap.fill(printable(text), _WIDTH), dim=dim)

@@ -8,7 +8,13 @@ import click
 
 from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, format_option, output_option
-from annotator.cli.terminal import json_option, print_json, progress, scheme_option
+from annotator.cli.terminal import (
+    json_option,
+    metadata_option,
+    print_json,
+    progress,
+    scheme_option,
+)
 from annotator.domain.gold import GOLD_RULES
 from annotator.exporters.registry import CORPUS_FORMATS
 from annotator.services.export_request import ExportRequest
@@ -17,25 +23,13 @@ from annotator.services.exports import export_to
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _pairs(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in pair for pair in given):
-        raise click.BadParameter("Give it as KEY=VALUE, such as venue=ACL.")
-    return {key.strip(): value.strip() for key, value in (pair.split("=", 1) for pair in given)}
-
-
 _CORPUS_OPTIONS = (
     click.option(
         "--rule", type=click.Choice(GOLD_RULES), default="default", help="How gold is decided."
     ),
     click.option("--grouping", metavar="G", help="Write each label's group in its place."),
     click.option("--paper", "papers", multiple=True, metavar="ID", help="Only these papers."),
-    click.option(
-        "--metadata",
-        multiple=True,
-        metavar="KEY=VALUE",
-        callback=_pairs,
-        help="Only papers with this.",
-    ),
+    metadata_option,
     click.option(
         "--without-annotator",
         "without_annotators",

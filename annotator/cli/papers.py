@@ -1,12 +1,20 @@
 """`import` and `inspect`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from annotator.cli.opening import current_project
-from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
+from annotator.cli.terminal import (
+    json_option,
+    pairs,
+    print_json,
+    print_table,
+    progress,
+    warn,
+)
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper
 from annotator.domain.paper_json import paper_json
@@ -15,13 +23,7 @@ from annotator.importers.source import Offsets
 from annotator.services.imports import import_paths
 from annotator.services.label_mapping import ImportOptions
 
-
-def _pairs(
-    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
-) -> dict[str, str]:
-    if wrong := [pair for pair in given if "=" not in pair]:
-        raise click.BadParameter(f"“{wrong[0]}” is not of the form OLD=NEW.")
-    return {old.strip(): new.strip() for old, new in (pair.rsplit("=", 1) for pair in given)}
+_renamings = partial(pairs, split=str.rsplit)  # what a file says may itself hold a =
 
 
 @click.command("import")
@@ -40,7 +42,7 @@ def _pairs(
     "mapping",
     multiple=True,
     metavar="OLD=NEW",
-    callback=_pairs,
+    callback=_renamings,
     help="Read the label OLD as NEW. With no NEW, leave it out.",
 )
 @click.option(
@@ -48,7 +50,7 @@ def _pairs(
     "people",
     multiple=True,
     metavar="OLD=NEW",
-    callback=_pairs,
+    callback=_renamings,
     help="Give the labels of the file's annotator OLD to the person NEW.",
 )
 @click.option(

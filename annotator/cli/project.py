@@ -45,7 +45,8 @@ def status(as_json: bool) -> None:
     """Show how far the labelling has come."""
     report = project_status(current_project())
     if as_json:
-        return print_json(report)
+        print_json(report)
+        return
     click.echo(
         "Papers: {papers:,}. Sentences: {sentences:,}. Citations: {citations:,}.".format(**report)
     )
@@ -65,4 +66,3 @@ def status(as_json: bool) -> None:
             for name, each in report["schemes"].items()
         ),
     )
-    return None

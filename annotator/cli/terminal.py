@@ -1,7 +1,8 @@
-"""What commands print: results on standard output; warnings and progress on standard error."""
+"""Options that commands share, and printing. Warnings and progress go to standard error."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -16,21 +17,45 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 scheme_option = click.option("--scheme", required=True, metavar="S", help="The scheme's name.")
 
 
+def pairs(
+    _context: object,
+    option: click.Parameter,
+    given: Sequence[str],
+    split: Callable[..., list[str]] = str.split,
+) -> dict[str, str]:
+    """The callback of a repeated option whose values are of the form KEY=VALUE."""
+    if wrong := [pair for pair in given if "=" not in pair]:
+        raise click.BadParameter(f"“{wrong[0]}” is not of the form {option.metavar}.")
+    return {key.strip(): value.strip() for key, value in (split(pair, "=", 1) for pair in given)}
+
+
+metadata_option = click.option(
+    "--metadata", multiple=True, metavar="KEY=VALUE", callback=pairs, help="Only papers with this."
+)
+
+
+def printable(text: str) -> str:
+    """A terminal would obey the control characters in a user's text. Line ends stay."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2, allow_nan=False))
 
 
 def warn(message: str) -> None:
-    click.secho(message, fg="yellow", err=True)
+    click.secho(printable(message), fg="yellow", err=True)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """Cells are plain text: brackets in them are never read as Rich's markup."""
-    table = Table(*headings, title=title or None, title_justify="left", box=box.SIMPLE_HEAD)
+    table = Table(
+        *map(printable, headings), title=title or None, title_justify="left", box=box.SIMPLE_HEAD
+    )
     for column in table.columns:
         column.overflow = "fold"
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*(printable(str(cell)) for cell in row))
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 200

@@ -1,7 +1,8 @@
-"""A paper in the public JSON shape of `inspect`, `predict` and the HTTP API."""
+"""Papers and evidence in the public JSON shapes of `inspect`, `predict` and the HTTP API."""
 
 from typing import Any
 
+from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, unit_id
 
 
@@ -59,4 +60,15 @@ def paper_json(paper: Paper) -> dict[str, Any]:
             for unit in paper.citations
             if (citation := unit.citation)
         ],
+    }
+
+
+def evidence_json(evidence: Evidence | None, paper: str) -> dict[str, Any] | None:
+    if evidence is None:
+        return None
+    return {
+        "text": evidence.text,
+        "sentence": evidence.sentence and unit_id(paper, evidence.sentence),
+        "start": evidence.start,
+        "end": evidence.end,
     }

@@ -11,7 +11,7 @@ from annotator.domain.errors import ForbiddenError, NotFoundError
 from annotator.domain.gold import settle, votes
 from annotator.domain.label import Label
 from annotator.domain.paper import unit_id
-from annotator.domain.paper_json import paper_json
+from annotator.domain.paper_json import evidence_json, paper_json
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.services.blindness import look
@@ -21,7 +21,6 @@ from annotator.services.papers import reachable_paper
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme
 from annotator.services.snapshot import labelled_paper
-from annotator.services.suggestions import evidence_json
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User

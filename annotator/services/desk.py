@@ -7,19 +7,14 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
 from annotator.domain.paper import unit_id
-from annotator.domain.paper_json import paper_json
+from annotator.domain.paper_json import evidence_json, paper_json
 from annotator.domain.scheme import Scheme
 from annotator.services.assignments import find_assignment
 from annotator.services.blindness import BlindError, blind_papers, look
 from annotator.services.papers import reachable_paper
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme
-from annotator.services.suggestions import (
-    evidence_json,
-    suggestions_for,
-    suggestions_json,
-    suggestions_version,
-)
+from annotator.services.suggestions import suggestions_for, suggestions_json, suggestions_version
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event

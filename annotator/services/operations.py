@@ -11,11 +11,11 @@ from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence, locate
 from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
+from annotator.domain.paper_json import evidence_json
 from annotator.domain.scheme import Scheme
 from annotator.services.practice import held_back
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, parsed_scheme
-from annotator.services.suggestions import evidence_json
 from annotator.storage.history import Change, append, version_of
 from annotator.storage.papers import load_paper
 from annotator.storage.prepared import Prepared

@@ -7,8 +7,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.domain.evidence import Evidence
 from annotator.domain.paper import unit_id
+from annotator.domain.paper_json import evidence_json
 from annotator.domain.suggestion import Guess, Suggestion
 from annotator.storage.tables.learning import StoredSuggestions
 
@@ -51,17 +51,6 @@ def suggestions_json(stored: StoredSuggestions, paper: str) -> dict[str, Any]:
             },
         }
         for each in load_suggestions(stored)
-    }
-
-
-def evidence_json(evidence: Evidence | None, paper: str) -> dict[str, Any] | None:
-    if evidence is None:
-        return None
-    return {
-        "text": evidence.text,
-        "sentence": evidence.sentence and unit_id(paper, evidence.sentence),
-        "start": evidence.start,
-        "end": evidence.end,
     }
 
 

@@ -10,8 +10,7 @@ from annotator.services.export_choices import export_choices
 from annotator.services.export_request import ExportRequest
 from annotator.services.exports import REQUESTS
 from annotator.web.access import project
-
-_METADATA = "metadata."
+from annotator.web.arguments import chosen_metadata
 
 
 def form_values() -> dict[str, object]:
@@ -26,11 +25,7 @@ def requested_export(scheme: str) -> ExportRequest:
     given = {name: form[name].strip() for name in single if form.get(name, "").strip()} | {
         "scheme": scheme,
         "with_text": "no_text" not in form,
-        "metadata": {
-            name.removeprefix(_METADATA): value
-            for name, value in form.items()
-            if name.startswith(_METADATA) and value
-        },
+        "metadata": chosen_metadata(),
         **{name: form.getlist(name) for name in ("papers", "include", "without_annotators")},
     }
     try:

@@ -117,16 +117,6 @@ paths:
                 properties:
                   version: {type: string}
                   suggestions: {type: array, items: {type: object, required: [unit, guesses]}}
-  /api/v1/assignments/{assignment_id}/practice:
-    get:
-      tags: [pages]
-      operationId: getPractice
-      summary: The gold and its explanation for each practice unit already answered.
-      parameters: [*assignment]
-      responses:
-        "200":
-          description: The answers by unit, and the score.
-          content: {application/json: {schema: {type: object, required: [units, score]}}}
   /api/v1/assignments/{assignment_id}/questions:
     post:
       tags: [pages]

@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from io import BytesIO
 
-from flask import Flask, Response, render_template, request, send_file
+from flask import Flask, Response, render_template, send_file
 from werkzeug.datastructures import Headers
 
-from annotator.domain.errors import UserError
-from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted, decimal, percent
 from annotator.services.jobs import file_parts
-from annotator.services.schemes import get_scheme, list_schemes
+from annotator.services.schemes import list_schemes
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import project, visitor
 from annotator.web.addresses import here
@@ -42,15 +40,6 @@ def ago(moment: datetime) -> str:
         if seconds >= length:
             return f"{counted(int(seconds // length), name)} ago"
     return "just now"
-
-
-def chosen_scheme() -> Scheme:
-    """The scheme that the request names with `scheme`, or else the first."""
-    if name := request.values.get("scheme"):
-        return get_scheme(project(), name)
-    for scheme in list_schemes(project()):
-        return scheme
-    raise UserError("This project has no scheme. Make one with `annotator scheme new`.")
 
 
 def waiting_page(job: Job, title: str) -> str | None:

@@ -5,7 +5,6 @@ from werkzeug.serving import make_server
 
 from tests.browser.desk import Desk, give
 from tests.servers import Server, chromium_path
-from tests.studies import add_person
 
 
 @pytest.fixture
@@ -19,11 +18,6 @@ def site(app):
     yield address
     listening.shutdown()
     thread.join()
-
-
-@pytest.fixture
-def ann(project):
-    return add_person(project, "ann")
 
 
 @pytest.fixture

@@ -51,3 +51,8 @@ def test_mistakes_get_a_message(project, nowhere, tmp_path):
     assert "twice.csv" in run(nowhere, "agreement", "--table", file, status=1).stderr
     file.write_text("item,annotator,label\n1,x,A\n1,y,A\n1,x,B\n", "utf-8")
     assert "rows 2 and 4" in run(nowhere, "agreement", "--table", file, status=1).stderr
+
+
+def test_metadata_may_be_typed_with_spaces_as_for_an_export(study):
+    printed = run(study, "agreement", "--scheme", "zones", "--metadata", "year = 2024").stdout
+    assert printed.startswith(STATEMENT)

@@ -4,14 +4,10 @@ import re
 from itertools import count
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
-from annotator.domain.scheme import parse_scheme
-from annotator.domain.template import TEMPLATE
+from annotator.domain.template import shipped_scheme
 from annotator.exploring.verdicts import Verdict, Verdicts
 
-ZONES, CITATIONS = (
-    parse_scheme(name, (TEMPLATE / "schemes" / f"{name}.toml").read_text("utf-8"))
-    for name in ("zones", "citations")
-)
+ZONES, CITATIONS = shipped_scheme("zones"), shipped_scheme("citations")
 
 
 def citing(*paragraphs, id="paper", title="On robins", authors=("Ana Reyes",), year=2024):

@@ -34,11 +34,6 @@ TWO_WRONG = ["OWN", "OWN", *ZONES[2:]]
 
 
 @pytest.fixture
-def ann(project):
-    return add_person(project, "ann")
-
-
-@pytest.fixture
 def ben(project):
     return add_person(project, "ben")
 

@@ -15,18 +15,8 @@ from tests.studies import add_person, bring_in_text, give_labels, run
 
 
 @pytest.fixture
-def ann(project):
-    return add_person(project, "ann")
-
-
-@pytest.fixture
 def study(project, paper, ann):
     label_blind(project, paper, ann, add_person(project, "ben"))
-
-
-@pytest.fixture
-def client(lead, client_of):
-    return client_of("lead")
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import re
 from datetime import timedelta
 
-import pytest
 from sqlalchemy import update
 
 from annotator.services.assignments import create_assignment
@@ -21,11 +20,6 @@ from annotator.storage.tables.base import now
 from annotator.storage.tables.learning import QueueEntry
 from tests.browser.desk import give
 from tests.studies import add_person, bring_in_text, give_labels, operation
-
-
-@pytest.fixture
-def ann(project):
-    return add_person(project, "ann")
 
 
 def fill_queue(project, count):

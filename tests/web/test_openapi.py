@@ -8,8 +8,7 @@ from openapi_spec_validator import validate
 
 from annotator.services import jobs
 from annotator.services.assignments import assign
-from annotator.services.stages import give_out, set_purpose
-from tests.studies import add_person, bring_in_text, operation, run
+from tests.studies import add_person, operation, run
 
 
 @pytest.fixture
@@ -119,12 +118,4 @@ def test_every_route_takes_and_gives_what_is_described(
     call("POST", "/api/v1/decisions", unit | {"label": "OTHER"}, "lead")
     call("POST", "/api/v1/examples", unit, "lead")
     call("GET", f"/api/v1/jobs/{jobs.submit(project, lead, 'export', {}).id}", who="lead")
-
-    practice = bring_in_text(project, "wrens", [["Wrens sing loudly."]])
-    set_purpose(project, [practice], "practice")
-    call("POST", "/api/v1/decisions", unit | {"unit": "wrens/s1", "label": "OWN"}, "lead")
-    give_out(project, practice, "zones")
-    assign(project, [practice], "ana", "zones")
-    practising = call("GET", f"/api/v1/papers/{practice}", scheme="zones")["assignment"]
-    call("GET", f"/api/v1/assignments/{practising['id']}/practice")
     assert called == set(described)

@@ -26,11 +26,6 @@ BETTER = (
 )
 
 
-@pytest.fixture
-def client(lead, client_of):
-    return client_of("lead")
-
-
 def files(given):
     return [(BytesIO(text.encode()), name) for name, text in given.items()]
 

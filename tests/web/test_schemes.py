@@ -27,11 +27,6 @@ def ann(project, paper):
     return person
 
 
-@pytest.fixture
-def client(lead, client_of):
-    return client_of("lead")
-
-
 def labels_on(project, paper):
     return [each.label for each in labelled(project, paper).labels]
 
@@ -177,3 +172,8 @@ def test_a_scheme_is_made_and_given_a_label_in_the_browser(project, client):
     label = get_scheme(project, "claims").labels[2]
     assert (label.name, label.key, label.cues) == ("Hedged", "3", ("may",))
     assert "### Hedged" in get_guideline(project, "claims").text
+
+
+def test_a_number_too_large_for_the_database_is_as_good_as_none(client):
+    assert client.get(f"{GUIDELINE}?version={10**20}").status_code == 200
+    assert client.post("/look", data={"paper": 10**20}).status_code == 303

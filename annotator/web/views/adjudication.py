@@ -11,12 +11,12 @@ from annotator.domain.scheme import Scheme
 from annotator.services import decisions, disputes
 from annotator.services.adjudication import compare
 from annotator.services.desk_page import outbox_name
-from annotator.services.disputes import VIEWS, Focus, View
+from annotator.services.disputes import VIEWS, Focus
 from annotator.services.operations import EvidenceSpan, Key, Text
 from annotator.services.schemes import get_scheme
 from annotator.web.access import leads, me, members, project
+from annotator.web.arguments import chosen_scheme, one_of
 from annotator.web.bodies import json_body
-from annotator.web.presenting import chosen_scheme
 
 blueprint = Blueprint("adjudication", __name__)
 
@@ -98,7 +98,7 @@ def example() -> dict[str, Any]:
 
 
 def _focus(scheme: Scheme) -> Focus:
-    view: View = next((each for each in VIEWS if each == request.args.get("view")), VIEWS[0])
+    view = one_of("view", VIEWS)
     pair = {scheme.require(name).name for name in request.args.getlist("pair")}
     return Focus(view, tuple(sorted(pair)))
 

@@ -21,14 +21,14 @@ from annotator.services.blindness import BlindError
 from annotator.services.schemes import get_scheme
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
-from annotator.web.presenting import chosen_scheme, waiting_page
+from annotator.web.arguments import chosen_metadata, chosen_scheme, page_number
+from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
 blueprint = Blueprint("agreement", __name__, url_prefix="/agreement")
 
 _FILTERS, _SELECTION = TypeAdapter(Filters), TypeAdapter(Selection)
 _LISTS = ("annotators", "papers", "sections", "labels")
-_METADATA = "metadata."
 _Asked = TypeVar("_Asked", Filters, Selection)
 
 
@@ -46,12 +46,7 @@ def again(job_id: int) -> ResponseReturnValue:
 
 
 def _ask(labels: Labels) -> ResponseReturnValue:
-    metadata = {
-        name.removeprefix(_METADATA): value
-        for name, value in request.args.items()
-        if name.startswith(_METADATA) and value
-    }
-    filters = _from_address(_FILTERS, metadata=metadata)
+    filters = _from_address(_FILTERS, metadata=chosen_metadata())
     job = agreement.ask(project(), Question(labels, request.args.get("grouping") or None, filters))
     # Waiting happens at the job's own address: here, every new label would start another job.
     return _page(job) if job.state == "done" else redirect(url_for(".report", job_id=job.id), 303)
@@ -107,7 +102,7 @@ def select(job_id: int) -> ResponseReturnValue:
     question = replace(
         question_of(agreement.stored(project(), me(), job_id)),
         selection=_from_address(_SELECTION),
-        page=request.args.get("page", 1, int),
+        page=page_number(),
     )
     job = agreement.ask(project(), question)
     return redirect(url_for(".units", job_id=job_id, units_id=job.id), 303)

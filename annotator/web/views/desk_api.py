@@ -14,12 +14,11 @@ from annotator.services.parked import settle
 from annotator.services.questions import ask
 from annotator.services.schemes import get_guideline
 from annotator.web.access import me, members, project
+from annotator.web.arguments import integer
 from annotator.web.bodies import json_body
 from annotator.web.guideline import guideline_html
 
 blueprint = Blueprint("desk_api", __name__, url_prefix="/api/v1")
-
-_LAST_ROW = 2**31 - 1
 
 
 class _Question(BaseModel):
@@ -42,7 +41,7 @@ def login() -> dict[str, str]:
 @members
 def news(assignment_id: int) -> dict[str, Any]:
     """The assignment's state, questions, parked labels, and own labels since the event `after`."""
-    after = min(max(request.args.get("after", 0, type=int), 0), _LAST_ROW)
+    after = request.args.get("after", 0, integer)
     return desk_page.desk_news(project(), me(), assignment_id, after)
 
 

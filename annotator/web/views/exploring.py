@@ -2,7 +2,7 @@
 
 from functools import partial
 from io import BytesIO
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 from urllib.parse import urlencode
 
 from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
@@ -20,11 +20,11 @@ from annotator.services.exploring import index, papers, search, tables
 from annotator.services.people import list_people
 from annotator.services.schemes import list_schemes
 from annotator.web.access import leads, me, members, project
-from annotator.web.presenting import chosen_scheme, download_job_file, waiting_page
+from annotator.web.arguments import chosen_scheme, one_of, page_number
+from annotator.web.presenting import download_job_file, waiting_page
 
 blueprint = Blueprint("exploring", __name__, url_prefix="/explore")
 
-Choice = TypeVar("Choice")
 
 _LARGEST_NUMBER = 1_000_000
 
@@ -52,10 +52,6 @@ def _number(name: str, default: int, least: int = 1) -> int:
     return min(max(request.args.get(name, default, type=int), least), _LARGEST_NUMBER)
 
 
-def _one_of(name: str, choices: tuple[Choice, ...]) -> Choice:
-    return next((each for each in choices if each == request.args.get(name)), choices[0])
-
-
 def _citation_scheme() -> Scheme:
     return choose(list_schemes(project()), "citation", request.values.get("scheme"))
 
@@ -69,9 +65,9 @@ def find() -> ResponseReturnValue:
         given.get("label", ""),
         given.get("section", "").strip(),
         given.get("annotator", ""),
-        _one_of("source", (None, *get_args(search.Source))),
+        one_of("source", (None, *get_args(search.Source))),
         _number("tenth", 0, least=0) or None,
-        _number("page", 1),
+        page_number(),
     )
     people = list_people(project()) if me().is_lead else []
     form = partial(
@@ -135,8 +131,8 @@ def summary() -> str:
 @blueprint.get("/works")
 @leads
 def works() -> str:
-    scheme, words, page = _citation_scheme(), request.args.get("q", "").strip(), _number("page", 1)
-    order = _one_of("order", get_args(index.Order))
+    scheme, words, page = _citation_scheme(), request.args.get("q", "").strip(), page_number()
+    order = one_of("order", get_args(index.Order))
     return render_template(
         "exploring/works.html",
         scheme=scheme,
@@ -151,7 +147,7 @@ def works() -> str:
 @blueprint.get("/works/<int:paper_id>/<int:number>")
 @leads
 def work(paper_id: int, number: int) -> str:
-    scheme, given, page = _citation_scheme(), request.args, _number("page", 1)
+    scheme, given, page = _citation_scheme(), request.args, page_number()
     chosen = {name: given.get(name, "") for name in ("stance", "label")}
     found = index.work_page(
         project(), me(), scheme, (paper_id, number), own="own" in given, page=page, **chosen

@@ -8,8 +8,9 @@ from annotator.services.exports import request_export, see_export
 from annotator.services.jobs import get_job
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
+from annotator.web.arguments import chosen_scheme
 from annotator.web.export_form import form_values, requested_export
-from annotator.web.presenting import chosen_scheme, download_job_file, waiting_page
+from annotator.web.presenting import download_job_file, waiting_page
 
 blueprint = Blueprint("exports", __name__, url_prefix="/exports")
 

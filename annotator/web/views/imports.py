@@ -10,6 +10,7 @@ from annotator.services import jobs, uploads
 from annotator.services.label_mapping import ImportOptions
 from annotator.services.people import list_people
 from annotator.web.access import leads, me, project
+from annotator.web.arguments import integer, one_of
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
@@ -30,7 +31,7 @@ def _options() -> ImportOptions:
         training_only="training_only" in form,
         mapping={old: new for old, new in mapping.items() if new != _UNDECIDED},
         people={old: new for old, new in people if new.strip() not in ("", old)},
-        offsets=next((each for each in get_args(Offsets) if each == form.get("offsets")), None),
+        offsets=one_of("offsets", (None, *get_args(Offsets))),
     )
 
 
@@ -39,8 +40,8 @@ def _options() -> ImportOptions:
 def upload() -> ResponseReturnValue:
     """A batch of files. With `more` the reply names the upload, which later batches give."""
     files = uploaded_files("files")
-    if job_id := request.form.get("upload", type=int):
-        job = jobs.get_job(project(), min(job_id, 10**9), "import")
+    if job_id := request.form.get("upload", type=integer):
+        job = jobs.get_job(project(), job_id, "import")
     else:
         job = uploads.begin(project(), me(), _options())
     uploads.add_files(project(), job, files)

@@ -9,7 +9,7 @@ from annotator.services.cue_phrases import list_phrases, strike
 from annotator.services.model_report import model_report
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import back
-from annotator.web.presenting import chosen_scheme
+from annotator.web.arguments import chosen_scheme
 
 blueprint = Blueprint("model", __name__, url_prefix="/model")
 

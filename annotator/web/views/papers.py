@@ -20,6 +20,7 @@ from annotator.storage.tables.mending import EarlierOriginal
 from annotator.storage.tables.papers import OriginalFile
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
+from annotator.web.arguments import one_of, page_number
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
 
@@ -29,8 +30,8 @@ _MODES = {"blind": True, "assisted": False}
 @blueprint.get("")
 @leads
 def index() -> str:
-    view: View = next((each for each in get_args(View) if each == request.args.get("view")), "all")
-    words, page = request.args.get("q", ""), max(request.args.get("page", 1, type=int), 1)
+    view: View = one_of("view", get_args(View))
+    words, page = request.args.get("q", ""), page_number()
     return render_template(
         "papers/index.html",
         listing=listing(project(), view, words, page),

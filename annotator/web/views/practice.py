@@ -1,13 +1,11 @@
-"""Practice papers: the lead's page of them, an annotator's feedback, and the score."""
-
-from typing import Any
+"""Practice papers: the lead's page of them, and a person's score."""
 
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from annotator.services import stages
 from annotator.services.plan import get_plan
-from annotator.services.practice import feedback, marked
+from annotator.services.practice import marked
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
 
@@ -50,10 +48,3 @@ def try_again(assignment_id: int) -> ResponseReturnValue:
 @members
 def score(assignment_id: int) -> str:
     return render_template("study/score.html", sheet=marked(project(), me(), assignment_id))
-
-
-@blueprint.get("/api/v1/assignments/<int:assignment_id>/practice")
-@members
-def answers(assignment_id: int) -> dict[str, Any]:
-    """The gold and its explanation for each practice unit already answered, and the score."""
-    return feedback(project(), me(), assignment_id)

@@ -15,6 +15,7 @@ from annotator.services.scheme_files import file_of
 from annotator.services.schemes import get_scheme, parsed_scheme
 from annotator.storage.tables.schemes import VersionKind
 from annotator.web.access import leads, me, project
+from annotator.web.arguments import integer
 from annotator.web.guideline import guideline_html
 
 blueprint = Blueprint("scheme_editing", __name__, url_prefix="/schemes/<name>/edit")
@@ -80,7 +81,7 @@ def text(name: str, kind: VersionKind) -> ResponseReturnValue:
     if request.method == "GET":
         typed = _starting_text(name, kind)
     else:
-        typed, began = request.form["text"], request.form.get("base", 0, type=int)
+        typed, began = request.form["text"], request.form.get("base", 0, type=integer)
         try:
             if "preview" in request.form:
                 base = began
@@ -105,7 +106,9 @@ def text(name: str, kind: VersionKind) -> ResponseReturnValue:
 def _starting_text(name: str, kind: VersionKind) -> str:
     if "file" in request.args and (file := file_of(project(), name, kind)).is_file():
         return read_text(file)
-    return editing.get_version(project(), name, kind, request.args.get("version", type=int)).text
+    return editing.get_version(
+        project(), name, kind, request.args.get("version", type=integer)
+    ).text
 
 
 def _propose(

@@ -10,6 +10,7 @@ from annotator.services.jobs import get_job
 from annotator.services.schemes import list_schemes
 from annotator.web.access import leads, me, members, project, public
 from annotator.web.addresses import go_to
+from annotator.web.arguments import integer
 
 blueprint = Blueprint("site", __name__)
 
@@ -39,5 +40,5 @@ def job(job_id: int) -> dict[str, Any]:
 @blueprint.post("/look")
 @leads
 def look_anyway() -> ResponseReturnValue:
-    waive(project(), me(), request.form.getlist("paper", type=int))
+    waive(project(), me(), request.form.getlist("paper", type=integer))
     return go_to(request.form.get("next"))

@@ -37,7 +37,7 @@ def test_no_label_of_a_scored_paper_reaches_its_model(copies):
         )
         for copy in range(copies)
     ]
-    report = evaluate(scheme, corpus(15) + secret, LEARNERS)
+    report = evaluate(scheme, corpus(20) + secret, LEARNERS, folds=3)
     for name in LEARNERS:
         grey = report["models"][name]["labels"]["GREY"]
         assert (name, grey["count"], grey["recall"]) == (name, 24 * copies, 0)

@@ -5,7 +5,6 @@ python -m benchmarks.desk [--quick] [speed] [corrections]
 `corrections` needs ANNOTATOR_CORPORA.
 """
 
-import argparse
 import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -23,9 +22,8 @@ from annotator.services.evaluation import read_labelled
 from annotator.services.opening import create_project
 from annotator.services.project import Project
 from annotator.services.schemes import get_scheme
+from benchmarks.harness import command_line, corpus_path, show
 from benchmarks.large_project import paragraphs
-from benchmarks.learning_corpora import corpus_path
-from benchmarks.serving import show
 from tests.browser.desk import Desk, events, give
 from tests.servers import Server, chromium_path
 from tests.studies import add_person, bring_in, run, small_paper
@@ -164,13 +162,10 @@ def corrections(browser: Browser, quick: bool) -> None:
 
 def main() -> None:
     parts = {"speed": speed, "corrections": corrections}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true")
-    parser.add_argument("parts", nargs="*", metavar="|".join(parts))
-    arguments = parser.parse_args()
+    arguments = command_line(__doc__, "fewer keys and papers", parts)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path())
-        for name in arguments.parts or parts:
+        for name in arguments.parts:
             parts[name](browser, arguments.quick)
 
 

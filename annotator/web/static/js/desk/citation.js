@@ -17,7 +17,7 @@ function shortName(paper, unit) {
 export function whichMember({ paper, unit, run }) {
   const sharing = unit.group.filter((each) => each.elements[0] === unit.elements[0]);
   if (sharing.length < 2 || run.length > 1) return "";
-  return `${sharing.indexOf(unit) + 1} of ${sharing.length} in this range: reference ${shortName(paper, unit)}. Shift+A selects all.`;
+  return `[${shortName(paper, unit)}] is ${sharing.indexOf(unit) + 1} of ${sharing.length} in this range. Shift+A selects all.`;
 }
 
 /** `categoryOf(unit)` gives the label to show on a unit. Gives the function that draws the box. */

@@ -1,14 +1,12 @@
 """The agreement report's time and memory, and how often its intervals hold the truth.
 
-python -m benchmarks.agreement [speed] [stored] [coverage]
+python -m benchmarks.agreement [--quick] [speed] [stored] [coverage]
 """
 
 import json
 import multiprocessing
-import os
 import random
 import resource
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -27,13 +25,15 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.label import Label
 from annotator.domain.paper import Paper, Paragraph, Section, Sentence
 from annotator.domain.rating import Rating, RatingTable
-from annotator.domain.scheme import Scheme, parse_scheme
+from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
+from annotator.domain.template import shipped_scheme
 from annotator.importers.ratings import read_ratings
 from annotator.services.imports import import_readings
 from annotator.services.label_mapping import ImportOptions
 from annotator.services.opening import create_project, open_project
 from annotator.services.snapshot import open_snapshot
+from benchmarks.harness import command_line, corpus_path
 
 SENTENCES = 167  # three people's labels on a paper make about 500
 TRIALS = 2000
@@ -78,11 +78,6 @@ class Papers:
         return LabelledPaper(Paper(f"p{number}", sections=(section,)), labels)
 
 
-def zones() -> Scheme:
-    file = Path(__file__).parents[1] / "schemes" / "zones.toml"
-    return parse_scheme("zones", file.read_text("utf-8"))
-
-
 def store(folder: Path, labels: int) -> None:
     def reading(made: LabelledPaper) -> Reading:
         given = tuple(
@@ -92,7 +87,9 @@ def store(folder: Path, labels: int) -> None:
         return Reading(made.paper.id, (Document(made.paper, "text", given),))
 
     with closing(create_project(folder)) as project:
-        import_readings(project, map(reading, Papers(zones(), labels)), ImportOptions("zones"))
+        import_readings(
+            project, map(reading, Papers(shipped_scheme("zones"), labels)), ImportOptions("zones")
+        )
 
 
 def time_stored(folder: Path) -> float:
@@ -104,7 +101,7 @@ def time_stored(folder: Path) -> float:
 
 
 def time_project(labels: int) -> float:
-    scheme = zones()
+    scheme = shipped_scheme("zones")
     papers = Papers(scheme, labels)
     began = time.perf_counter()
     json.dumps(project_report(Snapshot(scheme, papers)))
@@ -152,21 +149,29 @@ def show(name: str, function: Callable[..., float], arguments: tuple[object, ...
     print(f"  {name:45} {seconds:6.2f} s {megabytes:5.0f} MB", flush=True)
 
 
-def speed() -> None:
+def speed(quick: bool) -> None:
     print("From labels in memory: median of three, and the process's peak memory")
     for name, case in CASES.items():
-        show(name, *case)
+        if not (quick and "500,000" in name):
+            show(name, *case)
 
 
-def stored() -> None:
+def stored(quick: bool) -> None:
     print("The same, with reading the labels from SQLite")
-    for labels in (50_000, 500_000):
+    for labels in (50_000,) if quick else (50_000, 500_000):
         with TemporaryDirectory() as folder:
             in_fresh_process(store, Path(folder), labels)
             show(f"project, {labels:,} labels", time_stored, (Path(folder),))
 
 
-def coverage(file: Path) -> None:
+def coverage(quick: bool) -> None:
+    trials = TRIALS // 10 if quick else TRIALS
+    print(f"Coverage of the 95% interval of K, in {trials:,} simulated studies")
+    for name in ("uci_sentence_az.csv", "disapere_review_action.csv"):
+        coverage_in(corpus_path("agreement", name), trials)
+
+
+def coverage_in(file: Path, trials: int) -> None:
     """Draw studies of whole papers from a real table, whose own kappa is then the truth."""
     study = table_study(read_ratings(file.name, file.read_bytes()))
     whole = coefficients.tally_rows(study, study.rows)
@@ -175,7 +180,7 @@ def coverage(file: Path) -> None:
     draw = np.random.default_rng(0)
     for size in (5, 10, 30):
         held = {"papers": 0, "sentences": 0}
-        for _ in range(TRIALS):
+        for _ in range(trials):
             chosen = [papers[index] for index in draw.integers(len(papers), size=size)]
             items = np.concatenate(chosen)
             clusters = {
@@ -187,23 +192,16 @@ def coverage(file: Path) -> None:
                 interval = coefficients.fleiss_kappa(tally).get("interval")
                 held[name] += bool(interval and interval[0] <= truth <= interval[1])
         shares = ", ".join(
-            f"leaving out {name} {count / TRIALS:.1%}" for name, count in held.items()
+            f"leaving out {name} {count / trials:.1%}" for name, count in held.items()
         )
         print(f"  {file.name}, {size} papers: {shares}")
 
 
 def main() -> None:
-    parts = sys.argv[1:] or ["speed", "stored", "coverage"]
-    if "speed" in parts:
-        speed()
-    if "stored" in parts:
-        stored()
-    if "coverage" in parts:
-        if not (corpora := os.environ.get("ANNOTATOR_CORPORA")):
-            sys.exit("Coverage needs real tables: set ANNOTATOR_CORPORA.")
-        print(f"Coverage of the 95% interval of K, in {TRIALS:,} simulated studies")
-        for name in ("uci_sentence_az.csv", "disapere_review_action.csv"):
-            coverage(Path(corpora, "agreement", name))
+    parts = {"speed": speed, "stored": stored, "coverage": coverage}
+    arguments = command_line(__doc__, "a tenth of the labels and trials", parts)
+    for name in arguments.parts:
+        parts[name](arguments.quick)
 
 
 if __name__ == "__main__":

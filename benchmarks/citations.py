@@ -14,7 +14,8 @@ from annotator.domain.paper import Paper
 from annotator.importers.formats import jats, scixml
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml
-from benchmarks.pdf import Figure, papers_folder
+from benchmarks.harness import corpus_path
+from benchmarks.pdf import Figure
 
 Miss = str
 
@@ -24,7 +25,7 @@ _CONTEXT = 8  # letters after a citation that must match, so that it is found in
 
 def measure(misses: list[Miss]) -> list[Figure]:
     """Each figure's name, value and target. What went wrong is added to `misses`."""
-    folder = papers_folder().parent
+    folder = corpus_path()
     files = {path.name: path.read_bytes() for path in sorted((folder / "papers/jats").iterdir())}
     started = time.process_time()
     papers = {name: _read_jats(data) for name, data in files.items()}

@@ -6,7 +6,6 @@ The papers are generated: words and cited works are drawn by Zipf's law, as in r
 unit has a guess, and a fifth of the papers have two annotators' labels.
 """
 
-import argparse
 import gc
 import random
 import statistics
@@ -34,6 +33,7 @@ from annotator.services.tokens import new_api_token
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.learning import StoredSuggestions
 from annotator.web.app import create_app
+from benchmarks.harness import command_line
 
 TARGET = 200  # milliseconds
 REPEATS = 9
@@ -155,9 +155,7 @@ def measure(project: Project, library: Library) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="50 papers")
-    papers, library = 50 if parser.parse_args().quick else 1000, Library()
+    papers, library = 50 if command_line(__doc__, "50 papers").quick else 1000, Library()
     with TemporaryDirectory() as folder, closing(create_project(Path(folder))) as project:
         fill(project, library, papers)
         began = time.perf_counter()

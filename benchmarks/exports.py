@@ -3,12 +3,12 @@
 python -m benchmarks.exports [--quick]
 """
 
-import argparse
 import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.commands import Cost, measured
+from benchmarks.harness import command_line
 from benchmarks.large_project import SENTENCES, large_project
 
 CASES = [("labels", "jsonl"), ("labels", "csv"), ("gold", "jsonl"), ("gold", "csv")]
@@ -27,9 +27,7 @@ def export(folder: Path, labels: int, what: str, form: str, runs: int) -> Cost:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="one run of each, at 50,000 only")
-    quick = parser.parse_args().quick
+    quick = command_line(__doc__, "one run of each, at 50,000 only").quick
     print("The whole command, start-up included, and its peak memory")
     small: dict[tuple[str, str], Cost] = {}
     for labels in (50_000,) if quick else (50_000, 500_000):

@@ -3,7 +3,6 @@
 python -m benchmarks.importing [--quick], with ANNOTATOR_CORPORA naming the data folder.
 """
 
-import argparse
 import json
 import re
 from collections.abc import Sequence
@@ -18,7 +17,7 @@ from annotator.domain.versions import replacement
 from annotator.importers.batch import read_file
 from annotator.services.opening import create_project
 from benchmarks.commands import Cost, measured
-from benchmarks.pdf import papers_folder
+from benchmarks.harness import command_line, corpus_path
 
 LEAST_PAGES = 8  # so that there are pages of running text to shuffle
 
@@ -87,7 +86,7 @@ def versions(twins: Sequence[tuple[Path, Path]]) -> None:
 
 
 def report(quick: bool) -> None:
-    pdfs, jats = (sorted((papers_folder() / name).iterdir()) for name in ("pdf", "jats"))
+    pdfs, jats = (sorted(corpus_path("papers", name).iterdir()) for name in ("pdf", "jats"))
     long = [each for each in pdfs if len(pdfium.PdfDocument(each)) >= LEAST_PAGES]
     scale("PDF", long[:3] if quick else long, 1)
     scale("JATS", jats[:3] if quick else jats, 1 if quick else 5)
@@ -95,9 +94,7 @@ def report(quick: bool) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="three papers of each kind")
-    report(parser.parse_args().quick)
+    report(command_line(__doc__, "three papers of each kind").quick)
 
 
 if __name__ == "__main__":

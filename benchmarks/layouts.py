@@ -19,7 +19,8 @@ from annotator.domain.paper import Paper, Sentence
 from annotator.importers.formats import jats
 from annotator.importers.formats.pdf import reader
 from annotator.importers.xml import Element, parse_xml, text_of
-from benchmarks.pdf import Comparison, citation_f, compare, papers_folder, source, whole_share
+from benchmarks.harness import corpus_path
+from benchmarks.pdf import Comparison, citation_f, compare, source, whole_share
 
 Layout = dict[str, str]
 
@@ -166,7 +167,7 @@ def pairs(folder: Path, names: list[str], turn: int) -> Iterator[tuple[str, Pape
     """Each PDF's name, and the paper as read from it and from the JATS. Papers take turns."""
     papers = [
         (path, jats.read(source(path))[0].paper)
-        for path in sorted((papers_folder() / "jats").iterdir())
+        for path in sorted(corpus_path("papers", "jats").iterdir())
         if has_named_authors(path)
     ]
     for index, (name, layout) in enumerate(LAYOUTS.items()):

@@ -3,20 +3,21 @@
 python -m benchmarks.learning [--quick] [zones] [citations] [strategies] [speed]
 """
 
-import argparse
 from collections.abc import Sequence
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from annotator.domain.snapshot import LabelledPaper
+from annotator.domain.template import shipped_scheme
 from annotator.learning.evaluation import evaluate
 from annotator.learning.examples import truth
 from annotator.learning.scores import Outcome, score
 from annotator.learning.simulation import simulate
 from annotator.learning.training import train
 from benchmarks import learning_speed
-from benchmarks.learning_corpora import PURPOSES, Corpus, acl_arc, az, shipped, umich
+from benchmarks.harness import command_line
+from benchmarks.learning_corpora import PURPOSES, Corpus, acl_arc, az, umich
 
 TARGETS = {
     ("az", "default"): "K .53, macro-F .57, calibration .05",
@@ -56,7 +57,7 @@ def compare(corpus: Corpus, models: Sequence[str], quick: bool) -> None:
 
 def mapped_cues(corpus: Corpus, papers: Sequence[LabelledPaper]) -> dict[str, Any]:
     """The twelve functions as a new project suggests them, scored as six purposes."""
-    model = train(shipped("citations"), ())
+    model = train(shipped_scheme("citations"), ())
     purpose = {label: name for name, labels in PURPOSES.items() for label in labels}
     outcomes = []
     for each in papers:
@@ -98,14 +99,9 @@ PARTS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--quick", action="store_true", help="no folds, one seed, fewer labels")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - PARTS.keys():
-        parser.error(f"there is no part {unknown.pop()}")
+    arguments = command_line(__doc__, "no folds, one seed, fewer labels", PARTS)
     with threadpool_limits(1):  # as in the learner's own process
-        for part in arguments.parts or PARTS:
+        for part in arguments.parts:
             PARTS[part](arguments.quick)
 
 

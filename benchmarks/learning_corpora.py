@@ -1,17 +1,16 @@
 """The public corpora as the learner takes them, each with the part that is set aside."""
 
-import os
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.domain.scheme import Scheme, parse_scheme
+from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
+from annotator.domain.template import shipped_scheme
 from annotator.learning.folds import assign_folds
 from annotator.services.evaluation import read_labelled
+from benchmarks.harness import corpus_path
 
-_ROOT = Path(__file__).parent.parent
 _PARTS_SEED = 7  # unrelated to the folds, which use 0
 
 # How the twelve functions coarsen to the Michigan corpus's six purposes.
@@ -44,18 +43,8 @@ class Corpus:
         return [each for each in self.papers if each.paper.id not in aside]
 
 
-def corpus_path(*parts: str) -> Path:
-    if not (folder := os.environ.get("ANNOTATOR_CORPORA")):
-        sys.exit("Set ANNOTATOR_CORPORA to the folder that holds az/ and citations/.")
-    return Path(folder, *parts)
-
-
-def shipped(name: str) -> Scheme:
-    return parse_scheme(name, (_ROOT / "schemes" / f"{name}.toml").read_text("utf-8"))
-
-
 def az() -> Corpus:
-    return _read("az", shipped("zones"), corpus_path("az"))
+    return _read("az", shipped_scheme("zones"), corpus_path("az"))
 
 
 def acl_arc() -> Corpus:

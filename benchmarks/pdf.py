@@ -1,6 +1,5 @@
 """How well and how fast PDFs are read, against the publishers' JATS of the same papers."""
 
-import os
 import re
 import time
 import unicodedata
@@ -14,6 +13,7 @@ from annotator.domain.paper import Paper, Unit
 from annotator.importers.formats import jats
 from annotator.importers.formats.pdf import reader
 from annotator.importers.source import Source
+from benchmarks.harness import corpus_path
 
 Figure = tuple[str, float, str]
 
@@ -126,17 +126,11 @@ def time_ratio(papers: Path, quick: bool) -> float:
     return sum(ours for ours, _ in pairs) / sum(bare for _, bare in pairs)
 
 
-def papers_folder() -> Path:
-    if not os.environ.get("ANNOTATOR_CORPORA"):
-        raise SystemExit("Set ANNOTATOR_CORPORA to the folder of public corpora.")
-    return Path(os.environ["ANNOTATOR_CORPORA"]) / "papers"
-
-
 def measure(quick: bool) -> list[Figure]:
     """Each figure's name, value and target."""
-    twins = compare_twins(papers_folder())
+    twins = compare_twins(corpus_path("papers"))
     whole, linked = whole_share(list(twins.values())), citation_f(list(twins.values()))
-    ratio = time_ratio(papers_folder(), quick)
+    ratio = time_ratio(corpus_path("papers"), quick)
     return [
         ("PDF: formal citations found and linked, F", round(linked, 4), ">= 0.95"),
         *((f"  {name}", round(citation_f([one]), 4), "") for name, one in twins.items()),

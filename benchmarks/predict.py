@@ -4,7 +4,6 @@ python -m benchmarks.predict [--quick], with ANNOTATOR_CORPORA naming the data f
 The zones are learnt from `az`, and the functions from the sample papers.
 """
 
-import argparse
 import json
 import shutil
 from pathlib import Path
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from annotator.services.demo import create_demo
 from benchmarks.commands import measured
-from benchmarks.learning_corpora import corpus_path
+from benchmarks.harness import command_line, corpus_path
 
 
 def predict(project: Path, sources: list[Path], copies: int, cores: int) -> None:
@@ -36,9 +35,7 @@ def predict(project: Path, sources: list[Path], copies: int, cores: int) -> None
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="one copy of the JATS papers only")
-    quick = parser.parse_args().quick
+    quick = command_line(__doc__, "one copy of the JATS papers only").quick
     jats = sorted(corpus_path("papers", "jats").glob("*xml"))
     pdf = sorted(corpus_path("papers", "pdf").glob("*.pdf"))
     with TemporaryDirectory() as scratch:

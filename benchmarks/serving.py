@@ -6,13 +6,12 @@ python -m benchmarks.serving [--quick] [start] [save] [pages] [busy] [crowd]
 .ci/with-postgresql.
 """
 
-import argparse
 import os
 import random
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -29,6 +28,7 @@ from annotator.services.learner import is_running, last_training
 from annotator.services.project import Project
 from annotator.services.restoring import restore
 from annotator.services.tokens import new_api_token
+from benchmarks.harness import command_line, show, timed
 from benchmarks.large_project import PEOPLE, SENTENCES, large_project, paragraphs
 from tests.labellers import ZONES, Client
 from tests.servers import Server, new_database, wait_for
@@ -55,18 +55,6 @@ class Bench:
     @property
     def size(self) -> str:
         return f"{self.papers:,} papers, {self.papers * SENTENCES * 2:,} labels"
-
-
-def show(what: str, figure: str, target: str = "", met: bool = True) -> None:
-    verdict = f"target {target}: {'met' if met else 'MISSED'}" if target else ""
-    print(f"{what:66}{figure:>20}   {verdict}", flush=True)
-
-
-def timed(work: Callable, *arguments: object) -> float:
-    """Milliseconds."""
-    start = time.perf_counter()
-    work(*arguments)
-    return (time.perf_counter() - start) * 1000
 
 
 def p95(times: list[float]) -> float:
@@ -238,17 +226,11 @@ PARTS = {part.__name__: part for part in (start, save, pages, busy, crowd)}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--quick", action="store_true", help="A tenth of the size and time.")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(PARTS):
-        parser.error(f"There is no part {min(unknown)}.")
-    os.environ.pop("ANNOTATOR_DATABASE_URL", None)
+    arguments = command_line(__doc__, "a tenth of the size and time", PARTS)
     random.seed(0)
     with TemporaryDirectory() as folder:
         bench = Bench(Path(folder), *((100, 300, 30) if arguments.quick else (1000, 1000, 300)))
-        for name in arguments.parts or PARTS:
+        for name in arguments.parts:
             PARTS[name](bench)
 
 

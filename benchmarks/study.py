@@ -3,8 +3,6 @@
 python -m benchmarks.study [--quick]
 """
 
-import argparse
-import os
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -18,8 +16,8 @@ from annotator.services.scheme_editing import draft_of, save_scheme
 from annotator.services.upkeep import keep_up
 from annotator.storage.tables.people import User
 from annotator.web.app import create_app
+from benchmarks.harness import command_line, show, timed
 from benchmarks.large_project import PEOPLE, SENTENCES, large_project
-from benchmarks.serving import show, timed
 from tests.plans import finish, make_practice
 from tests.studies import bring_in_text, log_in
 
@@ -53,10 +51,7 @@ def pages(project: Project, size: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="A tenth of the papers.")
-    papers = 100 if parser.parse_args().quick else 1000
-    os.environ.pop("ANNOTATOR_DATABASE_URL", None)
+    papers = 100 if command_line(__doc__, "a tenth of the papers").quick else 1000
     with TemporaryDirectory() as folder, closing(large_project(Path(folder), papers)) as project:
         lead, *team = list_people(project)
         changes(project, lead, team)

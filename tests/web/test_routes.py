@@ -16,7 +16,7 @@ from tests.full_study import OTHER, all_rows, fill
 from tests.studies import give_labels
 from tests.web.walking import addresses, permission, post_everything, read_everything, rules
 
-PUBLIC = {"accounts.login", "accounts.join", "site.health"}
+PUBLIC = {"accounts.login", "accounts.join", "openapi.describe", "site.health"}
 
 
 @pytest.fixture

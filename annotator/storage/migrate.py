@@ -1,5 +1,6 @@
 """Bringing a database to this release's format, whole or not at all."""
 
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from annotator.domain.errors import UserError
 from annotator.storage.database import Database
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_ALEMBIC = threading.Lock()  # it keeps its state in modules, even for different databases
 
 
 def known_formats(migrations: Path = MIGRATIONS) -> list[str]:
@@ -55,7 +57,7 @@ def _upgrade(database: Database, to: str, migrations: Path) -> None:
 
     settings = config.Config()
     settings.set_main_option("script_location", str(migrations).replace("%", "%%"))
-    with database.turn(), database.engine.connect() as connection:
+    with _ALEMBIC, database.turn(), database.engine.connect() as connection:
         connection.detach()  # its foreign keys are switched off, so it must not be reused
         if database.is_sqlite:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")

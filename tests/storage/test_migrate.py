@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -14,7 +15,7 @@ from sqlalchemy import inspect
 from annotator.domain.errors import UserError
 from annotator.services.assignments import assign
 from annotator.services.backups import back_up_before_upgrade, backup_state
-from annotator.services.opening import open_project
+from annotator.services.opening import create_project, open_project
 from annotator.services.restoring import restore
 from annotator.storage.migrate import MIGRATIONS, known_formats, migrate, stored_format
 from annotator.storage.tables.base import all_tables
@@ -115,3 +116,15 @@ def test_a_newer_database_is_refused_untouched(project, next_format):
         assert "newer Annotator" in run(project, *words, status=1).output
     assert before == (project.database.file and project.database.file.read_bytes())
     assert state(project) == ("9999", True, ["AIM", "OWN"])
+
+
+def test_threads_can_make_projects_side_by_side(tmp_path):
+    def make(name):
+        with (
+            closing(create_project(tmp_path / name)) as project,
+            project.database.read() as session,
+        ):
+            return stored_format(session.connection())
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(make, "abc")) == known_formats()[-1:] * 3

@@ -113,7 +113,7 @@ def open_office_file(data: bytes, limits: Limits, kind: str) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except DAMAGE as error:
         raise UserError(
-            f"it is damaged, locked with a password, or not a {kind} file. "
+            f"it is damaged, locked with a password, or not saved by {kind}. "
             f"Open it and save it again as {kind}, without a password."
         ) from error
     parts = [each for each in archive.infolist() if each.filename.endswith((".xml", ".rels"))]

@@ -34,8 +34,17 @@ _XML = (".tei.xml", ".jats.xml", ".xml", ".nxml", ".jats", ".tei")
 _JSON = (".json", ".jsonl", ".ndjson")
 _ROWS = (".csv", ".tsv", ".tab", *_JSON)
 _S2ORC = r'"(body_text|pdf_parse|grobid_parse|latex_parse|bib_entries|_pdf_hash|corpusid)"'
-_LABEL_STUDIO = r'"(completed_by|total_annotations|lead_time)"\s*:|\A.*annotation_id.*lead_time'
-_DOCCANO = r'"Comments"\s*:\s*\[|"start_offset"\s*:|\Aid[,;](?!.*annotator).*[,;]Comments\s'
+_LABEL_STUDIO = (
+    r'"(completed_by|total_annotations|lead_time)"\s*:'
+    r"|(?im:^(?=.*annotation[ _]id)(?=.*lead[ _]time))"
+)
+# People's own tables have an id and comments too, but doccano's has none of these other columns.
+_DOCCANO = (
+    r'"Comments"\s*:\s*\[|"start_offset"\s*:'
+    r'|\A(sep=.\s+)?"?id"?[,;\t](?!.*\b(?i:annotator|coder|rater|citation|start|evidence)\b)'
+    r'.*[,;\t] ?"?Comments"?[,;\t]*[\r\n]'
+)
+_POTATO = r'(?s)\A(?=.*"instance_id"\s*:)(?=.*"labels"\s*:\s*\{)'
 
 # The first that fits is taken.
 FORMATS = (
@@ -50,7 +59,7 @@ FORMATS = (
     Format("jats", "jats", _XML, r"<(\w+:|pmc-)?article(set)?[\s>]"),
     Format("label-studio", "tools.label_studio", _ROWS, _LABEL_STUDIO, "rows"),
     Format("doccano", "tools.doccano", _ROWS, _DOCCANO, "rows"),
-    Format("potato", "tools.potato", _JSON, r'"instance_id"\s*:.{0,200}"labels"\s*:\s*\{', "rows"),
+    Format("potato", "tools.potato", _JSON, _POTATO, "rows"),
     Format("s2orc", "s2orc", _JSON, _S2ORC, "binary"),
     Format("table", "table.reader", (*_ROWS, ".xlsx", ".xlsm"), holds="rows"),
 )

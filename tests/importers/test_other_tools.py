@@ -118,3 +118,46 @@ def test_real_exports_keep_every_label(path, count):
     (document,) = read_file(corpus("other-tools", path))
     assert (len(document.paper.sentences), len(document.labels)) == (3, count)
     assert {unit.text for unit in document.paper.citations} <= {"Müller (2001)"}
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "id,text,label,Comments\n1,{},AIM,",
+        '"id","text","label","Comments"\r\n"1","{}","AIM",""',
+        "id\ttext\tlabel\tComments\n1\t{}\tAIM\t",
+        "sep=;\nid;text;label;Comments;\n1;{};AIM;;",
+    ],
+)
+def test_a_doccano_table_saved_again_keeps_its_annotator_and_says_so(tmp_path, start):
+    document = read_one(tmp_path, {"ann.csv": start.format(TEXT)})
+    assert said(document) == {(TEXT, "ann", "AIM", None)}
+    assert "read as doccano's export" in document.warnings[0]
+
+
+def test_a_table_of_citations_with_comments_is_not_doccano(tmp_path):
+    table = f"id,document,text,citation,label,Comments\n1,p,{TEXT},Kim (2004),PUse,Sure"
+    assert said(read_one(tmp_path, {"mine.csv": table})) == {("Kim (2004)", None, "PUse", None)}
+
+
+def test_label_studio_is_known_under_a_title_and_in_any_order(tmp_path):
+    table = f"Our labels\n\nLead_Time,text,id,zone,annotator,Annotation_ID\n1.5,{TEXT},1,AIM,4,7"
+    document = read_one(tmp_path, {"export.csv": table})
+    assert (document.format, said(document)) == ("label-studio", {(TEXT, "4", "AIM", None)})
+
+
+def test_potato_is_known_after_another_program_wrote_it_again(tmp_path):
+    spans = {"cite": [{"name": "PUse", "start": 16.0, "end": 26.0}]}
+    record = {"labels": {}, "spans": spans, "user_id": "ann", "instance_id": "a"}
+    files = {
+        "annotations.jsonl": json.dumps([record], indent=2),
+        "data.jsonl": lines({"id": "a", "text": TEXT}),
+    }
+    [document] = read_file(write(tmp_path, files))
+    assert said(document) == {("Kim (2004)", "ann", "PUse", None)}
+
+
+def test_another_field_is_not_taken_for_a_text_that_is_null(tmp_path):
+    empty = {"id": 2, "text": None, "sid": "s2", "label": ["AIM"], "Comments": []}
+    document = read_one(tmp_path, {"ann.jsonl": doccano("OWN") + "\n" + lines(empty)})
+    assert sentences(document) == [TEXT]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from annotator.domain.document import Document
@@ -20,6 +21,10 @@ from annotator.importers.source import OffsetsError, Source
 from annotator.importers.spans import Span
 
 _OWN = ("id", "label", "labels", "cats", "entities", "relations", "Comments")
+_TAKEN_FOR_DOCCANO = (
+    "It was read as doccano's export, whose name is its annotator's. "
+    "If it is a table of your own, rename the column “Comments” to “note”."
+)
 
 
 def read(source: Source) -> list[Document]:
@@ -34,7 +39,11 @@ def read(source: Source) -> list[Document]:
             task = tasks.setdefault(cell_text(record.get("id")) or fresh.text, fresh)
             task.choices += _choices(record, task.text, annotator, in_units)
     # The file's name is a person's, and the same texts must make the same paper for each of them.
-    return task_documents(list(tasks.values()), f"doccano-{next(iter(tasks), '')[:20]}", "doccano")
+    paper = f"doccano-{next(iter(tasks), '')[:20]}"
+    first, *rest = task_documents(list(tasks.values()), paper, "doccano")
+    if ".json" not in source.name.lower() and not source.companions:
+        first = replace(first, warnings=(*first.warnings, _TAKEN_FOR_DOCCANO))
+    return [first, *rest]
 
 
 def _records(name: str, data: bytes, source: Source) -> list[dict[str, Any]]:

@@ -50,19 +50,21 @@ def objects(value: object) -> list[dict[str, Any]]:
 def text_field(data: Mapping[str, Any]) -> str:
     """The field called text, else the longest."""
     texts = {key: value for key, value in data.items() if isinstance(value, str)}
-    named = next((key for key in texts if key.lower() in ("text", "sentence")), None)
+    named = next((key for key in data if key.lower() in ("text", "sentence")), None)
     return named or max(texts, key=lambda key: len(texts[key]), default="")
 
 
 def task_of(data: Mapping[str, Any]) -> Task:
     name = text_field(data)
-    return Task(data.get(name, ""), {key: value for key, value in data.items() if key != name})
+    others = {key: value for key, value in data.items() if key != name}
+    return Task(cell_text(data.get(name)), others)
 
 
 def span_of(start: object, end: object) -> Span:
-    if not isinstance(start, int) or not isinstance(end, int):
+    first, last = cell_text(start), cell_text(end)  # pandas writes 12 as 12.0
+    if not re.fullmatch(r"\d{1,9} \d{1,9}", f"{first} {last}"):
         raise UserError("a span has no start and end in characters. Export labels on plain text.")
-    return start, end
+    return int(first), int(last)
 
 
 def task_documents(tasks: Sequence[Task], default_id: str, tool: str) -> list[Document]:

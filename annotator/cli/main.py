@@ -1,6 +1,7 @@
 """The list of commands. Each is imported only when it runs, so that help is quick."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
@@ -45,6 +46,13 @@ _OBJECTS_A_COLLECTION = 20_000
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # Held to ASCII, Python can neither read nor write a name such as Zoë.
+        if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+            again = [sys.executable, *sys.orig_argv[1:]]
+            os.execve(sys.executable, again, os.environ | {"PYTHONUTF8": "1"})
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -64,6 +72,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from None
+        except UnicodeEncodeError as error:
+            raise click.ClickException(
+                f"{error.object[:80]!r} is not valid text. Set the terminal to UTF-8."
+            ) from None
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of our output has gone
         except OSError as error:

@@ -51,7 +51,13 @@ def add_paper(session: Session, document: Document, training_only: bool) -> Pape
     key = _free_key(session, paper.id)
     identity, sketch = identity_hashes(paper), sentence_hashes(paper)
     twin = likely_duplicate(session, identity, sketch)
-    if key != paper.id and not (twin and twin.key == paper.id):
+    if key != paper.id and (namesake := _overlapping_namesake(session, document)):
+        twin = namesake
+        warnings.append(
+            f"{paper.id} has only some of these sentences, so labels on the two are not compared. "
+            "To make one paper, first import the whole paper, or one table with all the rows."
+        )
+    elif key != paper.id and not (twin and twin.key == paper.id):
         warnings.append(f"Another paper already has the id {paper.id}.")
     row = PaperRow(
         key=key,
@@ -66,6 +72,14 @@ def add_paper(session: Session, document: Document, training_only: bool) -> Pape
     if original := document.original:
         session.add(OriginalFile(paper_id=row.id, name=original.name, data=original.data))
     return row
+
+
+def _overlapping_namesake(session: Session, document: Document) -> PaperRow | None:
+    """Tables hold excerpts, and two of one paper may share too little for fingerprints to tell."""
+    namesake = session.scalars(select(PaperRow).filter_by(key=document.paper.id)).one()
+    if document.original and has_original(session, namesake.id):
+        return None
+    return namesake if same_units(document.paper, whole(load_paper(session, namesake.id))) else None
 
 
 def _free_key(session: Session, wanted: str) -> str:

@@ -161,6 +161,8 @@ def _import_document(
         warnings = concerns(session, [row])[row.id]
     if row.excluded is not None:
         warnings = [f"It is excluded ({row.excluded}), and can be restored on its page."]
+    if options.training_only and row.purpose != "training":
+        warnings.append(f"It stays a {row.purpose} paper, since it was there before.")
     report.counts += counts
     report.leave_out(left_out)
     report.papers.append(

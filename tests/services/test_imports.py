@@ -185,3 +185,21 @@ def test_real_exports_of_other_tools_come_in(project, export, sentences, citatio
     found = [labelled(project, "p1", scheme).labels for scheme in ("zones", "citations")]
     assert [len(each) for each in found] == [sentences, citations]
     assert len({label.annotator for each in found for label in each}) == 3
+
+
+def test_overlapping_excerpts_of_one_paper_share_a_family_and_say_so(project, bring_table):
+    bring_table("document,text", "w,One.", "w,Two.")
+    [second] = bring_table("document,text", "w,Two.", "w,Three.")["papers"]
+    bring_table("document,text", "w,Four.")
+    assert "w has only some of these sentences" in second["warnings"][1]
+    assert [(x.key, x.family) for x in list_papers(project)] == [
+        ("w", "w"),
+        ("w-2", "w"),
+        ("w-3", "w-3"),
+    ]
+
+
+def test_training_only_says_that_it_leaves_a_stored_paper_as_it_is(project):
+    bring(project)
+    [again] = bring(project, training_only=True)["papers"]
+    assert "It stays a corpus paper" in again["warnings"][-1]

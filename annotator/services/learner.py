@@ -16,7 +16,7 @@ from annotator.services.project import Project
 from annotator.services.schemes import scheme_row
 from annotator.services.snapshot import stamp
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Event
+from annotator.storage.tables.labels import Assignment, Event
 from annotator.storage.tables.learning import StruckPhrase, Training
 from annotator.storage.tables.schemes import SchemeRow
 
@@ -86,6 +86,13 @@ def due_schemes(project: Project, *, changed_only: bool = False) -> list[str]:
         return due
     short = [name for name, run in last.items() if run and name not in changed and _fell_short(run)]
     return [name for name in due + short if not is_running(last[name])]
+
+
+def assisted_schemes(project: Project) -> set[str]:
+    """Those in which somebody has work open that shows suggestions."""
+    with project.database.read() as session:
+        open_work = select(Assignment.scheme).filter_by(state="open", blind=False)
+        return set(session.scalars(open_work.distinct()))
 
 
 def _has_waited(project: Project, session: Session, name: str, last: Training | None) -> bool:

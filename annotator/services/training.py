@@ -23,6 +23,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.suggestion import Suggestion
 from annotator.learning.curve import learning_curve
+from annotator.learning.examples import training_papers
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import Options
 from annotator.learning.review import likely_mistakes, quality
@@ -111,6 +112,19 @@ def train_scheme(
             log.exception("Training %s failed.", name)
         error = explain_fault(fault)
     return record_training(project, training, finished_at=now(), error=error)
+
+
+def warm_up(project: Project, name: str, give_way: Callable[[], bool]) -> None:
+    """Analyse the labelled papers ahead of need: that is most of a process's first training."""
+    with project.database.read() as session:
+        snapshot = read_snapshot(session, name)
+        scheme, papers = snapshot.scheme, list(snapshot.papers)
+        options = learning_options(project, session, scheme)
+    cues = train(scheme, (), options)
+    for each in training_papers(scheme, papers, options):
+        if give_way():
+            return
+        cues.batch([each.paper])
 
 
 def _read(project: Project, training: Training) -> _Run:

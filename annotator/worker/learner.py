@@ -1,10 +1,12 @@
 """The learner: retrains each scheme when its labels have changed and paused."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from annotator.services.learner import due_schemes
+from annotator.domain.errors import UserError
+from annotator.services.learner import assisted_schemes, due_schemes
 from annotator.services.project import Project
 from annotator.worker.runner import repeat
 
@@ -22,6 +24,7 @@ class _Learner:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.behind_since: dict[str, float] = {}
+        self.warmed: set[str] = set()
 
     def train_what_is_due(self) -> None:
         for name in due_schemes(self.project):
@@ -33,6 +36,12 @@ class _Learner:
             training = train_scheme(self.project, name, only_if_idle=True, give_way=give_way)
             if training is None or training.quality or training.error:
                 del self.behind_since[name]
+        for name in assisted_schemes(self.project) - self.warmed:
+            from annotator.services.training import warm_up
+
+            self.warmed.add(name)
+            with suppress(UserError):  # a fault in a lexicon, which the training reports
+                warm_up(self.project, name, lambda: bool(due_schemes(self.project)))
 
     def _should_give_way(self, name: str) -> bool:
         behind = time.monotonic() - self.behind_since[name]

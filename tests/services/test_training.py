@@ -3,13 +3,14 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select, update
 
+from annotator.learning.features import extract
 from annotator.services.assignments import assign
 from annotator.services.decisions import decide
 from annotator.services.desk import paper_for
-from annotator.services.learner import due_schemes
+from annotator.services.learner import assisted_schemes, due_schemes
 from annotator.services.models import load_model
 from annotator.services.suggestions import load_suggestions, suggestions_for
-from annotator.services.training import train_scheme
+from annotator.services.training import train_scheme, warm_up
 from annotator.storage.tables.learning import StoredModel, Training
 from annotator.storage.tables.papers import PaperRow
 from tests.studies import add_person, bring_in_text, give_labels, run
@@ -108,3 +109,13 @@ def test_a_run_that_gave_way_is_finished_later_and_history_stays_short(project, 
     assert "zones" in due_schemes(project)
     with project.database.read() as session:
         assert len(session.scalars(select(Training)).all()) == 3
+
+
+def test_a_warmed_learner_analyses_nothing_more_when_it_trains(project, paper, ann):
+    give_labels(project, ann, paper, ZONES)
+    assert assisted_schemes(project) == {"zones"}
+    extract.cache_clear()
+    warm_up(project, "zones", lambda: False)
+    warmed = set(extract.cache)
+    train_scheme(project, "zones")
+    assert set(extract.cache) == warmed != set()

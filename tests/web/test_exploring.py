@@ -230,3 +230,16 @@ def test_new_papers_are_made_ready_before_new_guesses(project, client):
         assert refresh(project, most=1)
         assert sentences(page(client, "/explore?q=herons")) == ["Herons came in later."]
         assert answer(page(client, "/explore?label=BACKGROUND")).startswith(guessed)
+
+
+@pytest.mark.parametrize(
+    ("page", "total", "links"), [(1, 20, []), (2, 41, ["1", "3"]), (3, 41, ["2"]), (9, 41, ["3"])]
+)
+def test_the_pager_leads_only_to_pages_that_exist(app, page, total, links):
+    source = (
+        '{% from "exploring/parts.html" import pager with context %}{{ pager(page, 20, total) }}'
+    )
+    text = app.jinja_env.from_string(source).render(
+        page=page, total=total, changed=lambda page: page
+    )
+    assert html.fromstring(f"<div>{text}</div>").xpath("//a/@href") == links

@@ -44,10 +44,13 @@ class EvidenceSpan(BaseModel):
         return Evidence(self.text, sentence, self.start, self.end) if self.text.strip() else None
 
 
-class Operation(BaseModel):
+class _Named(BaseModel):
+    id: Key
+
+
+class Operation(_Named):
     """A unit's whole new state: what it leaves out is cleared."""
 
-    id: Key
     unit: Text
     scheme: Key
     label: Key | None
@@ -116,23 +119,32 @@ def save_operations(
 
 
 def _answer(session: Session, user: User, sent: Any) -> dict[str, Any]:
-    key = sent.get("id") if isinstance(sent, dict) else None
+    if not isinstance(sent, dict):
+        return {"id": None, **_refused("An operation is an object: id, unit, scheme and label.")}
     try:
-        operation = Operation.model_validate(sent)
+        key = _Named.model_validate(sent).id
     except ValidationError as error:
-        problem = error.errors()[0]
-        reason = f"{'.'.join(map(str, problem['loc'])) or 'operation'}: {problem['msg']}."
-        return {"id": key, "status": "refused", "reason": reason}
-    answer = _earlier_answer(session, user.id, operation.id)
+        given = sent.get("id")
+        return {"id": given if isinstance(given, str) else None, **_refused(_problem(error))}
+    answer = _earlier_answer(session, user.id, key)
     if answer is None:
         try:
-            answer = apply_operation(session, user.id, operation)
+            answer = apply_operation(session, user.id, Operation.model_validate(sent))
+        except ValidationError as error:
+            answer = _refused(_problem(error))
         except UserError as error:
-            answer = {"status": "refused", "reason": str(error)}
-        _REMEMBER.rows(
-            session.connection(), {"user_id": user.id, "key": operation.id, "answer": answer}
-        )
-    return {"id": key} | answer
+            answer = _refused(str(error))
+        _REMEMBER.rows(session.connection(), {"user_id": user.id, "key": key, "answer": answer})
+    return {"id": sent["id"]} | answer
+
+
+def _refused(reason: str) -> dict[str, Any]:
+    return {"status": "refused", "reason": reason}
+
+
+def _problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
 
 
 def _earlier_answer(session: Session, user_id: int, key: str) -> dict[str, Any] | None:
@@ -182,8 +194,10 @@ def _target(session: Session, user_id: int, operation: Operation) -> _Target:
     for target in _TARGETS.rows(session.connection(), where):
         if operation.assignment in (None, target.id):
             return target
+    load_scheme(session, operation.scheme)  # names a misspelt one
     raise UserError(
-        f"You have no assignment with the unit “{operation.unit}” in “{operation.scheme}”."
+        f"You have no assignment with the unit “{operation.unit}” in “{operation.scheme}”. "
+        "Check the unit's id, and that its paper is assigned to you."
     )
 
 

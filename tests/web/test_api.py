@@ -45,6 +45,7 @@ def test_a_repeat_gets_the_first_answer_and_changes_nothing(project, ann, paper)
         ({"unit": "robins/s99"}, "no assignment"),
         ({"unit": "robins/c1"}, "labels sentences"),
         ({"scheme": "citations"}, "no assignment"),
+        ({"scheme": "zone"}, "Did you mean “zones”?"),
         ({"base": "x"}, "base"),
         ({"note": "x" * 5001}, "note"),
         ({"note": "\ud800"}, "note"),
@@ -108,3 +109,10 @@ def test_the_lead_is_told_when_blind_work_holds_suggestions_back(project, ann, p
     assign(project, [paper], "ann", "citations", blind=True)
     [warning] = assign(project, [paper], "ann", "zones", blind=False).warnings
     assert f"ann gets no suggestions on {paper}" in warning
+
+
+def test_a_repeat_gets_the_first_answer_though_either_is_malformed(project, ann, paper):
+    good, bad = operation(f"{paper}/s1", "AIM"), operation(None, "OWN")
+    first = send(ann, good, bad)
+    assert send(ann, good | {"unit": None}, bad | {"unit": f"{paper}/s2"}) == first
+    assert [label.label for label in labelled(project, paper).labels] == ["AIM"]

@@ -38,9 +38,12 @@ def stored_already(session: Session, document: Document) -> PaperRow | None:
     if same := paper_with_checksum(session, document_checksum(document)):
         return same
     namesake = session.scalars(select(PaperRow).filter_by(key=document.paper.id)).first()
-    if namesake is None or document.original:
+    if namesake is None:
         return None
-    matches = same_units(document.paper, whole(load_paper(session, namesake.id)))
+    stored = load_paper(session, namesake.id)
+    if document.original:  # as our SciXML of a paper that came in a table, or has been mended
+        return namesake if checksum(stored) == checksum(document.paper) else None
+    matches = same_units(document.paper, whole(stored))
     lacking = {unit.text for unit in document.paper.sentences if unit.id not in matches}
     retired = select(UnitRow.text).filter_by(paper_id=namesake.id, kind="sentence", retired=True)
     return namesake if lacking <= set(session.scalars(retired)) else None

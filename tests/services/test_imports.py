@@ -203,3 +203,11 @@ def test_training_only_says_that_it_leaves_a_stored_paper_as_it_is(project):
     bring(project)
     [again] = bring(project, training_only=True)["papers"]
     assert "It stays a corpus paper" in again["warnings"][-1]
+
+
+def test_a_tables_paper_is_known_again_in_its_scixml_export(project, bring_table, tmp_path):
+    bring_table("document,text,citation,label", f"w,{LAMPS},Varga (2016),PUse", gold=True)
+    run(project, "export", "--scheme", "citations", "--format", "scixml", "-o", tmp_path / "out")
+    readings = [Reading("w.xml", tuple(read_file(tmp_path / "out")))]
+    report = import_readings(project, readings, ImportOptions(owner="ann")).as_json()
+    assert (report["new_papers"], report["labels"]) == (0, 1)

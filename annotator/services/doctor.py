@@ -23,7 +23,12 @@ from annotator.services.project import Project
 from annotator.services.scheme_files import file_of, load_edited_files
 from annotator.services.schemes import get_guideline, list_schemes, load_schemes
 from annotator.services.snapshot import stamp
-from annotator.storage.integrity import file_damage, history_mismatches, missing_parts
+from annotator.storage.integrity import (
+    file_damage,
+    history_mismatches,
+    missing_parts,
+    unreadable_papers,
+)
 from annotator.storage.migrate import is_current, stored_format
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Event
@@ -95,7 +100,8 @@ def _database(project: Project) -> _Said:
     with project.database.read() as session:
         connection = session.connection()
         current = is_current(connection)
-        if damage := file_damage(connection) or (current and missing_parts(connection)):
+        checks = [file_damage, missing_parts, unreadable_papers] if current else [file_damage]
+        if damage := next(filter(None, (check(connection) for check in checks)), None):
             raise UserError(" ".join([*damage, _RESTORE]))
         version = ".".join(map(str, connection.dialect.server_version_info or ()))
         name = f"{'SQLite' if file else 'PostgreSQL'} {version}"

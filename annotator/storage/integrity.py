@@ -5,6 +5,7 @@ from sqlalchemy import Connection, func, inspect, select, union_all
 from annotator.storage.history import LABELLED
 from annotator.storage.tables.base import all_tables
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
+from annotator.storage.tables.papers import PaperContent, PaperRow
 
 
 def file_damage(connection: Connection) -> list[str]:
@@ -29,6 +30,14 @@ def missing_parts(connection: Connection) -> list[str]:
         for name, table in all_tables().tables.items()
         if (missing := set(table.columns.keys()) - stored.get(name, set()))
     ]
+
+
+def unreadable_papers(connection: Connection) -> list[str]:
+    """SQLite's own checks do not look inside a long value."""
+    if connection.dialect.name != "sqlite":
+        return []
+    query = select(PaperRow.key).join(PaperContent).where(func.json_valid(PaperContent.json) == 0)
+    return [f"The text of {key} cannot be read." for key in connection.scalars(query.limit(3))]
 
 
 def history_mismatches(connection: Connection) -> list[str]:

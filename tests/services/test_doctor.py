@@ -12,6 +12,7 @@ from annotator.services.doctor import has_log_race
 from annotator.services.learner import record_training, start_training
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel
+from annotator.storage.tables.papers import PaperContent
 from tests.studies import give_labels, run
 
 
@@ -95,3 +96,11 @@ def test_unsafe_places_and_versions_are_known(tmp_path):
     assert synced_by(tmp_path / "study") is None
     versions = [(3, 40, 1), (3, 44, 6), (3, 45, 0), (3, 50, 7), (3, 51, 2), (3, 51, 3)]
     assert list(map(has_log_race, versions)) == [True, False, True, False, True, False]
+
+
+def test_a_papers_text_that_was_cut_short_is_damage(project, paper):
+    if not project.database.file:
+        pytest.skip("PostgreSQL keeps its own files")
+    with project.database.write() as session:
+        session.execute(update(PaperContent).values(json='{"id": "rob'))
+    assert f"The text of {paper} cannot be read" in said(project, "database", "error", status=1)

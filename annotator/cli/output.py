@@ -10,6 +10,14 @@ from annotator.exporters.registry import FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+_OWN_FILES = (
+    "config.toml",
+    "data/annotator.db*",
+    "data/secret-key",
+    "schemes/*.toml",
+    "guidelines/*.md",
+)
+
 
 def format_option(names: Sequence[str]) -> Decorator:
     return click.option(
@@ -24,16 +32,19 @@ def output_option(help: str, required: bool = False) -> Decorator:
         "-o",
         "--output",
         type=click.Path(path_type=Path),
-        callback=_refuse_dash,
+        callback=_check_output,
         metavar="PATH",
         required=required,
         help=help,
     )
 
 
-def _refuse_dash(_context: object, _option: object, path: Path | None) -> Path | None:
+def _check_output(context: click.Context, _option: object, path: Path | None) -> Path | None:
     if path == Path("-"):
         raise click.BadParameter("This cannot go to standard output. Name a file.")
+    own = (file.resolve() for pattern in _OWN_FILES for file in context.obj.glob(pattern))
+    if path and path.resolve() in own:
+        raise click.BadParameter(f"{path} belongs to the project itself. Name another file.")
     return path
 
 

@@ -52,6 +52,8 @@ def predict(
         output = project.folder / "exports" / form.file_name("predicted")
     elif output and output.is_dir() and form.is_table:
         output /= form.file_name("predicted")
+    if output and output.is_file() and output.resolve() in (each.resolve() for each in paths):
+        raise click.UsageError(f"{output} is among the files to label. Name another output.")
     with ExitStack() as stack:
         with progress("Labelling") as advance:
             work = predicting(project, paths, schemes, jobs or cpu_count(), advance, _name_failure)

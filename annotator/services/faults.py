@@ -18,6 +18,12 @@ _CAUSES = {
     "not a database": "The database file is damaged. Restore a backup.",
     "malformed": "The database file is damaged. Restore a backup.",
 }
+_REMEDIES: dict[type[OSError], str] = {
+    FileNotFoundError: "Check the path.",
+    FileExistsError: "Choose another place.",
+    NotADirectoryError: "Check the path.",
+    PermissionError: "Close it in other programs, and check who may use it.",
+}
 
 
 def explain_database_fault(error: DBAPIError) -> str:
@@ -34,5 +40,6 @@ def explain_fault(error: Exception) -> str:
         return explain_database_fault(error)
     if isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
-        return _FULL if error.errno == errno.ENOSPC else f"{where}{error.strerror or error}."
+        said = f"{where}{error.strerror or error}. {_REMEDIES.get(type(error), '')}".rstrip()
+        return _FULL if error.errno == errno.ENOSPC else said
     return f"It failed unexpectedly ({type(error).__name__}). The server's log has the details."

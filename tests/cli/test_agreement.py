@@ -56,3 +56,9 @@ def test_mistakes_get_a_message(project, nowhere, tmp_path):
 def test_metadata_may_be_typed_with_spaces_as_for_an_export(study):
     printed = run(study, "agreement", "--scheme", "zones", "--metadata", "year = 2024").stdout
     assert printed.startswith(STATEMENT)
+
+
+def test_a_table_that_is_not_there_is_named_with_a_remedy(project, tmp_path):
+    said = run(project, "agreement", "--table", tmp_path / "gone.csv", status=1).stderr
+    assert "gone.csv: " in said
+    assert "Check the path." in said

@@ -64,3 +64,18 @@ def test_a_dash_is_not_taken_for_a_file_name(project, tmp_path, monkeypatch):
     result = run(project, "export", "--scheme", "zones", "--format", "csv", "-o", "-", status=2)
     assert "standard output" in result.stderr
     assert not (tmp_path / "-").exists()
+
+
+@pytest.mark.parametrize("name", ["config.toml", "data/secret-key", "schemes/zones.toml"])
+def test_an_export_never_replaces_the_projects_own_files(project, name):
+    assert project.secret_key
+    file = project.folder / name
+    before = file.read_bytes()
+    run(project, "export", "--scheme", "zones", "--format", "csv", "-o", file, status=2)
+    assert file.read_bytes() == before
+
+
+def test_predictions_never_replace_the_table_that_they_are_for(project, tmp_path):
+    table = tmp_path / "mine.csv"
+    table.write_text("text,label\nWe count.,AIM\n", "utf-8")
+    assert "Name another output" in run(project, "predict", table, "-o", table, status=2).stderr

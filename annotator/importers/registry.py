@@ -99,5 +99,7 @@ def identify(name: str, head: bytes) -> Format:
     for each in FORMATS:
         if lower.endswith(each.suffixes) and re.search(each.sign, start):
             return each
+    if head.startswith(b"%PDF-"):
+        raise UserError("it is a PDF under another name. Make its name end in .pdf.")
     remedy = next((text for ends, text in _SAVE_AS.items() if lower.endswith(ends)), _OTHERWISE)
     raise UserError(f"it is not in a format that can be read. {remedy}")

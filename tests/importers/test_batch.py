@@ -216,3 +216,8 @@ def test_the_web_process_can_use_these_without_nltk():
 def test_webanno_is_named_and_not_taken_for_a_table():
     with pytest.raises(UserError, match="WebAnno TSV, which is not read"):
         identify("a.tsv", b"#FORMAT=WebAnno TSV 3.3\n")
+
+
+def test_a_pdf_saved_without_its_suffix_is_named():
+    with pytest.raises(UserError, match="Make its name end in"):
+        identify("2101.00001v2", b"%PDF-1.7")

@@ -57,7 +57,7 @@ def onward(scheme: str) -> ResponseReturnValue:
     return redirect(url_for(".index", scheme=scheme, **_address(focus)), 303)
 
 
-@blueprint.get("/adjudication/<scheme>/<path:key>")
+@blueprint.get("/adjudication/<scheme>/<paper:key>")
 @members
 def page(scheme: str, key: str) -> str:
     found = get_scheme(project(), scheme)

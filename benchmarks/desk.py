@@ -93,7 +93,7 @@ def speed(browser: Browser, quick: bool) -> None:
             for size, assignment in desks.items():
                 _opening(server, page, assignment, size, 3 if quick else 11)
                 for delay in (0, DELAY):
-                    _keys(Desk(page), size, delay, 30 if quick else 95)
+                    _keys(Desk(page), delay, 30 if quick else 95)
                 assert len(events(project, assignment)) == 2 * (30 if quick else 95)
 
 
@@ -113,7 +113,7 @@ def _opening(server: Server, page: Page, assignment: int, size: int, times: int)
     show("  the first time", f"{first['ready']:.0f} ms")
 
 
-def _keys(desk: Desk, size: int, delay: int, count: int) -> None:
+def _keys(desk: Desk, delay: int, count: int) -> None:
     network = desk.page.context.new_cdp_session(desk.page)
     network.send("Network.enable")
     unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}

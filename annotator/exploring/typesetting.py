@@ -50,10 +50,10 @@ def shorten(text: str, size: float, room: float, *, bold: bool = False) -> str:
     return f"{head.rstrip()}…{tail}"
 
 
-def wrap(text: str, size: float, room: float, start: int = 0) -> Iterator[Span]:
+def wrap(text: str, size: float, room: float) -> Iterator[Span]:
     """Each line's span. A word that is wider than the room is broken."""
-    used, space = 0.0, start
-    for index in range(start, len(text)):
+    used, start, space = 0.0, 0, 0
+    for index in range(len(text)):
         if text[index] == " ":
             space = index
         used += width(text[index], size)

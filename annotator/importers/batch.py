@@ -81,16 +81,16 @@ def map_paths(
 
 
 def describe_tables(
-    paths: Sequence[Path], limits: Limits = _DEFAULTS, *, offsets: Offsets | None = None
+    paths: Sequence[Path], *, offsets: Offsets | None = None
 ) -> Iterator[tuple[str, TableDescription | None]]:
     """Each source's name and, for a table or another tool's export, how it would be understood."""
     with (
         tempfile.TemporaryDirectory(prefix="annotator-") as scratch,
         closing(ParserProcess()) as parser,
     ):
-        for found in find(paths, limits, Path(scratch)):
+        for found in find(paths, _DEFAULTS, Path(scratch)):
             if isinstance(found, Found) and _holds_rows(found.path):
-                yield found.name, parser.describe(replace(found, offsets=offsets), limits)
+                yield found.name, parser.describe(replace(found, offsets=offsets), _DEFAULTS)
             else:
                 yield found.name, None
 
@@ -102,18 +102,18 @@ def _holds_rows(path: Path) -> bool:
         return False
 
 
-def read_file(path: Path | str, limits: Limits = _DEFAULTS) -> list[Document]:
+def read_file(path: Path | str) -> list[Document]:
     """The papers of a file, folder or archive, read in this process with no time limit.
 
     Raises `UserError`, naming the file, at the first that cannot be read.
     """
     documents = []
     with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
-        for found in find([Path(path)], limits, Path(scratch)):
+        for found in find([Path(path)], _DEFAULTS, Path(scratch)):
             if isinstance(found, Reading):
                 raise UserError(f"{found.name}: {found.error}")
             try:
-                documents += parse(*load(found, limits), found.path.name)
+                documents += parse(*load(found, _DEFAULTS), found.path.name)
             except UserError as error:
                 raise UserError(f"{found.name}: {error}") from error
     return documents

@@ -10,9 +10,9 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess
 from annotator.domain.wording import listed
 from annotator.learning.training import Model
-from annotator.services.models import load_model
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, load_schemes
+from annotator.services.stored_models import load_model
 from annotator.storage.tables.labels import Assignment, Decision
 
 _SHIPPED = ("zones", "citations")

@@ -38,10 +38,10 @@ from annotator.services.learner import (
     record_training,
     start_training,
 )
-from annotator.services.models import store_model
 from annotator.services.project import Project
 from annotator.services.queue import QUEUE_SIZE, replace_queue
 from annotator.services.snapshot import read_snapshot
+from annotator.services.stored_models import store_model
 from annotator.services.suggestions import dump_suggestions
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment

@@ -6,7 +6,7 @@ import pytest
 from annotator.domain.scheme import parse_scheme
 from annotator.domain.scheme_changes import guideline_changes
 from annotator.domain.scheme_edits import Draft, guideline_following, with_example
-from annotator.web.guideline import guideline_html
+from annotator.web.markdown import markdown_html
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = {
@@ -67,7 +67,7 @@ def test_the_guideline_follows_a_new_name_but_leaves_longer_words_alone():
 def test_an_example_stands_under_its_label_as_it_was_written():
     words = "1. *p* < .05 [3] <b>x</b>"
     text = with_example("### AIM\n\nAims.\n\n### OWN\n", ZONES, ZONES.find("AIM"), words, "# Why")
-    before, _, _ = guideline_html(text).partition("OWN")
+    before, _, _ = markdown_html(text).partition("OWN")
     assert "<p>1. *p* &lt; .05 [3] &lt;b&gt;x&lt;/b&gt;</p>" in before
     assert "<p># Why</p>" in before
 

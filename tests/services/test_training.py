@@ -8,7 +8,7 @@ from annotator.services.assignments import assign
 from annotator.services.decisions import decide
 from annotator.services.desk import paper_for
 from annotator.services.learner import assisted_schemes, due_schemes
-from annotator.services.models import load_model
+from annotator.services.stored_models import load_model
 from annotator.services.suggestions import load_suggestions, suggestions_for
 from annotator.services.training import train_scheme, warm_up
 from annotator.storage.tables.learning import StoredModel, Training

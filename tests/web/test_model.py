@@ -1,5 +1,5 @@
 from annotator.services.assignments import assign
-from annotator.services.models import load_model
+from annotator.services.stored_models import load_model
 from annotator.services.training import train_scheme
 from tests.studies import add_person, bring_in_text, give_labels
 

@@ -16,7 +16,7 @@ from annotator.services.schemes import get_guideline
 from annotator.web.access import me, members, project
 from annotator.web.arguments import integer
 from annotator.web.bodies import json_body
-from annotator.web.guideline import guideline_html
+from annotator.web.markdown import markdown_html
 
 blueprint = Blueprint("desk_api", __name__, url_prefix="/api/v1")
 
@@ -87,7 +87,7 @@ def place(parked_id: int) -> dict[str, Any]:
 def guideline(scheme: str) -> dict[str, Any]:
     """The current guideline as HTML."""
     version = get_guideline(project(), scheme)
-    return {"html": guideline_html(version.text) if version else ""}
+    return {"html": markdown_html(version.text) if version else ""}
 
 
 @blueprint.get("/schemes/<scheme>/my-labels")

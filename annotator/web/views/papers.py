@@ -6,9 +6,9 @@ from typing import get_args
 from flask import Blueprint, Response, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
+from annotator.domain.citation_runs import citation_runs
 from annotator.domain.errors import UserError
 from annotator.domain.findings import in_words
-from annotator.domain.runs import citation_runs
 from annotator.domain.wording import counted
 from annotator.services.assignments import assign
 from annotator.services.exclusion import exclude_papers, restore_papers, set_apart

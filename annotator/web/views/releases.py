@@ -11,7 +11,7 @@ from annotator.services.release_request import ReleaseRequest, request_release
 from annotator.storage.tables.releases import Release
 from annotator.web.access import leads, me, project
 from annotator.web.export_form import form_values, requested_export
-from annotator.web.guideline import guideline_html
+from annotator.web.markdown import markdown_html
 from annotator.web.presenting import download_parts, waiting_page
 
 blueprint = Blueprint("releases", __name__, url_prefix="/releases")
@@ -55,7 +55,7 @@ def making(job_id: int) -> ResponseReturnValue:
 @leads
 def card(name: str) -> str:
     release = _seen(name)
-    body = guideline_html(release.card.partition("\n")[2])  # the page has the title
+    body = markdown_html(release.card.partition("\n")[2])  # the page has the title
     return render_template("exports/release.html", release=release, card=body)
 
 

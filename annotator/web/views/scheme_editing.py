@@ -16,7 +16,7 @@ from annotator.services.schemes import get_scheme, parsed_scheme
 from annotator.storage.tables.schemes import VersionKind
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import integer
-from annotator.web.guideline import guideline_html
+from annotator.web.markdown import markdown_html
 
 blueprint = Blueprint("scheme_editing", __name__, url_prefix="/schemes/<name>/edit")
 
@@ -98,7 +98,7 @@ def text(name: str, kind: VersionKind) -> ResponseReturnValue:
     return render_template(
         "schemes/text.html",
         scheme=get_scheme(project(), name),
-        preview=guideline_html(typed) if previewed else None,
+        preview=markdown_html(typed) if previewed else None,
         **{"kind": kind, "text": typed, "base": base, "error": error},
     ), 400 if error else 200
 

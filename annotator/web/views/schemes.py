@@ -12,7 +12,7 @@ from annotator.services.schemes import get_scheme
 from annotator.storage.tables.schemes import VERSION_KINDS, VersionKind
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
-from annotator.web.guideline import guideline_html
+from annotator.web.markdown import markdown_html
 
 blueprint = Blueprint("schemes", __name__, url_prefix="/schemes")
 
@@ -54,7 +54,7 @@ def guideline(name: str) -> str:
         "schemes/guideline.html",
         scheme=get_scheme(project(), name),
         version=version,
-        html=guideline_html(version.text),
+        html=markdown_html(version.text),
     )
 
 

@@ -1,4 +1,4 @@
-"""A guideline's Markdown as HTML that is safe to put in a page."""
+"""A guideline or a data card as HTML that is safe to put in a page."""
 
 from functools import lru_cache
 
@@ -10,5 +10,5 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 
 
 @lru_cache(maxsize=16)
-def guideline_html(text: str) -> Markup:
+def markdown_html(text: str) -> Markup:
     return Markup(_MARKDOWN.render(text))

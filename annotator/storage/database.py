@@ -36,7 +36,8 @@ class Database:
         self._turns: Turns | None = None
         # The connection used last has the warmest cache.
         options: dict[str, Any] = {
-            "max_overflow": 30,
+            "pool_size": 10,  # one for each of the server's threads; any more are opened each time
+            "max_overflow": 25,
             "pool_use_lifo": True,
             "hide_parameters": True,
         }

@@ -12,6 +12,7 @@ from annotator.cli.terminal import (
     pairs,
     print_json,
     print_table,
+    printable,
     progress,
     warn,
 )
@@ -117,20 +118,24 @@ def inspect(path: Path, as_json: bool) -> None:
 
 
 def _print_paper(paper: Paper) -> None:
-    click.secho(paper.title or paper.id, bold=True)
-    click.echo(", ".join([*paper.authors, str(paper.year or "no year")]))
+    _say(paper.title or paper.id, bold=True)
+    _say(", ".join([*paper.authors, str(paper.year or "no year")]))
     for section in paper.sections:
-        click.secho(f"\n{'#' * section.level} {section.title}", bold=True)
+        _say(f"\n{'#' * section.level} {section.title}", bold=True)
         for paragraph in section.paragraphs:
             click.echo()
             if paragraph.text:
-                click.secho(f"[{paragraph.kind}] {paragraph.text}", dim=True)
+                _say(f"[{paragraph.kind}] {paragraph.text}", dim=True)
             for sentence in paragraph.sentences:
-                click.echo(f"{sentence.id:>6} {sentence.text}")
+                _say(f"{sentence.id:>6} {sentence.text}")
                 for each in sentence.citations:
                     words, own = sentence.text[each.start : each.end], ", self" * each.is_self
                     link = f"{each.reference or 'unresolved'} ({each.kind}{own})"
-                    click.secho(f"{each.id:>12} {words} -> {link}", fg="cyan")
-    click.secho("\nReferences", bold=True)
+                    _say(f"{each.id:>12} {words} -> {link}", fg="cyan")
+    _say("\nReferences", bold=True)
     for reference in paper.references:
-        click.echo(f"{reference.id:>6} {reference.text}")
+        _say(f"{reference.id:>6} {reference.text}")
+
+
+def _say(text: str, **style: Any) -> None:
+    click.secho(printable(text), **style)

@@ -132,7 +132,8 @@ def test_the_next_person_at_the_browser_gets_none_of_my_outbox(project, paper, s
     assert history(project, desk.assignment) == []
 
     context.clear_cookies()
-    Desk.open(site.log_in(bens.page, "ann"), site, desk.assignment).saved()
+    home = site.log_in(bens.page, "ann")
+    expect(home.get_by_label("Next")).to_contain_text("3 of 8")
     assert history(project, desk.assignment) == GIVEN
     assert history(project, bens.assignment) == [("s1", "aim")]
 

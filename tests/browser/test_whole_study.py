@@ -75,9 +75,13 @@ def reachable(page, server, starts):
     return replies
 
 
+def lines_of(text):
+    return {line.strip() for line in text.splitlines()} - {""}
+
+
 def differences(before, after):
     changed = {
-        address: set(before.get(address, "").splitlines()) ^ set(text.splitlines())
+        address: lines_of(before.get(address, "")) ^ lines_of(text)
         for address, text in after.items()
     }
     return {address: lines for address, lines in changed.items() if lines}

@@ -6,10 +6,12 @@ import { describeRefused } from "./saving.js";
 
 const outbox = await Outbox.open();
 let sent = false;
+let leaving = false; // a reload would cancel the way to the next page
+addEventListener("beforeunload", () => (leaving = true));
 
 outbox.onAnswers = () => (sent = true);
 outbox.onStatus = () => {
-  if (sent && !outbox.size) return location.reload(); // the counts on this page are old now
+  if (sent && !outbox.size && !leaving) return location.reload(); // the counts on this page are old now
   const waiting = `This browser holds ${counted(outbox.size, "change")} of yours that the server does not have yet.`;
   return fill(
     byId("unsent"),

@@ -14,7 +14,9 @@ NOTE = "Größe, κ and 語 are in no single code page"
 
 
 def annotator(*words):
-    return subprocess.run([*COMMAND, *words], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        [*COMMAND, *words], check=True, stdout=subprocess.PIPE, encoding="utf-8"
+    ).stdout
 
 
 def fetch(url, token="", body=None):
@@ -41,7 +43,7 @@ subprocess.run([COMMAND[0], "init", "study"], check=True)
 sample = str(files("annotator") / "samples" / f"{PAPER}.md")
 annotator("import", sample)
 with subprocess.Popen(
-    [*COMMAND, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True
+    [*COMMAND, "serve", "--port", "0"], stdout=subprocess.PIPE, encoding="utf-8"
 ) as server:
     try:
         address = re.search(r"http://\S+", server.stdout.readline()).group()

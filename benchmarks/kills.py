@@ -39,7 +39,7 @@ _KILLS_A_PROJECT = 100
 
 
 def serve(folder: Path, said: Connection) -> None:
-    os.dup2(said.fileno(), 1)
+    sys.stdout = os.fdopen(said.fileno(), "w", encoding="utf-8")
     annotator(["-C", str(folder), "serve", "--port", "0"])
 
 

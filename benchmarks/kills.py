@@ -18,6 +18,7 @@ import random
 import re
 import signal
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -36,6 +37,8 @@ from tests.studies import bring_in_text
 
 _PROCESSES = multiprocessing.get_context("forkserver")
 _KILLS_A_PROJECT = 100
+# Starting one process polls the others, which would take the exit code that a join waits for.
+_ONE_THREAD = threading.Lock()
 
 
 def serve(folder: Path, said: Connection) -> None:
@@ -47,7 +50,7 @@ def one_life(folder: Path, people: list[Labeller], seconds: float) -> list[psuti
     """Gives the processes that the server had started."""
     heard, said = _PROCESSES.Pipe(duplex=False)
     server = _PROCESSES.Process(target=serve, args=(folder, said))
-    with said:
+    with said, _ONE_THREAD:
         server.start()
     before = [len(each.acknowledged) for each in people]
     port = int(re.search(rb":(\d+) ", os.read(heard.fileno(), 4096))[1])
@@ -57,9 +60,10 @@ def one_life(folder: Path, people: list[Labeller], seconds: float) -> list[psuti
             time.sleep(seconds)
             family = psutil.Process(server.pid).children(recursive=True)
         finally:
-            server.kill()
-            server.join()
-    assert server.exitcode == -signal.SIGKILL
+            with _ONE_THREAD:
+                server.kill()
+                server.join()
+    assert server.exitcode == -signal.SIGKILL, server.exitcode
     return family
 
 

@@ -100,7 +100,7 @@ def _needs(session: Session, plan: Plan, progress: Progress, unloaded: list[Unlo
         kept=kept_for_review(session),
         untrained=[
             name
-            for name in session.scalars(select(SchemeRow.name)).all()
+            for name in sorted(session.scalars(select(SchemeRow.name)))
             if (training := last_training(session, name)) and training.error
         ],
         unloaded=unloaded,

@@ -67,6 +67,8 @@ def own_work(project: Project, user: User) -> Work:
                 if has_units(session, user, scheme.name)
             ],
             to_place=list(
-                session.scalars(select(Assignment).where(own, Assignment.id.in_(parked)))
+                session.scalars(
+                    select(Assignment).where(own, Assignment.id.in_(parked)).order_by(Assignment.id)
+                )
             ),
         )

@@ -23,7 +23,7 @@ def paper_named(session: Session, key: str) -> PaperRow:
     """For leads and commands: the error offers the nearest id."""
     row = session.scalars(select(PaperRow).filter_by(key=key)).first()
     if row is None:
-        keys = list(session.scalars(select(PaperRow.key)))
+        keys = sorted(session.scalars(select(PaperRow.key)))
         hint = (
             nearest(key, keys) if len(keys) < 20 else "`annotator status --json` lists their ids."
         )

@@ -24,7 +24,7 @@ class StrandingError(UserError):
 def scheme_row(session: Session, name: str) -> SchemeRow:
     row = session.get(SchemeRow, name)
     if row is None:
-        names = list(session.scalars(select(SchemeRow.name)))
+        names = sorted(session.scalars(select(SchemeRow.name)))
         raise NotFoundError(f"There is no scheme “{name}”. {nearest(name, names)}")
     return row
 

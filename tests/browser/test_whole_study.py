@@ -37,7 +37,6 @@ _CHANGING = "|".join(
         r"just now|\d+ minutes? ago|\d\d:\d\d[:.\d]*",
         r"(?<=/agreement/)\d+",
         r"It trains again at the next pause in the labelling\.",
-        r'<p class="quiet" role="status">The changes of the last few seconds[^<]*</p>',
     ]
 )
 
@@ -63,7 +62,8 @@ def reachable(page, server, starts):
         reply = page.request.get(server.url + address, timeout=90_000)
         assert reply.status < 500, address
         text = reply.body().decode("utf-8", "replace")
-        return 'id="job"' not in text and f"{reply.status}\n{text}"
+        busy = 'id="job"' in text or "still being added" in text
+        return not busy and f"{reply.status}\n{text}"
 
     replies, waiting = {}, deque(starts)
     while waiting:

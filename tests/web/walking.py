@@ -45,7 +45,7 @@ def addresses(app, project, rule):
     def values(argument):
         if argument in ROWS:
             with project.database.read() as session:
-                return session.scalars(select(all_tables().tables[ROWS[argument]].c.id)).all()
+                return sorted(session.scalars(select(all_tables().tables[ROWS[argument]].c.id)))
         if choices := re.search(rf"<any\(([^)]*)\):{argument}>", rule.rule):
             return re.findall(r"\w+", choices[1])
         if rule.endpoint == "backups.download":

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
+from annotator.services.exploring.refresh import refresh
 from annotator.storage.tables.papers import PaperRow
 from tests.browser import steps
 from tests.browser.desk import Desk
@@ -122,6 +123,7 @@ def test_a_study_runs_to_gold_and_nothing_leaks_to_a_blind_lead(
     mine.press("4", "1")
     mine.saved()
     run(project, "train")
+    refresh(project)  # or the new guesses would reach the search page at any moment
 
     # Nothing that the lead can reach may hold the colleague's words, or move with their labels.
     starts = [f"/desk/{mine.assignment}", "/", *about(blind)]

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import pypdfium2 as pdfium
 
+from annotator.domain.paper_versions import replacement
 from annotator.domain.revision import fresh_ids
-from annotator.domain.versions import replacement
 from annotator.importers.batch import read_file
 from annotator.services.opening import create_project
 from benchmarks.commands import Cost, measured

@@ -13,12 +13,12 @@ from annotator.services import (
     exports,
     membership,
     mending,
+    paper_versions,
     questions,
     rounds,
     scheme_editing,
     scheme_news,
     stages,
-    versions,
 )
 from annotator.services.assignments import assign, find_assignment
 from annotator.services.blindness import look
@@ -130,11 +130,13 @@ def _revise(project, lead):
         project, lead, "citations", renamed, scheme.number, {"weak": "weakness"}
     )
     text = "\n\n".join(" ".join(part) for part in _text("swifts")[:1])
-    job = versions.submit_files(project, lead, "swifts", [("swifts.txt", BytesIO(text.encode()))])
+    job = paper_versions.submit_files(
+        project, lead, "swifts", [("swifts.txt", BytesIO(text.encode()))]
+    )
     run_waiting_jobs(project)
     with project.database.read() as session:
         revision = paper_named(session, "swifts").revision
-    versions.confirm(project, lead, get_job(project, job.id), revision)
+    paper_versions.confirm(project, lead, get_job(project, job.id), revision)
 
 
 def _run_jobs(project, lead):

@@ -36,9 +36,9 @@ COMMANDS = {
     "rebuild": ("rebuild:rebuild", "Put the text back into an export that has none."),
     "metadata": ("metadata:metadata", "Set papers' DOI, licence and other facts from a table."),
     "status": ("project:status", "Show the project's progress."),
-    "doctor": ("upkeep:doctor", "Check the project's health."),
-    "backup": ("upkeep:backup", "Write the whole project to one file."),
-    "restore": ("upkeep:restore", "Make a project from a backup."),
+    "doctor": ("doctor:doctor", "Check the project's health."),
+    "backup": ("backups:backup", "Write the whole project to one file."),
+    "restore": ("backups:restore", "Make a project from a backup."),
 }
 
 # At Python's default, looking for garbage among newly loaded libraries slows every start.
@@ -47,7 +47,8 @@ _OBJECTS_A_COLLECTION = 20_000
 
 class _Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        # Held to ASCII, Python can neither read nor write a name such as Zoë.
+        # Held to ASCII, Python can neither read nor write a name such as Zoë, and only a restart
+        # changes the encoding of file names. On Windows and macOS that is always UTF-8.
         if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
             again = [sys.executable, *sys.orig_argv[1:]]
             os.execve(sys.executable, again, os.environ | {"PYTHONUTF8": "1"})

@@ -24,7 +24,7 @@ from annotator.services.upkeep import keep_up
 SLOW_JOBS = {
     "backup": "backups:run_backup_job",
     "import": "uploads:run_import_job",
-    "version": "versions:run_version_job",
+    "version": "paper_versions:run_version_job",
     "export": "exports:run_export_job",
     "release": "release_making:run_release_job",
     "metadata": "metadata_upload:run_metadata_job",

@@ -155,7 +155,7 @@ def test_a_better_version_shows_what_will_not_move_and_then_moves_the_rest(
     give_labels(project, ann, paper, {"s1": "BACKGROUND"}, evidence="around dawn")
     give_labels(project, ann, paper, {"s3": "CONTRAST", "s6": "OWN"})
     better = BETTER.replace("It hung", "Every such box was hung by us on a stout branch")
-    effect = post("/versions", paper=paper, files=files({"better.md": better}))
+    effect = post("/paper-versions", paper=paper, files=files({"better.md": better}))
     assert "2 labels would move to better.md. 1 would not" in words(effect)
     assert "We placed one recorder in each territory" in words(effect)
     assert "OWN" not in words(effect)
@@ -176,7 +176,7 @@ def test_a_better_version_shows_what_will_not_move_and_then_moves_the_rest(
 def test_a_duplicate_can_become_the_better_version(project, paper, post):
     copy = files({"b.md": BETTER.replace(". It hung high up", "")})
     assert "Likely a duplicate of robins" in words(post("/imports", files=copy))
-    effect = post("/versions", paper=paper, twin="b")
+    effect = post("/paper-versions", paper=paper, twin="b")
     assert "b will be excluded" in words(effect)
     post(effect.request.path, revision=1)
     assert [(row.key, row.format, bool(row.excluded)) for row in list_papers(project)] == [
@@ -190,6 +190,6 @@ def test_a_duplicate_can_become_the_better_version(project, paper, post):
     [({"a.xml": "<article>"}, "a.xml: "), ({"a.txt": "One.", "b.txt": "Two."}, "Give one paper")],
 )
 def test_a_bad_version_leaves_the_paper_as_it_was(project, paper, post, given, cause):
-    page = words(post("/versions", paper=paper, files=files(given)))
+    page = words(post("/paper-versions", paper=paper, files=files(given)))
     assert cause in page
     assert "The paper is as it was" in page

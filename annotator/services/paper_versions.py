@@ -7,14 +7,14 @@ from typing import IO, Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.domain.matching import checksum_hash
 from annotator.domain.paper import Paper, Unit
+from annotator.domain.paper_versions import Replacement, replacement
 from annotator.domain.revision import whole
-from annotator.domain.versions import Replacement, replacement
 from annotator.importers.batch import read_paths
 from annotator.services import jobs
 from annotator.services.dealing import follow
@@ -22,21 +22,22 @@ from annotator.services.exclusion import exclude
 from annotator.services.fingerprints import add_fingerprints, add_hashes
 from annotator.services.imported_papers import document_checksum
 from annotator.services.kept_labels import label_counts
+from annotator.services.originals import current_original, original_parts, replace_original
 from annotator.services.papers import paper_named
 from annotator.services.project import Project
 from annotator.services.revisions import new_ids, store_revision
 from annotator.services.uploads import uploaded_paths
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.jobs import Job
-from annotator.storage.tables.mending import EarlierOriginal, Mend
-from annotator.storage.tables.papers import OriginalFile, PaperRow
+from annotator.storage.tables.mending import Mend
+from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
 _ORIGINAL = "/original"  # no uploaded file's name begins with a slash
 
 
 @dataclass(frozen=True)
-class Version:
+class PaperVersion:
     """The job's result."""
 
     paper: Paper
@@ -47,7 +48,7 @@ class Version:
     has_original: bool
 
 
-_VERSION = TypeAdapter(Version)
+_VERSION = TypeAdapter(PaperVersion)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Stranded:
 @dataclass(frozen=True)
 class Outlook:
     row: PaperRow
-    version: Version
+    version: PaperVersion
     change: Replacement
     recognised: int  # of the stored paper's sentences
     carried: int  # labels that stay or move
@@ -91,15 +92,18 @@ def run_version_job(project: Project, job: Job) -> dict[str, Any]:
     if twin := job.arguments.get("twin"):
         with project.database.read() as session:
             row = paper_named(session, twin)
-            file = session.get(OriginalFile, row.id, options=[undefer(OriginalFile.data)])
-            paper, data = load_paper(session, row.id), file and file.data
+            file = current_original(session, row.id)
+            paper = load_paper(session, row.id)
+        data = b"".join(original_parts(project, file)) if file else None
         name = file.name if file else twin
-        version = Version(paper, row.format, row.warnings, row.checksum, name, bool(file))
+        version = PaperVersion(paper, row.format, row.warnings, row.checksum, name, bool(file))
     else:
         name, read = _only_document(project, job)
         name, data = (read.original.name, read.original.data) if read.original else (name, None)
         checksum = document_checksum(read)
-        version = Version(read.paper, read.format, [*read.warnings], checksum, name, bool(data))
+        version = PaperVersion(
+            read.paper, read.format, [*read.warnings], checksum, name, bool(data)
+        )
     jobs.drop_files(project, job)
     jobs.attach(project, job, _ORIGINAL, BytesIO(data or b""))
     return dict(_VERSION.dump_python(version, mode="json", exclude_defaults=True))
@@ -176,15 +180,9 @@ def confirm(project: Project, lead: User, job: Job, revision: int) -> PaperRow:
         add_fingerprints(session, row.id, version.paper)
         add_hashes(session, row.id, {checksum_hash(version.checksum)})
         if version.has_original:
-            _swap_original(session, row, entry, version.name, data)
+            replace_original(session, row.id, entry.id, version.name, data)
         if seen.twin and (twin := session.get_one(PaperRow, seen.twin.id)).excluded is None:
             exclude(session, lead, twin, f"It became the better version of {row.key}")
         follow(session)
     jobs.drop_files(project, job)
     return row
-
-
-def _swap_original(session: Session, row: PaperRow, entry: Mend, name: str, data: bytes) -> None:
-    if earlier := session.get(OriginalFile, row.id):
-        session.add(EarlierOriginal(mend_id=entry.id, name=earlier.name, data=earlier.data))
-    session.merge(OriginalFile(paper_id=row.id, name=name, data=data))

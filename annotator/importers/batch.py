@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from annotator.domain.document import Document, Reading
 from annotator.domain.errors import UserError
-from annotator.importers import companions, registry
-from annotator.importers.finding import Found, find
+from annotator.importers import registry
+from annotator.importers.finding import Found, find, format_of
 from annotator.importers.limits import Limits
 from annotator.importers.parser_process import ParserProcess, read_source
 from annotator.importers.preview import TableDescription
@@ -96,10 +96,8 @@ def describe_tables(
 
 
 def _holds_rows(path: Path) -> bool:
-    try:
-        return registry.identify(path.name, companions.head(path)).holds == "rows"
-    except (UserError, OSError):  # reported when the file is read
-        return False
+    form = format_of(path)
+    return form is not None and form.holds == "rows"
 
 
 def read_file(path: Path | str) -> list[Document]:

@@ -1,4 +1,4 @@
-"""Which of the files around a LaTeX or Markdown paper belong to it."""
+"""Which of the files around a paper, or another tool's export, belong to it."""
 
 import os
 import re
@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.importers.limits import MEGABYTE
-from annotator.importers.registry import HEAD_BYTES, skim
-
-LATEX = (".tex", ".ltx", ".latex")
+from annotator.domain.errors import UserError
+from annotator.domain.text import decode
+from annotator.importers import registry
+from annotator.importers.limits import Limits
+from annotator.importers.registry import HEAD_BYTES, LATEX, skim
 
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _CLASS = re.compile(r"\\document(?:class|style)\b|\\begin\s*\{document\}")
@@ -116,7 +117,7 @@ def is_bibliography(path: Path) -> bool:
 
 def markdown_bibliographies(path: Path, beside: Sequence[Path]) -> dict[str, Path]:
     """Those that the file names, else those named after it, else all that lie beside it."""
-    text = _ascii(path)
+    text = _text(path)
     if "@" not in text:
         return {}
     words = re.findall(r"""[^\s"'\[\],]+""", text[:HEAD_BYTES])
@@ -132,9 +133,16 @@ def markdown_bibliographies(path: Path, beside: Sequence[Path]) -> dict[str, Pat
 def potato_data(path: Path, tables: Sequence[Path]) -> dict[str, Path]:
     """Potato's export has no text, which is in the data files that it was given."""
     instance = re.search(r'"instance_id"\s*:\s*"?([^",}]*)', skim(head(path)))
-    holders = [each for each in tables if instance and instance[1] in _ascii(each)]
+    holders = [each for each in tables if instance and instance[1] in _text(each)]
     usual = [each for each in tables if "data" in each.stem.lower()]
     return {each.name: each for each in [x for x in holders if x in usual] or holders or usual}
+
+
+def tool_of(path: Path) -> str:
+    try:
+        return registry.tool_of(path.name, head(path))
+    except OSError:  # reported when the file's turn comes
+        return ""
 
 
 def doccano_projects(paths: Sequence[Path]) -> list[list[Path]]:
@@ -152,21 +160,26 @@ def _spaced(stem: str) -> str:
 
 
 def _is_main(path: Path) -> bool:
-    text = _latex(path) if path.suffix.lower() in LATEX else ""
+    """By its signs alone, so that a paper that cannot be read still keeps its parts together."""
+    if path.suffix.lower() not in LATEX:
+        return False
+    try:
+        text = _COMMENT.sub("", skim(head(path)).replace("\r", "\n"))
+    except OSError:  # reported when the file's turn comes
+        return False
     return bool(_CLASS.search(text)) and not _PART_CLASS.search(text)
 
 
-def _ascii(path: Path) -> str:
-    """Enough of the text to find the names of files, in whichever encoding it is."""
+def _text(path: Path) -> str:
+    """Empty for a file that is too large or unreadable, which is reported when its turn comes."""
     try:
-        with path.open("rb") as file:
-            return file.read(5 * MEGABYTE).replace(b"\0", b"").decode("utf-8", "ignore")
-    except OSError:  # reported when the file is read as a paper
+        return decode(path.read_bytes()) if path.stat().st_size <= Limits().text_bytes else ""
+    except (OSError, UserError):
         return ""
 
 
 def _latex(path: Path) -> str:
-    return _COMMENT.sub("", _ascii(path).replace("\r", "\n"))
+    return _COMMENT.sub("", _text(path).replace("\r", "\n"))
 
 
 def _names_read(text: str, here: str, folder: Path) -> Iterable[str]:

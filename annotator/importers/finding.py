@@ -46,7 +46,15 @@ def find(paths: Sequence[Path], limits: Limits, scratch: Path) -> list[Found | R
     """Each source in a stable order, or a refusal. Archives are unpacked under `scratch`."""
     place = _Place("", scratch, limits)
     named = [path.resolve() if path.name in ("", "..") else path.absolute() for path in paths]
-    return list(_search(list(dict.fromkeys(named)), place, _group(named)))
+    return _without_side_files(list(_search(list(dict.fromkeys(named)), place, _group(named))))
+
+
+def _without_side_files(sources: list[Found | Reading]) -> list[Found | Reading]:
+    """Another tool's settings are passed over if its export is here too, in whichever folder."""
+    paths = [each.path for each in sources if isinstance(each, Found)]
+    tools = {path: tool for path in paths if (tool := companions.tool_of(path))}
+    exports = set(map(_format, paths)) if tools else set()
+    return [x for x in sources if not (isinstance(x, Found) and tools.get(x.path) in exports)]
 
 
 def _search(
@@ -96,13 +104,17 @@ def _listing(folder: Path) -> list[Path]:
     return sorted(visible, key=_natural)
 
 
-def _format(path: Path) -> str:
+def format_of(path: Path) -> registry.Format | None:
     if not registry.suffix_of(path.name):
-        return ""
+        return None
     try:
-        return registry.identify(path.name, companions.head(path)).name if path.is_file() else ""
+        return registry.identify(path.name, companions.head(path)) if path.is_file() else None
     except (UserError, OSError):  # reported when the file's turn comes
-        return ""
+        return None
+
+
+def _format(path: Path) -> str:
+    return form.name if (form := format_of(path)) else ""
 
 
 def _group(paths: Sequence[Path]) -> dict[Path, Found | None]:

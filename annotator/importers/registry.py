@@ -14,6 +14,7 @@ from annotator.domain.errors import UserError
 from annotator.importers.source import Source
 
 HEAD_BYTES = 65_536
+LATEX = (".tex", ".ltx", ".latex")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ _POTATO = r'(?s)\A(?=.*"instance_id"\s*:)(?=.*"labels"\s*:\s*\{)'
 FORMATS = (
     Format("pdf", "pdf.reader", (".pdf",), holds="binary"),
     Format("word", "word.reader", (".docx", ".docm"), holds="binary"),
-    Format("latex", "latex.reader", (".tex", ".ltx", ".latex")),
+    Format("latex", "latex.reader", LATEX),
     Format("markdown", "markdown.reader", (".md", ".markdown", ".qmd", ".rmd")),
     Format("text", "text", (".txt", ".text")),
     Format("scixml", "scixml", (".az-scixml", ".cfc-scixml", ".scixml")),
@@ -62,6 +63,14 @@ FORMATS = (
     Format("potato", "tools.potato", _JSON, _POTATO, "rows"),
     Format("s2orc", "s2orc", _JSON, _S2ORC, "binary"),
     Format("table", "table.reader", (*_ROWS, ".xlsx", ".xlsm"), holds="rows"),
+)
+
+# What a tool keeps beside its export: the tool, the file's suffixes, and its sign.
+_SIDE_FILES = (
+    ("label-studio", (".xml",), r"\A\s*(?:<[?!][^>]*>\s*)*<View[\s>]"),
+    ("doccano", (".json",), r'"suffix_?[kK]ey"\s*:'),  # its list of labels
+    ("potato", (".yaml", ".yml", ".json"), r'(?m)^\s*"?annotation_schemes"?\s*:'),
+    ("potato", (".json",), r'"instance_id_to_label_to_value"\s*:'),  # one person's progress
 )
 
 _SAVE_AS = {
@@ -90,12 +99,20 @@ def skim(head: bytes) -> str:
     return head[:HEAD_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
 
 
+def tool_of(name: str, head: bytes) -> str:
+    """The format of the export that this file of settings or state goes with, or nothing."""
+    fitting = (each for each in _SIDE_FILES if name.lower().endswith(each[1]))
+    return next((tool for tool, _, sign in fitting if re.search(sign, skim(head))), "")
+
+
 def identify(name: str, head: bytes) -> Format:
     if not head:
         raise UserError("it is empty. Save or download it again.")
     lower, start = name.lower(), skim(head)
     if start.startswith("#FORMAT=WebAnno"):
         raise UserError("it is WebAnno TSV, which is not read. Use a table or SciXML instead.")
+    if tool := tool_of(name, head):
+        raise UserError(f"it is a working file of {tool}, not its export. Import the export.")
     for each in FORMATS:
         if lower.endswith(each.suffixes) and re.search(each.sign, start):
             return each

@@ -221,3 +221,10 @@ def test_webanno_is_named_and_not_taken_for_a_table():
 def test_a_pdf_saved_without_its_suffix_is_named():
     with pytest.raises(UserError, match="Make its name end in"):
         identify("2101.00001v2", b"%PDF-1.7")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_part_with_an_accent_in_its_name_is_found(tmp_path, encoding):
+    main = MAIN.replace("parts/one", "résumé").encode(encoding)
+    (document,) = read_file(write(tmp_path, {"main.tex": main, "résumé.tex": "We count words."}))
+    assert sentences(document) == ["We count words."]

@@ -5,7 +5,7 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.importers.batch import read_file, read_paths
 from tests.corpora import corpus
-from tests.importers.files import read_one, sentences, write
+from tests.importers.files import read_one, sentences, write, zipped
 
 TEXT = "With 𝛽 we adopt Kim (2004) whole."
 SPAN = {"start": 16, "end": 26}
@@ -161,3 +161,31 @@ def test_another_field_is_not_taken_for_a_text_that_is_null(tmp_path):
     empty = {"id": 2, "text": None, "sid": "s2", "label": ["AIM"], "Comments": []}
     document = read_one(tmp_path, {"ann.jsonl": doccano("OWN") + "\n" + lines(empty)})
     assert sentences(document) == [TEXT]
+
+
+STUDIO_EXPORT = "annotation_id,annotator,id,lead_time,label,text\n1,2,7,1,AIM,So.\n"
+POTATO_EXPORT = {
+    "out/annotations.jsonl": lines({"instance_id": "a", "labels": {"zone": {"AIM": "AIM"}}}),
+    "out/data.jsonl": lines({"id": "a", "text": TEXT}),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "export"),
+    [
+        ("label_config.xml", "<View><Text name='t'/></View>", {"export.csv": STUDIO_EXPORT}),
+        (
+            "setup.xml",
+            "<!-- ours -->\n<View>\n</View>",
+            {"a.zip": zipped({"a.csv": STUDIO_EXPORT})},
+        ),
+        ("labels.json", '[{"text": "AIM", "suffixKey": "a"}]', {"ann.jsonl": doccano("AIM")}),
+        ("config.yaml", "port: 8000\nannotation_schemes:\n  - name: zone", POTATO_EXPORT),
+        ("out/ann/user_state.json", '{"instance_id_to_label_to_value": {}}', POTATO_EXPORT),
+    ],
+)
+def test_a_tools_working_file_is_passed_over_only_with_its_export(tmp_path, name, content, export):
+    with pytest.raises(UserError, match="not its export"):
+        read_file(write(tmp_path, {name: content}))
+    (document,) = read_file(write(tmp_path, export))
+    assert [each.label for each in document.labels] == ["AIM"]

@@ -3,6 +3,7 @@
 import re
 
 from annotator.importers.draft import Block
+from annotator.importers.lexicon import PARTICLES
 
 _MARKS = re.compile(r"\([^()]*\)|\d(?:st|nd|rd|th)\b|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉\[\]]+")
 _DEGREE = re.compile(r"(Ph\.?D|M\.?D|M\.?Sc|B\.?Sc|MPH|Jr|Sr|II|III|IEEE|.*Member|Fellow)\.?|[a-z]")
@@ -12,7 +13,7 @@ _PLACE = re.compile(
     r"|united\b|group\b|correspond|abstract|keywords|running|submitted|draft|version)",
     re.IGNORECASE,
 )
-_PARTICLE = re.compile(r"van|von|de[rnl]?|della|d[aiou]s?|l[ae]|te[rn]|bin|[ae]l|zu|y|(d'|al-)\w+")
+_PREFIXED = re.compile(r"(?:\w['’]|[ae]l-)\w+")  # "d'Alembert", "al-Amin"
 
 
 def names_in(line: str) -> tuple[str, ...]:
@@ -20,7 +21,7 @@ def names_in(line: str) -> tuple[str, ...]:
     parts = re.split(r"[,;&·•]|\band\b", _MARKS.sub(",", re.sub(r"^\s*[Bb]y ", "", line[:5_000])))
     names = [" ".join(part.split()) for part in parts]
     names = [name for name in names if name.strip(".") and not _DEGREE.fullmatch(name)]
-    return tuple(_divided(names)) if all(map(is_name, names)) else ()
+    return tuple(_divided(names)) if all(map(_is_name, names)) else ()
 
 
 def _divided(names: list[str]) -> list[str]:
@@ -39,11 +40,15 @@ def unraised(block: Block, filler: str = ",") -> str:
     return "".join(letters)
 
 
-def is_name(text: str) -> bool:
+def _is_name(text: str) -> bool:
     words = text.split()
     return (
         2 <= len(words) <= 6
         and not _PLACE.search(text)
         and not re.search(r"[@:/?!]", text)
-        and all(word[0].isupper() or _PARTICLE.fullmatch(word) for word in words)
+        and all(map(fits_a_name, words))
     )
+
+
+def fits_a_name(word: str) -> bool:
+    return word[0].isupper() or word in PARTICLES or word == "y" or bool(_PREFIXED.match(word))

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from annotator.domain.paper import CitationKind, ParagraphKind, Reference, SectionKind
 from annotator.importers.spans import Span
 
+FORMULA = "[formula]"  # stands in a sentence for a formula that is shown after the paragraph
+
 
 @dataclass(frozen=True, slots=True)
 class Mark:

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from annotator.domain.paper import Reference
 from annotator.importers.byline import names_in, unraised
-from annotator.importers.citations.headings import heading_kind, section_kind
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.headings import heading_kind, section_kind
 from annotator.importers.normalise import clean
 
 Content = Sequence[Heading | Block]

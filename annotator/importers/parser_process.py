@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
@@ -44,14 +44,6 @@ class ParserProcess:
     def run(
         self, task: Callable[[Format, Source, Found], _Result], found: Found, limits: Limits
     ) -> _Result | Reading:
-        answer: _Result | Reading = self._ask(task, found, limits)
-        return answer
-
-    def describe(self, found: Found, limits: Limits) -> TableDescription:
-        answer = self.run(_describe, found, limits)
-        return TableDescription(error=answer.error) if isinstance(answer, Reading) else answer
-
-    def _ask(self, task: _Task, found: Found, limits: Limits) -> Any:
         """The task's result, or a reading with the error."""
         with self._lock:
             if self._closed:
@@ -69,7 +61,7 @@ class ParserProcess:
         try:
             pickle.dump((task, found, limits), child.stdin)
             child.stdin.flush()
-            return pickle.load(child.stdout)
+            return cast("_Result | Reading", pickle.load(child.stdout))
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self._stop()
             if time.monotonic() - started >= limits.seconds:
@@ -77,6 +69,10 @@ class ParserProcess:
             else:
                 cause = "the parser crashed on it"
             return Reading(found.name, error=f"{cause}. {_REMEDY}")
+
+    def describe(self, found: Found, limits: Limits) -> TableDescription:
+        answer = self.run(_describe, found, limits)
+        return TableDescription(error=answer.error) if isinstance(answer, Reading) else answer
 
     def close(self) -> None:
         self._closed = True

@@ -14,8 +14,6 @@ from typing import Literal
 from annotator.domain.paper import ParagraphKind, Reference
 from annotator.importers.draft import Block, BlockWriter, Heading, Mark
 
-FORMULA = "[formula]"  # stands in a sentence for a formula that is shown after the paragraph
-
 # (Lee, 1999); Lee (1999); Lee, 1999; Lee; (1999); 1999
 Form = Literal["bracketed", "narrative", "bare", "author", "bracketed year", "year"]
 

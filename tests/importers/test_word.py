@@ -151,3 +151,8 @@ def test_a_real_manuscript_keeps_its_insertions():
     assert "Limitations and considerations for future applications" in dict(
         x[:2] for x in headings(document)
     )
+
+
+def test_the_symbol_font_is_read_as_a_sign_or_as_text():
+    sign = '<w:r><w:sym w:font="Symbol" w:char="F03C"/></w:r>'
+    assert sentences(paper(p("We set \uf061 ", sign, " 1."))) == ["We set α < 1."]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from annotator.importers.citations.index import AuthorIndex, only
-from annotator.importers.citations.names import AND, CAPITAL, NAME, OTHERS, PARTICLE, fold
+from annotator.importers.citations.names import AND, CAPITAL, NAME, OTHERS, SURNAME, fold
 from annotator.importers.citations.references import UNDATED, YEAR
 from annotator.importers.lexicon import NOT_AUTHORS, OPENERS, PARTICLES, Vocabulary
 from annotator.importers.spans import Span
@@ -38,9 +38,8 @@ _CLAUSE_END = re.compile(r"[()\[\]:]|;(?<![A-Z]{2};)")  # ABNT joins authors as 
 _TOKEN = re.compile(r"[^\s,;“”\"‘—/]+")
 _NAME_TOKEN = re.compile(rf"{NAME}|(?:{CAPITAL}\.?-?)+|(?:Jr|St|Inc|Ltd|Co)\.|{CAPITAL}\w*\d\w*")
 _LINKING_WORDS = PARTICLES | {"and", "&", "und", "et", "y", "of", "for", "on", "the"}
-_SURNAME = rf"(?:{PARTICLE} )*{NAME}"
-_NAME_LIST = re.compile(rf"{_SURNAME}(?:(?:, {_SURNAME})*,? {AND} {_SURNAME})?")
-_COAUTHOR_BEFORE = re.compile(rf"(?:\w,? &|(?:^|[(\[]|[.;] |\bby |\bsee ){_SURNAME} and) $")
+_NAME_LIST = re.compile(rf"{SURNAME}(?:(?:, {SURNAME})*,? {AND} {SURNAME})?")
+_COAUTHOR_BEFORE = re.compile(rf"(?:\w,? &|(?:^|[(\[]|[.;] |\bby |\bsee ){SURNAME} and) $")
 _REACH = 160
 
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 from annotator.domain.paper import Reference
 from annotator.importers.citations.index import AuthorIndex, only
-from annotator.importers.citations.names import NAME, OTHERS, PARTICLE, fold, is_organisation
+from annotator.importers.citations.names import NAME, OTHERS, SURNAME, fold, is_organisation
 from annotator.importers.draft import Mark
 from annotator.importers.lexicon import NOT_AUTHORS, PARTICLES, Vocabulary
 from annotator.importers.spans import Cover
 
 _WORD = re.compile(rf"(?<![\w'’/.@-]){NAME}(?![\w/@])")
-_SURNAME = rf"(?:{PARTICLE} )*{NAME}"
-_COAUTHORS = re.compile(rf"(?:, {_SURNAME}){{0,4}},? (?:and|&) {_SURNAME}")
+_COAUTHORS = re.compile(rf"(?:, {SURNAME}){{0,4}},? (?:and|&) {SURNAME}")
 _OTHERS = re.compile(rf",? {OTHERS}")
 _POSSESSIVE = re.compile(r" ?['’]s\b|(?<=s)['’] ")
 _WORD_BEFORE = re.compile(r"(?<![^\s(])([^\W\d_]+) $")

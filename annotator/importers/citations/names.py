@@ -16,13 +16,14 @@ PARTICLE = "(?i:{})".format("|".join(sorted(PARTICLES, key=lambda word: (-len(wo
 NAME = (
     rf"(?:[dl]['’]|[ae]l-|de|van)?{CAPITAL}(?:{LETTER}|[-‐](?={LETTER})|['’](?!s\b)(?={LETTER}))++"
 )
+SURNAME = rf"(?:{PARTICLE} )*{NAME}"  # as a citation gives it
 OTHERS = (
     r"(?:et\.? ?(?:al|coll)(?![a-z])\.?|u\. ?a\."
     r"|(?:and|&) (?:his |her |their )?(?:others|colleagues|co-?workers|collaborators|associates)\b)"
 )
 AND = r"(?:and|&|und|et|y)"
 
-_SURNAME = (
+_LISTED_SURNAME = (
     rf"(?P<surname>(?:{PARTICLE} |St\. ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
 )
 _DOTTED = (  # "L.", "L. J.", "X.-Y.", "X-y." and "Ph."
@@ -36,13 +37,15 @@ _END = rf"(?=[,;:.]| ?[(/]| {AND} | \d{{4}}| [“\"‘]|$)"
 
 # "Lee, L. J.", "Lee,L.J." and "Lee LJ"
 _THEN_INITIALS = re.compile(
-    rf"{_SURNAME}{_JUNIOR}(?:, ?| )(?P<given>{_INITIALS})(?: {PARTICLE}\b)*{_JUNIOR}"
+    rf"{_LISTED_SURNAME}{_JUNIOR}(?:, ?| )(?P<given>{_INITIALS})(?: {PARTICLE}\b)*{_JUNIOR}"
 )
 # "Lee, Lillian J."
-_THEN_GIVEN = re.compile(rf"{_SURNAME}, (?P<given>{_GIVEN})(?: {PARTICLE}\b)*{_JUNIOR}{_END}")
+_THEN_GIVEN = re.compile(
+    rf"{_LISTED_SURNAME}, (?P<given>{_GIVEN})(?: {PARTICLE}\b)*{_JUNIOR}{_END}"
+)
 # "L. J. Lee"
 _AFTER_INITIALS = re.compile(
-    rf"(?P<given>{_INITIALS}(?: {CAPITAL}(?= ))?) ?{_SURNAME}{_JUNIOR}{_END}"
+    rf"(?P<given>{_INITIALS}(?: {CAPITAL}(?= ))?) ?{_LISTED_SURNAME}{_JUNIOR}{_END}"
 )
 # "Lillian J. Lee"
 _AFTER_GIVEN = re.compile(

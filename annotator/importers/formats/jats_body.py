@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from annotator.domain.paper import ParagraphKind, SectionKind
-from annotator.importers.citations.headings import section_kind
-from annotator.importers.draft import Block, BlockWriter, Heading, Mark
+from annotator.importers.draft import FORMULA, Block, BlockWriter, Heading, Mark
+from annotator.importers.headings import section_kind
 from annotator.importers.normalise import clean, rewrite
 from annotator.importers.xml import Element, text_of
 
@@ -114,7 +114,7 @@ class BodyReader:
             goes_on = re.match(r"\s*[a-z,;.]", child.tail or "") and len(writer)
             if child.tag == "disp-formula" and goes_on:
                 label = text_of(child.find("label")).strip("()")
-                writer.write(f" [formula {label}]" if label else " [formula]")
+                writer.write(f" [formula {label}]" if label else f" {FORMULA}")
                 writer.write(" " if (child.tail or "")[0].isalpha() else "")
                 floats.append(child)
             elif child.tag in _CONTAINERS or child.tag in ("disp-formula", "preformat", "code"):
@@ -132,7 +132,7 @@ class BodyReader:
         if tag in _FLOATS or tag in _SHOWN or tag == "boxed-text":
             floats.append(element)
         elif tag in ("inline-formula", "alternatives", "math", "tex-math"):
-            writer.write(plain_text(element) or "[formula]")
+            writer.write(plain_text(element) or FORMULA)
         elif tag == "break":
             writer.write(" ")
         elif tag not in _NOT_TEXT:

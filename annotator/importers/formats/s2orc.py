@@ -11,14 +11,14 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import Reference, SectionKind
 from annotator.domain.text import decode
 from annotator.importers.assemble import assemble
-from annotator.importers.citations.headings import heading_level, section_kind
 from annotator.importers.citations.references import entry_text, year_in
 from annotator.importers.draft import Block, Draft, Heading, Mark
+from annotator.importers.grid import json_records
+from annotator.importers.headings import heading_level, section_kind
 from annotator.importers.source import Source
 
 Record = dict[str, Any]
 
-_VALUE = re.compile(r"[^\s\ufeff]")
 _PARSES = ("pdf_parse", "grobid_parse", "jats_parse", "latex_parse")
 _PARTS: dict[str, SectionKind] = {
     "abstract": "abstract",
@@ -29,7 +29,7 @@ _PARTS: dict[str, SectionKind] = {
 
 def read(source: Source) -> list[Document]:
     """A file of several records gives a paper for each that has text, named by its own id."""
-    records = _records(decode(source.data))
+    records = [record for _, record in json_records(decode(source.data))]
     papers = []
     for number, record in enumerate(records, 1):
         try:
@@ -50,20 +50,6 @@ def read(source: Source) -> list[Document]:
         Document(paper, "s2orc", warnings=() if paper is not whole[0] else warnings)
         for paper in whole
     ]
-
-
-def _records(text: str) -> list[Record]:
-    """One JSON value, a list of them, or one a line."""
-    decoder = json.JSONDecoder()
-    records: list[Record] = []
-    position = 0
-    while start := _VALUE.search(text, position):
-        try:
-            value, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError) as error:
-            raise UserError(f"it is not valid JSON ({error}). Download it again.") from None
-        records += value if isinstance(value, list) else [value]
-    return records
 
 
 def _draft(record: Record) -> Draft:

@@ -9,10 +9,10 @@ from annotator.domain.document import Document, ImportedLabel
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper, Reference, SectionKind
 from annotator.importers.assemble import assemble
-from annotator.importers.citations.headings import section_kind
 from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
 from annotator.importers.formats.scixml_exported import read_exported
+from annotator.importers.headings import section_kind
 from annotator.importers.normalise import clean
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml, text_of

@@ -9,9 +9,9 @@ from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Reference, SectionKind
 from annotator.importers.assemble import assemble
-from annotator.importers.citations.headings import heading_level, section_kind
 from annotator.importers.citations.references import entry_text, year_in
 from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
+from annotator.importers.headings import heading_level, section_kind
 from annotator.importers.lexicon import INNER_ABBREVIATIONS, LETTERED
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml, text_of

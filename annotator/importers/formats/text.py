@@ -11,20 +11,16 @@ from annotator.domain.paper import SectionKind
 from annotator.domain.text import decode
 from annotator.importers.assemble import assemble
 from annotator.importers.byline import names_in
-from annotator.importers.citations.headings import heading_kind, heading_level
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.citations.references import LABEL, year_in
 from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.headings import heading_kind, heading_level, is_usual_heading
 from annotator.importers.lexicon import CONTINUERS, OPENERS, Vocabulary
 from annotator.importers.normalise import clean
 from annotator.importers.source import Source
 
 _NUMBERED = re.compile(
     r"(?:(\d{1,2}(?:\.\d{1,2})*)\.?|[IVX]{1,4}\.|[A-H](\.\d+)+\.?) (?=[^\W\d_a-z])"
-)
-_USUAL_HEADING = re.compile(
-    r"(?i)introduction|background|related work|(materials? and )?methods?|results( and discussion)?"
-    r"|experiments?|evaluation|discussion|conclusions?|summary"
 )
 _RULE = re.compile(r"[=_*~-]{3,}")
 _ITEM = re.compile(r"[•*·▪–-] |\(?\d{1,2}[.)] [A-Z]")
@@ -45,7 +41,7 @@ class _Line:
 
 
 def read(source: Source) -> list[Document]:
-    text = decode(source.data) if source.data.strip() else ""
+    text = decode(source.data)
     if "\0" in text:
         raise UserError("it is not plain text. Import the paper in its original format.")
     lines = _lines(text)
@@ -105,7 +101,7 @@ def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...],
     title = re.sub(r"^(?i:title): ?|^# ", "", " ".join(line.text for line in lines[:end]))
     prose = title.endswith(".") or len(title.split()) > 35 or end == len(lines)
     cut = end < len(lines) and not lines[end].opens and lines[end].text[0].islower()
-    if prose or cut or _is_known_heading(lines[0].text) or _RUN_IN_ABSTRACT.match(title):
+    if prose or cut or is_usual_heading(lines[0].text) or _RUN_IN_ABSTRACT.match(title):
         return "", (), 0
     authors: list[str] = []
     while end < len(lines) - 1 and (people := _people(lines[end].text)):
@@ -119,7 +115,7 @@ def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...],
 def _end_of_title_page(lines: list[_Line], start: int) -> int:
     """Addresses and dates stand between the authors and the first known heading."""
     for index, line in enumerate(lines[start : start + 30], start):
-        if _is_known_heading(line.text) or _RUN_IN_ABSTRACT.match(line.text):
+        if is_usual_heading(line.text) or _RUN_IN_ABSTRACT.match(line.text):
             return index
         words = line.text.split()
         small = sum(word.isalpha() and word.islower() for word in words)
@@ -135,15 +131,8 @@ def _runs_on(lines: list[_Line], index: int, width: int) -> bool:
 
 
 def _people(line: str) -> tuple[str, ...]:
-    names = () if _is_known_heading(line) or _NUMBERED.match(line) else names_in(_BY.sub("", line))
+    names = () if is_usual_heading(line) or _NUMBERED.match(line) else names_in(_BY.sub("", line))
     return () if any(name.split()[0].lower() in OPENERS for name in names) else names
-
-
-def _is_known_heading(text: str) -> bool:
-    bare = _NUMBERED.sub("", text, count=1).rstrip(":.")
-    return len(text) < 120 and (
-        bool(_USUAL_HEADING.fullmatch(bare)) or heading_kind(text) != "body"
-    )
 
 
 def _is_heading(lines: list[_Line], index: int, width: int | None) -> bool:
@@ -153,7 +142,7 @@ def _is_heading(lines: list[_Line], index: int, width: int | None) -> bool:
         return False
     after_stop = index == 0 or bool(_FULL_STOP.search(lines[index - 1].text[-40:]))
     apart = line.opens or after_stop or not width
-    if _is_known_heading(line.text):
+    if is_usual_heading(line.text):
         return not line.text.endswith(".") or (apart and len(words) <= 3)
     following = lines[index + 1].text if index + 1 < len(lines) else "end"
     unfinished = line.text[-1] in ".,;:!" or words[-1] in CONTINUERS or following[0].islower()
@@ -179,7 +168,7 @@ def _content(
     in_list = False
     for index, line in enumerate(lines):
         heading = _is_heading(lines, index, width)
-        if in_list and heading and not _is_known_heading(line.text):
+        if in_list and heading and not is_usual_heading(line.text):
             entry = LABEL.match(line.text) or re.search(r"[,\d]", line.text)
             heading = line.opens and line.closes and not entry
         if heading:

@@ -9,12 +9,12 @@ from functools import partial
 
 from annotator.domain.paper import ParagraphKind, SectionKind
 from annotator.domain.text import decode
-from annotator.importers.draft import Heading
+from annotator.importers.draft import FORMULA, Heading
 from annotator.importers.formats.latex.authors import authors_in
 from annotator.importers.formats.latex.citing import FORMS, form_in_context, read_cluster
 from annotator.importers.formats.latex.references import ReferenceList
 from annotator.importers.outline import APART
-from annotator.importers.passages import FORMULA, Cluster, Passage, Piece, Raised
+from annotator.importers.passages import Cluster, Passage, Piece, Raised
 from annotator.importers.tex.macros import Macros
 from annotator.importers.tex.tokens import Tokens, source_of, tokenise
 from annotator.importers.tex.typesetter import Typesetter

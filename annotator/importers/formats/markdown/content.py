@@ -9,10 +9,10 @@ from markdown_it.token import Token
 
 from annotator.domain.paper import ParagraphKind
 from annotator.importers.byline import names_in
-from annotator.importers.citations.headings import heading_kind
-from annotator.importers.draft import Heading
+from annotator.importers.draft import FORMULA, Heading
+from annotator.importers.headings import heading_kind
 from annotator.importers.normalise import clean
-from annotator.importers.passages import FORMULA, Cluster, Passage, Piece, Raised
+from annotator.importers.passages import Cluster, Passage, Piece, Raised
 from annotator.importers.tex.typesetter import plain
 
 _TARGETS = {"fig": "Figure", "tbl": "Table", "tab": "Table", "eq": "Equation", "sec": "Section"}

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from annotator.importers.symbol_font import SYMBOL_FONT
+
 # Each accent that can stand alone, with its combining form.
 ACCENTS = {
     "´": "\u0301",
@@ -31,16 +33,6 @@ UNKNOWN = "\ufffd"  # an unnamed glyph that is no ligature
 ADVENT_PUNCTUATION = "AdvPS44A44B"
 _ADVENT_DASHES = str.maketrans("ed", "–—")
 _ADVENT_SYMBOLS = str.maketrans("¼þðÞ", "=+()")
-# Word gives the Symbol font's characters as private ones: 0xF000 plus their code in the font.
-_SYMBOL_FONT = {
-    0xF000 + ord(code): character
-    for codes, characters in (
-        ("abcdefghiklmnopqrstuwxyz", "αβχδεφγηικλμνοπθρστυωξψζ"),
-        ("DFGLPQSWXY", "ΔΦΓΛΠΘΣΩΞΨ"),
-        ("()+-<=>[]\xa2\xa3\xae\xb0\xb1\xb3\xb4\xbb", "()+−<=>[]′≤→°±≥×≈"),
-    )
-    for code, character in zip(codes, characters, strict=True)
-}
 # TeX's large operators have no Unicode values, and arrive as the letters at their codes.
 TEX_OPERATOR_FONT = "CMEX10"
 _TEX_OPERATORS = str.maketrans("PXQYRZS[T\\pqrs", "∑∑∏∏∫∫⋃⋃⋂⋂√√√√")
@@ -68,7 +60,7 @@ def mend_characters(word: str, font: str, maths: bool) -> str:
     if font == TEX_OPERATOR_FONT:
         word = word.translate(_TEX_OPERATORS)
     if "Symbol" in font:
-        word = word.translate(_SYMBOL_FONT)
+        word = word.translate(SYMBOL_FONT)
     if "Adv" in font and not word.strip("¼þðÞ"):
         return word.translate(_ADVENT_SYMBOLS)
     return UNNAMED.sub(UNKNOWN, word) if maths else word

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from annotator.importers.byline import fits_a_name
 from annotator.importers.formats.pdf.characters import UNNAMED
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Passage
@@ -11,7 +12,6 @@ from annotator.importers.formats.pdf.wording import IMPRINT, YEAR
 
 _MARK = re.compile(rf"{RAISE}[^{LOWER}]*{LOWER}|\([^)]*\)|[\d*∗⋆?†‡§¶✉#]+|{UNNAMED.pattern}")
 _SEPARATOR = re.compile(r"[,;·•|&]|\b(?:and|AND|[Bb]y)\b")
-_PARTICLE = re.compile(r"van|von|de[nrl]?|della|d[aiu]|d[oa]s|l[ae]|te[nr]|bin|ibn|[ae]l|zu|y")
 _NOT_A_NAME = re.compile(
     r"(?i)universi|institut|departm|college|school|laborator|\blabs?\b|cent(?:er|re)\b|hospital"
     r"|faculty|research|scien|academy|dipartim|\b(?:inc|ltd|usa|uk|member|fellow|ieee|author"
@@ -93,10 +93,7 @@ def _names(lines: list[Line]) -> list[str]:
 
 def _is_name(text: str) -> bool:
     words = text.split()
-    capitalised = all(
-        w[0].isupper() or _PARTICLE.fullmatch(w) or w[1:2] in ("'", "’") for w in words
-    )
-    return 2 <= len(words) <= 5 and capitalised and not _NOT_A_NAME.search(text)
+    return 2 <= len(words) <= 5 and all(map(fits_a_name, words)) and not _NOT_A_NAME.search(text)
 
 
 def find_doi(imprint: list[Line]) -> str:

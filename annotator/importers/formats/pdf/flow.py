@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from annotator.importers.citations.headings import heading_kind
 from annotator.importers.draft import Block, Heading
 from annotator.importers.formats.pdf.headings import heading_levels, style_of
 from annotator.importers.formats.pdf.lines import RAISE, Line
@@ -16,6 +15,7 @@ from annotator.importers.formats.pdf.wording import (
     LIST_ITEM,
     SECTION_NUMBER,
 )
+from annotator.importers.headings import heading_kind
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from annotator.importers.citations.headings import heading_kind
 from annotator.importers.formats.pdf.captions import find_captions, find_listings
 from annotator.importers.formats.pdf.examples import find_examples
 from annotator.importers.formats.pdf.headings import (
@@ -17,6 +16,7 @@ from annotator.importers.formats.pdf.headings import (
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
 from annotator.importers.formats.pdf.wording import IMPRINT, KEYWORDS, LIST_ITEM, METHODS
+from annotator.importers.headings import heading_kind
 
 Role = Literal["text", "heading", "run-in", "caption", "table", "formula", "footnote", "example"]
 _LOOK_AHEAD = 40

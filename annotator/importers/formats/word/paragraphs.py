@@ -8,19 +8,14 @@ from annotator.domain.paper import Reference
 from annotator.importers.draft import Block, BlockWriter
 from annotator.importers.formats.word import fields
 from annotator.importers.formats.word.styles import Styles, attribute
+from annotator.importers.symbol_font import SYMBOL_FONT
 from annotator.importers.xml import Element
 
 # Text boxes and drawings stand outside the running text; `Fallback` repeats them.
 _UNREAD = {"del", "moveFrom", "pPr", "sdtPr", "Fallback", "drawing", "pict", "object"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _OFF = (None, "0", "false", "off")
-_SYMBOL_FONT = dict(
-    zip(
-        "abcdefghiklmnpqrstuwxyzDFGLPQSWY\xa3\xb0\xb1\xb3\xb4\xbb\xae-",
-        "αβχδεφγηικλμνπθρστυωξψζΔΦΓΛΠΘΣΩΨ≤°±≥×≈→−",
-        strict=True,
-    )
-)
+_SYMBOLS = {f"{code:X}"[-2:]: sign for code, sign in SYMBOL_FONT.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,10 +174,9 @@ class Paragraphs:
 
 def _text(element: Element) -> str:
     if element.tag == "t":
-        return element.text or ""
+        return (element.text or "").translate(SYMBOL_FONT)
     if element.tag == "sym" and attribute(element, "font") == "Symbol":
-        codes = {f"{ord(letter):02X}": sign for letter, sign in _SYMBOL_FONT.items()}
-        return codes.get((attribute(element, "char") or "")[-2:].upper(), "")
+        return _SYMBOLS.get((attribute(element, "char") or "")[-2:].upper(), "")
     return _CHARACTERS.get(element.tag, "")
 
 

@@ -11,13 +11,13 @@ from annotator.domain.paper import Reference
 from annotator.importers.archives import DAMAGE, open_office_file
 from annotator.importers.assemble import assemble
 from annotator.importers.byline import names_in, unraised
-from annotator.importers.citations.headings import heading_kind
 from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.formats.word.linking import Linker
 from annotator.importers.formats.word.paragraphs import Paragraphs, WordParagraph
 from annotator.importers.formats.word.roles import Part, parts_of
 from annotator.importers.formats.word.styles import Styles, attribute
+from annotator.importers.headings import heading_kind
 from annotator.importers.outline import APART, outline
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml

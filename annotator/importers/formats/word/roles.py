@@ -8,8 +8,8 @@ from typing import Literal
 
 from annotator.domain.paper import ParagraphKind
 from annotator.importers.byline import names_in
-from annotator.importers.citations.headings import heading_kind
 from annotator.importers.formats.word.paragraphs import WordParagraph
+from annotator.importers.headings import heading_kind, is_usual_heading
 
 Role = (
     ParagraphKind | Literal["title", "heading", "author", "date", "abstract", "reference", "none"]
@@ -27,11 +27,6 @@ _BY_STYLE: dict[str, Role] = {
 }
 _CAPTION = re.compile(r"(Supplementary )?(Fig(ure|\.)?|Table) ?S?\d+[a-zA-Z]?\s*([.:|–—]|$|[A-Z])")
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
-_USUAL = re.compile(
-    r"introduction|background|related work|((materials?|patients) and )?methods?|methodology"
-    r"|results( and discussion)?|(general )?discussion|conclusions?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +50,7 @@ def parts_of(paragraphs: Sequence[WordParagraph]) -> list[Part]:
         if part.role == "heading":
             depth, begun = part.level, True
         elif part.role == "text" and (level := _level(part.paragraph, usual_size, begun)):
-            named = _is_usual(part.paragraph.text)
+            named = is_usual_heading(part.paragraph.text)
             parts[place] = Part(
                 part.paragraph, "heading", depth + 1 if styled and not named else level
             )
@@ -89,7 +84,7 @@ def _find_title(parts: list[Part], usual_size: int) -> None:
     opening = []
     for part in parts[:5]:
         text = part.paragraph.text
-        if part.role != "text" or len(text) > 300 or _is_usual(text) or _NUMBER.match(text):
+        if part.role != "text" or len(text) > 300 or is_usual_heading(text) or _NUMBER.match(text):
             break
         if not text.lower().startswith("running "):
             opening.append(part)
@@ -103,12 +98,6 @@ def _size(paragraph: WordParagraph) -> int:
     return max(paragraph.sizes, key=paragraph.sizes.__getitem__, default=0)
 
 
-def _is_usual(text: str) -> bool:
-    return heading_kind(text) != "body" or bool(
-        _USUAL.fullmatch(_NUMBER.sub("", text).strip(":. "))
-    )
-
-
 def _level(paragraph: WordParagraph, usual_size: int, begun: bool) -> int:
     """0 unless it is set apart like a heading. On the title page, names are set apart too."""
     text = paragraph.text
@@ -118,7 +107,7 @@ def _level(paragraph: WordParagraph, usual_size: int, begun: bool) -> int:
     strong = paragraph.is_all("bold") or _size(paragraph) > usual_size + 1
     if number and (strong or paragraph.is_all("italic") or (begun and _is_label(text))):
         return number[1].count(".") + 1
-    if _is_usual(text) and (strong or not text.endswith(".")):
+    if is_usual_heading(text) and (strong or not text.endswith(".")):
         return 1
     if not begun or (text.endswith(".") and len(text.split()) > 6):
         return 0

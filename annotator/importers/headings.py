@@ -6,6 +6,10 @@ from typing import Literal
 from annotator.domain.paper import SectionKind
 
 _NUMBER = re.compile(r"^(?:(?:\d+(?:\.\d+)*|[ivx]+)[.):|]?|[a-z][.)])\s+\|?\s*")
+_USUAL = re.compile(
+    r"introduction|background|related work|((materials?|patients) and )?methods?|methodology"
+    r"|results( and discussion)?|experiments?|evaluation|(general )?discussion|conclusions?|summary"
+)
 _ABSTRACT = re.compile(
     r"(structured |graphical |extended )?abstract|author('?s'?)? summary|résumé|resumen|resumo"
     r"|zusammenfassung|(lay|plain[- ]language) (summary|abstract)"
@@ -37,17 +41,29 @@ _BACK = re.compile(
 )
 
 
-def heading_kind(title: str) -> SectionKind | Literal["references"]:
+def _words(title: str) -> str:
     """Numbering, letter case, letter spacing and a final colon make no difference."""
     words = _NUMBER.sub("", " ".join(title[:200].casefold().replace("’", "'").split()))
     words = words.strip(" .:—–-*_#■")
     if re.fullmatch(r"(\w ){4,}\w|\w \w{4,}", words):  # "A B S T R A C T", "R EFERENCES"
         words = words.replace(" ", "")
+    return words
+
+
+def heading_kind(title: str) -> SectionKind | Literal["references"]:
+    words = _words(title)
     if _REFERENCES.fullmatch(words):
         return "references"
     if _ABSTRACT.fullmatch(words):
         return "abstract"
     return "back" if _BACK.fullmatch(words) else "body"
+
+
+def is_usual_heading(line: str) -> bool:
+    """Whether its words alone show that a line is a heading."""
+    return len(line) < 120 and (
+        bool(_USUAL.fullmatch(_words(line))) or heading_kind(line) != "body"
+    )
 
 
 def section_kind(title: str) -> SectionKind:

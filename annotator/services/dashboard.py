@@ -75,20 +75,22 @@ def setup_under_way(project: Project) -> Setup | None:
         return Setup(session.scalars(papers).one(), len(able_people(session)))
 
 
-def read_dashboard(project: Project) -> Dashboard:
+def read_dashboard(project: Project, lead: User) -> Dashboard:
     unloaded = unloaded_files(project)
     with project.database.read() as session:
         plan, progress = load_plan(session), read_progress(session)
         return Dashboard(
             plan,
             progress,
-            _needs(session, plan, progress, unloaded),
+            _needs(session, lead, plan, progress, unloaded),
             *_sample(session),
             coming_rounds(session),
         )
 
 
-def _needs(session: Session, plan: Plan, progress: Progress, unloaded: list[Unloaded]) -> Needs:
+def _needs(
+    session: Session, lead: User, plan: Plan, progress: Progress, unloaded: list[Unloaded]
+) -> Needs:
     pilots = shared_papers(session, select(PaperRow.id).filter_by(purpose="pilot"))
     working = {worker.person.id for worker in progress.workers}
     working.update(*(plan.teams or {}).values())
@@ -104,7 +106,7 @@ def _needs(session: Session, plan: Plan, progress: Progress, unloaded: list[Unlo
             if (training := last_training(session, name)) and training.error
         ],
         unloaded=unloaded,
-        disputed=disputed_counts(session),
+        disputed=disputed_counts(session, lead),
         failed_practice=failed,
         practice_without_gold=_practice_without_gold(session),
         pilots_to_discuss=len({one.paper.id for one in pilots if one.ready and not one.opened}),

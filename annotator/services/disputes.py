@@ -1,6 +1,7 @@
 """Finding the units that call for the lead's decision, in one paper or in all of them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, Literal, get_args
@@ -21,6 +22,8 @@ View = Literal["open", "decided", "changed", "mistakes"]
 VIEWS: tuple[View, ...] = get_args(View)
 
 _VOTES = (Assignment.round == 1) & (Assignment.kind != "practice")
+# The gold of pilot and practice papers is not the corpus's.
+_LISTED = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "training"])
 
 
 @dataclass
@@ -67,15 +70,10 @@ class Overview:
 
 
 def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Overview:
-    """Pilot and practice papers are left out: their gold is not the corpus's."""
     with project.database.read() as session:
         found, blind = find_cases(session, scheme), blind_papers(session, lead.id)
-        unfinished = select(Assignment.paper_id).filter_by(
-            scheme=scheme.name, kind="paper", round=1, state="open"
-        )
-        at_work = Counter(session.scalars(unfinished))
-        counted = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "training"])
-        rows = session.scalars(select(PaperRow).where(counted).order_by(PaperRow.id)).all()
+        at_work = _at_work(session, scheme.name)
+        rows = session.scalars(select(PaperRow).where(_LISTED).order_by(PaperRow.id)).all()
     visible = [row for row in rows if row.id not in blind]
     cases = [case for row in visible for case in found[row.id].values()]
     return Overview(
@@ -92,6 +90,30 @@ def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Over
         ),
         hidden=len(rows) - len(visible),
     )
+
+
+def count_to_settle(session: Session, scheme: Scheme) -> dict[int, int]:
+    """The overview's open cases, by paper row id. It reads every label, so it is slow."""
+    listed = set(session.scalars(select(PaperRow.id).where(_LISTED)))
+    return {
+        paper: count
+        for paper, cases in find_cases(session, scheme).items()
+        if paper in listed and (count := sum(map(Focus().wants, cases.values())))
+    }
+
+
+def ready_to_settle(session: Session, lead: User, scheme: str, counts: Mapping[int, int]) -> int:
+    """Of those counts, the cases that this lead may see in papers that all have handed in."""
+    waiting = _at_work(session, scheme).keys() | blind_papers(session, lead.id)
+    return sum(count for paper, count in counts.items() if paper not in waiting)
+
+
+def _at_work(session: Session, scheme: str) -> Counter[int]:
+    """By paper row id, the people who have not handed it in."""
+    unfinished = select(Assignment.paper_id).filter_by(
+        scheme=scheme, kind="paper", round=1, state="open"
+    )
+    return Counter(session.scalars(unfinished))
 
 
 def next_paper(

@@ -3,8 +3,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from annotator.services.assignments import assign
 from annotator.services.dashboard import read_dashboard
 from annotator.services.decisions import decide
+from annotator.services.hand_in import reopen
 from annotator.services.progress import read_progress
 from annotator.services.questions import ask
 from annotator.services.upkeep import keep_up
@@ -75,4 +77,23 @@ def test_it_says_what_needs_the_lead(project, lead, team, client_of):
         "An edit to citations did not load",
     ):
         assert need in page
-    assert [each.person.name for each in read_dashboard(project).needs.quiet] == ["ben"]
+    assert [each.person.name for each in read_dashboard(project, lead).needs.quiet] == ["ben"]
+
+
+def test_its_disagreements_are_adjudications_in_finished_papers(project, lead, team, client_of):
+    ann, ben = team
+    for paper in ("p0", "p1"):
+        finish(project, ann, paper)
+    first = finish(project, ben, "p0", ["OWN", "OWN", "OWN", *ZONES[3:]])
+    give_labels(project, ben, "p1", ["OWN"])
+    decide(project, lead, "zones", "p0/s1", "OWN")
+    reopen(project, first.id)
+    finish(project, ben, "p0", ["AIM"])  # a change under the decision, to look at again
+    keep_up(project)
+    assert read_dashboard(project, lead).needs.disputed == {"zones": 3}
+    page = client_of("lead").get("/adjudication?scheme=zones").text
+    assert "4 sentences in 2 papers" in page
+    assert "Of these, 3 are in papers that all have handed in." in page
+
+    assign(project, ["p0"], "lead", "citations", blind=True)
+    assert read_dashboard(project, lead).needs.disputed == {}

@@ -84,7 +84,7 @@ def test_practice_counts_in_nothing_else(project, lead, ann, ben):
         give_labels(project, person, "p1", ZONES[:3])
     assert report(project)["items"] == 3
     assert exported(project, "gold") == exported(project, "labels") == {"p1"}
-    assert read_dashboard(project).progress.work.done == 6
+    assert read_dashboard(project, lead).progress.work.done == 6
     with pytest.raises(UserError, match="stays a practice paper"):
         stages.set_purpose(project, ["p0"], "corpus")
 
@@ -96,7 +96,7 @@ def test_a_practice_paper_goes_out_once_it_has_its_gold_or_the_lead_says_so(proj
     make_practice(project, lead, "p1", ZONES[:3])
     keep_up(project)
     assert [each.paper.key for each in work_of(project, ann)] == ["p0"]
-    assert read_dashboard(project).needs.practice_without_gold == 1
+    assert read_dashboard(project, lead).needs.practice_without_gold == 1
     stages.give_out(project, "p1", "zones")
     assert feedback(project, ann, work_on(project, ann, "p1").id)["score"]["total"] == 3
 
@@ -112,7 +112,7 @@ def test_work_waits_for_a_required_pass(project, lead, ann, way_on):
     assert attempt() != "saved"
     failed = finish(project, ann, "p0", TWO_WRONG)
     assert attempt() != "saved"
-    assert [each.name for each in read_dashboard(project).needs.failed_practice] == ["ann"]
+    assert [each.name for each in read_dashboard(project, lead).needs.failed_practice] == ["ann"]
 
     if way_on == "exemption":
         stages.exempt(project, ann.id, "zones")
@@ -120,7 +120,7 @@ def test_work_waits_for_a_required_pass(project, lead, ann, way_on):
         stages.try_again(project, failed.id)
         assert feedback(project, ann, work_on(project, ann, "p0").id)["units"] == {}
         finish(project, ann, "p0", ["OWN", *ZONES[1:]])
-    assert read_dashboard(project).needs.failed_practice == []
+    assert read_dashboard(project, lead).needs.failed_practice == []
     assert attempt() == "saved"
 
 
@@ -136,7 +136,9 @@ def test_a_pilot_stays_out_of_the_headline_and_of_gold_until_the_lead_counts_it(
     assert (report(project)["items"], exported(project, "gold")) == (11, {"p0", "p1"})
 
 
-def test_a_paper_opens_for_discussion_once_all_have_handed_it_in(project, ann, ben, client_of):
+def test_a_paper_opens_for_discussion_once_all_have_handed_it_in(
+    project, lead, ann, ben, client_of
+):
     add_papers(project, 1)
     stages.set_purpose(project, ["p0"], "pilot")
     start_zones(project, [ann, ben])
@@ -146,7 +148,7 @@ def test_a_paper_opens_for_discussion_once_all_have_handed_it_in(project, ann, b
     finish(project, ben, "p0", TWO_WRONG, note="Ben's doubt")
     before, client = report(project)["pilot"], client_of("ann")
     assert client.get("/adjudication/zones/p0").status_code == 403
-    assert read_dashboard(project).needs.pilots_to_discuss == 1
+    assert read_dashboard(project, lead).needs.pilots_to_discuss == 1
 
     open_discussion(project, "p0", "zones")
     assert "/adjudication/zones/p0" in client.get("/").text

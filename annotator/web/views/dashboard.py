@@ -14,7 +14,9 @@ blueprint = Blueprint("dashboard", __name__)
 @leads
 def index() -> str:
     return render_template(
-        "study/dashboard.html", board=read_dashboard(project()), backups=backup_state(project())
+        "study/dashboard.html",
+        board=read_dashboard(project(), me()),
+        backups=backup_state(project()),
     )
 
 

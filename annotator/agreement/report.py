@@ -98,11 +98,19 @@ def _headline(study: Study, sample: Sample, tally: Tally | None = None) -> Repor
     kappa = summary["fleiss_kappa"]
     return {
         "statement": wording.statement(kappa, categories, len(tally), people),
-        "meaning": LONE_ANNOTATOR if len(study.annotators) == 1 else wording.meaning(kappa),
+        "meaning": _meaning(study, sample, kappa),
         "independent": sample.independent,
         "categories": categories,
         "annotators": people,
     } | summary
+
+
+def _meaning(study: Study, sample: Sample, kappa: co.Figure) -> str:
+    if len(study.annotators) == 1:
+        return LONE_ANNOTATOR
+    if not len(sample.rows) and sample.dropped["filtered"].any():
+        return f"No {study.unit} has two labels that pass the filters."
+    return wording.meaning(kappa)
 
 
 def _pilot(study: Study, filters: Filters) -> Report | None:

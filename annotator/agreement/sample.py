@@ -122,7 +122,9 @@ def _items_that_pass(study: Study, filters: Filters) -> Array:
         matching = [number for number, each in enumerate(values) if each == value.casefold()]
         mask &= np.isin(study.items["paper"], matching)
     if filters.sections:
-        wanted = {heading(title) for title in filters.sections}
+        known = sorted({title for path in study.sections for title in path})
+        numbers = find("section", tuple(map(heading, filters.sections)), known)
+        wanted = {known[number] for number in numbers}
         matching = [number for number, path in enumerate(study.sections) if wanted & set(path)]
         mask &= np.isin(study.items["section"], matching)
     return mask

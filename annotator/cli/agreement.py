@@ -14,6 +14,7 @@ from annotator.agreement.filters import Filters
 from annotator.agreement.report import Report, study_report
 from annotator.agreement.study import Study, project_study, table_study
 from annotator.agreement.wording import published
+from annotator.cli.output import check_output
 from annotator.cli.terminal import (
     json_option,
     metadata_option,
@@ -22,6 +23,7 @@ from annotator.cli.terminal import (
     printable,
     warn,
 )
+from annotator.exporters.destination import whole_file
 from annotator.importers.ratings import read_ratings
 
 _MOST_ROWS = 15
@@ -41,7 +43,9 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--since", type=_DAY, help="Only labels given on or after this day.")
 @click.option("--until", type=_DAY, help="Only labels given on or before this day.")
 @click.option("--with-pilot", is_flag=True, help="Count pilot papers too.")
-@click.option("--html", type=_FILE, help="Also write the whole report to this file.")
+@click.option(
+    "--html", type=_FILE, callback=check_output, help="Also write the whole report to this file."
+)
 @json_option
 def agreement(
     scheme: str | None,
@@ -52,6 +56,8 @@ def agreement(
     **filters: Any,
 ) -> None:
     """Report how far annotators agree. Give --scheme or --table."""
+    if table and html and html.resolve() == table.resolve():
+        raise click.UsageError(f"{html} is the table itself. Name another file to write.")
     if table and not scheme:
         study = table_study(read_ratings(table.name, table.read_bytes()))
     elif scheme and not table:
@@ -60,9 +66,10 @@ def agreement(
         raise click.UsageError("Give either --scheme S, for the project, or --table FILE.")
     report = study_report(study, grouping=grouping, filters=_filters(**filters))
     if html:
-        html.write_text(
-            report_file(report, f"Agreement: {table.name if table else scheme}"), "utf-8"
-        )
+        with whole_file(html) as file:
+            file.write(
+                report_file(report, f"Agreement: {table.name if table else scheme}").encode()
+            )
     if as_json:
         print_json(report)
     else:

@@ -32,14 +32,14 @@ def output_option(help: str, required: bool = False) -> Decorator:
         "-o",
         "--output",
         type=click.Path(path_type=Path),
-        callback=_check_output,
+        callback=check_output,
         metavar="PATH",
         required=required,
         help=help,
     )
 
 
-def _check_output(context: click.Context, _option: object, path: Path | None) -> Path | None:
+def check_output(context: click.Context, _option: object, path: Path | None) -> Path | None:
     if path == Path("-"):
         raise click.BadParameter("This cannot go to standard output. Name a file.")
     own = (file.resolve() for pattern in _OWN_FILES for file in context.obj.glob(pattern))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from annotator.domain.errors import UserError
+from annotator.domain.wording import first_few
 
 _PLAIN_WORDS = {
     "missing": "it is missing",
@@ -24,7 +25,7 @@ def nearest(word: str, choices: list[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in choices}
     if close := difflib.get_close_matches(word.casefold(), by_folded, n=1):
         return f"Did you mean “{by_folded[close[0]]}”?"
-    return f"Choose from: {', '.join(choices)}." if choices else "There are none yet."
+    return f"Choose from: {first_few(choices, 40)}." if choices else "There are none yet."
 
 
 class Table(BaseModel):

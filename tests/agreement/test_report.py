@@ -119,6 +119,7 @@ def test_a_filtered_figure_carries_the_unfiltered_one(filters, items, used):
     assert (report["items"], report["used"]["labels"]) == (items, used)
     assert used + sum(left_out(report).values()) == 34
     assert report["unfiltered"] == report_of(*papers)
+    assert (report["meaning"] == "No sentence has two labels that pass the filters.") == (not items)
 
 
 def test_there_is_a_choice_of_whatever_can_be_filtered_by():

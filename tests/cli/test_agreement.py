@@ -62,3 +62,18 @@ def test_a_table_that_is_not_there_is_named_with_a_remedy(project, tmp_path):
     said = run(project, "agreement", "--table", tmp_path / "gone.csv", status=1).stderr
     assert "gone.csv: " in said
     assert "Check the path." in said
+
+
+def test_a_misspelt_section_is_refused_even_beside_a_right_one(study):
+    sections = ["--section", "Introduction", "--section", "Metod"]
+    said = run(study, "agreement", "--scheme", "zones", *sections, status=1).stderr
+    assert "Did you mean “Method”" in said
+
+
+def test_the_page_never_takes_the_place_of_the_table_or_the_settings(project, tmp_path):
+    table, settings = tmp_path / "labels.csv", project.folder / "config.toml"
+    table.write_text("item,x,y\n1,A,A\n2,A,B\n", "utf-8")
+    for file in (table, settings):
+        before = file.read_bytes()
+        run(project, "agreement", "--table", table, "--html", file, status=2)
+        assert file.read_bytes() == before

@@ -61,6 +61,7 @@ class SchemeRelease:
             agreement=self._agreement(report, is_part),
             undefined=report["fleiss_kappa"].get("reason", ""),
             stability=_kappa(report["stability"]),
+            repeated_blind=bool(report["stability"] and report["stability"]["independent"]),
             merges=[(each.label.name, each.into, each.labels) for each in self.merges],
             rule=GOLD_RULES[self.export.request.rule],
             gold=gold,

@@ -214,3 +214,18 @@ def test_a_refused_release_leaves_nothing(project, paper, name, said):
 def test_users_text_stays_text_in_the_card(text):
     _, inline, _ = MarkdownIt().enable("strikethrough").parse(plain(text))
     assert [(each.type, each.content) for each in inline.children] == [("text", text)]
+
+
+@pytest.mark.parametrize("blind", ["yes", "no"])
+def test_stability_is_marked_unless_the_second_round_was_blind(project, tmp_path, blind):
+    rows = [
+        f"p,Sentence {number} is here.,ana,{label},{turn},{blind}\n"
+        for turn in (1, 2)
+        for number, label in enumerate(["AIM", "OWN"])
+    ]
+    table = tmp_path / "rounds.csv"
+    table.write_text("document,text,annotator,label,round,blind\n" + "".join(rows), "utf-8")
+    run(project, "import", table, "--scheme", "zones")
+    methods = Bundle(project).methods
+    assert "agreed with themselves at K = 1.00" in methods
+    assert ("not known that their first labels were hidden" in methods) == (blind == "no")

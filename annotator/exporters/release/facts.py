@@ -65,6 +65,7 @@ class SchemeFacts:
     agreement: Agreement | None
     undefined: str  # why there is no agreement
     stability: Kappa | None
+    repeated_blind: bool
     merges: list[tuple[str, str | None, int]]  # a label, what it became, and how many labels
     rule: tuple[Basis, ...]
     gold: Tally

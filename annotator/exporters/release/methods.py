@@ -120,6 +120,8 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
             "Annotators who labelled papers a second time agreed with themselves at "
             f"{_kappa(facts.stability, unit)}."
         )
+        if not facts.repeated_blind:
+            yield "It is not known that their first labels were hidden from them."
 
 
 def _headline(release: ReleaseFacts, agreement: Agreement, unit: str) -> Iterator[str]:

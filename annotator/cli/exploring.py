@@ -7,7 +7,7 @@ import click
 
 from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, format_option, output_option
-from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
+from annotator.cli.terminal import json_option, print_json, print_table, printable, progress, warn
 from annotator.domain.wording import counted
 from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.meanings import choose
@@ -164,4 +164,4 @@ def summary(paper: str, scheme: str | None, length: int, background: bool, as_js
             f"{HEADINGS[part]} ({len(lines)} of {found.summary.available[part]})", bold=True
         )
         for line in lines:
-            click.echo(f"  {line.text} [{line.sentence}, {line.verdict.source}]")
+            click.echo(f"  {printable(line.text)} [{line.sentence}, {line.verdict.source}]")

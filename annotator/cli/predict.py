@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, format_option, output_option
-from annotator.cli.terminal import progress, warn
+from annotator.cli.terminal import printable, progress, warn
 from annotator.domain.document import Reading
 from annotator.domain.wording import counted
 from annotator.exporters.corpus import Part
@@ -73,7 +73,7 @@ def predict(
 
 
 def _name_failure(reading: Reading) -> None:
-    click.secho(f"{reading.name}: {reading.error}", fg="red", err=True)
+    click.secho(printable(f"{reading.name}: {reading.error}"), fg="red", err=True)
 
 
 def _describe(run: Run) -> None:

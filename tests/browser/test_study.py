@@ -93,3 +93,20 @@ def test_the_leads_pages_are_accessible_and_fit_a_phone(project, lead, ann, site
         assert page.goto(f"{site.url}/{path}").ok
         assert [each["id"] for each in Axe().run(page).response["violations"]] == [], path
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+
+
+def test_a_reload_neither_cancels_an_invitation_nor_makes_another_token(lead, site, open_page):
+    page = site.log_in(open_page(), "lead")
+    page.goto(f"{site.url}/people")
+    page.get_by_label("Name").fill("ann")
+    with page.expect_navigation():
+        press(page, "Invite")
+    link = page.get_by_label("Invitation link").input_value()
+    page.reload()
+    assert open_page().goto(link).ok
+
+    page.get_by_title("Your account").click()
+    with page.expect_navigation():
+        press(page, "Make a token")
+    page.reload()
+    expect(page.get_by_text("You have 1.")).to_be_visible()

@@ -152,3 +152,10 @@ def test_a_failed_request_does_not_log_its_link(app, project, lead, capsys, monk
     assert app.test_client().get(f"/join/{secret}").status_code == 500
     log = capsys.readouterr().err
     assert ("ZeroDivisionError" in log, secret in log) == (True, False)
+
+
+def test_a_used_link_leads_on_to_the_login_or_to_ones_work(project, app, lead):
+    link, client = f"/join/{reset_link(project, 'lead')}", app.test_client()
+    post(client, link, password=PASSWORD)
+    assert "You are logged in as lead" in client.get(link).text
+    assert 'href="/login">Log in' in app.test_client().get(link).text

@@ -92,3 +92,11 @@ def test_a_pilot_is_chosen_discussed_and_repeated_from_the_pages(project, lead, 
     rounds = client.get("/plan/rounds")
     submit(client, rounds, "Ask for a second round", assignment=first.id, days=0)
     assert work_on(project, ann, "p3").round == 2
+
+
+def test_a_removal_warns_once_nobody_is_left_to_agree_with(project, lead, client):
+    ann, bo = add_person(project, "ann"), add_person(project, "bo")
+    start_zones(project, [lead, ann, bo])
+    for person, warned in ((ann, False), (bo, True)):
+        submit(client, client.get(f"/people/{person.id}"), "Remove")
+        assert ("Only one person now labels zones" in client.get("/people").text) == warned

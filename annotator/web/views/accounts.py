@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.domain.errors import UserError
+from annotator.domain.errors import NotFoundError, UserError
 from annotator.services import logins, tokens
 from annotator.services.assignments import list_assignments
 from annotator.web.access import log_in, me, members, project, public, stay_logged_in
@@ -39,7 +39,11 @@ def logout() -> ResponseReturnValue:
 @blueprint.route("/join/<secret>", methods=["GET", "POST"])
 @public
 def join(secret: str) -> ResponseReturnValue:
-    page = {"invited": logins.invited(project(), secret), "shortest": logins.SHORTEST_PASSWORD}
+    try:
+        page = {"invited": logins.invited(project(), secret), "shortest": logins.SHORTEST_PASSWORD}
+    except NotFoundError:
+        # It is often the only address that an annotator has, so they come back by it.
+        return render_template("accounts/used.html"), 404
     if request.method != "POST":
         return render_template("accounts/join.html", **page)
     name, password = request.form.get("name", ""), request.form.get("password", "")

@@ -8,7 +8,7 @@ from annotator.services import membership
 from annotator.services.assignments import list_assignments, withdraw
 from annotator.services.logins import add_user, reset_link
 from annotator.services.people import get_person, list_people
-from annotator.services.plan import get_plan, join
+from annotator.services.plan import get_plan, join, outlook
 from annotator.services.progress import get_progress
 from annotator.services.tokens import revoke_tokens
 from annotator.storage.tables.people import Role
@@ -82,6 +82,12 @@ def remove() -> ResponseReturnValue:
     name = request.form["name"]
     moved = counted(membership.remove(project(), name), "unfinished paper")
     flash(f"Removed {name}. Their labels stay, and {moved} went to others.", "good")
+    if lone := outlook(project()).lone_schemes:
+        flash(
+            f"Only one person now labels {' and '.join(lone)}, and agreement takes two. "
+            "Invite someone, or add yourself to the plan.",
+            "warning",
+        )
     return redirect(url_for(".index"), 303)
 
 
@@ -112,6 +118,7 @@ def _page(invited: str = "", secret: str | None = None) -> str:
         people=list_people(project(), removed=True),
         work={worker.person.id: worker.work for worker in get_progress(project()).workers},
         plan=get_plan(project()),
+        folder=project().folder,
         invited=invited,
         link=secret and invitation_link(secret),
     )

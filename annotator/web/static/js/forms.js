@@ -19,6 +19,11 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// Reloading a page that shows a secret once must not send its form again: that would cancel the
+// link that was just sent to somebody.
+const onReload = document.querySelector("[data-on-reload]")?.dataset.onReload;
+if (onReload) history.replaceState(null, "", onReload);
+
 // A long text is not left behind unasked.
 for (const form of document.querySelectorAll("form[data-unsaved]")) {
   form.addEventListener("input", () => (form.dataset.unsaved = "yes"));

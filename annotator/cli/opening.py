@@ -7,9 +7,11 @@ from pathlib import Path
 import click
 from sqlalchemy.exc import DatabaseError
 
+from annotator.cli.terminal import warn
 from annotator.domain.errors import UserError
 from annotator.services.faults import explain_database_fault
 from annotator.services.opening import open_project
+from annotator.services.people import has_lead
 from annotator.services.project import Project
 
 
@@ -26,7 +28,23 @@ def current_project(*, lenient: bool = False) -> Project:
 @contextmanager
 def _opened(lenient: bool) -> Iterator[Project]:
     with database_faults(), closing(open_project(project_folder(), lenient=lenient)) as project:
+        _warn_of_wrong_folder(project)
         yield project
+
+
+def _warn_of_wrong_folder(project: Project) -> None:
+    """The source folder is a project too, so there a forgotten -C finds an empty one."""
+    inner = [
+        each.parent.name
+        for each in sorted(project.folder.glob("*/config.toml"))
+        if (each.parent / "data").is_dir()
+    ]
+    with project.database.read() as session:
+        if inner and not has_lead(session):
+            warn(
+                f"This works on {project.folder}, where no study is set up. If you meant "
+                f'{" or ".join(inner)}, put -C before the command: annotator -C "{inner[0]}" ...'
+            )
 
 
 @contextmanager

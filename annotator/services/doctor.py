@@ -95,7 +95,10 @@ def _database(project: Project) -> _Said:
     refuse_lost_database(project)
     file = project.database.file
     if file and not file.exists():
-        yield "warning", "There is no database yet. The first other command makes one."
+        yield (
+            "warning",
+            f"{project.folder} has no database yet. If you meant another project, use -C.",
+        )
         return
     with project.database.read() as session:
         connection = session.connection()

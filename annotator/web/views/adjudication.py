@@ -53,7 +53,7 @@ def onward(scheme: str) -> ResponseReturnValue:
     focus, after = _focus(found), request.args.get("after", 0, type=int)
     if paper := disputes.next_paper(project(), me(), found, focus, after):
         return redirect(url_for(".page", scheme=scheme, key=paper.key, **_address(focus)), 303)
-    flash("No other paper has any of these.")
+    flash("That was the last paper.")
     return redirect(url_for(".index", scheme=scheme, **_address(focus)), 303)
 
 

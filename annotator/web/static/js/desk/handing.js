@@ -18,7 +18,7 @@ export function handInCommands({ cursor, labels }, news, outbox) {
         dialog.close();
         cursor.go(unit);
       };
-      return element("li", {}, button("plain", go, `${unit.index + 1}. `, element("bdi", {}, unit.citation ? `${unit.text}: ${unit.sentence.text}` : unit.text)));
+      return element("li", {}, button("plain", go, `${unit.index + 1}. `, element("bdi", {}, unit.citation ? `“${unit.text}” in: ${unit.sentence.text}` : unit.text)));
     };
     const more = found.length > LISTED && element("li", { className: "quiet" }, `and ${found.length - LISTED} more`);
     return found.length > 0 && [element("h3", {}, `${title} (${found.length})`), element("ul", {}, found.slice(0, LISTED).map(item), more)];

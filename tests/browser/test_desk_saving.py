@@ -14,6 +14,15 @@ SAVES = "**/api/v1/labels"
 # Three labels, and a change of mind about the third, which is right only if order is kept.
 KEYS = ("4", "7", "3", "ArrowUp", "5")
 GIVEN = [("s1", "background"), ("s2", "other"), ("s3", "own"), ("s3", "contrast")]
+# A transaction that never ends, behind which every write waits, as on a slow disk.
+_KEEP_THE_STORE_BUSY = """async () => {
+  const [{ name }] = await indexedDB.databases();
+  const opening = indexedDB.open(name);
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  const store = opening.result.transaction("entries", "readwrite").objectStore("entries");
+  const again = () => (store.count().onsuccess = again);
+  again();
+}"""
 
 
 def label_offline(desk, *keys):
@@ -253,6 +262,21 @@ def test_a_note_being_typed_survives_a_reload(project, sit):
     expect(desk.page.locator("#note")).to_have_value("half a thought")
     desk.saved()
     assert [event.note for _, event in events(project, desk.assignment)] == ["half a thought"]
+
+
+def test_changes_that_the_browser_was_still_storing_outlive_the_page(project, sit):
+    desk = sit()
+    desk.page.evaluate(_KEEP_THE_STORE_BUSY)
+    desk.press(*KEYS, "m")
+    desk.page.keyboard.type("half a thought")
+    assert history(project, desk.assignment) == []
+    desk.page.reload()
+    desk.ready()
+    desk.expect_tag("s3", "CTR")
+    desk.saved()
+    assert history(project, desk.assignment) == [*GIVEN, ("s4", None)]
+    assert events(project, desk.assignment)[-1][1].note == "half a thought"
+    assert desk.page.evaluate("Object.keys(localStorage).filter((x) => /^outbox/.test(x))") == []
 
 
 def test_a_browser_that_stores_nothing_says_so_and_still_saves(project, sit):

@@ -2,10 +2,14 @@
 //
 // Every person has their own database, which all their tabs share. Any tab sends all that it finds
 // there, oldest first. The server answers a repeat as it did the first time, so no lock is needed.
+//
+// IndexedDB drops a write that is under way when its page closes. Until the write is done, a copy
+// therefore lies in localStorage, which stores at once, and the next page to open takes it over.
 
 import { RequestError, outboxName, request } from "./api.js";
 
 const STORE = "entries";
+const COPIES = `outbox-${outboxName}-`;
 const BATCH = 100;
 const LONGEST_WAIT = 8000;
 
@@ -17,6 +21,7 @@ export class Outbox {
   onAnswers = () => {};
   onStatus = () => {};
   #database;
+  #copy = COPIES + newId(); // this tab's key in localStorage
   #waiting = new Map(); // by operation id, oldest first
   #answered = new Set();
   #failed = false; // the browser has refused to store something
@@ -28,6 +33,7 @@ export class Outbox {
     const outbox = new Outbox();
     outbox.#database = await openDatabase();
     await outbox.#read();
+    outbox.#takeOverCopies();
     for (const name of ["online", "focus"]) addEventListener(name, () => outbox.flush());
     addEventListener("beforeunload", (event) => outbox.#failed && !outbox.isKept && event.preventDefault());
     return outbox;
@@ -47,10 +53,7 @@ export class Outbox {
   }
 
   add(entries) {
-    for (const entry of entries) this.#waiting.set(entry.operation.id, entry);
-    this.#transact("readwrite", (store) => entries.map((entry) => store.add(entry))).then((orders) => {
-      for (const [at, order] of orders.entries()) entries[at].order = order;
-    });
+    this.#keep(entries);
     this.onStatus();
     // After a failure the timer tries again, and not every key.
     if (!this.problem) this.flush();
@@ -65,6 +68,29 @@ export class Outbox {
     this.refused = this.refused.filter((each) => each !== entry);
     await this.#transact("readwrite", (store) => (entry.order === undefined ? [] : [store.delete(entry.order)]));
     this.onStatus();
+  }
+
+  #keep(entries) {
+    for (const entry of entries) this.#waiting.set(entry.operation.id, entry);
+    this.#copyUnkept();
+    this.#transact("readwrite", (store) => entries.map((entry) => store.add(entry))).then((orders) => {
+      for (const [at, order] of orders.entries()) entries[at].order = order;
+      this.#copyUnkept();
+    });
+  }
+
+  #copyUnkept() {
+    const unkept = this.entries.filter((entry) => entry.order === undefined);
+    ifAllowed(() => (unkept.length ? localStorage.setItem(this.#copy, JSON.stringify(unkept)) : localStorage.removeItem(this.#copy)));
+  }
+
+  #takeOverCopies() {
+    ifAllowed(() => {
+      for (const [key, copy] of Object.entries(localStorage).filter(([each]) => each.startsWith(COPIES))) {
+        this.#keep(JSON.parse(copy).filter(({ operation: { id } }) => !this.#waiting.has(id) && !this.#answered.has(id)));
+        localStorage.removeItem(key);
+      }
+    });
   }
 
   async #sendAll() {
@@ -102,6 +128,7 @@ export class Outbox {
       this.#answered.add(entry.operation.id);
       if (entry.refused) this.refused.push(entry);
     }
+    this.#copyUnkept();
     this.onAnswers(batch.map((entry, at) => [entry, results[at]]));
   }
 
@@ -142,6 +169,14 @@ export class Outbox {
         fail();
       }
     });
+  }
+}
+
+function ifAllowed(useStorage) {
+  try {
+    useStorage();
+  } catch {
+    // Storage is forbidden or full.
   }
 }
 

@@ -1,6 +1,6 @@
 """How quick and how small the server is, with each figure's baseline from the same run.
 
-python -m benchmarks.serving [--quick] [start] [save] [pages] [busy] [crowd]
+python -m benchmarks.serving [--quick] [start] [save] [pages] [busy] [giant] [crowd]
 
 `crowd` also runs on PostgreSQL when ANNOTATOR_TEST_POSTGRESQL names a server, as it does under
 .ci/with-postgresql.
@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count, islice
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -64,6 +65,11 @@ def p95(times: list[float]) -> float:
 def save_one(client: Client, paper: str = "p0") -> float:
     unit = f"{paper}/s{random.randint(1, SENTENCES)}"
     return timed(client.save, operation(unit, random.choice(ZONES), shown="OWN", seconds=3.2))
+
+
+def paced(client: Client) -> float:
+    time.sleep(0.02)
+    return save_one(client)
 
 
 @contextmanager
@@ -158,10 +164,6 @@ def busy(bench: Bench) -> None:
         with bench.large.database.read() as session:
             return is_running(last_training(session, "zones"))
 
-    def paced(client: Client) -> float:
-        time.sleep(0.02)
-        return save_one(client)
-
     files = bench.folder / "files"
     files.mkdir()
     for number in range(bench.saves):
@@ -185,6 +187,25 @@ def busy(bench: Bench) -> None:
     ratio = p95(times) / p95(idle)
     what = f"p95 of {len(times):,} saves during training and an import"
     show(what, f"{p95(times):.1f} ms, {ratio:.1f}×", "3×", ratio <= 3)
+
+
+def giant(bench: Bench) -> None:
+    """A table with no `document` column is one paper. A second person's labels then join it."""
+    rows, table = bench.saves * 50, bench.folder / "giant.csv"
+    texts = (text for n in count() for each in paragraphs(f"giant {n}") for text in each)
+    lines = (f'"{text}",{random.choice(ZONES)}\n' for text in islice(texts, rows))
+    table.write_text("text,label\n" + "".join(lines), "utf-8")
+    with served(bench.small, learner=False) as server:
+        client = Client(server.port).log_in(PEOPLE[0])
+        for what, name in (("one paper", PEOPLE[1]), ("a second labelling", PEOPLE[2])):
+            words = [*ANNOTATOR, "-C", str(bench.small.folder), "import", str(table), "--as", name]
+            with subprocess.Popen(words, stdout=subprocess.DEVNULL) as importing:
+                times = []
+                while importing.poll() is None:
+                    times.append(paced(client))
+            assert importing.returncode == 0
+            figure = f"{p95(times):.1f} ms, {max(times):.0f} ms"
+            show(f"Saves while {what} of {rows:,} rows comes in: p95, longest", figure)
 
 
 def crowd(bench: Bench) -> None:
@@ -222,7 +243,7 @@ def _crowd(bench: Bench, project: Project, database: str) -> None:
         show_memory(server, "after that")
 
 
-PARTS = {part.__name__: part for part in (start, save, pages, busy, crowd)}
+PARTS = {part.__name__: part for part in (start, save, pages, busy, giant, crowd)}
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from annotator.domain.errors import ForbiddenError
 from annotator.services.project import Project
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, Sighting
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.people import User
 
 
@@ -48,7 +48,8 @@ def has_seen(session: Session, user_id: int, paper_id: int) -> bool:
 def look(project: Project, user: User, paper_ids: Collection[int] | None, what: str) -> None:
     """Record that the person is about to see `what` on these papers (None for all), or refuse."""
     with project.database.read() as session:
-        wanted = set(session.scalars(select(PaperRow.id)) if paper_ids is None else paper_ids)
+        every = select(PaperRow.id).where(ARRIVED)
+        wanted = set(session.scalars(every) if paper_ids is None else paper_ids)
         _refuse_if_blind(session, user.id, wanted)
         unexposed = select(Assignment.paper_id).filter_by(user_id=user.id, exposed_at=None)
         if wanted <= _seen(session, user.id) - set(session.scalars(unexposed)):

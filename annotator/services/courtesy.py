@@ -1,9 +1,10 @@
 """Long series of writes, such as an import's, that keep out of the way of people's saves."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from typing import TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -16,6 +17,9 @@ _HARMLESS_SECONDS = 0.004  # about as long as a save
 _REST = 30  # times the rest of a write, so that one save in thirty waits longer than that
 _LONGEST_REST_SECONDS = 1.0
 _AT_WORK = timedelta(seconds=2)
+ROWS_A_TURN = 1000
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -27,6 +31,34 @@ def courteous_write(project: Project) -> Iterator[Session]:
     excess = time.monotonic() - began - _HARMLESS_SECONDS
     if excess > 0 and _is_anyone_labelling(project):
         time.sleep(min(_REST * excess, _LONGEST_REST_SECONDS))
+
+
+class LongWrite:
+    """A write that commits, and lets others in, whenever it has grown long. `session` is then
+    another, so hold on to ids and not to rows."""
+
+    def __init__(self, project: Project, turn: ExitStack) -> None:
+        self._project, self._turn, self._rows = project, turn, 0
+        self.session = turn.enter_context(courteous_write(project))
+
+    def make_room(self, rows: int) -> None:
+        """For work that takes about as long as adding so many rows."""
+        if self._rows and self._rows + rows > ROWS_A_TURN:
+            self._turn.close()
+            self.session, self._rows = self._turn.enter_context(courteous_write(self._project)), 0
+        self._rows += rows
+
+    def batches(self, rows: Sequence[T]) -> Iterator[Sequence[T]]:
+        for start in range(0, len(rows), ROWS_A_TURN):
+            batch = rows[start : start + ROWS_A_TURN]
+            self.make_room(len(batch))
+            yield batch
+
+
+@contextmanager
+def long_write(project: Project) -> Iterator[LongWrite]:
+    with ExitStack() as turn:
+        yield LongWrite(project, turn)
 
 
 def _is_anyone_labelling(project: Project) -> bool:

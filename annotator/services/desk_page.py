@@ -20,7 +20,7 @@ from annotator.services.desk import (
 )
 from annotator.services.kept_labels import kept_for, successors
 from annotator.services.mending import own_mends
-from annotator.services.papers import has_original
+from annotator.services.originals import current_original
 from annotator.services.parked import parked_json
 from annotator.services.practice import feedback, held_back
 from annotator.services.project import Project
@@ -62,7 +62,7 @@ def open_desk(
             "scheme": load_scheme(session, assignment.scheme).model_dump(mode="json"),
             "last": unit_id(key, last.key) if last else None,
             "queue": _batch(session, user, assignment) if from_queue else None,
-            "original": has_original(session, assignment.paper_id),
+            "original": bool(current_original(session, assignment.paper_id)),
             "news": _news(session, assignment, 0),
         } | _mended(session, assignment)
     opening["news"] |= _replies(project, user, assignment)

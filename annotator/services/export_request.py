@@ -15,7 +15,7 @@ from annotator.services.paper_metadata import stored_metadata
 from annotator.services.papers import paper_named
 from annotator.services.people import user_named
 from annotator.storage.tables.labels import Assignment, Decision
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _wanted(session: Session, request: ExportRequest) -> tuple[list[PaperRow], C
         if row.excluded is not None:
             raise UserError(f"The paper “{key}” is excluded ({row.excluded}). Restore it first.")
     rows, set_aside = [], Counter[str]()
-    for row in sorted(session.scalars(select(PaperRow)), key=lambda each: each.key):
+    for row in sorted(session.scalars(select(PaperRow).where(ARRIVED)), key=lambda each: each.key):
         if named and row.key not in named:
             continue
         if row.excluded is not None:

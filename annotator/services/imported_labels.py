@@ -1,58 +1,54 @@
 """Storing the labels that come in a file, where they are new."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
-from annotator.domain.document import Document, ImportedLabel
+from annotator.domain.document import ImportedLabel
+from annotator.domain.errors import UserError
 from annotator.domain.evidence import locate
-from annotator.domain.paper import Paper
+from annotator.domain.paper import Paper, UnitKind, unit_kind
 from annotator.domain.scheme import Scheme
 from annotator.services.assignments import create_assignment, find_assignment
+from annotator.services.courtesy import LongWrite
 from annotator.services.label_mapping import ImportOptions
 from annotator.services.people import create_user, find_user
-from annotator.storage.history import Change, append
-from annotator.storage.papers import unit_ids
+from annotator.services.schemes import load_scheme, mark_changed
+from annotator.storage.history import Change, append_first
+from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import CurrentLabel, Decision
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import UnitRow
 
 
-def with_evidence_located(document: Document) -> Document:
-    """For a new paper, so that the slow part is over before other writers have to wait."""
+@dataclass(frozen=True)
+class Labelling:
+    """One person's labels on a paper, by unit id, ready to be stored. With no owner, it is gold."""
 
-    def located(label: ImportedLabel) -> ImportedLabel:
-        if label.evidence is None or label.evidence_elsewhere:
-            return label
-        evidence = locate(document.paper, label.unit, label.evidence)
-        return replace(label, evidence=evidence, evidence_elsewhere=evidence.sentence is None)
-
-    return replace(document, labels=tuple(map(located, document.labels)))
+    scheme: str
+    owner: str | None
+    round: int
+    blind: bool
+    changes: dict[str, Change]
 
 
-def store_labels(
-    session: Session,
-    row: PaperRow,
+def labellings(
     paper: Paper,
-    labels: Sequence[ImportedLabel],
-    scheme: Scheme,
+    labels: Iterable[ImportedLabel],
+    schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
-) -> Counter[str]:
-    """Add what is new, and never overwrite. Counts `gold`, `labels`, `same`, `differing`."""
-    by_owner: dict[tuple[str | None, int], list[ImportedLabel]] = defaultdict(list)
+) -> Iterator[Labelling]:
+    """Looking for evidence is slow, so call this before other writers have to wait."""
+    groups: dict[tuple[UnitKind, str | None, int], list[ImportedLabel]] = defaultdict(list)
     for label in labels:
-        by_owner[label.annotator, label.round if options.person(label) else 1].append(label)
-    ids, counts = unit_ids(session, row.id), Counter[str]()
-    for (_, round), owned in by_owner.items():
-        owner = options.person(owned[0])
-        changes = {ids[label.unit]: _change(paper, label, scheme, options) for label in owned}
-        if owner is None:
-            counts += _store_gold(session, row, scheme, changes)
-        else:
-            counts += _store_owned(session, row, scheme, changes, owner, round)
-    return counts
+        round = label.round if options.person(label) else 1
+        groups[unit_kind(label.unit), label.annotator, round].append(label)
+    for (kind, _, round), owned in groups.items():
+        changes = {label.unit: _change(paper, label, schemes[kind], options) for label in owned}
+        blind = all(change.blind for change in changes.values())
+        yield Labelling(schemes[kind].name, options.person(owned[0]), round, blind, changes)
 
 
 def _change(paper: Paper, label: ImportedLabel, scheme: Scheme, options: ImportOptions) -> Change:
@@ -63,6 +59,23 @@ def _change(paper: Paper, label: ImportedLabel, scheme: Scheme, options: ImportO
         evidence = locate(paper, label.unit, evidence)
     blind = options.blind if label.blind is None else label.blind
     return Change(category.id, blind, evidence, label.note, label.unsure, label.how)
+
+
+def store_labels(write: LongWrite, paper_id: int, given: Iterable[Labelling]) -> Counter[str]:
+    """Add what is new, and never overwrite. Counts what became of the labels."""
+    counts = Counter[str]()
+    live = select(UnitRow.key, UnitRow.id).filter_by(paper_id=paper_id, retired=False)
+    for labelling in given:
+        store = _store_gold if labelling.owner is None else _store_owned
+        for keys in write.batches(list(labelling.changes)):
+            ids = dict(write.session.execute(live.where(UnitRow.key.in_(keys))).all())
+            changes = {ids[key]: labelling.changes[key] for key in keys if key in ids}
+            known = load_scheme(write.session, labelling.scheme).by_id
+            if any(change.label not in known for change in changes.values()):
+                raise UserError("The scheme was changed meanwhile. Import the file again.")
+            counts["unmatched"] += len(keys) - len(ids)
+            counts += store(write.session, paper_id, labelling, changes)
+    return counts
 
 
 def _new_ones(
@@ -77,43 +90,41 @@ def _new_ones(
 
 
 def _store_gold(
-    session: Session, row: PaperRow, scheme: Scheme, changes: dict[int, Change]
+    session: Session, paper_id: int, labelling: Labelling, changes: dict[int, Change]
 ) -> Counter[str]:
-    where = {"paper_id": row.id, "scheme": scheme.name, "basis": "imported", "current": True}
-    stored = session.execute(select(Decision.unit_id, Decision.label).filter_by(**where))
-    new, counts = _new_ones(changes, dict(stored.all()))
-    session.add_all(
-        Decision(
-            unit_id=unit,
-            label=each.label,
-            evidence=each.evidence and asdict(each.evidence),
-            **where,
-        )
-        for unit, each in new.items()
+    where = {"scheme": labelling.scheme, "basis": "imported", "current": True}
+    stored = select(Decision.unit_id, Decision.label).filter_by(**where)
+    new, counts = _new_ones(
+        changes, dict(session.execute(stored.where(Decision.unit_id.in_(changes))).all())
     )
+    if new:
+        session.connection().execute(
+            insert(Decision).values(paper_id=paper_id, at=now(), **where),
+            [
+                {"unit_id": unit, "label": x.label, "evidence": x.evidence and asdict(x.evidence)}
+                for unit, x in new.items()
+            ],
+        )
+        mark_changed(session)
     return counts + Counter(gold=len(new))
 
 
 def _store_owned(
-    session: Session,
-    row: PaperRow,
-    scheme: Scheme,
-    changes: dict[int, Change],
-    owner: str,
-    round: int,
+    session: Session, paper_id: int, labelling: Labelling, changes: dict[int, Change]
 ) -> Counter[str]:
+    owner, scheme, round = labelling.owner, labelling.scheme, labelling.round
+    assert owner
     user = find_user(session, owner) or create_user(session, owner)
-    assignment = find_assignment(session, user.id, row.id, scheme.name, round)
+    assignment = find_assignment(session, user.id, paper_id, scheme, round)
     if assignment is None:
-        blind = all(change.blind for change in changes.values())
         assignment = create_assignment(
-            session, user.id, row.id, scheme.name, blind=blind, kind="imported", round=round
+            session, user.id, paper_id, scheme, blind=labelling.blind, kind="imported", round=round
         )
         assignment.state = "handed_in"
         session.flush()
-    stored = session.execute(
-        select(CurrentLabel.unit_id, CurrentLabel.label).filter_by(assignment_id=assignment.id)
+    stored = select(CurrentLabel.unit_id, CurrentLabel.label).where(
+        CurrentLabel.assignment_id == assignment.id, CurrentLabel.unit_id.in_(changes)
     )
-    new, counts = _new_ones(changes, dict(stored.all()))
-    append(session, assignment.id, scheme.name, new)
+    new, counts = _new_ones(changes, dict(session.execute(stored).all()))
+    append_first(session, assignment.id, scheme, new)
     return counts + Counter(labels=len(new))

@@ -1,29 +1,30 @@
-"""A paper that comes in a file: finding it among those stored, or else adding it."""
+"""A paper that comes in a file: finding it among those stored, and adding to it."""
 
-from collections import defaultdict
-from dataclasses import replace
-from itertools import count
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document
-from annotator.domain.matching import (
-    checksum,
-    identity_hashes,
-    overlapping_citations,
-    same_units,
-    sentence_hashes,
-)
+from annotator.domain.matching import checksum, overlapping_citations, same_units
 from annotator.domain.mending import adopt_citations
-from annotator.domain.paper import Citation
-from annotator.domain.revision import whole
-from annotator.services.fingerprints import add_hashes, likely_duplicate, paper_with_checksum
-from annotator.services.papers import has_original
+from annotator.domain.paper import Citation, Paper
+from annotator.domain.revision import Revision, whole
+from annotator.services.courtesy import long_write
+from annotator.services.fingerprints import paper_with_checksum
+from annotator.services.imported_labels import Labelling, store_labels
+from annotator.services.originals import current_original
+from annotator.services.project import Project
 from annotator.services.revisions import new_ids, store_revision
-from annotator.storage.papers import load_paper, store_paper
+from annotator.storage.papers import load_paper
 from annotator.storage.tables.mending import Mend, Retirement
-from annotator.storage.tables.papers import OriginalFile, PaperRow, UnitRow
+from annotator.storage.tables.papers import PaperRow, UnitRow
+
+
+class OvertakenError(Exception):
+    """The stored papers have changed since they were compared with a document."""
 
 
 def document_checksum(document: Document) -> str:
@@ -49,57 +50,35 @@ def stored_already(session: Session, document: Document) -> PaperRow | None:
     return namesake if lacking <= set(session.scalars(retired)) else None
 
 
-def add_paper(session: Session, document: Document, training_only: bool) -> PaperRow:
-    paper, warnings = document.paper, list(document.warnings)
-    key = _free_key(session, paper.id)
-    identity, sketch = identity_hashes(paper), sentence_hashes(paper)
-    twin = likely_duplicate(session, identity, sketch)
-    if key != paper.id and (namesake := _overlapping_namesake(session, document)):
-        twin = namesake
-        warnings.append(
-            f"{paper.id} has only some of these sentences, so labels on the two are not compared. "
-            "To make one paper, first import the whole paper, or one table with all the rows."
-        )
-    elif key != paper.id and not (twin and twin.key == paper.id):
-        warnings.append(f"Another paper already has the id {paper.id}.")
-    row = PaperRow(
-        key=key,
-        checksum=document_checksum(document),
-        family=twin.family if twin else key,
-        format=document.format,
-        warnings=warnings,
-        purpose="training" if training_only else "corpus",
-    )
-    store_paper(session, row, replace(paper, id=key))
-    add_hashes(session, row.id, identity | sketch)
-    if original := document.original:
-        session.add(OriginalFile(paper_id=row.id, name=original.name, data=original.data))
-    return row
+@dataclass(frozen=True)
+class Match:
+    """How a document fits the stored paper of which it is another reading."""
+
+    row: PaperRow
+    paper: Paper  # as it is once it has the citations that the document adds
+    units: dict[str, str]  # the stored id of each of the document's
+    revision: Revision | None = None
+
+    def store(self, project: Project, labels: Sequence[Labelling]) -> tuple[int, Counter[str]]:
+        """Gives the row's id, and what became of the labels."""
+        if not labels and not self.revision:
+            return self.row.id, Counter()
+        with long_write(project) as write:
+            row = write.session.get_one(PaperRow, self.row.id)
+            if row.revision != self.row.revision:
+                raise OvertakenError
+            if self.revision:
+                store_revision(write.session, row, self.revision, Mend(paper_id=row.id))
+            return row.id, store_labels(write, row.id, labels)
 
 
-def _overlapping_namesake(session: Session, document: Document) -> PaperRow | None:
-    """Tables hold excerpts, and two of one paper may share too little for fingerprints to tell."""
-    namesake = session.scalars(select(PaperRow).filter_by(key=document.paper.id)).one()
-    if document.original and has_original(session, namesake.id):
-        return None
-    return namesake if same_units(document.paper, whole(load_paper(session, namesake.id))) else None
-
-
-def _free_key(session: Session, wanted: str) -> str:
-    keys = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-    return next(key for key in keys if not session.scalar(select(PaperRow.id).filter_by(key=key)))
-
-
-def match_units(session: Session, row: PaperRow, document: Document) -> dict[str, str]:
-    """The stored id of each of the document's units.
-
-    Citations that a table gives and the paper lacks are added, unless somebody removed them.
-    """
+def match(session: Session, row: PaperRow, document: Document) -> Match:
+    """Citations that a table gives and the paper lacks are added, unless somebody removed them."""
     incoming, stored = document.paper, load_paper(session, row.id)
     matches = same_units(incoming, stored)
     if not document.citations_given or len(matches) == len(incoming.units_by_id):
-        return matches
-    if has_original(session, row.id):  # its own citations are right, however the table cut them
+        return Match(row, stored, matches)
+    if current_original(session, row.id):  # its own citations are right, however the table cut them
         matches |= overlapping_citations(incoming, stored, matches)
     lacking = [x for x in incoming.citations if x.id not in matches and x.sentence.id in matches]
     removed = select(UnitRow.text).join(Retirement).where(UnitRow.paper_id == row.id)
@@ -109,7 +88,7 @@ def match_units(session: Session, row: PaperRow, document: Document) -> dict[str
         if unit.citation and unit.text not in unwanted:
             matches[unit.id] = new_id("c")
             added[matches[unit.sentence.id]].append(replace(unit.citation, id=matches[unit.id]))
-    if added:
-        revision = adopt_citations(stored, added, incoming.references_by_id)
-        store_revision(session, row, revision, Mend(paper_id=row.id))
-    return matches
+    if not added:
+        return Match(row, stored, matches)
+    revision = adopt_citations(stored, added, incoming.references_by_id)
+    return Match(row, revision.paper, matches, revision)

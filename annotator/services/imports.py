@@ -3,11 +3,10 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
-
-from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document, ImportedLabel, Reading
 from annotator.domain.errors import UserError
@@ -16,15 +15,14 @@ from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted
 from annotator.importers.batch import read_paths
-from annotator.services.courtesy import courteous_write
-from annotator.services.imported_labels import store_labels, with_evidence_located
-from annotator.services.imported_papers import add_paper, match_units, stored_already
+from annotator.services.arrivals import Arrival
+from annotator.services.imported_labels import labellings
+from annotator.services.imported_papers import OvertakenError, match, stored_already
 from annotator.services.label_mapping import ImportOptions, check_options, choose_schemes
 from annotator.services.papers import concerns
 from annotator.services.plan import follow_plan
 from annotator.services.project import Project
-from annotator.services.schemes import list_schemes, mark_changed
-from annotator.storage.papers import load_paper
+from annotator.services.schemes import list_schemes
 from annotator.storage.tables.papers import PaperRow
 
 _MOST_PARSERS = 4  # more would only wait for the one process that stores
@@ -147,23 +145,28 @@ def _import_document(
     options: ImportOptions,
     report: ImportReport,
 ) -> None:
-    if any(label.evidence for label in document.labels):
+    while True:
         with project.database.read() as session:
             known = stored_already(session, document)
-        document = document if known else with_evidence_located(document)
-    with courteous_write(project) as session:
-        row = stored_already(session, document)
-        new = row is None
-        row = row or add_paper(session, document, options.training_only)
-        counts, left_out = _add_labels(session, row, document, schemes, options)
-        if new or counts["gold"]:
-            mark_changed(session)
+            way = (
+                match(session, known, document)
+                if known
+                else Arrival(session, document, options.training_only)
+            )
+        usable, counts, left_out = _sort_labels(document, way.units, schemes, options)
+        with suppress(OvertakenError):
+            paper_id, stored = way.store(
+                project, [*labellings(way.paper, usable, schemes, options)]
+            )
+            break
+    with project.database.read() as session:
+        row, new = session.get_one(PaperRow, paper_id), known is None
         warnings = concerns(session, [row])[row.id]
     if row.excluded is not None:
         warnings = [f"It is excluded ({row.excluded}), and can be restored on its page."]
     if options.training_only and row.purpose != "training":
         warnings.append(f"It stays a {row.purpose} paper, since it was there before.")
-    report.counts += counts
+    report.counts += counts + stored
     report.leave_out(left_out)
     report.papers.append(
         ImportedPaper(
@@ -172,19 +175,15 @@ def _import_document(
     )
 
 
-def _add_labels(
-    session: Session,
-    row: PaperRow,
+def _sort_labels(
     document: Document,
+    matches: Mapping[str, str],
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
-) -> tuple[Counter[str], list[ImportedLabel]]:
-    """Gives what became of the labels, and those that other options would let in."""
-    counts, left_out = Counter[str](), list[ImportedLabel]()
-    if not document.labels:
-        return counts, left_out
-    matches = match_units(session, row, document)
-    usable: dict[UnitKind, list[ImportedLabel]] = {kind: [] for kind in schemes}
+) -> tuple[list[ImportedLabel], Counter[str], list[ImportedLabel]]:
+    """Those to store, on the stored units; counts for the notes; and those that other options
+    would let in."""
+    usable, counts, left_out = list[ImportedLabel](), Counter[str](), list[ImportedLabel]()
     for label in document.labels:
         if options.leaves_out(label.label):
             counts["unwanted"] += 1
@@ -198,9 +197,5 @@ def _add_labels(
             evidence = label.evidence and replace(
                 label.evidence, sentence=matches.get(label.evidence.sentence or "")
             )
-            moved = replace(label, unit=matches[label.unit], evidence=evidence)
-            usable[unit_kind(label.unit)].append(moved)
-    stored = load_paper(session, row.id)
-    for kind, labels in usable.items():
-        counts += store_labels(session, row, stored, labels, schemes[kind], options)
-    return counts, left_out
+            usable.append(replace(label, unit=matches[label.unit], evidence=evidence))
+    return usable, counts, left_out

@@ -16,8 +16,8 @@ from annotator.services.papers import concerns, duplicates, paper_named
 from annotator.services.project import Project
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.mending import EarlierOriginal, Mend
-from annotator.storage.tables.papers import OriginalFile, PaperRow
+from annotator.storage.tables.mending import Mend
+from annotator.storage.tables.papers import ARRIVED, OriginalFile, PaperRow
 
 View = Literal["all", "doubtful", "excluded"]
 PAGE = 100
@@ -51,7 +51,7 @@ class PaperPage:
 
 def listing(project: Project, view: View, words: str, page: int) -> Listing:
     with project.database.read() as session:
-        rows = session.scalars(select(PaperRow).order_by(PaperRow.id)).all()
+        rows = session.scalars(select(PaperRow).where(ARRIVED).order_by(PaperRow.id)).all()
         included, doubts = [row for row in rows if row.excluded is None], concerns(session, rows)
         views: dict[View, list[PaperRow]] = {
             "all": included,
@@ -93,18 +93,19 @@ def paper_page(project: Project, key: str) -> PaperPage:
         row = paper_named(session, key)
         paper = load_paper(session, row.id)
         log = select(Mend).where(Mend.status.in_(["applied", "declined", "closed"]))
-        earlier = select(EarlierOriginal.mend_id, EarlierOriginal.name).join(Mend)
+        files = select(OriginalFile.replaced_by, OriginalFile.name).filter_by(paper_id=row.id)
+        names = dict(session.execute(files).all())
         return PaperPage(
             row,
             paper,
             findings(paper, row.format),
             duplicates(session, [row])[row.id],
-            session.scalar(select(OriginalFile.name).filter_by(paper_id=row.id)),
+            names.get(None),
             _assignments(session, [row])[row.id],
             waiting_requests(session, row.id),
             kept_count(session, row.id),
             session.scalars(
                 log.filter_by(paper_id=row.id).order_by(Mend.at.desc(), Mend.id.desc())
             ).all(),
-            dict(session.execute(earlier.where(Mend.paper_id == row.id)).all()),
+            {mend: name for mend, name in names.items() if mend},
         )

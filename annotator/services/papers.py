@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
 from annotator.domain.findings import in_words
@@ -12,8 +12,7 @@ from annotator.domain.toml_file import nearest
 from annotator.domain.wording import listed
 from annotator.services.project import Project
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.mending import EarlierOriginal
-from annotator.storage.tables.papers import OriginalFile, PaperRow
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.people import User
 
 _DUPLICATES = 4  # named for one paper
@@ -21,9 +20,9 @@ _DUPLICATES = 4  # named for one paper
 
 def paper_named(session: Session, key: str) -> PaperRow:
     """For leads and commands: the error offers the nearest id."""
-    row = session.scalars(select(PaperRow).filter_by(key=key)).first()
+    row = session.scalars(select(PaperRow).filter_by(key=key).where(ARRIVED)).first()
     if row is None:
-        keys = sorted(session.scalars(select(PaperRow.key)))
+        keys = sorted(session.scalars(select(PaperRow.key).where(ARRIVED)))
         hint = (
             nearest(key, keys) if len(keys) < 20 else "`annotator status --json` lists their ids."
         )
@@ -34,7 +33,7 @@ def paper_named(session: Session, key: str) -> PaperRow:
 def reachable_paper(session: Session, user: User, paper: str | int) -> PaperRow:
     """By key or row id. Leads reach every paper, and annotators those that they were given."""
     query = select(PaperRow).where(
-        PaperRow.key == paper if isinstance(paper, str) else PaperRow.id == paper
+        ARRIVED, PaperRow.key == paper if isinstance(paper, str) else PaperRow.id == paper
     )
     if not user.is_lead:
         query = query.where(PaperRow.id.in_(select(Assignment.paper_id).filter_by(user_id=user.id)))
@@ -47,7 +46,7 @@ def reachable_paper(session: Session, user: User, paper: str | int) -> PaperRow:
 def list_papers(project: Project) -> list[PaperRow]:
     """In the order in which they came in."""
     with project.database.read() as session:
-        return list(session.scalars(select(PaperRow).order_by(PaperRow.id)))
+        return list(session.scalars(select(PaperRow).where(ARRIVED).order_by(PaperRow.id)))
 
 
 def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
@@ -75,24 +74,3 @@ def duplicates(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str
         row.id: [key for key in families[row.family][: _DUPLICATES + 1] if key != row.key]
         for row in rows
     }
-
-
-def has_original(session: Session, paper_id: int) -> bool:
-    return session.scalar(select(OriginalFile.paper_id).filter_by(paper_id=paper_id)) is not None
-
-
-def earlier_original(project: Project, mend_id: int) -> EarlierOriginal:
-    with project.database.read() as session:
-        earlier = session.get(EarlierOriginal, mend_id, options=[undefer(EarlierOriginal.data)])
-    if earlier is None:
-        raise NotFoundError("There is no such file.")
-    return earlier
-
-
-def original_file(project: Project, user: User, paper_id: int) -> OriginalFile:
-    with project.database.read() as session:
-        row = reachable_paper(session, user, paper_id)
-        original = session.get(OriginalFile, row.id, options=[undefer(OriginalFile.data)])
-    if original is None:
-        raise NotFoundError("This paper came in as rows of a table, so it has no file of its own.")
-    return original

@@ -22,7 +22,7 @@ from annotator.services.releases import releases_naming
 from annotator.services.schemes import mark_changed
 from annotator.storage.tables.labels import Assignment, Decision, Event
 from annotator.storage.tables.mending import Mend
-from annotator.storage.tables.papers import OriginalFile
+from annotator.storage.tables.papers import OriginalFile, OriginalPart
 from annotator.storage.tables.people import User
 from annotator.storage.tables.questions import UnitQuestion
 from annotator.storage.tables.schemes import Version
@@ -94,9 +94,11 @@ def _texts_naming(session: Session, user: User, name: str) -> list[str]:
         for noun, columns in _TYPED.items()
     }
     imported = select(Assignment.paper_id).filter_by(user_id=user.id, kind="imported")
-    originals = select(OriginalFile.data).where(OriginalFile.paper_id.in_(imported))
-    counts["imported file"] = sum(
-        bool(names(data.decode(errors="replace")))
-        for data in session.scalars(originals.execution_options(yield_per=1))
+    originals = select(OriginalFile.id).where(OriginalFile.paper_id.in_(imported))
+    parts = select(OriginalPart.data).order_by(OriginalPart.id)
+    files = (
+        b"".join(session.scalars(parts.filter_by(original_id=each)))
+        for each in session.scalars(originals).all()
     )
+    counts["imported file"] = sum(bool(names(data.decode(errors="replace"))) for data in files)
     return [counted(count, noun) for noun, count in counts.items() if count]

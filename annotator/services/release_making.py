@@ -29,7 +29,7 @@ from annotator.services.sample import IN_CORPUS, load_plan
 from annotator.services.schemes import load_schemes
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.releases import Release
 
 
@@ -85,7 +85,7 @@ def _write(
     exports = _exports(session, request, on_progress)
     scope, gold = exports[0].scope, request.gold
     chosen = {row.key: row for row in scope.labelled + scope.untouched}
-    others = [row for row in session.scalars(select(PaperRow)) if row.key not in chosen]
+    others = [x for x in session.scalars(select(PaperRow).where(ARRIVED)) if x.key not in chosen]
     not_chosen = set(session.scalars(select(PaperRow.key).where(IN_CORPUS))) - chosen.keys()
     writers = [SchemeRelease(export, folder) for export in exports]
     schemes = [each.write(bool(not_chosen or scope.without_annotators)) for each in writers]

@@ -9,7 +9,7 @@ from annotator.domain.dealing import draw_sample
 from annotator.domain.plan import Plan
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, ParkedOperation
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.questions import UnitQuestion
 
 IN_CORPUS = PaperRow.excluded.is_(None) & (PaperRow.purpose == "corpus")
@@ -32,7 +32,7 @@ def seeded(session: Session, plan: Plan) -> Plan:
     """Unless the lead chose a seed, it comes from the first paper's text, which nobody steers."""
     if plan.seed is not None:
         return plan
-    first = session.scalars(select(PaperRow.checksum).order_by(PaperRow.id).limit(1)).first()
+    first = session.scalar(select(PaperRow.checksum).where(ARRIVED).order_by(PaperRow.id).limit(1))
     return plan.model_copy(update={"seed": first and zlib.crc32(first.encode()) % 10**6})
 
 

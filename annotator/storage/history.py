@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import bindparam, func, insert, literal, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
@@ -70,12 +70,9 @@ def append(
     if not changes:
         return {}
     connection, at = session.connection(), now()
-    common = {"assignment_id": assignment_id, "scheme": scheme}
     versions, more = {}, 0
     for unit, change in changes.items():
-        evidence = change.evidence and asdict(change.evidence)
-        event = vars(change) | common | {"unit_id": unit, "evidence": evidence}
-        event["at"] = times[unit] if times else at
+        event = _event(assignment_id, scheme, unit, change, times[unit] if times else at)
         event_id = _INSERT_EVENT.first(connection, event).id
         where = {"assignment": assignment_id, "unit": unit}
         before = _READ_LABEL.first(connection, where)
@@ -91,6 +88,34 @@ def append(
     place = {} if times else {"last_unit_id": unit, "active_at": at}
     _ADVANCE.rows(connection, {"assignment": assignment_id, "more": more, **place})
     return versions
+
+
+def append_first(
+    session: Session, assignment_id: int, scheme: str, changes: Mapping[int, Change]
+) -> None:
+    """As `append`, in a few statements, for many units that have had no event in the assignment."""
+    if not changes:
+        return
+    connection, at = session.connection(), now()
+    connection.execute(
+        insert(Event), [_event(assignment_id, scheme, *each, at) for each in changes.items()]
+    )
+    added = select(Event.assignment_id, Event.unit_id, Event.id, literal(1), Event.label).where(
+        Event.assignment_id == assignment_id, Event.unit_id.in_(changes)
+    )
+    columns = ["assignment_id", "unit_id", "event_id", "version", "label"]
+    connection.execute(insert(CurrentLabel).from_select(columns, added))
+    more = sum(change.label is not None for change in changes.values())
+    place = {"last_unit_id": [*changes][-1], "active_at": at}
+    _ADVANCE.rows(connection, {"assignment": assignment_id, "more": more, **place})
+
+
+def _event(
+    assignment_id: int, scheme: str, unit: int, change: Change, at: datetime
+) -> dict[str, Any]:
+    evidence = change.evidence and asdict(change.evidence)
+    where = {"assignment_id": assignment_id, "scheme": scheme, "unit_id": unit}
+    return vars(change) | where | {"evidence": evidence, "at": at}
 
 
 def version_of(session: Session, assignment_id: int, unit_id: int) -> int:

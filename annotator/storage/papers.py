@@ -1,9 +1,11 @@
 """Storing a paper's content, and keeping its unit rows in step with it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.findings import finding_counts
@@ -31,36 +33,58 @@ def unit_ids(session: Session, paper_id: int) -> dict[str, int]:
     return dict(rows.all())
 
 
-def store_paper(session: Session, row: PaperRow, paper: Paper) -> None:
-    """Make `paper` the row's content. Units that it lacks are retired, never deleted."""
-    row.title, row.authors, row.year = paper.title, list(paper.authors), paper.year
-    row.sentences, row.citations = len(paper.sentences), len(paper.citations)
-    row.references, row.findings = len(paper.references), finding_counts(paper, row.format)
-    row.revision = (row.revision or 0) + 1
-    session.add(row)
-    session.flush()
-    json = _PAPER.dump_json(paper, exclude_defaults=True).decode()
-    session.merge(PaperContent(paper_id=row.id, json=json))
+def listed_columns(paper: Paper, format: str) -> dict[str, Any]:
+    """What a `PaperRow` says of its content."""
+    return {
+        "title": paper.title,
+        "authors": list(paper.authors),
+        "year": paper.year,
+        "sentences": len(paper.sentences),
+        "citations": len(paper.citations),
+        "references": len(paper.references),
+        "findings": finding_counts(paper, format),
+    }
 
-    fresh = {
-        unit.id: {
-            "paper_id": row.id,
+
+def content_json(paper: Paper) -> str:
+    return _PAPER.dump_json(paper, exclude_defaults=True).decode()
+
+
+def unit_columns(paper: Paper) -> list[dict[str, Any]]:
+    return [
+        {
             "key": unit.id,
             "kind": kind,
             "position": position,
             "section": paper.sections[unit.section].title,
             "text": unit.text,
+            "retired": False,
         }
         for kind in _KINDS
         for position, unit in enumerate(paper.units(kind))
-    }
-    for stored in session.scalars(select(UnitRow).where(UnitRow.paper_id == row.id)):
-        values = fresh.pop(stored.key, None)
-        stored.retired = values is None
-        for name, value in (values or {}).items():
-            setattr(stored, name, value)
-    session.flush()
-    if fresh:
-        session.connection().execute(insert(UnitRow), list(fresh.values()))
-    if row.revision > 1:
-        recount(session, row.id)
+    ]
+
+
+def add_units(session: Session, paper_id: int, units: Sequence[dict[str, Any]]) -> None:
+    if units:
+        session.connection().execute(insert(UnitRow).values(paper_id=paper_id), units)
+
+
+def store_paper(session: Session, row: PaperRow, paper: Paper) -> None:
+    """Make `paper` the row's new content. Units that it lacks are retired, never deleted."""
+    for name, value in listed_columns(paper, row.format).items():
+        setattr(row, name, value)
+    row.revision += 1
+    session.execute(
+        update(PaperContent).filter_by(paper_id=row.id).values(json=content_json(paper))
+    )
+
+    fresh, changed = {each["key"]: each for each in unit_columns(paper)}, []
+    for stored in session.execute(select(UnitRow.__table__).filter_by(paper_id=row.id)).mappings():
+        wanted = fresh.pop(stored["key"], {"retired": True})
+        if differing := {name: value for name, value in wanted.items() if stored[name] != value}:
+            changed.append({"id": stored["id"], **differing})
+    if changed:
+        session.execute(update(UnitRow), changed)
+    add_units(session, row.id, list(fresh.values()))
+    recount(session, row.id)

@@ -1,4 +1,4 @@
-"""Reading a file that is stored in parts."""
+"""Files that are stored in parts."""
 
 from collections.abc import Iterator
 
@@ -6,13 +6,18 @@ from sqlalchemy import select
 
 from annotator.storage.database import Database
 from annotator.storage.tables.jobs import JobFilePart
+from annotator.storage.tables.papers import OriginalPart
 from annotator.storage.tables.releases import ReleasePart
 
 PART_BYTES = 1 << 20
 
 
+def in_parts(data: bytes) -> Iterator[bytes]:
+    return (data[start : start + PART_BYTES] for start in range(0, len(data), PART_BYTES))
+
+
 def read_parts(
-    database: Database, table: type[JobFilePart] | type[ReleasePart], **where: object
+    database: Database, table: type[JobFilePart | OriginalPart | ReleasePart], **where: object
 ) -> Iterator[bytes]:
     """One transaction a part, so that a slow download holds none open."""
     with database.read() as session:

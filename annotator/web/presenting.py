@@ -51,8 +51,8 @@ def download_job_file(job: Job, name: str) -> Response:
     return download_parts(file_parts(project(), job, name), name)
 
 
-def download_parts(parts: Iterable[bytes], name: str) -> Response:
+def download_parts(parts: Iterable[bytes], name: str, inline: bool = False) -> Response:
     # send_file knows how to put any file name into a header.
-    headers = Headers(send_file(BytesIO(), as_attachment=True, download_name=name).headers)
+    headers = Headers(send_file(BytesIO(), as_attachment=not inline, download_name=name).headers)
     headers.remove("Content-Length")
     return Response(parts, headers=headers)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from annotator.domain.document import ImportedLabel
 from annotator.exporters.splits import assign_splits
-from annotator.services.imported_labels import ImportOptions
+from annotator.services.label_mapping import ImportOptions
 from annotator.services.stages import set_purpose
 from tests.exporters.studies import export, exported
 from tests.studies import bring_in, run, small_paper

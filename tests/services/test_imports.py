@@ -7,7 +7,7 @@ from annotator.domain.document import Document, ImportedLabel, Original, Reading
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.importers.batch import read_file
-from annotator.services import imports
+from annotator.services import arrivals
 from annotator.services.exclusion import exclude_papers
 from annotator.services.imports import import_paths, import_readings
 from annotator.services.label_mapping import ImportOptions
@@ -69,7 +69,7 @@ def test_a_paper_whose_labels_cannot_be_stored_is_not_stored(project, monkeypatc
     def refuse(*_):
         raise UserError("No room.")
 
-    monkeypatch.setattr(imports, "store_labels", refuse)
+    monkeypatch.setattr(arrivals, "store_labels", refuse)
     report = bring(project, labels=[ImportedLabel("s1", "AIM")], gold=True)
     assert report["failures"] == [{"file": "a.txt", "cause": "robins was not stored. No room."}]
     assert list_papers(project) == []

@@ -44,7 +44,7 @@ from annotator.storage.tables.exploring import (
 )
 from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.learning import StoredSuggestions
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.schemes import SchemeRow
 
 Rows = dict[type[Base], list[dict[str, Any]]]
@@ -101,7 +101,7 @@ def is_behind(session: Session) -> bool:
 
 def _labels_state(session: Session) -> str:
     names = session.scalars(select(SchemeRow.name).order_by(SchemeRow.name)).all()
-    papers = session.execute(select(func.count(), func.sum(PaperRow.revision))).one()
+    papers = session.execute(select(func.count(), func.sum(PaperRow.revision)).where(ARRIVED)).one()
     return f"{__version__} {[stamp(session, name) for name in names]} {tuple(papers)}"
 
 
@@ -114,7 +114,9 @@ def _stale_papers(session: Session) -> tuple[Stale, Stale]:
     """Changed and then new papers; and those that have only new guesses, the stalest first."""
     schemes = session.execute(select(SchemeRow.name, SchemeRow.version).order_by(SchemeRow.name))
     common = schemes.all()
-    papers = _by_paper(session, select(PaperRow.id, PaperRow.revision, PaperRow.purpose))
+    papers = _by_paper(
+        session, select(PaperRow.id, PaperRow.revision, PaperRow.purpose).where(ARRIVED)
+    )
     work = _by_paper(
         session,
         select(Assignment.paper_id, Assignment.id, Assignment.labelled, Assignment.active_at).where(

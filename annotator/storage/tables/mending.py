@@ -47,13 +47,3 @@ class Retirement(Base):
     mend_id: Mapped[int] = mapped_column(ForeignKey("mends.id"), index=True)
     successors: Mapped[list[Any]]  # keys
     reviewed: Mapped[bool] = mapped_column(default=False)
-
-
-class EarlierOriginal(Base):
-    """The file that a paper had until a better version replaced it."""
-
-    __tablename__ = "earlier_originals"
-
-    mend_id: Mapped[int] = mapped_column(ForeignKey("mends.id"), primary_key=True)
-    name: Mapped[str]
-    data: Mapped[bytes] = mapped_column(deferred=True)

@@ -33,10 +33,15 @@ class PaperRow(Base):
     purpose: Mapped[Purpose] = mapped_column(Words, default="corpus")
     in_sample: Mapped[bool] = mapped_column(default=False)  # the blind reliability sample
     excluded: Mapped[str | None]  # the lead's reason; an excluded paper counts in nothing
+    # An import is still storing it, or was cut off. It is excluded meanwhile, and shown nowhere.
+    arriving: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     def count(self, kind: UnitKind) -> int:
         return self.sentences if kind == "sentence" else self.citations
+
+
+ARRIVED = ~PaperRow.arriving  # for any query that takes in excluded papers too
 
 
 class PaperContent(Base):
@@ -47,11 +52,23 @@ class PaperContent(Base):
 
 
 class OriginalFile(Base):
+    """A paper's file, or one that it had until a better version replaced it."""
+
     __tablename__ = "originals"
 
-    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"), primary_key=True)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"), index=True)
     name: Mapped[str]
-    data: Mapped[bytes] = mapped_column(deferred=True)
+    size: Mapped[int]
+    replaced_by: Mapped[int | None] = mapped_column(ForeignKey("mends.id"))
+
+
+class OriginalPart(Base):
+    __tablename__ = "original_parts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    original_id: Mapped[int] = mapped_column(ForeignKey("originals.id"), index=True)
+    data: Mapped[bytes]
 
 
 class UnitRow(Base):

@@ -1,9 +1,9 @@
 """The lead's list of papers and each one's page; assigning and excluding them; their files."""
 
-from io import BytesIO
+from itertools import chain
 from typing import get_args
 
-from flask import Blueprint, Response, flash, render_template, request, send_file
+from flask import Blueprint, Response, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.citation_runs import citation_runs
@@ -12,15 +12,15 @@ from annotator.domain.findings import in_words
 from annotator.domain.wording import counted
 from annotator.services.assignments import assign
 from annotator.services.exclusion import exclude_papers, restore_papers, set_apart
+from annotator.services.originals import earlier_original, original_file, original_parts
 from annotator.services.paper_pages import PAGE, View, listing, paper_page
-from annotator.services.papers import earlier_original, original_file
 from annotator.services.people import list_people
 from annotator.services.uploads import unfinished
-from annotator.storage.tables.mending import EarlierOriginal
 from annotator.storage.tables.papers import OriginalFile
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
 from annotator.web.arguments import one_of, page_number
+from annotator.web.presenting import download_parts
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
 
@@ -104,15 +104,14 @@ def earlier(mend_id: int) -> Response:
     return _send(earlier_original(project(), mend_id))
 
 
-def _send(file: OriginalFile | EarlierOriginal) -> Response:
+def _send(file: OriginalFile) -> Response:
     """Only a PDF opens in the browser, which shows it outside our origin. The rest download."""
-    is_pdf = file.data.startswith(b"%PDF-")
-    response = send_file(
-        BytesIO(file.data),
-        mimetype="application/pdf" if is_pdf else "application/octet-stream",
-        as_attachment=not is_pdf,
-        download_name=" ".join(file.name.split()),
-    )
+    parts = original_parts(project(), file)
+    first = next(parts, b"")
+    is_pdf = first.startswith(b"%PDF-")
+    response = download_parts(chain([first], parts), " ".join(file.name.split()), inline=is_pdf)
+    response.content_type = "application/pdf" if is_pdf else "application/octet-stream"
+    response.content_length = file.size
     # Browsers do not show a PDF under `sandbox`, or without `object-src`.
     policy = "default-src 'none'; object-src 'self'" if is_pdf else "sandbox"
     response.headers["Content-Security-Policy"] = policy

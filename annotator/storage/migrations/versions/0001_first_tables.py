@@ -35,6 +35,7 @@ def upgrade() -> None:
         sa.Column("purpose", sa.Text(), nullable=False),
         sa.Column("in_sample", sa.Boolean(), nullable=False),
         sa.Column("excluded", sa.Text(), nullable=True),
+        sa.Column("arriving", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_papers"),
         sa.UniqueConstraint("key", name="uq_papers_key"),
@@ -215,14 +216,6 @@ def upgrade() -> None:
         sa.Column("answer", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_operations_user_id"),
         sa.PrimaryKeyConstraint("user_id", "key", name="pk_operations"),
-    )
-    op.create_table(
-        "originals",
-        sa.Column("paper_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("data", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_originals_paper_id"),
-        sa.PrimaryKeyConstraint("paper_id", name="pk_originals"),
     )
     op.create_table(
         "outlines",
@@ -428,14 +421,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_decisions_unit_id", "decisions", ["unit_id"], unique=False)
     op.create_table(
-        "earlier_originals",
-        sa.Column("mend_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("data", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["mend_id"], ["mends.id"], name="fk_earlier_originals_mend_id"),
-        sa.PrimaryKeyConstraint("mend_id", name="pk_earlier_originals"),
-    )
-    op.create_table(
         "job_file_parts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("job_id", sa.Integer(), nullable=False),
@@ -447,6 +432,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_job_file_parts"),
     )
     op.create_index("ix_job_file_parts_job_id", "job_file_parts", ["job_id"], unique=False)
+    op.create_table(
+        "originals",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("replaced_by", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_originals_paper_id"),
+        sa.ForeignKeyConstraint(["replaced_by"], ["mends.id"], name="fk_originals_replaced_by"),
+        sa.PrimaryKeyConstraint("id", name="pk_originals"),
+    )
+    op.create_index("ix_originals_paper_id", "originals", ["paper_id"], unique=False)
     op.create_table(
         "queue",
         sa.Column("scheme", sa.Text(), nullable=False),
@@ -497,6 +494,19 @@ def upgrade() -> None:
         "ix_events_assignment_id_unit_id", "events", ["assignment_id", "unit_id"], unique=False
     )
     op.create_index("ix_events_scheme_id", "events", ["scheme", "id"], unique=False)
+    op.create_table(
+        "original_parts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("original_id", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["original_id"], ["originals.id"], name="fk_original_parts_original_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_original_parts"),
+    )
+    op.create_index(
+        "ix_original_parts_original_id", "original_parts", ["original_id"], unique=False
+    )
     op.create_table(
         "parked_operations",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -31,7 +31,13 @@ def add_template_functions(app: Flask) -> None:
         "here": here,
         "project_name": lambda: project().config.project.name,
         "all_schemes": lambda: list_schemes(project()),
+        "label_colours": _label_colours,
     }
+
+
+def _label_colours() -> str:
+    used = {label.colour[1:] for scheme in list_schemes(project()) for label in scheme.labels}
+    return "-".join(sorted(used))
 
 
 def ago(moment: datetime) -> str:

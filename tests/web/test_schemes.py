@@ -177,3 +177,26 @@ def test_a_scheme_is_made_and_given_a_label_in_the_browser(project, client):
 def test_a_number_too_large_for_the_database_is_as_good_as_none(client):
     assert client.get(f"{GUIDELINE}?version={10**20}").status_code == 200
     assert client.post("/look", data={"paper": 10**20}).status_code == 303
+
+
+@pytest.mark.parametrize(("label", "name"), [("basis", "BASIS"), ("textual", "TEXTUAL")])
+def test_a_merge_tells_a_blind_lead_nothing_of_a_labels_use(
+    project, paper, ann, client, label, name
+):
+    assign(project, [paper], "lead", "citations", blind=True)
+    form = client.get(f"/schemes/zones/edit/label?id={label}")
+    question = submit(client, form, "Merge", heir="other")
+    assert f"{name} was given 0 times, not counting 1 paper that you" in question.text
+    submit(client, question, "Save the change")
+    assert labels_on(project, paper) == ["OTHER" if each == name else each for each in ZONES]
+
+
+def test_pages_get_a_new_colour_although_browsers_keep_the_old_ones(client):
+    def stylesheet():
+        page = html.fromstring(client.get("/schemes/zones/versions").text)
+        return page.xpath("//link[contains(@href, 'colours')]/@href")[0]
+
+    old = stylesheet()
+    submit(client, client.get(BASIS), "Save", colour="#123abc")
+    assert stylesheet() != old
+    assert ".colour-123abc { --label: #123abc; }" in client.get(stylesheet()).text

@@ -1,5 +1,6 @@
 """Small routes that every page relies on."""
 
+import re
 from typing import Any
 
 from flask import Blueprint, Response, request
@@ -7,7 +8,6 @@ from flask.typing import ResponseReturnValue
 
 from annotator.services.blindness import waive
 from annotator.services.jobs import get_job
-from annotator.services.schemes import list_schemes
 from annotator.web.access import leads, me, members, project, public
 from annotator.web.addresses import go_to
 from annotator.web.arguments import integer
@@ -24,10 +24,11 @@ def health() -> dict[str, str]:
 @blueprint.get("/colours.css")
 @members
 def colours() -> Response:
-    """A class for each label's colour, since the content policy forbids inline styles."""
-    used = {label.colour for scheme in list_schemes(project()) for label in scheme.labels}
-    rules = (f".colour-{colour[1:]} {{ --label: {colour}; }}\n" for colour in sorted(used))
-    return Response("".join(rules), mimetype="text/css")
+    """A class for each colour in the address, since the content policy forbids inline styles."""
+    named = re.findall("[0-9a-fA-F]{6}", request.args.get("of", ""))
+    rules = (f".colour-{colour} {{ --label: #{colour}; }}\n" for colour in named)
+    kept = {"Cache-Control": "private, max-age=31536000, immutable"}
+    return Response("".join(rules), mimetype="text/css", headers=kept)
 
 
 @blueprint.get("/api/v1/jobs/<int:job_id>")

@@ -42,10 +42,10 @@ from annotator.services.project import Project
 from annotator.services.queue import QUEUE_SIZE, replace_queue
 from annotator.services.snapshot import read_snapshot
 from annotator.services.stored_models import store_model
-from annotator.services.suggestions import dump_suggestions
+from annotator.services.suggestions import dump_suggestions, store_suggestions
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.learning import Source, StoredModel, StoredSuggestions, Training
+from annotator.storage.tables.learning import Source, StoredModel, Training
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
@@ -200,17 +200,17 @@ def _score(run: _Run, labelled: LabelledPaper, source: Source) -> None:
         return
     model = run.model(run.folds[labelled.group] if source == "fold" else None)
     suggestions = run.scored[key, source] = model.suggest(labelled.paper)
-    stored = StoredSuggestions(
-        paper_id=run.row_ids[key],
-        scheme=run.scheme.name,
-        source=source,
-        training_id=run.training.id,
-        model=model.name,
-        saw=[] if source == "fold" else list(run.owners.get(labelled.group, ())),
-        json=dump_suggestions(suggestions),
-    )
+    columns = {
+        "paper_id": run.row_ids[key],
+        "scheme": run.scheme.name,
+        "source": source,
+        "training_id": run.training.id,
+        "model": model.name,
+        "saw": [] if source == "fold" else list(run.owners.get(labelled.group, ())),
+        "json": dump_suggestions(suggestions),
+    }
     with run.project.database.write() as session:
-        session.merge(stored)
+        store_suggestions(session, columns)
 
 
 def _review(run: _Run, give_way: Callable[[], bool]) -> None:

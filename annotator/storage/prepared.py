@@ -1,4 +1,4 @@
-"""Statements that every save runs, sent straight to the driver.
+"""Statements that every save runs or waits for, sent straight to the driver.
 
 SQLAlchemy still writes their SQL and converts their values. Skipping the rest of its work for each
 call matters only here, where it costs several times what the database does.

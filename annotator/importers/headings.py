@@ -35,7 +35,9 @@ _BACK = re.compile(
     r"|availability of (supporting )?(data|code)( and materials?)?"
     r"|ethics (declarations?|approval and consent to participate)|consent for publication"
     r"|(electronic )?(supplementary|supplemental|supporting) (materials?|information|data|files?)"
-    r"|additional (files?|information)|(list of )?abbreviations|publisher'?s note|open access"
+    r"|additional (files?|information( and declarations)?)|statements (and|&) declarations"
+    r"|compliance with ethical standards|(informed consent|institutional review board) statement"
+    r"|(list of )?abbreviations|(disclaimer/)?publisher'?s note|open access"
     r"|(foot|end)notes|orcid( ids?)?|peer review( information)?|pre-publication history"
     r"|appendi(x|ces)\b.{0,100}"
 )

@@ -21,6 +21,7 @@ ORGANISATIONS = _LISTS["organisations"]
 NOT_AUTHORS = _LISTS["not_authors"]
 COMPOUND_OPENERS = _LISTS["compound_openers"]
 COMPOUND_ENDINGS = _LISTS["compound_endings"]
+CLOSED_PREFIXES = _LISTS["closed_prefixes"]
 UNITS = _LISTS["units"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from reportlab.lib.enums import TA_CENTER, TA_JUSTIFY, TA_LEFT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import BaseDocTemplate, Frame, PageBreak, PageTemplate, Paragraph
+from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageBreak, PageTemplate, Paragraph
 
 from annotator.importers.formats.pdf import reader
 from annotator.importers.source import Source
@@ -71,6 +71,19 @@ def running(paragraphs, **style):
 
 def hanging(entries, size=8, **style):
     return [text(each, size, leftIndent=14, firstLineIndent=-14, **style) for each in entries]
+
+
+class Drawn(Flowable):
+    """Strings at given places in the column: x, height above the flowable's foot, words."""
+
+    def __init__(self, height, *strings, font=("Times-Roman", 10)):
+        super().__init__()
+        self.height, self.strings, self.font = height, strings, font
+
+    def draw(self):
+        self.canv.setFont(*self.font)
+        for each in self.strings:
+            self.canv.drawString(*each)
 
 
 def spaced(word):
@@ -138,6 +151,15 @@ def read(data, **fields):
 def in_sections(document, kind):
     paper = document.paper
     return [unit.text for unit in paper.sentences if paper.sections[unit.section].kind == kind]
+
+
+def paper(*story, count=2, later=None, **options):
+    pages = titled(count), *(later or [Page(columns(count))])
+    return read(printed([heading("1 Introduction"), *story], *pages, **options))
+
+
+def body(document):
+    return in_sections(document, "body")
 
 
 def flat(paragraphs):

@@ -1,7 +1,7 @@
 """What is printed around and between the sentences stays out of them."""
 
 import pytest
-from reportlab.platypus import Flowable, FrameBreak, PageBreak, Spacer, Table
+from reportlab.platypus import FrameBreak, PageBreak, Spacer, Table
 
 from tests.importers.files import cited, headings, shown
 from tests.importers.pdf.printing import (
@@ -14,12 +14,15 @@ from tests.importers.pdf.printing import (
     SANS,
     SURNAMES,
     TITLE,
+    Drawn,
     Page,
+    body,
     columns,
     flat,
     hanging,
     heading,
     in_sections,
+    paper,
     printed,
     prose,
     read,
@@ -36,34 +39,12 @@ ENTRIES = [
 ]
 
 
-def paper(*story, count=2, later=None, **options):
-    pages = titled(count), *(later or [Page(columns(count))])
-    return read(printed([heading("1 Introduction"), *story], *pages, **options))
-
-
-def body(document):
-    return in_sections(document, "body")
-
-
 def entries(document):
     return [each.text for each in document.paper.references]
 
 
 def listed(lines=ENTRIES):
     return [each.replace("&", "&amp;") for each in lines]
-
-
-class Drawn(Flowable):
-    """Strings at given places in the column: x, height above the flowable's foot, words."""
-
-    def __init__(self, height, *strings, font=("Times-Roman", 10)):
-        super().__init__()
-        self.height, self.strings, self.font = height, strings, font
-
-    def draw(self):
-        self.canv.setFont(*self.font)
-        for each in self.strings:
-            self.canv.drawString(*each)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
@@ -311,3 +292,36 @@ def test_authors_a_line_each_with_addresses_in_smaller_type():
     first.placed[1] = (45, 100, 505, text(lines, 11, **RAGGED))
     story = [heading("1 Introduction"), *running(PARAGRAPHS[:4])]
     assert read(printed(story, first)).paper.authors == names
+
+
+def test_authors_a_line_each_with_nothing_between():
+    first = titled(1)
+    first.placed[1] = (45, 100, 505, text("<br/>".join(AUTHORS), 11, BOLD, **RAGGED))
+    story = [heading("1 Introduction"), *running(PARAGRAPHS[:4])]
+    assert read(printed(story, first)).paper.authors == AUTHORS
+
+
+def test_authors_in_a_margin_below_the_title():
+    placed = [
+        (220, 70, 330, text(TITLE, 15, BOLD, **RAGGED)),
+        (45, 70, 130, text("Marsh Studies<br/>ISSN 0000-0001", 8, SANS, **RAGGED)),
+        (45, 150, 130, text(", ".join(AUTHORS), 10, BOLD, **RAGGED)),
+        (45, 190, 130, text("Department of Biology, University of the Fens, Ely. " * 2, 8, SANS)),
+        (220, 150, 330, text(" ".join(prose(1, 3)[0]))),
+    ]
+    story = [heading("1 Introduction"), *running(PARAGRAPHS[:8])]
+    assert read(printed(story, Page(columns(2, 300), placed))).paper.authors == AUTHORS
+
+
+def test_appendices_and_the_subsections_of_back_matter_are_back_matter():
+    def section(title, *style):
+        return heading(title, *style), *running(prose(1, len(title)))
+
+    story = [
+        *(*running(PARAGRAPHS[:2]), *section("A Closer Look")),
+        *(*section("Supporting information"), *section("The raw counts", 10, ITALIC)),
+        *(heading("References"), *hanging(listed())),
+        *(*section("Online methods"), *section("A Proofs"), *section("B More counts")),
+    ]
+    kinds = [kind for _, _, kind in headings(paper(*story))]
+    assert kinds == ["abstract", "body", "body", "back", "back", "body", "back", "back"]

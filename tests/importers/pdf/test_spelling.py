@@ -5,6 +5,9 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from annotator.importers.formats.pdf.characters import mend_characters
+from annotator.importers.formats.pdf.lines import make_line
+from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
+from annotator.importers.formats.pdf.words import RECOGNISED, Word
 from tests.importers.files import sentences
 from tests.importers.pdf.printing import HEIGHT, Page, columns, printed, prose, read, running
 
@@ -21,6 +24,9 @@ BROKEN = {
     ("nuclease-", "free"): "nuclease-free",
     ("co-", "occurring"): "co-occurring",
     ("goodness-", "of-fit"): "goodness-of-fit",
+    ("micro-", "habitats"): "microhabitats",
+    ("TGGCAT-", "TGCTGACC"): "TGGCATTGCTGACC",
+    ("TGGCATTG", "CTGACCGT"): "TGGCATTGCTGACCGT",
     ("LC-", "MS"): "LC-MS",
     ("pre-", "and post-flight"): "pre- and post-flight",
     ("doi:10.1000/sci-", "ence.12"): "doi:10.1000/science.12",
@@ -58,6 +64,13 @@ def test_ligatures_are_spelt_out():
         canvas.drawString(183, HEIGHT - 330, "ﬁrst ﬂight.")
 
     assert read_with(draw) == ["We were there on the night of the first flight."]
+
+
+def test_an_unnamed_ligature_is_known_before_a_broken_word_is_judged():
+    rows = ["a\ue001er the so\ue001-", "ware was o\ue001en le\ue001 to run"]
+    lines = [make_line([Word(row, 0, 99, 0, 10, RECOGNISED, False)], 0) for row in rows]
+    restore_ligatures(lines)
+    assert Speller(lines).text(lines) == "after the software was often left to run"
 
 
 @pytest.mark.parametrize("accent_first", [True, False])

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
+from annotator.importers.formats.pdf.columns import Box
 from annotator.importers.formats.pdf.lines import same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
-from annotator.importers.formats.pdf.wording import CAPTION
+from annotator.importers.formats.pdf.wording import CAPTION, LIST_ITEM
 
 _LISTING = re.compile(r"(?i)(?:algorithm|listing) ")
 _STEP = re.compile(r"\d{1,2}:? |(?:Inputs?|Outputs?|Require|Ensure|Data|Result) ?:")
@@ -19,20 +21,67 @@ def find_captions(passages: list[Passage], body: Body) -> dict[Passage, list[Pas
         p: match for p in passages if not p.text[0].islower() and (match := CAPTION.match(p.text))
     }
     stops = Counter(label["stop"] for label in labels.values())
+    names = Counter(map(_name, labels.values()))
+    plain = sum(_in_body_type(p, body) for p in labels) > max(2, len(labels) / 2)
     captions = {}
     text = None
     for index, passage in enumerate(passages):
         label = labels.get(passage)
         if label:
             usual = stops[label["stop"]] == max(stops.values())
-            if not _in_body_type(passage, body) or not _is_mention(
-                passage, label["stop"], usual, text
+            # Where captions are in the text's type, each figure must have one.
+            needed = plain and usual and names[_name(label)] == 1
+            if (
+                needed
+                or not _in_body_type(passage, body)
+                or not _is_mention(passage, label["stop"], usual, text)
             ):
                 captions[passage] = _rest(passages, index, body)
                 continue
         if same_size(passage.size, body.size) and passage.is_prose:
             text = passage
     return captions
+
+
+def _name(label: re.Match[str]) -> str:
+    return re.sub(r"\W", "", label[0]).lower()
+
+
+def heads_table(caption: Passage) -> bool:
+    return "tab" in caption.text[:22].lower().replace(" ", "")
+
+
+def find_worded_tables(
+    passages: list[Passage], captions: Mapping[Passage, list[Passage]]
+) -> set[Passage]:
+    """Tables whose cells hold sentences, and so look like text but for their aligned gaps."""
+    cells = set()
+    taken = {*captions}.union(*captions.values())
+    for caption in filter(heads_table, captions):
+        whole = [caption, *captions[caption]]
+        beside = [p for p in passages if p.page == caption.page and p not in taken]
+        for box in dict.fromkeys(passage.box for passage in beside):
+            apart = max(box.top - whole[-1].lines[-1].y, caption.box.top - box.bottom)
+            level = box.left < caption.box.right and caption.box.left < box.right
+            if level and apart < 2.5 * caption.size and _has_cells(box):
+                cells |= {passage for passage in beside if passage.box is box}
+    return cells
+
+
+def _has_cells(box: Box) -> bool:
+    """Whether a wide gap ends at one x in several lines, and no line runs across it."""
+    edges = Counter(
+        round(after.left)
+        for line in box.lines
+        if not LIST_ITEM.match(line.text)
+        for before, after in pairwise(line.words)
+        if after.left - before.right > 0.9 * line.size
+    )
+    words = [word for line in box.lines for word in line.words]
+    return any(
+        rows > 1 and sum(word.left < x - 3 < word.right for word in words) < rows / 2
+        for x, rows in edges.items()
+    )
 
 
 def find_listings(passages: list[Passage], captions: Iterable[Passage]) -> set[Passage]:
@@ -94,7 +143,8 @@ def _is_below(passage: Passage, last: Passage, body: Body) -> bool:
         return False
     if same_size(passage.size, body.size) and passage.font == body.font:
         return passage.box is last.box and (not last.is_closed or len(last.box.lines) < 8)
-    return passage.box is last.box or (passage.is_prose and drop < 2)
+    runs_on = not last.is_closed and passage.opens_in_mid_sentence and passage.is_closed
+    return passage.box is last.box or ((passage.is_prose or runs_on) and drop < 2)
 
 
 def _is_beside(passage: Passage, first: Passage, last: Passage, body: Body) -> bool:

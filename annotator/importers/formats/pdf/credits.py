@@ -67,7 +67,7 @@ def _name_groups(passage: Passage) -> list[list[Line]]:
 
 
 def _names(lines: list[Line]) -> list[str]:
-    text = ""
+    text, listed = "", False
     for line in lines:
         marked = line.marked
         for before, after in pairwise(line.words):
@@ -75,7 +75,7 @@ def _names(lines: list[Line]) -> list[str]:
                 marked = marked.replace(
                     f"{before.text} {after.text}", f"{before.text}, {after.text}"
                 )
-        listed = bool(_SEPARATOR.search(_MARK.sub("", text + marked)))
+        listed = listed or bool(_SEPARATOR.search(_MARK.sub("", marked)))
         text += marked if text.endswith("-") else f" {marked}" if listed else f", {marked}"
     text = _GRADE.sub(",", _MARK.sub(",", text))
     parts = [" ".join(part.split()) for part in _SEPARATOR.split(text)]

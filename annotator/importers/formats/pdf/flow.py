@@ -1,18 +1,23 @@
 """Passages joined into paragraphs across columns, pages and whatever is printed between them."""
 
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 
-from annotator.importers.draft import Block, Heading
+from annotator.importers.draft import FORMULA, Block, Heading
 from annotator.importers.formats.pdf.headings import heading_levels, style_of
 from annotator.importers.formats.pdf.lines import RAISE, Line
-from annotator.importers.formats.pdf.passages import Passage, has_room, right_edge
+from annotator.importers.formats.pdf.passages import Passage, has_room, opens_item, right_edge
 from annotator.importers.formats.pdf.roles import Part, Role
 from annotator.importers.formats.pdf.spelling import Speller
 from annotator.importers.formats.pdf.wording import (
+    APPENDIX,
     BULLET,
     CAPTION,
+    EQUATION_NUMBER,
     EXAMPLE_NUMBER,
+    IMPRINT,
     LIST_ITEM,
+    OPENING_HEADING,
     SECTION_NUMBER,
 )
 from annotator.importers.headings import heading_kind
@@ -28,25 +33,17 @@ class _Group:
         return [line for passage in self.passages for line in passage.lines]
 
 
-def flow(parts: list[Part], speller: Speller) -> list[Heading | Block]:
-    """What interrupts a paragraph on the page comes after it."""
+def flow(
+    parts: list[Part], speller: Speller, late: Container[Passage] = ()
+) -> list[Heading | Block]:
+    """What interrupts a paragraph on the page comes after it. `late` follows the references."""
     groups = _groups(parts)
-    headings = [
-        (
-            speller.text(group.lines).strip("■ ").rstrip(".:—"),
-            style_of(group.passages[0]) if group.role == "heading" else None,
-        )
-        for group in groups
-        if group.role in ("heading", "run-in")
-    ]
-    titles = iter(zip(headings, heading_levels(headings), strict=True))
+    titled = [group for group in groups if group.role in ("heading", "run-in")]
+    headings = _headings(titled, speller, late)
     content: list[Heading | Block] = []
     for group in groups:
         if group.role == "heading" or group.role == "run-in":
-            (title, _), level = next(titles)
-            back = heading_kind(title) == "back"
-            top = back and not SECTION_NUMBER.match(title)
-            content.append(Heading(title, 1 if top else level, "back" if back else "body"))
+            content.append(next(headings))
         elif group.role == "table" or group.role == "formula":
             content.append(Block(_rows(group, speller), group.role))
         elif group.role == "example" and EXAMPLE_NUMBER.match(group.passages[0].text):
@@ -60,12 +57,37 @@ def flow(parts: list[Part], speller: Speller) -> list[Heading | Block]:
     return content
 
 
+def _headings(
+    groups: list[_Group], speller: Speller, late: Container[Passage]
+) -> Iterator[Heading]:
+    """Back matter takes in its subsections, and an appendix after the references all the rest."""
+    titles = [speller.text(group.lines).strip("■ ").rstrip(".:—") for group in groups]
+    styles = [style_of(each.passages[0]) if each.role == "heading" else None for each in groups]
+    levels = heading_levels(list(zip(titles, styles, strict=True)))
+    back_level, appended = None, False
+    for group, title, level in zip(groups, titles, levels, strict=True):
+        named = heading_kind(title)
+        kind = "body" if named == "references" else named  # no list was found under it
+        appended = appended or (group.passages[0] in late and bool(APPENDIX.match(title)))
+        inside = (
+            back_level is not None and level > back_level and not OPENING_HEADING.fullmatch(title)
+        )
+        if not inside:
+            back_level = level if kind == "back" else None
+        if kind != "body" and not SECTION_NUMBER.match(title):
+            level = 1
+        yield Heading(title, level, "back" if inside or appended else kind)
+
+
 def _groups(parts: list[Part]) -> list[_Group]:
     groups: list[_Group] = []
     paragraph: _Group | None = None
+    formula: _Group | None = None  # the first since the latest text
     for part in parts:
         role, passage = part.role, part.passage
-        if (
+        if role == "text" and paragraph and formula and _holds(paragraph, formula, passage):
+            paragraph.passages.extend([_placeholder(formula), passage])
+        elif (
             role == "text"
             and paragraph
             and _carries_on(paragraph.passages[-1], passage, groups[-1].role)
@@ -77,7 +99,37 @@ def _groups(parts: list[Part]) -> list[_Group]:
             groups.append(_Group(role, [passage]))
             if role in ("text", "heading", "run-in"):
                 paragraph = groups[-1] if role == "text" else None
+        if role == "text":
+            formula = None
+        elif role == "formula":
+            formula = formula or groups[-1]
     return groups
+
+
+def _holds(paragraph: _Group, formula: _Group, below: Passage) -> bool:
+    """Whether a sentence goes on under a displayed formula, as with "where x is the hour"."""
+    if not below.opens_in_mid_sentence or LIST_ITEM.match(below.text):
+        return False
+    above = paragraph.passages[-1]
+    last, first = above.lines[-1], below.lines[0]
+    if _is_close_over(last, formula.lines[0]):
+        return last.text[-1] != "-"
+    # At the head of a column, it may as well be the lettering of a figure.
+    announced = above.is_closed or last.text[-1] == ":" or has_room(last, first, above.column[1])
+    return announced and _is_close_over(formula.lines[-1], first)
+
+
+def _is_close_over(above: Line, line: Line) -> bool:
+    return above.page == line.page and 0 < line.y - above.y < 4 * max(above.size, line.size)
+
+
+def _placeholder(formula: _Group) -> Passage:
+    """What stands for it in its sentence, as in the other formats."""
+    ends = (line.text.rpartition(" ")[2] for line in formula.lines)
+    numbers = list(filter(EQUATION_NUMBER.match, ends))
+    text = f"[formula {numbers[0][1:-1]}]" if len(numbers) == 1 else FORMULA
+    first = formula.passages[0]
+    return replace(first, lines=[replace(first.lines[0], text=text, marked=text)])
 
 
 def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
@@ -87,12 +139,13 @@ def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
         return False
     in_list = above.box is below.box and LIST_ITEM.match(above.text)
     ended = above.is_closed or last.text[-1] in ":;" or not full
-    if LIST_ITEM.match(first.text) and (ended or in_list):
+    if opens_item(first, last) and (ended or in_list):
         return False
     if not above.is_closed:
         return (
             (full and last.text[-1] != ":")
-            or not first.text[0].isupper()
+            or not first.text[0].isalpha()
+            or below.opens_in_mid_sentence
             or (full and below.indent < 0.5 and between != "formula")
         )
     turned = first.page != last.page or first.y < last.y
@@ -100,7 +153,9 @@ def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
         len(below.lines) == 1 and below.indent > 0.5
     )
     return (
-        full and not indented and (turned or first.text[0].islower() or last.text.endswith(" al."))
+        full
+        and not indented
+        and (turned or below.opens_in_mid_sentence or last.text.endswith(" al."))
     )
 
 
@@ -116,7 +171,7 @@ def _extends(group: _Group, passage: Passage) -> bool:
         return not CAPTION.match(passage.text)
     if group.role == "footnote":
         return passage.lines[0].marked[0] != RAISE and (
-            last.box is passage.box or not last.is_closed
+            last.box is passage.box or not (last.is_closed or IMPRINT.match(passage.text))
         )
     return group.role in ("table", "formula", "example")
 

@@ -5,7 +5,8 @@ import re
 from annotator.importers.formats.pdf.lines import LOWER, RAISE
 from annotator.importers.formats.pdf.roles import Part
 
-_NOTE = re.compile(rf"{RAISE}([^{LOWER}]+){LOWER}")
+# The note's own number may stand on the line: "1. The lamps were lit".
+_NOTE = re.compile(rf"{RAISE}([^{LOWER}]+){LOWER}|(\d{{1,3}})\.? (?=[A-Z“‘]|http|www)")
 # After a short word or a figure, a raised number is more likely an exponent.
 _CALL = re.compile(
     rf"(?:(?<=[^\W\d_]{{3}})|(?<=[.,;:?!”’)\]]))(?<!\d\.) ?{RAISE}([\d*∗†‡§]+){LOWER}"
@@ -16,7 +17,7 @@ _AFTER_A_FIGURE = re.compile(rf"(?<=\d)(?<!\b10)(?<!\b2){RAISE}(\d+){LOWER}")
 def remove_note_marks(parts: list[Part]) -> None:
     """A mark goes if a note on its page has it, unless the paper raises its citations too."""
     notes = {
-        (line.page, mark[1])
+        (line.page, mark[1] or mark[2])
         for part in parts
         if part.role == "footnote"
         for line in part.passage.lines

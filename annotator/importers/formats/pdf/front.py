@@ -49,7 +49,9 @@ def split_front(passages: list[Passage], body: Body, stated_title: str) -> Front
     byline = opening[after:byline_end]
     if title and not find_authors(byline):  # the authors may have a column left of the title
         before = opening[: opening.index(title[0])]
-        byline = [p for p in before if p.box.right < title[0].box.left and p.size > body.size]
+        left = [p for p in before if p.box.right < title[0].box.left]
+        under = [p for p in left if p.font.bold and p.box.top > title[0].box.bottom]
+        byline = [p for p in left if p.size > body.size or p in under]
     beside = _beside_byline(byline, opening[byline_end:]) if title else []
     if beside:
         byline = sorted(byline + beside, key=lambda p: (p.page, round(p.box.top / 4), p.box.left))

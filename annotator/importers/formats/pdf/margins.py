@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from annotator.importers.formats.pdf.lines import Line
+from annotator.importers.formats.pdf.wording import CAPTION
 from annotator.importers.formats.pdf.words import Word
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,5}|[ivx]{1,4})( ?(of|/) ?\d+)?\W*(?<![.,;)\]])")
@@ -99,6 +100,8 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
         count = len(found)
         if count == 2 and 0 in found and line.font.bold and len(line.words) > 3:
             return False  # a manuscript's title, given again above its text
+        if CAPTION.match(line.text):
+            return False  # "Table 1" and "Table 2" may each head a page
         if not wording and not _PAGE_NUMBER.fullmatch(line.text):
             return False
         return count >= (2 if len(pages) < 7 and len(wording) != 1 else max(3, len(pages) // 8))

@@ -23,6 +23,8 @@ from annotator.importers.lexicon import INNER_ABBREVIATIONS
 
 _SENTENCE_END = re.compile(rf"[.?!][\"'”’)\]]* ?(?:{RAISE}[^{LOWER}]*{LOWER}|\[[\d,– -]+\])?$")
 _PLAIN_WORD = re.compile(r"(?<!\S)[(“‘]?[^\W\d_][a-zà-ÿа-я’'-]+[.,;:)”]*(?!\S)")
+_FIRST_LETTERS = re.compile(r"[^\W\d_]+")
+_BEFORE_A_NUMBER = re.compile(r" (?:Table|Figure|Section|Chapter|Experiment|Study|Equation)$")
 _RELATION = re.compile("[=≤≥≈∝∑∏∫≡←→∈<>∼¼]")
 
 Column = tuple[float, float]
@@ -78,6 +80,12 @@ class Passage:
         return ends_sentence(self.lines[-1])
 
     @property
+    def opens_in_mid_sentence(self) -> bool:
+        """With a word in small letters, unlike "mRNA" and "pH", which may open a sentence."""
+        word = _FIRST_LETTERS.match(self.text)
+        return bool(word and word[0].islower())
+
+    @property
     def indent(self) -> float:
         """From the column's edge, in ems."""
         return (self.lines[0].left - self.column[0]) / self.size
@@ -96,6 +104,15 @@ def has_room(line: Line, following: Line, right: float) -> bool:
     """Whether the line was ended on purpose, since the next word would have fitted on it."""
     word = len(following.text.partition(" ")[0]) * following.width / len(following.text)
     return line.right + 1.15 * word + 0.7 * line.size < right
+
+
+def opens_item(line: Line, above: Line) -> bool:
+    """Not the "g)" after "a column (1", nor the "2." after "as shown in Table"."""
+    label = LIST_ITEM.match(line.text)
+    if not label or (label[0][0].isdigit() and _BEFORE_A_NUMBER.search(above.text)):
+        return False
+    closes = label[0].endswith(") ") and not label[0].startswith("(")
+    return not (closes and above.text.rfind("(") > above.text.rfind(")"))
 
 
 def right_edge(box: Box, column: Column) -> float:
@@ -230,18 +247,20 @@ def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -
         return True
     if REFERENCES_HEADING.fullmatch(line.text) and (closed or room) and line.text[0].isupper():
         return True
-    if (closed or room) and line.marked[0] == RAISE and line.size < 0.95 * body.size:
+    noted = closed or room or above[0].marked[0] == RAISE
+    if noted and line.marked[0] == RAISE and line.size < 0.95 * body.size:
         return True  # the next footnote
     if _is_next_item(line, above[0], column):
         return True
     if closed and (room or line.left - last.left > 0.6 * line.size):
         hanging = len(above) == 1 and not room
         return not hanging
-    if (room or closed or last.text[-1] in ":;") and LIST_ITEM.match(line.text):
-        return room or abs(line.left - last.left) > 2 or last.text[-1] in ":;"
+    if (room or closed or last.text[-1] in ":;") and opens_item(line, last):
+        in_list = last.text[-1] in ":;" and bool(LIST_ITEM.match(above[0].text))
+        return room or in_list or abs(line.left - last.left) > 2
     if (room or closed) and (CAPTION.match(line.text) or KEYWORDS.match(line.text)):
         return room or line.words[0].font != last.words[-1].font
-    if room and SECTION_NUMBER.match(line.text) and line.font != body.font:
+    if (room or closed) and SECTION_NUMBER.match(line.text) and line.font != body.font:
         return True
     if closed:
         emphasised = all(word.font != body.font for word in line.words if word.text.isalpha())

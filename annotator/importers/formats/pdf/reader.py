@@ -1,6 +1,7 @@
 """A PDF read as a paper."""
 
 import re
+from itertools import dropwhile
 
 from annotator.domain.document import Document
 from annotator.domain.paper import Reference
@@ -16,7 +17,7 @@ from annotator.importers.formats.pdf.pages import read_pages
 from annotator.importers.formats.pdf.passages import Body, Passage, find_body, find_passages
 from annotator.importers.formats.pdf.references import take_references
 from annotator.importers.formats.pdf.roles import Part, assign_roles
-from annotator.importers.formats.pdf.spelling import Speller
+from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
 from annotator.importers.source import Source
 
 _REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
@@ -30,6 +31,7 @@ def read(source: Source) -> list[Document]:
 
 def read_draft(source: Source) -> Draft:
     printed = read_pages(source.data, source.limits.pages)
+    restore_ligatures([line for lines in printed.pages for line in lines])
     pages = [lines for lines in without_running_heads(printed.pages) if lines]
     spacings = line_spacings(pages)
     boxes = [find_boxes(lines, spacings) for lines in pages]
@@ -38,14 +40,15 @@ def read_draft(source: Source) -> Draft:
     speller = Speller([line for passage in passages for line in passage.lines])
     front = split_front(passages, body, printed.title)
     rest, entries = take_references(_without_reviews(front.body, body), body)
+    listed = {line for entry in entries for line in entry.lines}
+    late = set(dropwhile(lambda passage: listed.isdisjoint(passage.lines), front.body))
 
     kept = {line for lines in pages for line in lines}
     heads = [line for lines in printed.pages[:4] for line in lines if line not in kept]
     parts = assign_roles(rest, body)
     remove_note_marks([*(Part("text", passage) for passage in front.abstract), *parts])
     text = {line for part in parts if part.role == "text" for line in part.passage.lines}
-    text |= {line for entry in entries for line in entry.lines}
-    text |= {line for passage in front.abstract for line in passage.lines}
+    text |= listed | {line for passage in front.abstract for line in passage.lines}
     imprint = [line for line in printed.pages[0] if line not in text] + heads
     ending = [line for line in pages[-1] if line not in text and line.text.startswith("doi:")]
     doi = find_doi(imprint) or find_doi(ending)
@@ -53,7 +56,7 @@ def read_draft(source: Source) -> Draft:
         title=_title(front, printed.title, speller),
         authors=find_authors(front.byline),
         year=find_year(imprint, heads),
-        content=_content(front, parts, speller),
+        content=_content(front, parts, speller, late),
         references=tuple(
             Reference(f"r{number}", speller.text(entry.lines), label=entry.label)
             for number, entry in enumerate(entries, 1)
@@ -73,8 +76,10 @@ def _title(front: Front, stated: str, speller: Speller) -> str:
     return stated if len(stated) > 0.7 * len(title) and title.endswith(stated) else title
 
 
-def _content(front: Front, parts: list[Part], speller: Speller) -> tuple[Heading | Block, ...]:
-    body = flow(parts, speller)
+def _content(
+    front: Front, parts: list[Part], speller: Speller, late: set[Passage]
+) -> tuple[Heading | Block, ...]:
+    body = flow(parts, speller, late)
     if not front.abstract:
         return tuple(body)
     abstract = flow([Part("text", passage) for passage in front.abstract], speller)

@@ -4,7 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from annotator.importers.formats.pdf.captions import find_captions, find_listings
+from annotator.importers.formats.pdf.captions import (
+    find_captions,
+    find_listings,
+    find_worded_tables,
+    heads_table,
+)
 from annotator.importers.formats.pdf.examples import find_examples
 from annotator.importers.formats.pdf.headings import (
     Style,
@@ -15,7 +20,13 @@ from annotator.importers.formats.pdf.headings import (
 )
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
-from annotator.importers.formats.pdf.wording import IMPRINT, KEYWORDS, LIST_ITEM, METHODS
+from annotator.importers.formats.pdf.wording import (
+    EQUATION_NUMBER,
+    IMPRINT,
+    KEYWORDS,
+    LIST_ITEM,
+    METHODS,
+)
 from annotator.importers.headings import heading_kind
 
 Role = Literal["text", "heading", "run-in", "caption", "table", "formula", "footnote", "example"]
@@ -51,11 +62,10 @@ class _Walk:
         self._displays: dict[Passage, Role] = {
             **dict.fromkeys(find_examples(passages) - self._captions, "example"),
             **dict.fromkeys(find_listings(passages, self._caption_ends) - self._captions, "table"),
+            **dict.fromkeys(find_worded_tables(passages, self._caption_ends), "table"),
         }
         self._captions.update(self._displays)
-        self._table_pages = {
-            p.page for p in self._caption_ends if "tab" in p.text[:22].lower().replace(" ", "")
-        }
+        self._table_pages = {p.page for p in self._caption_ends if heads_table(p)}
         self._candidates = {p for p in passages if looks_like_heading(p, body)} - self._captions
         self._styles: set[Style] = {
             style_of(passage)
@@ -152,7 +162,8 @@ class _Walk:
     def _inset_end(self, index: int) -> int:
         """Where a sentence resumes that a box in the body's own size has cut, or else 0."""
         first, last = self._passages[index], self._cut_text()
-        if not last or first.box is last.box or not first.text[0].isupper():
+        opens = first.text[0].isupper() and not first.lines[0].words[0].font.maths
+        if not last or first.box is last.box or not opens:
             return 0
         before = None
         for later, passage in enumerate(self._passages[index : index + _LOOK_AHEAD], index):
@@ -160,7 +171,7 @@ class _Walk:
                 break
             if not self._in_text_size(passage) or passage in self._captions:
                 continue
-            if passage.text[0].islower() and self._is_body_prose(passage):
+            if passage.opens_in_mid_sentence and self._is_body_prose(passage):
                 if before is None or before.box is passage.box or not before.is_closed:
                     break
                 inset = 2 < abs(first.box.left - passage.box.left) < 100
@@ -182,7 +193,7 @@ class _Walk:
         for passage in self._passages[index + 1 : index + _LOOK_AHEAD] if last else ():
             in_type = last and same_size(passage.size, last.size) and passage.font == last.font
             if in_type and passage.is_prose and passage not in self._captions:
-                return passage.text[0].islower()
+                return passage.opens_in_mid_sentence
         return False
 
     def _in_text_size(self, passage: Passage) -> bool:
@@ -199,6 +210,8 @@ class _Walk:
         if passage.tabular or _is_imprint(passage) or _has_note_mark(passage):
             return False
         if self._parts and self._parts[-1].role == "heading":
+            return True
+        if last and before == "text" and _is_next_in_list(passage, last):
             return True
         indented = passage.indent > _DEEPEST_INDENT
         if not self._in_text_font(passage):
@@ -276,6 +289,8 @@ class _Walk:
         in_text = before in ("text", "formula", "example") and drop < 4 * self._body.size
         if passage.is_formula and (in_text or self._in_text_size(passage)) and before != "table":
             return "formula"
+        if in_text and EQUATION_NUMBER.fullmatch(passage.text):  # some styles set it on the left
+            return "formula"
         if before == "formula" and in_text and not passage.is_prose:
             return "formula"
         noted = _has_note_mark(passage) or (before == "footnote" and 0 < drop < 2 * passage.size)
@@ -299,6 +314,13 @@ class _Walk:
             if passage.is_prose and (passage.is_closed or len(passage.text) > 200)
             else None
         )
+
+
+def _is_next_in_list(passage: Passage, last: Passage) -> bool:
+    """Short lines without bullets, as those that explain the symbols of a formula."""
+    line, above = passage.lines[0], last.lines[-1]
+    under = abs(line.left - above.left) < 1 and 0 < line.y - above.y < 2 * line.size
+    return under and above.text[-1] in ":;," and line.font == above.font
 
 
 def _is_imprint(passage: Passage) -> bool:

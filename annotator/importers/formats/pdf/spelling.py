@@ -1,7 +1,7 @@
 """Lines joined into text, with broken words and unnamed ligatures mended."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from annotator.importers.formats.pdf.characters import UNKNOWN, UNNAMED, tex_character
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
-from annotator.importers.lexicon import COMPOUND_ENDINGS, COMPOUND_OPENERS
+from annotator.importers.lexicon import CLOSED_PREFIXES, COMPOUND_ENDINGS, COMPOUND_OPENERS
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BEFORE_HYPHEN = re.compile(r"[^\W\d_]+(?=-$)")
@@ -18,6 +18,8 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.|doi:|\b10\.\d{4,5}/)\S*$")
 _WITH_UNNAMED = re.compile(rf"([A-Za-z]{{0,20}})({UNNAMED.pattern})([A-Za-z]*)")
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "Th", "ft", "tt", "ti", "Qu", "tf", "ct", "st")
+_BASES = "ACGTU"
+_LAST_BASES, _FIRST_BASES = re.compile(rf"\b[{_BASES}]+$"), re.compile(rf"[{_BASES}]+\b")
 _SUSPENDING = frozenset({"and", "or", "to", "versus", "vs"})  # "pre- and post-test"
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "al", "er", "ers", "ness", "ity", "able")
 
@@ -37,7 +39,6 @@ class Speller:
     """Knows how one paper spells its words, which settles most doubts better than a dictionary."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
-        text = "\n".join(line.text for line in lines)
         unbroken = " ".join(
             below.text.partition(" ")[2] if above.text[-1] == "-" else below.text
             for above, below in pairwise([*lines[:1], *lines])
@@ -47,10 +48,9 @@ class Speller:
         compounds = [word.split("-") for word in words if "-" in word]
         self._pairs = {pair for parts in compounds for pair in pairwise(parts)}
         self._words = words.union(*compounds)
-        self._glyphs = self._name_glyphs(text)
         breaks = [parts for pair in pairwise(lines) if (parts := _break(*pair))]
         # Word processors seldom break words, so there a hyphen is nearly always the author's.
-        self._breaks_words = sum(self._is_word(a + b) for a, b in breaks) > 0.3 * len(breaks)
+        self._breaks_words = sum(self.is_word(a + b) for a, b in breaks) > 0.3 * len(breaks)
 
     def join(self, lines: Iterable[Line]) -> tuple[str, tuple[tuple[int, int], ...]]:
         """The lines as one text, and the spans in it that are raised."""
@@ -64,13 +64,13 @@ class Speller:
                     parts.append(" ")
             parts.append(line.marked)
             last = line
-        marked = UNNAMED.sub(lambda match: self._glyphs.get(match[0], ""), "".join(parts))
+        marked = UNNAMED.sub(lambda match: tex_character(match[0]), "".join(parts))
         return _unmark(marked.replace(LOWER + RAISE, "").replace(f"{LOWER} {RAISE}", " "))
 
     def text(self, lines: Iterable[Line]) -> str:
         return self.join(lines)[0]
 
-    def _is_word(self, word: str) -> bool:
+    def is_word(self, word: str) -> bool:
         if word in self._words or word in _english():
             return True
         stems = (word[: -len(ending)] for ending in _ENDINGS if word.endswith(ending))
@@ -82,7 +82,9 @@ class Speller:
             return False
         head, tail = parts
         if _OPEN_ADDRESS.search(above.text):
-            return len(tail) > 2 and self._is_word(head + tail) and not self._is_word(tail)
+            return len(tail) > 2 and self.is_word(head + tail) and not self.is_word(tail)
+        if _is_in_sequence(above.text[:-1], below.text):
+            return True
         if parts in self._pairs:
             return False
         if head + tail in self._words:
@@ -95,36 +97,42 @@ class Speller:
             or above.text[-2].isupper() > below.text[0].isupper()
         ):
             return False
-        if head in COMPOUND_OPENERS and len(tail) > 3 and self._is_word(tail):
+        if head in COMPOUND_OPENERS and len(tail) > 3 and self.is_word(tail):
             return False
-        if self._is_word(head + tail):
+        if self.is_word(head + tail):
             return True
         if f"{head}-{tail}" in _english() or tail in _SUSPENDING or tail in COMPOUND_ENDINGS:
             return False
         doubled = head[-1] == tail[0] and tail[0] in "aeiou"  # "co-occur"
-        if (doubled or below.text[len(tail) :].startswith("-")) and self._is_word(tail):
+        if (doubled or below.text[len(tail) :].startswith("-")) and self.is_word(tail):
             return False
+        if head in CLOSED_PREFIXES:
+            return True
         whole_words = len(head) > 2 and len(tail) > 2 and tail not in _ENDINGS
-        return not (whole_words and self._is_word(head) and self._is_word(tail))
+        return not (whole_words and self.is_word(head) and self.is_word(tail))
 
-    def _name_glyphs(self, text: str) -> dict[str, str]:
-        """Take each unnamed glyph for the ligature that makes words of the letters around it."""
-        if not UNNAMED.search(text):
-            return {}
-        settings: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-        for before, glyph, after in _WITH_UNNAMED.findall(text):
-            settings[glyph][before.lower(), after.lower()] += 1
-        glyphs = {}
-        for glyph, found in settings.items():
-            within = [(before, after) for before, after in found if before or after]
-            votes = {
-                letters: sum(self._is_word(a + letters.lower() + b) for a, b in within)
-                for letters in _LIGATURES
-            }
-            best = max(votes, key=votes.__getitem__)
-            if glyph != UNKNOWN:
-                glyphs[glyph] = best if votes[best] > 0.25 * len(within) else tex_character(glyph)
-        return glyphs
+
+def restore_ligatures(lines: Sequence[Line]) -> None:
+    """Take each unnamed glyph for the ligature that makes words of the letters around it."""
+    unnamed = [line for line in lines if UNNAMED.search(line.text)]
+    settings: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for line in unnamed:
+        for before, glyph, after in _WITH_UNNAMED.findall(line.text):
+            if (before or after) and glyph != UNKNOWN:
+                settings[glyph].add((before.lower(), after.lower()))
+    if not settings:
+        return
+    is_word = Speller(lines).is_word
+    ligatures = {}
+    for glyph, within in settings.items():
+        votes = {x: sum(is_word(a + x.lower() + b) for a, b in within) for x in _LIGATURES}
+        best = max(votes, key=votes.__getitem__)
+        if votes[best] > 0.25 * len(within):
+            ligatures[ord(glyph)] = best
+    for line in unnamed:
+        line.text, line.marked = line.text.translate(ligatures), line.marked.translate(ligatures)
+        for word in line.words:
+            word.text = word.text.translate(ligatures)
 
 
 def _break(above: Line, below: Line) -> tuple[str, str] | None:
@@ -148,7 +156,15 @@ def _needs_space(above: Line, below: Line) -> bool:
             ("http", "(")
         )
         return not (rest_of_address and (end in "._:=" or first[0] in "./"))
-    return first[0] != "—"
+    return first[0] != "—" and not _is_in_sequence(above.text, below.text)
+
+
+def _is_in_sequence(above: str, below: str) -> bool:
+    """A run of nucleotides is broken anywhere, with or without a hyphen."""
+    if above[-1:] not in _BASES or below[0] not in _BASES:
+        return False
+    head, tail = _LAST_BASES.search(above[-80:]), _FIRST_BASES.match(below)
+    return bool(head and tail and len(head[0] + tail[0]) > 12)
 
 
 def _unmark(marked: str) -> tuple[str, tuple[tuple[int, int], ...]]:

@@ -21,6 +21,7 @@ KEYWORDS = re.compile(
     r"|subject (?:areas?|terms|category)|jel |msc\b|\d{4} mathematics subject)"
 )
 OPENING_HEADING = re.compile(rf"(?i){_NUMBER}(?:introduction|background|main(?: text)?)[.:]?")
+APPENDIX = re.compile(r"A(?:\.1)?[.:]? [A-Z]|(?i:appendi(?:x|ces))\b")
 METHODS = re.compile(r"(?i)(?:materials? and |experimental )?methods?[.:]?")
 USUAL_HEADING = re.compile(
     rf"(?i){_NUMBER}(?:abstract|summary|introduction|background|related work|results?"

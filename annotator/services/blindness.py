@@ -1,7 +1,8 @@
 """Who is blind on which paper, and the record of when that ended.
 
 Whatever shows a person a suggestion, another's label, or anything made from those calls `look`
-first, or leaves out `blind_papers`. Likely duplicates share their blindness.
+first, or leaves out `blind_papers`. That holds for totals by label too, which in a small project
+give a paper's labels away. Likely duplicates share their blindness.
 """
 
 from collections.abc import Collection
@@ -12,7 +13,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import ForbiddenError
 from annotator.services.project import Project
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment, Sighting
+from annotator.storage.tables.labels import Assignment, Decision, Sighting
 from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.people import User
 
@@ -36,6 +37,13 @@ def blind_papers(session: Session, user_id: int) -> set[int]:
         user_id=user_id, blind=True, state="open", waived=False
     )
     return set(session.scalars(_with_duplicates(open_blind)))
+
+
+def labelled_blind_papers(session: Session, user_id: int, scheme: str) -> set[int]:
+    """Those of a person's `blind_papers` that count in this scheme's totals."""
+    labelled = select(Assignment.paper_id).filter_by(scheme=scheme).where(Assignment.labelled > 0)
+    decided = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
+    return blind_papers(session, user_id) & set(session.scalars(labelled.union(decided)))
 
 
 def has_seen(session: Session, user_id: int, paper_id: int) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from annotator.services.blindness import blind_papers
+from annotator.services.blindness import blind_papers, labelled_blind_papers
 from annotator.services.learner import is_running, last_quality, last_training, learning_stamp
 from annotator.services.project import Project
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
@@ -31,6 +31,7 @@ class ModelReport:
     last: Training | None  # it may have failed
     current: Training | None  # the one whose model is in use
     quality: dict[str, Any] | None  # None until some unit can be scored
+    blind: int  # papers; while there are any, figures by label and of agreement are not shown
     training_now: bool
     behind: bool
     acceptance: Acceptance
@@ -46,6 +47,7 @@ def model_report(project: Project, lead: User, scheme: str) -> ModelReport:
             last,
             current=good[-1] if good else None,
             quality=quality if quality and quality["units"] else None,
+            blind=len(labelled_blind_papers(session, lead.id, scheme)),
             training_now=is_running(last),
             behind=last is None or last.stamp != learning_stamp(project, session, scheme),
             acceptance=_acceptance(session, scheme),

@@ -11,6 +11,7 @@ from annotator.domain.scheme import Category, Scheme
 from annotator.domain.scheme_edits import Draft, guideline_following, with_example
 from annotator.learning.lexicon import load_lexicon
 from annotator.services.assignments import find_assignment
+from annotator.services.blindness import labelled_blind_papers
 from annotator.services.learner import learning_options
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files, write_file
@@ -42,6 +43,7 @@ class Use:
     label: Category
     labels: int
     decisions: int
+    unseen: int  # papers that the counts leave out
 
 
 def get_version(
@@ -68,27 +70,35 @@ def draft_of(project: Project, name: str, number: int | None = None) -> Draft:
 
 
 def open_questions(
-    project: Project, name: str, text: str, split: Collection[str] = ()
+    project: Project, lead: User, name: str, text: str, split: Collection[str] = ()
 ) -> list[Use]:
-    """The labels in use that this text takes out of the scheme, and those that it splits."""
+    """The labels in use that this text takes out of the scheme, and those that it splits.
+
+    A lead who is blind somewhere is asked about unused ones too, or the question would tell.
+    """
     new = _checked(project, name, _tidy(text))
     with project.database.read() as session:
         old = load_scheme(session, name)
-        return _uses(session, old, (old.by_id.keys() - new.by_id.keys()) | set(split))
+        ids = (old.by_id.keys() - new.by_id.keys()) | set(split)
+        return _uses(session, old, ids, labelled_blind_papers(session, lead.id, name))
 
 
-def _uses(session: Session, scheme: Scheme, ids: Collection[str]) -> list[Use]:
+def _uses(
+    session: Session, scheme: Scheme, ids: Collection[str], unseen: Collection[int] = ()
+) -> list[Use]:
     if not ids:
         return []
     given = select(CurrentLabel.label, func.count()).join(Assignment)
     given = given.where(Assignment.scheme == scheme.name, CurrentLabel.label.in_(ids))
+    given = given.where(Assignment.paper_id.not_in(unseen))
     decided = select(Decision.label, func.count()).filter_by(scheme=scheme.name, current=True)
+    decided = decided.where(Decision.paper_id.not_in(unseen))
     labels = dict(session.execute(given.group_by(CurrentLabel.label)).all())
     decisions = dict(session.execute(decided.group_by(Decision.label)).all())
     return [
-        Use(label, labels.get(label.id, 0), decisions.get(label.id, 0))
+        Use(label, labels.get(label.id, 0), decisions.get(label.id, 0), len(unseen))
         for label in scheme.labels
-        if label.id in ids and (label.id in labels or label.id in decisions)
+        if label.id in ids and (unseen or label.id in labels or label.id in decisions)
     ]
 
 

@@ -1,6 +1,8 @@
 from annotator.services.assignments import assign
+from annotator.services.hand_in import hand_in
 from annotator.services.stored_models import load_model
 from annotator.services.training import train_scheme
+from tests.plans import work_on
 from tests.studies import add_person, bring_in_text, give_labels
 
 
@@ -40,3 +42,18 @@ def test_a_struck_phrase_is_not_learnt_again(project, lead, paper, client_of):
 def test_pages_never_round_a_share_to_all_or_none(app):
     page = app.jinja_env.from_string("{{ 0.998 | percent }} {{ 0.002 | percent }}")
     assert page.render() == "&gt;99% &lt;1%"
+
+
+def test_a_blind_lead_gets_no_figures_by_label_until_they_hand_in(project, lead, paper, client_of):
+    for name in ("ann", "lead"):
+        user = lead if name == "lead" else add_person(project, name)
+        assign(project, [paper], name, "zones", blind=True)
+        give_labels(project, user, paper, ["OWN", "OWN", "AIM", "CONTRAST"])
+    train_scheme(project, "zones")
+    client = client_of("lead")
+    page = client.get("/model").text
+    assert "1 paper that you are still labelling blind" in page
+    assert "CONTRAST" not in page
+    assert "with each other" not in page
+    hand_in(project, lead, work_on(project, lead, paper).id)
+    assert "CONTRAST" in client.get("/model").text

@@ -115,7 +115,7 @@ def _propose(
     name: str, text: str, base: int, offered: Mapping[str, str | None]
 ) -> ResponseReturnValue:
     """Save a scheme, but first ask what becomes of labels in use that it takes out or splits."""
-    uses = editing.open_questions(project(), name, text, offered)
+    uses = editing.open_questions(project(), me(), name, text, offered)
     fates = {
         field.removeprefix("fate:"): None if answer == "clear" else answer.removeprefix("to:")
         for field, answer in request.form.items()

@@ -17,12 +17,11 @@ from annotator.domain.wording import counted
 from annotator.services.backups import backup_state, backups_folder
 from annotator.services.disks import unsafe_place
 from annotator.services.faults import explain_database_fault
-from annotator.services.learner import is_running, last_training
+from annotator.services.learner import is_running, last_training, learning_stamp
 from annotator.services.opening import refuse_lost_database
 from annotator.services.project import Project
 from annotator.services.scheme_files import file_of, load_edited_files
 from annotator.services.schemes import get_guideline, list_schemes, load_schemes
-from annotator.services.snapshot import stamp
 from annotator.storage.integrity import (
     file_damage,
     history_mismatches,
@@ -167,7 +166,7 @@ def _learner(project: Project) -> _Said:
                 yield "warning", f"{name}: the last training failed. {run.error}"
             elif is_running(run):
                 yield "ok", f"{name}: training now."
-            elif run and run.finished_at and run.stamp == stamp(session, name):
+            elif run and run.finished_at and run.stamp == learning_stamp(project, session, name):
                 yield "ok", f"{name}: up to date, on {counted(run.labels, 'label')}."
             elif session.scalar(select(Event.id).filter_by(scheme=name).limit(1)) or run:
                 yield (

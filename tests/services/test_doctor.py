@@ -36,6 +36,11 @@ def test_a_sound_project_passes_despite_warnings(project):
     assert "zones: the model is behind" in said(project, "learner", "warning")
 
 
+def test_a_model_trained_on_every_label_is_up_to_date(project):
+    run(project, "train", "--scheme", "zones")
+    assert "zones: up to date" in said(project, "learner", "ok")
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

@@ -114,7 +114,7 @@ def save_operations(
     """Apply operations in order, and give an answer for each once all are committed."""
     if len(operations) > MOST_OPERATIONS:
         raise UserError(f"Send at most {MOST_OPERATIONS} operations at a time. None was saved.")
-    with project.database.write() as session:
+    with project.database.write(person=user.id) as session:
         return [_answer(session, user, sent) for sent in operations]
 
 

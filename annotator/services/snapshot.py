@@ -122,5 +122,6 @@ def _label(row: Row[*tuple[Any, ...]], names: dict[str, str]) -> Label:
 
 def stamp(session: Session, name: str) -> str:
     """Changes whenever the scheme's snapshot does, so stored results can tell that they are old."""
-    last = session.scalar(select(func.max(Event.id)).where(Event.scheme == name))
-    return f"{scheme_row(session, name).revision}.{last or 0}"
+    # The newest event would not do: on PostgreSQL an older one can be committed after it.
+    changes = session.scalar(select(func.sum(Assignment.changes)).filter_by(scheme=name))
+    return f"{scheme_row(session, name).revision}.{changes or 0}"

@@ -21,8 +21,10 @@ _WRITE_LOCK = 0x616E6E6F  # any number, as long as every process uses the same
 _POSTGRESQL_TURN = (
     f"SELECT set_config('lock_timeout', '{_BUSY_SECONDS}s', true), "
     "set_config('idle_in_transaction_session_timeout', '120s', true), "
-    f"pg_advisory_xact_lock({_WRITE_LOCK})"
 )
+_ALONE = f"pg_advisory_xact_lock({_WRITE_LOCK})"
+# Locks with two keys never meet those with one.
+_BESIDE_OTHERS = f"pg_advisory_xact_lock_shared({_WRITE_LOCK}), pg_advisory_xact_lock(1, {{:d}})"
 
 
 class Database:
@@ -76,10 +78,16 @@ class Database:
                 yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """Commits durably on leaving, or changes nothing. Keep it short, and never nest it."""
-        with self.turn(), self.engine.connect() as connection:
-            self.begin_write(connection)
+    def write(self, person: int | None = None) -> Iterator[Session]:
+        """Commits durably on leaving, or changes nothing. Keep it short, and never nest it.
+
+        Give a `person` if it changes only that person's labels, and depends on nobody else's.
+        PostgreSQL runs such writes of different people side by side.
+        """
+        alone = self.is_sqlite or person is None
+        turn = self.turn() if alone else driver_errors(self.engine.dialect)
+        with turn, self.engine.connect() as connection:
+            self.begin_write(connection, person)
             with Session(connection) as session:
                 yield session
                 session.flush()
@@ -94,10 +102,11 @@ class Database:
             with self._turns.take(_BUSY_SECONDS) if self._turns else nullcontext():
                 yield
 
-    def begin_write(self, connection: Connection) -> None:
+    def begin_write(self, connection: Connection, person: int | None = None) -> None:
         """Call it during a turn."""
+        locks = _ALONE if person is None else _BESIDE_OTHERS.format(person)
         # SQLite fails at once when a read turns into a write, so the lock is taken first.
-        lock = "BEGIN IMMEDIATE" if self.is_sqlite else _POSTGRESQL_TURN
+        lock = "BEGIN IMMEDIATE" if self.is_sqlite else _POSTGRESQL_TURN + locks
         connection.begin()
         connection.connection.cursor().execute(lock)
 

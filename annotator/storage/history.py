@@ -51,7 +51,7 @@ _INSERT_EVENT = Prepared(insert(Event).returning(Event.id))
 _ADVANCE = Prepared(
     update(Assignment)
     .where(Assignment.id == bindparam("assignment"))
-    .values(labelled=Assignment.labelled + bindparam("more"))
+    .values(labelled=Assignment.labelled + bindparam("more"), changes=Assignment.changes + 1)
 )
 
 

@@ -5,28 +5,52 @@ import pytest
 from sqlalchemy import bindparam, insert, select
 from sqlalchemy.exc import IntegrityError
 
+from annotator.services.assignments import assign
+from annotator.services.operations import Operation, apply_operation
+from annotator.services.snapshot import stamp
 from annotator.storage.database import Database
 from annotator.storage.prepared import Prepared
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import OperationRow
 from annotator.storage.tables.people import User
+from tests.studies import give_labels, operation
 
 
-def count(database):
-    with database.write() as session:
+def count(database, person=None):
+    with database.write(person) as session:
         put_setting(session, "count", {"n": get_setting(session, "count").get("n", 0) + 1})
 
 
-def test_writers_with_connections_of_their_own_lose_no_update(project):
-    def count_often(_):
+@pytest.mark.parametrize("people", [[None] * 4, [7] * 4, [None, 7, None, 7]])
+def test_writers_with_connections_of_their_own_lose_no_update(project, people):
+    def count_often(person):
         with closing(Database(project.database.url)) as database:
             for _ in range(15):
-                count(database)
+                count(database, person)
 
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(count_often, range(4)))
+        list(pool.map(count_often, people))
     with project.database.read() as session:
         assert get_setting(session, "count") == {"n": 60}
+
+
+def test_on_postgresql_a_save_can_overtake_another_and_the_stamp_sees_both(
+    project, paper, ann, lead
+):
+    if project.database.is_sqlite:
+        pytest.skip("SQLite has one writer")
+
+    def stamp_now():
+        with project.database.read() as session:
+            return stamp(session, "zones")
+
+    for name in ("ann", "lead"):
+        assign(project, [paper], name, "zones")
+    with project.database.write(ann.id) as session:
+        apply_operation(session, ann.id, Operation(**operation(f"{paper}/s1", "AIM")))
+        give_labels(project, lead, paper, ["OWN"])
+        between = stamp_now()
+    assert stamp_now() != between
 
 
 def test_a_read_sees_one_moment_and_holds_up_no_write(project):

@@ -39,6 +39,7 @@ class Assignment(Base):
     waived: Mapped[bool] = mapped_column(default=False)  # a lead chose to look all the same
     rank: Mapped[float] = mapped_column(default=0.0)  # its place in the person's list
     labelled: Mapped[int] = mapped_column(default=0)  # labels on units that still exist
+    changes: Mapped[int] = mapped_column(default=0)  # grows with every write to its labels
     last_unit_id: Mapped[int | None] = mapped_column(ForeignKey("units.id"))
     created_at: Mapped[datetime] = mapped_column(default=now)
     active_at: Mapped[datetime | None]  # last opened or labelled

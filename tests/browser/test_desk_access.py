@@ -5,7 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotator.services.training import train_scheme
-from tests.browser.desk import history
+from tests.browser.desk import Desk, give, history
+from tests.studies import bring_in_text
 
 SCREENS = {
     "small laptop": {"viewport": {"width": 1280, "height": 620}},
@@ -76,3 +77,37 @@ def test_the_page_fits_the_screen(project, sit, screen):
     getattr(page.get_by_role("button", name="AIM", exact=True), press)()
     desk.saved()
     assert [label for _, label in history(project, desk.assignment)] == ["aim"]
+
+
+# For each tag: how far it juts out of its paragraph, and how far it is above its first letter.
+_TAGS = """(units) => units.map((unit) => {
+  const tag = getComputedStyle(unit, "::before");
+  const frame = getComputedStyle(unit).position === "static" ? unit.closest("p") : unit;
+  const corner = frame.getClientRects()[0];
+  const right = corner.left + parseFloat(tag.left) + parseFloat(tag.width);
+  const top = corner.top + parseFloat(tag.top) + parseFloat(tag.marginTop);
+  const edge = unit.closest("p").getBoundingClientRect().right;
+  return [right - edge, unit.getClientRects()[0].top - top];
+})"""
+
+
+def test_a_long_tag_at_the_end_of_a_line_stays_whole(sit):
+    desk = sit()
+    units = desk.page.locator(".unit")
+    units.evaluate_all("(all) => all.forEach((each) => (each.dataset.tag = 'BKG / CTR / OTH ?'))")
+    for width in range(340, 460, 20):
+        desk.page.set_viewport_size({"width": width, "height": 1600})
+        expect(units.last).to_be_in_viewport()
+        for out, above in units.evaluate_all(_TAGS):
+            assert out < 1
+            assert 5 < above < 20
+
+
+def test_a_far_unit_comes_into_view_on_a_phone(project, ann, site, open_page):
+    """There a paragraph is twice as high as was guessed before it was laid out."""
+    words = "Lit robins sang forty minutes earlier than the robins of the dark parks did. "
+    key = bring_in_text(project, "long", [[words] * 10] * 30)
+    page = site.log_in(open_page(viewport={"width": 390, "height": 800}), "ann")
+    desk = Desk.open(page, site, give(project, "ann", key), "s80")
+    page.wait_for_timeout(500)  # it must stay in view while the text settles
+    expect(desk.unit("s80")).to_be_in_viewport(ratio=1)

@@ -1,6 +1,7 @@
 // The current unit, the run that Shift extends from it, and keeping them in view.
 
 const READING_LINE = 0.3; // where on the sheet the current unit is put when it has to scroll
+const SETTLING_FRAMES = 8;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Cursor {
@@ -79,10 +80,15 @@ export class Cursor {
     const distance = () => target.getBoundingClientRect().top - view.top - line;
     this.sheet.scrollBy({ top: distance(), behavior: visible && !calm.matches ? "smooth" : "instant" });
     if (visible) return;
-    // Paragraphs take their true height only once they are near the screen.
+    // Paragraphs take their true height only once they are near the screen, and each correction
+    // can bring more of them near.
     const { unit } = this;
-    const settle = () => this.unit === unit && this.sheet.scrollBy({ top: distance(), behavior: "instant" });
-    requestAnimationFrame(() => requestAnimationFrame(settle));
+    const settle = (frames) => {
+      if (this.unit !== unit) return;
+      this.sheet.scrollBy({ top: distance(), behavior: "instant" });
+      if (frames) requestAnimationFrame(() => settle(frames - 1));
+    };
+    requestAnimationFrame(() => settle(SETTLING_FRAMES));
   }
 
   #dress() {

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import case, func, select
+from sqlalchemy import case, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from annotator.services.project import Project
@@ -171,7 +171,11 @@ def record_tallies(project: Project) -> None:
         noted = select(Tally.user_id, Tally.labelled).order_by(Tally.day)
         last = dict(session.execute(noted).all())
         changed = [row for row in session.execute(_LABELLED) if row[1] != last.get(row[0], 0)]
-    if changed:
-        with project.database.write() as session:
-            for person, labelled in changed:
-                session.merge(Tally(user_id=person, day=now().date(), labelled=labelled))
+    if not changed:
+        return
+    day = now().date()
+    rows = [{"user_id": person, "day": day, "labelled": labelled} for person, labelled in changed]
+    with project.database.write() as session:
+        people = Tally.user_id.in_([person for person, _ in changed])
+        session.connection().execute(delete(Tally).where(people, Tally.day == day))
+        session.connection().execute(insert(Tally), rows)

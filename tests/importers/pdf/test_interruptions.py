@@ -1,5 +1,7 @@
 """A sentence stays whole, and stays text, past what only looks like its end."""
 
+import re
+
 import pytest
 from reportlab.platypus import FrameBreak, Spacer, Table
 
@@ -111,3 +113,19 @@ def test_a_footnote_whose_number_stands_on_the_line():
     )
     story = [heading("1 Introduction"), text("We used lamps.<super>1</super>"), *running(AFTER)]
     assert body(printing.read(printing.printed(story, first))) == ["We used lamps.", *flat(AFTER)]
+
+
+@pytest.mark.parametrize(
+    ("foot", "head"),
+    [
+        ("(see also", "<b><i>Bell and Roy, 1997; Costa et al., 1992</i></b>)."),
+        ("(see also", "<b>Figure 1—figure supplement 1</b>). It was late by then."),
+        ("to give us", "<b>Figure 1</b>. It was late by then."),
+    ],
+)
+def test_a_bold_citation_or_pointer_may_open_a_column(foot, head):
+    caption = text("<b>Figure 1.</b> The moths that we counted.", 8, spaceBefore=60, spaceAfter=24)
+    opening = f"{FULL[:-7]}{foot}"
+    found, document = between(lines(opening), FrameBreak(), caption, text(head, spaceAfter=4))
+    assert " ".join(found) == f"{opening} {re.sub('<.*?>', '', head)}"
+    assert shown(document, "caption") == ["Figure 1. The moths that we counted."]

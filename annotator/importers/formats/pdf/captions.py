@@ -20,27 +20,43 @@ def find_captions(passages: list[Passage], body: Body) -> dict[Passage, list[Pas
     labels = {
         p: match for p in passages if not p.text[0].islower() and (match := CAPTION.match(p.text))
     }
-    stops = Counter(label["stop"] for label in labels.values())
-    names = Counter(map(_name, labels.values()))
-    plain = sum(_in_body_type(p, body) for p in labels) > max(2, len(labels) / 2)
+    mentions = _Mentions(labels, body)
     captions = {}
     text = None
     for index, passage in enumerate(passages):
-        label = labels.get(passage)
-        if label:
-            usual = stops[label["stop"]] == max(stops.values())
-            # Where captions are in the text's type, each figure must have one.
-            needed = plain and usual and names[_name(label)] == 1
-            if (
-                needed
-                or not _in_body_type(passage, body)
-                or not _is_mention(passage, label["stop"], usual, text)
-            ):
-                captions[passage] = _rest(passages, index, body)
-                continue
-        if same_size(passage.size, body.size) and passage.is_prose:
+        if passage in labels and not mentions.include(passage, text):
+            captions[passage] = _rest(passages, index, body)
+        elif same_size(passage.size, body.size) and passage.is_prose:
             text = passage
     return captions
+
+
+class _Mentions:
+    """A column may begin in mid-sentence: "... as shown in | Figure 2. Next we ..."."""
+
+    def __init__(self, labels: Mapping[Passage, re.Match[str]], body: Body) -> None:
+        self._labels = labels
+        self._stops = Counter(label["stop"] for label in labels.values())
+        self._names = Counter(map(_name, labels.values()))
+        self._in_size = {each for each in labels if same_size(each.size, body.size)}
+        self._in_type = {each for each in self._in_size if each.lines[0].words[0].font == body.font}
+
+    def include(self, passage: Passage, text: Passage | None) -> bool:
+        """`text` is the latest running text."""
+        label, half = self._labels[passage], len(self._labels) / 2
+        twice = self._names[_name(label)] > 1
+        at_edge = passage.indent < 0.5
+        if passage not in self._in_size or ":" in (label["stop"] or ""):
+            return False
+        if twice and at_edge and len(self._in_size) <= half and text and not text.is_closed:
+            return True  # its caption is elsewhere, in smaller type, so it may even be bold
+        usual = self._stops[label["stop"]] == max(self._stops.values())
+        needed = usual and not twice and len(self._in_type) > max(2, half)
+        if needed or passage not in self._in_type:
+            return False
+        if text and text.text.rpartition(" ")[2] in _BEFORE_A_MENTION:
+            return at_edge
+        return not usual and len(passage.box.lines) > 3
 
 
 def _name(label: re.Match[str]) -> str:
@@ -104,19 +120,6 @@ def find_listings(passages: list[Passage], captions: Iterable[Passage]) -> set[P
 
 def _is_numbered_title(passage: Passage) -> bool:
     return bool(re.match(r"\d\.[\d.]* [A-Z]", passage.text)) and passage.font.bold
-
-
-def _in_body_type(passage: Passage, body: Body) -> bool:
-    return passage.lines[0].words[0].font == body.font and same_size(passage.size, body.size)
-
-
-def _is_mention(passage: Passage, stop: str | None, usual: bool, text: Passage | None) -> bool:
-    """A column may begin in mid-sentence: "... as shown in | Figure 2. Next we ..."."""
-    if stop and ":" in stop:
-        return False
-    if text and text.text.rpartition(" ")[2] in _BEFORE_A_MENTION:
-        return passage.indent < 0.5
-    return not usual and len(passage.box.lines) > 3
 
 
 def _rest(passages: list[Passage], index: int, body: Body) -> list[Passage]:

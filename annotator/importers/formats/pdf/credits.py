@@ -75,7 +75,7 @@ def _names(lines: list[Line]) -> list[str]:
                 marked = marked.replace(
                     f"{before.text} {after.text}", f"{before.text}, {after.text}"
                 )
-        listed = listed or bool(_SEPARATOR.search(_MARK.sub("", marked)))
+        listed = listed or bool(_SEPARATOR.search(_MARK.sub("", line.marked)))
         text += marked if text.endswith("-") else f" {marked}" if listed else f", {marked}"
     text = _GRADE.sub(",", _MARK.sub(",", text))
     parts = [" ".join(part.split()) for part in _SEPARATOR.split(text)]

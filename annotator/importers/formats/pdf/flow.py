@@ -66,8 +66,10 @@ def _headings(
     levels = heading_levels(list(zip(titles, styles, strict=True)))
     back_level, appended = None, False
     for group, title, level in zip(groups, titles, levels, strict=True):
-        named = heading_kind(title)
-        kind = "body" if named == "references" else named  # no list was found under it
+        kind = heading_kind(title)
+        # No list was found under the one, and the other heads a box, after which the text goes on.
+        if kind == "references" or (kind == "abstract" and group is not groups[0]):
+            kind = "body"
         appended = appended or (group.passages[0] in late and bool(APPENDIX.match(title)))
         inside = (
             back_level is not None and level > back_level and not OPENING_HEADING.fullmatch(title)

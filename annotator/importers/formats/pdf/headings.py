@@ -10,6 +10,7 @@ from annotator.importers.formats.pdf.passages import Body, Passage
 from annotator.importers.formats.pdf.wording import (
     BULLET,
     CAPTION,
+    CITING_END,
     IMPRINT,
     KEYWORDS,
     LIST_ITEM,
@@ -67,7 +68,7 @@ def looks_like_heading(passage: Passage, body: Body) -> bool:
         return False
     if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, KEYWORDS, _STATEMENT)):
         return False
-    if _in_list(passage):
+    if _in_list(passage) or CITING_END.search(text):
         return False
     if passage.font.code or passage.lines[0].marked[0] in f"{RAISE}*∗†‡":
         return False

@@ -266,7 +266,7 @@ def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -
         emphasised = all(word.font != body.font for word in line.words if word.text.isalpha())
         bold = line.words[0].font.bold and line.font.bold and not last.font.bold
         return bold or (emphasised and last.font == body.font and line.text[0].isupper())
-    if len(above) > 3 or line.text[0].islower():
+    if len(above) > 3 or line.text[0].islower() or last.text[-1] in ",;":
         return False
     if USUAL_HEADING.fullmatch(last.text) or REFERENCES_HEADING.fullmatch(last.text):
         return room

@@ -21,6 +21,7 @@ from annotator.importers.formats.pdf.headings import (
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage
 from annotator.importers.formats.pdf.wording import (
+    CITING_END,
     EQUATION_NUMBER,
     IMPRINT,
     KEYWORDS,
@@ -209,6 +210,8 @@ class _Walk:
             return not passage.tabular or passage.lines[0].gaps < 2
         if passage.tabular or _is_imprint(passage) or _has_note_mark(passage):
             return False
+        if self._cut_text() and len(passage.lines) < 3 and CITING_END.search(passage.text):
+            return True
         if self._parts and self._parts[-1].role == "heading":
             return True
         if last and before == "text" and _is_next_in_list(passage, last):

@@ -33,7 +33,7 @@ CAPTION = re.compile(
     r"(?:(?i:supplementa\w+|extended data|appendix) )?"
     r"(?P<kind>F ?I ?G ?U ?R ?E|T ?A ?B ?L ?E"
     r"|(?i:fig(?:ure)?|tab(?:le)?|scheme|algorithm|listing|box|plate|chart|video))\.? ?"
-    r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVX]+\b)(?:[—–]figure supplement \d+)?"
+    r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVX]+\b)(?:[—–] ?(?:figure|source|video)[a-z ]*\d*)?+"
     r"(?:(?P<stop> ?[.:|—–](?!\d)|$)| (?=[A-Z(]|cont(?:inued|\.)))"
 )
 # What publishers print about a paper, on its first page or after its end.
@@ -49,4 +49,6 @@ BULLET = re.compile(rf"[•▪◦●■‣∙·] ?|(?:[–*-]|{UNNAMED.pattern})
 LIST_ITEM = re.compile(rf"{BULLET.pattern}|\(?(?:\d{{1,2}}|[a-h]|[ivx]{{1,4}})[.)] ")
 EQUATION_NUMBER = re.compile(r"[(\[ð][A-Z]?\.?\d{1,3}(?:\.\d+)?[a-z]?[)\]Þ]$")
 EXAMPLE_NUMBER = re.compile(r"\((\d{1,3})\)(?: |$)")
+# Where citations and pointers to figures are bold, the end of a sentence may look like a heading.
+CITING_END = re.compile(r"\d[A-Za-z]?\)+\.$")
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d(?=[a-z]?\b)")

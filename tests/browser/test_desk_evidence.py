@@ -103,7 +103,7 @@ def test_a_label_without_its_evidence_is_saved_and_stops_the_hand_in(project, pa
     assert evidence(project, paper, "citations")["c1"] is None
     desk.press("Shift+H")
     expect(desk.page.locator("#confirm-hand-in")).to_be_disabled()
-    desk.click("1. Varga")
+    desk.click("1. “Varga (2016)”")
     desk.drag_over("could not separate")
     desk.hand_in()
     assert evidence(project, paper, "citations")["c1"] == Evidence(

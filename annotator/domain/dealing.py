@@ -127,7 +127,7 @@ class _Table:
         for paper in plain:
             if not self._can_check(paper, scheme):
                 lacking -= 1
-            elif len(self._checkers(paper, scheme)) > self._vacancies(paper, scheme):
+            elif self._has_spare_checker(paper, scheme):
                 free[paper.family] = paper.id
         return {free[family] for family in self.plan.drawn("check", free)[: max(lacking, 0)]}
 
@@ -196,6 +196,11 @@ class _Table:
     def _can_check(self, paper: Stock, scheme: str) -> bool:
         unchecked = not any(work.blind for work in self._counted(paper, scheme))
         return paper.part == "plain" and unchecked and self._is_assisted(paper, scheme)
+
+    def _has_spare_checker(self, paper: Stock, scheme: str) -> bool:
+        """Vacancies go first to those who read it with suggestions in another scheme."""
+        readers = sum((each, paper.family) in self.assisted for each in self._free(paper, scheme))
+        return len(self._checkers(paper, scheme)) > max(self._vacancies(paper, scheme) - readers, 0)
 
     def _checkers(self, paper: Stock, scheme: str) -> list[int]:
         return [person for person in self._free(paper, scheme) if not self._sighted(person, paper)]

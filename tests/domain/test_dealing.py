@@ -89,6 +89,21 @@ def test_a_tenth_of_the_assisted_papers_is_checked_blind_by_someone_else():
     assert all(each.blind and assisted[each.paper] != each.person for each in checks)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_paper_begun_in_one_scheme_is_checked_in_both(seed):
+    plan = planned(2, seed, sample_share=0)
+    papers = [Stock(number, f"p{number}", {"zones": 10, "citations": 3}) for number in range(20)]
+    first = deal(plan, papers, [])
+    checked = {each.paper for each in first if each.check}
+    begun = [
+        replace(each, movable=False)
+        for each in first
+        if each.paper in checked and each.scheme == "zones" and not each.check
+    ]
+    checks = Counter(each.paper for each in deal(plan, papers, begun) if each.check)
+    assert checks == dict.fromkeys(checked, 2)
+
+
 def test_the_sample_goes_to_those_who_can_still_be_blind():
     plan, paper = planned(4), Stock(1, "p1", {"zones": 9}, "sample")
     assert {each.person for each in deal(plan, [paper], [], seen={(0, "p1")})} == {1, 2, 3}

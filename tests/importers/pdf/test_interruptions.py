@@ -129,3 +129,27 @@ def test_a_bold_citation_or_pointer_may_open_a_column(foot, head):
     found, document = between(lines(opening), FrameBreak(), caption, text(head, spaceAfter=4))
     assert " ".join(found) == f"{opening} {re.sub('<.*?>', '', head)}"
     assert shown(document, "caption") == ["Figure 1. The moths that we counted."]
+
+
+@pytest.mark.parametrize("opening", ["We then used probe", "We then used the usual short probe"])
+def test_a_line_that_is_stretched_before_a_long_word_keeps_its_words(opening):
+    sentence = f"{opening} {'ACGT' * 7} on the wings of each of the moths that we had caught."
+    assert between(text(sentence, firstLineIndent=12))[0] == [sentence]
+
+
+def test_a_heading_in_italics_may_fill_its_line():
+    title = text(FULL, font=ITALIC, spaceBefore=12)
+    found, document = between(title)
+    assert (found, headings(document)[-1][0]) == ([], FULL)
+
+
+def test_the_text_under_a_heading_in_italics_may_open_in_italics():
+    words = "were reared on the leaves of the willows for a week."
+    story = [text("Rearing", font=ITALIC, spaceBefore=12), text(f"<i>Noctua</i> larvae {words}")]
+    found, document = between(*story)
+    assert (found, headings(document)[-1][0]) == ([f"Noctua larvae {words}"], "Rearing")
+
+
+def test_an_indented_paragraph_may_follow_one_with_no_full_stop():
+    first = [f"{FULL} and counted, and the counts are kept at www.example.org/moths"]
+    assert between(*running([first]))[0] == first

@@ -1,6 +1,7 @@
 """Words gathered into lines, none of which crosses from one column to the next."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -54,7 +55,7 @@ def find_lines(words: list[Word], page: int) -> list[Line]:
         words = [word for word in words if word not in drop_caps]
     runs = _join_strays(_cut_at_gutters(_runs(words)))
     lines = sorted((make_line(run, page) for run in runs), key=lambda line: line.y)
-    lines = _join_stretched(lines)
+    lines = _join_stretched(_join_spread(lines))
     _trim_overruns(lines)
     for letter in drop_caps:
         _restore_drop_cap(letter, lines)
@@ -211,6 +212,35 @@ def _fits_between(run: list[Word], host: list[Word]) -> bool:
         return False
     middle = (run[0].left + run[0].right) / 2
     return len(run) < 3 or not any(word.left < middle < word.right for word in host)
+
+
+def _join_spread(lines: list[Line]) -> list[Line]:
+    """Beside a very long word, a justified line may have a few words far and evenly apart."""
+    rows: dict[tuple[int, float], list[Line]] = defaultdict(list)
+    for line in lines:
+        if line.text.count(" ") <= line.gaps + 1:
+            rows[round(line.y), line.size].append(line)
+    heights = [line.y for line in lines]
+    changes: dict[Line, Line | None] = {}
+    for (y, size), row in rows.items():
+        if len(row) == 1 and not row[0].gaps:
+            continue
+        row.sort(key=lambda line: line.left)
+        near = lines[bisect_left(heights, y - 2.7 * size) : bisect_left(heights, y + 2.7 * size)]
+        for full in (x for x in near[:20] if len(x.text) > 25 and not x.gaps and x.size == size):
+            parts = [x for x in row if full.left - 2 * size < x.left and x.right < full.right + 1]
+            words = [word for part in parts for word in part.words]
+            if words and changes.keys().isdisjoint(parts) and _fills_evenly(words, full):
+                changes |= dict.fromkeys(parts)
+                changes[parts[0]] = replace(make_line(words, full.page), gaps=0)
+    return [kept for line in lines if (kept := changes.get(line, line))]
+
+
+def _fills_evenly(words: list[Word], full: Line) -> bool:
+    gaps = (after.left - before.right for before, after in pairwise(words))
+    spaces = [gap for gap in gaps if gap > 0.15 * full.size]
+    flush = words[0].left < full.left + 2 * full.size and words[-1].right > full.right - 1
+    return flush and len(spaces) > 1 and max(spaces) < 1.1 * min(spaces)
 
 
 def _join_stretched(lines: list[Line]) -> list[Line]:

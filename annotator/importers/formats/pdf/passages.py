@@ -266,11 +266,24 @@ def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -
         emphasised = all(word.font != body.font for word in line.words if word.text.isalpha())
         bold = line.words[0].font.bold and line.font.bold and not last.font.bold
         return bold or (emphasised and last.font == body.font and line.text[0].isupper())
+    set_in = 0.6 * line.size < line.left - last.left < 4 * line.size and last.left < column[0] + 1
+    if room and set_in and line.font == last.font == body.font and line.text[0].isupper():
+        return True  # the paragraph before ends in a colon or an address
+    return _is_under_heading(line, above, room, body)
+
+
+def _is_under_heading(line: Line, above: list[Line], room: bool, body: Body) -> bool:
+    """A heading with no space under it differs from the next line in type."""
+    last = above[-1]
     if len(above) > 3 or line.text[0].islower() or last.text[-1] in ",;":
         return False
     if USUAL_HEADING.fullmatch(last.text) or REFERENCES_HEADING.fullmatch(last.text):
         return room
-    # A heading with no space under it differs from the next line in type.
+    fonts = [word.font for each in above for word in each.words if word.text.isalpha()]
+    apart = bool(fonts) and all(font != body.font and not font.code for font in fonts)
+    ended = room or (len(fonts) > 3 and line.words[0].font == body.font)
+    if apart and ended and line.font == body.font and line.text[0].isupper():
+        return True
     if last.font != body.font and last.words[-1].font != line.words[0].font:
         numbered = bool(SECTION_NUMBER.match(above[0].text)) and above[0].font == last.font
         titled = numbered or (last.font.bold and above[0].font.bold)

@@ -281,7 +281,8 @@ def _is_under_heading(line: Line, above: list[Line], room: bool, body: Body) -> 
         return room
     fonts = [word.font for each in above for word in each.words if word.text.isalpha()]
     apart = bool(fonts) and all(font != body.font and not font.code for font in fonts)
-    ended = room or (len(fonts) > 3 and line.words[0].font == body.font)
+    run_in = last.text[-1] == ":"
+    ended = room or (len(fonts) > 3 and line.words[0].font == body.font and not run_in)
     if apart and ended and line.font == body.font and line.text[0].isupper():
         return True
     if last.font != body.font and last.words[-1].font != line.words[0].font:

@@ -16,7 +16,7 @@ from annotator.importers.preview import describe_table
 from annotator.importers.registry import identify
 from annotator.importers.source import Source
 from tests.corpora import corpus
-from tests.importers.files import headings, sentences, shown
+from tests.importers.files import headings, read_one, sentences, shown
 
 
 def table(text, name="t.csv"):
@@ -163,3 +163,9 @@ def test_the_preview_of_a_bad_table_still_shows_its_columns():
 @pytest.mark.parametrize(("name", "count"), [("acl-arc.csv", 1929), ("umich.csv", 1280)])
 def test_public_citation_tables_keep_every_label(name, count):
     assert sum(len(each.labels) for each in read_file(corpus("citations", name))) == count
+
+
+def test_a_few_rare_characters_in_utf8_are_not_taken_for_another_encoding(tmp_path):
+    sentence = "We follow 謻暂冋縧 here."
+    document = read_one(tmp_path, {"a.csv": f'text,label\n"{sentence}",AIM\n'})
+    assert [unit.text for unit in document.paper.sentences] == [sentence]

@@ -126,7 +126,7 @@ def user_for_api_token(project: Project, secret: str) -> User | None:
 
 def _present(project: Project, query: Prepared, key: str) -> User | None:
     """Asked at every request and never cached, so that a removal takes effect at once."""
-    with project.database.engine.connect() as connection:
+    with project.database.glance() as connection:
         row = query.first(connection, {"key": key})
     if row is None:
         return None

@@ -76,6 +76,15 @@ class Database:
             )
             with Session(connection, autoflush=False) as session:
                 yield session
+            connection.commit()  # a rollback makes psycopg forget its prepared statements
+
+    @contextmanager
+    def glance(self) -> Iterator[Connection]:
+        """For one query, which needs no transaction and so saves PostgreSQL two round trips."""
+        with self.engine.connect() as connection:
+            if not self.is_sqlite:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+            yield connection
 
     @contextmanager
     def write(self, person: int | None = None) -> Iterator[Session]:

@@ -2,10 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, insert, select, text
 from sqlalchemy.exc import IntegrityError
 
 from annotator.services.assignments import assign
+from annotator.services.logins import user_for_login_key
 from annotator.services.operations import Operation, apply_operation
 from annotator.services.snapshot import stamp
 from annotator.storage.database import Database
@@ -62,6 +63,7 @@ def test_a_read_sees_one_moment_and_holds_up_no_write(project):
 
 
 def test_a_write_that_fails_halfway_changes_nothing(project):
+    assert user_for_login_key(project, "nobody's") is None  # outside any transaction
     stranded = {"user_id": 99, "key": "k", "answer": {}}
     with pytest.raises(IntegrityError), project.database.write() as session:
         put_setting(session, "count", {"n": 5})
@@ -70,6 +72,16 @@ def test_a_write_that_fails_halfway_changes_nothing(project):
     count(project.database)
     with project.database.read() as session:
         assert get_setting(session, "count") == {"n": 1}
+
+
+def test_postgresql_keeps_its_plans_from_one_request_to_the_next(project, lead):
+    if project.database.is_sqlite:
+        pytest.skip("SQLite always does")
+    for _ in range(10):
+        assert user_for_login_key(project, lead.login_key)
+        with project.database.read() as session:
+            plans = session.scalars(text("SELECT statement FROM pg_prepared_statements")).all()
+    assert any("login_key" in each for each in plans)
 
 
 def test_a_commit_waits_for_the_disk(project):

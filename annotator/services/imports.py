@@ -1,4 +1,4 @@
-"""Bringing files into a project. Each paper is stored whole, with its labels, or not at all."""
+"""Bringing files into a project. A new paper is stored whole, with its labels, or not at all."""
 
 import os
 from collections import Counter, defaultdict

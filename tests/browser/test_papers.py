@@ -1,5 +1,7 @@
 """Bringing papers in and mending them, as a lead does."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -135,6 +137,21 @@ def test_every_kind_of_mend_is_made_on_the_paper_s_page(project, page):
     page.get_by_label("Okafor says so").uncheck()
     press(page, "Move the labels", "No label waits")
     assert [each.unit for each in labelled(project, paper).labels] == ["s9"]
+
+
+def test_a_click_is_not_lost_while_the_script_is_on_its_way(app, paper, page, monkeypatch):
+    answer = app.wsgi_app
+
+    def slowly(environ, start):
+        if environ["PATH_INFO"].endswith("mending/editor.js"):
+            time.sleep(1)
+        return answer(environ, start)
+
+    monkeypatch.setattr(app, "wsgi_app", slowly)
+    page.reload()
+    page.get_by_role("link", name="On robins").click()
+    page.locator("#s1").click()
+    expect(page.get_by_label("The sentence")).to_have_value(SENTENCES[0][0])
 
 
 def test_the_lead_answers_a_request_and_excludes_and_restores_a_paper(project, paper, page):

@@ -56,6 +56,19 @@ def test_three_steps_lead_from_a_new_project_to_the_first_label(project, server,
     expect(page.locator(".answer")).to_contain_text("is done: 1 of")
 
 
+def test_the_outlook_follows_the_fields_that_going_back_restores(project, lead, site, open_page):
+    add_papers(project, 4)
+    page = site.log_in(open_page(), "lead")
+    page.goto(f"{site.url}/plan")
+    page.get_by_label("The sample is").fill("75")
+    page.keyboard.press("Tab")
+    expect(page.locator("#outlook")).to_contain_text("3 of your 4 papers")
+    page.goto(f"{site.url}/papers")
+    page.go_back()
+    expect(page.get_by_label("The sample is")).to_have_value("75")
+    expect(page.locator("#outlook")).to_contain_text("3 of your 4 papers")
+
+
 def test_the_lead_splits_a_label_and_the_annotator_is_told(project, lead, ann, site, open_page):
     [paper] = add_papers(project, 1)
     start_zones(project, [ann])

@@ -1,9 +1,10 @@
 """Saving labels: each operation is saved, parked or refused, exactly once."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StrictInt, ValidationError, field_validator
+from pydantic import BaseModel, Field, StrictInt, ValidationError, field_validator, model_validator
 from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
@@ -70,6 +71,16 @@ class Operation(_Named):
     @classmethod
     def _plain_words(cls, value: Any) -> Any:
         return {"text": value} if isinstance(value, str) else value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_misspelt_fields(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        """A misspelt `evidence` would clear the evidence. A client's own fields do no harm."""
+        for key in sorted(sent.keys() - cls.model_fields.keys()):
+            lacking = cls.model_fields.keys() - sent.keys()
+            if close := get_close_matches(key.casefold(), lacking, n=1, cutoff=0.75):
+                raise ValueError(f"There is no field {key!a}. Did you mean “{close[0]}”?")
+        return sent
 
 
 class _NoLongerAppliesError(Exception):
@@ -144,6 +155,8 @@ def _refused(reason: str) -> dict[str, Any]:
 
 def _problem(error: ValidationError) -> str:
     first = error.errors()[0]
+    if not first["loc"]:
+        return first["msg"].removeprefix("Value error, ")
     return f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
 
 

@@ -50,12 +50,20 @@ def test_a_repeat_gets_the_first_answer_and_changes_nothing(project, ann, paper)
         ({"note": "x" * 5001}, "note"),
         ({"note": "\ud800"}, "note"),
         ({"assignment": 10**30}, "assignment"),
+        ({"evidense": "we test"}, "Did you mean “evidence”?"),
+        ({"Notes": "why"}, "Did you mean “note”?"),
+        ({"note\ud800": "why"}, "Did you mean “note”?"),
     ],
 )
 def test_a_refused_operation_has_its_reason_and_blocks_no_other(ann, paper, fault, cause):
     bad, good = send(ann, operation(f"{paper}/s1", "AIM") | fault, operation(f"{paper}/s2", "OWN"))
     assert (bad["status"], good["status"]) == ("refused", "saved")
     assert cause in bad["reason"]
+
+
+def test_a_client_s_own_fields_are_ignored(ann, paper):
+    own = {"time": 1, "comment": "", "note": "why", "notes": []}
+    assert send(ann, operation(f"{paper}/s1", "AIM") | own)[0]["status"] == "saved"
 
 
 def test_a_stale_tab_is_parked_with_all_that_follows_it(project, ann, paper):

@@ -18,6 +18,7 @@ _REST = 30  # times the rest of a write, so that one save in thirty waits longer
 _LONGEST_REST_SECONDS = 1.0
 _AT_WORK = timedelta(seconds=2)
 ROWS_A_TURN = 1000
+ROWS_AT_ONCE = 10_000  # the most for which saves wait, where a part must not show by itself
 
 T = TypeVar("T")
 
@@ -37,13 +38,13 @@ class LongWrite:
     """A write that commits, and lets others in, whenever it has grown long. `session` is then
     another, so hold on to ids and not to rows."""
 
-    def __init__(self, project: Project, turn: ExitStack) -> None:
-        self._project, self._turn, self._rows = project, turn, 0
+    def __init__(self, project: Project, turn: ExitStack, whole: bool) -> None:
+        self._project, self._turn, self._whole, self._rows = project, turn, whole, 0
         self.session = turn.enter_context(courteous_write(project))
 
     def make_room(self, rows: int) -> None:
         """For work that takes about as long as adding so many rows."""
-        if self._rows and self._rows + rows > ROWS_A_TURN:
+        if not self._whole and self._rows and self._rows + rows > ROWS_A_TURN:
             self._turn.close()
             self.session, self._rows = self._turn.enter_context(courteous_write(self._project)), 0
         self._rows += rows
@@ -56,9 +57,11 @@ class LongWrite:
 
 
 @contextmanager
-def long_write(project: Project) -> Iterator[LongWrite]:
+def long_write(project: Project, visible_rows: int | None = None) -> Iterator[LongWrite]:
+    """Rows that show as soon as they are stored go in one commit, unless they are very many."""
+    whole = visible_rows is not None and visible_rows <= ROWS_AT_ONCE
     with ExitStack() as turn:
-        yield LongWrite(project, turn)
+        yield LongWrite(project, turn, whole)
 
 
 def _is_anyone_labelling(project: Project) -> bool:

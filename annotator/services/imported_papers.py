@@ -63,7 +63,7 @@ class Match:
         """Gives the row's id, and what became of the labels."""
         if not labels and not self.revision:
             return self.row.id, Counter()
-        with long_write(project) as write:
+        with long_write(project, sum(len(each.changes) for each in labels)) as write:
             row = write.session.get_one(PaperRow, self.row.id)
             if row.revision != self.row.revision:
                 raise OvertakenError

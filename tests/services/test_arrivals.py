@@ -149,7 +149,15 @@ def test_it_gives_way_to_a_paper_that_took_its_id_meanwhile(project, bring):
     assert labelled(project, "zebrafinch-2").paper == replace(PAPER, id="zebrafinch-2")
 
 
-def test_labels_for_a_stored_paper_skip_a_sentence_that_is_mended_meanwhile(project, lead, bring):
+def test_labels_for_a_stored_paper_come_in_one_write(project, client, bring):
+    bring({}, [])
+    bring({})
+    assert bring.writes == 1
+    check_whole(project, client)
+
+
+def test_very_many_labels_skip_a_sentence_mended_meanwhile(project, lead, bring, monkeypatch):
+    monkeypatch.setattr(courtesy, "ROWS_AT_ONCE", len(LABELS) - 1)
     bring({}, [])
     join = {"kind": "join", "sentence": "s11"}
     report = bring({2: lambda: mend(project, lead, "zebrafinch", join)})

@@ -153,3 +153,9 @@ def test_the_text_under_a_heading_in_italics_may_open_in_italics():
 def test_an_indented_paragraph_may_follow_one_with_no_full_stop():
     first = [f"{FULL} and counted, and the counts are kept at www.example.org/moths"]
     assert between(*running([first]))[0] == first
+
+
+def test_a_centred_heading_with_a_symbol_is_no_formula():
+    title = heading("2 The <font name=Symbol>λ</font> of moths", **printing.CENTRED)
+    found, document = between(title, count=1)
+    assert (found, headings(document)[-1][0]) == ([], "2 The λ of moths")

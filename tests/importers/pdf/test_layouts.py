@@ -1,7 +1,7 @@
 """What is printed around and between the sentences stays out of them."""
 
 import pytest
-from reportlab.platypus import FrameBreak, PageBreak, Spacer, Table
+from reportlab.platypus import PageBreak, Spacer, Table
 
 from tests.importers.files import cited, headings, shown
 from tests.importers.pdf.printing import (
@@ -207,50 +207,6 @@ def test_authors_in_a_grid_over_two_columns():
     assert body(document) == flat(PARAGRAPHS)
 
 
-def test_a_list_that_begins_at_the_foot_of_a_column_goes_on_in_the_next():
-    first, *rest = hanging(listed())
-    story = [*running(PARAGRAPHS[:3]), Spacer(0, 60), heading("References"), first, FrameBreak()]
-    document = paper(*story, *rest)
-    assert body(document) == flat(PARAGRAPHS[:3])
-    assert entries(document) == ENTRIES
-
-
-def test_a_list_may_start_afresh_under_columns_that_end_level():
-    page = titled(2)
-    page.columns = [*columns(2, 260, 500), *columns(2, 540, 690)]
-    story = [heading("1 Introduction"), *running(PARAGRAPHS[:3]), FrameBreak()]
-    document = read(printed([*story, heading("References"), *hanging(listed())], page))
-    assert body(document) == flat(PARAGRAPHS[:3])
-    assert entries(document) == ENTRIES
-
-
-def test_a_column_may_open_with_the_proceedings_of_an_entry():
-    entry = "Mora, A. (2013). Bats at dusk. In Proceedings of the Marsh Meeting, 2013."
-    head, tail = entry.split(" In ")
-    story = [*running(PARAGRAPHS[:2]), heading("References"), *hanging([*listed(), f"{head} In"])]
-    more = "Zofia Nowak and Ann Lee. 2014. Owls of the marshes, and what they eat at night."
-    document = paper(*story, FrameBreak(), text(tail, 8, leftIndent=14), *hanging([more]))
-    assert entries(document) == [*ENTRIES, entry, more]
-
-
-def test_a_year_alone_on_the_last_line_is_no_page_number():
-    story = [*running(PARAGRAPHS[:2]), heading("References")]
-    for name in SURNAMES[:4]:
-        story += [*hanging([f"A. {name}. The moths of the {name} marshes. Marsh, 4,<br/>2003."])]
-        story += [PageBreak()]
-    assert [each.year for each in paper(*story).paper.references] == ["2003"] * 4
-
-
-def test_a_centred_heading_leaves_the_columns_under_it_in_order():
-    page = titled(2)
-    page.columns = [*columns(2, 260, 500), *columns(2, 560, 680)]
-    page.placed.append((45, 535, 505, text("REFERENCES", **CENTRED)))
-    short = "Aas, A. (2000). Moths."
-    story = [heading("1 Introduction"), *running(PARAGRAPHS[:3]), FrameBreak()]
-    document = read(printed([*story, *hanging([short, *listed()], spaceAfter=8, leading=8)], page))
-    assert entries(document) == [short, *ENTRIES]
-
-
 def test_a_figures_number_at_the_start_of_a_line_opens_no_list():
     lines = ["The hour at which each kind of moth flew is shown in Fig.", "4. It was late."]
     drawn = Drawn(24, (12, 14, lines[0]), (0, 2, lines[1]))
@@ -325,3 +281,63 @@ def test_appendices_and_the_subsections_of_back_matter_are_back_matter():
     ]
     kinds = [kind for _, _, kind in headings(paper(*story))]
     assert kinds == ["abstract", "body", "body", "back", "back", "body", "back", "back"]
+
+
+@pytest.mark.parametrize("title", ["Affiliation:", "Supporting Information Available"])
+def test_what_follows_the_text_under_a_usual_name_is_back_matter(title):
+    document = paper(*running(PARAGRAPHS[:2]), heading(title), *running(PARAGRAPHS[2:3]))
+    assert body(document) == flat(PARAGRAPHS[:2])
+
+
+def test_a_running_foot_may_stand_higher_on_the_first_page():
+    def foot(canvas, number):
+        canvas.setFont("Times-Roman", 10)
+        words = f"Marsh Society, Fifth Meeting on Moths, 2017, page {number}"
+        canvas.drawString(45, 46 if number == 1 else 25, words)
+
+    paragraphs = prose(40)
+    assert body(paper(*running(paragraphs), count=1, on_page=foot)) == flat(paragraphs)
+
+
+def test_an_issn_is_no_year():
+    def imprint(canvas, number):
+        canvas.setFont(SANS, 7)
+        canvas.drawString(45, HEIGHT - 40, "Marsh Studies 4, 2011. ISSN 2073-4859")
+
+    document = paper(*running(PARAGRAPHS[:2]), on_page=imprint)
+    assert document.paper.year == 2011
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [" – ".join(AUTHORS), ", ".join(f"{name} &lt;moths@example.org&gt;" for name in AUTHORS)],
+    ids=["dashes", "addresses"],
+)
+def test_authors_with_dashes_or_addresses_between_them(byline):
+    first = titled(1)
+    first.placed[1] = (45, 110, 505, text(byline, 11, **CENTRED))
+    story = [heading("1 Introduction"), *running(PARAGRAPHS[:4])]
+    assert read(printed(story, first)).paper.authors == AUTHORS
+
+
+def test_the_first_section_may_have_any_name_and_open_with_a_short_line():
+    opening = "The hour at which a moth flies is given by"
+    formula = Drawn(36, (200, 14, "y = 2x + 3z"))
+    story = [heading("1 Hours of flight"), text(opening), formula, text("where x is the year.")]
+    document = read(printed([*story, *running(PARAGRAPHS[:4])], titled(1)))
+    assert headings(document)[1] == ("1 Hours of flight", 1, "body")
+    assert body(document) == [f"{opening} [formula] where x is the year.", *flat(PARAGRAPHS[:4])]
+
+
+def test_a_table_of_contents_is_left_out():
+    rows = [f"1.{at} What {name} found {'. ' * 70}{at + 2}" for at, name in enumerate(SURNAMES, 1)]
+    contents = text("<br/>".join(rows), spaceBefore=12, spaceAfter=12, **RAGGED)
+    document = paper(*running(PARAGRAPHS[:2]), contents, *running(PARAGRAPHS[2:4]), count=1)
+    assert body(document) == flat(PARAGRAPHS[:4])
+
+
+def test_the_name_of_an_axis_is_no_heading():
+    ticks = [(152 + 50 * at, 40, str(10 * at)) for at in range(5)]
+    figure = Drawn(120, *ticks, (222, 16, "Hours of flight"), font=(SANS, 10))
+    document = paper(*running(PARAGRAPHS[:2]), figure, *running(PARAGRAPHS[2:4]), count=1)
+    assert [title for title, _, _ in headings(document)] == ["Abstract", "1 Introduction"]

@@ -210,7 +210,9 @@ def _list_goes_on(heading: Box, above: list[Box]) -> bool:
     lines = [line for box in beyond for line in box.lines]
     in_text_size = sum(same_size(line.size, size) for line in lines for size, _ in usual)
     dated = sum(bool(YEAR.search(line.text)) for line in lines)
-    return in_text_size < 0.2 * len(lines) and dated > len(lines) / 8
+    edge = min((line.left for line in lines), default=0)
+    hanging = sum(0.5 < (line.left - edge) / line.size < 3 for line in lines) > 0.4 * len(lines)
+    return (hanging or in_text_size < 0.2 * len(lines)) and dated > len(lines) / 8
 
 
 def _spans(spans: Spans) -> Spans:

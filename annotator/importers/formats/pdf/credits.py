@@ -10,15 +10,18 @@ from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Passage
 from annotator.importers.formats.pdf.wording import IMPRINT, YEAR
 
-_MARK = re.compile(rf"{RAISE}[^{LOWER}]*{LOWER}|\([^)]*\)|[\d*∗⋆?†‡§¶✉#]+|{UNNAMED.pattern}")
-_SEPARATOR = re.compile(r"[,;·•|&]|\b(?:and|AND|[Bb]y)\b")
+_MARK = re.compile(
+    rf"{RAISE}[^{LOWER}]*{LOWER}|\([^)]*\)|<[^>]*>|[\d*∗⋆?†‡§¶✉#]+|{UNNAMED.pattern}"
+)
+_SEPARATOR = re.compile(r"[,;·•|&]| [−–—-] |\b(?:and|AND|[Bb]y)\b")
 _NOT_A_NAME = re.compile(
     r"(?i)universi|institut|departm|college|school|laborator|\blabs?\b|cent(?:er|re)\b|hospital"
     r"|faculty|research|scien|academy|dipartim|\b(?:inc|ltd|usa|uk|member|fellow|ieee|author"
-    r"|abstract|article|access|street|note|ph\.?d|of|for|the|in|new york|united)\b|@|:"
+    r"|abstract|article|access|street|avenue|blvd|note|ph\.?d|of|for|the|in|new york|united)\b|@|:"
 )
 _GRADE = re.compile(r"(?:(?:Graduate|Student|Senior|Life) )*(?:Member|Fellow)\b|IEEE")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s,;\"]+[^\s,;\".)\]]")
+_NO_DATE = re.compile(rf"{_DOI.pattern}|ISSN\D{{0,12}}\d{{4}}[-– ]?\d{{3}}[\dX]")
 _DATED = (
     re.compile(r"(?i)\b(?:published|posted|available online)\b[^;]{0,30}?\b((?:19|20)\d\d)\b"),
     re.compile(r"(?i)(?:©|copyright|\(c\))[^\d]{0,25}((?:19|20)\d\d)\b"),
@@ -105,12 +108,12 @@ def find_doi(imprint: list[Line]) -> str:
 def find_year(imprint: list[Line], running_heads: list[Line]) -> int | None:
     text = " ".join(line.text for line in imprint)
     heads = Counter(
-        year for line in running_heads for year in YEAR.findall(_DOI.sub("", line.text))
+        year for line in running_heads for year in YEAR.findall(_NO_DATE.sub("", line.text))
     )
     if heads and heads.most_common(1)[0][1] > 1:
         return int(heads.most_common(1)[0][0])
     for pattern in _DATED:
         if match := pattern.search(text):
             return int(match[1])
-    years = YEAR.findall(_DOI.sub("", text))
+    years = YEAR.findall(_NO_DATE.sub("", text))
     return int(max(years)) if years else None

@@ -32,6 +32,10 @@ class _Group:
     def lines(self) -> list[Line]:
         return [line for passage in self.passages for line in passage.lines]
 
+    @property
+    def is_code(self) -> bool:
+        return self.role == "example" and self.passages[0].font.code
+
 
 def flow(
     parts: list[Part], speller: Speller, late: Container[Passage] = ()
@@ -44,7 +48,7 @@ def flow(
     for group in groups:
         if group.role == "heading" or group.role == "run-in":
             content.append(next(headings))
-        elif group.role == "table" or group.role == "formula":
+        elif group.role == "table" or group.role == "formula" or group.is_code:
             content.append(Block(_rows(group, speller), group.role))
         elif group.role == "example" and EXAMPLE_NUMBER.match(group.passages[0].text):
             content.append(Block(_rows(group, speller), "example"))
@@ -84,7 +88,7 @@ def _headings(
 def _groups(parts: list[Part]) -> list[_Group]:
     groups: list[_Group] = []
     paragraph: _Group | None = None
-    formula: _Group | None = None  # the first since the latest text
+    formula: _Group | None = None  # the first since the latest text; or a piece of code
     for part in parts:
         role, passage = part.role, part.passage
         if role == "text" and paragraph and formula and _holds(paragraph, formula, passage):
@@ -92,6 +96,7 @@ def _groups(parts: list[Part]) -> list[_Group]:
         elif (
             role == "text"
             and paragraph
+            and not (formula and _ends_in_code(paragraph, formula) and passage.text[0] != "(")
             and _carries_on(paragraph.passages[-1], passage, groups[-1].role)
         ):
             paragraph.passages.append(passage)
@@ -103,7 +108,7 @@ def _groups(parts: list[Part]) -> list[_Group]:
                 paragraph = groups[-1] if role == "text" else None
         if role == "text":
             formula = None
-        elif role == "formula":
+        elif role == "formula" or groups[-1].is_code:
             formula = formula or groups[-1]
     return groups
 
@@ -121,6 +126,11 @@ def _holds(paragraph: _Group, formula: _Group, below: Passage) -> bool:
     return announced and _is_close_over(formula.lines[-1], first)
 
 
+def _ends_in_code(paragraph: _Group, display: _Group) -> bool:
+    """Code at the head of a column is a figure, which a sentence may pass."""
+    return display.is_code and _is_close_over(paragraph.lines[-1], display.lines[0])
+
+
 def _is_close_over(above: Line, line: Line) -> bool:
     return above.page == line.page and 0 < line.y - above.y < 4 * max(above.size, line.size)
 
@@ -130,6 +140,7 @@ def _placeholder(formula: _Group) -> Passage:
     ends = (line.text.rpartition(" ")[2] for line in formula.lines)
     numbers = list(filter(EQUATION_NUMBER.match, ends))
     text = f"[formula {numbers[0][1:-1]}]" if len(numbers) == 1 else FORMULA
+    text = "[code]" if formula.is_code else text
     first = formula.passages[0]
     return replace(first, lines=[replace(first.lines[0], text=text, marked=text)])
 

@@ -19,6 +19,7 @@ from annotator.importers.formats.pdf.wording import (
 
 _FRONT_PAGES = 4
 _LONGEST_ABSTRACT = 3000
+_FIRST_NUMBER = re.compile(r"(?:1\.?|I\.) [^\W\d]")
 _NOT_A_TITLE = re.compile(
     r"(?i)(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions) (?:of|on)\b|arxiv:|www\.|http"
     r"|(?:original |research |review |regular )+(?:article|paper|research)$|contents lists"
@@ -156,7 +157,7 @@ def _is_paragraph(passage: Passage) -> bool:
 
 
 def _body_start(opening: list[Passage], after: int, body: Body) -> int:
-    """The introduction, or else the first paragraph in the body's type with its headings."""
+    """The first section, or else the first paragraph in the body's type with its headings."""
     for index in range(after, len(opening)):
         passage = opening[index]
         if (
@@ -164,6 +165,8 @@ def _body_start(opening: list[Passage], after: int, body: Body) -> int:
             and passage.size > 0.85 * body.size
             and any(p.is_prose for p in opening[index + 1 : index + 4])
         ):
+            return index
+        if _is_first_section(passage, opening[index + 1 : index + 3], body):
             return index
         if (
             _is_paragraph(passage)
@@ -178,6 +181,17 @@ def _body_start(opening: list[Passage], after: int, body: Body) -> int:
 
 def _is_introduction(passage: Passage) -> bool:
     return bool(OPENING_HEADING.fullmatch(passage.text)) and not passage.tabular
+
+
+def _is_first_section(passage: Passage, following: list[Passage], body: Body) -> bool:
+    """Whatever its name, and however short the paragraph under it."""
+    return (
+        bool(_FIRST_NUMBER.match(passage.text))
+        and (passage.font.bold or passage.size > 1.1 * body.size)
+        and not passage.tabular
+        and looks_like_heading(passage, body)
+        and any(p.is_prose and p.font == body.font for p in following)
+    )
 
 
 def _heads(heading: Passage, passage: Passage, body: Body) -> bool:

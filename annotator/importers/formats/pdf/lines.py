@@ -171,6 +171,7 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
     rows: dict[int, list[tuple[Word, list[Word]]]] = defaultdict(list)
     starts = Counter(round(run[0].left) for run in runs if len(run) > 4)
     ends = Counter(round(run[-1].right) for run in runs if len(run) > 4)
+    drawn_before = {id(run): before for before, run in pairwise(runs)}
     for run in sorted(runs, key=lambda run: run[0].left):
         anchor = max(run, key=lambda word: (len(word.text) > 2, word.size))
         row = round(anchor.y / 6)
@@ -179,6 +180,8 @@ def _join_strays(runs: list[list[Word]]) -> list[list[Word]]:
             em = max(anchor.size, other.size)
             gap = (run[0].left - host[-1].right) / em
             labelled = len(run) > 2 and _is_label(host, ends)
+            if labelled and opens_column and gap > _CELL_GAP and host[0].text[-1].isalnum():
+                labelled = drawn_before.get(id(run)) is host  # else a cell in the column before
             if (
                 abs(anchor.y - other.y) < 0.5 * em
                 and em < 2 * min(anchor.size, other.size)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from annotator.importers.formats.pdf.lines import Line
-from annotator.importers.formats.pdf.wording import CAPTION
+from annotator.importers.formats.pdf.wording import CAPTION, YEAR
 from annotator.importers.formats.pdf.words import Word
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,5}|[ivx]{1,4})( ?(of|/) ?\d+)?\W*(?<![.,;)\]])")
@@ -88,15 +88,19 @@ def _counts_lines(stack: list[Word], words: list[Word]) -> bool:
 def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     """Drop what recurs at one height near the top or bottom of pages, whatever numbers it holds."""
     places: dict[str, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    imprints: dict[tuple[str, float], set[int]] = defaultdict(set)
     edges = [_edge_lines(lines) for lines in pages]
     for lines in edges:
         for line in lines:
             places[_wording(line)][round(line.y / 4)].add(line.page)
+            imprints[_wording(line), line.size].add(line.page)
 
     def recurs(line: Line) -> bool:
         wording, row = _wording(line), round(line.y / 4)
         heights = places[wording]
         found = heights[row - 1] | heights[row] | heights[row + 1]
+        if len(wording) > 20 and YEAR.search(line.text):  # the first page's may stand elsewhere
+            found = found | imprints[wording, line.size]
         count = len(found)
         if count == 2 and 0 in found and line.font.bold and len(line.words) > 3:
             return False  # a manuscript's title, given again above its text

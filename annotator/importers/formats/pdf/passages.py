@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.columns import Box
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.wording import (
@@ -131,6 +132,9 @@ def find_body(pages: list[list[Box]]) -> Body:
     """The commonest type among lines of sentences, which leaves out references and tables."""
     sizes: Counter[float] = Counter()
     fonts: dict[float, Counter[Font]] = defaultdict(Counter)
+    lines = (line for boxes in pages for box in boxes for line in box.lines)
+    as_code = [line.font.code for line in lines if _is_plain(line)]
+    typewritten = sum(as_code) > 0.8 * len(as_code)
     weight = 2.0
     for rank, boxes in enumerate(pages):
         # Methods in small print, references and reviews come late, and may be the longer part.
@@ -138,13 +142,17 @@ def find_body(pages: list[list[Box]]) -> Body:
         for line in (line for box in boxes for line in box.lines):
             if rank > 0 and REFERENCES_HEADING.fullmatch(line.text):
                 weight = min(weight, 0.3)
-            small = sum(word.text.islower() for word in line.words)
-            plain = small >= 4 and small > 0.6 * len(line.words) and not line.font.code
+            plain = _is_plain(line) and (typewritten or not line.font.code)
             letters = round(len(line.text) * (weight if plain else 0.05)) + 1
             sizes[line.size] += letters
             fonts[line.size][line.font] += letters
     size = sizes.most_common(1)[0][0]
     return Body(size, fonts[size].most_common(1)[0][0])
+
+
+def _is_plain(line: Line) -> bool:
+    small = sum(word.text.islower() for word in line.words)
+    return small >= 4 and small > 0.6 * len(line.words)
 
 
 def find_passages(pages: list[list[Box]], body: Body) -> list[Passage]:
@@ -219,6 +227,8 @@ def _is_formula(line: Line, column: Column) -> bool:
     words = [word for word in _PLAIN_WORD.findall(line.text) if len(word) > 2]
     if BULLET.match(line.text) and words:
         return False
+    if line.font.bold and len(words) > 1 and not _RELATION.search(line.text):
+        return False  # a centred heading with a symbol in it
     far_in = line.left - column[0] > 3.7 * line.size and line.right < column[1] - 2 * line.size
     return len(words) < 2 or (far_in and len(words) < 5) or (line.gaps > 0 and len(words) < 4)
 
@@ -241,6 +251,11 @@ def _is_next_item(line: Line, first: Line, column: Column) -> bool:
 def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -> bool:
     last = above[-1]
     room, closed = has_room(last, line, column[1]), ends_sentence(last)
+    code, under_code = is_code(line, body.font), is_code(last, body.font)
+    if code != under_code and room:
+        return True
+    if code and under_code:
+        return False
     if BULLET.match(line.text) and (room or closed or line.text[0] not in "–-*·"):
         return True
     if _is_formula(line, column) != _is_formula(last, column):

@@ -8,7 +8,13 @@ from itertools import pairwise
 from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Body, Passage, ends_sentence, has_room
-from annotator.importers.formats.pdf.wording import CAPTION, IMPRINT, REFERENCES_HEADING, YEAR
+from annotator.importers.formats.pdf.wording import (
+    APPENDIX,
+    CAPTION,
+    IMPRINT,
+    REFERENCES_HEADING,
+    YEAR,
+)
 
 _NUMBER = re.compile(
     rf"(?:[\[(]|{RAISE})(\d{{1,4}})\.?(?:[\])]|{LOWER}) ?|(\d{{1,3}})(?:[.)](?!\d) ?| |$)"
@@ -19,6 +25,8 @@ _AUTHOR = re.compile(
     rf"{_SURNAME},? [A-ZÀ-Þ](?:\.|[A-Z-]{{0,3}}(?:[,.:]| (?:\(|and |& |et al|\d{{4}})))"
     rf"|(?:[A-ZÀ-Þ]\.[ -]?){{1,3}}{_SURNAME}"
 )
+_ADDRESS = re.compile(r"https?:|www\.|\w/ ?\w")
+_MOST_CELLS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +69,8 @@ def _heads_list(passage: Passage, passages: list[Passage], index: int) -> bool:
     lines = _lines_from(passages, index + 1, 25)
     if passage.tabular and not any(len(line.words) > 6 for line in lines[:3]):
         return False
-    return sum(bool(YEAR.search(line.text)) for line in lines) >= min(3, len(lines) / 8) > 0
+    worded = sum(len(line.words) > 2 for line in lines)  # a figure may follow a short list
+    return sum(bool(YEAR.search(line.text)) for line in lines) >= min(3, worded / 8) > 0
 
 
 def _number(line: Line) -> int | None:
@@ -110,14 +119,24 @@ def _extent(
     size = next(iter(sizes), 0.0) if len(sizes) < 2 else sizes.most_common(1)[0][0]
     listed: list[Passage] = []
     others: list[Passage] = []
-    end, waiting = start, []
+    waiting: list[Passage] = []
+    end, floats_end = start, 0
     for index in range(start, len(passages)):
         passage = passages[index]
-        if listed and (_ends_list(passage, size, body) or passage.page > listed[-1].page + 3):
+        if listed and passage.page > passages[index - 1].page and index > floats_end:
+            floats_end = _past_floats(passages, index, size)
+            if floats_end:
+                others, waiting = others + waiting, []
+        if index < floats_end:
+            others.append(passage)
+        elif index == floats_end and listed:
+            listed.append(passage)
+            end = index + 1
+        elif listed and (_ends_list(passage, size, body) or passage.page > listed[-1].page + 3):
             if not _resumes(passages, index, listed):
                 break
             waiting.append(passage)
-        elif same_size(passage.size, size) and not (
+        elif _in_size(passage, size, None if waiting or not listed else listed[-1]) and not (
             _is_float(passage, waiting) or _is_footnote(passage, listed)
         ):
             listed.append(passage)
@@ -128,8 +147,42 @@ def _extent(
     return listed, others, end
 
 
+def _in_size(passage: Passage, size: float, above: Passage | None) -> bool:
+    """Most of an entry, or the whole of its last line, may be a web address in smaller type."""
+    first = passage.lines[0]
+    if same_size(passage.size, size):
+        return True
+    if same_size(first.words[0].size, size):
+        return bool(_ADDRESS.search(passage.text))
+    under = above and above.page == first.page and 0 < first.y - above.lines[-1].y < 1.5 * size
+    return bool(under and _ADDRESS.search(first.text))
+
+
+def _past_floats(passages: list[Passage], index: int, size: float) -> int:
+    """Where the list goes on, after the figures and tables that open a page. Else 0."""
+    caption = None
+    for later, passage in enumerate(passages[index : index + _MOST_CELLS], index):
+        if is_named_heading(passage) or APPENDIX.match(passage.text):
+            break
+        if CAPTION.match(passage.text):
+            caption = passage
+        elif (
+            passage.tabular
+            or not same_size(passage.size, size)
+            or (caption and passage.box is caption.box)
+        ):
+            continue
+        elif any(YEAR.search(line.text) for line in passage.box.lines):
+            lines = _lines_from(passages, later, 12)
+            authors = sum(bool(_AUTHOR.match(_NUMBER.sub("", x.marked, 1))) for x in lines)
+            return later if caption and authors > 1 else 0
+        elif passage.is_prose and len(passage.lines) > 2:
+            break
+    return 0
+
+
 def _ends_list(passage: Passage, size: float, body: Body) -> bool:
-    in_entry = passage.text.lower().startswith(("doi", "http", "proceedings")) or (
+    in_entry = passage.text.lower().startswith(("doi", "10.", "http", "proceedings")) or (
         0.5 < passage.indent < 4 and same_size(passage.size, size)
     )
     if is_named_heading(passage) or (

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from annotator.importers.formats.pdf.captions import (
@@ -10,6 +11,7 @@ from annotator.importers.formats.pdf.captions import (
     find_worded_tables,
     heads_table,
 )
+from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.examples import find_examples
 from annotator.importers.formats.pdf.headings import (
     Style,
@@ -27,10 +29,12 @@ from annotator.importers.formats.pdf.wording import (
     KEYWORDS,
     LIST_ITEM,
     METHODS,
+    SECTION_NUMBER,
 )
 from annotator.importers.headings import heading_kind
 
 Role = Literal["text", "heading", "run-in", "caption", "table", "formula", "footnote", "example"]
+_LEADS_TO_PAGE = re.compile(r"(?:\. ?){6}\d{1,3}$")  # in a table of contents
 _LOOK_AHEAD = 40
 _DEEPEST_INDENT = 3.7  # ems; a word processor's half inch in 10-point type
 _NOTE_MARK = re.compile(
@@ -68,6 +72,7 @@ class _Walk:
         self._captions.update(self._displays)
         self._table_pages = {p.page for p in self._caption_ends if heads_table(p)}
         self._candidates = {p for p in passages if looks_like_heading(p, body)} - self._captions
+        self._candidates -= {p for above, p in pairwise(passages) if _names_axis(p, above, body)}
         self._styles: set[Style] = {
             style_of(passage)
             for index, passage in enumerate(passages)
@@ -95,6 +100,8 @@ class _Walk:
                 self._parts.append(Part(self._displays[passage], passage))
             elif passage in self._captions:
                 continue
+            elif self._is_listing(passage):
+                self._parts.append(Part("example", passage))
             elif (
                 self._is_text(passage)
                 or self._is_quotation(passage)
@@ -114,6 +121,9 @@ class _Walk:
                 passage.page == above.page and drop > 5 * heading.size
             ):
                 return None
+            if is_code(passage.lines[0], self._body.font) and _is_numbered_in_bold(heading):
+                later = self._passages[index + 1 : index + _LOOK_AHEAD]
+                return next(filter(self._is_body_prose, later), None)
             if passage not in self._candidates:
                 wordy = passage.is_prose or (
                     (passage.is_closed or len(passage.lines) > 1)
@@ -188,6 +198,10 @@ class _Walk:
             return last
         return None
 
+    def _closes_cut_text(self, passage: Passage) -> bool:
+        last = self._cut_text()
+        return bool(last and last.text[-1] != ":" and passage.is_closed and len(passage.lines) == 1)
+
     def _interrupts(self, index: int) -> bool:
         """Whether the text before stops in mid-sentence and carries on after this passage."""
         last = self._cut_text()
@@ -202,8 +216,21 @@ class _Walk:
             passage.size, self._section_size
         )
 
+    def _is_listing(self, passage: Passage) -> bool:
+        """Not a name in typewriter type that ends a sentence at the top of a column."""
+        if not all(is_code(line, self._body.font) for line in passage.lines):
+            return False
+        if self._closes_cut_text(passage):
+            return False
+        before = self._role_before(passage)
+        if passage.page in self._table_pages and (passage.tabular or before == "table"):
+            return False
+        return self._in_text_size(passage) or before in ("text", "example")
+
     def _is_text(self, passage: Passage) -> bool:
         if not self._in_text_size(passage) or passage.is_formula:
+            return False
+        if any(_LEADS_TO_PAGE.search(line.text) for line in passage.lines):
             return False
         last, before = self._last_text, self._role_before(passage)
         if last and last.box is passage.box and before == "text":
@@ -211,6 +238,8 @@ class _Walk:
         if passage.tabular or _is_imprint(passage) or _has_note_mark(passage):
             return False
         if self._cut_text() and len(passage.lines) < 3 and CITING_END.search(passage.text):
+            return True
+        if passage.font.code and self._closes_cut_text(passage):
             return True
         if self._parts and self._parts[-1].role == "heading":
             return True
@@ -290,6 +319,8 @@ class _Walk:
         before = self._role_before(passage)
         drop = passage.lines[0].y - self._parts[-1].passage.lines[-1].y if before else 0
         in_text = before in ("text", "formula", "example") and drop < 4 * self._body.size
+        if _is_imprint(passage):
+            return "footnote"
         if passage.is_formula and (in_text or self._in_text_size(passage)) and before != "table":
             return "formula"
         if in_text and EQUATION_NUMBER.fullmatch(passage.text):  # some styles set it on the left
@@ -297,7 +328,7 @@ class _Walk:
         if before == "formula" and in_text and not passage.is_prose:
             return "formula"
         noted = _has_note_mark(passage) or (before == "footnote" and 0 < drop < 2 * passage.size)
-        if _is_imprint(passage) or (noted and not passage.tabular and before != "table"):
+        if noted and not passage.tabular and before != "table":
             return "footnote"
         if passage.page in self._table_pages and (
             passage.tabular or before in ("table", "caption")
@@ -334,3 +365,18 @@ def _is_imprint(passage: Passage) -> bool:
 def _has_note_mark(passage: Passage) -> bool:
     """A raised number opens a footnote, unless it belongs to an isotope, as in ¹⁴C."""
     return bool(_NOTE_MARK.match(passage.lines[0].marked))
+
+
+def _names_axis(passage: Passage, above: Passage, body: Body) -> bool:
+    """Words close under a row of numbers, both in a figure's own font."""
+    ticks = above.lines[-1]
+    return (
+        ticks.font == passage.font != body.font
+        and not passage.font.bold
+        and 0 < passage.lines[0].y - ticks.y < 3.5 * passage.size
+        and not any(map(str.isalpha, ticks.text))
+    )
+
+
+def _is_numbered_in_bold(passage: Passage) -> bool:
+    return passage.lines[-1].words[-1].font.bold and bool(SECTION_NUMBER.match(passage.text))

@@ -40,7 +40,7 @@ CAPTION = re.compile(
 IMPRINT = re.compile(
     r"(?![a-z]+ )(?i:\W{0,2}(?:©|proceedings of the|preprint submitted to|copyright\b|dated:"
     r"|(?:manuscript )?(?:received|accepted|published|submitted)"
-    r"(?: online)?:? (?:on )?(?:\d|\w+\.? \d)|doi:|https?://(?:dx\.)?doi|e-?mail\b"
+    r"(?: online)?:? (?:on )?(?:\d|\w+\.? \d)|doi:|10\.\d{4,5}/|https?://(?:dx\.)?doi|e-?mail\b"
     r"|(?:how to )?cite this|citation:|correspond(?:ence|ing author)|to whom correspondence"
     r"|permission to make digital|this (?:is an open.access|(?:article|work) is licensed)"
     r"|(?:academic |handling )?editor:|submit your (?:next )?manuscript|ready to submit))"

@@ -32,9 +32,13 @@ _ITALIC = re.compile(r"(?i:ital|obli|cmti|sfti|cmsl|cmbxti)|It$|[.-]B?I$|TB?I$")
 _MATHS = re.compile(
     r"(?i)math|symbol|cmmi|cmsy|cmex|ms[ab]m|mtmi|mtsy|mtex|mthsy|advp4c|[tp]x(mi|sy|ex)"
 )
-_CODE = re.compile(r"(?i)mono(?!t)|courier|consol|typewriter|(cm|sf|tx|t1x)tt|menlo|nimbusmon")
+_CODE = re.compile(
+    r"(?i)mono(?!t)|courier|consol|typewriter|(cm|cmsl|cmi|sf|tx|t1x)tt|^sf[si]t\d|menlo|nimbusmon"
+    r"|sourcecode|gyrecursor"
+)
 _MISNAMING = (ADVENT_PUNCTUATION, TEX_OPERATOR_FONT)
 _TIGHT_SPACE = 0.18  # ems
+_SAMPLE = 600  # characters by which a font with no name is judged
 _ITALIC_FLAG = 1 << 6
 _ACCENT_REACH = 120  # PDFium may put an accent as far from its letter as the line's end
 
@@ -221,21 +225,41 @@ class _TextPage:
             hidden = (
                 raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
             )
-            font = RECOGNISED if hidden else self._font(raw.FPDFTextObj_GetFont(text_object))
+            font = RECOGNISED if hidden else self._font(raw.FPDFTextObj_GetFont(text_object), index)
             kind = self._types[address] = _Type(round(size, 1), font, turns)
         return kind
 
-    def _font(self, handle: "ctypes._Pointer[ctypes.Structure]") -> Font:
+    def _font(self, handle: "ctypes._Pointer[ctypes.Structure]", first: int) -> Font:
         address = bytes(handle)
         if address not in self._fonts:
             name = ctypes.create_string_buffer(256)
             raw.FPDFFont_GetBaseFontName(handle, name, len(name))
             flags = max(raw.FPDFFont_GetFlags(handle), 0)
             # Bitmap fonts have no name, but must still be told apart.
-            self._fonts[address] = _named_font(
+            font = _named_font(
                 name.value.decode("latin-1") or address.hex(), bool(flags & _ITALIC_FLAG)
             )
+            if not name.value and self._is_evenly_spaced(address, first):
+                font = font._replace(code=True)
+            self._fonts[address] = font
         return self._fonts[address]
+
+    def _is_evenly_spaced(self, font: bytes, first: int) -> bool:
+        """Whether narrow letters take as much room as others, as they do on a typewriter."""
+        page, x, y = self._page, ctypes.c_double(), ctypes.c_double()
+        letters = []
+        for index in range(first, min(first + _SAMPLE, self._count)):
+            letter = chr(min(raw.FPDFText_GetUnicode(page, index), 127))
+            in_font = letter.isalpha() and font == bytes(
+                raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(page, index))
+            )
+            if in_font:
+                raw.FPDFText_GetCharOrigin(page, index, x, y)
+                letters.append((index, letter, x.value))
+        widths = {a[1]: b[2] - a[2] for a, b in pairwise(letters) if b[0] == a[0] + 1}
+        if len(widths) < 4 or widths.keys().isdisjoint("filrt") or widths.keys() <= {*"fijlrst"}:
+            return False
+        return max(widths.values()) < 1.1 * min(widths.values())
 
 
 @lru_cache(maxsize=512)

@@ -80,3 +80,8 @@ def test_a_font_with_no_name_is_code_if_its_letters_are_equally_wide(narrow, is_
     with pypdfium2.PdfDocument(data) as document:
         (words,) = read_words(document[0])
     assert [(word.text, word.font.code) for word in words] == [(each, is_code) for each in said]
+
+
+def test_a_number_in_code_is_not_the_papers_year():
+    _, document = between(code(["> first <- day(1973, 3, 10)", *ROWS]))
+    assert document.paper.year is None

@@ -299,10 +299,11 @@ def test_a_running_foot_may_stand_higher_on_the_first_page():
     assert body(paper(*running(paragraphs), count=1, on_page=foot)) == flat(paragraphs)
 
 
-def test_an_issn_is_no_year():
+@pytest.mark.parametrize("name", ["ISSN 2073-4859", "arXiv:2012.06416", "arxiv.org/abs/2012.06416"])
+def test_an_identifier_is_no_year(name):
     def imprint(canvas, number):
         canvas.setFont(SANS, 7)
-        canvas.drawString(45, HEIGHT - 40, "Marsh Studies 4, 2011. ISSN 2073-4859")
+        canvas.drawString(45, HEIGHT - 40, f"Marsh Studies 4, 2011. {name}")
 
     document = paper(*running(PARAGRAPHS[:2]), on_page=imprint)
     assert document.paper.year == 2011

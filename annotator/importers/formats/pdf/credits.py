@@ -21,7 +21,9 @@ _NOT_A_NAME = re.compile(
 )
 _GRADE = re.compile(r"(?:(?:Graduate|Student|Senior|Life) )*(?:Member|Fellow)\b|IEEE")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s,;\"]+[^\s,;\".)\]]")
-_NO_DATE = re.compile(rf"{_DOI.pattern}|ISSN\D{{0,12}}\d{{4}}[-– ]?\d{{3}}[\dX]")
+_NO_DATE = re.compile(
+    _DOI.pattern + r"|ISSN\D{0,12}\d{4}[-– ]?\d{3}[\dX]|(?i:arxiv)\D{0,12}\d{4}\.\d{4,5}"
+)
 _DATED = (
     re.compile(r"(?i)\b(?:published|posted|available online)\b[^;]{0,30}?\b((?:19|20)\d\d)\b"),
     re.compile(r"(?i)(?:©|copyright|\(c\))[^\d]{0,25}((?:19|20)\d\d)\b"),

@@ -7,6 +7,7 @@ from annotator.domain.document import Document
 from annotator.domain.paper import Reference
 from annotator.importers.assemble import assemble
 from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.columns import find_boxes, line_spacings
 from annotator.importers.formats.pdf.credits import find_authors, find_doi, find_year
 from annotator.importers.formats.pdf.flow import flow
@@ -55,7 +56,7 @@ def read_draft(source: Source) -> Draft:
     return Draft(
         title=_title(front, printed.title, speller),
         authors=find_authors(front.byline),
-        year=find_year(imprint, heads),
+        year=find_year([line for line in imprint if not is_code(line, body.font)], heads),
         content=_content(front, parts, speller, late),
         references=tuple(
             Reference(f"r{number}", speller.text(entry.lines), label=entry.label)

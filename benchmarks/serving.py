@@ -25,6 +25,7 @@ import psutil
 
 import annotator
 from annotator.services.backups import back_up_to
+from annotator.services.courtesy import ROWS_AT_ONCE
 from annotator.services.learner import is_running, last_training
 from annotator.services.project import Project
 from annotator.services.restoring import restore
@@ -191,8 +192,13 @@ def busy(bench: Bench) -> None:
 
 def giant(bench: Bench) -> None:
     """A table with no `document` column is one paper. A second person's labels then join it."""
-    rows, table = bench.saves * 50, bench.folder / "giant.csv"
-    texts = (text for n in count() for each in paragraphs(f"giant {n}") for text in each)
+    for rows in (ROWS_AT_ONCE, bench.saves * 50):
+        _giant(bench, rows)
+
+
+def _giant(bench: Bench, rows: int) -> None:
+    table = bench.folder / f"giant-{rows}.csv"
+    texts = (text for n in count() for each in paragraphs(f"giant {rows} {n}") for text in each)
     lines = (f'"{text}",{random.choice(ZONES)}\n' for text in islice(texts, rows))
     table.write_text("text,label\n" + "".join(lines), "utf-8")
     with served(bench.small, learner=False) as server:

@@ -1,5 +1,6 @@
 """The examples in the docs, run as a reader would run them."""
 
+import csv
 import doctest
 import json
 import os
@@ -22,8 +23,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def shell_blocks(page):
-    return re.findall(r"^```(?:sh|bash)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+def blocks(page, language="sh"):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
 
 
 @pytest.fixture
@@ -59,7 +61,7 @@ def test_the_whole_python_api_is_documented():
 
 
 def test_the_http_example_saves_a_label(reader):
-    [script] = shell_blocks(ROOT / "docs" / "api.md")
+    [script] = blocks("api.md")
     with Server(reader / "study") as server:
         output = in_shell(re.sub(r"https?://[^/]+", server.url, script), "curl")
     answer = json.dumps(json.loads(output.splitlines()[-1]), sort_keys=True)
@@ -67,10 +69,62 @@ def test_the_http_example_saves_a_label(reader):
 
 
 def test_the_examples_of_using_the_labels_run(reader):
-    output = in_shell("".join(shell_blocks(ROOT / "docs" / "exploring.md")))
+    output = in_shell("".join(blocks("exploring.md")))
     assert all((reader / name).stat().st_size for name in ("robins.svg", "citations.xlsx"))
     assert "What it builds on" in output
     assert '"source": "annotator"' in output
+
+
+def test_the_example_of_reading_a_file_runs(reader, capsys):
+    [markdown], [script] = blocks("formats.md", "markdown"), blocks("formats.md", "python")
+    Path("papers/smith2020.md").write_text(markdown, "utf-8")
+    Path("papers/refs.bib").write_text(
+        "@book{teufel2000, author={S. Teufel}, year=2000}\n"
+        "@book{lee1999, author={A. Lee}, year=1999}",
+        "utf-8",
+    )
+    exec(script, {})
+    assert capsys.readouterr().out == "Zones in chemistry papers 2\n"
+
+
+def test_the_examples_of_exporting_run(reader, monkeypatch):
+    monkeypatch.chdir("study")
+    for name in ("my-papers", "new-papers"):
+        shutil.copytree(SAMPLES, name, ignore=shutil.ignore_patterns("*.tsv", "README.md"))
+    in_shell("annotator metadata -o papers.xlsx; annotator export --scheme zones --no-text")
+    shutil.move("exports/zones-gold-no-text.jsonl", ".")
+    in_shell("".join(blocks("exports.md")))
+    with Path("zones.csv").open(encoding="utf-8-sig", newline="") as file:
+        exported = [row["text"] for row in csv.DictReader(file)]
+    rebuilt = map(json.loads, Path("zones.jsonl").read_text("utf-8").splitlines())
+    assert [row["text"] for row in rebuilt] == exported != []
+    assert Path("pages/robins-and-lamps.html").stat().st_size
+
+
+def test_the_examples_of_a_new_scheme_run(reader, monkeypatch):
+    monkeypatch.chdir("study")
+    (make, report), [scheme] = blocks("schemes.md"), blocks("schemes.md", "toml")
+    in_shell(make)
+    Path("schemes/claims.toml").write_text(scheme, "utf-8")
+    Path("claims.csv").write_text(
+        "text,annotator,label\nIt is.,a,Firm\nIt is.,b,Hedged\nWhy?,a,None\nWhy?,b,None\n", "utf-8"
+    )
+    output = in_shell("annotator import claims.csv --scheme claims --blind\n" + report)
+    assert "K = 1.00 (n = 2, N = 2, k = 2)" in output
+
+
+def test_the_examples_of_judging_the_learner_run(reader, monkeypatch):
+    monkeypatch.chdir("study")
+    [lexicon], script = blocks("learner.md", "toml"), blocks("learner.md")[0]
+    Path("lexicons").mkdir(exist_ok=True)
+    Path("lexicons/field.toml").write_text(lexicon, "utf-8")
+    Path("other-papers").mkdir()
+    Path("other-papers/one.csv").write_text(
+        "text,label\nWe aim to count owls.,AIM\nWe counted twelve.,OWN\n", "utf-8"
+    )
+    output = in_shell(script)
+    for shown in ("naive-bayes", r"own +other +background", "Units: 2. Papers: 1.", "balanced"):
+        assert re.search(shown, output)
 
 
 def check_command(command, words):
@@ -89,7 +143,7 @@ def test_every_command_in_the_docs_has_options_that_exist():
     lines = [
         line
         for page in PAGES
-        for block in shell_blocks(page)
+        for block in blocks(page)
         for line in re.findall(r"^annotator ([^|>&;\n]*)", block.replace("\\\n", " "), re.M)
     ]
     assert len(lines) > 5

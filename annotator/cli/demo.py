@@ -1,16 +1,15 @@
 """`demo`."""
 
 import os
-import tempfile
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
 from annotator.cli.serve import host_option, port_option, run_server
 from annotator.services.config import ProjectSettings
 from annotator.services.demo import VISITOR, create_demo
+from annotator.system.scratch import scratch_folder
 
 
 @click.command()
@@ -19,9 +18,9 @@ from annotator.services.demo import VISITOR, create_demo
 def demo(host: str | None, port: int | None) -> None:
     """Serve a throwaway project with invented papers and simulated annotators."""
     os.environ.pop("ANNOTATOR_DATABASE_URL", None)  # simulated labels must never reach a real study
-    with tempfile.TemporaryDirectory(prefix="annotator-demo-") as folder:
+    with scratch_folder() as folder:
         click.echo("Preparing the sample papers…")
-        project, password = create_demo(Path(folder))
+        project, password = create_demo(folder)
         named = project.config.model_copy(
             update={"project": ProjectSettings(name="Annotator demo")}
         )

@@ -1,17 +1,14 @@
 """Writing a file or a folder so that it appears whole or not at all."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-from filelock import FileLock
-
 from annotator.domain.errors import UserError
 from annotator.exporters.archive import files_under, pack
+from annotator.system.scratch import scratch_folder
 
 UNFINISHED = ".unfinished-"
 
@@ -20,26 +17,14 @@ UNFINISHED = ".unfinished-"
 def scratch_beside(path: Path) -> Iterator[Path]:
     """A hidden folder on the same disk, from which one rename puts the result in place."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    _sweep(path.parent)
-    try:
-        scratch = tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent)
-    except OSError as error:
-        raise UserError(
-            f"{path} cannot be written: {error.strerror}. Choose another place."
-        ) from error
-    with scratch as name, FileLock(Path(name, ".lock")):
-        Path(name, ".locked").touch()
-        yield Path(name)
-        Path(name, ".locked").unlink()
-
-
-def _sweep(folder: Path) -> None:
-    """Remove what killed processes left. One that lives still holds its lock."""
-    for mark in folder.glob(f"{UNFINISHED}*/.locked"):
-        with suppress(OSError):
-            with FileLock(mark.with_name(".lock"), blocking=False):
-                pass
-            shutil.rmtree(mark.parent)
+    with ExitStack() as stack:
+        try:
+            scratch = stack.enter_context(scratch_folder(path.parent, UNFINISHED))
+        except OSError as error:
+            raise UserError(
+                f"{path} cannot be written: {error.strerror}. Choose another place."
+            ) from error
+        yield scratch
 
 
 @contextmanager

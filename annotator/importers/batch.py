@@ -1,7 +1,6 @@
 """Reading files, folders and archives of papers."""
 
 import queue
-import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,6 +18,7 @@ from annotator.importers.parser_process import ParserProcess, read_source
 from annotator.importers.preview import TableDescription
 from annotator.importers.reading import load, parse
 from annotator.importers.source import Offsets, Source
+from annotator.system.scratch import scratch_folder
 
 _DEFAULTS = Limits()
 _Result = TypeVar("_Result")
@@ -50,8 +50,8 @@ def map_paths(
 ) -> Iterator[_Result | Reading]:
     """Like `read_paths`, with `task` run on each source in the child, so it must be picklable."""
     with ExitStack() as stack:
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="annotator-"))
-        sources = find(paths, limits, Path(scratch))
+        scratch = stack.enter_context(scratch_folder())
+        sources = find(paths, limits, scratch)
         if on_total:
             on_total(len(sources))
         threads = stack.enter_context(ThreadPoolExecutor(processes))
@@ -84,11 +84,8 @@ def describe_tables(
     paths: Sequence[Path], *, offsets: Offsets | None = None
 ) -> Iterator[tuple[str, TableDescription | None]]:
     """Each source's name and, for a table or another tool's export, how it would be understood."""
-    with (
-        tempfile.TemporaryDirectory(prefix="annotator-") as scratch,
-        closing(ParserProcess()) as parser,
-    ):
-        for found in find(paths, _DEFAULTS, Path(scratch)):
+    with scratch_folder() as scratch, closing(ParserProcess()) as parser:
+        for found in find(paths, _DEFAULTS, scratch):
             if isinstance(found, Found) and _holds_rows(found.path):
                 yield found.name, parser.describe(replace(found, offsets=offsets), _DEFAULTS)
             else:
@@ -106,8 +103,8 @@ def read_file(path: Path | str) -> list[Document]:
     Raises `UserError`, naming the file, at the first that cannot be read.
     """
     documents = []
-    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
-        for found in find([Path(path)], _DEFAULTS, Path(scratch)):
+    with scratch_folder() as scratch:
+        for found in find([Path(path)], _DEFAULTS, scratch):
             if isinstance(found, Reading):
                 raise UserError(f"{found.name}: {found.error}")
             try:

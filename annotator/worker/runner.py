@@ -19,6 +19,7 @@ from annotator.services.heartbeat import beating
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files
 from annotator.services.upkeep import keep_up
+from annotator.system.scratch import remove_abandoned
 
 # Each kind's function takes the project and the job, and gives the result as JSON.
 SLOW_JOBS = {
@@ -45,6 +46,7 @@ log = logging.getLogger(__name__)
 
 def run(folder: Path) -> None:
     project = Project.at(folder)
+    remove_abandoned()
     chores: list[tuple[Callable[[], object], float]] = [
         (partial(run_waiting_jobs, project, SLOW_JOBS), _IDLE_SECONDS),
         (partial(run_waiting_jobs, project, QUICK_JOBS), _IDLE_SECONDS),

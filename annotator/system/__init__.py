@@ -1,0 +1,1 @@
+"""What the operating system makes difficult: temporary folders, file names, pipes and limits."""

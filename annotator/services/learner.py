@@ -16,7 +16,7 @@ from annotator.services.project import Project
 from annotator.services.schemes import scheme_row
 from annotator.services.snapshot import stamp
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment, Event
+from annotator.storage.tables.labels import Assignment, Decision, Event
 from annotator.storage.tables.learning import StruckPhrase, Training
 from annotator.storage.tables.schemes import SchemeRow
 
@@ -67,6 +67,16 @@ def last_quality(session: Session, scheme: str) -> dict[str, Any] | None:
 
 def is_running(training: Training | None) -> bool:
     return bool(training and not training.finished_at and training.alive_at > now() - _SILENCE)
+
+
+def used_schemes(session: Session) -> set[str]:
+    """Those in which somebody has work, or that have a label or gold."""
+    worked_on = select(Assignment.id).where(
+        Assignment.scheme == SchemeRow.name,
+        (Assignment.state != "closed") | (Assignment.labelled > 0),
+    )
+    decided = select(Decision.id).where(Decision.scheme == SchemeRow.name, Decision.current)
+    return set(session.scalars(select(SchemeRow.name).where(worked_on.exists() | decided.exists())))
 
 
 def due_schemes(project: Project, *, changed_only: bool = False) -> list[str]:

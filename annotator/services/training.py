@@ -39,7 +39,7 @@ from annotator.services.learner import (
     start_training,
 )
 from annotator.services.project import Project
-from annotator.services.queue import QUEUE_SIZE, replace_queue
+from annotator.services.queue import QUEUE_PAPERS, QUEUE_SIZE, replace_queue
 from annotator.services.snapshot import read_snapshot
 from annotator.services.stored_models import store_model
 from annotator.services.suggestions import dump_suggestions, store_suggestions
@@ -221,8 +221,10 @@ def _review(run: _Run, give_way: Callable[[], bool]) -> None:
         for each in run.papers
         if each.purpose != "practice"
     ]
-    # Only the corpus is offered for labelling, but every label counts towards what is rare.
-    offered = [(each, guesses if each.purpose == "corpus" else ()) for each, guesses in pairs]
+    # Only some papers are offered for labelling, but every label counts towards what is rare.
+    with run.project.database.read() as session:
+        keys = set(session.scalars(select(PaperRow.key).where(QUEUE_PAPERS)))
+    offered = [(each, guesses if each.paper.id in keys else ()) for each, guesses in pairs]
     useful = rank_units(scheme, offered, strategy, QUEUE_SIZE, run.training.id)
     mistakes = [asdict(each) for each in likely_mistakes(scheme, pairs)[:_MISTAKES_KEPT]]
     useful_papers = rank_papers(scheme, offered, strategy, run.training.id)

@@ -57,15 +57,24 @@ class StoredSuggestions(Base):
 
 
 class QueueEntry(Base):
-    """A unit that would teach the model much, and who has it for now."""
+    """A unit that would teach the model much. The queue offers these before the others."""
 
     __tablename__ = "queue"
 
     scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
     unit_id: Mapped[int] = mapped_column(ForeignKey("units.id"), primary_key=True)
     rank: Mapped[int]
-    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
-    leased_until: Mapped[datetime | None]
+
+
+class Lease(Base):
+    """A unit that the queue gave to a person. It stays, to mark their label as queue work."""
+
+    __tablename__ = "leases"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
+    unit_id: Mapped[int] = mapped_column(ForeignKey("units.id"), primary_key=True)
+    at: Mapped[datetime]  # when it was last given
 
 
 class StruckPhrase(Base):

@@ -30,12 +30,20 @@ def ask(project: Project, user: User, assignment_id: int, unit: str, text: str) 
             session.add(UnitQuestion(**values))
 
 
-def answer(project: Project, lead: User, question_id: int, text: str) -> None:
+def answer(
+    project: Project, lead: User, question_id: int, text: str, base: str | None = None
+) -> None:
+    """`base` is the answer that the lead's form showed, with "" for none."""
     text = _checked(text, "answer")
     with project.database.write() as session:
         question = session.get(UnitQuestion, question_id)
         if question is None:
             raise NotFoundError("There is no such question.")
+        # By words, since browsers change line ends.
+        if base is not None and (question.answer or "").split() not in (base.split(), text.split()):
+            raise UserError(
+                f"Another answer came in while you were writing, so yours was not sent: {text}"
+            )
         question.answer, question.answered_by, question.answered_at = text, lead.id, now()
 
 

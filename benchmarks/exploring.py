@@ -141,6 +141,7 @@ def measure(project: Project, library: Library) -> None:
     add_user(project, "lead", "lead", None)
     client = create_app(project).test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {new_api_token(project, 'lead')}"
+    client.post("/explore/include")  # or papers that the lead may yet label would be left out
     gc.freeze()  # as the server does
     print(f"Median and slowest of {REPEATS}, in ms. The target is {TARGET}.")
     for name, address in pages(library).items():

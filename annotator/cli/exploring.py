@@ -9,6 +9,7 @@ from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, format_option, output_option
 from annotator.cli.terminal import json_option, print_json, print_table, printable, progress, warn
 from annotator.domain.wording import counted
+from annotator.exploring.counts import SOURCE_WORDS
 from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.meanings import choose
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
@@ -33,7 +34,7 @@ def _fresh_project() -> Project:
 
 def _note_unlabelled(count: int, kind: str) -> None:
     if count:
-        warn(f"No gold or guess for {counted(count, kind)}. `annotator train` adds the guesses.")
+        warn(f"No label or guess for {counted(count, kind)}. `annotator train` adds the guesses.")
 
 
 @click.command()
@@ -42,7 +43,9 @@ def _note_unlabelled(count: int, kind: str) -> None:
 @click.option("--label", default="", metavar="L", help="Only units with this label.")
 @click.option("--section", default="", metavar="HEADING", help="Only under such a heading.")
 @click.option("--annotator", default="", metavar="NAME", help="Search this person's labels.")
-@click.option("--source", type=click.Choice(["gold", "model"]), help="Only gold, or only guesses.")
+@click.option(
+    "--source", type=click.Choice(["gold", "model"]), help="Only people's labels, or only guesses."
+)
 @click.option("--limit", default=searching.PAGE, type=click.IntRange(0), help="How many to show.")
 @json_option
 def search(words: tuple[str, ...], scheme: str, limit: int, as_json: bool, **filters: Any) -> None:
@@ -52,18 +55,26 @@ def search(words: tuple[str, ...], scheme: str, limit: int, as_json: bool, **fil
     text = " ".join(each if '"' in each else f'"{each}"' for each in words if each.strip())
     query, chosen = searching.Query(text, page_size=limit, **filters), get_scheme(project, scheme)
     results = searching.search(project, None, chosen, query)
-    _note_unlabelled(results.total - results.given - results.guessed, chosen.unit)
+    _note_unlabelled(results.total - results.count.total, chosen.unit)
     found = shapes.results_json(results)
     if as_json:
         print_json(found)
         return
     if found["hits"]:
-        columns = ("item", "label", "source", "text")
-        rows = ([hit[name] or "" for name in columns] for hit in found["hits"])
+        rows = (
+            [
+                hit["item"],
+                hit["label"] or "",
+                SOURCE_WORDS.get(hit["source"], hit["source"] or ""),
+                hit["text"],
+            ]
+            for hit in found["hits"]
+        )
         print_table(["Unit", "Label", "From", "Sentence"], rows)
     total, shown = counted(found["total"], chosen.unit), len(found["hits"])
     more = f" These are the first {shown:,}; --limit shows more." * (0 < shown < found["total"])
-    click.echo(f"{total} in {counted(found['papers'], 'paper')}.{more}")
+    apart = f": {results.count}" if results.count.total else ""
+    click.echo(f"{total} in {counted(found['papers'], 'paper')}{apart}.{more}")
 
 
 @click.command()
@@ -160,8 +171,8 @@ def summary(paper: str, scheme: str | None, length: int, background: bool, as_js
         print_json(shapes.summary_json(found))
         return
     for part, lines in found.summary.lines.items():
-        click.secho(
-            f"{HEADINGS[part]} ({len(lines)} of {found.summary.available[part]})", bold=True
-        )
+        available = str(found.summary.available[part]) or "none"
+        click.secho(f"{HEADINGS[part]} ({len(lines)} shown, of {available})", bold=True)
         for line in lines:
-            click.echo(f"  {printable(line.text)} [{line.sentence}, {line.verdict.source}]")
+            source = SOURCE_WORDS[line.verdict.source]
+            click.echo(f"  {printable(line.text)} [{line.sentence}, {source}]")

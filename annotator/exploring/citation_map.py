@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from annotator.domain.paper import Paper, Reference
+from annotator.exploring.counts import Count, count_sources
 from annotator.exploring.meanings import STANCES, Stance
 from annotator.exploring.mentions import Mention, most_characteristic
 from annotator.exploring.works import itself, short_name
@@ -52,15 +53,27 @@ class CitationMap:
     def links(self) -> tuple[Link, ...]:
         return self.cited_by + self.cites
 
+    @property
+    def cites_by_stance(self) -> dict[Stance, Count]:
+        return count_stances(self.cites)
+
+
+def count_stances(links: Sequence[Link]) -> dict[Stance, Count]:
+    """Links with neither label nor guess are in no count."""
+    return {
+        stance: count_sources(each.best.source for each in links if each.stance == stance)
+        for stance in STANCES
+    }
+
 
 def link(citing: str, other: Reference, mentions: Iterable[Mention]) -> Link:
     return Link(citing, other, tuple(most_characteristic(mentions)))
 
 
-def importance(each: Link) -> tuple[bool, bool, int, float]:
+def importance(each: Link) -> tuple[bool, int, int, float]:
     """Sorts the links that matter most to the front."""
     sureness = each.best.basis.confidence if each.best.basis else 0
-    return each.stance == "neutral", each.best.is_guess, -len(each.mentions), -sureness
+    return each.stance == "neutral", each.best.doubt, -len(each.mentions), -sureness
 
 
 def citation_map(

@@ -12,9 +12,11 @@ from math import ceil, log2
 from lxml import etree
 
 from annotator.domain.wording import counted
-from annotator.exploring.citation_map import CitationMap, Link, importance
+from annotator.exploring.citation_map import CitationMap, Link, count_stances, importance
+from annotator.exploring.counts import SOURCE_WORDS
 from annotator.exploring.meanings import STANCES, Stance
 from annotator.exploring.typesetting import Span, excerpt, shorten, width, writable
+from annotator.exploring.verdicts import Source
 from annotator.exploring.works import short_name
 
 Element = etree._Element
@@ -26,7 +28,7 @@ _SVG = "http://www.w3.org/2000/svg"
 _WIDTH, _MARGIN, _MIDDLE = 1600, 36, 800
 _CARD, _PADDING, _GAP = 520, 16, 12
 _TEXT, _LEADING, _MOST_LINES = 16, 21, 4
-_NODE = 250
+_NODE, _LEGEND_ROW = 250, 28
 _COLUMNS, _ROW, _NAME, _FAN = 7, 23, 14, 70
 
 _INK, _QUIET, _PAPER, _BAND = "#1f2328", "#5a6069", "#ffffff", "#f4f3ef"
@@ -41,8 +43,8 @@ _HEADS: dict[Stance, str] = {
     "continuative": "M0 2l12 6-12 6z",
     "neutral": "M5 8a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z",
 }
-_DASHES = "6 4"
-_SOURCES = {"gold": "gold", "own": "your label", "model": "model"}
+# Only a person's label on the citation itself is drawn solid.
+_DASHES: dict[Source | None, str] = {"zone": "2 3", "model": "6 4", None: "6 4"}
 
 
 def _add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
@@ -139,7 +141,13 @@ class _Drawing:
         self.front = _add(self.root, "g", fill=_INK, font_size=_TEXT)
 
     def line(
-        self, path: str, stance: Stance, *, guess: bool, weight: float = 2.0, head: bool = True
+        self,
+        path: str,
+        stance: Stance,
+        source: Source | None,
+        *,
+        weight: float = 2.0,
+        head: bool = True,
     ) -> None:
         _add(
             self.lines,
@@ -147,12 +155,12 @@ class _Drawing:
             d=path,
             stroke=_COLOURS[stance],
             stroke_width=weight,
-            stroke_dasharray=_DASHES if guess else None,
+            stroke_dasharray=_DASHES.get(source),
             marker_end=f"url(#{stance})" if head else None,
         )
 
     def node(self, link: Link) -> Element:
-        source = link.best.basis.source if link.best.basis else "unlabelled"
+        source = link.best.source or "unlabelled"
         tag, href = ("a", self.address(link)) if self.address else ("g", None)
         node = _add(self.front, tag, href=href, class_=f"link {link.stance} {source}")
         _add(node, "title", f"{link.other.text}\u2003{_basis(link)}: “{link.best.quote.text}”")
@@ -181,7 +189,7 @@ class _Drawing:
                     path += f"{edge - sign * 17} {level}H{edge - sign * 5}"
                 link = card.link
                 weight = (1.2 if link.stance == "neutral" else 2) + log2(len(link.mentions)) * 0.6
-                self.line(path, link.stance, guess=link.best.is_guess, weight=min(weight, 4.5))
+                self.line(path, link.stance, link.best.source, weight=min(weight, 4.5))
                 y += card.height + _GAP
 
     def card(self, card: _Card, x: float, y: float) -> None:
@@ -190,8 +198,8 @@ class _Drawing:
         box = {"x": x, "y": y, "width": _CARD, "height": card.height, "rx": 8}
         _add(node, "rect", None, fill=_PAPER, **box)
         look = (
-            {"fill": "none", "stroke_dasharray": _DASHES}
-            if link.best.is_guess
+            {"fill": "none", "stroke_dasharray": dashes}
+            if (dashes := _DASHES.get(link.best.source))
             else {"fill": colour, "fill_opacity": "0.07"}
         )
         _add(node, "rect", None, stroke=colour, stroke_width=1.3, **box, **look)
@@ -232,7 +240,7 @@ class _Drawing:
                 ends = (x + 26, x + 1) if side.incoming else (x, x + 26)
                 weight = 1.2 if link.stance == "neutral" else 2.0
                 path = f"M{ends[0]:.0f} {y}H{ends[1]:.0f}"
-                self.line(path, link.stance, guess=link.best.is_guess, weight=weight)
+                self.line(path, link.stance, link.best.source, weight=weight)
                 _add(
                     self.node(link),
                     "text",
@@ -240,7 +248,7 @@ class _Drawing:
                     x=x + 31,
                     y=y + 5,
                     font_size=_NAME,
-                    font_style="italic" if link.best.is_guess else None,
+                    font_style="italic" if link.best.source in _DASHES else None,
                     fill=_QUIET if link.stance == "neutral" else _COLOURS[link.stance],
                 )
 
@@ -258,27 +266,28 @@ class _Drawing:
             _add(words, "text", title[start:end] + more, x=_MIDDLE, y=y, font_size=15)
 
     def legend(self, links: Sequence[Link], y: float) -> None:
-        own = any(each.best.basis and each.best.basis.source == "own" for each in links)
-        guesses = sum(each.best.is_guess for each in links)
-        unlabelled = sum(each.best.basis is None for each in links)
-        model = "The model's guess" + " or unlabelled" * bool(unlabelled)
-        entries: list[tuple[str, Stance, bool | None]] = [
-            (f"{each.capitalize()} ({sum(link.stance == each for link in links)})", each, None)
-            for each in STANCES
-        ]
-        entries += [
-            (f"{'Your label' if own else 'Gold'} ({len(links) - guesses})", "neutral", False),
-            (f"{model} ({guesses})", "neutral", True),
-        ]
+        """A row for the kinds of link with their counts, and below it one for the kinds of line."""
+        sources = [each.best.source for each in links]
         x = float(_MARGIN)
-        for text, stance, guess in entries:
-            x += 40 if guess is False else 0
-            self.line(f"M{x:.0f} {y}h40", stance, guess=bool(guess), head=guess is None)
-            _add(self.front, "text", text, x=x + 50, y=y + 5, font_size=15)
-            x += 80 + width(text, 15)
+        for stance, count in count_stances(links).items():
+            self.line(f"M{x:.0f} {y}h40", stance, "gold")
+            x = self.caption(f"{stance.capitalize()}: {str(count) or 'none'}", x, y)
+        x, y = float(_MARGIN), y + _LEGEND_ROW
+        for source, words in SOURCE_WORDS.items():
+            if source in sources:
+                self.line(f"M{x:.0f} {y}h40", "neutral", source, head=False)
+                x = self.caption(words.capitalize() + " by the model" * (source == "model"), x, y)
+        if unlabelled := sources.count(None):
+            self.line(f"M{x:.0f} {y}h40", "neutral", None)
+            self.caption(f"Neither labelled nor guessed, and drawn as neutral: {unlabelled}", x, y)
         hint = "A link ends at the cited work. * marks a self-citation."
         look = {"font_size": 14, "fill": _QUIET, "text_anchor": "end"}
         _add(self.front, "text", hint, x=_WIDTH - _MARGIN, y=y + 5, **look)
+
+    def caption(self, text: str, x: float, y: float) -> float:
+        """Name the legend's line that begins at `x`, and give the place of the next."""
+        _add(self.front, "text", text, x=x + 50, y=y + 5, font_size=15)
+        return x + 80 + width(text, 15)
 
     def finish(self, title: str, height: float) -> str:
         self.title.text = writable(title)
@@ -291,8 +300,8 @@ class _Drawing:
 
 
 def _basis(link: Link) -> str:
-    basis = link.best.basis
-    return f"{basis.label} · {_SOURCES[basis.source]}" if basis else "unlabelled"
+    basis, source = link.best.basis, link.best.source
+    return f"{basis.label} · {SOURCE_WORDS[source]}" if basis and source else "unlabelled"
 
 
 def usual_cards(citations: CitationMap) -> int:
@@ -326,4 +335,4 @@ def draw_map(
     drawing.paper(name, title, title_lines, centre)
     bottom = below_cards + room + below.names_height
     drawing.legend(citations.links, bottom + 36)
-    return drawing.finish(f"Citation map of {name}", bottom + 68)
+    return drawing.finish(f"Citation map of {name}", bottom + _LEGEND_ROW + 68)

@@ -7,10 +7,11 @@ zoned as contrast or basis before the text turns to another work.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import get_args
 
 from annotator.domain.paper import Paper, Unit
 from annotator.exploring.meanings import STANCES, Stance, parts, stances
-from annotator.exploring.verdicts import Verdict, Verdicts
+from annotator.exploring.verdicts import Source, Verdict, Verdicts
 from annotator.exploring.words import words_of
 
 _REACH = 3  # sentences after a citation that may still be about it
@@ -49,6 +50,18 @@ class Mention:
     @property
     def is_guess(self) -> bool:
         return self.basis is None or self.basis.is_guess
+
+    @property
+    def source(self) -> Source | None:
+        """Where the stance comes from, or None for a citation with neither label nor guess."""
+        if self.basis is None:
+            return None
+        return self.basis.source if self.basis == self.function else "zone"
+
+    @property
+    def doubt(self) -> int:
+        """Least for a person's label, then a stance from a zone, a guess, and no label."""
+        return (*get_args(Source), None).index(self.source)
 
 
 def referents(paper: Paper) -> dict[str, str]:
@@ -108,10 +121,10 @@ def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> 
 def most_characteristic(mentions: Iterable[Mention]) -> list[Mention]:
     """The mention that best stands for the rest comes first."""
 
-    def weakness(mention: Mention) -> tuple[bool, bool, int, int, float]:
+    def weakness(mention: Mention) -> tuple[bool, int, int, int, float]:
         return (
             mention.stance == "neutral",
-            mention.is_guess,
+            mention.doubt,
             STANCES.index(mention.stance) if not mention.is_guess else 0,
             mention.rank if not mention.is_guess else 0,
             -mention.basis.confidence if mention.basis else 0,

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from math import log, sqrt
 
 from annotator.domain.paper import Paper, Unit
+from annotator.exploring.counts import Count, count_sources
 from annotator.exploring.meanings import PARTS, Part, parts
 from annotator.exploring.mentions import referents, subjects
 from annotator.exploring.verdicts import Verdict, Verdicts
@@ -38,7 +39,7 @@ class Summary:
     """The lines of each part that was asked for, in reading order, and how many there are."""
 
     lines: dict[Part, list[Line]]
-    available: dict[Part, int]
+    available: dict[Part, Count]
     unlabelled: int  # sentences that it could not judge
 
 
@@ -69,7 +70,10 @@ def summarise(
             part: [_line(paper, unit, zones, part, cited) for unit in units if unit.id in chosen]
             for part, units in found.items()
         },
-        {part: len(units) for part, units in found.items()},
+        {
+            part: count_sources(zones.by_unit[unit.id].source for unit in units)
+            for part, units in found.items()
+        },
         sum(unit.id not in zones.by_unit for unit in paper.sentences),
     )
 

@@ -10,8 +10,9 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Suggestion
 
-# An annotator is shown their own labels in the place of gold.
-Source = Literal["gold", "own", "model"]
+# The firmest first. An annotator is shown their own labels in the place of gold. Only a citation's
+# stance can have "zone": people labelled its sentence, and nobody the citation.
+Source = Literal["gold", "own", "zone", "model"]
 
 
 @dataclass(frozen=True, slots=True)

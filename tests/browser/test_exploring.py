@@ -53,6 +53,9 @@ def test_a_lead_finds_a_criticism_and_follows_it_to_the_paper(project, lead, ser
     wait_for(lambda: page.reload() and page.locator("mark").count())
     page.goto(f"{server.url}/explore")
     check()
+    page.get_by_role("button", name="Include them anyway").click()
+    expect(page.get_by_role("link", name=CRITICISM)).to_be_visible()
+    check()
     for name in ("Citation index", "Varga 2016", "Who criticises", "Reyes 2024", "Summary"):
         page.get_by_role("link", name=name).first.click()
         page.wait_for_load_state()

@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 from dataclasses import replace
 
@@ -11,48 +9,28 @@ from annotator.services.assignments import assign
 from annotator.services.blindness import has_seen
 from annotator.services.exploring.refresh import refresh
 from annotator.services.papers import paper_named
+from annotator.services.plan import change_plan
 from annotator.storage.papers import load_paper, store_paper
-from annotator.worker.runner import run_waiting_jobs
 from tests.exploring.corpus import CRITICISM, bring_in_corpus, suggest
+from tests.exploring.pages import answer, link_to, page, sentences, table, words
 from tests.exploring.papers import citing
 from tests.studies import add_person, bring_in, give_labels, run
 
 
 @pytest.fixture
 def client(project, lead, client_of):
+    """A lead who is in no team, and so has no blindness to keep."""
     bring_in_corpus(project)
+    change_plan(project, teams={})
     return client_of("lead")
-
-
-def page(client, address):
-    response = client.get(address)
-    assert response.status_code == 200, response.text
-    return html.fromstring(response.text)
-
-
-def words(element):
-    return " ".join(element.text_content().split())
-
-
-def answer(found):
-    return words(found.find_class("answer")[0])
-
-
-def sentences(found):
-    return [words(each) for each in found.find_class("place")]
-
-
-def link_to(found, text):
-    [address, *_] = found.xpath("//a[starts-with(normalize-space(), $text)]/@href", text=text)
-    return address
 
 
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
-        ("q=survey", "3 sentences in 3 papers: 1 with gold, 1 with the model's guess and 1 with"),
-        ("q=survey&label=contrast", "1 sentence in 1 paper: 1 with gold and 0 with"),
-        ("label=CONTRAST&source=model", "1 sentence in 1 paper: 0 with gold and 1 with"),
+        ("q=survey", "3 sentences in 3 papers: 1 labelled and 1 guessed by the model, and 1 with"),
+        ("q=survey&label=contrast", "1 sentence in 1 paper: 1 labelled."),
+        ("label=CONTRAST&source=model", "1 sentence in 1 paper: 1 guessed by the model."),
         ("label=AIM&tenth=1", "1 sentence in 1 paper, in their first tenth"),
         ("label=AIM&tenth=2", "No sentence matches in 3 papers."),
         ("q=wrens&section=intro", "1 sentence"),
@@ -61,7 +39,7 @@ def link_to(found, text):
         ("page=999999999999999999999&tenth=x", "7 sentences"),
     ],
 )
-def test_search_counts_what_matches_and_says_which_is_gold(client, query, expected):
+def test_search_counts_what_matches_and_says_which_is_labelled(client, query, expected):
     assert answer(page(client, f"/explore?{query}")).startswith(expected)
 
 
@@ -108,22 +86,15 @@ def test_the_index_says_who_criticises_a_work_and_who_builds_on_it(client):
     index = page(client, "/explore/works?q=varga")
     assert answer(index).startswith("1 of the 2 cited works matches")
     work = page(client, link_to(index, "Varga 2016"))
-    assert answer(work).startswith("It is cited by 2 papers of other authors: 1 with criticism")
+    assert answer(work).startswith("It is cited by 2 papers of other authors.")
     critics = page(client, link_to(work, "Who criticises"))
     assert sentences(critics) == [CRITICISM]
     assert "Cited in: Varga (2016) recorded blackbirds." in words(critics)
     builders = page(client, link_to(work, "Who builds"))
     assert sentences(builders) == ["We extend the survey of Varga (2016)."]
-    assert [words(each) for each in builders.find_class("sourced")] == ["PBas model"]
+    assert [words(each) for each in builders.find_class("sourced")] == ["PBas guessed"]
     [own] = sentences(page(client, link_to(work, "Self-citations")))
     assert own.startswith("Our own")
-
-
-def table(project, client, rows):
-    asked = client.post("/explore/tables", data={"rows": rows, "format": "csv"})
-    run_waiting_jobs(project)
-    file = client.get(link_to(page(client, asked.location), "Download"))
-    return list(csv.DictReader(io.StringIO(file.data.decode("utf-8-sig"))))
 
 
 def test_the_index_downloads_with_gold_guesses_and_self_citations_apart(project, client):
@@ -142,11 +113,11 @@ def test_a_map_has_the_papers_that_cite_it_and_downloads(client):
     assert file.mimetype == "image/svg+xml"
     assert file.headers["Content-Disposition"].startswith("attachment")
     text = " ".join(etree.fromstring(file.data).itertext())
-    assert all(each in text for each in ("Wen 2024", "CoCoGM · gold", "Varga 2016", CRITICISM))
+    assert all(each in text for each in ("Wen 2024", "CoCoGM · labelled", "Varga 2016", CRITICISM))
 
 
 def test_a_summary_tells_gold_from_guesses(client):
-    for key, expected in (("critic", "AIM gold"), ("follower", "CONTRAST model")):
+    for key, expected in (("critic", "AIM labelled"), ("follower", "CONTRAST guessed")):
         found = page(client, f"/explore/summary?key={key}&length=1")
         assert [words(each) for each in found.find_class("sourced")] == [expected]
 
@@ -158,6 +129,7 @@ def test_a_guess_from_a_model_that_saw_the_paper_s_labels_is_not_used(project, c
 
 def test_a_blind_lead_gets_nothing_from_that_paper(project, client):
     assign(project, ["critic"], "lead", "zones", blind=True)
+    client.post("/explore/include")
     for route in ("map", "svg", "summary"):
         response = client.get(f"/explore/{route}?key=critic")
         assert response.status_code == 403

@@ -1,8 +1,9 @@
 """How a paper's labels and citations are packed, so that a thousand papers load in milliseconds.
 
 A layer has a code for each unit in reading order: 0 for no label, n for the scheme's nth label,
-and -n when that is the model's guess. Stances are coded alike. An outline has a record for each
-citation, and for each bibliography entry the address of the entry that describes its work.
+and -n when that is the model's guess. Stances are coded alike, with `INFERRED` added to one that
+comes from a zone. An outline has a record for each citation, and for each bibliography entry the
+address of the entry that describes its work.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,10 +14,12 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from annotator.domain.paper import Paper, Reference
+from annotator.exploring.meanings import STANCES
 from annotator.exploring.mentions import Mention, referents
 from annotator.exploring.words import PAPER_BITS
 
 GOLD_AND_MODEL = 0  # in the place of an assignment's id
+INFERRED = 16
 
 CODE = np.dtype("<i2")
 ADDRESS = np.dtype("<i8")
@@ -50,6 +53,11 @@ def pack_citations(paper: Paper) -> bytes:
         ),
         CITATION,
     )
+
+
+def stance_code(mention: Mention) -> int:
+    number = STANCES.index(mention.stance) + 1
+    return {None: 0, "model": -number, "zone": number + INFERRED}.get(mention.source, number)
 
 
 def unpack(blobs: Iterable[bytes], kind: np.dtype[Any]) -> NDArray[Any]:

@@ -1,8 +1,8 @@
 """The citation index: the works that the corpus cites, how it cites them, and in what words."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,35 +13,25 @@ from annotator.domain.errors import NotFoundError
 from annotator.domain.paper import Reference
 from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import Link, link
+from annotator.exploring.counts import Count
 from annotator.exploring.meanings import STANCES, Stance, stances
 from annotator.exploring.mentions import Mention
 from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms
 from annotator.exploring.works import ITSELF, short_name
-from annotator.services.blindness import look
 from annotator.services.exploring import arrays
+from annotator.services.exploring.reserved import record_shown
 from annotator.services.exploring.scope import Omissions, Viewer, shared_scope
 from annotator.services.project import Project
-from annotator.storage.tables.exploring import BibliographyEntry, Layer, Outline, StoredMentions
+from annotator.storage.tables.exploring import BibliographyEntry, Outline, StoredMentions
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
 Order = Literal["papers", "citations", "contrastive", "continuative", "self"]
+Name = TypeVar("Name", bound=str)
 
 WORKS_PAGE, PAPERS_PAGE = 40, 25
 _CHUNK = 200  # addresses in one query
-
-
-@dataclass(frozen=True, slots=True)
-class Count:
-    gold: int
-    model: int
-
-    @property
-    def total(self) -> int:
-        return self.gold + self.model
-
-    def __str__(self) -> str:
-        return ", ".join(f"{count} {source}" for source, count in asdict(self).items() if count)
+_LABELLED, _INFERRED, _GUESSED = range(3)  # in the order of a `Count`
 
 
 @dataclass(frozen=True)
@@ -74,8 +64,10 @@ class Citations:
     position: Numbers  # among the paper's citations that have a reference
     work: Numbers  # addresses
     is_self: NDArray[np.bool_]
-    function: NDArray[np.int16]
-    stance: NDArray[np.int16]
+    function: NDArray[np.int16]  # its number in the scheme, from 1, or 0 for none
+    function_source: Numbers  # `_LABELLED` or `_GUESSED`
+    stance: NDArray[np.int16]  # its number in `STANCES`, likewise
+    stance_source: Numbers  # or `_INFERRED`
     entries: Numbers  # the address of each bibliography entry of these papers
     entry_works: Numbers  # and of its work
     papers: int
@@ -96,6 +88,10 @@ class Citer:
     paper: PaperRow
     link: Link
 
+    @property
+    def shows_labels(self) -> bool:
+        return any(each.source for each in self.link.mentions)
+
 
 @dataclass(frozen=True)
 class WorkPage:
@@ -103,12 +99,15 @@ class WorkPage:
     paper: PaperRow | None  # if the work is in the corpus
     citers: list[Citer]  # one page
     matching: int
-    papers_by_stance: dict[Stance, int]
+    # These count papers of other authors, whichever tab is open, each under its firmest citation.
+    papers_by_stance: dict[Stance, Count]
+    papers_by_function: dict[str, Count]
+    own_papers: int
     citations: Citations
 
 
 def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
-    scope = shared_scope(session, lead, scheme, Layer.stances, Outline.citations, Outline.works)
+    scope = shared_scope(session, lead, scheme, Outline.citations, Outline.works)
     rows = _one_of_each_family(scope.papers)
     ids = [row.id for row in rows]
     counts = [len(row.citations) // arrays.CITATION.itemsize for row in rows]
@@ -118,14 +117,20 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
     first_entry, resolved = arrays.offsets(lengths), citations["entry"] > 0
     paper = arrays.spread(ids, counts)[resolved]
     numbers = np.arange(len(works)) - arrays.spread(first_entry, lengths)
+    function = arrays.unpack((row.labels for row in rows), arrays.CODE)[resolved]
+    stance = arrays.unpack((row.stances for row in rows), arrays.CODE)[resolved]
     return Citations(
         scheme,
         paper,
         position=np.arange(len(paper)) - np.searchsorted(paper, paper),
         work=works[arrays.spread(first_entry, counts) + citations["entry"]][resolved],
         is_self=citations["self"][resolved],
-        function=arrays.unpack((row.labels for row in rows), arrays.CODE)[resolved],
-        stance=arrays.unpack((row.stances for row in rows), arrays.CODE)[resolved],
+        function=abs(function),
+        function_source=np.where(function < 0, _GUESSED, _LABELLED),
+        stance=abs(stance) % arrays.INFERRED,
+        stance_source=np.select(
+            [stance < 0, stance > arrays.INFERRED], [_GUESSED, _INFERRED], _LABELLED
+        ),
         entries=arrays.spread(ids, lengths) << PAPER_BITS | numbers,
         entry_works=works,
         papers=len(rows),
@@ -181,7 +186,7 @@ def rank_works(citations: Citations, order: Order = "papers") -> Numbers:
         "papers": np.bincount(citers, minlength=len(works)),
     }
     if order not in keys:
-        keys[order] = count(others & (abs(citations.stance) == STANCES.index(order) + 1))
+        keys[order] = count(others & (citations.stance == STANCES.index(order) + 1))
     ranked: Numbers = works[np.lexsort([-each for each in (*keys.values(), keys[order])])]
     return ranked
 
@@ -211,22 +216,34 @@ def describe(session: Session, citations: Citations, works: Numbers) -> Iterator
 
 def _work(citations: Citations, work: int, reference: Reference, own: NDArray[np.intp]) -> Work:
     others = own[~citations.is_self[own]]
-    functions, codes = citations.function[others].tolist(), citations.stance[others].tolist()
     return Work(
         arrays.split_address(work),
         reference,
         papers=len(set(citations.paper[others].tolist())),
         citations=len(others),
         self_citations=len(own) - len(others),
-        functions={
-            name: Count(functions.count(code), functions.count(-code))
-            for code, name in enumerate(citations.scheme.names, 1)
-        },
-        stances={
-            name: Count(codes.count(code), codes.count(-code))
-            for code, name in enumerate(STANCES, 1)
-        },
+        functions=_counts(
+            citations.scheme.names, citations.function[others], citations.function_source[others]
+        ),
+        stances=_counts(STANCES, citations.stance[others], citations.stance_source[others]),
     )
+
+
+def _counts(
+    names: Sequence[Name], numbers: NDArray[np.int16], sources: Numbers
+) -> dict[Name, Count]:
+    table = np.zeros((len(names) + 1, _GUESSED + 1), np.int64)
+    np.add.at(table, (numbers, sources), 1)
+    return {name: Count(*row) for name, row in zip(names, table[1:].tolist(), strict=True)}
+
+
+def _paper_counts(
+    names: Sequence[Name], numbers: NDArray[np.int16], sources: Numbers, papers: Numbers
+) -> dict[Name, Count]:
+    """As `_counts`, with only the firmest of each paper's citations of one name."""
+    order = np.argsort(sources, kind="stable")
+    _, firsts = np.unique((papers * (len(names) + 1) + numbers)[order], return_index=True)
+    return _counts(names, numbers[order[firsts]], sources[order[firsts]])
 
 
 def references_at(session: Session, addresses: Collection[int]) -> dict[int, Reference]:
@@ -289,31 +306,41 @@ def work_page(
         if not found:
             raise NotFoundError("The index has no such work. Look for it there again.")
         [work] = found
-        chosen = (citations.work == address) & (citations.is_self == own)
-        by_stance = {
-            name: chosen & (abs(citations.stance) == code) for code, name in enumerate(STANCES, 1)
-        }
+        citing = citations.work == address
+        chosen = citing & (citations.is_self == own)
         if stance in STANCES:
-            chosen = by_stance[stance]
+            chosen &= citations.stance == STANCES.index(stance) + 1
         if label in scheme.names:
-            chosen = chosen & (abs(citations.function) == scheme.names.index(label) + 1)
+            chosen &= citations.function == scheme.names.index(label) + 1
         papers = strongest_first(citations, chosen)
         shown = citers(
             session, citations, chosen, papers[(page - 1) * PAPERS_PAGE : page * PAPERS_PAGE]
         )
         paper = session.get(PaperRow, work.entry[0]) if work.in_corpus else None
-    look(project, lead, {each.paper.id for each in shown}, "the citation index")
-    counts = {name: len(set(citations.paper[each].tolist())) for name, each in by_stance.items()}
-    return WorkPage(work, paper, shown, len(papers), counts, citations)
+    seen = {each.paper.id for each in shown if each.shows_labels}
+    record_shown(project, lead, seen, "the citation index")
+    others = citing & ~citations.is_self
+    by_stance = citations.stance[others], citations.stance_source[others]
+    by_function = citations.function[others], citations.function_source[others]
+    return WorkPage(
+        work,
+        paper,
+        shown,
+        len(papers),
+        _paper_counts(STANCES, *by_stance, citations.paper[others]),
+        _paper_counts(scheme.names, *by_function, citations.paper[others]),
+        len(np.unique(citations.paper[citing & citations.is_self])),
+        citations,
+    )
 
 
 def strongest_first(citations: Citations, chosen: NDArray[np.bool_]) -> list[int]:
     """The row ids of the papers with the chosen citations, by stance and then by function, with
-    gold before guesses."""
+    people's labels first and guesses last."""
     stance, order = citations.stance[chosen], list(stances(citations.scheme))
     names = ("", *citations.scheme.names)
     weakness = np.array([order.index(name) if name in order else len(order) for name in names])
-    function = weakness[abs(citations.function[chosen])]
-    rank = np.where(stance == 0, len(STANCES) + 1, abs(stance))
-    papers = citations.paper[chosen][np.lexsort([function, stance < 0, rank])]
+    function = weakness[citations.function[chosen]]
+    rank = np.where(stance == 0, len(STANCES) + 1, stance)
+    papers = citations.paper[chosen][np.lexsort([function, citations.stance_source[chosen], rank])]
     return list(dict.fromkeys(papers.tolist()))

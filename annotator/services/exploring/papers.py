@@ -1,5 +1,6 @@
 """One paper's map and summary, made from its labels as they stand now."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -10,10 +11,12 @@ from annotator.exploring.citation_map import CitationMap, Link, citation_map
 from annotator.exploring.meanings import choose, usable
 from annotator.exploring.mentions import find_mentions
 from annotator.exploring.summary import Summary, summarise
-from annotator.exploring.verdicts import Verdicts
+from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.services.assignments import find_assignment
+from annotator.services.blindness import BlindError, blind_papers
 from annotator.services.exploring import index
-from annotator.services.exploring.scope import Omissions, Viewer, see
+from annotator.services.exploring.reserved import record_shown
+from annotator.services.exploring.scope import Omissions, Viewer
 from annotator.services.exploring.verdicts import own_verdicts, shared_verdicts
 from annotator.services.papers import paper_named, reachable_paper
 from annotator.services.project import Project
@@ -67,7 +70,10 @@ def paper_map(project: Project, user: Viewer, key: str, scheme_name: str | None 
         sees_all = user is None or user.is_lead
         citers, omissions = _citers(session, user, scheme, row) if sees_all else ([], None)
         assignment_id = _assignment_id(session, user, row, scheme)
-    see(project, user, {row.id, *(each.paper.id for each in citers)}, "a citation map")
+    seen = {each.paper.id for each in citers if each.shows_labels}
+    if _any_but_own(verdict for each in mentions for verdict in (each.basis, each.function)):
+        seen.add(row.id)
+    record_shown(project, user, seen, "a citation map")
     cited_by: list[Link] = [each.link for each in citers]
     entries = {each.id: number for number, each in enumerate(paper.references, 1)}
     drawn = citation_map(paper, mentions, cited_by)
@@ -88,13 +94,22 @@ def paper_summary(
         scheme = choose(load_schemes(session), "sentence", scheme_name)
         paper, zones = load_paper(session, row.id), _verdicts(session, user, scheme, row)
         assignment_id = _assignment_id(session, user, row, scheme)
-    see(project, user, [row.id], "a summary")
+    if _any_but_own(zones.by_unit.values()):
+        record_shown(project, user, [row.id], "a summary")
     summary = summarise(paper, zones, length, background=background)
     return PaperSummary(row, scheme, summary, assignment_id)
 
 
 def _paper(session: Session, user: Viewer, key: str) -> PaperRow:
-    return reachable_paper(session, user, key) if user else paper_named(session, key)
+    """Nobody gets a map or summary of a paper that they are labelling blind."""
+    row = reachable_paper(session, user, key) if user else paper_named(session, key)
+    if user and row.id in blind_papers(session, user.id):
+        raise BlindError([row])
+    return row
+
+
+def _any_but_own(verdicts: Iterable[Verdict | None]) -> bool:
+    return any(each and each.source != "own" for each in verdicts)
 
 
 def _verdicts(session: Session, user: Viewer, scheme: Scheme, row: PaperRow) -> Verdicts:

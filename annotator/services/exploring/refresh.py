@@ -21,7 +21,7 @@ from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
-from annotator.exploring.meanings import STANCES, usable
+from annotator.exploring.meanings import usable
 from annotator.exploring.mentions import Mention, find_mentions
 from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.exploring.words import concordance, words_of
@@ -52,7 +52,8 @@ Stamps = tuple[str, str]  # of a paper and its labels, and of its suggestions
 Stale = list[tuple[int, Stamps]]
 
 _SETTING = "exploring"
-_VERSION = f"{__version__} "  # another may read the same text differently
+# Another version may read the same text differently. The number rises when `arrays` changes a code.
+_VERSION = f"{__version__}/2 "
 _BATCH = 50  # papers between two looks at what is most urgent
 _REST, _LONGEST_REST = 3, 5.0  # seconds for each second of work, and at most
 
@@ -102,7 +103,7 @@ def is_behind(session: Session) -> bool:
 def _labels_state(session: Session) -> str:
     names = session.scalars(select(SchemeRow.name).order_by(SchemeRow.name)).all()
     papers = session.execute(select(func.count(), func.sum(PaperRow.revision)).where(ARRIVED)).one()
-    return f"{__version__} {[stamp(session, name) for name in names]} {tuple(papers)}"
+    return f"{_VERSION}{[stamp(session, name) for name in names]} {tuple(papers)}"
 
 
 def _model_state(session: Session) -> str:
@@ -273,11 +274,7 @@ def _label_codes(paper: Paper, verdicts: Verdicts) -> bytes:
 
 
 def _stance_codes(paper: Paper, mentions: Collection[Mention]) -> bytes:
-    codes = {
-        each.citation: (STANCES.index(each.stance) + 1) * (-1 if each.is_guess else 1)
-        for each in mentions
-        if each.basis
-    }
+    codes = {each.citation: arrays.stance_code(each) for each in mentions}
     return arrays.pack((codes.get(unit.id, 0) for unit in paper.citations), arrays.CODE)
 
 

@@ -1,6 +1,6 @@
 """The papers that a person's search or index covers, and what was left out of it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +8,10 @@ from sqlalchemy import Row, Select, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.scheme import Scheme
-from annotator.services.blindness import blind_papers, look
+from annotator.services.blindness import blind_papers
 from annotator.services.exploring.arrays import GOLD_AND_MODEL
 from annotator.services.exploring.refresh import is_behind
-from annotator.services.project import Project
+from annotator.services.exploring.reserved import IN_STUDY, reserved_papers
 from annotator.services.schemes import scheme_row
 from annotator.storage.tables.exploring import Layer, Outline
 from annotator.storage.tables.labels import Assignment
@@ -21,40 +21,44 @@ from annotator.storage.tables.people import User
 # None is whoever has the project's folder, as a command does, and from whom nothing is hidden.
 Viewer = User | None
 
-# Practice papers count in nothing, and training papers only teach the model.
-_COUNTS = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(("corpus", "pilot"))
-
 
 @dataclass(frozen=True)
 class Omissions:
     """Counts of papers."""
 
     blind: int  # this person is still labelling them blind
+    reserved: int  # they have labels or guesses, and this lead may yet be given them blind
     waiting: int  # new or changed, and not yet made ready
     behind: bool  # the latest labels are not in yet
 
 
 @dataclass(frozen=True)
 class Scope:
-    """A row a paper, in order: `id`, `family`, `sentences`, `labels` and the columns asked for."""
+    """A row a paper, in order: `id`, `family`, `labels`, `stances` and further columns."""
 
     papers: Sequence[Row[*tuple[Any, ...]]]
     omissions: Omissions
 
 
-def see(project: Project, viewer: Viewer, paper_ids: Collection[int], what: str) -> None:
-    if viewer:
-        look(project, viewer, paper_ids, what)
-
-
 def shared_scope(session: Session, lead: Viewer, scheme: Scheme, *columns: Any) -> Scope:
     """With gold and the model's guesses."""
     blind = blind_papers(session, lead.id) if lead else set()
-    counted = set(session.scalars(select(PaperRow.id).where(_COUNTS)))
+    counted = set(session.scalars(select(PaperRow.id).where(IN_STUDY)))
     query = _layers(session, scheme, columns).where(Layer.assignment_id == GOLD_AND_MODEL)
-    papers = [row for row in session.execute(query) if row.id not in blind]
-    waiting = len(counted - blind) - len(papers)
-    return Scope(papers, Omissions(len(counted & blind), waiting, is_behind(session)))
+    ready = [row for row in session.execute(query) if row.id not in blind]
+    reserved = reserved_papers(session, lead) if lead else set()
+    papers = [row for row in ready if row.id not in reserved or not _shows_labels(row)]
+    omissions = Omissions(
+        blind=len(counted & blind),
+        reserved=len(ready) - len(papers),
+        waiting=len(counted - blind) - len(ready),
+        behind=is_behind(session),
+    )
+    return Scope(papers, omissions)
+
+
+def _shows_labels(row: Row[*tuple[Any, ...]]) -> bool:
+    return any(row.labels) or any(row.stances)
 
 
 def persons_scope(
@@ -69,29 +73,37 @@ def persons_scope(
     assignments = session.execute(
         select(Assignment.paper_id, Assignment.id, Assignment.state, Assignment.labelled)
         .join(PaperRow)
-        .where(Assignment.user_id == person_id, Assignment.scheme == scheme.name, _COUNTS)
+        .where(Assignment.user_id == person_id, Assignment.scheme == scheme.name, IN_STUDY)
         .order_by(Assignment.round)
     )
     latest = {each.paper_id: each for each in assignments}.values()
     begun = [each for each in latest if each.labelled]
-    shown = {
-        each.id for each in begun if each.paper_id not in blind or (is_own and each.state == "open")
-    }
+    sighted = [
+        each for each in begun if each.paper_id not in blind or (is_own and each.state == "open")
+    ]
+    reserved = reserved_papers(session, viewer) if viewer and not is_own else set()
+    shown = {each.id for each in sighted if each.paper_id not in reserved}
     theirs = select(Assignment.id).filter_by(user_id=person_id)
     query = _layers(session, scheme, (Layer.assignment_id, *columns))
     rows = session.execute(query.where(Layer.assignment_id.in_(theirs)))
     papers = [row for row in rows if row.assignment_id in shown]
-    waiting = len(shown) - len(papers)
-    return Scope(papers, Omissions(len(begun) - len(shown), waiting, is_behind(session)))
+    omissions = Omissions(
+        blind=len(begun) - len(sighted),
+        reserved=len(sighted) - len(shown),
+        waiting=len(shown) - len(papers),
+        behind=is_behind(session),
+    )
+    return Scope(papers, omissions)
 
 
 def _layers(session: Session, scheme: Scheme, columns: Sequence[Any]) -> Select[*tuple[Any, ...]]:
     """Only those made from the paper and the scheme as they now stand, whose codes still fit."""
     return (
-        select(PaperRow.id, PaperRow.family, PaperRow.sentences, Layer.labels, *columns)
+        select(PaperRow.id, PaperRow.family, PaperRow.sentences)
+        .add_columns(Layer.labels, Layer.stances, *columns)
         .join_from(PaperRow, Outline)
         .join(Layer, Layer.paper_id == PaperRow.id)
-        .where(_COUNTS, Outline.revision == PaperRow.revision, Layer.scheme == scheme.name)
+        .where(IN_STUDY, Outline.revision == PaperRow.revision, Layer.scheme == scheme.name)
         .where(Layer.version == scheme_row(session, scheme.name).version)
         .order_by(PaperRow.id)
     )

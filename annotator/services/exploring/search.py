@@ -15,14 +15,15 @@ from annotator.domain.errors import ForbiddenError
 from annotator.domain.paper import Unit
 from annotator.domain.scheme import Scheme
 from annotator.exploring import words
+from annotator.exploring.counts import Count
 from annotator.exploring.words import Numbers, Piece, Term
 from annotator.services.exploring import arrays
+from annotator.services.exploring.reserved import record_shown
 from annotator.services.exploring.scope import (
     Omissions,
     Scope,
     Viewer,
     persons_scope,
-    see,
     shared_scope,
 )
 from annotator.services.people import find_user, user_named
@@ -70,16 +71,15 @@ class Spread:
     guessed: list[int]
 
     @property
-    def total(self) -> int:
-        return sum(self.given) + sum(self.guessed)
+    def count(self) -> Count:
+        return Count(sum(self.given), guessed=sum(self.guessed))
 
 
 @dataclass(frozen=True)
 class Results:
     hits: list[Hit]  # one page
     total: int
-    given: int
-    guessed: int
+    count: Count  # the rest of the total has neither label nor guess
     papers: int
     searched: int  # papers
     spreads: list[Spread]  # these stay whole when one label or tenth is chosen
@@ -117,13 +117,12 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
         page = np.flatnonzero(found)[(query.page - 1) * query.page_size :][: query.page_size]
         hits = [_hit(session, scheme, scope, units, index, terms) for index in page]
     if user and (person is None or person.id != user.id):
-        see(project, user, {hit.paper.id for hit in hits if hit.label}, "search results")
+        record_shown(project, user, {hit.paper.id for hit in hits if hit.label}, "search results")
     codes = units.code[found]
     return Results(
         hits,
         total=len(codes),
-        given=int((codes > 0).sum()),
-        guessed=int((codes < 0).sum()),
+        count=Count(int((codes > 0).sum()), guessed=int((codes < 0).sum())),
         papers=int(np.count_nonzero(np.bincount(units.paper[found]))),
         searched=len(scope.papers),
         spreads=spreads,

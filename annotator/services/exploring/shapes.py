@@ -1,6 +1,5 @@
 """Search results, works, maps and summaries as JSON."""
 
-from dataclasses import asdict
 from typing import Any
 
 from annotator.domain.paper import unit_id
@@ -16,6 +15,7 @@ def results_json(results: Results) -> Json:
     given = "annotator" if results.person else "gold"
     return {
         "total": results.total,
+        "sources": {given: results.count.labelled, "model": results.count.guessed},
         "papers": results.papers,
         "hits": [
             {
@@ -42,8 +42,14 @@ def work_json(work: Work) -> Json:
         "papers": work.papers,
         "citations": work.citations,
         "self_citations": work.self_citations,
-        "stances": {name: asdict(count) for name, count in work.stances.items()},
-        "functions": {name: asdict(count) for name, count in work.functions.items()},
+        "stances": {
+            name: {"gold": count.labelled, "zone": count.inferred, "model": count.guessed}
+            for name, count in work.stances.items()
+        },
+        "functions": {
+            name: {"gold": count.labelled, "model": count.guessed}
+            for name, count in work.functions.items()
+        },
     }
 
 
@@ -64,7 +70,7 @@ def _link_json(link: Link) -> Json:
         "self": link.is_self,
         "stance": link.stance,
         "label": basis and basis.label,
-        "source": basis and basis.source,
+        "source": link.best.source,
         "sentence": unit_id(link.citing, quote.sentence),
         "text": quote.text,
     }

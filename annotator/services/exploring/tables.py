@@ -16,9 +16,9 @@ from annotator.exploring.works import short_name
 from annotator.exporters.registry import TABLE_FORMATS, format_named, write_table
 from annotator.exporters.rows import Row, Table
 from annotator.services import jobs
-from annotator.services.blindness import look
 from annotator.services.exploring import index
 from annotator.services.exploring.refresh import refresh
+from annotator.services.exploring.reserved import record_shown, require_open
 from annotator.services.exploring.scope import Viewer
 from annotator.services.project import Project
 from annotator.services.schemes import list_schemes
@@ -55,7 +55,9 @@ def see_table(project: Project, lead: User, job: Job) -> str:
     """The name of a finished job's file. Records the sight of labels in it, or refuses."""
     if job.state != "done" or job.result is None:
         raise NotFoundError("This table is not ready.")
-    look(project, lead, job.result["papers"], "the citation index")
+    # The lead may have been given papers since it was written.
+    require_open(project, lead, job.result.get("counted", ()))
+    record_shown(project, lead, job.result["papers"], "the citation index")
     return str(job.result["file"])
 
 
@@ -68,8 +70,14 @@ def run_table_job(project: Project, job: Job) -> dict[str, Any]:
         file = Path(scratch, f"citation-index-{rows}.{format}")
         citations = write_index(project, lead, scheme, rows, format, file)
         jobs.attach_download(project, job, file)
-    shown = sorted(set(citations.paper.tolist())) if rows == "citations" else []
-    return {"file": file.name, "papers": shown, "blind": citations.omissions.blind}
+    counted = sorted(set(citations.paper[citations.stance > 0].tolist()))
+    return {
+        "file": file.name,
+        "papers": counted if rows == "citations" else [],  # those whose labels it shows one by one
+        "counted": counted,
+        "blind": citations.omissions.blind,
+        "reserved": citations.omissions.reserved,
+    }
 
 
 def write_index(
@@ -92,13 +100,15 @@ def _work_cells(number: int, reference: Reference) -> Row:
 def _works_table(session: Session, citations: index.Citations) -> Table:
     groups = [*STANCES, *(f"function_{name}" for name in citations.scheme.names)]
     counted = [f"{group}_{source}" for group in groups for source in ("gold", "model")]
+    counted += [f"{stance}_zone" for stance in STANCES]
     totals = ("in_corpus", "papers", "citations", "self_citations")
     ranked = index.rank_works(citations)
 
     def rows() -> Iterator[Row]:
         for number, work in enumerate(index.describe(session, citations, ranked), 1):
             counts = [*work.stances.values(), *work.functions.values()]
-            cells = [each for count in counts for each in (count.gold, count.model)]
+            cells = [each for count in counts for each in (count.labelled, count.guessed)]
+            cells += [count.inferred for count in work.stances.values()]
             yield (
                 _work_cells(number, work.reference)
                 | {name: getattr(work, name) for name in totals}
@@ -122,7 +132,7 @@ def _citations_table(session: Session, citations: index.Citations) -> Table:
                 cells = (
                     *(key, unit_id(key, each.citation), each.is_self),
                     *((function.label, function.source) if function else ("", "")),
-                    *((each.stance, basis.label, basis.source) if basis else ("", "", "")),
+                    *((each.stance, basis.label, each.source) if basis else ("", "", "")),
                     *(unit_id(key, each.quote.sentence), each.quote.text),
                 )
                 reference = references.get(work, Reference("", ""))

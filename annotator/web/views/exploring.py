@@ -12,14 +12,16 @@ from werkzeug.utils import secure_filename
 
 from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import Link
+from annotator.exploring.counts import SOURCE_WORDS
 from annotator.exploring.map_drawing import draw_map, usual_cards
 from annotator.exploring.meanings import choose, usable
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
 from annotator.exploring.words import QueryError
-from annotator.services.exploring import index, papers, search, tables
+from annotator.services.exploring import index, papers, reserved, search, tables
 from annotator.services.people import list_people
 from annotator.services.schemes import list_schemes
 from annotator.web.access import leads, me, members, project
+from annotator.web.addresses import go_to
 from annotator.web.arguments import chosen_scheme, one_of, page_number
 from annotator.web.presenting import download_job_file, waiting_page
 
@@ -31,7 +33,7 @@ _LARGEST_NUMBER = 1_000_000
 
 @blueprint.context_processor
 def _functions() -> dict[str, Any]:
-    return {"place": _place, "changed": _changed, "usable": usable}
+    return {"place": _place, "changed": _changed, "usable": usable, "source_words": SOURCE_WORDS}
 
 
 def _place(key: str, sentence: str | None, assignment_id: int | None = None) -> str:
@@ -77,6 +79,13 @@ def find() -> ResponseReturnValue:
         return form(results=search.search(project(), me(), scheme, query))
     except QueryError as error:
         return form(results=None, refusal=str(error)), 400
+
+
+@blueprint.post("/include")
+@leads
+def include_reserved() -> ResponseReturnValue:
+    reserved.include_reserved(project(), me())
+    return go_to(request.form.get("next") or url_for(".find"))
 
 
 @blueprint.get("/papers")

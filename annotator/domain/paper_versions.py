@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from annotator.domain.paper import Paper, Reference, Sentence, Unit
+from annotator.domain.paper import Paper, Reference, Section, Sentence, Unit
 from annotator.domain.revision import NewId, Revision, whole, with_sentences
 
 _SAME = 0.8  # of two sentences' words, for labels to move
@@ -54,7 +54,6 @@ def replacement(stored: Paper, better: Paper, new_id: NewId, summary: str) -> Re
         )
         for unit in new.sentences
     }
-    reasons = {_words(x.title): x.excluded for x in stored.sections if x.excluded and x.title}
     paper = replace(
         better,
         id=stored.id,
@@ -62,12 +61,30 @@ def replacement(stored: Paper, better: Paper, new_id: NewId, summary: str) -> Re
         authors=better.authors or stored.authors,
         year=better.year or stored.year,
         metadata={**better.metadata, **stored.metadata},
-        sections=tuple(
-            replace(section, excluded=reasons.get(_words(section.title), ""))
-            for section in with_sentences(better, renamed).sections
-        ),
+        sections=_excluded_as(stored, with_sentences(better, renamed).sections),
     )
     return Replacement(Revision(paper, summary, successors), moves)
+
+
+def _excluded_as(stored: Paper, sections: Sequence[Section]) -> tuple[Section, ...]:
+    """A heading that the stored paper lacks is excluded along with the one that it stands under.
+
+    Headings that occur more than once are paired in reading order.
+    """
+    reasons = defaultdict(list)
+    for section in reversed(stored.sections):
+        if section.title:
+            reasons[_words(section.title)].append(section.excluded)
+    done: list[Section] = []
+    for section in sections:
+        if known := reasons[_words(section.title)]:
+            reason = known.pop()
+        else:
+            above = (x for x in reversed(done) if x.level < section.level or x.kind != section.kind)
+            parent = next(above, None)
+            reason = parent.excluded if parent and parent.kind == section.kind else ""
+        done.append(replace(section, excluded=reason))
+    return tuple(done)
 
 
 def _words(text: str) -> tuple[str, ...]:

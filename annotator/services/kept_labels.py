@@ -1,8 +1,8 @@
 """Labels on units that were changed: kept until the lead moves them or sets them aside."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -12,12 +12,13 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence, locate
 from annotator.domain.paper import Unit
+from annotator.domain.revision import whole
 from annotator.domain.scheme import Scheme
-from annotator.domain.wording import listed
+from annotator.domain.wording import counted, listed
 from annotator.services.blindness import look
 from annotator.services.papers import reachable_paper
 from annotator.services.project import Project
-from annotator.services.revisions import copy_labels
+from annotator.services.revisions import Owner, copy_labels
 from annotator.services.schemes import load_schemes, mark_changed
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper, unit_ids
@@ -29,19 +30,21 @@ from annotator.storage.tables.people import User
 
 @dataclass(frozen=True)
 class KeptLabel:
-    owner: str  # a person's name, or gold's basis
-    assignment_id: int | None
+    owner: Owner
+    owner_name: str
     scheme: Scheme
     label: str
     evidence: Evidence | None
     at: datetime
+    places: Sequence[str] = ()  # the successors that its owner has not labelled anew
+    free: Sequence[str] = ()  # those of them to which it can move
 
 
 @dataclass(frozen=True)
 class ChangedUnit:
     row: UnitRow
     change: str
-    successors: list[Unit]
+    successors: list[Unit]  # the places of its labels
     labels: list[KeptLabel] = field(default_factory=list)
 
 
@@ -56,40 +59,70 @@ def successors(session: Session, paper_id: int) -> dict[str, list[str]]:
     return final
 
 
+class _Lineage:
+    """A paper's labels, and which of its units gave way to which."""
+
+    def __init__(self, session: Session, paper_id: int) -> None:
+        self.paper, self.ids = whole(load_paper(session, paper_id)), unit_ids(session, paper_id)
+        self.labels = _labels_by_owner(session, paper_id)
+        query = select(UnitRow.key, Retirement.successors).join(Retirement)
+        self._direct = dict(session.execute(query.where(UnitRow.paper_id == paper_id)).all())
+
+    def reach(self, key: str, stops: Collection[str]) -> tuple[list[str], bool]:
+        """The units that descend from `key` through none of `stops`, and whether any was met."""
+        found, ahead = dict[str, None](), [key]
+        while ahead:
+            if (each := ahead.pop()) not in found:
+                found[each] = None
+                if each == key or each not in stops:
+                    ahead += reversed(self._direct.get(each, ()))
+        del found[key]
+        present = [x for x in found if x in self.paper.units_by_id and x in self.ids]
+        return [x for x in present if x not in stops], any(x in stops for x in found)
+
+    def waiting(self, key: str, kept: KeptLabel, change: Mend) -> KeptLabel | None:
+        """The label with its places, or None if later labels have settled it.
+
+        One given anew settles its unit and all that descend from it. One that was moved there from
+        another unit keeps its time, and settles nothing unless it is the same label.
+        """
+        own = self.labels[kept.owner]
+        settled = {
+            other
+            for other, label in own.items()
+            if label.label == kept.label or label.at >= change.at
+        }
+        places, is_settled = self.reach(key, settled)
+        if is_settled and not places:
+            return None
+        return replace(kept, places=places, free=[x for x in places if x not in own])
+
+
 def changed_units(session: Session, paper_id: int) -> list[ChangedUnit]:
     """Those with a label that some successor lacks, unless its owner has since chosen another.
 
     The caller answers for blindness.
     """
-    waiting = session.execute(
-        select(UnitRow, Mend.summary, Mend.at)
+    unreviewed = session.execute(
+        select(UnitRow, Mend)
         .join_from(UnitRow, Retirement)
-        .join(Mend)
+        .join(Mend, Mend.id == Retirement.mend_id)
         .where(UnitRow.paper_id == paper_id, ~Retirement.reviewed)
         .order_by(UnitRow.kind.desc(), UnitRow.position, UnitRow.id)
     ).all()
-    if not waiting:
+    if not unreviewed:
         return []
-    paper, following = load_paper(session, paper_id), successors(session, paper_id)
-    labels, changed = _labels_by_unit(session, paper_id), []
-    for row, summary, changed_at in waiting:
-        now = [paper.units_by_id[key] for key in following[row.key] if key in paper.units_by_id]
-        kept = [
-            label
-            for whose, label in labels[row.key].items()
-            if not now or any(_waits(label, labels[x.id].get(whose), changed_at) for x in now)
-        ]
-        if kept:
-            changed.append(ChangedUnit(row, summary, now, kept))
+    lineage, changed = _Lineage(session, paper_id), []
+    for row, change in unreviewed:
+        given = (own[row.key] for own in lineage.labels.values() if row.key in own)
+        if kept := [x for each in given if (x := lineage.waiting(row.key, each, change))]:
+            places = {key for label in kept for key in label.places}
+            units = [unit for key, unit in lineage.paper.units_by_id.items() if key in places]
+            changed.append(ChangedUnit(row, change.summary, units, kept))
     return changed
 
 
-def _waits(kept: KeptLabel, later: KeptLabel | None, changed_at: datetime) -> bool:
-    """A label that was moved there from another unit keeps its time, and settles nothing."""
-    return later is None or (later.label != kept.label and later.at < changed_at)
-
-
-def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, KeptLabel]]:
+def _labels_by_owner(session: Session, paper_id: int) -> dict[Owner, dict[str, KeptLabel]]:
     schemes = {each.name: each for each in load_schemes(session)}
     given = (
         select(UnitRow.key, User.name, Assignment.id, Event.scheme, Event.label, Event.evidence)
@@ -109,14 +142,17 @@ def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, K
     )
     rows: list[Any] = [
         *session.execute(given),
-        *((key, f"Gold, {basis}", None, *rest) for key, basis, *rest in session.execute(gold)),
+        *(
+            (key, f"Gold, {basis}", (basis, name), name, *rest)
+            for key, basis, name, *rest in session.execute(gold)
+        ),
     ]
-    labels: dict[str, dict[object, KeptLabel]] = defaultdict(dict)
-    for key, owner, assignment_id, name, label, evidence, at in rows:
+    labels: dict[Owner, dict[str, KeptLabel]] = defaultdict(dict)
+    for key, owner_name, owner, name, label, evidence, at in rows:
         known = schemes[name].by_id.get(label)
-        labels[key][assignment_id or (owner, name)] = KeptLabel(
+        labels[owner][key] = KeptLabel(
             owner,
-            assignment_id,
+            owner_name,
             schemes[name],
             known.name if known else label,
             evidence_from(evidence),
@@ -127,16 +163,21 @@ def _labels_by_unit(session: Session, paper_id: int) -> dict[str, dict[object, K
 
 def label_counts(session: Session, paper_id: int) -> Counter[str]:
     """How many labels and gold decisions each unit has, in all schemes."""
-    return Counter({key: len(each) for key, each in _labels_by_unit(session, paper_id).items()})
+    return Counter(key for own in _labels_by_owner(session, paper_id).values() for key in own)
 
 
 def kept_for(session: Session, assignment: Assignment) -> list[tuple[ChangedUnit, KeptLabel]]:
     """One person's own labels that wait, which they may see even when blind."""
     return [
-        (ChangedUnit(unit.row, unit.change, unit.successors), label)
+        (
+            ChangedUnit(
+                unit.row, unit.change, [x for x in unit.successors if x.id in label.places]
+            ),
+            label,
+        )
         for unit in changed_units(session, assignment.paper_id)
         for label in unit.labels
-        if label.assignment_id == assignment.id
+        if label.owner == assignment.id
     ]
 
 
@@ -174,31 +215,61 @@ def review(project: Project, lead: User, paper_id: int, key: str, targets: Colle
     with project.database.write() as session:
         row = reachable_paper(session, lead, paper_id)
         unit = next((each for each in changed_units(session, row.id) if each.row.key == key), None)
-        if unit is None or not set(targets) <= {each.id for each in unit.successors}:
+        offered = successors(session, row.id).get(key, ())
+        if unit is None or not set(targets) <= set(offered):
             raise UserError("These labels were dealt with, or the paper changed. Reload the page.")
-        paper, ids = load_paper(session, row.id), unit_ids(session, row.id)
-        keys = {ids[target]: target for target in targets}
+        return _review(session, lead, unit, targets)
 
-        def place(target: int, evidence: Evidence) -> Evidence:
-            return locate(paper, keys[target], evidence) if evidence.sentence else evidence
 
-        copied = copy_labels(session, row.id, {unit.row.id: list(keys)}, place)
-        session.get_one(Retirement, unit.row.id).reviewed = True
-        summary = f"Set the labels of {key} aside"
-        if targets:
-            summary = f"Moved the labels of {key} to {listed(list(keys.values()))}"
-        session.add(Mend(paper_id=row.id, user_id=lead.id, unit=key, summary=summary))
-        mark_changed(session)
+def _review(session: Session, lead: User, unit: ChangedUnit, targets: Collection[str]) -> int:
+    key, paper_id = unit.row.key, unit.row.paper_id
+    moves = {
+        each.owner: to for each in unit.labels if (to := [x for x in each.free if x in targets])
+    }
+    if targets and not moves:
+        raise UserError(
+            "Nothing was moved, since each of these has a label there already. Set them aside, "
+            "or have them given anew."
+        )
+    copied, summary = 0, f"Set the labels of {key} aside"
+    if moves:
+        copied = _copy(session, unit.row, moves)
+        reached = [x.id for x in unit.successors if any(x.id in to for to in moves.values())]
+        summary = f"Moved the labels of {key} to {listed(reached)}"
+        if left := len(unit.labels) - len(moves):
+            summary += f", and set {counted(left, 'label')} aside"
+    session.get_one(Retirement, unit.row.id).reviewed = True
+    session.add(Mend(paper_id=paper_id, user_id=lead.id, unit=key, summary=summary))
+    mark_changed(session)
     return copied
 
 
+def _copy(session: Session, source: UnitRow, moves: Mapping[Owner, Sequence[str]]) -> int:
+    paper, ids = whole(load_paper(session, source.paper_id)), unit_ids(session, source.paper_id)
+    keys = {row_id: key for key, row_id in ids.items()}
+
+    def targets(owner: Owner, unit_id: int) -> list[int]:
+        return [ids[key] for key in moves.get(owner, ())] if unit_id == source.id else []
+
+    def place(target: int, evidence: Evidence) -> Evidence:
+        return locate(paper, keys[target], evidence) if evidence.sentence else evidence
+
+    return copy_labels(session, source.paper_id, targets, place)
+
+
 def uncontested(changed: Sequence[ChangedUnit]) -> list[ChangedUnit]:
-    """Those that have successors, and share none with another."""
-    claims = Counter(each.id for unit in changed for each in unit.successors)
-    return [x for x in changed if x.successors and all(claims[y.id] == 1 for y in x.successors)]
+    """Those whose labels can all move to all their places, which no other of an owner's claims."""
+    claims = Counter((x.owner, key) for unit in changed for x in unit.labels for key in x.places)
+
+    def is_clear(label: KeptLabel) -> bool:
+        alone = all(claims[label.owner, key] == 1 for key in label.places)
+        return alone and bool(label.places) and label.free == label.places
+
+    return [unit for unit in changed if all(map(is_clear, unit.labels))]
 
 
 def move_uncontested(project: Project, lead: User, paper_id: int) -> int:
+    """One write a unit, so that saves get their turn."""
     with project.database.read() as session:
         units = uncontested(changed_units(session, reachable_paper(session, lead, paper_id).id))
     return sum(

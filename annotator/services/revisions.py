@@ -6,13 +6,13 @@ from dataclasses import asdict, fields, replace
 from datetime import datetime
 from functools import partial
 
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.revision import NewId, Revision, fresh_ids, moved_evidence, whole
 from annotator.services.schemes import mark_changed
-from annotator.storage.history import Change, append, evidence_from
+from annotator.storage.history import Change, append, evidence_from, recount
 from annotator.storage.papers import load_paper, store_paper, unit_ids
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
@@ -22,6 +22,10 @@ from annotator.storage.tables.papers import PaperRow, UnitRow
 
 # Says where evidence stands for a label that goes to the unit with this row id.
 Place = Callable[[int, Evidence], Evidence]
+# Whose a label is: an assignment's id, or gold's basis and scheme.
+Owner = int | tuple[str, str]
+# Gives the row ids of the units to which an owner's label on the unit with this row id goes.
+Targets = Callable[[Owner, int], Sequence[int]]
 
 
 def new_ids(session: Session, paper_id: int) -> NewId:
@@ -48,7 +52,7 @@ def store_revision(
     session.add_all(
         Retirement(unit_id=ids[key], mend_id=entry.id, successors=list(new), reviewed=key in moves)
         for key, new in revision.successors.items()
-        if key in ids  # a section that was excluded from the start has had no rows
+        if key in ids  # a section that was excluded from the start may have had no rows
     )
     retired = select(UnitRow.id).filter_by(paper_id=row.id, retired=True)
     session.execute(delete(QueueEntry).where(QueueEntry.unit_id.in_(retired)))
@@ -57,8 +61,10 @@ def store_revision(
             moved_evidence, old=old, new=whole(revision.paper), successors=revision.successors
         )
         _follow_evidence(session, row.id, move)
-        targets = {ids[a]: [ids[b]] for a, b in moves.items() if a in ids}
-        copy_labels(session, row.id, targets, lambda _, evidence: move(evidence))
+        if targets := {ids[a]: [ids[b]] for a, b in moves.items() if a in ids}:
+            copy_labels(
+                session, row.id, lambda _, unit: targets.get(unit, ()), lambda _, was: move(was)
+            )
     mark_changed(session)
 
 
@@ -93,38 +99,29 @@ def _follow_evidence(session: Session, paper_id: int, move: Callable[[Evidence],
             decision.evidence = asdict(move(was))
 
 
-def copy_labels(
-    session: Session, paper_id: int, targets: Mapping[int, Sequence[int]], place: Place
-) -> int:
-    """Copy labels and gold between unit rows, never over any that is there. Gives their number."""
-    if not targets:
-        return 0
-    events, decisions, copied = _current_events(session, paper_id), _decisions(session, paper_id), 0
+def copy_labels(session: Session, paper_id: int, targets: Targets, place: Place) -> int:
+    """Copy labels and gold between unit rows, over any that is there. Gives their number."""
 
     def placed(unit: int, source: Event | Decision) -> Evidence | None:
         evidence = evidence_from(source.evidence)
         return evidence and place(unit, evidence)
 
-    taken: set[object] = {(each.assignment_id, each.unit_id) for each in events if each.label}
     blind, earlier, current = _last_blind(session, paper_id), [], []
-    for event in events:
-        for unit in targets.get(event.unit_id, ()):
-            if (event.assignment_id, unit) not in taken:
-                if was := blind.get((event.assignment_id, event.unit_id)):
-                    earlier.append((was, unit, placed(unit, was)))
-                current.append((event, unit, placed(unit, event)))
-                if event.label:
-                    taken.add((event.assignment_id, unit))
-                    copied += 1
+    for event in _current_events(session, paper_id):
+        for unit in targets(event.assignment_id, event.unit_id):
+            if was := blind.get((event.assignment_id, event.unit_id)):
+                earlier.append((was, unit, placed(unit, was)))
+            current.append((event, unit, placed(unit, event)))
     _restate(session, earlier)
     _restate(session, current)
-    taken = {(each.scheme, each.basis, each.unit_id) for each in decisions}
-    for gold in decisions:
-        for unit in targets.get(gold.unit_id, ()):
-            if (gold.scheme, gold.basis, unit) not in taken:
-                taken.add((gold.scheme, gold.basis, unit))
-                session.add(_decision_on(unit, gold, placed(unit, gold)))
-                copied += 1
+    recount(session, paper_id)  # a label in an excluded section is no progress
+    copied = sum(event.label is not None for event, _, _ in current)
+    for gold in _decisions(session, paper_id):
+        for unit in targets((gold.basis, gold.scheme), gold.unit_id):
+            there = update(Decision).filter_by(unit_id=unit, scheme=gold.scheme, basis=gold.basis)
+            session.execute(there.values(current=False))
+            session.add(_decision_on(unit, gold, placed(unit, gold)))
+            copied += 1
     return copied
 
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.findings import finding_counts
 from annotator.domain.paper import Paper, UnitKind
+from annotator.domain.revision import whole
 from annotator.storage.history import recount
 from annotator.storage.tables.papers import PaperContent, PaperRow, UnitRow
 
@@ -71,7 +72,10 @@ def add_units(session: Session, paper_id: int, units: Sequence[dict[str, Any]]) 
 
 
 def store_paper(session: Session, row: PaperRow, paper: Paper) -> None:
-    """Make `paper` the row's new content. Units that it lacks are retired, never deleted."""
+    """Make `paper` the row's new content. Units that it lacks are retired, never deleted.
+
+    Units of excluded sections get retired rows, so that labels can wait on them.
+    """
     for name, value in listed_columns(paper, row.format).items():
         setattr(row, name, value)
     row.revision += 1
@@ -79,7 +83,9 @@ def store_paper(session: Session, row: PaperRow, paper: Paper) -> None:
         update(PaperContent).filter_by(paper_id=row.id).values(json=content_json(paper))
     )
 
-    fresh, changed = {each["key"]: each for each in unit_columns(paper)}, []
+    fresh = {each["key"]: each | {"retired": True} for each in unit_columns(whole(paper))}
+    fresh |= {each["key"]: each for each in unit_columns(paper)}
+    changed = []
     for stored in session.execute(select(UnitRow.__table__).filter_by(paper_id=row.id)).mappings():
         wanted = fresh.pop(stored["key"], {"retired": True})
         if differing := {name: value for name, value in wanted.items() if stored[name] != value}:

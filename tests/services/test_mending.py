@@ -89,8 +89,58 @@ def test_of_two_joined_labels_the_one_not_chosen_still_waits(project, paper, lea
     assert move_uncontested(project, lead, paper_page(project, paper).row.id) == 0
     move(project, lead, paper, "s2", ["s9"])
     assert kept(project, lead, paper) == {"s1": (["BACKGROUND"], ["s9"])}
+    assert move_uncontested(project, lead, paper_page(project, paper).row.id) == 0
+    with pytest.raises(UserError, match="Nothing was moved"):
+        move(project, lead, paper, "s1", ["s9"])
+    assert log(project, paper) == ["Joined s1 and s2", "Moved the labels of s2 to s9"]
     move(project, lead, paper, "s1", [])
     assert (kept(project, lead, paper), labels(project, paper)) == ({}, {"s9": "OTHER"})
+
+
+def test_a_replaced_label_does_not_return_when_a_successor_changes(project, paper, lead, ann):
+    ben = add_person(project, "ben")
+    assign(project, [paper], "ben", "zones", True)
+    give_labels(project, ann, paper, {"s3": "CONTRAST"})
+    give_labels(project, ben, paper, {"s3": "BASIS"})
+    mend(project, lead, paper, SPLIT)
+    give_labels(project, ann, paper, {"s9": "OTHER", "s10": "OWN"})
+    mend(project, lead, paper, {"kind": "split", "sentence": "s9", "at": 11})
+    assert kept(project, lead, paper) == {
+        "s3": (["BASIS"], ["s11", "s12", "s10"]),
+        "s9": (["OTHER"], ["s11", "s12"]),
+    }
+    assert move_uncontested(project, lead, paper_page(project, paper).row.id) == 5
+    hers = {x.unit: x.label for x in labelled(project, paper).labels if x.annotator == "ann"}
+    assert hers == {"s11": "OTHER", "s12": "OTHER", "s10": "OWN"}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"kind": "exclude_section", "section": 0, "reason": "Not prose"},
+        {"kind": "remove_sentence", "sentence": "s9"},
+    ],
+)
+def test_a_replaced_label_does_not_return_when_its_successors_leave(
+    project, paper, lead, ann, edit
+):
+    give_labels(project, ann, paper, {"s3": "CONTRAST"})
+    mend(project, lead, paper, {"kind": "correct", "sentence": "s3", "text": "It could not."})
+    give_labels(project, ann, paper, {"s9": "OTHER"})
+    mend(project, lead, paper, edit)
+    assert "s3" not in kept(project, lead, paper)
+
+
+def test_a_label_moves_into_an_excluded_section_and_counts_once_it_is_back(
+    project, paper, lead, ann
+):
+    give_labels(project, ann, paper, {"s3": "CONTRAST"})
+    mend(project, lead, paper, SPLIT)
+    mend(project, lead, paper, {"kind": "exclude_section", "section": 0, "reason": "Not prose"})
+    move(project, lead, paper, "s3", ["s9"])
+    assert [each.labelled for each in list_assignments(project)] == [0]
+    mend(project, lead, paper, {"kind": "include_section", "section": 0})
+    assert labels(project, paper) == {"s9": "CONTRAST"}
 
 
 def test_gold_is_kept_through_several_changes(project, lead):

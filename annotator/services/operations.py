@@ -1,7 +1,9 @@
 """Saving labels: each operation is saved, parked or refused, exactly once."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError, field_validator, model_validator
@@ -13,14 +15,14 @@ from annotator.domain.evidence import Evidence, locate
 from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
 from annotator.domain.paper_json import evidence_json
-from annotator.domain.scheme import Scheme
+from annotator.services.label_names import present_label
 from annotator.services.practice import held_back
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, parsed_scheme
 from annotator.storage.history import Change, append, version_of
 from annotator.storage.papers import load_paper
 from annotator.storage.prepared import Prepared
-from annotator.storage.tables.labels import Assignment, OperationRow, ParkedOperation
+from annotator.storage.tables.labels import Assignment, Event, OperationRow, ParkedOperation
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow, Version
@@ -215,19 +217,24 @@ def _target(session: Session, user_id: int, operation: Operation) -> _Target:
 
 
 def _change(session: Session, operation: Operation, target: _Target) -> Change:
-    scheme = named_in = parsed_scheme(operation.scheme, target.text)
+    scheme = parsed_scheme(operation.scheme, target.text)
     if scheme.unit != target.kind:
         raise UserError(f"“{scheme.name}” labels {scheme.unit}s, and this unit is a {target.kind}.")
-    if operation.scheme_version not in (None, target.version):
-        named_in = load_scheme(session, scheme.name, operation.scheme_version)
-    label = operation.label and _label_id(session, named_in, operation.label, target.version)
-    if label and label not in scheme.by_id:
-        raise _NoLongerAppliesError(f"The label {operation.label} was taken out of the scheme.")
-    shown = named_in.find(operation.shown or "")
+    today = partial(
+        present_label, session, scheme, target.version, version=operation.scheme_version
+    )
+    label, shown, saw_suggestion = None, None, False
+    if operation.label and (label := today(operation.label)) is None:
+        raise _NoLongerAppliesError(
+            f"The label {operation.label} was split or taken out of the scheme."
+        )
+    if operation.shown:
+        with suppress(UserError):  # a client's own model may suggest what it likes
+            shown, saw_suggestion = today(operation.shown), True
     return Change(
-        label,
+        label.id if label else None,
         # A client that shows a suggestion has seen one, wherever it came from.
-        blind=target.blind and target.exposed_at is None and shown is None,
+        blind=target.blind and target.exposed_at is None and not saw_suggestion,
         evidence=_evidence(session, operation, target.paper_id),
         note=operation.note or "",
         unsure=operation.unsure,
@@ -236,14 +243,6 @@ def _change(session: Session, operation: Operation, target: _Target) -> Change:
         seconds=operation.seconds,
         guideline=operation.guideline_version or target.guideline_version,
     )
-
-
-def _label_id(session: Session, scheme: Scheme, name: str, latest: int) -> str:
-    """A name that the scheme no longer has still means the label that last had it."""
-    found = scheme.find(name)
-    for version in range(latest - 1, 0, -1):
-        found = found or load_scheme(session, scheme.name, version).find(name)
-    return (found or scheme.require(name)).id
 
 
 def _evidence(session: Session, operation: Operation, paper_id: int) -> Evidence | None:
@@ -270,7 +269,16 @@ def _check_still_applies(
     base = operation.base
     if operation.follows is not None:
         base = (_earlier_answer(session, user_id, operation.follows) or {}).get("version", base)
-    if base is not None and base != version_of(session, target.id, target.unit_id):
+    if base is not None and _changed_since(session, target, base):
         raise _NoLongerAppliesError(
             "A newer label was given in another tab or on another computer."
         )
+
+
+def _changed_since(session: Session, target: _Target, base: int) -> bool:
+    """Merges and mends say a label again with its old time, which is no newer judgement."""
+    if base == version_of(session, target.id, target.unit_id):
+        return False
+    own = select(Event.at).filter_by(assignment_id=target.id, unit_id=target.unit_id)
+    times = session.scalars(own.order_by(Event.id)).all()
+    return base > len(times) or not set(times[base:]) <= set(times[:base])

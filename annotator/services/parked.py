@@ -9,7 +9,9 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
 from annotator.domain.paper import unit_id
+from annotator.domain.scheme import Category
 from annotator.services.kept_labels import successors
+from annotator.services.label_names import present_label
 from annotator.services.operations import Operation, force_operation
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme
@@ -21,7 +23,7 @@ from annotator.storage.tables.people import User
 _NEARBY = 3  # units on each side of a retired one that are offered in its place
 
 # An operation holds a unit's whole state, so the last of a unit stands for those before it.
-_LATEST = (
+LATEST_WAITING = (
     select(func.max(ParkedOperation.id))
     .where(ParkedOperation.settled_at.is_(None))
     .group_by(ParkedOperation.assignment_id, ParkedOperation.unit_id)
@@ -42,7 +44,7 @@ class Parked:
 
 
 def count_waiting(session: Session) -> int:
-    return session.scalar(select(func.count()).select_from(_LATEST.subquery())) or 0
+    return session.scalar(select(func.count()).select_from(LATEST_WAITING.subquery())) or 0
 
 
 def waiting(session: Session, assignment_id: int | None = None) -> list[Parked]:
@@ -51,7 +53,7 @@ def waiting(session: Session, assignment_id: int | None = None) -> list[Parked]:
         select(ParkedOperation, Assignment, UnitRow)
         .join_from(ParkedOperation, Assignment)
         .join(UnitRow, UnitRow.id == ParkedOperation.unit_id)
-        .where(ParkedOperation.id.in_(_LATEST))
+        .where(ParkedOperation.id.in_(LATEST_WAITING))
         .order_by(Assignment.id, ParkedOperation.id)
     )
     if assignment_id is not None:
@@ -105,8 +107,12 @@ def place_all(project: Project, assignment_id: int) -> int:
 def _settle(
     session: Session, assignment: Assignment, row: ParkedOperation, units: Sequence[str]
 ) -> None:
+    operation = Operation.model_validate(row.operation)
+    where: dict[str, Any] = {"assignment": assignment.id}
+    if _label_today(session, assignment, operation) is None:
+        where["scheme_version"] = None  # a split may have left a part with the name
     for unit in dict.fromkeys(units):
-        moved = row.operation | {"unit": unit, "assignment": assignment.id}
+        moved = row.operation | where | {"unit": unit}
         force_operation(session, assignment.user_id, Operation.model_validate(moved))
     session.execute(
         update(ParkedOperation)
@@ -121,20 +127,25 @@ def _described(
 ) -> Parked:
     operation = Operation.model_validate(row.operation)
     labels = load_scheme(session, assignment.scheme).by_id
-    given = load_scheme(session, assignment.scheme, operation.scheme_version).find(
-        operation.label or ""
-    )
+    given = _label_today(session, assignment, operation)
     current = session.get(CurrentLabel, (assignment.id, unit.id))
     return Parked(
         row.id,
         assignment,
         unit,
-        label=labels[given.id].name if given and given.id in labels else operation.label,
+        label=given.name if given else operation.label,
         stored=labels[current.label].name if current and current.label in labels else None,
         operation=operation,
         reason=row.reason,
         places=_places(session, unit) if unit.retired else [unit],
     )
+
+
+def _label_today(session: Session, assignment: Assignment, operation: Operation) -> Category | None:
+    if not operation.label:
+        return None
+    scheme, latest = load_scheme(session, assignment.scheme), assignment.scheme_row.version
+    return present_label(session, scheme, latest, operation.label, operation.scheme_version)
 
 
 def _places(session: Session, retired: UnitRow) -> list[UnitRow]:

@@ -19,6 +19,13 @@ from annotator.storage.tables.people import User
 
 UNFINISHED = "The upload did not finish. Nothing was changed."
 
+# An upload that has been read, and keeps its files until the lead says what to do with them.
+AWAITS_LEAD = (
+    Job.kind.in_(["import", "version"])
+    & (Job.state == "done")
+    & Job.id.in_(select(JobFilePart.job_id).correlate(None))
+)
+
 _KEPT = timedelta(days=7)
 _SILENCE = timedelta(seconds=20)  # after this, a running job's process is taken to be dead
 _ATTEMPTS = 2
@@ -117,7 +124,7 @@ def drop_files(project: Project, job: Job) -> None:
 
 def forget_finished(session: Session) -> None:
     """The rows stay, emptied, so that an old address never leads to a new job's result."""
-    finished = Job.state.in_(["done", "failed"]) & Job.alive_at.is_not(None)
+    finished = Job.state.in_(["done", "failed"]) & Job.alive_at.is_not(None) & ~AWAITS_LEAD
     theirs = JobFilePart.job_id.in_(select(Job.id).where(finished))
     session.execute(delete(JobFilePart).where(theirs))
     emptied: dict[str, Any] = {"kind": "forgotten", "arguments": {}, "result": None, "error": _GONE}

@@ -16,10 +16,11 @@ from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
 from annotator.services import jobs
 from annotator.services.backups import backup_state
-from annotator.services.people import set_name, user_named
+from annotator.services.people import set_name, tidy_name, user_named
 from annotator.services.project import Project
 from annotator.services.releases import releases_naming
 from annotator.services.schemes import mark_changed
+from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment, Decision, Event
 from annotator.storage.tables.mending import Mend
 from annotator.storage.tables.papers import OriginalFile, OriginalPart
@@ -64,6 +65,7 @@ def replace_name(project: Project, name: str, pseudonym: str) -> Traces:
         if user.name == name:
             raise UserError(f"That is already the name of {name}. Give another.")
         jobs.forget_finished(session)  # reports and downloads hold names
+        uploads = _rename_in_uploads(session, name, user.name)
         mark_changed(session)
     with project.database.read() as session:
         texts = _texts_naming(session, user, name)
@@ -79,8 +81,31 @@ def replace_name(project: Project, name: str, pseudonym: str) -> Traces:
             if path.name != "README.md"
             and datetime.fromtimestamp(path.stat().st_mtime, UTC) >= since
         ],
-        texts,
+        texts + ([counted(uploads, "upload that waits", "uploads that wait")] if uploads else []),
     )
+
+
+def _rename_in_uploads(session: Session, name: str, pseudonym: str) -> int:
+    """Their labels go to the pseudonym, or importing would bring the old name back as a new person.
+
+    Gives the number of uploads whose tables name the person.
+    """
+
+    def is_theirs(other: str | None) -> bool:
+        return tidy_name(other or "").casefold() == name.casefold()
+
+    naming = 0
+    for job in session.scalars(select(Job).filter_by(kind="import")):
+        options, tables = job.arguments["options"], (job.result or {}).get("tables", [])
+        named = [each for table in tables for each in table["annotators"] if is_theirs(each)]
+        people = dict.fromkeys(named, name) | options["people"]
+        renamed = {
+            "owner": pseudonym if is_theirs(options["owner"]) else options["owner"],
+            "people": {key: pseudonym if is_theirs(who) else who for key, who in people.items()},
+        }
+        job.arguments = job.arguments | {"options": options | renamed}
+        naming += bool(named)
+    return naming
 
 
 def _texts_naming(session: Session, user: User, name: str) -> list[str]:

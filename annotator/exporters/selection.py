@@ -4,11 +4,27 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from annotator.domain.gold import Settlement, settle
+from annotator.domain.gold import settle
 from annotator.domain.label import Basis, Label
 from annotator.domain.paper import Paper, UnitKind
 from annotator.domain.snapshot import LabelledPaper
 from annotator.exporters.corpus import Entry
+
+
+@dataclass(frozen=True)
+class Filtered:
+    """What a request did to the project's papers and people. Its numbers count papers."""
+
+    annotators: tuple[str, ...]  # left out, as their names are stored
+    not_picked: int  # of the corpus, where the lead named papers by hand
+    metadata: Mapping[str, str]  # what the papers had to have
+    not_matching: int  # of the corpus, for lack of that
+    set_aside: Counter[str]  # by purpose, or as "excluded"
+    included: Counter[str]  # by purpose: those that come though they are not of the corpus
+
+    @property
+    def not_chosen(self) -> int:
+        return self.not_picked + self.not_matching
 
 
 @dataclass
@@ -18,13 +34,16 @@ class Tally:
     papers: int = 0
     rows: int = 0
     units: int = 0
-    unlabelled: int = 0
+    unlabelled: int = 0  # by everyone, even those who were left out
     disputed: int = 0
     unchecked: int = 0  # one person's label, which the gold rule does not accept
     not_handed_in: int = 0
     unplaced_evidence: int = 0
     bases: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
+    left_out_labels: int = 0  # of the annotators who were left out, in any round
+    only_left_out: int = 0  # units that nobody else labelled
+    only_later_round: int = 0  # units whose labels have no vote
 
     def count(self, entries: Collection[Entry]) -> None:
         self.papers += bool(entries)
@@ -58,9 +77,15 @@ def grouped(labelled: LabelledPaper, groups: Mapping[str, str]) -> LabelledPaper
 
 
 def gold_entries(
-    labelled: LabelledPaper, kind: UnitKind, rule: Collection[Basis], tally: Tally
+    labelled: LabelledPaper,
+    kind: UnitKind,
+    rule: Collection[Basis],
+    tally: Tally,
+    without: Collection[str],
 ) -> tuple[Entry, ...]:
-    settlement = settle(labelled, rule)
+    """`without` names the annotators whose labels have no vote."""
+    kept = without_annotators(labelled, without)
+    settlement = settle(kept, rule)
     entries = tuple(
         Entry(unit, gold.label, gold.evidence, {"basis": gold.basis})
         for unit in labelled.paper.units(kind)
@@ -68,32 +93,39 @@ def gold_entries(
     )
     tally.count(entries)
     tally.bases.update(gold.basis for gold in settlement.gold.values())
-    _count_unsettled(labelled, kind, settlement, tally)
-    return entries
-
-
-def _count_unsettled(
-    labelled: LabelledPaper, kind: UnitKind, settlement: Settlement, tally: Tally
-) -> None:
-    votes = [label for label in labelled.labels if label.round == 1]
-    touched = settlement.gold.keys() | {label.unit for label in votes}
-    tally.unlabelled += len(labelled.paper.units(kind)) - len(touched)
+    votes = [label for label in kept.labels if label.round == 1]
+    judged = settlement.gold.keys() | {label.unit for label in votes}
     tally.disputed += len(settlement.disputed)
-    tally.unchecked += len(touched) - len(settlement.gold) - len(settlement.disputed)
+    tally.unchecked += len(judged) - len(settlement.gold) - len(settlement.disputed)
     tally.not_handed_in += sum(not label.handed_in for label in votes)
+    _count_the_rest(labelled, kind, judged, tally, without)
+    return entries
 
 
 def label_entries(
-    paper: Paper, labels: Collection[Label], kind: UnitKind, tally: Tally
+    labelled: LabelledPaper, kind: UnitKind, tally: Tally, without: Collection[str]
 ) -> tuple[Entry, ...]:
-    entries = _in_reading_order(paper, labels, kind)
+    labels = without_annotators(labelled, without).labels
+    entries = in_reading_order(labelled.paper, labels, kind)
     tally.count(entries)
-    tally.unlabelled += len(paper.units(kind)) - len({label.unit for label in labels})
     tally.not_handed_in += sum(not label.handed_in for label in labels)
+    _count_the_rest(labelled, kind, {label.unit for label in labels}, tally, without)
     return entries
 
 
-def _in_reading_order(paper: Paper, labels: Iterable[Label], kind: UnitKind) -> tuple[Entry, ...]:
+def _count_the_rest(
+    labelled: LabelledPaper, kind: UnitKind, done: set[str], tally: Tally, without: Collection[str]
+) -> None:
+    """Puts each unit that is not among those `done` under its one reason."""
+    anyones = {label.unit for label in labelled.labels} - done
+    kept = {label.unit for label in labelled.labels if label.annotator not in without} - done
+    tally.only_later_round += len(kept)
+    tally.only_left_out += len(anyones - kept)
+    tally.unlabelled += len(labelled.paper.units(kind)) - len(done) - len(anyones)
+    tally.left_out_labels += sum(label.annotator in without for label in labelled.labels)
+
+
+def in_reading_order(paper: Paper, labels: Iterable[Label], kind: UnitKind) -> tuple[Entry, ...]:
     by_unit: dict[str, list[Label]] = {}
     for label in sorted(labels, key=lambda each: (each.annotator, each.round)):
         by_unit.setdefault(label.unit, []).append(label)

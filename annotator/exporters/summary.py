@@ -1,11 +1,11 @@
 """Saying in words what an export holds and what it left out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from annotator.domain.paper import UnitKind
-from annotator.domain.wording import counted
+from annotator.domain.wording import counted, listed
 from annotator.exporters.corpus import What
-from annotator.exporters.selection import Tally
+from annotator.exporters.selection import Filtered, Tally
 
 _SET_ASIDE = {
     "pilot": "pilot paper",
@@ -16,26 +16,16 @@ _SET_ASIDE = {
 
 
 def summary(
-    tally: Tally, what: What, unit: UnitKind, set_aside: Mapping[str, int], with_text: bool
+    tally: Tally, what: What, unit: UnitKind, filtered: Filtered, with_text: bool
 ) -> list[str]:
     """The first sentence is what went in."""
-    held = (
-        f"the gold labels of {counted(tally.units, unit)}"
-        if what == "gold"
-        else f"{counted(tally.rows, 'label')} on {counted(tally.units, unit)}"
-    )
-    left_out = [counted(tally.unlabelled, f"unlabelled {unit}")]
-    if what == "gold":
-        left_out.append(f"{tally.disputed:,} disputed")
-    if tally.unchecked:
-        left_out.append(f"{tally.unchecked:,} with only one person's label")
-    sentences = [
-        f"Exported {held} in {counted(tally.papers, 'paper')}.",
-        f"Left out: {', '.join(left_out)}.",
-    ]
-    if set_aside:
-        papers = (counted(set_aside[x], noun) for x, noun in _SET_ASIDE.items() if x in set_aside)
-        sentences.append(f"Also left out: {', '.join(papers)}.")
+    sentences = [_held(tally, what, unit), f"Left out: {', '.join(_units(tally, what, unit))}."]
+    if filtered.set_aside:
+        sentences.append(f"Also left out: {', '.join(papers_by_purpose(filtered.set_aside))}.")
+    if choices := list(_choices(tally, filtered)):
+        sentences.append(f"Your choices left out {listed(choices)}.")
+    if filtered.included:
+        sentences.append(f"Your choices brought in {listed(papers_by_purpose(filtered.included))}.")
     if tally.not_handed_in:
         sentences.append(
             f"It counts {counted(tally.not_handed_in, 'label')} not yet handed in, "
@@ -47,3 +37,46 @@ def summary(
             "paper, so it cannot be rebuilt."
         )
     return sentences
+
+
+def papers_by_purpose(counts: Mapping[str, int]) -> list[str]:
+    return [counted(counts[key], noun) for key, noun in _SET_ASIDE.items() if key in counts]
+
+
+def gold_held(tally: Tally, unit: UnitKind) -> str:
+    """One person's unchecked label is not called gold."""
+    where = f"{counted(tally.units, unit)} in {counted(tally.papers, 'paper')}"
+    if not (single := tally.bases["single"]):
+        return f"the gold labels of {where}"
+    gold = f"{tally.units - single:,} gold, " * (tally.units > single)
+    return f"the labels of {where} ({gold}{single:,} labelled but unchecked)"
+
+
+def _held(tally: Tally, what: What, unit: UnitKind) -> str:
+    if what == "gold":
+        return f"Exported {gold_held(tally, unit)}."
+    where = f"{counted(tally.units, unit)} in {counted(tally.papers, 'paper')}"
+    return f"Exported {counted(tally.rows, 'label')} on {where}."
+
+
+def _units(tally: Tally, what: What, unit: UnitKind) -> Iterator[str]:
+    yield counted(tally.unlabelled, f"unlabelled {unit}")
+    if what == "gold":
+        yield f"{tally.disputed:,} disputed"
+    if tally.unchecked:
+        remaining = " remaining" * bool(tally.left_out_labels)
+        yield f"{tally.unchecked:,} with only one person's label{remaining}"
+    if tally.only_later_round:
+        yield f"{tally.only_later_round:,} labelled only in a later round"
+    if tally.only_left_out:
+        yield f"{tally.only_left_out:,} labelled only by annotators who were left out"
+
+
+def _choices(tally: Tally, filtered: Filtered) -> Iterator[str]:
+    if filtered.not_picked:
+        yield f"{counted(filtered.not_picked, 'paper')} that you did not pick"
+    if filtered.not_matching:
+        facts = " or ".join(f"the {key} “{value}”" for key, value in filtered.metadata.items())
+        yield f"{counted(filtered.not_matching, 'paper')} without {facts}"
+    if filtered.annotators:
+        yield f"{counted(tally.left_out_labels, 'label')} by {listed(filtered.annotators)}"

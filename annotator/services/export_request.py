@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.snapshot import Purpose
+from annotator.exporters.selection import Filtered
 from annotator.exporters.splits import assign_splits, parse_shares
 from annotator.services.paper_metadata import stored_metadata
 from annotator.services.papers import paper_named
@@ -38,50 +39,50 @@ class ExportRequest:
 class Scope:
     labelled: list[PaperRow]  # by id, so that the order in which they came in leaves no trace
     untouched: list[PaperRow]  # nobody has labelled them in this scheme
-    set_aside: Counter[str]  # papers, by purpose or as "excluded"
+    filtered: Filtered
     metadata: dict[int, Mapping[str, str]]  # of the labelled papers, by row id
     splits: dict[str, str]  # by family
-    without_annotators: tuple[str, ...]  # as their names are stored
 
 
 def scope_of(session: Session, request: ExportRequest) -> Scope:
-    rows, set_aside = _wanted(session, request)
-    if request.metadata:
-        rows = _with_metadata(session, rows, request.metadata)
+    every = sorted(session.scalars(select(PaperRow).where(ARRIVED)), key=lambda row: row.key)
+    picked = _picked(session, request, every)
+    rows = _with_metadata(session, picked, request.metadata) if request.metadata else picked
     touched = _touched(session, request.scheme)
     labelled = [row for row in rows if row.id in touched]
     families = [row.family for row in labelled]
+    everyone, chosen = _by_purpose(every), _by_purpose(rows)
+    picked_corpus = _by_purpose(picked)["corpus"]
+    names = {user_named(session, name, advice="").name for name in request.without_annotators}
     return Scope(
         labelled,
         [row for row in rows if row.id not in touched],
-        set_aside,
+        Filtered(
+            annotators=tuple(sorted(names)),
+            not_picked=everyone.pop("corpus", 0) - picked_corpus,
+            metadata=request.metadata,
+            not_matching=picked_corpus - chosen.pop("corpus", 0),
+            set_aside=everyone - chosen,
+            included=chosen,
+        ),
         {row.id: stored_metadata(session, row.id) for row in labelled},
         assign_splits(families, parse_shares(request.split), request.seed) if request.split else {},
-        tuple(
-            sorted(
-                {user_named(session, name, advice="").name for name in request.without_annotators}
-            )
-        ),
     )
 
 
-def _wanted(session: Session, request: ExportRequest) -> tuple[list[PaperRow], Counter[str]]:
+def _by_purpose(rows: list[PaperRow]) -> Counter[str]:
+    return Counter(row.purpose if row.excluded is None else "excluded" for row in rows)
+
+
+def _picked(session: Session, request: ExportRequest, every: list[PaperRow]) -> list[PaperRow]:
     """A paper that is named comes whatever its purpose, but an excluded one never does."""
     named = {key: paper_named(session, key) for key in request.papers}
     for key, row in named.items():
         if row.excluded is not None:
             raise UserError(f"The paper “{key}” is excluded ({row.excluded}). Restore it first.")
-    rows, set_aside = [], Counter[str]()
-    for row in sorted(session.scalars(select(PaperRow).where(ARRIVED)), key=lambda each: each.key):
-        if named and row.key not in named:
-            continue
-        if row.excluded is not None:
-            set_aside["excluded"] += 1
-        elif named or row.purpose in ("corpus", *request.include):
-            rows.append(row)
-        else:
-            set_aside[row.purpose] += 1
-    return rows, set_aside
+    if named:
+        return [row for row in every if row.key in named]
+    return [x for x in every if x.excluded is None and x.purpose in ("corpus", *request.include)]
 
 
 def _with_metadata(
@@ -101,7 +102,7 @@ def _touched(session: Session, scheme: str) -> set[int]:
     """Counting work that was cleared again, since its blind labels may still stand."""
     worked_on = select(Assignment.paper_id).where(
         Assignment.scheme == scheme,
-        (Assignment.labelled > 0) | Assignment.last_unit_id.is_not(None),
+        (Assignment.labelled > 0) | (Assignment.changes > 0),
     )
     decided = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
     return set(session.scalars(union(worked_on, decided)))

@@ -1,6 +1,5 @@
 """Exporting gold or every label, a paper at a time, as of one moment."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -25,7 +24,6 @@ from annotator.exporters.selection import (
     gold_entries,
     grouped,
     label_entries,
-    without_annotators,
 )
 from annotator.exporters.summary import summary
 from annotator.services import jobs
@@ -37,6 +35,7 @@ from annotator.services.snapshot import labelled_paper
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
+from annotator.system.scratch import scratch_folder
 
 REQUESTS = TypeAdapter(ExportRequest)
 
@@ -52,9 +51,9 @@ class Export:
     on_progress: OnProgress
 
     def papers(self) -> Iterator[LabelledPaper]:
+        """With the labels of every annotator, even those whom the request leaves out."""
         for done, row in enumerate(self.scope.labelled, 1):
-            labelled = labelled_paper(self.session, self.scheme, row)
-            yield without_annotators(labelled, self.scope.without_annotators)
+            yield labelled_paper(self.session, self.scheme, row)
             self.on_progress(done, len(self.scope.labelled))
 
     def corpus(
@@ -72,15 +71,15 @@ class Export:
 
     def selected(self) -> tuple[Corpus, Tally]:
         """The tally is whole once the corpus has been read."""
-        request, kind = self.request, self.scheme.unit
+        request, kind, without = self.request, self.scheme.unit, self.scope.filtered.annotators
         groups = self.scheme.grouping(request.grouping) if request.grouping else {}
         tally = Tally(unlabelled=sum(row.count(kind) for row in self.scope.untouched))
 
         def entries_of(labelled: LabelledPaper) -> tuple[Entry, ...]:
             labelled = grouped(labelled, groups)
             if request.what == "gold":
-                return gold_entries(labelled, kind, GOLD_RULES[request.rule], tally)
-            return label_entries(labelled.paper, labelled.labels, kind, tally)
+                return gold_entries(labelled, kind, GOLD_RULES[request.rule], tally, without)
+            return label_entries(labelled, kind, tally, without)
 
         return self.corpus(request.what, entries_of), tally
 
@@ -126,14 +125,17 @@ def export_to(
     with project.database.read() as session:
         export = prepare(session, request, on_progress)
         tally = export.write(path)
-    set_aside = export.scope.set_aside
-    said = summary(tally, request.what, export.scheme.unit, set_aside, request.with_text)
+    filtered = export.scope.filtered
+    said = summary(tally, request.what, export.scheme.unit, filtered, request.with_text)
     if request.format == "webanno":
         said.append(webanno.advice(export.scheme, request.what))
     return vars(tally) | {
         "path": str(path),
         "documents": [row.key for row in export.scope.labelled],
-        "set_aside": set_aside,
+        "set_aside": filtered.set_aside,
+        "left_out_annotators": list(filtered.annotators),
+        "papers_not_picked": filtered.not_picked,
+        "papers_not_matching": filtered.not_matching,
         "summary": said,
     }
 
@@ -154,9 +156,9 @@ def run_export_job(project: Project, job: Job) -> dict[str, Any]:
     name, progress = usual_name(request), jobs.progress_of(project, job)
     if job.arguments["keep"]:
         return export_to(project, request, None, progress) | {"name": name}
-    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
-        outcome = export_to(project, request, Path(scratch, name), progress)
-        jobs.attach_download(project, job, Path(scratch, name))
+    with scratch_folder() as scratch:
+        outcome = export_to(project, request, scratch / name, progress)
+        jobs.attach_download(project, job, scratch / name)
     return outcome | {"name": name, "path": None}
 
 

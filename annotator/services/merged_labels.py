@@ -69,22 +69,27 @@ def as_given(
     """A merge copies an event and keeps its time, so the first with that time is the original."""
     if not merges:
         return labelled
+    gone = [merge.label.id for merge in merges]
     events = (
-        select(UnitRow.key, User.name, Assignment.round, Event.at, Event.label)
+        select(UnitRow.key, User.name, Assignment.round, Event.at, Event.label, Event.shown)
         .join_from(PaperRow, Assignment)
         .join(Event, Event.assignment_id == Assignment.id)
         .join(UnitRow, UnitRow.id == Event.unit_id)
         .join(User, User.id == Assignment.user_id)
         .where(PaperRow.key == labelled.paper.id, Assignment.scheme == scheme)
-        .where(Event.label.in_([merge.label.id for merge in merges]))
+        .where(Event.label.in_(gone) | Event.shown.in_(gone))
         .order_by(Event.id.desc())
     )
-    first = {tuple(row[:-1]): row.label for row in session.execute(events)}
-    names = {(merge.label.id, merge.into): merge.label.name for merge in merges}
+    first = {tuple(row[:-2]): (row.label, row.shown) for row in session.execute(events)}
+    names = {(merge.label.id, merge.into): merge.label.name for merge in merges if merge.into}
 
     def original(label: Label) -> Label:
-        was = first.get((label.unit, label.annotator, label.round, label.at), "")
-        return replace(label, label=names.get((was, label.label), label.label))
+        was, shown = first.get((label.unit, label.annotator, label.round, label.at), ("", ""))
+        return replace(
+            label,
+            label=names.get((was, label.label), label.label),
+            shown=names.get((shown, label.shown), label.shown),
+        )
 
     return replace(
         labelled,

@@ -1,6 +1,5 @@
 """Making a release: everything in it is read as of one moment."""
 
-import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -25,19 +24,20 @@ from annotator.services.project import Project
 from annotator.services.release_request import ReleaseRequest
 from annotator.services.release_scheme import SchemeRelease
 from annotator.services.releases import check_new_name, store_release
-from annotator.services.sample import IN_CORPUS, load_plan
+from annotator.services.sample import load_plan
 from annotator.services.schemes import load_schemes
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.releases import Release
+from annotator.system.scratch import scratch_folder
 
 
 def make_release(
     project: Project, request: ReleaseRequest, on_progress: OnProgress = no_progress
 ) -> Release:
-    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
-        folder = Path(scratch, "release")
+    with scratch_folder() as scratch:
+        folder = scratch / "release"
         with project.database.read() as session:
             request = replace(request, name=check_new_name(session, request.name))
             facts = _write(session, request, folder, on_progress)
@@ -48,7 +48,7 @@ def make_release(
             people=facts.people,
             card=describe(facts, folder),
         )
-        with Path(scratch, "release.zip").open("w+b") as file:
+        with (scratch / "release.zip").open("w+b") as file:
             pack(folder, file)
             file.seek(0)
             return store_release(project, release, file)
@@ -85,12 +85,13 @@ def _write(
     exports = _exports(session, request, on_progress)
     scope, gold = exports[0].scope, request.gold
     chosen = {row.key: row for row in scope.labelled + scope.untouched}
-    others = [x for x in session.scalars(select(PaperRow).where(ARRIVED)) if x.key not in chosen]
-    not_chosen = set(session.scalars(select(PaperRow.key).where(IN_CORPUS))) - chosen.keys()
+    excluded = select(PaperRow.key, PaperRow.excluded).where(
+        ARRIVED, PaperRow.excluded.is_not(None)
+    )
     writers = [SchemeRelease(export, folder) for export in exports]
-    schemes = [each.write(bool(not_chosen or scope.without_annotators)) for each in writers]
+    schemes = [each.write() for each in writers]
     if not any(each.gold.rows for each in schemes):
-        raise UserError("No unit has a gold label by this rule yet, so nothing was released.")
+        raise UserError("No unit has a label that this rule accepts, so nothing was released.")
     sections = {key: x for each in writers for key, x in each.excluded_sections.items()}
     papers = [chosen[key] for key in sorted(sections)]
     table = metadata_table(session, papers, gold.with_text)
@@ -107,13 +108,8 @@ def _write(
         schemes=schemes,
         splits={name: splits[name] for name in SPLITS if splits[name]},
         split_seed=gold.seed,
-        without_annotators=scope.without_annotators,
-        excluded_papers=dict(sorted((x.key, x.excluded) for x in others if x.excluded is not None)),
+        filtered=scope.filtered,
+        excluded_papers={key: reason or "" for key, reason in sorted(session.execute(excluded))},
         excluded_sections=Counter(reason for each in sections.values() for reason in each),
-        set_aside=Counter(
-            x.purpose for x in others if x.excluded is None and x.purpose != "corpus"
-        ),
-        not_chosen=len(not_chosen),
-        chosen_by=dict(gold.metadata),
         paper_licences=Counter(str(row["licence"]) for row in table.rows),
     )

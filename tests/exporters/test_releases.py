@@ -1,6 +1,5 @@
 """Releases: what they hold, that they never change, and that their card says what happened."""
 
-import csv
 import hashlib
 import json
 from zipfile import ZipFile
@@ -17,36 +16,9 @@ from annotator.services.exclusion import exclude_papers
 from annotator.services.plan import start
 from annotator.services.releases import releases_naming
 from annotator.services.scheme_editing import draft_of, save_scheme
+from tests.exporters.bundles import Bundle
 from tests.exporters.studies import ANA, exported, read_rows
 from tests.studies import add_person, bring_in, bring_in_text, give_labels, run, small_paper
-
-
-class Bundle:
-    def __init__(self, project, *options, name="v1"):
-        self.project, self.folder = project, project.folder.parent / name
-        run(project, "release", "new", name, "-o", self.folder, *options)
-        self.manifest = self.json("manifest.json")
-        self.methods = self.manifest["schemes"]["zones"]["methods"]
-
-    def json(self, name):
-        return json.loads((self.folder / name).read_text("utf-8"))
-
-    def table(self, name):
-        with (self.folder / name).open(encoding="utf-8", newline="") as file:
-            return list(csv.DictReader(file))
-
-    def check_figures(self):
-        """Gives kappa, once `agreement --table` on the raw labels has given the same report."""
-        table = self.folder / self.manifest["schemes"]["zones"]["files"]["agreement_table"]
-        again = json.loads(run(self.project, "agreement", "--table", table, "--json").stdout)
-        report = self.json("zones/agreement.json")
-        for key in ("items", "papers", "annotators", "independent"):
-            assert again[key] == report[key]
-        for key in ("observed", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1"):
-            assert again[key]["value"] == pytest.approx(report[key]["value"])
-            assert again[key].get("interval") == pytest.approx(report[key].get("interval"))
-        return report["fleiss_kappa"]["value"]
-
 
 # Of seven sentences with two labels, five agree; chance agreement is 36/196.
 KAPPA = (5 / 7 - 36 / 196) / (1 - 36 / 196)
@@ -85,12 +57,12 @@ def test_the_methods_say_what_happened(study):
         "before any merging of labels was K = .65 (n = 7, N = 7, k = 2)",
         "1 by adjudication, 5 by the unanimous choice of two or more annotators and 1 from one",
         "Adjudication was by lead.",
-        "no gold label for 1 sentence on which annotators still differed and 2 sentences that",
+        "no final label for 1 sentence on which annotators still differed and 2 sentences that",
         "No annotator or paper was excluded.",
     ):
         assert fact in bundle.methods
     assert "Nobody had labelled the sentences of 1 other paper." in bundle.methods
-    for never_happened in ("practice", "second time", "on offer", "simulated"):
+    for never_happened in ("practice", "second time", "suggestion was", "simulated"):
         assert never_happened not in bundle.methods
 
 

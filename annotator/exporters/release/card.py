@@ -12,6 +12,7 @@ from annotator.domain.wording import counted
 from annotator.exporters.archive import files_under
 from annotator.exporters.release.facts import ReleaseFacts, SchemeFacts
 from annotator.exporters.release.methods import methods
+from annotator.exporters.summary import gold_held
 from annotator.exporters.templating import template
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)|^[#+=-]|^\d+(?=[.)] )")
@@ -30,11 +31,11 @@ def data_card(release: ReleaseFacts) -> str:
 
 
 def summary(facts: SchemeFacts) -> str:
-    scheme, gold, figure = facts.scheme, facts.gold, "agreement not measured"
+    scheme, figure = facts.scheme, "agreement not measured"
     if agreement := facts.agreement:
-        figure = agreement.statement + ", not known to be independent" * (not agreement.independent)
-    held = f"{counted(gold.units, scheme.unit)} in {counted(gold.papers, 'paper')}"
-    return f"{scheme.title or scheme.name}: gold for {held}; {figure}."
+        doubt = ", not known to be independent" * (not agreement.kappa.independent)
+        figure = agreement.statement + doubt
+    return f"{scheme.title or scheme.name}: {gold_held(facts.gold, scheme.unit)}; {figure}."
 
 
 def describe(release: ReleaseFacts, folder: Path) -> str:
@@ -80,7 +81,9 @@ def _manifest(release: ReleaseFacts) -> dict[str, object]:
         "licence": release.licence or None,
         "with_text": release.with_text,
         "splits": release.splits,
-        "excluded_annotators": release.without_annotators,
+        "excluded_annotators": release.filtered.annotators,
+        "papers_not_picked": release.filtered.not_picked,
+        "papers_not_matching": release.filtered.not_matching,
         "excluded_papers": release.excluded_papers,
         "schemes": {
             each.scheme.name: {
@@ -90,6 +93,12 @@ def _manifest(release: ReleaseFacts) -> dict[str, object]:
                 "gold_rule": each.rule,
                 "gold": vars(each.gold),
                 "annotators": [asdict(person) for person in each.people],
+                "left_out_labels": each.left_out_labels,
+                "left_out_papers": each.left_out_papers,
+                "untouched_papers": each.untouched_papers,
+                "incomplete_papers": each.incomplete_papers,
+                "later_labels": each.later_labels,
+                "random_sample": each.agreement and asdict(each.agreement.draw),
                 "methods": methods(release, each),
             }
             for each in release.schemes

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from annotator.domain.label import Basis
 from annotator.domain.scheme import Scheme
-from annotator.exporters.selection import Tally
+from annotator.exporters.selection import Filtered, Tally
 
 
 @dataclass
@@ -16,12 +16,16 @@ class Contribution:
     simulated: bool = False
     papers: int = 0
     blind: int = 0
-    assisted: int = 0  # given where the model's suggestions were on offer
+    assisted: int = 0  # given where the model's suggestions could be shown
     other: int = 0  # neither known to be blind nor to be assisted
-    accepted: int = 0  # a suggestion, taken singly
+    accepted: int = 0  # by the key that takes one suggestion
     bulk: int = 0
     imported: int = 0
     revised: int = 0  # blind labels that were changed or cleared afterwards
+    shown: int = 0  # assisted labels that were given with a suggestion on screen
+    same_as_shown: int = 0  # of those, however they were entered
+    queued: int = 0
+    taken_back: int = 0  # on papers that were closed before they were handed in
 
     @property
     def labels(self) -> int:
@@ -36,21 +40,29 @@ class Kappa:
     interval: str  # as in ".66 to .80", or empty
     items: int
     papers: int
+    independent: bool  # known to rest on blind labels
+
+
+@dataclass(frozen=True)
+class Draw:
+    """How the plan's random sample and the papers behind a figure overlap, in papers."""
+
+    used: int  # drawn and given out by the plan, and in the figure
+    unused: int  # likewise, but not in the figure
+    kept_out: int  # the seed would have drawn them, but the lead had other uses for them
 
 
 @dataclass(frozen=True)
 class Agreement:
     statement: str  # as in "K = .72 (n = 12, N = 548, k = 3)"
     kappa: Kappa
-    independent: bool
     has_few_papers: bool
     observed: str
     alpha: str
-    sampled_papers: int  # of its papers, those that the plan drew at random
+    draw: Draw
     groupings: dict[str, Kappa]
     assisted: Kappa | None
     merged: Kappa | None  # with the labels as the scheme now has them
-    everyone: Kappa | None  # with the annotators and papers that the lead left out
 
 
 @dataclass(frozen=True)
@@ -60,16 +72,22 @@ class SchemeFacts:
     guideline_version: int  # 0 when there is none
     guidelines_used: list[int]
     papers: list[str]  # those with any label or gold
-    untouched_papers: int
+    untouched_papers: int  # chosen, but never labelled
+    emptied_papers: int  # chosen, but all their labels were cleared or are on changed text
+    left_out_papers: int  # chosen, but labelled only by annotators who were left out
+    incomplete_papers: int  # handed in with units unlabelled
+    later_labels: int  # from second and later rounds
+    left_out_labels: int
     people: list[Contribution]
     agreement: Agreement | None
     undefined: str  # why there is no agreement
+    everyone: Kappa | None  # of the whole corpus, where the release is something else
     stability: Kappa | None
-    repeated_blind: bool
     merges: list[tuple[str, str | None, int]]  # a label, what it became, and how many labels
     rule: tuple[Basis, ...]
     gold: Tally
-    adjudicators: list[str]
+    adjudicators: dict[str, bool]  # each with whether they also labelled these papers
+    simulated: list[str]  # of its annotators and adjudicators
     practised: int  # people
     files: dict[str, str]  # paths in the release, by role
 
@@ -86,18 +104,15 @@ class ReleaseFacts:
     schemes: list[SchemeFacts]
     splits: dict[str, int]  # papers
     split_seed: int
-    without_annotators: tuple[str, ...]
+    filtered: Filtered
     excluded_papers: dict[str, str]  # each with the lead's reason
     excluded_sections: Counter[str]  # by reason
-    set_aside: Counter[str]  # papers, by purpose
-    not_chosen: int  # papers of the corpus that the lead's choice left out
-    chosen_by: dict[str, str]  # the metadata that the papers had to have
     paper_licences: Counter[str] = field(default_factory=Counter)  # "" where none is recorded
 
     @property
     def people(self) -> list[str]:
         """Everyone whom the release names."""
-        names = set(self.without_annotators)
+        names = set(self.filtered.annotators)
         for each in self.schemes:
             names.update(each.adjudicators, (person.name for person in each.people))
         return sorted(names)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from annotator.domain.wording import counted, listed
+from annotator.domain.wording import counted, listed, percent
 from annotator.exporters.release.facts import (
     Agreement,
     Contribution,
@@ -10,6 +10,7 @@ from annotator.exporters.release.facts import (
     ReleaseFacts,
     SchemeFacts,
 )
+from annotator.exporters.summary import papers_by_purpose
 
 _MOST_NAMED = 8
 _BASES = {
@@ -24,6 +25,7 @@ _BASES = {
 def methods(release: ReleaseFacts, facts: SchemeFacts) -> str:
     sentences = (
         *_labelling(release, facts),
+        *_circumstances(facts),
         *_agreement(release, facts),
         *_gold(facts),
         *_exclusions(release, facts),
@@ -32,42 +34,87 @@ def methods(release: ReleaseFacts, facts: SchemeFacts) -> str:
 
 
 def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
-    scheme, people = facts.scheme, facts.people
+    scheme, people, gold = facts.scheme, facts.people, facts.gold
+    papers, title = counted(len(facts.papers), "paper"), f"“{scheme.title or scheme.name}”"
+    labelled = gold.units + gold.disputed + gold.unchecked + gold.only_later_round
+    labelled += gold.only_left_out
+    which = f"The {scheme.unit}s of {papers} were"
+    if gold.unlabelled:
+        total = counted(labelled + gold.unlabelled, scheme.unit)
+        which = f"Of the {total} of {papers}, {counted(labelled, 'was', 'were')}"
+    named = f"{len(scheme.labels)}-label scheme {title}"
+    if facts.version > 1:
+        named = f"scheme {title}, whose last version has {counted(len(scheme.labels), 'label')}"
     yield (
-        f"The {scheme.unit}s of {counted(len(facts.papers), 'paper')} were labelled with the "
-        f"{len(scheme.labels)}-label scheme “{scheme.title or scheme.name}”, and the corpus was "
-        f"compiled with Annotator {release.product_version}."
+        f"{which} labelled with the {named}, and the corpus was compiled with Annotator "
+        f"{release.product_version}."
     )
-    if not people:
-        return
-    total = sum(person.labels for person in people)
-    shares = f"{counted(total, 'label')} came from {counted(len(people), 'annotator')}"
-    if len(people) <= _MOST_NAMED:
-        yield f"In all, {shares}: {'; '.join(map(_share, people))}."
-    else:
-        least, most = min(x.labels for x in people), max(x.labels for x in people)
-        yield f"In all, {shares}, who gave {least:,} to {most:,} each ({_conditions(*people)})."
-    if simulated := [person.name for person in people if person.simulated]:
-        yield f"The labels of {listed(simulated)} were simulated by a program, not given by people."
+    if people:
+        noun = "first-round label" if facts.later_labels else "label"
+        total = counted(sum(person.labels for person in people), noun)
+        shares = f"In this release, {total} came from {counted(len(people), 'annotator')}"
+        if len(people) <= _MOST_NAMED:
+            yield f"{shares}: {'; '.join(map(_share, people))}."
+        else:
+            least, most = min(x.labels for x in people), max(x.labels for x in people)
+            yield f"{shares}, who gave {least:,} to {most:,} each ({_conditions(*people)})."
+    if facts.later_labels:
+        later = counted(facts.later_labels, "more label")
+        yield f"Later rounds, which count only for stability, gave {later}."
+    if facts.simulated:
+        names = listed(facts.simulated)
+        yield f"The labels of {names} were simulated by a program, not given by people."
+
+
+def _circumstances(facts: SchemeFacts) -> Iterator[str]:
+    people, unit = facts.people, facts.scheme.unit
     if any(person.blind for person in people):
         yield "Blind labels were given without sight of a model's suggestions or of others' labels."
-    if assisted := sum(person.assisted for person in people):
-        accepted, bulk = sum(x.accepted + x.bulk for x in people), sum(x.bulk for x in people)
-        yield (
-            f"Of the {counted(assisted, 'label')} given with a model's suggestions on offer, "
-            f"{accepted:,} accepted the suggestion"
-            + f", {bulk:,} of them in bulk" * bool(bulk)
-            + "."
-        )
+    yield from _suggestions(people)
     if imported := sum(person.imported for person in people):
         yield (
             f"For the {counted(imported, 'label')} imported from files, these conditions are as "
             "declared on import."
         )
+    if revised := sum(person.revised for person in people):
+        yield (
+            f"Annotators changed or cleared {counted(revised, 'blind label')} when they were no "
+            "longer blind, and their last labels are those that count towards gold."
+        )
+    if queued := sum(person.queued for person in people):
+        yield (
+            f"Of the labels, {counted(queued, 'is', 'are')} on {unit}s that the active-learning "
+            "queue offered singly."
+        )
+    if taken_back := sum(person.taken_back for person in people):
+        yield (
+            f"Work that was taken from its annotator before it was handed in gave "
+            f"{counted(taken_back, 'label')}."
+        )
+    if facts.incomplete_papers:
+        papers = counted(facts.incomplete_papers, "paper")
+        yield f"In {papers}, work that was handed in does not cover every {unit}."
     if len(used := facts.guidelines_used) > 1:
         yield f"The guideline was revised during the work (versions {used[0]} to {used[-1]})."
     if facts.practised:
-        yield f"Of the annotators, {facts.practised:,} also did practice papers with known answers."
+        yield f"Of the annotators, {facts.practised:,} also did practice with known answers."
+
+
+def _suggestions(people: list[Contribution]) -> Iterator[str]:
+    if not (assisted := sum(person.assisted for person in people)):
+        return
+    labels = counted(assisted, "assisted label")
+    if not (shown := sum(person.shown for person in people)):
+        yield f"No suggestion is recorded as having been on screen for the {labels}."
+        return
+    same, bulk = sum(x.same_as_shown for x in people), sum(x.bulk for x in people)
+    some = f"{shown:,} of " * (shown < assisted)
+    yield (
+        f"A model's suggestion was on screen for {some}the {labels}, and the label equalled the "
+        f"suggestion shown in {same:,} of these ({percent(same / shown)})"
+        + f", including {bulk:,} accepted in bulk" * bool(bulk)
+        + "."
+    )
 
 
 def _share(person: Contribution) -> str:
@@ -94,16 +141,19 @@ def _kappa(kappa: Kappa, unit: str) -> str:
 def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     unit = facts.scheme.unit
     if agreement := facts.agreement:
-        yield from _headline(release, agreement, unit)
+        yield from _headline(agreement, unit)
+        if agreement.kappa.independent:
+            yield from _sampling(release, agreement)
     elif facts.people:
         yield f"Agreement between annotators could not be measured. {facts.undefined}"
     else:
-        yield "No individual annotator's labels were recorded, so agreement was not measured."
+        yield "This release has no annotator's first-round labels, so agreement was not measured."
     for old, new, count in facts.merges:
         yield (
             f"The label {old} was merged into {new} during the study."
             if new
-            else f"The label {old} was withdrawn, and its {counted(count, 'use')} cleared."
+            else f"The label {old} was withdrawn, and its {counted(count, 'use')} in the "
+            "project cleared."
         )
     if agreement:
         if agreement.merged:
@@ -120,79 +170,116 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
             "Annotators who labelled papers a second time agreed with themselves at "
             f"{_kappa(facts.stability, unit)}."
         )
-        if not facts.repeated_blind:
+        if not facts.stability.independent:
             yield "It is not known that their first labels were hidden from them."
 
 
-def _headline(release: ReleaseFacts, agreement: Agreement, unit: str) -> Iterator[str]:
-    kappa, which = agreement.kappa, "blind labels" if agreement.independent else "labels"
+def _headline(agreement: Agreement, unit: str) -> Iterator[str]:
+    kappa = agreement.kappa
+    which = "blind labels" if kappa.independent else "labels"
     interval = f", with a 95% interval of {kappa.interval}" if kappa.interval else ""
     method = " (leave-one-paper-out jackknife)" if kappa.interval else ""
     yield (
-        f"On the {counted(kappa.items, unit)} in {counted(kappa.papers, 'paper')} that had two or "
-        f"more {which}, Fleiss' kappa before any merging of labels was {agreement.statement}"
-        f"{interval}{method}; observed agreement was {agreement.observed} and Krippendorff's "
-        f"alpha {agreement.alpha}."
+        f"On the {counted(kappa.items, unit)} in {counted(kappa.papers, 'paper')} that have two or "
+        f"more {which} in this release, Fleiss' kappa before any merging of labels was "
+        f"{agreement.statement}{interval}{method}; observed agreement was {agreement.observed} "
+        f"and Krippendorff's alpha {agreement.alpha}."
     )
     if kappa.interval and agreement.has_few_papers:
         yield "With so few papers, the interval tends to be too narrow."
-    if not agreement.independent:
+    if not kappa.independent:
         yield (
-            f"No {unit} had two blind labels, so this figure is not known to be independent and "
-            "may overstate reliability."
+            f"No {unit} in this release has two blind labels, so this figure is not known to be "
+            "independent and may overstate reliability."
         )
-    elif agreement.sampled_papers:
-        some = f"Of those papers, {agreement.sampled_papers:,}"
-        drawn = "Those papers" if agreement.sampled_papers == kappa.papers else some
-        yield f"{drawn} had been drawn at random for this purpose (seed {release.plan_seed})."
+
+
+def _sampling(release: ReleaseFacts, agreement: Agreement) -> Iterator[str]:
+    draw, papers = agreement.draw, agreement.kappa.papers
+    if release.filtered.not_picked or release.filtered.included:
+        if draw.unused or draw.used < papers:
+            yield "The release's papers were picked by hand, so those papers are no random sample."
+        return
+    if not draw.used:
+        return
+    drawn = "Those papers" if draw.used == papers else f"Of those papers, {draw.used:,}"
+    yield (
+        f"{drawn} had been drawn at random for this purpose, from all but the project's first "
+        f"paper (seed {release.plan_seed})."
+    )
+    if draw.unused:
+        yield f"The figure lacks {counted(draw.unused, 'other paper')} of that sample."
+    if draw.kept_out:
+        yield (
+            f"The sample is not the seed's alone: we had excluded, set aside or given out with "
+            f"suggestions {counted(draw.kept_out, 'paper')} that it would have drawn."
+        )
 
 
 def _gold(facts: SchemeFacts) -> Iterator[str]:
     gold, unit = facts.gold, facts.scheme.unit
     ways = [f"{gold.bases[basis]:,} {_BASES[basis]}" for basis in facts.rule if gold.bases[basis]]
+    noun = "final label" if gold.bases["single"] else "gold label"
     if ways:
         how = listed(ways) if len(ways) > 1 else f"each {_BASES[gold.bases.most_common()[0][0]]}"
-        yield f"Gold labels were settled for {counted(gold.units, unit)}: {how}."
+        yield f"{noun.capitalize()}s were settled for {counted(gold.units, unit)}: {how}."
     if facts.adjudicators:
-        names = {person.name for person in facts.people}
-        judges = [name + " (also an annotator)" * (name in names) for name in facts.adjudicators]
+        judges = [x + " (also an annotator)" * also for x, also in facts.adjudicators.items()]
         yield f"Adjudication was by {listed(judges)}."
     without = {
         "on which annotators still differed": gold.disputed,
-        "that only one person had labelled": gold.unchecked,
-        "that nobody had labelled": gold.unlabelled,
+        "with only one annotator's label in this release": gold.unchecked,
+        "labelled only in a later round": gold.only_later_round,
+        "labelled only by excluded annotators": gold.only_left_out,
+        "that remained unlabelled": gold.unlabelled,
     }
     if phrases := [f"{counted(count, unit)} {why}" for why, count in without.items() if count]:
-        yield f"In these papers there is no gold label for {listed(phrases)}."
+        yield f"In these papers there is no {noun} for {listed(phrases)}."
     if facts.untouched_papers:
         others = counted(facts.untouched_papers, "other paper")
         yield f"Nobody had labelled the {unit}s of {others}."
+    if facts.emptied_papers:
+        others = counted(facts.emptied_papers, "other paper")
+        yield f"No label was left in {others} where work had begun."
     if gold.not_handed_in:
         yield f"The counts include {counted(gold.not_handed_in, 'label')} not yet handed in."
 
 
 def _exclusions(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
-    said = []
-    if release.without_annotators:
-        said.append(f"The labels of {listed(release.without_annotators)} were excluded.")
+    filtered = release.filtered
+    if filtered.annotators:
+        yield f"The labels of {listed(filtered.annotators)} were excluded."
     if papers := release.excluded_papers:
         some = _reasons(papers) if len(papers) <= _MOST_NAMED else "the data card lists them"
-        said.append(f"We excluded {counted(len(papers), 'paper')} ({some}).")
-    if release.not_chosen:
-        facets = [f"the {key} “{value}”" for key, value in release.chosen_by.items()]
-        said.append(
-            f"The release leaves out {counted(release.not_chosen, 'further paper')}"
-            + f", keeping those with {listed(facets)}" * bool(facets)
-            + "."
-        )
-    yield from said or ["No annotator or paper was excluded."]
-    if facts.agreement and (everyone := facts.agreement.everyone):
+        yield f"We excluded {counted(len(papers), 'paper')} ({some})."
+    if facts.left_out_labels:
+        alone = f", including all those of {counted(facts.left_out_papers, 'further paper')}"
+        labels = counted(facts.left_out_labels, "label")
+        yield f"Excluding annotators took away {labels}{alone * bool(facts.left_out_papers)}."
+    if filtered.not_picked:
+        further = counted(filtered.not_picked, "further paper")
+        yield f"We picked the release's papers by hand, leaving out {further}."
+    if filtered.not_matching:
+        further = counted(filtered.not_matching, "further paper")
+        facets = [f"the {key} “{value}”" for key, value in filtered.metadata.items()]
+        yield f"The release leaves out {further}, keeping those with {listed(facets)}."
+    if not (filtered.annotators or papers or filtered.not_chosen):
+        yield "No annotator or paper was excluded."
+    if sections := release.excluded_sections.total():
+        yield f"We excluded {counted(sections, 'section')} of the released papers from labelling."
+    if filtered.included:
+        added = listed(papers_by_purpose(filtered.included))
+        yield f"We added {added}, whose labels count here like any others."
+    if everyone := facts.everyone:
+        doubt = ", which is not known to be independent" * (not everyone.independent)
         yield (
             "With every annotator and every paper still in the project's corpus, "
-            f"{_kappa(everyone, facts.scheme.unit)}."
+            f"{_kappa(everyone, facts.scheme.unit)}{doubt}."
         )
-    if aside := [counted(n, f"{x} paper") for x, n in sorted(release.set_aside.items())]:
-        yield f"None of the figures counts the {listed(aside)}."
+    aside = {purpose: n for purpose, n in filtered.set_aside.items() if purpose != "excluded"}
+    if aside:
+        other = "other " * bool(filtered.included)
+        yield f"None of the figures counts the {other}{listed(papers_by_purpose(aside))}."
 
 
 def _reasons(papers: Mapping[str, str]) -> str:

@@ -17,6 +17,7 @@ from typing import IO
 from annotator.domain.errors import UserError
 from annotator.importers.limits import Limits, megabytes
 from annotator.importers.registry import HEAD_BYTES, suffix_of
+from annotator.system.file_names import storable_name
 
 _SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|gz)$", re.IGNORECASE)
 # What the standard library raises for damaged data or a compression that it lacks.
@@ -164,7 +165,7 @@ def _gunzip(path: Path, folder: Path, allowance: Allowance) -> None:
         if not suffix_of(name) and not _SUFFIX.search(name):
             # arXiv packs a paper that is a single file with no suffix of its own.
             name += ".pdf" if chunk.startswith(b"%PDF") else ".tex"
-        with (folder / name).open("xb") as file:
+        with (folder / storable_name(name)).open("xb") as file:
             while chunk:
                 size += file.write(chunk)
                 allowance.spend(0, len(chunk))
@@ -176,7 +177,7 @@ def _gunzip(path: Path, folder: Path, allowance: Allowance) -> None:
 def _write(member: _Member, folder: Path, limits: Limits) -> str:
     # Windows' rules know both separators, and drive letters too.
     path = PureWindowsPath(member.name)
-    target = folder.joinpath(*path.parts)
+    target = folder.joinpath(*map(storable_name, path.parts))
     if path.anchor or ".." in path.parts or not target.is_relative_to(folder):
         return "its path leads outside the archive. Pack it again with a plain path."
     if any(map(is_hidden, path.parts)):

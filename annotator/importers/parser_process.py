@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, BinaryIO, TypeVar, cast
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
@@ -25,6 +25,7 @@ from annotator.importers.preview import TableDescription, describe_table
 from annotator.importers.reading import load, parse
 from annotator.importers.registry import Format
 from annotator.importers.source import OffsetsError, Source
+from annotator.system.standard_input import take_standard_input
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _REMEDY = "Check that it opens elsewhere, or import the paper in another format."
@@ -94,16 +95,16 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     requests: queue.SimpleQueue[tuple[_Task, Found, Limits]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(take_standard_input(), requests), daemon=True).start()
     while True:
         pickle.dump(_answer(*requests.get()), replies)
         replies.flush()
 
 
-def _listen(requests: queue.SimpleQueue[tuple[_Task, Found, Limits]]) -> None:
+def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[tuple[_Task, Found, Limits]]) -> None:
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(pipe))
     finally:
         os._exit(0)
 

@@ -20,6 +20,7 @@ from annotator.storage.copying import copy_to_file
 from annotator.storage.database import Database
 from annotator.storage.integrity import file_damage
 from annotator.storage.tables.base import now
+from annotator.system.file_names import storable_name
 
 _MANIFEST = "backup.json"
 _LAYOUT = 1
@@ -93,7 +94,9 @@ def unpack_backup(file: Path, folder: Path) -> str:
                     raise UserError(f"The disk has too little space for what {file} holds.")
                 for name in names:
                     _check_name(file, name)
-                    archive.extract(name, folder)
+                    member = archive.getinfo(name)
+                    member.filename = "/".join(map(storable_name, name.split("/")))
+                    archive.extract(member, folder)
                 return str(manifest["at"])
         except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError):
             raise UserError(

@@ -6,6 +6,7 @@ from typing import IO
 from flask import request
 
 from annotator.domain.errors import UserError
+from annotator.system.file_names import storable_name
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*]')
 _LONGEST_PART = 200  # bytes; file systems allow 255
@@ -16,7 +17,7 @@ def uploaded_files(field: str) -> list[tuple[str, IO[bytes]]]:
     files: dict[str, tuple[str, IO[bytes]]] = {}
     for number, upload in enumerate(request.files.getlist(field)):
         parts = [_UNSAFE.sub("_", part) for part in re.split(r"[/\\]", upload.filename or "")]
-        name = "/".join(_shortened(part) for part in parts if part.strip(". "))
+        name = "/".join(storable_name(_shortened(part)) for part in parts if part.strip(". "))
         if name.casefold() in files:
             name = f"{number}/{name}"
         if name:

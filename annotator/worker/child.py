@@ -6,8 +6,10 @@ import sys
 import threading
 from importlib import import_module
 from pathlib import Path
+from typing import BinaryIO
 
 from annotator.domain.errors import UserError
+from annotator.system.standard_input import take_standard_input
 from annotator.worker.log import start_log
 
 
@@ -18,7 +20,7 @@ def main(name: str, folder: str) -> None:
     # Set before NumPy loads: its threads would take every core from the web server.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    threading.Thread(target=_end_with_parent, args=(_take_input(),), daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(take_standard_input(),), daemon=True).start()
     start_log()
     try:
         import_module(f"annotator.worker.{name}").run(Path(folder))
@@ -26,16 +28,8 @@ def main(name: str, folder: str) -> None:
         sys.exit(str(error))
 
 
-def _take_input() -> int:
-    """On Windows, a read that waits on standard input can hang the loading of a library."""
-    pipe = os.dup(0)
-    with Path(os.devnull).open("rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    return pipe
-
-
-def _end_with_parent(pipe: int) -> None:
-    os.read(pipe, 1)
+def _end_with_parent(pipe: BinaryIO) -> None:
+    pipe.read(1)
     os._exit(0)
 
 

@@ -48,8 +48,9 @@ def new_database(server):
 class Server:
     """It comes back on the same port when it is started again."""
 
-    def __init__(self, folder, command="serve", echo=True):
+    def __init__(self, folder, command="serve", echo=True, launcher=()):
         self.folder, self.command, self.echo, self.port = folder, command, echo, 0
+        self.launcher = launcher
 
     def __enter__(self):
         self._scratch = tempfile.TemporaryDirectory()
@@ -70,7 +71,8 @@ class Server:
     def start(self):
         words = ["-m", "annotator", "-C", str(self.folder), self.command, "--port", str(self.port)]
         with self._log.open("wb") as log:
-            self.process = subprocess.Popen([sys.executable, *words], stdout=log, stderr=log)
+            line = [*self.launcher, sys.executable, *words]
+            self.process = subprocess.Popen(line, stdout=log, stderr=log)
         self.url = self.said(r"Serving .* at (http\S+)")
         self.port = int(self.url.rpartition(":")[2])
 

@@ -21,9 +21,11 @@ from annotator.services.hosts import link_to, server_address
 from annotator.services.logins import setup_link
 from annotator.services.project import Project
 from annotator.services.scheme_files import load_edited_files
+from annotator.system.open_files import raise_open_file_limit
 from annotator.web.app import create_app
 from annotator.worker.log import start_log
 from annotator.worker.supervisor import LEARNER, RUNNER, supervised
+from annotator.worker.watch import watched
 
 host_option = click.option("--host", metavar="H", help="The address to listen on.")
 port_option = click.option(
@@ -71,7 +73,9 @@ def run_server(
             create_app(project),
             sockets=[listener],
             threads=8,
-            connection_limit=500,
+            # Half of the files are left for the database, uploads and templates.
+            connection_limit=min(500, raise_open_file_limit() // 2),
+            asyncore_use_poll=True,  # `select` fails once more than 1,024 files are open
             max_request_body_size=(settings.upload_megabytes + 1) * 10**6,
             clear_untrusted_proxy_headers=not settings.behind_proxy,
         )
@@ -82,7 +86,7 @@ def run_server(
             click.echo(f"Other people reach it at {settings.public_url}")
         greet(settings.public_url or address)
         _keep_saves_quick()
-        with supervised(project.folder, children):
+        with watched(project, children):
             server.run()
 
 

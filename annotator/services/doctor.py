@@ -29,6 +29,7 @@ from annotator.storage.integrity import (
     unreadable_papers,
 )
 from annotator.storage.migrate import is_current, stored_format
+from annotator.storage.sqlite_file import OldSqliteError
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Event
 
@@ -49,6 +50,8 @@ class Finding:
 def examine(folder: Path) -> list[Finding]:
     try:
         project = Project.at(folder)
+    except OldSqliteError as error:
+        return [Finding("database", "error", str(error))]
     except UserError as error:
         return [Finding("settings", "error", str(error))]
     with closing(project):
@@ -126,7 +129,7 @@ def has_log_race(version: tuple[int, int, int]) -> bool:
 
 
 def _disk(project: Project) -> _Said:
-    free = shutil.disk_usage(project.data).free
+    free = shutil.disk_usage(project.data if project.data.exists() else project.folder).free
     yield "warning" if free < _LITTLE_SPACE else "ok", f"{free / 1e9:,.1f} GB are free."
     if warning := unsafe_place(project):
         yield "warning", warning

@@ -5,6 +5,7 @@ import errno
 from sqlalchemy.exc import DBAPIError
 
 from annotator.domain.errors import UserError
+from annotator.storage.sqlite_file import DisplacedError
 
 _FULL = "The disk is full. Free some space, and the work can go on."
 _CAUSES = {
@@ -27,6 +28,8 @@ _REMEDIES: dict[type[OSError], str] = {
 
 
 def explain_database_fault(error: DBAPIError) -> str:
+    if isinstance(error.orig, DisplacedError):
+        return str(error.orig)
     said = str(error.orig).partition("\n")[0]
     cause = next((text for sign, text in _CAUSES.items() if sign in said.lower()), None)
     return f"{cause or f'The database failed: {said}.'} This step was not stored."

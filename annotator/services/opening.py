@@ -36,6 +36,9 @@ def open_project(folder: Path, *, lenient: bool = False) -> Project:
     with ExitStack() as on_failure:
         on_failure.callback(project.close)
         refuse_lost_database(project)
+        project.data.mkdir(mode=0o700, exist_ok=True)
+        if (file := project.database.file) and not file.exists():
+            file.touch()
         migrate(project.database, back_up=partial(back_up_before_upgrade, project))
         _ = project.secret_key  # from now on its file shows that there has been a database
         problems = load_edited_files(project)

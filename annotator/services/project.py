@@ -14,6 +14,7 @@ from sqlalchemy.exc import ArgumentError
 from annotator.domain.errors import UserError
 from annotator.services.config import Config, read_config
 from annotator.storage.database import Database
+from annotator.storage.sqlite_file import refuse_old_sqlite
 
 DATABASE = "data/annotator.db"
 SECRET_KEY = "secret-key"
@@ -27,10 +28,9 @@ class Project:
 
     @classmethod
     def at(cls, folder: Path) -> Self:
-        """The project as it is. `open_project` also migrates it and loads edited files."""
+        """It creates nothing. `open_project` also makes or migrates the database."""
         folder = folder.resolve()
         config = read_config(folder)
-        (folder / "data").mkdir(mode=0o700, exist_ok=True)
         return cls(folder, config, _database(folder, config))
 
     @property
@@ -43,6 +43,8 @@ class Project:
         if key := os.environ.get("ANNOTATOR_SECRET_KEY"):
             return key
         file = self.data / SECRET_KEY
+        self.database.check_in_place()
+        self.data.mkdir(mode=0o700, exist_ok=True)  # the lock would also remake a moved project
         with FileLock(f"{file}.lock"):
             if not (file.exists() and file.stat().st_size):
                 file.touch(mode=0o600)
@@ -55,7 +57,10 @@ class Project:
 
 def _database(folder: Path, config: Config) -> Database:
     url = os.environ.get("ANNOTATOR_DATABASE_URL") or config.database.url
-    return server_database(url) if url else Database.in_file(folder / DATABASE)
+    if url:
+        return server_database(url)
+    refuse_old_sqlite()
+    return Database.in_file(folder / DATABASE)
 
 
 def server_database(url: str) -> Database:

@@ -32,6 +32,7 @@ def copy_to_file(source: Database, file: Path) -> None:
             # Unlike a copy of the file, this includes the log and leaves out what was deleted.
             connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
     else:
+        file.touch()
         with closing(Database.in_file(file)) as target:
             copy_rows(source, target)
 

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
+from annotator.storage.postgresql import postgresql_engine
 from annotator.storage.prepared import driver_errors
+from annotator.storage.sqlite_file import DisplacedError, SqliteFile
 from annotator.storage.tables.base import all_tables
 from annotator.storage.turns import Turns
 
 _BUSY_SECONDS = 30
-_LOG_BYTES = 64 << 20  # the log grows during a long read, and is cut back to this afterwards
 _WRITE_LOCK = 0x616E6E6F  # any number, as long as every process uses the same
 # The limits keep a server whose host vanished in mid-write from stopping all the others for good.
 _POSTGRESQL_TURN = (
@@ -43,19 +45,14 @@ class Database:
             "pool_use_lifo": True,
             "hide_parameters": True,
         }
-        if self.is_sqlite:
-            self.engine = create_engine(
-                self.url, connect_args={"timeout": _BUSY_SECONDS}, **options
-            )
-            event.listen(self.engine, "connect", _set_up_sqlite)
+        self.sqlite: SqliteFile | None = None
+        if self.file:
+            self.sqlite = file = SqliteFile(self.file, _BUSY_SECONDS)
+            self.engine = create_engine(self.url, creator=file.connect, **options)
+            event.listen(self.engine, "checkout", lambda *_: file.check())
         else:
             self.url = self.url.set(drivername="postgresql+psycopg")
-            self.engine = create_engine(
-                self.url,
-                pool_pre_ping=True,
-                connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
-                **options,
-            )
+            self.engine = postgresql_engine(self.url, **options)
 
     @classmethod
     def in_file(cls, file: Path) -> Self:
@@ -64,6 +61,14 @@ class Database:
     @cached_property
     def file(self) -> Path | None:
         return Path(self.url.database or "") if self.is_sqlite else None
+
+    def check_in_place(self) -> None:
+        """Raise an `OperationalError` if the open SQLite file was moved or replaced."""
+        try:
+            if self.sqlite:
+                self.sqlite.check()
+        except DisplacedError as error:
+            raise OperationalError(None, None, error) from None
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -101,13 +106,15 @@ class Database:
                 yield session
                 session.flush()
                 connection.commit()
+            self.check_in_place()  # what went to a file that has just gone is not acknowledged
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         """Keeps out this process's other writers, and on SQLite those of every process."""
         with self._thread_turn, driver_errors(self.engine.dialect):
-            if file := self.file:
-                self._turns = self._turns or Turns(file)
+            if self.file and not self._turns:
+                self.engine.connect().close()  # no lock files are made where the database is gone
+                self._turns = Turns(self.file)
             with self._turns.take(_BUSY_SECONDS) if self._turns else nullcontext():
                 yield
 
@@ -125,11 +132,5 @@ class Database:
                 self._turns.close()
             self._turns = None
         self.engine.dispose()
-
-
-def _set_up_sqlite(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # the driver must not begin transactions by itself
-    connection.execute("PRAGMA synchronous=FULL")
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA fullfsync=ON")  # macOS's plain fsync stops at the disk's cache
-    connection.execute(f"PRAGMA journal_size_limit={_LOG_BYTES}")
+        if self.sqlite:
+            self.sqlite.close()

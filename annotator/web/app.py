@@ -87,6 +87,8 @@ def _protect(app: Flask, project: Project) -> None:
     def limit() -> None:
         if not is_trusted(server, request.host):
             raise SecurityError
+        if request.endpoint != "static":
+            project.database.check_in_place()
         upload = request.mimetype == "multipart/form-data" and permission_needed() == "lead"
         request.max_content_length = server.upload_megabytes * 10**6 if upload else _LARGEST_REQUEST
 

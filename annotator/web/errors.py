@@ -1,6 +1,6 @@
 """Turning errors into pages, or into JSON for the API."""
 
-from flask import Flask, flash, redirect, render_template, request, url_for
+from flask import Flask, current_app, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import OperationalError
@@ -69,6 +69,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 
 def _database_error(error: OperationalError) -> ResponseReturnValue:
     message = explain_database_fault(error)
-    if _is_api():
+    if _is_api() or request.endpoint == "site.health":
         return {"error": message}, 503
-    return message, 503, {"Content-Type": "text/plain; charset=utf-8"}  # pages need the database
+    # `render_template` would look up who is logged in.
+    return current_app.jinja_env.get_template("unavailable.html").render(message=message), 503

@@ -18,6 +18,7 @@ blueprint = Blueprint("site", __name__)
 @blueprint.get("/health")
 @public
 def health() -> dict[str, str]:
+    """Like every route, it answers 503 once the database has been moved or replaced."""
     return {"status": "ok"}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.dealing import Part, Stock, Work, deal, places
@@ -14,6 +14,7 @@ from annotator.domain.scheme import Scheme
 from annotator.services.practice import IS_PRACTICE, is_ready
 from annotator.services.sample import MOVABLE, load_plan, mark_sample, sampled_families, store_plan
 from annotator.services.schemes import load_schemes
+from annotator.storage.queue_work import take_away
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, Decision, Sighting
 from annotator.storage.tables.papers import PaperRow, UnitRow
@@ -160,7 +161,7 @@ def carry_out(session: Session, dealt: Deal) -> None:
     mark_sample(session, dealt.sample)
     gone = [dealt.row_ids[slot] for slot in dealt.held.keys() - dealt.wanted.keys()]
     for start in range(0, len(gone), _BATCH):
-        session.execute(delete(Assignment).where(Assignment.id.in_(gone[start : start + _BATCH])))
+        take_away(session, Assignment.id.in_(gone[start : start + _BATCH]))
     ranks = _ranks(dealt)
     new: list[dict[str, Any]] = []
     changed: list[dict[str, Any]] = []

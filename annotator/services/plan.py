@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.dealing import Part
@@ -25,6 +25,7 @@ from annotator.services.sample import (
     store_plan,
 )
 from annotator.services.schemes import load_schemes
+from annotator.storage.queue_work import take_away
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
@@ -259,6 +260,6 @@ def take_back(session: Session, user: User) -> None:
     put_setting(session, f"handed-over-{user.id}", {})
     closed = Assignment.id.in_(undo.get("closed", [])) & (Assignment.state == "closed")
     session.execute(update(Assignment).where(closed).values(state="open"))
-    session.execute(delete(Assignment).where(Assignment.id.in_(undo.get("given", [])), UNOPENED))
+    take_away(session, Assignment.id.in_(undo.get("given", [])) & UNOPENED)
     if (plan := load_plan(session)).started_at:
         _enact(session, plan)

@@ -19,6 +19,7 @@ from annotator.services.practice import gate
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme
 from annotator.storage.clock import is_recent
+from annotator.storage.queue_work import is_queue_work
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import Lease, QueueEntry
@@ -135,9 +136,8 @@ def _open_units(
         ~UnitRow.retired,
         UnitRow.id.not_in(own_labels.where(Event.unsure)),
     )
-    leased = _leased(scheme.name).filter_by(user_id=user.id)
     unfinished = own_labels.where(
-        (Assignment.kind == "queue") | CurrentLabel.unit_id.in_(leased),
+        is_queue_work(CurrentLabel.unit_id),
         CurrentLabel.label.in_([each.id for each in scheme.labels if each.evidence == "required"]),
         Event.evidence.is_(None),
     )

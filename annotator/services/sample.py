@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.dealing import draw_sample
 from annotator.domain.plan import Plan
+from annotator.storage.queue_work import HAS_QUEUE_WORK
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, ParkedOperation
 from annotator.storage.tables.papers import ARRIVED, PaperRow
@@ -14,7 +15,7 @@ from annotator.storage.tables.questions import UnitQuestion
 
 IN_CORPUS = PaperRow.excluded.is_(None) & (PaperRow.purpose == "corpus")
 
-# Nothing is lost when such an assignment is deleted.
+# Nothing is lost when `take_away` removes such an assignment.
 UNOPENED: ColumnElement[bool] = (
     (Assignment.state == "open")
     & Assignment.active_at.is_(None)
@@ -48,7 +49,8 @@ def sampled_families(session: Session, plan: Plan, *, afresh: bool = False) -> s
     settled = (
         select(PaperRow.family)
         .join(Assignment, Assignment.paper_id == PaperRow.id)
-        .where(~MOVABLE, Assignment.round == 1, Assignment.kind.in_(["paper", "queue"]))
+        .where(~MOVABLE | HAS_QUEUE_WORK)
+        .where(Assignment.round == 1, Assignment.kind.in_(["paper", "queue"]))
         .where((Assignment.state != "closed") | (Assignment.labelled > 0))
     )
     drawn = {family for family, in_sample in papers if in_sample}

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
 from annotator.storage.prepared import Prepared
+from annotator.storage.queue_work import is_queue_work
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.papers import UnitRow
@@ -48,6 +49,11 @@ _READ_LABEL = Prepared(select(CurrentLabel.version, CurrentLabel.label).where(_T
 _UPDATE_LABEL = Prepared(update(CurrentLabel).where(_THIS_LABEL))
 _INSERT_LABEL = Prepared(insert(CurrentLabel))
 _INSERT_EVENT = Prepared(insert(Event).returning(Event.id))
+_FROM_QUEUE = Prepared(
+    select(Assignment.id).where(
+        Assignment.id == bindparam("assignment"), is_queue_work(bindparam("unit"))
+    )
+)
 _ADVANCE = Prepared(
     update(Assignment)
     .where(Assignment.id == bindparam("assignment"))
@@ -65,7 +71,8 @@ def append(
     """Record changes by unit row id, and give the new versions.
 
     With `times`, by unit, earlier labels are said again: their annotator did nothing new, so the
-    labels keep those times and the annotator their place in the paper.
+    labels keep those times and the annotator their place in the paper. Work in the queue leaves
+    their place alone too.
     """
     if not changes:
         return {}
@@ -85,7 +92,8 @@ def append(
                 connection, values | {"assignment_id": assignment_id, "unit_id": unit}
             )
         more += (change.label is not None) - bool(before and before.label is not None)
-    place = {} if times else {"last_unit_id": unit, "active_at": at}
+    stays = times or _FROM_QUEUE.first(connection, where)
+    place = {} if stays else {"last_unit_id": unit, "active_at": at}
     _ADVANCE.rows(connection, {"assignment": assignment_id, "more": more, **place})
     return versions
 

@@ -132,10 +132,11 @@ class Project:
     def predict(
         self, papers: Paper | Iterable[Paper], scheme: str | None = None
     ) -> Iterator[Prediction]:
-        """Label papers with the project's models, or by cue phrases where none is trained.
+        """Label papers with the project's models. Nothing is stored.
 
-        Without `scheme`, each paper's sentences come first and then its citations. Nothing is
-        stored. Papers are taken one at a time, and the models are loaded once for a call.
+        A scheme without a stored model gets one for this call, trained on the project's labels,
+        or of cue phrases alone where there are none. Without `scheme`, each paper's sentences
+        come first and then its citations. Papers are taken one at a time.
         """
         # Imported here, since scikit-learn takes seconds to load.
         from annotator.services.prediction import best_guesses, chosen_models

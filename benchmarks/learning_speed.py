@@ -121,13 +121,13 @@ def _label_and_wait(project: Project, user: User, paper: str, unit: str) -> tupl
 
 
 def _until_idle(project: Project) -> Iterator[None]:
-    """Yields ten times a second, until both schemes have had a whole run."""
+    """Yields ten times a second, until the scheme has had a whole run."""
     while True:
         yield
         time.sleep(0.1)
         with project.database.read() as session:
-            runs = [last_training(session, name) for name in ("zones", "citations")]
-        if all(run and (run.quality or run.error) for run in runs):
+            run = last_training(session, "zones")
+        if run and (run.quality or run.error):
             return
 
 

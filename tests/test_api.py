@@ -1,10 +1,12 @@
 import json
 
 import pytest
+from sqlalchemy import select
 
 from annotator import api
 from annotator.services.assignments import assign
 from annotator.services.demo import SAMPLES
+from annotator.storage.tables.learning import StoredModel
 from tests.studies import add_person, give_labels, run
 
 
@@ -37,6 +39,16 @@ def test_it_predicts_each_unit_of_each_paper(opened):
     units = [f"{each.id}/{unit.id}" for each in papers for unit in each.sentences + each.citations]
     assert [each.item for each in predictions] == units
     assert all(each.label in opened.schemes()[each.scheme] for each in predictions)
+
+
+def test_predicting_learns_from_the_labels_and_stores_nothing(project, opened):
+    file = SAMPLES / "song-in-traffic.md"
+    before = list(opened.predict(api.read_paper(file), "zones"))
+    run(project, "predict", file, "--json")
+    with project.database.read() as session:
+        assert session.scalars(select(StoredModel)).all() == []
+    assert run(project, "train", "--scheme", "zones").stdout.endswith("Labels used: 3.\n")
+    assert list(opened.predict(api.read_paper(file), "zones")) == before
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from annotator.domain.paper import Citation
+from annotator.domain.sentence_limits import LONGEST_SENTENCE
 from annotator.learning.clauses import Clause, find_clauses
 from annotator.learning.grammar import ANY, Match
 from annotator.learning.lexicon import Lexicon
@@ -32,7 +33,8 @@ class Analysis:
 
 
 def analyse(lexicon: Lexicon, text: str, citations: Sequence[Citation] = ()) -> Analysis:
-    tokens = tokenise(text, citations)
+    """Of a title or a table's context, which have no limit, it reads as much as of a sentence."""
+    tokens = tokenise(text[:LONGEST_SENTENCE], citations)
     words = [token.word for token in tokens]
     tags = tag(words)
     matches = lexicon.grammar.find(list(map(_readings, words, tags)))

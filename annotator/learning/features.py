@@ -124,11 +124,14 @@ def _role_scores(roles: Mapping[str, Role], descriptions: Sequence[Description])
     signals = sorted({e.lstrip("!") for role in roles.values() for c in role for e in c.split()})
     held = dict(zip(signals, _have(descriptions, signals).T, strict=True))
     held["always"] = np.ones(len(descriptions), np.bool_)
+    # Most conditions cannot hold anywhere in a short paper, and trying them is most of its cost.
+    absent = set(signals).difference(["always"], *(each.signals for each in descriptions))
     scores = np.zeros((len(descriptions), len(roles)), np.float32)
     for column, role in enumerate(roles.values()):
         for condition, weight in role.items():
-            parts = [held[each.lstrip("!")] != each.startswith("!") for each in condition.split()]
-            scores[:, column] += weight * np.all(parts, axis=0)
+            if absent.isdisjoint(needed := condition.split()):
+                parts = [held[each.lstrip("!")] != each.startswith("!") for each in needed]
+                scores[:, column] += weight * np.all(parts, axis=0)
     return scores
 
 

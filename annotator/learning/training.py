@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from annotator.learning.classifier import (
 from annotator.learning.cues import cue_scores, role_mixture
 from annotator.learning.evidence_cues import CuePhrase, EvidenceCues, learn_cues
 from annotator.learning.examples import training_papers
-from annotator.learning.features import Features, Floats, signal_column
+from annotator.learning.features import Floats, signal_column
 from annotator.learning.lexicon import Lexicon, load_lexicon
 from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.reasons import explain, role_weights
@@ -74,21 +75,31 @@ class Model:
 
     def suggest(self, paper: Paper) -> tuple[Suggestion, ...]:
         """One for each unit, in reading order."""
-        return tuple(self._suggestions(paper)) if paper.units(self.scheme.unit) else ()
+        return self.suggest_many([paper])[0]
 
-    def _suggestions(self, paper: Paper) -> Iterator[Suggestion]:
+    def suggest_many(self, papers: Sequence[Paper]) -> list[tuple[Suggestion, ...]]:
+        """As `suggest` for each paper. Short papers cost far less together than one by one."""
+        kind = self.scheme.unit
+        suggestions = self._suggestions([each for each in papers if each.units(kind)])
+        return [tuple(islice(suggestions, len(each.units(kind)))) for each in papers]
+
+    def _suggestions(self, papers: Sequence[Paper]) -> Iterator[Suggestion]:
         names, for_sentences = self.scheme.names, self.scheme.unit == "sentence"
-        batch = self.batch([paper])
+        batch = self.batch(papers)
         chances, given = self.predict(batch, live=for_sentences)
         guesses = _best_two(names, chances)
         after = [] if given is None else [_best_two(names, each) for each in given]
-        features = batch.papers[0]
-        weights = self._signal_weights(features)
-        for row, unit in enumerate(paper.units(self.scheme.unit)):
+        weights = self._signal_weights(batch)
+        units = (
+            (paper, features, place, unit)
+            for paper, features in zip(papers, batch.papers, strict=True)
+            for place, unit in enumerate(paper.units(self.scheme.unit))
+        )
+        for row, (paper, features, place, unit) in enumerate(units):
             by_previous = {name: each[row] for name, each in zip(names, after, strict=False)}
             offered = {*guesses[row], *(each[0] for each in by_previous.values())}
             labels = sorted({names.index(guess.label) for guess in offered})
-            why = explain(paper, features, row, labels, weights, self.evidence)
+            why = explain(paper, features, place, labels, weights, self.evidence)
             reasons = {names[label]: reason for label, reason in why.reasons.items()}
             reasons.setdefault(guesses[row][0].label, "no one cue decides")
             evidence = {
@@ -98,11 +109,10 @@ class Model:
             }
             yield Suggestion(unit.id, guesses[row], by_previous, reasons, evidence)
 
-    def _signal_weights(self, features: Features) -> dict[str, list[float]]:
-        """How much each of the paper's signals speaks for each label, by rule and as learnt."""
-        signals = sorted(
-            {clue.signal for clues in features.clues for clue in clues}.union(*features.facts)
-        )
+    def _signal_weights(self, batch: Batch) -> dict[str, list[float]]:
+        """How much each of the batch's signals speaks for each label, by rule and as learnt."""
+        clues = {clue.signal for each in batch.papers for row in each.clues for clue in row}
+        signals = sorted(clues.union(*(row for each in batch.papers for row in each.facts)))
         by_rule = role_weights(self.lexicon, role_mixture(self.scheme, self.lexicon))
         nothing = np.zeros(len(self.scheme.labels))
         weights = np.array([by_rule.get(signal, nothing) for signal in signals])

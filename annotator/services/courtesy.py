@@ -10,13 +10,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.services.project import Project
-from annotator.storage.tables.base import now
+from annotator.storage.clock import is_recent
 from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.learning import Lease
 
 _HARMLESS_SECONDS = 0.004  # about as long as a save
 _REST = 30  # times the rest of a write, so that one save in thirty waits longer than that
 _LONGEST_REST_SECONDS = 1.0
 _AT_WORK = timedelta(seconds=2)
+_IN_THE_QUEUE = timedelta(seconds=20)
 ROWS_A_TURN = 1000
 ROWS_AT_ONCE = 10_000  # the most for which saves wait, where a part must not show by itself
 
@@ -65,8 +67,10 @@ def long_write(project: Project, visible_rows: int | None = None) -> Iterator[Lo
 
 
 def _is_anyone_labelling(project: Project) -> bool:
-    active = select(Assignment.id).where(
-        Assignment.kind != "imported", Assignment.active_at > now() - _AT_WORK
+    """Work in the queue leaves `active_at` alone, but renews a lease at each paper."""
+    active = select(Assignment.user_id).where(
+        Assignment.kind != "imported", is_recent(Assignment.active_at, _AT_WORK)
     )
+    leased = select(Lease.user_id).where(is_recent(Lease.at, _IN_THE_QUEUE))
     with project.database.read() as session:
-        return session.scalar(active.limit(1)) is not None
+        return session.scalars(select(active.exists() | leased.exists())).one()

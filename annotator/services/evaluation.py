@@ -14,9 +14,9 @@ from annotator.domain.snapshot import LabelledPaper
 from annotator.importers.batch import read_paths
 from annotator.learning.options import Options
 from annotator.services.label_mapping import ImportOptions, choose_schemes
-from annotator.services.learner import learning_options
+from annotator.services.learner import learning_options, learning_papers
 from annotator.services.project import Project
-from annotator.services.snapshot import read_snapshot
+from annotator.services.schemes import load_scheme
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ class Material:
 
 def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Material:
     with project.database.read() as session:
-        snapshot = read_snapshot(session, name)
-        papers = [each for each in snapshot.papers if each.labels or each.decisions]
-        scheme, options = snapshot.scheme, learning_options(project, session, snapshot.scheme)
+        scheme = load_scheme(session, name)
+        papers = [each for each in learning_papers(session, name) if each.labels or each.decisions]
+        options = learning_options(project, session, scheme)
     if not test_paths:
         return Material(scheme, options, papers)
     test = list(read_labelled(test_paths, scheme))

@@ -1,4 +1,4 @@
-"""When training is due, what it is told, and the record of its runs. Loads no learning library."""
+"""What a training is told, and the record of its runs. Loads no learning library."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -10,19 +10,26 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.options import Options
+from annotator.learning.oversized import learnable
 from annotator.services.config import read_text
 from annotator.services.project import Project
-from annotator.services.schemes import scheme_row
-from annotator.services.snapshot import stamp
+from annotator.services.snapshot import read_snapshot, stamp
+from annotator.storage.clock import time_since
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment, Decision, Event
+from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.learning import StruckPhrase, Training
 from annotator.storage.tables.schemes import SchemeRow
 
 _SILENCE = timedelta(seconds=10)  # after this, a training's process is taken to be dead
 _RECENT_RUNS = 3
-_RETRY = timedelta(minutes=5)
+
+
+def learning_papers(session: Session, scheme: str) -> list[LabelledPaper]:
+    """The papers that have units of this scheme's kind, as the learner may read them."""
+    snapshot = read_snapshot(session, scheme)
+    return [learnable(each) for each in snapshot.papers if each.paper.units(snapshot.scheme.unit)]
 
 
 def learning_options(project: Project, session: Session, scheme: Scheme) -> Options:
@@ -66,7 +73,7 @@ def last_quality(session: Session, scheme: str) -> dict[str, Any] | None:
 
 
 def is_running(training: Training | None) -> bool:
-    return bool(training and not training.finished_at and training.alive_at > now() - _SILENCE)
+    return bool(training and not training.finished_at and time_since(training.alive_at) < _SILENCE)
 
 
 def used_schemes(session: Session) -> set[str]:
@@ -77,47 +84,6 @@ def used_schemes(session: Session) -> set[str]:
     )
     decided = select(Decision.id).where(Decision.scheme == SchemeRow.name, Decision.current)
     return set(session.scalars(select(SchemeRow.name).where(worked_on.exists() | decided.exists())))
-
-
-def due_schemes(project: Project, *, changed_only: bool = False) -> list[str]:
-    """Those whose labels changed and then paused, followed by those whose last run fell short."""
-    with project.database.read() as session:
-        last = {
-            name: last_training(session, name)
-            for name in session.scalars(select(SchemeRow.name)).all()
-        }
-        changed = [
-            name
-            for name, run in last.items()
-            if not run or run.stamp != learning_stamp(project, session, name)
-        ]
-        due = [name for name in changed if _has_waited(project, session, name, last[name])]
-    if changed_only:
-        return due
-    short = [name for name, run in last.items() if run and name not in changed and _fell_short(run)]
-    return [name for name in due + short if not is_running(last[name])]
-
-
-def assisted_schemes(project: Project) -> set[str]:
-    """Those in which somebody has work open that shows suggestions."""
-    with project.database.read() as session:
-        open_work = select(Assignment.scheme).filter_by(state="open", blind=False)
-        return set(session.scalars(open_work.distinct()))
-
-
-def _has_waited(project: Project, session: Session, name: str, last: Training | None) -> bool:
-    settings = project.config.learner
-    newest = select(Event.at).filter_by(scheme=name).order_by(Event.id.desc()).limit(1)
-    revised_at = scheme_row(session, name).revised_at
-    quiet = (now() - max(revised_at, session.scalar(newest) or revised_at)).total_seconds()
-    if last is None or quiet >= settings.pause_seconds:
-        return quiet >= settings.pause_seconds
-    return (now() - last.started_at).total_seconds() >= settings.patience_seconds
-
-
-def _fell_short(training: Training) -> bool:
-    """It failed a while ago, gave way to newer work, or was killed."""
-    return training.alive_at < now() - _RETRY if training.error else training.quality is None
 
 
 def start_training(project: Project, scheme: str, only_if_idle: bool) -> Training | None:

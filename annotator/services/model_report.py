@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.services.blindness import blind_papers, labelled_blind_papers
 from annotator.services.learner import is_running, last_quality, last_training, learning_stamp
 from annotator.services.project import Project
+from annotator.services.training_due import followed_schemes
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.learning import StoredModel, Training
 from annotator.storage.tables.papers import PaperRow
@@ -34,6 +35,7 @@ class ModelReport:
     blind: int  # papers; while there are any, figures by label and of agreement are not shown
     training_now: bool
     behind: bool
+    followed: bool  # whether the learner trains this scheme by itself
     acceptance: Acceptance
     useful_papers: list[PaperRow]
 
@@ -50,6 +52,7 @@ def model_report(project: Project, lead: User, scheme: str) -> ModelReport:
             blind=len(labelled_blind_papers(session, lead.id, scheme)),
             training_now=is_running(last),
             behind=last is None or last.stamp != learning_stamp(project, session, scheme),
+            followed=scheme in followed_schemes(session),
             acceptance=_acceptance(session, scheme),
             useful_papers=_useful_papers(session, lead, scheme),
         )

@@ -9,6 +9,7 @@ from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess
 from annotator.domain.wording import listed
+from annotator.learning.oversized import without_oversized
 from annotator.learning.training import Model
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, load_schemes
@@ -49,8 +50,8 @@ def chosen_models(project: Project, names: Sequence[str] = ()) -> list[Model]:
 
 
 def best_guesses(models: Sequence[Model], paper: Paper) -> dict[str, Guess]:
-    """By local id."""
-    guesses = {}
+    """By local id. An oversized sentence and its citations get none."""
+    guesses, paper = {}, without_oversized(paper)
     for model in models:
         if units := paper.units(model.scheme.unit):
             chances, _ = model.predict(model.batch([paper]))

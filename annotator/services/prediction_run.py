@@ -18,7 +18,6 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
-from sqlalchemy import select
 from threadpoolctl import threadpool_limits
 
 from annotator.domain.document import Reading
@@ -36,9 +35,9 @@ from annotator.importers.registry import Format
 from annotator.importers.source import Source
 from annotator.learning.features import extract
 from annotator.learning.training import Model
-from annotator.services.prediction import best_guesses, chosen_models
+from annotator.services.prediction import best_guesses, chosen_schemes
 from annotator.services.project import Project
-from annotator.storage.tables.learning import StoredModel
+from annotator.services.stored_models import load_model_with_version
 
 _KEPT_SECONDS = 30 * 86_400  # of a run that nobody took up again
 _LINE = TypeAdapter(tuple[Paper, dict[str, Guess]])
@@ -111,14 +110,9 @@ def _keep(run: Run, done: _Done) -> None:
 
 
 def _models_with_version(project: Project, schemes: Sequence[str]) -> tuple[list[Model], bytes]:
-    def signatures() -> dict[str, str]:
-        with project.database.read() as session:
-            return dict(session.execute(select(StoredModel.scheme, StoredModel.signature)).all())
-
-    while True:  # the learner may store another at any moment
-        before, models = signatures(), chosen_models(project, schemes)
-        if before == signatures():
-            return models, repr([before.get(each.scheme.name) for each in models]).encode()
+    chosen = chosen_schemes(project, schemes)
+    models, versions = zip(*(load_model_with_version(project, e.name) for e in chosen), strict=True)
+    return list(models), repr(list(versions)).encode()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Row, Select, bindparam, func, select
+from sqlalchemy import Row, Select, bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.label import Gold, Label
@@ -80,7 +80,18 @@ def open_snapshot(project: Project, scheme: str) -> Iterator[Snapshot]:
 def read_snapshot(session: Session, name: str) -> Snapshot:
     scheme = load_scheme(session, name)
     rows = session.scalars(select(PaperRow).filter_by(excluded=None).order_by(PaperRow.id)).all()
-    return Snapshot(scheme, (labelled_paper(session, scheme, row) for row in rows))
+    worked_on = select(Assignment.paper_id).where(
+        Assignment.scheme == name, exists().where(CurrentLabel.assignment_id == Assignment.id)
+    )
+    decided = select(Decision.paper_id).filter_by(scheme=name)
+    touched = set(session.scalars(worked_on.union(decided)))  # the others need no queries of labels
+    papers = (
+        labelled_paper(session, scheme, row)
+        if row.id in touched
+        else LabelledPaper(load_paper(session, row.id), purpose=row.purpose, family=row.family)
+        for row in rows
+    )
+    return Snapshot(scheme, papers)
 
 
 def labelled_paper(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:

@@ -10,10 +10,9 @@ from importlib.metadata import version
 
 from annotator import __version__
 from annotator.learning.training import Model, train
-from annotator.services.learner import learning_options
+from annotator.services.learner import learning_options, learning_papers, learning_stamp
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, scheme_row
-from annotator.services.snapshot import read_snapshot
 from annotator.storage.tables.learning import StoredModel
 
 _LIBRARIES = ("scikit-learn", "numpy", "scipy")
@@ -30,19 +29,22 @@ def store_model(project: Project, scheme: str, model: Model) -> None:
 
 
 def load_model(project: Project, name: str) -> Model:
-    """The stored model if it can be trusted; else one trained now, on whatever labels there are."""
+    """The stored model if it can be trusted. Else one trained on the labels, and not stored."""
+    return load_model_with_version(project, name)[0]
+
+
+def load_model_with_version(project: Project, name: str) -> tuple[Model, str]:
+    """Models of one version make the same guesses."""
     with project.database.read() as session:
         stored, scheme_version = session.get(StoredModel, name), scheme_row(session, name).version
         if stored and hmac.compare_digest(
             stored.signature, _signature(project, stored.pickle, scheme_version)
         ):
-            model: Model = pickle.loads(stored.pickle)
-            return model
-        scheme, papers = load_scheme(session, name), list(read_snapshot(session, name).papers)
+            return pickle.loads(stored.pickle), stored.signature
+        scheme, papers = load_scheme(session, name), learning_papers(session, name)
         options = learning_options(project, session, scheme)
-    model = train(scheme, papers, options)
-    store_model(project, name, model)
-    return model
+        made_from = f"{name} {learning_stamp(project, session, name)} {options.max_labels}"
+    return train(scheme, papers, options), _signature(project, made_from.encode(), scheme_version)
 
 
 def _signature(project: Project, data: bytes, scheme_version: int) -> str:

@@ -1,6 +1,6 @@
 """Stored suggestions, and which of them a person may see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -38,6 +38,11 @@ def load_suggestions(stored: StoredSuggestions) -> tuple[Suggestion, ...]:
     return _SUGGESTIONS.validate_json(stored.json)
 
 
+def may_see(user_id: int, saw: Iterable[int | None]) -> bool:
+    """Whether a person may get the guesses of a model that saw these owners' labels on a paper."""
+    return set(saw) <= {user_id}
+
+
 def suggestions_for(
     session: Session, user_id: int, paper_id: int, scheme: str
 ) -> StoredSuggestions | None:
@@ -46,7 +51,7 @@ def suggestions_for(
     The caller answers for blindness.
     """
     stored = session.scalars(select(StoredSuggestions).filter_by(paper_id=paper_id, scheme=scheme))
-    allowed = [each for each in stored if set(each.saw) <= {user_id}]
+    allowed = [each for each in stored if may_see(user_id, each.saw)]
     return max(allowed, key=lambda each: (each.training_id, each.source == "full"), default=None)
 
 

@@ -6,19 +6,19 @@ left it out, so that nobody is shown a guess that was learnt from another's labe
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import timedelta
 from functools import partial
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.agreement.report import project_report
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.suggestion import Suggestion
@@ -34,27 +34,39 @@ from annotator.services.heartbeat import beating
 from annotator.services.learner import (
     last_quality,
     learning_options,
+    learning_papers,
     learning_stamp,
     record_training,
     start_training,
 )
+from annotator.services.open_papers import ASSISTED, open_papers
 from annotator.services.project import Project
 from annotator.services.queue import QUEUE_PAPERS, QUEUE_SIZE, replace_queue
-from annotator.services.snapshot import read_snapshot
+from annotator.services.schemes import load_scheme
 from annotator.services.stored_models import store_model
-from annotator.services.suggestions import dump_suggestions, store_suggestions
+from annotator.services.suggestions import dump_suggestions, may_see, store_suggestions
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.learning import Source, StoredModel, Training
+from annotator.storage.tables.learning import Source, StoredModel, StoredSuggestions, Training
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
 _FOLDS = 5
 _CURVE_DRIFT = 0.1  # the curve is drawn again once the labels have changed by this share
 _MISTAKES_KEPT = 500
-_OPEN_FOR = timedelta(minutes=30)  # a paper counts as open this long after it was last touched
+_BATCH_PAPERS, _BATCH_SENTENCES = 50, 500
+_LONG_PAPER = 2_000  # sentences; others wait for seconds while one of these is analysed
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
+
+
+class _Task(NamedTuple):
+    """A paper to score, with the fold that left it out, or None for the full model."""
+
+    labelled: LabelledPaper
+    fold: int | None
 
 
 @dataclass
@@ -68,12 +80,12 @@ class _Run:
     papers: list[LabelledPaper]
     row_ids: dict[str, int]
     owners: dict[str, set[int | None]]  # of each group's labels; None stands for gold
-    open_work: list[Assignment]  # the most recently touched first
     models: dict[int | None, Model] = field(default_factory=dict)  # by fold; None is the full one
     scored: dict[tuple[str, Source], Sequence[Suggestion]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.folds = assign_folds(self.owners, _FOLDS)
+        self.by_row_id = {self.row_ids[each.paper.id]: each for each in self.papers}
 
     def model(self, fold: int | None) -> Model:
         if fold not in self.models:
@@ -96,9 +108,9 @@ def train_scheme(
 ) -> Training | None:
     """Train, and store suggestions for every paper, open ones first.
 
-    A failure is recorded in the result, and the last good model stays. Once the open papers are
-    done, the run stops early if `give_way` says so. With `only_if_idle`, nothing is done while
-    another process trains this scheme.
+    A failure is recorded in the result, and the last good model stays. Between batches, once the
+    open papers are done, the run stops early if `give_way` says so. With `only_if_idle`, nothing
+    is done while another process trains this scheme.
     """
     training = start_training(project, name, only_if_idle)
     if training is None:
@@ -117,37 +129,29 @@ def train_scheme(
 def warm_up(project: Project, name: str, give_way: Callable[[], bool]) -> None:
     """Analyse the labelled papers ahead of need: that is most of a process's first training."""
     with project.database.read() as session:
-        snapshot = read_snapshot(session, name)
-        scheme, papers = snapshot.scheme, list(snapshot.papers)
+        scheme, papers = load_scheme(session, name), learning_papers(session, name)
         options = learning_options(project, session, scheme)
     cues = train(scheme, (), options)
-    for each in training_papers(scheme, papers, options):
+    sample = [each.paper for each in training_papers(scheme, papers, options)]
+    for batch in _batches(sample, lambda paper: paper):
         if give_way():
             return
-        cues.batch([each.paper])
+        cues.batch(batch)
 
 
 def _read(project: Project, training: Training) -> _Run:
     with project.database.read() as session:
-        snapshot = read_snapshot(session, training.scheme)
-        papers = [each for each in snapshot.papers if each.paper.units(snapshot.scheme.unit)]
-        open_work = select(Assignment).filter_by(scheme=training.scheme, state="open", blind=False)
-        training.stamp = learning_stamp(project, session, training.scheme)
+        scheme = load_scheme(session, training.scheme)
+        papers = learning_papers(session, scheme.name)
+        training.stamp = learning_stamp(project, session, scheme.name)
         run = _Run(
             project,
             training,
-            snapshot.scheme,
-            learning_options(project, session, snapshot.scheme),
+            scheme,
+            learning_options(project, session, scheme),
             papers,
             row_ids=dict(session.execute(select(PaperRow.key, PaperRow.id)).all()),
             owners=_owners(session, papers),
-            open_work=list(
-                session.scalars(
-                    open_work.where(Assignment.active_at > now() - _OPEN_FOR).order_by(
-                        Assignment.active_at.desc()
-                    )
-                )
-            ),
         )
     record_training(project, training, stamp=training.stamp)
     return run
@@ -164,53 +168,108 @@ def _owners(session: Session, papers: Sequence[LabelledPaper]) -> dict[str, set[
 
 
 def _learn(run: _Run, give_way: Callable[[], bool], on_progress: OnProgress) -> None:
-    for paper, source in _urgent(run):
-        _score(run, paper, source)
+    _score_open_papers(run)
     full = run.model(None)
     store_model(run.project, run.scheme.name, full)
     record_training(run.project, run.training, model=full.name, labels=full.labels_used)
-    for done, (paper, source) in enumerate(rest := _everything(run), 1):
+    tasks = _every_task(run)
+    for batch in _batches(tasks, lambda task: task.labelled.paper):
+        _score_open_papers(run)  # one may have been opened since the last batch
         if give_way():
             return
-        _score(run, paper, source)
-        on_progress(done, len(rest))
+        _score(run, batch)
+        on_progress(min(len(run.scored), len(tasks)), len(tasks))
     _review(run, give_way)
 
 
-def _urgent(run: _Run) -> Iterator[tuple[LabelledPaper, Source]]:
-    """What the people at their desks are waiting for."""
-    by_key = {each.paper.id: each for each in run.papers}
-    for assignment in run.open_work:
-        if paper := by_key.get(assignment.paper.key):
-            alone = run.owners.get(paper.group, set()) <= {assignment.user_id}
-            yield paper, "full" if alone else "fold"
+def _score_open_papers(run: _Run) -> None:
+    with run.project.database.read() as session:
+        opened = open_papers(session, run.scheme.name)
+    tasks = []
+    for user_id, paper_id in opened:
+        if each := run.by_row_id.get(paper_id):
+            alone = may_see(user_id, run.owners.get(each.group, ()))
+            tasks.append(_Task(each, None if alone else run.folds[each.group]))
+    for batch in _batches(tasks, lambda task: task.labelled.paper):
+        _score(run, batch)
 
 
-def _everything(run: _Run) -> list[tuple[LabelledPaper, Source]]:
-    """The full model's guesses on a paper with two owners, or with gold, are of use to nobody."""
-    owners = [(each, run.owners.get(each.group, set())) for each in run.papers]
-    full = [each for each, who in owners if len(who) <= 1 and None not in who]
-    folded = sorted((each for each, who in owners if who), key=lambda each: run.folds[each.group])
-    return [(each, "full") for each in full] + [(each, "fold") for each in folded]
+def _every_task(run: _Run) -> list[_Task]:
+    """Papers on somebody's list come first, and very long ones last.
+
+    Otherwise the oldest suggestions lead, so that runs that are cut short still reach every paper.
+    """
+    with run.project.database.read() as session:
+        name = run.scheme.name
+        listed = select(Assignment.paper_id, func.min(Assignment.rank)).where(
+            Assignment.scheme == name, ASSISTED
+        )
+        ranks = dict(session.execute(listed.group_by(Assignment.paper_id)).all())
+        stored = select(StoredSuggestions.paper_id, func.min(StoredSuggestions.training_id))
+        stored = stored.filter_by(scheme=name).group_by(StoredSuggestions.paper_id)
+        ages = dict(session.execute(stored).all())
+
+    def order(task: _Task) -> tuple[float, ...]:
+        paper, row = task.labelled.paper, run.row_ids[task.labelled.paper.id]
+        is_long = len(paper.sentences) > _LONG_PAPER
+        model = -1 if task.fold is None else task.fold
+        return is_long, row not in ranks, model, ages.get(row, 0), ranks.get(row, 0)
+
+    tasks = []
+    for each in run.papers:
+        owners = run.owners.get(each.group, set())
+        # The full model's guesses on a paper with two owners, or with gold, are of use to nobody.
+        if len(owners) <= 1 and None not in owners:
+            tasks.append(_Task(each, None))
+        if owners:
+            tasks.append(_Task(each, run.folds[each.group]))
+    return sorted(tasks, key=order)
 
 
-def _score(run: _Run, labelled: LabelledPaper, source: Source) -> None:
-    key = labelled.paper.id
-    if (key, source) in run.scored:
-        return
-    model = run.model(run.folds[labelled.group] if source == "fold" else None)
-    suggestions = run.scored[key, source] = model.suggest(labelled.paper)
-    columns = {
-        "paper_id": run.row_ids[key],
-        "scheme": run.scheme.name,
-        "source": source,
-        "training_id": run.training.id,
-        "model": model.name,
-        "saw": [] if source == "fold" else list(run.owners.get(labelled.group, ())),
-        "json": dump_suggestions(suggestions),
-    }
-    with run.project.database.write() as session:
-        store_suggestions(session, columns)
+def _batches(items: Iterable[T], paper_of: Callable[[T], Paper]) -> Iterator[list[T]]:
+    """In order. A batch is small enough that neither a save nor a reader waits long for it."""
+    batch: list[T] = []
+    sentences = 0
+    for item in items:
+        size = len(paper_of(item).sentences)
+        if batch and (len(batch) == _BATCH_PAPERS or sentences + size > _BATCH_SENTENCES):
+            yield batch
+            batch, sentences = [], 0
+        batch.append(item)
+        sentences += size
+    if batch:
+        yield batch
+
+
+def _score(run: _Run, batch: Sequence[_Task]) -> None:
+    """Each model's papers are scored together, and stored in one write."""
+    by_fold: dict[int | None, dict[str, LabelledPaper]] = defaultdict(dict)
+    for labelled, fold in batch:
+        if (labelled.paper.id, _source(fold)) not in run.scored:
+            by_fold[fold][labelled.paper.id] = labelled
+    for fold, papers in by_fold.items():
+        model, rows = run.model(fold), []
+        found = model.suggest_many([each.paper for each in papers.values()])
+        for (key, labelled), suggestions in zip(papers.items(), found, strict=True):
+            run.scored[key, _source(fold)] = suggestions
+            rows.append(
+                {
+                    "paper_id": run.row_ids[key],
+                    "scheme": run.scheme.name,
+                    "source": _source(fold),
+                    "training_id": run.training.id,
+                    "model": model.name,
+                    "saw": list(run.owners.get(labelled.group, ())) if fold is None else [],
+                    "json": dump_suggestions(suggestions),
+                }
+            )
+        with run.project.database.write() as session:
+            for columns in rows:
+                store_suggestions(session, columns)
+
+
+def _source(fold: int | None) -> Source:
+    return "full" if fold is None else "fold"
 
 
 def _review(run: _Run, give_way: Callable[[], bool]) -> None:
@@ -221,11 +280,12 @@ def _review(run: _Run, give_way: Callable[[], bool]) -> None:
         for each in run.papers
         if each.purpose != "practice"
     ]
-    # Only some papers are offered for labelling, but every label counts towards what is rare.
+    # Only the corpus is offered for labelling, but every label counts towards what is rare.
+    offered = [(each, guesses if each.purpose == "corpus" else ()) for each, guesses in pairs]
     with run.project.database.read() as session:
         keys = set(session.scalars(select(PaperRow.key).where(QUEUE_PAPERS)))
-    offered = [(each, guesses if each.paper.id in keys else ()) for each, guesses in pairs]
-    useful = rank_units(scheme, offered, strategy, QUEUE_SIZE, run.training.id)
+    queued = [(each, guesses if each.paper.id in keys else ()) for each, guesses in pairs]
+    useful = rank_units(scheme, queued, strategy, QUEUE_SIZE, run.training.id)
     mistakes = [asdict(each) for each in likely_mistakes(scheme, pairs)[:_MISTAKES_KEPT]]
     useful_papers = rank_papers(scheme, offered, strategy, run.training.id)
     with run.project.database.write() as session:

@@ -1,13 +1,14 @@
-"""The learner: retrains each scheme when its labels have changed and paused."""
+"""The learner: retrains each scheme in use when its labels have changed, the most awaited first."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from annotator.domain.errors import UserError
-from annotator.services.learner import assisted_schemes, due_schemes
 from annotator.services.project import Project
+from annotator.services.training_due import Need, assisted_schemes, due_schemes, training_needs
 from annotator.worker.runner import repeat
 
 _IDLE_SECONDS = 0.5
@@ -15,10 +16,10 @@ _IDLE_SECONDS = 0.5
 
 def run(folder: Path) -> None:
     project = Project.at(folder)
-    repeat(_Learner(project).train_what_is_due, _IDLE_SECONDS)
+    repeat(Learner(project).train_what_is_due, _IDLE_SECONDS)
 
 
-class _Learner:
+class Learner:
     """Fresh labels interrupt the slow part of a run, but not for so long that it never ends."""
 
     def __init__(self, project: Project) -> None:
@@ -28,14 +29,7 @@ class _Learner:
 
     def train_what_is_due(self) -> None:
         for name in due_schemes(self.project):
-            # Loaded at the first training, so that a learner with nothing to do stays small.
-            from annotator.services.training import train_scheme
-
-            self.behind_since.setdefault(name, time.monotonic())
-            give_way = partial(self._should_give_way, name)
-            training = train_scheme(self.project, name, only_if_idle=True, give_way=give_way)
-            if training is None or training.quality or training.error:
-                del self.behind_since[name]
+            self._train(name, partial(self.between_batches, name))
         for name in assisted_schemes(self.project) - self.warmed:
             from annotator.services.training import warm_up
 
@@ -43,7 +37,20 @@ class _Learner:
             with suppress(UserError):  # a fault in a lexicon, which the training reports
                 warm_up(self.project, name, lambda: bool(due_schemes(self.project)))
 
-    def _should_give_way(self, name: str) -> bool:
-        behind = time.monotonic() - self.behind_since[name]
+    def between_batches(self, name: str) -> bool:
+        """Score the open papers of other schemes, and say whether this run should start again."""
+        needs = training_needs(self.project)
+        own = needs.pop(name, None)
+        for other in (each for each, need in needs.items() if need <= Need.AT_WORK):
+            self._train(other, give_way=lambda: True)
+        behind = time.monotonic() - self.behind_since.setdefault(name, time.monotonic())
         patient = behind < self.project.config.learner.patience_seconds
-        return patient and bool(due_schemes(self.project, changed_only=True))
+        return own == Need.WAITING or (patient and own in (Need.AT_WORK, Need.CHANGED))
+
+    def _train(self, name: str, give_way: Callable[[], bool]) -> None:
+        # Loaded at the first training, so that a learner with nothing to do stays small.
+        from annotator.services.training import train_scheme
+
+        training = train_scheme(self.project, name, only_if_idle=True, give_way=give_way)
+        if training is None or training.quality or training.error:
+            self.behind_since.pop(name, None)

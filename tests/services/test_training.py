@@ -1,19 +1,20 @@
-from dataclasses import replace
-
 import pytest
 from sqlalchemy import select, update
 
+from annotator.domain.sentence_limits import LONGEST_SENTENCE, MOST_CITATIONS
 from annotator.learning.features import extract
 from annotator.services.assignments import assign
 from annotator.services.decisions import decide
 from annotator.services.desk import paper_for
-from annotator.services.learner import assisted_schemes, due_schemes
+from annotator.services.prediction import best_guesses
 from annotator.services.stored_models import load_model
 from annotator.services.suggestions import load_suggestions, suggestions_for
 from annotator.services.training import train_scheme, warm_up
+from annotator.services.training_due import assisted_schemes
+from annotator.storage.papers import store_paper
 from annotator.storage.tables.learning import StoredModel, Training
 from annotator.storage.tables.papers import PaperRow
-from tests.studies import add_person, bring_in_text, give_labels, run
+from tests.studies import add_person, bring_in_text, give_labels, run, small_paper
 
 ZONES = ["BACKGROUND", "OTHER", "CONTRAST", "AIM", "BASIS", "OWN", "OWN", "BASIS"]
 
@@ -88,27 +89,40 @@ def test_a_model_that_we_did_not_sign_is_retrained_and_never_unpickled(project, 
     assert load_model(project, "zones").labels_used == 8
 
 
-def test_training_is_due_once_after_labels_pause(project, paper, ann):
-    settings = project.config.learner.model_copy(update={"pause_seconds": 0})
-    eager = replace(project, config=project.config.model_copy(update={"learner": settings}))
-    assert sorted(due_schemes(eager)) == ["citations", "zones"]
-    run(project, "train")
-    assert due_schemes(eager) == []
-    give_labels(project, ann, paper, ZONES)
-    assert due_schemes(eager) == ["zones"]
-    run(project, "train")
-    (project.folder / "lexicons").mkdir()
-    (project.folder / "lexicons" / "ours.toml").write_text('[words]\nDATA = ["song"]', "utf-8")
-    assert sorted(due_schemes(eager)) == ["citations", "zones"]
-
-
-def test_a_run_that_gave_way_is_finished_later_and_history_stays_short(project, paper, ann):
+def test_history_stays_short(project, paper, ann):
     give_labels(project, ann, paper, ZONES)
     for _ in range(6):
         assert train_scheme(project, "zones", give_way=lambda: True).quality is None
-    assert "zones" in due_schemes(project)
     with project.database.read() as session:
         assert len(session.scalars(select(Training)).all()) == 3
+
+
+def test_papers_scored_together_get_what_each_gets_alone(project, paper, ann):
+    give_labels(project, ann, paper, ZONES)
+    model = load_model(project, "zones")
+    papers = [small_paper("wrens"), small_paper("empty", []), small_paper("one", [["We sing."]])]
+    assert model.suggest_many(papers) == [model.suggest(each) for each in papers]
+    assert [len(each) for each in model.suggest_many(papers)] == [8, 0, 1]
+
+
+@pytest.mark.parametrize("scheme", ["zones", "citations"])
+@pytest.mark.parametrize(
+    "text",
+    ["word " * LONGEST_SENTENCE, "Varga (2016) " * (MOST_CITATIONS + 1)],
+    ids=["long", "cites"],
+)
+def test_a_stored_oversized_sentence_is_left_out(project, paper, ann, scheme, text):
+    stored = small_paper(paper, [[text + "Varga (2016)", "We use the detector of Okafor (2019)."]])
+    with project.database.write() as session:
+        store_paper(session, session.get_one(PaperRow, 1), stored)
+    oversized, *_, plain = stored.units("sentence" if scheme == "zones" else "citation")
+    assign(project, [paper], "ann", scheme, blind=False)
+    label = "OWN" if scheme == "zones" else "Neut"
+    give_labels(project, ann, paper, {oversized.id: label, plain.id: label}, scheme)
+    training = train_scheme(project, scheme)
+    assert (training.error, training.labels) == (None, 1)
+    assert list(paper_for(project, ann, paper, scheme)["suggestions"]) == [f"{paper}/{plain.id}"]
+    assert list(best_guesses([load_model(project, scheme)], stored)) == [plain.id]
 
 
 def test_a_warmed_learner_analyses_nothing_more_when_it_trains(project, paper, ann):

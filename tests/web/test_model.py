@@ -6,8 +6,13 @@ from tests.plans import work_on
 from tests.studies import add_person, bring_in_text, give_labels
 
 
-def test_the_page_says_what_to_expect_before_any_training(lead, client_of):
-    assert "There is no model yet" in client_of("lead").get("/model").text
+def test_the_page_says_what_to_expect_before_any_training(project, paper, client):
+    page = client.get("/model").text
+    assert "There is no model yet" in page
+    assert "Nobody works in this scheme" in page
+    assert "No paper is both" not in page
+    assign(project, [paper], "lead", "zones")
+    assert "It trains at the next pause" in client.get("/model").text
 
 
 def test_the_page_gives_quality_acceptance_and_the_annotators_agreement(project, lead, client_of):

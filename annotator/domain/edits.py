@@ -109,6 +109,13 @@ class Report(BaseModel):
     unit: LocalId
 
 
+class Undo(BaseModel):
+    """Takes back a change to a sentence or a citation."""
+
+    kind: Literal["undo"] = "undo"
+    mend: Annotated[int, Field(ge=0, lt=2**31)]  # its id in the log
+
+
 Edit = (
     Split
     | Join
@@ -121,6 +128,7 @@ Edit = (
     | ExcludeSection
     | IncludeSection
     | Report
+    | Undo
 )
 _EDIT: TypeAdapter[Edit] = TypeAdapter(Annotated[Edit, Field(discriminator="kind")])
 

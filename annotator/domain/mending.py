@@ -15,6 +15,7 @@ from annotator.domain import edits
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Citation, Paper, Reference, Sentence, Unit, UnitKind
 from annotator.domain.revision import NewId, Revision, fresh_ids, with_sentences
+from annotator.domain.sentence_limits import check_sentence, check_size
 from annotator.domain.wording import counted
 
 # Gives the ids of the references that share an author with these authors.
@@ -65,6 +66,7 @@ def join(paper: Paper, edit: edits.Join, new_id: NewId) -> Revision:
     first, second = unit.sentence, following[0].sentence
     citations = first.citations + _shifted(second.citations, len(first.text) + 1)
     joined = Sentence(new_id("s"), f"{first.text} {second.text}", citations)
+    check_sentence(joined, "The joined sentence")
     rest: tuple[Sentence, ...] = ()
     if following[0].paragraph != unit.paragraph:
         rest = paper.paragraphs[following[0].paragraph].sentences[1:]
@@ -98,6 +100,7 @@ def correct(paper: Paper, edit: edits.Correct, new_id: NewId) -> Revision:
         else:
             successors[each.id] = ()
     new = Sentence(new_id("s"), text, _in_order(citations))
+    check_sentence(new)
     return Revision(
         with_sentences(paper, {old.id: (new,)}),
         f"Corrected {old.id}",
@@ -140,6 +143,7 @@ def add_citation(
     blank = Citation(new_id("c"), *_span(sentence, edit.start, edit.end))
     paper, citation = _linked(paper, blank, edit, own, parse)
     _refuse_repeat(sentence.citations, citation)
+    check_size(sentence.text, len(sentence.citations) + 1)
     return Revision(
         _with_citations(paper, sentence, [*sentence.citations, citation]),
         f"Added a citation to {sentence.id}",

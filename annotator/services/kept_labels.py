@@ -38,6 +38,7 @@ class KeptLabel:
     at: datetime
     places: Sequence[str] = ()  # the successors that its owner has not labelled anew
     free: Sequence[str] = ()  # those of them to which it can move
+    replaces: Sequence[str] = ()  # those of them where an undo brought an older label back
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class ChangedUnit:
 
 
 def successors(session: Session, paper_id: int) -> dict[str, list[str]]:
-    """For each unit that is gone for good, the units that stand for it now."""
+    """For each unit that is gone, the units that stand for it now."""
     query = select(UnitRow.key, Retirement.successors).join(Retirement)
     final: dict[str, list[str]] = {}
     # A unit is retired later than the one that it succeeds.
@@ -87,6 +88,10 @@ class _Lineage:
         another unit keeps its time, and settles nothing unless it is the same label.
         """
         own = self.labels[kept.owner]
+        is_undo = (change.edit or {}).get("kind") == "undo"
+        back = [own[each] for each in self._direct[key] if each in own]
+        if is_undo and any((each.label, each.at) == (kept.label, kept.at) for each in back):
+            return None  # it was moved here from a unit that is back
         settled = {
             other
             for other, label in own.items()
@@ -95,7 +100,9 @@ class _Lineage:
         places, is_settled = self.reach(key, settled)
         if is_settled and not places:
             return None
-        return replace(kept, places=places, free=[x for x in places if x not in own])
+        older = [x for x in places if is_undo and x in own and own[x].at < kept.at]
+        free = [x for x in places if x not in own or x in older]
+        return replace(kept, places=places, free=free, replaces=older)
 
 
 def changed_units(session: Session, paper_id: int) -> list[ChangedUnit]:
@@ -263,7 +270,7 @@ def uncontested(changed: Sequence[ChangedUnit]) -> list[ChangedUnit]:
 
     def is_clear(label: KeptLabel) -> bool:
         alone = all(claims[label.owner, key] == 1 for key in label.places)
-        return alone and bool(label.places) and label.free == label.places
+        return alone and bool(label.places) and label.free == label.places and not label.replaces
 
     return [unit for unit in changed if all(map(is_clear, unit.labels))]
 

@@ -1,9 +1,10 @@
 """Mending a paper: at once for a lead, and for an annotator unless the lead has to approve."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
+from pydantic import TypeAdapter
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -11,6 +12,7 @@ from annotator.domain import edits, mending
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
 from annotator.domain.paper import Paper, Reference, unit_id
 from annotator.domain.revision import Revision
+from annotator.domain.undoing import Reversal, can_undo, reversal_of, undone
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
 from annotator.services.fingerprints import add_fingerprints
@@ -26,6 +28,7 @@ from annotator.storage.tables.people import User
 
 _MADE_BY_ANNOTATORS = (edits.Split, edits.Join, edits.AddCitation)
 _OPEN_TO_ANNOTATORS = (*_MADE_BY_ANNOTATORS, edits.Relink, edits.RemoveCitation, edits.Report)
+_REVERSAL = TypeAdapter(Reversal)
 _WAITING = Mend.status.in_(["proposed", "reported"])
 
 
@@ -42,30 +45,50 @@ def needs_approval(row: PaperRow) -> bool:
 
 
 def mend(
-    project: Project, user: User, paper: str | int, given: Any, note: str = ""
+    project: Project,
+    user: User,
+    paper: str | int,
+    given: Any,
+    note: str = "",
+    base: int | None = None,
 ) -> dict[str, Any]:
-    """Apply, propose or report. `given` is an edit as JSON, and the reply is the API's."""
+    """Apply, propose or report. `given` is an edit as JSON, and the reply is the API's.
+
+    With `base`, the paper must still have that revision.
+    """
     edit, note = edits.parse_edit(given), edits.checked_note(note)
     if isinstance(edit, edits.Report) and not note:
         raise UserError("Say what is wrong, so that the lead can mend it.")
     with project.database.write() as session:
         row = reachable_paper(session, user, paper)
-        _check_allowed(session, user, row, edit)
+        if base not in (None, row.revision):
+            raise UserError(
+                "The paper was changed after this page was loaded, so this was not saved. "
+                "Reload the page to see how it stands."
+            )
+        # An undo needs the rights that its mend needed.
+        subject = _to_undo(session, row, edit) if isinstance(edit, edits.Undo) else None
+        judged = edits.parse_edit(subject.edit) if subject else edit
+        if subject and subject.user_id != user.id and not user.is_lead:
+            raise ForbiddenError("Only the lead can undo what somebody else changed.")
+        _check_allowed(session, user, row, judged)
         old = load_paper(session, row.id)
         revision = _revised(session, row, edit)
         entry = Mend(
             paper_id=row.id,
             user_id=user.id,
             edit=edit.model_dump(mode="json"),
-            unit=edits.unit_of(edit),
+            unit=edits.unit_of(judged),
             note=note,
         )
-        free = user.is_lead or (isinstance(edit, _MADE_BY_ANNOTATORS) and not needs_approval(row))
+        free = user.is_lead or (isinstance(judged, _MADE_BY_ANNOTATORS) and not needs_approval(row))
         if isinstance(edit, edits.Report) or not free:
             entry = _request(session, entry, revision, isinstance(edit, edits.Report))
             revision = Revision(old, revision.summary)
         else:
             _apply(session, row, revision, entry)
+            if note and not user.is_lead:
+                _pass_on_note(session, entry, revision)
         return _reply(row, entry, old, revision)
 
 
@@ -77,6 +100,17 @@ def _check_allowed(session: Session, user: User, row: PaperRow, edit: edits.Edit
     working = select(Assignment.id).filter_by(user_id=user.id, paper_id=row.id, state="open")
     if row.excluded is not None or session.scalars(working).first() is None:
         raise ForbiddenError("You can mend a paper only while you are labelling it.")
+
+
+def _to_undo(session: Session, row: PaperRow, edit: edits.Undo) -> Mend:
+    entry = session.get(Mend, edit.mend)
+    if entry is None or entry.paper_id != row.id or entry.reversal is None:
+        raise UserError("That change has been undone already, or is not one that can be undone.")
+    return entry
+
+
+def is_undoable(paper: Paper, entry: Mend) -> bool:
+    return bool(entry.reversal) and can_undo(paper, _REVERSAL.validate_python(entry.reversal))
 
 
 def _revised(session: Session, row: PaperRow, edit: edits.Edit) -> Revision:
@@ -107,6 +141,16 @@ def _revised(session: Session, row: PaperRow, edit: edits.Edit) -> Revision:
         case edits.Report():
             words = mending.find_unit(paper, edit.unit).sentence.text
             return Revision(paper, f"Reported {edit.unit}", before=(words,))
+        case edits.Undo():
+            entry = _to_undo(session, row, edit)
+            reversal = _REVERSAL.validate_python(entry.reversal)
+            return Revision(
+                undone(paper, reversal),
+                f"Undid “{entry.summary}”",
+                reversal.successors,
+                tuple(entry.after),
+                tuple(entry.before),
+            )
     assert_never(edit)
 
 
@@ -115,8 +159,22 @@ def _parsed(entry: Reference) -> Reference:
 
 
 def _apply(session: Session, row: PaperRow, revision: Revision, entry: Mend) -> None:
+    edit = edits.parse_edit(entry.edit)
+    if isinstance(edit, edits.Undo):
+        _to_undo(session, row, edit).reversal = None
+    elif entry.unit and (reversal := reversal_of(load_paper(session, row.id), revision)):
+        entry.reversal = _REVERSAL.dump_python(reversal, mode="json", exclude_defaults=True)
     store_revision(session, row, revision, entry)
     add_fingerprints(session, row.id, revision.paper)
+
+
+def _pass_on_note(session: Session, made: Mend, revision: Revision) -> None:
+    """A mend that applied at once waits for nobody, so its message goes to the lead as a report."""
+    [unit, *_] = revision.successors.get(made.unit or "") or [made.unit]
+    report = Mend(
+        paper_id=made.paper_id, user_id=made.user_id, edit=made.edit, unit=unit, note=made.note
+    )
+    _request(session, report, replace(revision, summary=f"A message with “{made.summary}”"), True)
 
 
 def _request(session: Session, entry: Mend, revision: Revision, is_report: bool) -> Mend:
@@ -141,6 +199,7 @@ def _reply(row: PaperRow, entry: Mend, old: Paper, revision: Revision) -> dict[s
         "status": entry.status,
         "summary": entry.summary,
         "revision": row.revision,
+        "can_undo": entry.reversal is not None,
         "successors": {unit_id(row.key, k): public(new) for k, new in revision.successors.items()},
         "created": public([x for x in revision.paper.units_by_id if x not in old.units_by_id]),
     }
@@ -153,7 +212,11 @@ def own_mends(project: Project, user: User, key: str) -> dict[str, Any]:
         own = select(Mend).filter_by(paper_id=row.id, user_id=user.id).order_by(Mend.id)
         mends = [
             {name: getattr(each, name) for name in ("id", "status", "summary", "note", "answer")}
-            | {"unit": each.unit and unit_id(row.key, each.unit)}
+            | {
+                "unit": each.unit and unit_id(row.key, each.unit),
+                "text": " ".join(each.before or each.after),
+                "can_undo": bool(each.reversal) and is_undoable(load_paper(session, row.id), each),
+            }
             for each in session.scalars(own)
         ]
     return {"needs_approval": needs_approval(row) and not user.is_lead, "mends": mends}

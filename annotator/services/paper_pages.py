@@ -1,7 +1,7 @@
 """What the lead's list of papers and a paper's page show. None of it is anybody's label."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.findings import findings
 from annotator.domain.paper import Paper
 from annotator.services.kept_labels import kept_count, kept_counts
-from annotator.services.mending import Request, waiting_count, waiting_requests
+from annotator.services.mending import Request, is_undoable, waiting_count, waiting_requests
 from annotator.services.papers import concerns, duplicates, paper_named
 from annotator.services.project import Project
 from annotator.storage.papers import load_paper
@@ -46,6 +46,7 @@ class PaperPage:
     requests: list[Request]
     kept: int
     log: Sequence[Mend]
+    undoable: Collection[int]  # the ids of those in the log
     earlier: Mapping[int, str]  # the files that it had, by the change that replaced them
 
 
@@ -92,7 +93,9 @@ def paper_page(project: Project, key: str) -> PaperPage:
     with project.database.read() as session:
         row = paper_named(session, key)
         paper = load_paper(session, row.id)
-        log = select(Mend).where(Mend.status.in_(["applied", "declined", "closed"]))
+        ended = select(Mend).where(Mend.status.in_(["applied", "declined", "closed"]))
+        newest = ended.filter_by(paper_id=row.id).order_by(Mend.at.desc(), Mend.id.desc())
+        log = session.scalars(newest).all()
         files = select(OriginalFile.replaced_by, OriginalFile.name).filter_by(paper_id=row.id)
         names = dict(session.execute(files).all())
         return PaperPage(
@@ -104,8 +107,7 @@ def paper_page(project: Project, key: str) -> PaperPage:
             _assignments(session, [row])[row.id],
             waiting_requests(session, row.id),
             kept_count(session, row.id),
-            session.scalars(
-                log.filter_by(paper_id=row.id).order_by(Mend.at.desc(), Mend.id.desc())
-            ).all(),
+            log,
+            {each.id for each in log if is_undoable(paper, each)},
             {mend: name for mend, name in names.items() if mend},
         )

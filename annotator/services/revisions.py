@@ -42,24 +42,32 @@ def store_revision(
     moves: Mapping[str, str] | None = None,
 ) -> None:
     """Labels stay on retired units for review, unless `moves` names a unit to copy them to."""
-    old, moves = whole(load_paper(session, row.id)), moves or {}
+    old, new, moves = whole(load_paper(session, row.id)), whole(revision.paper), moves or {}
     store_paper(session, row, revision.paper)
+    if entry.edit is None:  # another text has come in, to which earlier mends do not belong
+        session.execute(update(Mend).filter_by(paper_id=row.id).values(reversal=None))
     entry.status, entry.at, entry.summary = "applied", now(), revision.summary
     entry.before, entry.after = list(revision.before), list(revision.after)
     session.add(entry)
     session.flush()
     ids = unit_ids(session, row.id)
+    gone = session.execute(
+        select(UnitRow.key, Retirement).join(Retirement).where(UnitRow.paper_id == row.id)
+    )
+    revived = [retirement for key, retirement in gone if key in new.units_by_id]
+    for retirement in revived:
+        session.delete(retirement)
     session.add_all(
-        Retirement(unit_id=ids[key], mend_id=entry.id, successors=list(new), reviewed=key in moves)
-        for key, new in revision.successors.items()
+        Retirement(
+            unit_id=ids[key], mend_id=entry.id, successors=list(heirs), reviewed=key in moves
+        )
+        for key, heirs in revision.successors.items()
         if key in ids  # a section that was excluded from the start may have had no rows
     )
     retired = select(UnitRow.id).filter_by(paper_id=row.id, retired=True)
     session.execute(delete(QueueEntry).where(QueueEntry.unit_id.in_(retired)))
-    if revision.successors:
-        move = partial(
-            moved_evidence, old=old, new=whole(revision.paper), successors=revision.successors
-        )
+    if revision.successors or revived:
+        move = partial(moved_evidence, old=old, new=new, successors=revision.successors)
         _follow_evidence(session, row.id, move)
         if targets := {ids[a]: [ids[b]] for a, b in moves.items() if a in ids}:
             copy_labels(

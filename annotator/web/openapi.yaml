@@ -22,6 +22,9 @@ paths:
         "200":
           description: It serves.
           content: {application/json: {schema: {type: object, properties: {status: {const: ok}}}}}
+        "503":
+          description: The database was moved or replaced while it was served. Nothing is saved until a restart.
+          content: {application/json: {schema: {type: object, properties: {error: {type: string}}}}}
   /api/v1/openapi.json:
     get:
       tags: [scripts]
@@ -192,12 +195,12 @@ paths:
         - {name: paper, in: query, required: true, schema: {type: string}}
       responses:
         "200":
-          description: The mends, oldest first.
+          description: The mends, oldest first. One with `can_undo` can be named in an edit of the kind `undo`.
           content: {application/json: {schema: {type: object, required: [needs_approval, mends]}}}
     post:
       tags: [pages]
       operationId: mend
-      summary: Mend a paper, or propose or report a change where the lead has to decide.
+      summary: Mend a paper or undo a mend, or propose or report a change where the lead has to decide.
       requestBody:
         required: true
         content:
@@ -208,13 +211,14 @@ paths:
               properties:
                 paper: {type: string}
                 edit: {$ref: "#/components/schemas/Edit"}
-                note: {type: string}
+                note: {type: string, description: A message. An annotator's goes to the lead.}
+                revision: {type: [integer, "null"], description: The edit is refused if the paper has another revision.}
       responses:
         "200":
           description: What was done, and the units that stand for retired ones.
           content:
             application/json:
-              schema: {type: object, required: [id, status, summary, revision, successors, created]}
+              schema: {type: object, required: [id, status, summary, revision, can_undo, successors, created]}
   /api/v1/decisions:
     post:
       tags: [pages]

@@ -28,6 +28,7 @@ class Mend(Base):
     summary: Mapped[str]
     before: Mapped[list[Any]] = mapped_column(default=list)
     after: Mapped[list[Any]] = mapped_column(default=list)
+    reversal: Mapped[dict[str, Any] | None]  # what undoes it, for as long as that can be done
     note: Mapped[str] = mapped_column(default="")
     answer: Mapped[str] = mapped_column(default="")
     decided_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
@@ -39,7 +40,7 @@ class Mend(Base):
 
 
 class Retirement(Base):
-    """A unit that is gone for good. Its labels stay on it, and wait for review."""
+    """A unit that is gone, unless its mend is undone. Its labels stay on it for review."""
 
     __tablename__ = "retirements"
 

@@ -36,6 +36,15 @@ class User(Base):
         return self.role == "lead"
 
 
+class Logout(Base):
+    """A login that was ended. Its cookie is still well signed, so it has to be known."""
+
+    __tablename__ = "logouts"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    login: Mapped[str] = mapped_column(primary_key=True)
+
+
 class Token(Base):
     """A one-time link or an API token. Only its hash is kept."""
 

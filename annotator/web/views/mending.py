@@ -21,6 +21,7 @@ class _Mend(BaseModel):
     paper: str
     edit: dict[str, Any]
     note: str | None = None
+    revision: int | None = None
 
 
 @blueprint.post("/api/v1/mends")
@@ -28,7 +29,7 @@ class _Mend(BaseModel):
 def change() -> dict[str, Any]:
     """Mend a paper, or propose or report a change where the lead has to decide."""
     body = json_body(_Mend)
-    return mend(project(), me(), body.paper, body.edit, body.note or "")
+    return mend(project(), me(), body.paper, body.edit, body.note or "", body.revision)
 
 
 @blueprint.get("/api/v1/mends")
@@ -82,4 +83,4 @@ def place_all(paper_id: int) -> ResponseReturnValue:
 
 
 def _moved(labels: int) -> str:
-    return f"Added {counted(labels, 'label')} to the new text. None that it had was replaced."
+    return f"Added {counted(labels, 'label')} to the new text."

@@ -1,13 +1,16 @@
-// Mending a sentence boundary or a missed citation, or reporting what is wrong.
+// Mending a sentence boundary or a missed citation, undoing that, or reporting what is wrong.
 
 import { request } from "./api.js";
-import { byId, element, fill } from "./elements.js";
-import { onSubmit, say } from "./messages.js";
+import { button, byId, element, fill } from "./elements.js";
+import { complain, notice, onSubmit, say } from "./messages.js";
 import { codePoints } from "./offsets.js";
 import { referenceText } from "./paper.js";
 import { saveAll } from "./saving.js";
 
 const clipped = (text, length) => (codePoints(text) > length ? `${[...text].slice(0, length).join("")}…` : text);
+
+// Read at once, since going to the unit in the address clears the state.
+const justMended = history.state?.mended;
 
 export function mendCommands(labelling, news, outbox) {
   const { cursor } = labelling;
@@ -16,6 +19,7 @@ export function mendCommands(labelling, news, outbox) {
   const form = dialog.querySelector("form");
   const references = [...paper.references.values()];
   let sentence;
+  let sending = false; // also while the page loads again
 
   function open() {
     if (!labelling.editable) return say("This paper is not open for labelling.", "warning");
@@ -26,10 +30,60 @@ export function mendCommands(labelling, news, outbox) {
     byId("mend-which").value = (cursor.pointed ?? cursor.unit.sentence).id;
     byId("mend-which").parentElement.hidden = choices.length === 1;
     fill(byId("mend-reference"), new Option("Not in the list", ""), references.map((each) => new Option(clipped(referenceText(each), 90), each.id)));
-    if (paper.kind === "citation") form.elements.kind.value = "add_citation";
+    listOwnMends();
     chooseSentence();
     showKind();
     return dialog.showModal();
+  }
+
+  const undoable = () => news.latest.mends.filter((each) => each.can_undo);
+
+  function listOwnMends() {
+    const line = ({ id, summary, text }) => {
+      const undoButton = button("", () => undo(id, (reason) => complain(dialog, reason)), "Undo");
+      undoButton.ariaLabel = `Undo: ${summary}`;
+      return element("p", { className: "row" }, element("span", { className: "grow" }, `${summary}: `, element("bdi", {}, clipped(text, 45))), undoButton);
+    };
+    fill(byId("mend-made").lastElementChild, undoable().reverse().map(line));
+    byId("mend-made").hidden = !undoable().length;
+  }
+
+  /** A mend loads the page again, which then offers to undo it. */
+  function offerUndo() {
+    const made = undoable().find((each) => each.id === justMended);
+    if (!made) return;
+    history.replaceState(null, "");
+    const undoButton = button("", () => undo(made.id, (reason) => notice("mended", reason, "error")), "Undo the mend");
+    notice("mended", "The text is mended for everyone.", "good", undoButton, button("plain", () => notice("mended"), "Close"));
+  }
+
+  function undo(mend, onError) {
+    if (!sending) send({ kind: "undo", mend }).catch((error) => onError(error.message));
+  }
+
+  async function send(edit, note = "") {
+    sending = true;
+    try {
+      await saveAll(outbox);
+      show(await request("mends", { paper: paper.id, edit, note }));
+    } catch (error) {
+      sending = false;
+      throw error;
+    }
+  }
+
+  function show({ id, status, created }) {
+    if (status === "applied") {
+      const made = created.map((unit) => unit.split("/").at(-1)).find((key) => key[0] === paper.kind[0]);
+      history.replaceState({ mended: id }, "", made && `#${made}`);
+      location.reload();
+      return;
+    }
+    sending = false;
+    dialog.close();
+    notice("mended");
+    say(status === "proposed" ? "Proposed. The text changes once the lead approves." : "Reported to the lead.");
+    news.refresh();
   }
 
   function chooseSentence() {
@@ -45,7 +99,7 @@ export function mendCommands(labelling, news, outbox) {
     const kind = form.elements.kind.value;
     for (const each of form.querySelectorAll("[data-kind]")) each.hidden = each.dataset.kind !== kind;
     byId("mend-note").required = kind === "report";
-    let [action, effect] = ["Mend", "The text changes at once, for everyone. Labels on it are kept for review."];
+    let [action, effect] = ["Mend", "The text changes at once, for everyone. Labels on it are kept for review, and you can undo it."];
     if (kind === "add_citation") effect = "The citation is added at once, for everyone.";
     if (news.latest.needs_approval) [action, effect] = ["Propose", "Others label this paper too, so the lead approves each change."];
     if (kind === "report") [action, effect] = ["Report", "Nothing changes until the lead mends it."];
@@ -89,18 +143,8 @@ export function mendCommands(labelling, news, outbox) {
   form.addEventListener("change", showKind);
   onSubmit(dialog, async () => {
     const kind = form.elements.kind.value;
-    const edit = { kind, sentence: sentence.id, ...details[kind]() };
-    await saveAll(outbox);
-    const { status, created } = await request("mends", { paper: paper.id, edit, note: byId("mend-note").value });
-    if (status === "applied") {
-      const made = created.map((id) => id.split("/").at(-1)).find((key) => key[0] === paper.kind[0]);
-      if (made) history.replaceState(null, "", `#${made}`);
-      location.reload();
-      return;
-    }
-    dialog.close();
-    say(status === "proposed" ? "Proposed. The text changes once the lead approves." : "Reported to the lead.");
-    news.refresh();
+    if (!sending) await send({ kind, sentence: sentence.id, ...details[kind]() }, byId("mend-note").value);
   });
+  offerUndo();
   return [{ name: "mend", group: "The lead", does: "Mend or report the text", keys: ["shift+m"], run: open }];
 }

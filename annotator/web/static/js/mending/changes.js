@@ -1,6 +1,7 @@
 // Sending one change to the paper, and showing the paper as it then is.
 
 import { request } from "../desk/api.js";
+import { element } from "../desk/elements.js";
 
 const tools = document.querySelector(".tools");
 const said = document.querySelector("#said");
@@ -11,14 +12,19 @@ export function say(text, tone = "") {
   Object.assign(said, { textContent: text, className: `notice ${tone}`, hidden: !text });
 }
 
+// These name a section by its place, or hold a whole state, so a stale page must not send them.
+const NEED_BASE = ["describe", "exclude_section", "include_section"];
+
 /** Gives the server's reply, or null after `onError` has been told why not. */
 export async function send(edit, onError = (text) => say(text, "error")) {
   if (tools.ariaBusy === "true") return null;
   tools.ariaBusy = "true";
   try {
-    const reply = await request("mends", { paper: document.querySelector("#about").dataset.paper, edit });
+    const { paper, revision } = document.querySelector("#about").dataset;
+    const reply = await request("mends", { paper, edit, revision: NEED_BASE.includes(edit.kind) ? Number(revision) : null });
     await refresh();
-    say(`${reply.summary}.`, "good");
+    say(`${reply.summary}. `, "good");
+    if (reply.can_undo) said.append(element("button", { className: "plain", "data-undo": reply.id }, "Undo"));
     return reply;
   } catch (error) {
     onError(error.kind === "refused" ? error.message : `${error.message} Reload the page to see how the paper stands.`);
@@ -31,7 +37,7 @@ export async function send(edit, onError = (text) => say(text, "error")) {
 async function refresh() {
   const html = await (await fetch(location.href)).text();
   const fresh = new DOMParser().parseFromString(html, "text/html");
-  const [paper, top] = [() => document.querySelector("#paper"), (element) => element.getBoundingClientRect().top];
+  const [paper, top] = [() => document.querySelector("#paper"), (part) => part.getBoundingClientRect().top];
   const before = top(paper());
   for (const part of fresh.querySelectorAll("[data-fresh]")) document.getElementById(part.id).replaceWith(part);
   scrollBy(0, top(paper()) - before);

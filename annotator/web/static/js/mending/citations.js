@@ -54,9 +54,11 @@ export function citationForm(citation, { isNew, save, drop, move }) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
+    const kind = fields.bare.checked ? "name" : "formal";
     save({
       ...(fields.entry.required ? { entry: fields.entry.value } : { reference: fields.reference.value }),
-      citation_kind: fields.bare.checked ? "name" : "formal",
+      // What was not touched is not sent, so a stale page undoes nothing.
+      citation_kind: isNew || kind !== citation.kind ? kind : null,
       is_self: fields.self.checked === "self" in citation ? null : fields.self.checked,
     });
   });

@@ -3,7 +3,7 @@
 // Parts of the page are swapped after each change, so events are caught on the document.
 
 import { offsetIn } from "../desk/offsets.js";
-import { say, send } from "./changes.js";
+import { localId, say, send } from "./changes.js";
 import { choose, chosen, reveal, words } from "./editor.js";
 
 let visited = null;
@@ -83,6 +83,14 @@ async function change(edit, onError) {
 }
 
 on("click", "[data-include]", (button) => change({ kind: "include_section", section: Number(button.dataset.include) }));
+
+on("click", "[data-undo]", async (button) => {
+  if (!choose(null)) return;
+  const reply = await send({ kind: "undo", mend: Number(button.dataset.undo) });
+  const back = reply?.created.map(localId).map((id) => document.getElementById(id))[0];
+  if (back) visit(back);
+  else document.querySelector(".sentence")?.setAttribute("tabindex", 0);
+});
 
 on("submit", "[data-edit]", (form, event) => {
   event.preventDefault();

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError
 from annotator.domain.on_progress import OnProgress
 from annotator.services.project import Project
+from annotator.storage.clock import is_recent
 from annotator.storage.parts import PART_BYTES, read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job, JobFilePart
@@ -166,6 +167,6 @@ def claim(project: Project, kinds: Collection[str]) -> Job | None:
 
 
 def _next(session: Session, kinds: Collection[str]) -> Job | None:
-    abandoned = (Job.state == "running") & (Job.alive_at < now() - _SILENCE)
+    abandoned = (Job.state == "running") & ~is_recent(Job.alive_at, _SILENCE)
     query = select(Job).where(Job.kind.in_(kinds), (Job.state == "waiting") | abandoned)
     return session.scalars(query.order_by(Job.id).limit(1)).first()

@@ -16,10 +16,10 @@ from annotator.services.people import (
     user_named,
 )
 from annotator.services.project import Project
-from annotator.services.tokens import digest, find_token, issue
+from annotator.services.tokens import digest, find_token, is_invited, issue
+from annotator.storage.clock import is_recent
 from annotator.storage.prepared import Prepared
-from annotator.storage.tables.base import now
-from annotator.storage.tables.people import LoginAttempt, Role, Token, User, new_login_key
+from annotator.storage.tables.people import LoginAttempt, Logout, Role, Token, User, new_login_key
 
 SHORTEST_PASSWORD = 8
 _WINDOW = timedelta(minutes=10)
@@ -27,7 +27,8 @@ _TRIES_A_NAME = 10
 _TRIES_AN_ADDRESS = 50
 
 _PRESENT = select(User.__table__).where(User.removed_at.is_(None))
-_BY_LOGIN_KEY = Prepared(_PRESENT.where(User.login_key == bindparam("key")))
+_ENDED = select(Logout.login).where(Logout.user_id == User.id, Logout.login == bindparam("login"))
+_BY_LOGIN_KEY = Prepared(_PRESENT.where(User.login_key == bindparam("key"), ~_ENDED.exists()))
 _BY_API_TOKEN = Prepared(
     _PRESENT.join(Token).where(Token.hash == bindparam("key"), Token.kind == "api")
 )
@@ -47,6 +48,13 @@ def add_user(project: Project, name: str, role: Role, password: str | None = Non
         user = find_user(session, name)
         if user is None or user.password_hash or user.removed_at:
             user = create_user(session, name)
+        elif password is None and is_invited(session, user):
+            raise UserError(
+                f"{user.name} is already invited, as {user.role}, and that link still works. If it "
+                "is lost, press “New invitation” beside the name, or run `annotator user password`."
+            )
+        elif password_hash:
+            _replace_password(session, user, password_hash)
         user.role, user.password_hash = role, password_hash
         return None if password_hash else issue(session, "invitation", user)
 
@@ -116,18 +124,24 @@ def check_login(project: Project, name: str, password: str, address: str) -> Use
     raise UserError("That name and password do not match. The lead can send you a new link.")
 
 
-def user_for_login_key(project: Project, key: str) -> User | None:
-    return _present(project, _BY_LOGIN_KEY, key)
+def log_out(project: Project, user: User, login: str) -> None:
+    """End one of a person's logins. Those on their other computers go on."""
+    with project.database.write() as session:
+        session.merge(Logout(user_id=user.id, login=login))
+
+
+def user_for_login_key(project: Project, key: str, login: str = "") -> User | None:
+    return _present(project, _BY_LOGIN_KEY, key=key, login=login)
 
 
 def user_for_api_token(project: Project, secret: str) -> User | None:
-    return _present(project, _BY_API_TOKEN, digest(secret))
+    return _present(project, _BY_API_TOKEN, key=digest(secret))
 
 
-def _present(project: Project, query: Prepared, key: str) -> User | None:
+def _present(project: Project, query: Prepared, **values: str) -> User | None:
     """Asked at every request and never cached, so that a removal takes effect at once."""
     with project.database.glance() as connection:
-        row = query.first(connection, {"key": key})
+        row = query.first(connection, values)
     if row is None:
         return None
     user = User(**row._asdict())
@@ -157,7 +171,7 @@ def _live_link(session: Session, secret: str) -> Token:
 
 def _count_attempt(session: Session, attempt: dict[str, str]) -> None:
     """Counted before the check, so that guesses sent side by side cannot outrun the limit."""
-    session.execute(delete(LoginAttempt).where(LoginAttempt.at < now() - _WINDOW))
+    session.execute(delete(LoginAttempt).where(~is_recent(LoginAttempt.at, _WINDOW)))
     for column, limit in (("name_hash", _TRIES_A_NAME), ("address", _TRIES_AN_ADDRESS)):
         recent = select(func.count(LoginAttempt.id)).filter_by(**{column: attempt[column]})
         if session.scalars(recent).one() >= limit:

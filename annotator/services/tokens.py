@@ -41,6 +41,12 @@ def find_token(session: Session, secret: str, *kinds: TokenKind) -> Token | None
     return session.scalars(query).first()
 
 
+def is_invited(session: Session, user: User) -> bool:
+    """Whether the person has a link that still works."""
+    links = select(Token.id).filter_by(kind="invitation", user_id=user.id)
+    return session.scalars(links.where(Token.expires_at > now())).first() is not None
+
+
 def new_api_token(project: Project, name: str) -> str:
     with project.database.write() as session:
         return issue(session, "api", user_named(session, name))

@@ -1,17 +1,20 @@
 """Who may reach which route. A route that declares no permission is closed to everyone."""
 
+import secrets
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Literal, TypeVar, cast
 
-from flask import Flask, Request, abort, current_app, request, session
+from flask import Flask, Request, abort, current_app, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user
 from flask_wtf.csrf import CSRFError, CSRFProtect, validate_csrf
 from wtforms import ValidationError
 
 from annotator.domain.errors import ForbiddenError
-from annotator.services.logins import user_for_api_token, user_for_login_key
+from annotator.services.logins import log_out, user_for_api_token, user_for_login_key
 from annotator.services.project import Project
+from annotator.services.tokens import digest
 from annotator.storage.tables.people import User
 
 Permission = Literal["public", "member", "lead"]
@@ -52,7 +55,27 @@ def visitor() -> User | None:
 def log_in(user: User) -> None:
     session.clear()  # drops the last person's CSRF token, so that their open tabs cannot post
     session.permanent = True
+    session["login"] = secrets.token_hex(16)
+    if request.form.get("csrf_token"):
+        session["came_by"] = _form_digest()
     stay_logged_in(user)
+
+
+def end_login() -> None:
+    """No copy of this browser's cookie works afterwards."""
+    if _bearer(request) is None:
+        log_out(project(), me(), _login_id())
+    session.clear()
+
+
+def _login_id() -> str:
+    """Tells a person's logins apart. A cookie that has no id takes its CSRF secret for one."""
+    return str(session.setdefault("login", session.get("csrf_token", "")))
+
+
+def _form_digest() -> str:
+    form = request.form
+    return digest(f"{request.path} {form.get('csrf_token')} {form.get('name')}")[:16]
 
 
 def stay_logged_in(user: User) -> None:
@@ -80,9 +103,9 @@ def guard(app: Flask) -> None:
             raise CSRFError(str(error)) from None
 
     @app.before_request
-    def check() -> None:
+    def check() -> ResponseReturnValue | None:
         if request.endpoint in (None, "static"):
-            return
+            return None
         permission = permission_needed()
         if permission != "public" and visitor() is None:
             abort(401, "Log in, or send an API token.")
@@ -90,11 +113,15 @@ def guard(app: Flask) -> None:
             raise ForbiddenError("Only the project's lead can do this.")
         # Another site cannot make a browser send a bearer token, so those need no CSRF token.
         if request.method in ("GET", "HEAD", "OPTIONS") or _bearer(request) is not None:
-            return
+            return None
+        # A second click on the button that has just logged the person in, and changed their token.
+        if permission == "public" and visitor() and session.get("came_by") == _form_digest():
+            return redirect(url_for("home.index"), 303)
         if token := request.headers.get("X-CSRFToken"):
             check_pair(session.get("csrf_token"), token)
         else:
             csrf.protect()
+        return None
 
 
 def _bearer(incoming: Request) -> str | None:
@@ -103,7 +130,9 @@ def _bearer(incoming: Request) -> str | None:
 
 
 def _from_cookie(key: str) -> _Login | None:
-    user = None if _bearer(request) is not None else user_for_login_key(project(), key)
+    if _bearer(request) is not None:
+        return None
+    user = user_for_login_key(project(), key, _login_id())
     return _Login(user) if user else None
 
 

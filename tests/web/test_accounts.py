@@ -4,7 +4,7 @@ import re
 import pytest
 from sqlalchemy import update
 
-from annotator.services.logins import reset_link, setup_link
+from annotator.services.logins import add_user, reset_link, setup_link
 from annotator.services.tokens import new_api_token, revoke_tokens
 from annotator.storage.tables.base import now
 from annotator.storage.tables.people import Token, User
@@ -35,6 +35,58 @@ def test_an_invitation_makes_an_annotator_with_a_hashed_password(project, app, l
     assert app.test_client().get(link).status_code == 404
     with project.database.read() as session:
         assert session.get(User, lead.id + 1).password_hash.startswith("scrypt:")
+
+
+def copy_of(client):
+    other = client.application.test_client()
+    name = client.application.config["SESSION_COOKIE_NAME"]
+    other.set_cookie(name, client.get_cookie(name).value)
+    return other
+
+
+@pytest.mark.parametrize("first_reply_arrived", [True, False])
+def test_a_double_click_on_continue_logs_the_person_in(project, app, lead, first_reply_arrived):
+    link, client = f"/join/{add_user(project, 'ann', 'annotator')}", app.test_client()
+    form = {"name": "ann", "password": PASSWORD, "csrf_token": csrf_token(client, link)}
+    second = client if first_reply_arrived else copy_of(client)
+    client.post(link, data=form)
+    assert "My work" in second.post(link, data=form, follow_redirects=True).text
+    assert second.get("/account").status_code == 200
+    assert post(app.test_client(), link, name="ann", password="not her own").status_code == 404
+
+
+def test_inviting_a_name_again_leaves_the_first_link_and_the_role(project, app, client):
+    link = f"/join/{add_user(project, 'ann', 'annotator')}"
+    assert "already invited" in client.post("/people", data={"name": "Ann", "role": "lead"}).text
+    assert "already invited" in run(project, "user", "add", "ann", status=1).output
+    hers = app.test_client()
+    assert post(hers, link, password=PASSWORD).status_code == 303
+    assert hers.get("/people").status_code == 403
+
+
+def test_a_name_whose_link_has_expired_can_be_invited_again(project, client):
+    add_user(project, "ann", "annotator")
+    with project.database.write() as session:
+        session.execute(update(Token).values(expires_at=now()))
+    assert "/join/" in client.post("/people", data={"name": "ann"}).text
+
+
+@pytest.mark.parametrize("cookies_have_ids", [True, False])
+def test_logging_out_ends_that_cookie_and_no_other(lead, client_of, cookies_have_ids):
+    here, elsewhere = client_of("lead"), client_of("lead")
+    if not cookies_have_ids:
+        for client in (here, elsewhere):
+            with client.session_transaction() as cookie:
+                del cookie["login"], cookie["came_by"]
+    copy, unused_copy = copy_of(here), copy_of(here)
+    assert copy.get("/people").status_code == 200
+    here.post("/logout")
+    for each in (copy, unused_copy):
+        each.get("/login")
+        assert each.get("/people").status_code == 302
+    assert elsewhere.get("/people").status_code == 200
+    assert post(copy, "/login", name="lead", password=PASSWORD).status_code == 303
+    assert copy.get("/people").status_code == 200
 
 
 def test_a_form_without_its_token_changes_nothing(lead, client_of):

@@ -1,12 +1,14 @@
 """Logging in and out, the links that set a password, and one's own account."""
 
-from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from contextlib import suppress
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.services import logins, tokens
 from annotator.services.assignments import list_assignments
-from annotator.web.access import log_in, me, members, project, public, stay_logged_in
+from annotator.web.access import end_login, log_in, me, members, project, public, stay_logged_in
 from annotator.web.addresses import go_to
 
 blueprint = Blueprint("accounts", __name__)
@@ -32,26 +34,34 @@ def login() -> ResponseReturnValue:
 @blueprint.post("/logout")
 @members
 def logout() -> ResponseReturnValue:
-    session.clear()
+    end_login()
     return redirect(url_for(".login"), 303)
 
 
 @blueprint.route("/join/<secret>", methods=["GET", "POST"])
 @public
 def join(secret: str) -> ResponseReturnValue:
-    try:
-        page = {"invited": logins.invited(project(), secret), "shortest": logins.SHORTEST_PASSWORD}
-    except NotFoundError:
-        # It is often the only address that an annotator has, so they come back by it.
-        return render_template("accounts/used.html"), 404
-    if request.method != "POST":
-        return render_template("accounts/join.html", **page)
     name, password = request.form.get("name", ""), request.form.get("password", "")
     try:
+        page = {"invited": logins.invited(project(), secret), "shortest": logins.SHORTEST_PASSWORD}
+        if request.method != "POST":
+            return render_template("accounts/join.html", **page)
         log_in(logins.accept_link(project(), secret, name, password))
+    except NotFoundError:
+        return _used_link(name, password)
     except UserError as error:
         return render_template("accounts/join.html", error=error, **page), 400
     return go_to(None if page["invited"] else url_for("papers.index"))
+
+
+def _used_link(name: str, password: str) -> ResponseReturnValue:
+    """After a double click the first has set the password, so the second is a login with it."""
+    if password:
+        with suppress(UserError):
+            log_in(logins.check_login(project(), name, password, request.remote_addr or ""))
+            return go_to(None)
+    # It is often the only address that an annotator has, so they come back by it.
+    return render_template("accounts/used.html"), 404
 
 
 @blueprint.get("/account")

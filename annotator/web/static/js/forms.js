@@ -1,4 +1,4 @@
-// Small conveniences for forms: copying a field, ticking every box, and confirming.
+// Small conveniences for forms: copying a field, ticking every box, confirming, and sending once.
 
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", () => {
@@ -14,9 +14,17 @@ for (const all of document.querySelectorAll("[data-tick-all]")) {
   });
 }
 
+// A double click sends a form once. The second would find its link used or its name taken.
+const DOUBLE_CLICK = 1000;
+const sentAt = new WeakMap();
+
 document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented) return;
   const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const repeated = event.timeStamp - sentAt.get(form) < DOUBLE_CLICK;
+  if (repeated || (question && !confirm(question))) event.preventDefault();
+  else if (form.getAttribute("method") === "post") sentAt.set(form, event.timeStamp);
 });
 
 // Reloading a page that shows a secret once must not send its form again: that would cancel the

@@ -121,8 +121,6 @@ class Scheme(Table):
 
     @model_validator(mode="after")
     def _labels_differ(self) -> Self:
-        _refuse_repeats("id", (label.id for label in self.labels))
-        _refuse_repeats("key", (label.key for label in self.labels if label.key))
         _refuse_repeats(
             "name or alias",
             (
@@ -131,6 +129,8 @@ class Scheme(Table):
                 for spelling in {each.casefold() for each in (label.name, *label.aliases)}
             ),
         )
+        _refuse_repeats("id", (label.id for label in self.labels))
+        _refuse_repeats("key", (label.key for label in self.labels if label.key))
         return self
 
     @model_validator(mode="after")

@@ -1,11 +1,12 @@
 """Saying how two versions of a scheme, or of a guideline, differ."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Literal
 
+from annotator.domain.markdown_blocks import Block, Word, markdown_blocks
 from annotator.domain.scheme import Category, Scheme
 
 Mark = Literal["same", "removed", "added"]
@@ -18,7 +19,7 @@ class Passage:
     """A changed stretch of a guideline, under the heading that it stands under."""
 
     heading: str
-    runs: list[tuple[Mark, str]]
+    runs: list[tuple[Mark, Word]]  # each a stretch of words in one style
 
 
 def scheme_changes(old: Scheme, new: Scheme, fates: Mapping[str, str | None]) -> list[str]:
@@ -66,11 +67,12 @@ def _label_changes(old: Category, new: Category) -> Iterator[str]:
 
 
 def guideline_changes(old: str, new: str) -> list[Passage]:
-    """Changed paragraphs, word by word. Wrapping lines anew is no change."""
-    before, after = _paragraphs(old), _paragraphs(new)
+    """Changed paragraphs as they are read, word by word. A change of layout or type is none."""
+    before, after = markdown_blocks(old), markdown_blocks(new)
+    texts = ([each.text for each in side] for side in (before, after))
     return [
-        Passage(_heading(after[:j1]), _runs("\n\n".join(before[i1:i2]), "\n\n".join(after[j1:j2])))
-        for what, i1, i2, j1, j2 in _differences(before, after)
+        Passage(_heading(after[:j1]), _runs(_words(before[i1:i2]), _words(after[j1:j2])))
+        for what, i1, i2, j1, j2 in _differences(*texts)
         if what != "equal"
     ]
 
@@ -80,25 +82,27 @@ def _differences(before: list[str], after: list[str]) -> Sequence[tuple[str, int
     return SequenceMatcher(None, old, new).get_opcodes()
 
 
-def _paragraphs(text: str) -> list[str]:
-    """Without the marks of bold type, quotations and escapes, which annotators never see."""
-    plain = re.sub(r"\\(?P<kept>[^\w\s]|_)|\*\*|^ *> ?", r"\g<kept>", text, flags=re.MULTILINE)
-    return [each for each in re.split(r"\n\s*\n", plain.strip()) if each]
+def _heading(above: Sequence[Block]) -> str:
+    return next((each.text for each in reversed(above) if each.is_heading), "")
 
 
-def _heading(above: list[str]) -> str:
-    headings = [each for each in above if each.startswith("#")]
-    return headings[-1].splitlines()[0].lstrip("# ") if headings else ""
+def _words(blocks: Sequence[Block]) -> list[Word]:
+    """With an empty line between blocks."""
+    return [word for each in blocks for word in (Word("\n\n"), *each.words)][1:]
 
 
-def _runs(old: str, new: str) -> list[tuple[Mark, str]]:
-    before, after = re.findall(r"\S+\s*", old), re.findall(r"\S+\s*", new)
-    runs: list[tuple[Mark, str]] = [("removed", old), ("added", new)]
+def _runs(before: list[Word], after: list[Word]) -> list[tuple[Mark, Word]]:
+    steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(before), 0, len(after))]
     if len(before) + len(after) <= _MOST_WORDS:
-        runs = []
-        for what, i1, i2, j1, j2 in _differences(before, after):
-            if what == "equal":
-                runs.append(("same", "".join(after[j1:j2])))
-            else:
-                runs += [("removed", "".join(before[i1:i2])), ("added", "".join(after[j1:j2]))]
-    return [run for run in runs if run[1]]
+        steps = _differences([each.text for each in before], [each.text for each in after])
+    parts: list[tuple[Mark, list[Word]]] = []
+    for what, i1, i2, j1, j2 in steps:
+        if what == "equal":
+            parts.append(("same", after[j1:j2]))
+        else:
+            parts += [("removed", before[i1:i2]), ("added", after[j1:j2])]
+    return [
+        (mark, Word("".join(each.text for each in alike), style))
+        for mark, words in parts
+        for style, alike in groupby(words, key=lambda each: each.style)
+    ]

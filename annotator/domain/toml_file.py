@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -42,6 +43,14 @@ class Table(BaseModel):
         return values
 
 
+class TomlError(UserError):
+    """Values that do not fit their shape. `problems` are pydantic's."""
+
+    def __init__(self, message: str, problems: Sequence[ErrorDetails] = ()) -> None:
+        super().__init__(message)
+        self.problems = problems
+
+
 T = TypeVar("T", bound=Table)
 
 
@@ -59,8 +68,8 @@ def parse_toml(text: str, shape: type[T], file: str, **given: Any) -> T:
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file} is not valid TOML: {error}.") from None
     except ValidationError as error:
-        problems = [_describe(each) for each in _causes(error.errors())]
-        raise UserError(f"{file}: {' '.join(problems)}") from None
+        problems = _causes(error.errors())
+        raise TomlError(f"{file}: {' '.join(map(_describe, problems))}", problems) from None
 
 
 def _causes(errors: list[ErrorDetails]) -> list[ErrorDetails]:

@@ -9,12 +9,10 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Category, Scheme
 from annotator.domain.scheme_edits import Draft, guideline_following, with_example
-from annotator.learning.lexicon import load_lexicon
 from annotator.services.assignments import find_assignment
 from annotator.services.blindness import labelled_blind_papers
-from annotator.services.learner import learning_options
 from annotator.services.project import Project
-from annotator.services.scheme_files import load_edited_files, write_file
+from annotator.services.scheme_files import checked_scheme, load_edited_files, write_file
 from annotator.services.schemes import (
     add_version,
     latest_version,
@@ -204,11 +202,8 @@ def add_example(
 
 
 def _checked(project: Project, name: str, text: str) -> Scheme:
-    """A faulty cue phrase is refused here, or it would stop the learner."""
-    scheme = parsed_scheme(name, text)
     with project.database.read() as session:
-        load_lexicon(scheme, learning_options(project, session, scheme).lexicons)
-    return scheme
+        return checked_scheme(project, session, name, text)
 
 
 def _tidy(text: str) -> str:

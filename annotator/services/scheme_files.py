@@ -15,18 +15,22 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
-from annotator.domain.scheme import LABEL_KEYS, parse_scheme
+from annotator.domain.scheme import LABEL_KEYS, Scheme
 from annotator.domain.scheme_edits import COLOURS
+from annotator.learning.lexicon import load_lexicon
 from annotator.services.config import read_text
+from annotator.services.learner import learning_options
 from annotator.services.project import Project
 from annotator.services.schemes import (
     StrandingError,
     add_version,
     latest_version,
+    load_schemes,
     parsed_scheme,
     refuse_stranding,
 )
 from annotator.storage.tables.schemes import VERSION_KINDS, SchemeRow, Version, VersionKind
+from annotator.system.file_names import windows_name
 
 
 @dataclass(frozen=True)
@@ -95,8 +99,27 @@ def _edited_text(project: Project, session: Session, name: str, kind: VersionKin
     if not _is_edited(session, name, kind, text, saved):
         return None
     if kind == "scheme":
-        refuse_stranding(session, parsed_scheme(name, text))
+        refuse_stranding(session, checked_scheme(project, session, name, text))
     return text
+
+
+def checked_scheme(project: Project, session: Session, name: str, text: str) -> Scheme:
+    """A faulty cue phrase or role is refused here, or it would stop the learner."""
+    scheme = parsed_scheme(name, text)
+    load_lexicon(scheme, learning_options(project, session, scheme).lexicons)
+    return scheme
+
+
+def cue_problems(project: Project) -> list[str]:
+    """What stops the learner in the schemes in use. A lexicon may have changed since."""
+    problems = []
+    with project.database.read() as session:
+        for scheme in load_schemes(session):
+            try:
+                load_lexicon(scheme, learning_options(project, session, scheme).lexicons)
+            except UserError as error:
+                problems.append(str(error))
+    return list(dict.fromkeys(problems))
 
 
 def write_file(project: Project, name: str, kind: VersionKind, text: str) -> list[str]:
@@ -138,6 +161,8 @@ def new_scheme(project: Project, name: str, unit: UnitKind, labels: Sequence[str
     """Write a scheme file and a guideline outline, and give their paths."""
     if not re.fullmatch(r"\w[\w-]{0,39}", name):
         raise UserError(f"“{name}” cannot name a scheme. Use up to 40 letters, digits, - and _.")
+    if windows_name(name) != name:
+        raise UserError(f"“{name}” cannot name a scheme, since Windows reserves that name.")
     files = [file_of(project, name, "scheme"), file_of(project, name, "guideline")]
     with project.database.read() as session:
         if session.get(SchemeRow, name) or files[0].exists():
@@ -145,7 +170,8 @@ def new_scheme(project: Project, name: str, unit: UnitKind, labels: Sequence[str
     if len(labels) < 2:
         raise UserError("A scheme needs two labels or more, with commas between them.")
     text = _scheme_text(name, unit, labels)
-    parse_scheme(name, text)
+    with project.database.read() as session:
+        checked_scheme(project, session, name, text)
     for file, content in zip(files, (text, _outline(name, unit, labels)), strict=True):
         file.parent.mkdir(exist_ok=True)
         if not file.exists():

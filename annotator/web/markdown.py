@@ -2,13 +2,11 @@
 
 from functools import lru_cache
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-# Markup in the text stays text, and the content policy would block a picture from elsewhere.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+from annotator.domain.markdown_blocks import MARKDOWN
 
 
 @lru_cache(maxsize=16)
 def markdown_html(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+    return Markup(MARKDOWN.render(text))

@@ -76,4 +76,5 @@ def test_changes_to_a_guideline_are_words_under_their_heading_and_not_line_break
     old = "# A\n\nSame\nwords.\n\n## B\n\nAlways ask first."
     [passage] = guideline_changes(old, "# A\n\nSame words.\n\n## B\n\nNever ask first.")
     assert passage.heading == "B"
-    assert passage.runs == [("removed", "Always "), ("added", "Never "), ("same", "ask first.")]
+    runs = [(mark, words.text) for mark, words in passage.runs]
+    assert runs == [("removed", "Always "), ("added", "Never "), ("same", "ask first.")]

@@ -4,8 +4,8 @@ import pytest
 
 from annotator.services.assignments import assign
 from annotator.services.operations import save_operations
-from annotator.services.scheme_files import load_edited_files
-from annotator.services.schemes import get_guideline, get_scheme, list_schemes
+from annotator.services.scheme_files import cue_problems, load_edited_files
+from annotator.services.schemes import add_version, get_guideline, get_scheme, list_schemes
 from tests.studies import add_person, give_labels, labelled, operation, run
 
 
@@ -29,6 +29,29 @@ def edit(project, old, new, file="schemes/stance.toml"):
 def test_a_new_scheme_has_keys_and_a_guideline_outline(project, ann):
     assert [label.key for label in get_scheme(project, "stance").labels] == ["1", "2", "3"]
     assert "### Against" in get_guideline(project, "stance").text
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('cues = ["we use|"]', "empty choice"),
+        ('cues = ["@NOSUCH"]', "no word set"),
+        ('role = "x"', "role"),
+    ],
+)
+def test_a_file_with_a_faulty_cue_does_not_load_and_the_doctor_says_why(project, ann, line, cause):
+    [problem] = edit(project, "cues = []", line)
+    assert (problem.startswith("schemes/stance.toml"), cause in problem) == (True, True)
+    assert not any(each.cues or each.role for each in get_scheme(project, "stance").labels)
+    assert cause in run(project, "doctor", status=1).output
+
+
+def test_a_faulty_cue_that_is_stored_already_is_found(project, ann):
+    text = (project.folder / "schemes/stance.toml").read_text("utf-8")
+    with project.database.write() as session:
+        add_version(session, "stance", "scheme", text.replace("cues = []", 'cues = ["we use|"]'))
+    [problem] = cue_problems(project)
+    assert "empty choice" in problem
 
 
 def test_renaming_keeps_stored_labels_and_those_still_on_their_way(project, paper, ann):

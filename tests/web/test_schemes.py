@@ -116,16 +116,32 @@ def test_a_file_that_drops_a_label_in_use_is_settled_in_the_browser(project, pap
 @pytest.mark.parametrize(
     ("address", "button", "typed", "cause"),
     [
-        (BASIS, "Save", {"name": "own"}, "two labels have"),
-        (BASIS, "Save", {"cues": "we use|"}, "empty choice"),
+        (BASIS, "Save", {"name": "own"}, "Two labels have the name or other spelling “own”."),
+        (BASIS, "Save", {"name": " "}, "A label needs a name."),
+        (
+            BASIS,
+            "Save",
+            {"name": "aims" + "!" * 60},
+            "is too long. A name or other spelling may have 60",
+        ),
+        (BASIS, "Split", {"parts": "AIM\nNEW"}, "Two labels have the name"),
+        (
+            "/schemes",
+            "Make the scheme",
+            {"name": "c", "labels": "A, A"},
+            "Two labels have the name",
+        ),
+        (BASIS, "Save", {"cues": "we use|"}, "The cue phrase “we use|” has an empty choice"),
         (BASIS, "Split", {"parts": "Only"}, "two parts or more"),
         ("/schemes/zones/edit/scheme", "Save as a new version", {"text": "unit = "}, "not valid"),
+        ("/schemes", "Make the scheme", {"name": "aux", "labels": "A, B"}, "Windows reserves"),
         ("/schemes", "Make the scheme", {"name": "my scheme", "labels": "A, B"}, "cannot name"),
     ],
 )
 def test_a_form_with_a_mistake_comes_back_as_it_was_typed(client, address, button, typed, cause):
     reply = submit(client, client.get(address), button, **typed)
     assert (reply.status_code, cause in reply.text) == (400, True)
+    assert (".toml" in reply.text) == ("text" in typed)
     assert typed.items() <= dict(form_of(reply, button).form_values()).items()
 
 
@@ -137,6 +153,37 @@ def test_an_edit_that_was_overtaken_is_kept_and_overwrites_nothing(project, lead
     assert "why robins sing" in get_guideline(project, "zones").text
     submit(client, reply, "Save as a new version")
     assert get_guideline(project, "zones").text == "Mine.\n"
+
+
+def test_a_stale_label_form_undoes_no_rename_and_keeps_what_was_typed(project, client):
+    stale = client.get(BASIS)
+    submit(client, client.get(BASIS), "Save", name="SUPPORT")
+    refused = submit(client, stale, "Save", description="Mine.")
+    assert (refused.status_code, "Somebody changed this label" in refused.text) == (400, True)
+    assert submit(client, stale, "Split", parts="BASIS\nMORE").status_code == 400
+    assert get_scheme(project, "zones").by_id["basis"].description != "Mine."
+    submit(client, refused, "Save")
+    label = get_scheme(project, "zones").by_id["basis"]
+    assert (label.name, label.description, "BASIS" in label.aliases) == ("SUPPORT", "Mine.", True)
+
+
+def test_a_change_to_another_label_is_in_nobodys_way(project, paper, ann, client):
+    question = submit(client, client.get(BASIS), "Merge", heir="other")
+    submit(client, client.get("/schemes/zones/edit/label?id=aim"), "Save", name="GOAL")
+    submit(client, question, "Save the change")
+    assert {"GOAL", "BASIS"} & set(get_scheme(project, "zones").names) == {"GOAL"}
+
+
+def test_changes_to_a_guideline_are_shown_as_they_are_read(project, client):
+    added = "### A *new* case\n\n- See [this](http://example.org) `<b>`"
+    added += "\n\n| A | B |\n|---|---|\n| **x** | y |"
+    text = f"{get_guideline(project, 'zones').text}\n{added}\n"
+    submit(client, client.get(GUIDELINE), "Save as a new version", text=text)
+    page = html.fromstring(client.get("/schemes/zones/versions/guideline/2").text)
+    [passage] = page.xpath("//*[contains(@class, 'passage')]/p")
+    assert passage.text_content() == "A new case\n\n• See this <b>\n\nA · B\n\nx · y"
+    assert (passage.xpath("ins/em//text()"), passage.xpath("ins/code/text()")) == (["new"], ["<b>"])
+    assert "###" not in page.text_content()
 
 
 def test_an_earlier_version_can_be_brought_back(project, client):

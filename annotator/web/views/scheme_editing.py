@@ -7,8 +7,9 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
-from annotator.domain.scheme import LABEL_KEYS, Category
+from annotator.domain.scheme import LABEL_KEYS, Category, Scheme
 from annotator.domain.scheme_edits import Draft
+from annotator.domain.scheme_wording import in_form_words
 from annotator.services import scheme_editing as editing
 from annotator.services.config import read_text
 from annotator.services.scheme_files import file_of
@@ -31,16 +32,46 @@ def label(name: str) -> ResponseReturnValue:
     base = editing.get_version(project(), name, "scheme").number
     draft = editing.draft_of(project(), name, base)
     old = draft.label(request.args["id"]) if "id" in request.args else None
-    error = None
+    new = Category.model_validate({"name": "New"} | draft.unused())
+    values = (
+        _form_values(draft.scheme, old) if old else _form_values(draft.scheme, new) | {"name": ""}
+    )
+    typed, error = {key: request.form[key] for key in values if key in request.form}, None
     if request.method == "POST":
-        try:
-            fates = _edit(draft, old)
-            return _propose(name, draft.text, base, fates)
-        except UserError as problem:
-            error = problem
-    shown = old or Category.model_validate({"name": "New"} | draft.unused())
-    page = {"scheme": draft.scheme, "label": shown, "is_new": old is None, "keys": LABEL_KEYS}
-    return render_template("schemes/label.html", error=error, **page), 400 if error else 200
+        began = editing.draft_of(project(), name, request.form.get("base", base, type=integer))
+        was = began.scheme.by_id.get(old.id) if old else None
+        seen = _form_values(began.scheme, was) if was else values
+        if seen != values and _tidied(typed) != _tidied(values):
+            # Only what was typed is kept, so saving again undoes nothing.
+            typed = {k: v for k, v in typed.items() if _tidied(typed)[k] != _tidied(seen).get(k)}
+            error = (
+                "Somebody changed this label after you opened the form, so nothing was saved. "
+                "The form shows their changes with yours. Look at it, and try again."
+            )
+        else:
+            try:
+                fates = _edit(draft, old)
+                return _propose(name, draft.text, base, fates)
+            except UserError as problem:
+                error = in_form_words(problem)
+    page = {"scheme": draft.scheme, "label": old, "values": values | typed, "keys": LABEL_KEYS}
+    return render_template(
+        "schemes/label.html", error=error, base=base, **page
+    ), 400 if error else 200
+
+
+def _form_values(scheme: Scheme, label: Category) -> dict[str, str]:
+    """What the form's fields hold for a label as it is stored."""
+    return (
+        {key: getattr(label, key) for key in _WORDS}
+        | {"colour": label.colour.lower()}  # as a browser sends it
+        | {key: "\n".join(getattr(label, key)) for key in _LISTS}
+        | {f"group:{key}": scheme.grouping(key).get(label.name, "") for key in scheme.groupings}
+    )
+
+
+def _tidied(values: Mapping[str, str]) -> dict[str, list[str]]:
+    return {key: text.split() for key, text in values.items()}
 
 
 def _edit(draft: Draft, old: Category | None) -> dict[str, str | None]:
@@ -122,7 +153,7 @@ def _propose(
         if field.startswith("fate:")
     }
     if any(use.label.id not in fates for use in uses):
-        page = {"uses": uses, "text": text, "base": base, "offered": offered}
+        page = {"uses": uses, "offered": offered}
         return render_template("schemes/fates.html", scheme=parsed_scheme(name, text), **page)
     notes = editing.save_scheme(project(), me(), name, text, base, fates)
     return _saved(notes, "schemes.labels", name)

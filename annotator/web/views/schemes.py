@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
+from annotator.domain.scheme_wording import in_form_words
 from annotator.services import scheme_news
 from annotator.services.scheme_editing import get_version
 from annotator.services.scheme_files import new_scheme, unloaded_files
@@ -19,7 +20,7 @@ blueprint = Blueprint("schemes", __name__, url_prefix="/schemes")
 
 @blueprint.get("")
 @members
-def index(error: UserError | None = None) -> str:
+def index(error: str | None = None) -> str:
     unloaded = unloaded_files(project()) if me().is_lead else []
     return render_template("schemes/index.html", unloaded=unloaded, error=error)
 
@@ -33,7 +34,7 @@ def create() -> ResponseReturnValue:
     try:
         new_scheme(project(), name, unit, labels)
     except UserError as error:
-        return index(error), 400
+        return index(in_form_words(error)), 400
     flash(
         "Now describe each label, write the guideline, and say in the plan who labels it.", "good"
     )
@@ -71,10 +72,12 @@ def versions(name: str) -> str:
 @blueprint.get("/<name>/versions/<any(scheme, guideline):kind>/<int:number>")
 @members
 def version(name: str, kind: VersionKind, number: int) -> str:
+    shown = get_version(project(), name, kind, number)
     return render_template(
         "schemes/version.html",
         scheme=get_scheme(project(), name),
-        version=get_version(project(), name, kind, number),
+        version=shown,
+        html=markdown_html(shown.text) if kind == "guideline" else None,
         changes=scheme_news.change_made_by(project(), name, kind, number),
     )
 

@@ -1,6 +1,7 @@
 """What reading a file gives: a paper, the labels that came with it, and the original."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
@@ -20,7 +21,7 @@ class ImportedLabel:
     how: How = "chosen"
     note: str = ""
     unsure: bool = False
-    evidence_elsewhere: bool = False  # in a sentence that the file lacks, so it is not looked for
+    evidence_elsewhere: bool = False  # in text that the file lacks, so only its position is tried
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,9 @@ class Document:
     labels: tuple[ImportedLabel, ...] = ()
     original: Original | None = None  # None for the papers of a table
     warnings: tuple[str, ...] = ()
-    citations_given: bool = False  # by a table's columns, so each is wanted exactly as it stands
+    citations_given: bool = False  # listed by the file, so each is wanted exactly as it stands
+    exported: bool = False  # by this product, so its ids mean the same in the paper's other exports
+    rows: Mapping[str, int] = field(default_factory=dict)  # a table's first row for each sentence
 
 
 @dataclass(frozen=True)

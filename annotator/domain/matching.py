@@ -82,6 +82,7 @@ def _same_citations(incoming: Paper, ours: Unit, stored: Paper, theirs: Unit) ->
     matches: dict[str, str] = {}
     free = list(theirs.sentence.citations)
     tests: tuple[Callable[[Citation, Citation], bool], ...] = (
+        lambda one, other: one.id == other.id and by_reference(one, other),
         by_reference,
         lambda one, other: one.id == other.id,
         lambda one, other: True,

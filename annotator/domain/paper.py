@@ -14,6 +14,8 @@ CitationKind = Literal["formal", "name"]
 SectionKind = Literal["abstract", "body", "back"]
 # Only "text" has sentences to label. "context" is what a table gives as `before` and `after`.
 ParagraphKind = Literal["text", "caption", "example", "formula", "footnote", "table", "context"]
+# A paragraph's number and, if it is known, a sentence's number in that paragraph. Both from 0.
+Place = tuple[int, int | None]
 
 
 def unit_id(paper: str, unit: str) -> str:
@@ -24,6 +26,11 @@ def split_unit_id(unit: str) -> tuple[str, str]:
     """The paper's id, which may itself contain slashes, and the local id."""
     paper, _, local = unit.rpartition("/")
     return paper, local
+
+
+def id_number(key: str) -> int:
+    """12 for the local id `s12`, `c12` or `r12`, and 0 for an id of any other form."""
+    return int(key[1:]) if key[1:].isdecimal() and len(key) < 20 else 0
 
 
 def unit_kind(unit: str) -> UnitKind:
@@ -60,6 +67,8 @@ class Sentence:
     id: str
     text: str
     citations: tuple[Citation, ...] = ()
+    # In an excerpt, where it stood in the whole paper: see `annotator.domain.places`.
+    place: Place | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

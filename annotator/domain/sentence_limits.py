@@ -3,7 +3,7 @@
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Sentence
 
-LONGEST_SENTENCE = 20_000  # characters
+LONGEST_SENTENCE = 50_000  # characters
 MOST_CITATIONS = 500  # in one sentence; a range such as [3–6] counts each of its members
 
 
@@ -18,12 +18,12 @@ def check_sentence(sentence: Sentence, subject: str = "The sentence") -> None:
 def check_size(text: str, citations: int = 0, subject: str = "The sentence") -> None:
     """Raises `UserError` past either limit. `subject` opens the message."""
     if len(text) > LONGEST_SENTENCE:
-        size, limit = f"{len(text):,} characters", LONGEST_SENTENCE
+        limit = f"{LONGEST_SENTENCE:,} characters"
     elif citations > MOST_CITATIONS:
-        size, limit = f"{citations:,} citations", MOST_CITATIONS
+        limit = f"{MOST_CITATIONS:,} citations"
     else:
         return
     raise UserError(
-        f"{subject} “{text[:40].strip()}…” has {size}, and the limit for one sentence is "
-        f"{limit:,}. Divide it into shorter sentences."
+        f"{subject} “{text[:40].strip()}…” has more than {limit}, the limit for one sentence. "
+        "Divide it into shorter sentences."
     )

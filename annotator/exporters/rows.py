@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from annotator.domain.evidence import text_from
 from annotator.domain.paper import Paper, Unit, unit_id
+from annotator.domain.places import places
 from annotator.exporters.corpus import DETAILS, Corpus, Entry, Part, Value
 
 Row = dict[str, Value]
@@ -15,12 +16,13 @@ _PLACE = ("item", "document", "section", "paragraph", "text")
 _CITATION = ("citation", "start", "end", "reference", "reference_text", "sentence", "kind", "self")
 _LABEL = ("label", "evidence", "evidence_item", "evidence_start", "evidence_end")
 _PAPER = ("title", "authors", "year")
+_ORDER = "sentence_in_paragraph"
 
 WORDS = ("section", "text", "citation", "reference_text", "evidence", "note", "title")
 CHECKS = ("length", "checksum", "evidence_checksum")
 
 # Metadata under one of these names would be read back as something else.
-_RESERVED = {*_PLACE, *_CITATION, *_LABEL, *_PAPER, *CHECKS}.union(
+_RESERVED = {*_PLACE, *_CITATION, *_LABEL, *_PAPER, *CHECKS, _ORDER}.union(
     *DETAILS.values(),
     ("annotator_id", "coder", "rater", "worker", "worker_id", "user", "user_id", "id"),
     ("notes", "comment", "comments", "before", "after", "citation_text", "sentence_id"),
@@ -53,7 +55,7 @@ def table_of(corpus: Corpus) -> Table:
     )
     if not corpus.with_text:
         columns = (*(name for name in columns if name not in WORDS), *CHECKS)
-    columns = tuple(dict.fromkeys(columns))
+    columns = tuple(dict.fromkeys((*columns, _ORDER)))
     return Table(columns, (row for part in corpus.parts for row in _rows(corpus, part, columns)))
 
 
@@ -77,8 +79,10 @@ def _rows(corpus: Corpus, part: Part, columns: tuple[str, ...]) -> Iterator[Row]
     shared |= {_metadata_column(key): value for key, value in paper.metadata.items()}
     shared |= {"document": paper.id, "title": paper.title, "year": paper.year}
     shared |= {"authors": "; ".join(paper.authors)} | ({"split": part.split} if part.split else {})
+    where = places(paper)
     for entry in part.entries:
         row = {**shared, **_place(paper, entry.unit), **_label(paper, entry), **entry.details}
+        row["paragraph"], row[_ORDER] = where[entry.unit.sentence.id]
         if not corpus.with_text:
             row |= _checks(paper, entry)
             row = {name: row[name] for name in columns}
@@ -89,7 +93,6 @@ def _place(paper: Paper, unit: Unit) -> Row:
     row: Row = {
         "item": unit_id(paper.id, unit.id),
         "section": paper.sections[unit.section].title,
-        "paragraph": unit.paragraph,
         "text": unit.sentence.text,
     }
     if citation := unit.citation:

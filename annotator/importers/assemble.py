@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
+from annotator.domain.sentence_limits import LONGEST_SENTENCE, check_size
 from annotator.importers.citations.processor import mark_citations
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
@@ -32,6 +33,8 @@ def assemble(paper_id: str, draft: Draft) -> Paper:
         if block.kind == "text"
     ]
     vocabulary = Vocabulary(block.text for _, block in running)
+    for _, block in running:
+        _refuse_endless(block, vocabulary)
     own = own_references(authors, references)
     marked = mark_citations(
         running, references, vocabulary, trust_marks=draft.marks_citations, own=own
@@ -78,6 +81,16 @@ def _parts(
         if block.text:
             parts[-1][1].append(block)
     return parts
+
+
+def _refuse_endless(block: Block, vocabulary: Vocabulary) -> None:
+    """Finding the citations of a vast sentence takes minutes, so look for one beforehand."""
+    window = 2 * LONGEST_SENTENCE
+    for start, end in block.sentences or [(0, len(block.text))]:
+        for at in range(start, end - window, window):
+            text = block.text[at : at + window]
+            if block.sentences or len(Splitter(vocabulary).split(Block(text))) == 1:
+                check_size(text, subject="the sentence")
 
 
 def _paragraphs(

@@ -25,6 +25,7 @@ RATINGS = LABELLING | {"item": (*LABELLING["item"], "sentence_id", "subject", "t
 PAPERS = LABELLING | {
     "item": ("item_id", "unit", "unit_id"),  # a bare `id` usually numbers the rows
     "sentence": ("sentence_id",),
+    "sentence_in_paragraph": (),
     "before": (),
     "after": (),
     "kind": (),
@@ -52,6 +53,7 @@ MEANINGS = {
     "note": "The annotator's note",
     "section": "The section's heading",
     "paragraph": "Which paragraph the sentence is in",
+    "sentence_in_paragraph": "Where the sentence stands in its paragraph",
     "citation": "The citation's words",
     "start": "Where the citation starts in the sentence",
     "end": "Where the citation ends in the sentence",

@@ -10,6 +10,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind, unit_kind
 from annotator.importers.columns import MEANINGS, PAPERS
 from annotator.importers.grid import read_grid
+from annotator.importers.reading import read_documents
 from annotator.importers.registry import Format
 from annotator.importers.source import OffsetsError, Source
 
@@ -36,6 +37,7 @@ class TableDescription:
     warnings: tuple[str, ...] = ()
     error: str | None = None
     asks_offsets: bool = False
+    documents: tuple[Document, ...] = ()  # to compare with the project's papers
 
 
 def describe_table(form: Format, source: Source) -> TableDescription:
@@ -43,7 +45,7 @@ def describe_table(form: Format, source: Source) -> TableDescription:
     documents: list[Document] = []
     described = TableDescription(form.name)
     try:
-        documents = form.reader()(source)
+        documents = read_documents(form, source)
     except UserError as error:
         asks = isinstance(error, OffsetsError)
         described = replace(described, error=str(error), asks_offsets=asks)
@@ -54,6 +56,7 @@ def describe_table(form: Format, source: Source) -> TableDescription:
     return replace(
         described,
         columns=_columns(source, documents) if form.name == "table" else (),
+        documents=tuple(documents),
         papers=len(documents),
         sentences=sum(len(each.paper.sentences) for each in documents),
         citations=sum(len(each.paper.citations) for each in documents),

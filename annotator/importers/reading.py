@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from annotator.domain.document import Document, Original
 from annotator.domain.errors import UserError
+from annotator.domain.sentence_limits import check_sentence
 from annotator.importers import companions, registry
 from annotator.importers.archives import too_large
 from annotator.importers.finding import Found, unopened
@@ -32,8 +33,18 @@ def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
         raise UserError(unopened(error)) from error
 
 
-def parse(form: registry.Format, source: Source, file_name: str) -> list[Document]:
+def read_documents(form: registry.Format, source: Source) -> list[Document]:
+    """What the format's reader gives, unless a sentence is past the limits."""
     documents = form.reader()(source)
+    for document in documents:
+        for unit in document.paper.sentences:
+            row = document.rows.get(unit.id)
+            check_sentence(unit.sentence, f"in row {row}, the sentence" if row else "the sentence")
+    return documents
+
+
+def parse(form: registry.Format, source: Source, file_name: str) -> list[Document]:
+    documents = read_documents(form, source)
     if not any(each.paper.sentences for each in documents):
         raise UserError("no sentences were found in it. Check that it holds the paper's text.")
     if form.holds == "rows" or len(documents) > 1:

@@ -8,20 +8,25 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document, Original
-from annotator.domain.matching import identity_hashes, same_units, sentence_hashes
+from annotator.domain.matching import identity_hashes, sentence_hashes
+from annotator.domain.mismatch import mismatch
 from annotator.domain.revision import whole
 from annotator.services.blindness import has_seen
 from annotator.services.courtesy import LongWrite, long_write
 from annotator.services.fingerprints import add_hashes, likely_duplicate, paper_with_checksum
 from annotator.services.imported_labels import Labelling, store_labels
-from annotator.services.imported_papers import OvertakenError, document_checksum
+from annotator.services.imported_papers import (
+    OvertakenError,
+    document_checksum,
+    namesakes,
+    numbered_keys,
+)
 from annotator.services.originals import current_original
 from annotator.services.project import Project
 from annotator.services.schemes import mark_changed
@@ -56,7 +61,7 @@ class Arrival:
         self.checksum = document_checksum(document)
         self.identity, self.sketch = identity_hashes(paper), sentence_hashes(paper)
         self.rivals = self._rivals(session)
-        self.overlapped = _overlapping_namesake(session, document)
+        self.mismatch = _mismatch_with_namesake(session, document)
         self.key = _free_key(session, paper.id)
         self.json = content_json(replace(paper, id=self.key))
 
@@ -104,13 +109,9 @@ class Arrival:
             raise OvertakenError
         wanted, warnings = self.paper.id, list(self.document.warnings)
         twin = likely_duplicate(session, self.identity, self.sketch)
-        if self.overlapped:
-            twin = session.get_one(PaperRow, self.overlapped)
-            warnings.append(
-                f"{wanted} has only some of these sentences, so labels on the two are not "
-                "compared. To make one paper, first import the whole paper, or one table with all "
-                "the rows."
-            )
+        if self.mismatch:
+            twin = next(namesakes(session, wanted))
+            warnings.append(self.mismatch)
         elif self.key != wanted and not (twin and twin.key == wanted):
             warnings.append(f"Another paper already has the id {wanted}.")
         session.execute(
@@ -154,14 +155,14 @@ def _store_original(write: LongWrite, paper_id: int, original: Original) -> None
             write.session.execute(insert(OriginalPart).values(original_id=file_id, data=part))
 
 
-def _overlapping_namesake(session: Session, document: Document) -> int | None:
+def _mismatch_with_namesake(session: Session, document: Document) -> str | None:
     """Tables hold excerpts, and two of one paper may share too little for fingerprints to tell."""
-    namesake = session.scalar(select(PaperRow.id).filter_by(key=document.paper.id))
-    if namesake is None or (document.original and current_original(session, namesake)):
+    namesake = next(namesakes(session, document.paper.id), None)
+    if namesake is None or (document.original and current_original(session, namesake.id)):
         return None
-    return namesake if same_units(document.paper, whole(load_paper(session, namesake))) else None
+    return mismatch(document, whole(load_paper(session, namesake.id)))
 
 
 def _free_key(session: Session, wanted: str) -> str:
-    keys = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    keys = numbered_keys(wanted)
     return next(key for key in keys if not session.scalar(select(PaperRow.id).filter_by(key=key)))

@@ -11,6 +11,7 @@ from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import locate
 from annotator.domain.paper import Paper, UnitKind, unit_kind
+from annotator.domain.places import placed
 from annotator.domain.scheme import Scheme
 from annotator.services.assignments import create_assignment, find_assignment
 from annotator.services.courtesy import LongWrite
@@ -55,7 +56,9 @@ def _change(paper: Paper, label: ImportedLabel, scheme: Scheme, options: ImportO
     category = options.category(scheme, label.label)
     assert category, "choose_schemes has checked every label"
     evidence = label.evidence
-    if evidence and not label.evidence_elsewhere:
+    if evidence and label.evidence_elsewhere:
+        evidence = placed(evidence, paper, evidence.sentence)
+    elif evidence:
         evidence = locate(paper, label.unit, evidence)
     blind = options.blind if label.blind is None else label.blind
     return Change(category.id, blind, evidence, label.note, label.unsure, label.how)

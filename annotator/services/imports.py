@@ -194,8 +194,8 @@ def _sort_labels(
             counts["unmatched"] += 1
         else:
             counts["named"] += bool(label.annotator and (options.gold or options.owner))
-            evidence = label.evidence and replace(
-                label.evidence, sentence=matches.get(label.evidence.sentence or "")
-            )
+            evidence = label.evidence
+            if evidence and evidence.sentence in matches:
+                evidence = replace(evidence, sentence=matches[evidence.sentence])
             usable.append(replace(label, unit=matches[label.unit], evidence=evidence))
     return usable, counts, left_out

@@ -17,6 +17,7 @@ from annotator.importers.grid import Row, missing_column, read_grid, whole_numbe
 _NEEDED = ("checksum", "length", "item", "document")
 _NUMBERS = (
     "paragraph",
+    "sentence_in_paragraph",
     "start",
     "end",
     "evidence_start",

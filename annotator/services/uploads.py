@@ -3,11 +3,10 @@
 The files stay with the job for as long as the lead may still want to say something about them.
 """
 
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -15,17 +14,21 @@ from sqlalchemy import select
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
-from annotator.domain.wording import listed
+from annotator.domain.wording import counted, listed
 from annotator.importers.batch import describe_tables
+from annotator.importers.preview import TableDescription
 from annotator.services import jobs
+from annotator.services.import_forecast import Forecast
 from annotator.services.imports import import_paths
 from annotator.services.label_mapping import Fit, ImportOptions, check_options, fits
 from annotator.services.project import Project
 from annotator.services.schemes import list_schemes
 from annotator.storage.tables.jobs import Job, JobFilePart
 from annotator.storage.tables.people import User
+from annotator.system.scratch import scratch_folder
 
 _LISTED = 5
+_WARNED = 20  # papers of one table
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,10 @@ def add_files(project: Project, job: Job, files: Iterable[tuple[str, IO[bytes]]]
 @contextmanager
 def uploaded_paths(project: Project, job: Job) -> Iterator[list[Path]]:
     """The job's files and folders, on disk for a while."""
-    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
+    with scratch_folder() as scratch:
         for name in jobs.file_names(project, job):
-            jobs.save_file(project, job, name, Path(scratch, *PurePosixPath(name).parts))
-        yield sorted(Path(scratch).iterdir())
+            jobs.save_file(project, job, name, scratch.joinpath(*PurePosixPath(name).parts))
+        yield sorted(scratch.iterdir())
 
 
 def run_import_job(project: Project, job: Job) -> dict[str, Any]:
@@ -70,13 +73,27 @@ def run_import_job(project: Project, job: Job) -> dict[str, Any]:
     options = ImportOptions(**job.arguments["options"])
     with uploaded_paths(project, job) as paths:
         if not job.arguments["confirmed"]:
-            sources = list(describe_tables(paths, offsets=options.offsets))
-            if tables := [asdict(table) | {"file": name} for name, table in sources if table]:
+            forecast = Forecast(project)
+            sources = [
+                table and _shown(table, forecast) | {"file": name}
+                for name, table in describe_tables(paths, offsets=options.offsets)
+            ]
+            if tables := list(filter(None, sources)):
                 return {"tables": tables, "others": len(sources) - len(tables)}
         report = import_paths(project, paths, options, jobs.progress_of(project, job))
     if not report.left_out:
         jobs.drop_files(project, job)
     return report.as_json()
+
+
+def _shown(table: TableDescription, forecast: Forecast) -> dict[str, Any]:
+    """What the preview shows of a table, with a warning for each second paper that it makes."""
+    seconds = list(filter(None, map(forecast.warning, table.documents)))
+    if more := len(seconds[_WARNED:]):
+        seconds[_WARNED:] = [f"The same goes for {counted(more, 'more paper')}."]
+    shown = asdict(replace(table, documents=(), warnings=(*table.warnings, *seconds)))
+    del shown["documents"]
+    return shown
 
 
 def questions(project: Project, job: Job) -> Questions | None:

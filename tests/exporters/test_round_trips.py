@@ -22,13 +22,13 @@ FOUR = ["jsonl", "csv", "xlsx", "scixml"]
 
 
 def there_and_back(project, empty_folder, tmp_path, form, scheme, what="gold"):
-    """The rows before and after. Gold's basis is then “imported”, and paragraphs may be fewer."""
+    """The rows before and after. Gold's basis is then “imported”."""
     path = tmp_path / FORMATS[form].file_name("corpus")
     export(project, path, "--format", form, "--what", what, scheme=scheme)
     with new_project(empty_folder, tmp_path / "new") as new:
         run(new, "import", path, *["--gold"] * (what == "gold"))
         both = [exported(each, "--what", what, scheme=scheme) for each in (project, new)]
-    return [[row | {"basis": None, "paragraph": None} for row in rows] for rows in both]
+    return [[row | {"basis": None} for row in rows] for rows in both]
 
 
 @pytest.mark.parametrize("what", ["gold", "labels"])

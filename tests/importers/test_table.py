@@ -74,7 +74,9 @@ def test_an_export_keeps_ids_structure_labels_and_evidence():
         | found,
     )
     assert document.labels == (
-        ImportedLabel("s12", "AIM", "a", Evidence("We"), note="n", evidence_elsewhere=True),
+        ImportedLabel(
+            "s12", "AIM", "a", Evidence("We", "s1", 0, 2), note="n", evidence_elsewhere=True
+        ),
         ImportedLabel("s7", "AIM", "a", Evidence("here. We", "s12", 7, 15), 2, True, "bulk"),
     )
     assert (document.paper.title, document.paper.year) == ("T", 2020)

@@ -9,6 +9,7 @@ from itertools import takewhile
 from lxml import etree
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
+from annotator.domain.places import is_excerpt, places
 from annotator.domain.xml_text import escape
 from annotator.exporters.corpus import Corpus, Entry, Part, Value
 
@@ -24,6 +25,10 @@ def render(corpus: Corpus, part: Part) -> bytes:
         unit: _on_unit(entries, alone=corpus.what != "labels")
         for unit, entries in part.by_unit().items()
     }
+    if is_excerpt(paper) or any(each.excluded for each in paper.sections):
+        for key, (paragraph, position) in places(paper).items():
+            place = {"PARAGRAPH": paragraph, "SENTENCE_IN_PARAGRAPH": position}
+            labels[key] = {**labels.get(key, {}), **place}
     root = etree.Element("PAPER", GENERATOR="Annotator")
     _add_front(root, paper, part.split)
     sections = [each for each in paper.sections if not each.excluded]

@@ -51,7 +51,8 @@ def read_exported(root: Element, default_id: str) -> Document:
     )
     labels, predicted = _labels(root, paper)
     warning = f"{predicted} labels are a model's predictions, and were left out."
-    return Document(paper, "scixml", labels, warnings=(warning,) if predicted else ())
+    warnings = (warning,) if predicted else ()
+    return Document(paper, "scixml", labels, warnings=warnings, citations_given=True, exported=True)
 
 
 def _get(element: Element, name: str) -> str:
@@ -116,7 +117,10 @@ def _sentence(element: Element) -> Sentence:
             f"the sentence on line {element.sourceline}, or a citation in it, marks no words. "
             + _REMEDY
         )
-    return Sentence(_get(element, "ID"), text, citations)
+    row = _row(element)
+    paragraph = whole_number(row, "paragraph")
+    place = None if paragraph is None else (paragraph, whole_number(row, "sentence_in_paragraph"))
+    return Sentence(_get(element, "ID"), text, citations, place)
 
 
 def _citations(parent: Element, offset: int) -> Iterator[Citation]:

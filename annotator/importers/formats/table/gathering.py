@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
+from annotator.domain.sentence_limits import check_size
 from annotator.importers.formats.table.rows import Place, cell, label_of, place_of
-from annotator.importers.grid import Row, yes_or_no
+from annotator.importers.grid import Row, whole_number, yes_or_no
 from annotator.importers.spans import Span
 
 
@@ -28,6 +29,8 @@ class TableSentence:
     paragraph: str
     before: str
     after: str
+    row: int  # the first that gives it
+    position: int | None  # in its paragraph
     citations: list[TableCitation] = field(default_factory=list)
 
 
@@ -79,9 +82,13 @@ class Gathering:
         # Words that stand twice in the sentence are used up before the sentence is repeated.
         occurrence, which = divmod(occurrence, len(place.spans) or 1)
         name = cell(row, "sentence") if place.spans else item or cell(row, "sentence")
-        where = [cell(row, column) for column in ("section", "paragraph", "before", "after")]
-        key = (name, place.text, occurrence, *(where[:2] if item and not name else ()))
-        sentence = self.sentences.setdefault(key, TableSentence(name, place.text, *where))  # type: ignore[arg-type]
+        section, paragraph, before, after = (
+            cell(row, column) for column in ("section", "paragraph", "before", "after")
+        )
+        key = (name, place.text, occurrence, *((section, paragraph) if item and not name else ()))
+        position = whole_number(row, "sentence_in_paragraph")
+        new = TableSentence(name, place.text, section, paragraph, before, after, row[0], position)
+        sentence = self.sentences.setdefault(key, new)
         if not place.spans:
             return sentence, sentence
         reference = cell(row, "reference")
@@ -91,6 +98,7 @@ class Gathering:
         sentence.citations.append(
             TableCitation(item, place.spans[which], reference, is_name, is_self)
         )
+        check_size(sentence.text, len(sentence.citations), f"in row {row[0]}, the sentence")
         return sentence, sentence.citations[-1]
 
     def _label(self, new: TableLabel) -> None:

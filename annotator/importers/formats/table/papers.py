@@ -5,9 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count, groupby
 
-from annotator.domain.document import ImportedLabel
-from annotator.domain.evidence import Evidence, text_from
-from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
+from annotator.domain.document import Document
+from annotator.domain.paper import (
+    Citation,
+    Paper,
+    Paragraph,
+    Reference,
+    Section,
+    Sentence,
+    id_number,
+    split_unit_id,
+)
+from annotator.domain.places import placed
+from annotator.domain.stand_ins import stand_in_numbers
 from annotator.importers.citations.processor import mark_citations
 from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Block
@@ -15,11 +25,14 @@ from annotator.importers.formats.table.gathering import Gathering, TableSentence
 from annotator.importers.lexicon import Vocabulary
 
 
-def make_paper(
-    paper_id: str, gathered: Gathering, facts: Mapping[str, str]
-) -> tuple[Paper, tuple[ImportedLabel, ...]]:
-    """`facts` are the columns that describe the paper as a whole."""
+def make_document(
+    paper_id: str, gathered: Gathering, facts: Mapping[str, str], format_name: str, ours: bool
+) -> Document:
+    """`facts` describe the paper as a whole. `ours` says that the table has an export's columns."""
     sentences = list(gathered.sentences.values())
+    exported = ours and _is_as_exported(sentences)
+    if exported:  # the rows may have been sorted since, or two exports put end to end
+        sentences.sort(key=lambda each: (int(each.paragraph), each.position or 0))
     for sentence in sentences:
         sentence.citations.sort(key=lambda each: each.span)
     citations = [each for sentence in sentences for each in sentence.citations]
@@ -28,6 +41,8 @@ def make_paper(
         ids.update(zip(units, _local_ids(letter, [each.item for each in units]), strict=True))
     names = list(gathered.references)
     references = dict(zip(names, _local_ids("r", names), strict=True))
+    if exported:
+        names.sort(key=lambda name: id_number(references[name]))
     metadata = dict(facts)
     year = year_in(metadata.pop("year", ""))
     paper = Paper(
@@ -38,7 +53,7 @@ def make_paper(
         sections=tuple(
             Section(
                 title,
-                _paragraphs(list(run), ids, references),
+                _paragraphs(list(run), ids, references, exported),
                 kind="abstract" if title.lower() == "abstract" else "body",
             )
             for title, run in groupby(sentences, lambda each: each.section)
@@ -55,17 +70,36 @@ def make_paper(
             named = by_item.get(evidence.sentence or "")
             # A citation's row need not name its sentence, which may be the one that is meant.
             unnamed = own if not evidence.sentence or not each.sentence.item else None
-            evidence, elsewhere = _placed(evidence, paper, named or unnamed), not (named or unnamed)
+            found, elsewhere = placed(evidence, paper, named or unnamed), not (named or unnamed)
+            if exported and evidence.sentence and not found.sentence:
+                # It may stand in, or run on into, a sentence that another export has brought.
+                found = replace(evidence, sentence=split_unit_id(evidence.sentence)[1])
+            evidence = found
         labels.append(
             replace(
                 each.label, unit=ids[each.unit], evidence=evidence, evidence_elsewhere=elsewhere
             )
         )
-    return paper, tuple(labels)
+    rows = {ids[each]: each.row for each in sentences}
+    return Document(paper, format_name, tuple(labels), exported=exported, rows=rows)
 
 
-def with_citations(paper: Paper) -> Paper:
-    """The paper with the citations found in its sentences. With no list, none is resolved."""
+def _is_as_exported(sentences: Sequence[TableSentence]) -> bool:
+    """Whether every unit has an id of our form, and the paragraphs are numbered throughout."""
+    items = [("s", each.item) for each in sentences]
+    items += [("c", each.item) for sentence in sentences for each in sentence.citations]
+    paragraphs = {(each.paragraph, each.section) for each in sentences}
+    return (
+        all(_is_our_id(letter, split_unit_id(item)[1]) for letter, item in items)
+        and len({split_unit_id(item)[1] for _, item in items}) == len(items)
+        and all(re.fullmatch("[0-9]{1,9}", number) for number, _ in paragraphs)
+        and len(dict(paragraphs)) == len(paragraphs)
+    )
+
+
+def with_citations(document: Document) -> Document:
+    """With the citations found in its sentences. With no list, none is resolved."""
+    paper = document.paper
     running = [(paper.sections[each.section].kind, Block(each.text)) for each in paper.sentences]
     vocabulary = Vocabulary(each.text for each in paper.sentences)
     blocks = iter(mark_citations(running, (), vocabulary, trust_marks=False))
@@ -75,18 +109,23 @@ def with_citations(paper: Paper) -> Paper:
         sentences = []
         for sentence in paragraph.sentences:
             spans = [(x.start, x.end) for x in next(blocks).marks for _ in x.references or [""]]
-            citations = tuple(Citation(f"c{next(numbers)}", *span) for span in spans)
+            own = stand_in_numbers(sentence.id) if document.exported else numbers
+            citations = tuple(Citation(f"c{next(own)}", *span) for span in spans)
             sentences.append(replace(sentence, citations=citations))
         return replace(paragraph, sentences=tuple(sentences))
 
     sections = (replace(x, paragraphs=tuple(map(cited, x.paragraphs))) for x in paper.sections)
-    return replace(paper, sections=tuple(sections))
+    return replace(document, paper=replace(paper, sections=tuple(sections)))
+
+
+def _is_our_id(letter: str, key: str) -> bool:
+    return bool(re.fullmatch(rf"{letter}[1-9][0-9]{{0,8}}", key))
 
 
 def _local_ids(letter: str, items: Sequence[str]) -> list[str]:
     """Keep ids that have our form, such as s12, and number the rest around them."""
     tails = [item.rpartition("/")[2] for item in items]
-    free = {tail for tail in tails if re.fullmatch(rf"{letter}[1-9]\d{{0,8}}", tail, re.ASCII)}
+    free = {tail for tail in tails if _is_our_id(letter, tail)}
     taken = frozenset(free)
     fresh = (name for number in count(1) if (name := f"{letter}{number}") not in taken)
     ids = []
@@ -97,7 +136,10 @@ def _local_ids(letter: str, items: Sequence[str]) -> list[str]:
 
 
 def _paragraphs(
-    sentences: Sequence[TableSentence], ids: Mapping[TableUnit, str], references: Mapping[str, str]
+    sentences: Sequence[TableSentence],
+    ids: Mapping[TableUnit, str],
+    references: Mapping[str, str],
+    exported: bool,
 ) -> tuple[Paragraph, ...]:
     def made(sentence: TableSentence) -> Sentence:
         citations = (
@@ -110,7 +152,8 @@ def _paragraphs(
             )
             for each in sentence.citations
         )
-        return Sentence(ids[sentence], sentence.text, tuple(citations))
+        place = (int(sentence.paragraph), sentence.position) if exported else None
+        return Sentence(ids[sentence], sentence.text, tuple(citations), place)
 
     def paragraph_of(sentence: TableSentence) -> object:
         alone = sentence.before or sentence.after or not sentence.paragraph
@@ -125,12 +168,3 @@ def _paragraphs(
         if first.after:
             paragraphs.append(Paragraph(kind="context", text=first.after))
     return tuple(paragraphs)
-
-
-def _placed(evidence: Evidence, paper: Paper, sentence: str | None) -> Evidence:
-    """Evidence keeps its position only if the words are really there."""
-    if sentence is None or evidence.start is None:
-        return Evidence(evidence.text)
-    if not text_from(paper, sentence).startswith(evidence.text, evidence.start):
-        return Evidence(evidence.text)
-    return Evidence(evidence.text, sentence, evidence.start, evidence.start + len(evidence.text))

@@ -7,12 +7,13 @@ from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.importers.columns import PAPERS
 from annotator.importers.formats.table.gathering import Gathering
-from annotator.importers.formats.table.papers import make_paper, with_citations
+from annotator.importers.formats.table.papers import make_document, with_citations
 from annotator.importers.formats.table.rows import cell, nfc
 from annotator.importers.grid import Grid, Row, missing_column, read_grid
 from annotator.importers.source import Source
 
 _ABOUT_THE_PAPER = ("title", "authors", "year")
+_OF_EVERY_EXPORT = {"item", "paragraph", "evidence_item"}
 # These speak of a label or a row, even where every row of a paper happens to agree.
 _NOT_METADATA = {"id", "seconds", "confidence", "shown", "guideline", "at", "scheme"}
 
@@ -22,7 +23,7 @@ def read(source: Source) -> list[Document]:
     made = documents(grid, source.id, "table")
     if made[0].citations_given:
         return made
-    return [replace(each, paper=with_citations(each.paper)) for each in made]
+    return [with_citations(each) for each in made]
 
 
 def documents(grid: Grid, default_id: str, format_name: str) -> list[Document]:
@@ -50,6 +51,8 @@ def documents(grid: Grid, default_id: str, format_name: str) -> list[Document]:
     warnings = grid.warnings
     if predicted:
         warnings += (f"{predicted} labels are a model's predictions, and were left out.",)
+    given = bool({"citation", "start"} & grid.columns.keys())
+    ours = format_name == "table" and grid.columns.keys() >= _OF_EVERY_EXPORT
     made: list[Document] = []
     for paper_id in list(papers):
         about = {
@@ -57,10 +60,8 @@ def documents(grid: Grid, default_id: str, format_name: str) -> list[Document]:
             for name, value in sorted(facts[paper_id].items())
             if value and (name in extra or name in _ABOUT_THE_PAPER)
         }
-        whole, labels = make_paper(paper_id, papers.pop(paper_id), about)
-        given = bool({"citation", "start"} & grid.columns.keys())
-        first = () if made else warnings
-        made.append(Document(whole, format_name, labels, warnings=first, citations_given=given))
+        document = make_document(paper_id, papers.pop(paper_id), about, format_name, ours)
+        made.append(replace(document, warnings=() if made else warnings, citations_given=given))
     return made
 
 

@@ -10,6 +10,7 @@ from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
+from annotator.domain.sentence_limits import check_size
 from annotator.importers.grid import Row, whole_number, yes_or_no
 from annotator.importers.spans import Span
 
@@ -38,6 +39,7 @@ def place_of(row: Row) -> Place:
     if not given.strip():
         raise UserError(f"row {number} has no text. Fill it in or remove the row.")
     text = nfc(given.strip())
+    check_size(text, subject=f"in row {number}, the sentence")
     start, end = whole_number(row, "start"), whole_number(row, "end")
     if start is not None and end is not None and start < end <= len(given):
         held = nfc(given[start:end])

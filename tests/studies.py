@@ -106,6 +106,12 @@ def log_in(app, name):
     return client
 
 
+def page_words(reply, path="//main"):
+    """The text of a page, or of the elements at an XPath, with single spaces."""
+    found = html.fromstring(reply.text).xpath(path)
+    return " ".join(" ".join(each.text_content() for each in found).split())
+
+
 def form_of(reply, button):
     """The page's first form with a button of exactly this text."""
     return html.fromstring(reply.text).xpath("//form[.//button[normalize-space()=$b]]", b=button)[0]

@@ -27,6 +27,10 @@ LONE_ANNOTATOR = (
     "Only one person has labelled, so only stability can be measured: "
     "their agreement with themselves in a second round."
 )
+_WITHHELD = (
+    "The papers that you are still labelling blind are left out, and the rest have nothing to "
+    "compare yet."
+)
 _YARDSTICKS = (
     {"name": "Published for zones", "kappa": 0.71, "source": "Teufel and Moens (2000)"},
     {
@@ -90,6 +94,11 @@ def study_report(
     return report | {"warnings": _warnings(study, report)}
 
 
+def headline(study: Study) -> Report:
+    """The overall figure alone, which names no label, paper or person."""
+    return _headline(study, headline_sample(study, NO_FILTERS))
+
+
 def _headline(study: Study, sample: Sample, tally: Tally | None = None) -> Report:
     tally = co.tally_rows(study, sample.rows) if tally is None else tally
     summary = co.summarise(tally)
@@ -106,6 +115,8 @@ def _headline(study: Study, sample: Sample, tally: Tally | None = None) -> Repor
 
 
 def _meaning(study: Study, sample: Sample, kappa: co.Figure) -> str:
+    if study.withholds and not len(sample.rows):
+        return _WITHHELD
     if len(study.annotators) == 1:
         return LONE_ANNOTATOR
     if not len(sample.rows) and sample.dropped["filtered"].any():
@@ -123,8 +134,8 @@ def _groupings(study: Study, filters: Filters) -> dict[str, Report]:
     result = {}
     for name in study.scheme.groupings if study.scheme else ():
         grouped = study.grouped(name)
-        headline = _headline(grouped, headline_sample(grouped, filters))
-        result[name] = headline | {"published": _published(study, name)}
+        figure = _headline(grouped, headline_sample(grouped, filters))
+        result[name] = figure | {"published": _published(study, name)}
     return result
 
 

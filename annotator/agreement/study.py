@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
@@ -76,6 +76,7 @@ class Study:
     passages: list[Passage] = field(default_factory=list)
     scheme: Scheme | None = None  # None for a table
     set_aside: Mapping[str, int] = field(default_factory=dict)  # labels, by their paper's purpose
+    withholds: bool = False  # labels that might be compared were left out, as its reader is blind
     blindness_known: bool = True
     warnings: tuple[str, ...] = ()
 
@@ -148,16 +149,20 @@ def table_study(table: RatingTable) -> Study:
     )
 
 
-def project_study(snapshot: Snapshot) -> Study:
-    """Reads the snapshot once, keeping nothing of a paper but its labelled units."""
+def project_study(snapshot: Snapshot, withheld: Collection[str] = ()) -> Study:
+    """Reads the snapshot once, keeping only the labelled units of papers that are not withheld."""
     collector = _Collector(snapshot.scheme)
     set_aside: Counter[str] = Counter()
+    people: set[str] = set()
     for labelled in snapshot.papers:
-        if labelled.purpose in ("practice", "training"):
+        if labelled.paper.id in withheld:
+            people.update(label.annotator for label in labelled.labels)
+        elif labelled.purpose in ("practice", "training"):
             set_aside[labelled.purpose] += len(labelled.labels)
         elif labelled.labels or labelled.superseded:
             collector.add(labelled)
-    return collector.study(set_aside)
+    study = collector.study(set_aside)
+    return replace(study, withholds=bool(people) and len(people.union(study.annotators)) > 1)
 
 
 class _Collector:

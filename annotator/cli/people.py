@@ -65,8 +65,10 @@ def revoke(name: str) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Log a person out for good. Their labels stay, and `bring-back` undoes it."""
-    moved = membership.remove(current_project(lenient=True), name)
-    click.echo(f"Removed {name}. Unfinished papers that went to others: {moved}.")
+    handover = membership.remove(current_project(lenient=True), name)
+    click.echo(f"Removed {name}. Unfinished papers that went to others: {handover.moved}.")
+    if handover.unassigned:
+        click.echo(f"Unfinished papers that nobody has now: {handover.unassigned}.")
 
 
 @user.command()

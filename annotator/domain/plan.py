@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -29,6 +30,23 @@ class Plan(BaseModel):
     pass_mark: float | None = Field(default=None, gt=0, le=1)
     pilot_only: bool = False  # the corpus waits while the guideline is being developed
     started_at: datetime | None = None
+
+    def settings(self) -> dict[str, Any]:
+        """What a lead chooses, in a form that can be compared."""
+        teams = {name: sorted(team) for name, team in (self.teams or {}).items() if team}
+        return self.model_dump(exclude={"started_at"}) | {"teams": teams}
+
+    def with_edits(self, before: "Plan", after: "Plan") -> "Plan":
+        """This plan, changed as `before` was changed into `after`."""
+        old, new, own = before.settings(), after.settings(), self.settings()
+        edits = {name: value for name, value in new.items() if value != old[name]}
+        edits["teams"] = {}
+        for scheme in own["teams"] | new["teams"]:
+            was, wanted, now = (set(each["teams"].get(scheme, ())) for each in (old, new, own))
+            edits["teams"][scheme] = tuple(sorted(now - (was - wanted) | (wanted - was)))
+        if self.started_at:
+            edits.pop("seed", None)
+        return self.model_copy(update=edits)
 
     def sample_size(self, papers: int) -> int:
         """The first paper is never drawn, so that a newcomer's first try has suggestions."""

@@ -18,9 +18,11 @@ from annotator.services.blindness import look
 from annotator.services.discussion import may_discuss
 from annotator.services.disputes import Case, Focus, find_cases
 from annotator.services.papers import reachable_paper
+from annotator.services.practice import practice_gold
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme
 from annotator.services.snapshot import labelled_paper
+from annotator.storage.papers import unit_ids
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
@@ -45,12 +47,12 @@ def compare(
     with project.database.read() as session:
         labelled = _without_practice(session, scheme, row)
         cases = find_cases(session, scheme, row.id)[row.id]
+        unanswered = _without_answers(session, scheme, row) if focus == Focus() else set()
     gold, said = settle(labelled).gold, votes(labelled)
     blind = {(each.unit, each.annotator): each for each in labelled.superseded if each.round == 1}
 
     def unit_json(unit: str) -> dict[str, Any]:
         case, final = cases[unit] if user.is_lead else Case(cases[unit].labels), gold.get(unit)
-        lacks_gold = row.purpose == "practice" and final is None and focus == Focus()
         return {
             "labels": [
                 _label_json(row.key, each, blind.get((unit, each.annotator)))
@@ -66,7 +68,7 @@ def compare(
             "guess": case.guess
             and {"label": case.guess.label, "confidence": case.guess.confidence},
             "changed": case.changed,
-            "wanted": lacks_gold or focus.wants(case),
+            "wanted": unit in unanswered or focus.wants(case),
         }
 
     units = [each.id for each in labelled.paper.units(scheme.unit) if not only or each.id in only]
@@ -75,6 +77,14 @@ def compare(
         "scheme": scheme.model_dump(mode="json"),
         "units": {unit_id(row.key, unit): unit_json(unit) for unit in units},
     }
+
+
+def _without_answers(session: Session, scheme: Scheme, row: PaperRow) -> set[str]:
+    """The units of a practice paper for which the lead has yet to write or confirm the answer."""
+    if row.purpose != "practice":
+        return set()
+    answers = practice_gold(session, row.id, scheme.name)
+    return {key for key, row_id in unit_ids(session, row.id).items() if row_id not in answers}
 
 
 def _without_practice(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:

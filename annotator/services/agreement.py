@@ -17,6 +17,7 @@ from annotator.services import jobs
 from annotator.services.blindness import BlindError, blind_papers, look
 from annotator.services.project import Project
 from annotator.services.snapshot import stamp
+from annotator.storage.id_lists import among
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
@@ -34,6 +35,7 @@ class Labels:
     upload: int | None = None  # the job that holds the file
     stamp: str = ""
     withheld: tuple[str, ...] = ()  # papers
+    repeated: tuple[str, ...] = ()  # those of them on which only a second round is blind
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,10 @@ def current_labels(project: Project, lead: User, scheme: str) -> Labels:
         # Handing in changes no label, but the report says how much is not handed in.
         count, last = session.execute(finished).one()
         moment = f"{__version__} {stamp(session, scheme)} {count} {last}"
-        withheld = tuple(paper.key for paper in _blind(session, lead))
-    return Labels(scheme, stamp=moment, withheld=withheld)
+        blind, first = _blind(session, lead), blind_papers(session, lead.id, round=1)
+    withheld = tuple(paper.key for paper in blind)
+    repeated = tuple(paper.key for paper in blind if paper.id not in first)
+    return Labels(scheme, stamp=moment, withheld=withheld, repeated=repeated)
 
 
 def stored(project: Project, lead: User, job_id: int, kind: str = REPORT) -> Job:
@@ -119,5 +123,5 @@ def see_units(project: Project, lead: User, job: Job) -> dict[str, Any]:
 
 
 def _blind(session: Session, lead: User) -> list[PaperRow]:
-    query = select(PaperRow).where(PaperRow.id.in_(blind_papers(session, lead.id)))
+    query = select(PaperRow).where(among(PaperRow.id, blind_papers(session, lead.id)))
     return list(session.scalars(query.order_by(PaperRow.id)))

@@ -15,7 +15,7 @@ from annotator.services.papers import paper_named
 from annotator.services.people import user_by_id, user_named
 from annotator.services.project import Project
 from annotator.services.sample import grow_sample, load_plan
-from annotator.services.schemes import scheme_row
+from annotator.services.schemes import mark_changed, scheme_row
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, AssignmentKind
 from annotator.storage.tables.papers import PaperRow
@@ -83,6 +83,9 @@ def give_paper(
     assignment = find_assignment(session, user.id, paper.id, scheme, round=1)
     if assignment is None:
         return create_assignment(session, user.id, paper.id, scheme, blind=blind, kind=kind)
+    # A first round that opened again would show its labels to someone in their second.
+    if find_assignment(session, user.id, paper.id, scheme) is not assignment:
+        return assignment
     if assignment.kind != kind or assignment.state == "closed":
         assignment.kind, assignment.state = kind, "open"
     assignment.blind, assignment.origin = blind, "hand"
@@ -150,16 +153,28 @@ def _follow_and_tell(session: Session) -> list[str]:
     ]
 
 
-def withdraw(project: Project, assignment_id: int) -> None:
-    """Take a paper from a person for good. Their labels stay, and the plan finds someone else."""
+def reopen(project: Project, assignment_id: int) -> Assignment:
+    """Give a paper back to the person who handed it in, or who was taken off it."""
     with project.database.write() as session:
         assignment = session.get(Assignment, assignment_id)
         if assignment is None:
             raise NotFoundError("There is no such assignment.")
-        if assignment.state == "handed_in":
-            raise UserError("This paper has been handed in, so there is nothing to take back.")
-        assignment.state = "closed"
-        follow(session)
+        if obstacle := obstacle_to_reopening(session, assignment):
+            raise UserError(obstacle)
+        assignment.state, assignment.handed_in_at = "open", None
+        mark_changed(session, assignment.scheme)
+    return assignment
+
+
+def obstacle_to_reopening(session: Session, assignment: Assignment) -> str | None:
+    slot = (assignment.user_id, assignment.paper_id, assignment.scheme)
+    if assignment.user.removed_at:
+        return f"{assignment.user.name} was removed. Bring them back on the People page first."
+    if assignment.paper.excluded is not None:
+        return "This paper is excluded. Restore it first."
+    if find_assignment(session, *slot) is not assignment:
+        return "A later round is measured against this one, so it stays as it is."
+    return None
 
 
 def list_assignments(project: Project, user: User | None = None) -> list[Assignment]:

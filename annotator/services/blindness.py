@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import ForbiddenError
 from annotator.services.project import Project
+from annotator.storage.id_lists import among
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, Decision, Sighting
 from annotator.storage.tables.papers import ARRIVED, PaperRow
@@ -27,14 +28,19 @@ class BlindError(ForbiddenError):
 
 
 def _with_duplicates(paper_ids: Select[int] | Collection[int]) -> Select[int]:
-    families = select(PaperRow.family).where(PaperRow.id.in_(paper_ids)).correlate(None)
+    wanted = (
+        PaperRow.id.in_(paper_ids)
+        if isinstance(paper_ids, Select)
+        else among(PaperRow.id, paper_ids)
+    )
+    families = select(PaperRow.family).where(wanted).correlate(None)
     return select(PaperRow.id).where(PaperRow.family.in_(families)).correlate(None)
 
 
-def blind_papers(session: Session, user_id: int) -> set[int]:
-    """The papers on which this person has blind work open, in any scheme."""
+def blind_papers(session: Session, user_id: int, **where: object) -> set[int]:
+    """The papers on which this person has blind work open, in any scheme. `where` narrows it."""
     open_blind = select(Assignment.paper_id).filter_by(
-        user_id=user_id, blind=True, state="open", waived=False
+        user_id=user_id, blind=True, state="open", waived=False, **where
     )
     return set(session.scalars(_with_duplicates(open_blind)))
 
@@ -76,13 +82,13 @@ def waive(project: Project, lead: User, paper_ids: Collection[int]) -> None:
             .where(Assignment.paper_id.in_(_with_duplicates(paper_ids)))
             .values(waived=True)
         )
-        known = session.scalars(select(PaperRow.id).where(PaperRow.id.in_(paper_ids)))
+        known = session.scalars(select(PaperRow.id).where(among(PaperRow.id, paper_ids)))
         _record(session, lead.id, set(known), "chose to look")
 
 
 def _refuse_if_blind(session: Session, user_id: int, paper_ids: set[int]) -> None:
     if blind := paper_ids & blind_papers(session, user_id):
-        raise BlindError(list(session.scalars(select(PaperRow).where(PaperRow.id.in_(blind)))))
+        raise BlindError(list(session.scalars(select(PaperRow).where(among(PaperRow.id, blind)))))
 
 
 def _seen(session: Session, user_id: int) -> set[int]:

@@ -7,8 +7,10 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.plan import Plan
-from annotator.services import mending, parked, questions
+from annotator.services import mending
 from annotator.services.discussion import shared_papers
+from annotator.services.gaps import Gap, find_gaps
+from annotator.services.inbox import count_waiting
 from annotator.services.learner import last_training
 from annotator.services.plan import able_people
 from annotator.services.practice import practice_work
@@ -44,6 +46,7 @@ class Needs:
     parked: int
     mends: int
     kept: int
+    unfinished: int  # papers
     untrained: list[str]  # schemes whose last training failed
     unloaded: list[Unloaded]
     disputed: dict[str, int]
@@ -60,6 +63,7 @@ class Dashboard:
     plan: Plan
     progress: Progress
     needs: Needs
+    unassigned: int  # labels missing from papers that nobody has
     sample: int
     sample_finished: int
     rounds: list[Coming]
@@ -78,28 +82,36 @@ def setup_under_way(project: Project) -> Setup | None:
 def read_dashboard(project: Project, lead: User) -> Dashboard:
     unloaded = unloaded_files(project)
     with project.database.read() as session:
-        plan, progress = load_plan(session), read_progress(session)
+        plan, progress, gaps = load_plan(session), read_progress(session), find_gaps(session)
         return Dashboard(
             plan,
             progress,
-            _needs(session, lead, plan, progress, unloaded),
+            _needs(session, lead, plan, progress, gaps, unloaded),
+            sum(gap.missing for gap in gaps if gap.unassigned),
             *_sample(session),
             coming_rounds(session),
         )
 
 
 def _needs(
-    session: Session, lead: User, plan: Plan, progress: Progress, unloaded: list[Unloaded]
+    session: Session,
+    lead: User,
+    plan: Plan,
+    progress: Progress,
+    gaps: list[Gap],
+    unloaded: list[Unloaded],
 ) -> Needs:
     pilots = shared_papers(session, select(PaperRow.id).filter_by(purpose="pilot"))
     working = {worker.person.id for worker in progress.workers}
     working.update(*(plan.teams or {}).values())
     failed = _failed_practice(session) if plan.pass_mark else []
+    questions, parked = count_waiting(session, lead)
     return Needs(
-        questions=questions.count_open(session),
-        parked=parked.count_waiting(session),
+        questions=questions,
+        parked=parked,
         mends=mending.waiting_count(session),
         kept=kept_for_review(session),
+        unfinished=len({gap.paper_id for gap in gaps if not gap.accepted}),
         untrained=[
             name
             for name in sorted(session.scalars(select(SchemeRow.name)))

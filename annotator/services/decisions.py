@@ -12,6 +12,7 @@ from annotator.domain.paper import split_unit_id
 from annotator.domain.scheme import Scheme
 from annotator.services.blindness import blind_papers, look
 from annotator.services.papers import reachable_paper
+from annotator.services.practice import record_scores
 from annotator.services.project import Project
 from annotator.services.scheme_editing import add_example
 from annotator.services.schemes import load_scheme, mark_changed
@@ -44,6 +45,7 @@ def decide(
     with project.database.write() as session:
         scheme = load_scheme(session, scheme_name)
         unit_id = _unit_id(session, scheme, paper_id, key)
+        record_scores(session, paper_id, scheme.name)
         where = {"unit_id": unit_id, "scheme": scheme.name, "basis": "adjudicated"}
         session.execute(update(Decision).filter_by(**where).values(current=False))
         mark_changed(session, scheme.name)

@@ -61,7 +61,8 @@ def shared_papers(session: Session, papers: Select[int] | list[int]) -> list[Sha
     return [Shared(*row) for row in rows]
 
 
-def open_discussion(project: Project, key: str, scheme: str) -> None:
+def open_discussion(project: Project, key: str, scheme: str) -> list[str]:
+    """Gives the names of those who cannot see it yet."""
     with project.database.write() as session:
         paper, name = paper_named(session, key), scheme_row(session, scheme).name
         found = [each for each in shared_papers(session, [paper.id]) if each.scheme == name]
@@ -73,6 +74,14 @@ def open_discussion(project: Project, key: str, scheme: str) -> None:
                 "It can be opened once all have."
             )
         session.merge(Opening(paper_id=paper.id, scheme=name, occasion="discussion"))
+        return still_blind(session, paper.id, name)
+
+
+def still_blind(session: Session, paper_id: int, scheme: str) -> list[str]:
+    """Who took part, but has blind work open on the paper: in another scheme, or a second round."""
+    took_part = select(Assignment).filter_by(paper_id=paper_id, scheme=scheme).where(_TOOK_PART)
+    people = [each.user for each in session.scalars(took_part) if not each.user.removed_at]
+    return sorted(each.name for each in people if paper_id in blind_papers(session, each.id))
 
 
 def close_discussion(project: Project, key: str, scheme: str) -> None:

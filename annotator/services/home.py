@@ -9,12 +9,10 @@ from annotator.services.assignments import list_assignments
 from annotator.services.practice import all_held_back
 from annotator.services.project import Project
 from annotator.services.queue import has_units
+from annotator.services.replies import Reply, replies_to
 from annotator.services.schemes import load_schemes
 from annotator.storage.tables.labels import Assignment, ParkedOperation
 from annotator.storage.tables.people import User
-from annotator.storage.tables.questions import UnitQuestion
-
-_ANSWERS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Work:
     held_back: dict[int, str]  # why an open assignment cannot be started yet, by its id
     queues: list[tuple[Scheme, int]]  # each with how many of its units the person has labelled
     to_place: list[Assignment]  # those with parked labels
-    answered: list[UnitQuestion]
+    replies: list[Reply]
 
     @property
     def next(self) -> Assignment | None:
@@ -45,13 +43,6 @@ def own_work(project: Project, user: User) -> Work:
         )
         labelled = dict(session.execute(from_queue.where(own).group_by(Assignment.scheme)).all())
         parked = select(ParkedOperation.assignment_id).filter_by(settled_at=None)
-        answered = session.scalars(
-            select(UnitQuestion)
-            .where(UnitQuestion.assignment.has(own & (Assignment.state == "open")))
-            .where(UnitQuestion.answered_at.is_not(None))
-            .order_by(UnitQuestion.answered_at.desc())
-            .limit(_ANSWERS_SHOWN)
-        )
         return Work(
             open=current,
             handed_in=[
@@ -60,7 +51,7 @@ def own_work(project: Project, user: User) -> Work:
                 if each.state != "open" and (each.paper_id, each.scheme, each.round) not in repeated
             ],
             held_back=all_held_back(session, current),
-            answered=list(answered),
+            replies=replies_to(session, user),
             queues=[
                 (scheme, labelled.get(scheme.name, 0))
                 for scheme in load_schemes(session)

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from annotator.domain.paper import Unit
 from annotator.domain.scheme import Scheme
+from annotator.services.assignments import obstacle_to_reopening
 from annotator.services.blindness import blind_papers, look
-from annotator.services.parked import Parked, waiting
+from annotator.services.parked import LATEST_WAITING, Parked, waiting
 from annotator.services.project import Project
 from annotator.services.schemes import load_schemes
+from annotator.storage.id_lists import among
 from annotator.storage.papers import load_paper
-from annotator.storage.tables.labels import Assignment, CurrentLabel
+from annotator.storage.tables.labels import Assignment, CurrentLabel, ParkedOperation
 from annotator.storage.tables.people import User
 from annotator.storage.tables.questions import UnitQuestion
 
@@ -31,8 +34,19 @@ class Inbox:
     open: list[Asked]
     answered: list[Asked]
     parked: list[Parked]
-    handed_in: list[Assignment]
+    handed_in: list[tuple[Assignment, bool]]  # each with whether it can be reopened
     hidden: int  # questions and parked labels on papers that the lead is labelling blind
+
+
+def count_waiting(session: Session, lead: User) -> tuple[int, int]:
+    """The open questions and the parked labels that this lead's inbox shows."""
+    visible = select(func.count()).where(
+        ~among(Assignment.paper_id, blind_papers(session, lead.id))
+    )
+    questions = visible.join_from(UnitQuestion, Assignment).where(UnitQuestion.answer.is_(None))
+    parked = visible.join_from(ParkedOperation, Assignment)
+    parked = parked.where(ParkedOperation.id.in_(LATEST_WAITING))
+    return session.scalars(questions).one(), session.scalars(parked).one()
 
 
 def read_inbox(project: Project, lead: User) -> Inbox:
@@ -68,9 +82,12 @@ def read_inbox(project: Project, lead: User) -> Inbox:
             open=[asked(each) for each in unanswered if may_see(each.assignment)],
             answered=[asked(each) for each in answered if may_see(each.assignment)],
             parked=[each for each in parked if may_see(each.assignment)],
-            handed_in=list(
-                session.scalars(handed_in.order_by(Assignment.handed_in_at.desc()).limit(_SHOWN))
-            ),
+            handed_in=[
+                (each, not obstacle_to_reopening(session, each))
+                for each in session.scalars(
+                    handed_in.order_by(Assignment.handed_in_at.desc()).limit(_SHOWN)
+                ).all()
+            ],
             hidden=sum(not may_see(each.assignment) for each in unanswered)
             + sum(not may_see(each.assignment) for each in parked),
         )

@@ -5,20 +5,20 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.services.dealing import follow
+from annotator.services.handover import Handover, hand_over, undo_handover
 from annotator.services.people import has_lead, user_named
-from annotator.services.plan import hand_over, take_back
 from annotator.services.project import Project
 from annotator.services.schemes import mark_changed
 from annotator.storage.tables.base import now
 from annotator.storage.tables.people import Role, Token, User, new_login_key
 
 
-def remove(project: Project, name: str) -> int:
-    """Log them out for good, and say how many of their unfinished papers went to others."""
+def remove(project: Project, name: str) -> Handover:
+    """Log them out for good, and say what became of their unfinished papers."""
     with project.database.write() as session:
         user = user_named(session, name)
         if user.removed_at:
-            return 0
+            return Handover()
         user.removed_at, user.login_key = now(), new_login_key()
         if user.is_lead:
             _keep_a_lead(session, user)
@@ -33,7 +33,7 @@ def bring_back(project: Project, name: str) -> None:
         user = user_named(session, name)
         if user.removed_at:
             user.removed_at = None
-            take_back(session, user)
+            undo_handover(session, user)
             mark_changed(session)
 
 

@@ -5,32 +5,37 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.dealing import Part
 from annotator.domain.errors import UserError
 from annotator.domain.plan import Plan
-from annotator.services.assignments import give_paper
-from annotator.services.dealing import Deal, carry_out, follow, holders, work_out
+from annotator.services.dealing import Deal, carry_out, follow, work_out
 from annotator.services.people import user_named
 from annotator.services.project import Project
 from annotator.services.sample import (
     IN_CORPUS,
-    MOVABLE,
-    UNOPENED,
     load_plan,
     mark_sample,
     seeded,
     store_plan,
 )
 from annotator.services.schemes import load_schemes
-from annotator.storage.queue_work import take_away
-from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import Token, User
+
+
+class StalePlanError(UserError):
+    """The plan changed while the lead's form was open. `merged` has both sets of changes."""
+
+    def __init__(self, merged: Plan) -> None:
+        super().__init__(
+            "The plan or its people changed while this page was open, so nothing was saved. "
+            "Here it is as it stands now, with your changes. Check it, and save again."
+        )
+        self.merged = merged
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Outlook:
     """A plan with what follows from it for the papers and people of today."""
 
     plan: Plan
+    base: Plan  # the stored plan, as a form shows it
     people: list[User]
     parts: Counter[Part]  # papers
     sample: list[PaperRow]
@@ -93,6 +99,13 @@ def _with_teams(session: Session, plan: Plan) -> Plan:
     return plan.model_copy(update={"teams": {each.name: team for each in load_schemes(session)}})
 
 
+def _as_shown(session: Session, plan: Plan) -> Plan:
+    """With the ticks that the form has for it: of every scheme, and of nobody who was removed."""
+    teams, able = _with_teams(session, plan).teams or {}, {x.id for x in able_people(session)}
+    shown = {x.name: tuple(able.intersection(teams.get(x.name, ()))) for x in load_schemes(session)}
+    return plan.model_copy(update={"teams": shown})
+
+
 def _changed(session: Session, changes: Mapping[str, Any]) -> Plan:
     before = load_plan(session)
     plan = seeded(session, Plan.model_validate(before.model_dump() | dict(changes)))
@@ -106,10 +119,11 @@ def outlook(project: Project, **changes: Any) -> Outlook:
     with project.database.read() as session:
         plan = _with_teams(session, _changed(session, changes))
         dealt = work_out(session, plan, afresh=bool(changes) or not plan.started_at)
-        people = able_people(session)
+        people, base = able_people(session), _as_shown(session, load_plan(session))
         papers = session.scalars(select(PaperRow).where(IN_CORPUS).order_by(PaperRow.id)).all()
     return Outlook(
         dealt.plan,
+        base,
         people,
         parts=Counter(paper.part for paper in dealt.papers.values()),
         sample=[paper for paper in papers if paper.family in dealt.sample],
@@ -163,10 +177,15 @@ def get_plan(project: Project) -> Plan:
         return load_plan(session)
 
 
-def change_plan(project: Project, **changes: Any) -> None:
-    """Once it has started, all that nobody has opened is dealt again. Labels always stay."""
+def change_plan(project: Project, base: Plan | None = None, **changes: Any) -> None:
+    """`base` is the plan that the lead's form showed. Labels always stay."""
     with project.database.write() as session:
-        _enact(session, _changed(session, changes))
+        current = _as_shown(session, load_plan(session))
+        if base and base.settings() != current.settings():
+            wanted = base.model_copy(update=changes)
+            if wanted.settings() != current.settings():
+                raise StalePlanError(current.with_edits(base, wanted))
+        enact(session, _changed(session, changes))
 
 
 def start(project: Project) -> None:
@@ -174,7 +193,7 @@ def start(project: Project) -> None:
         plan = _with_teams(session, load_plan(session))
         if not any((plan.teams or {}).values()):
             raise UserError("Nobody is in the plan. Tick who labels which scheme, then start.")
-        _enact(session, plan.model_copy(update={"started_at": plan.started_at or now()}))
+        enact(session, plan.model_copy(update={"started_at": plan.started_at or now()}))
 
 
 def join(project: Project, name: str) -> None:
@@ -185,10 +204,11 @@ def join(project: Project, name: str) -> None:
             scheme: tuple(dict.fromkeys((*team, user_id))) if team else team
             for scheme, team in (plan.teams or {}).items()
         }
-        _enact(session, plan.model_copy(update={"teams": teams}))
+        enact(session, plan.model_copy(update={"teams": teams}))
 
 
-def _enact(session: Session, plan: Plan) -> None:
+def enact(session: Session, plan: Plan) -> None:
+    """Store the plan and, once it has started, deal again all that nobody has opened."""
     store_plan(session, plan)
     dealt = work_out(session, plan, afresh=True)
     if plan.started_at:
@@ -205,61 +225,3 @@ def follow_plan(project: Project) -> None:
             return
     with project.database.write() as session:
         follow(session)
-
-
-def hand_over(session: Session, user: User) -> int:
-    """Move a removed person's unfinished papers to others, and say how many. Their labels stay."""
-    theirs = select(Assignment).filter_by(user_id=user.id, state="open")
-    unfinished = [
-        each
-        for each in session.scalars(theirs.filter_by(kind="paper", round=1))
-        if each.labelled < each.total and each.paper.excluded is None
-    ]
-    closed = session.scalars(theirs.where(~MOVABLE)).all()
-    for assignment in closed:
-        assignment.state = "closed"
-    before = holders(session)
-    follow(session)
-    moved = {(paper, scheme) for _, paper, scheme in holders(session) - before}
-    given = _pass_on(
-        session,
-        [
-            one
-            for one in unfinished
-            if one.origin == "hand" and (one.paper_id, one.scheme) not in moved
-        ],
-    )
-    undo = {"closed": [each.id for each in closed], "given": [each.id for each in given]}
-    put_setting(session, f"handed-over-{user.id}", undo)
-    moved |= {(each.paper_id, each.scheme) for each in given}
-    return len({each.paper_id for each in unfinished if (each.paper_id, each.scheme) in moved})
-
-
-def _pass_on(session: Session, unfinished: list[Assignment]) -> list[Assignment]:
-    """Papers that were assigned by hand go to whoever else in that scheme has the fewest."""
-    present, held = {person.id: person for person in able_people(session)}, holders(session)
-    teams = {(person, scheme) for person, _, scheme in held}
-    loads = Counter(person for person, _, _ in held)
-    given = []
-    for work in unfinished:
-        heirs = [
-            person
-            for person in present
-            if (person, work.scheme) in teams and (person, work.paper_id, work.scheme) not in held
-        ]
-        if heirs:
-            heir = present[min(heirs, key=loads.__getitem__)]
-            given.append(give_paper(session, heir, work.paper, work.scheme, work.blind))
-            loads[heir.id] += 1
-    return given
-
-
-def take_back(session: Session, user: User) -> None:
-    """Undo `hand_over` for a person who was brought back, but for what others have opened."""
-    undo = get_setting(session, f"handed-over-{user.id}")
-    put_setting(session, f"handed-over-{user.id}", {})
-    closed = Assignment.id.in_(undo.get("closed", [])) & (Assignment.state == "closed")
-    session.execute(update(Assignment).where(closed).values(state="open"))
-    take_away(session, Assignment.id.in_(undo.get("given", [])) & UNOPENED)
-    if (plan := load_plan(session)).started_at:
-        _enact(session, plan)

@@ -15,11 +15,12 @@ from annotator.services.blindness import look
 from annotator.services.project import Project
 from annotator.services.sample import load_plan
 from annotator.services.schemes import load_scheme
+from annotator.storage.id_lists import among
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
-from annotator.storage.tables.study import Exemption, Opening, Relabelling
+from annotator.storage.tables.study import Exemption, Opening, PracticeScore, Relabelling
 
 IS_PRACTICE = PaperRow.excluded.is_(None) & (PaperRow.purpose == "practice")
 
@@ -71,17 +72,13 @@ class Marked:
 
 
 def practice_gold(session: Session, paper_id: int, scheme: str) -> dict[int, Key]:
-    """By unit row id: decisions, or else what all agreed on who labelled it outside practice."""
-    agreed = (
-        select(CurrentLabel.unit_id, func.min(CurrentLabel.label))
-        .join_from(Assignment, CurrentLabel)
-        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
-        .where(Assignment.paper_id == paper_id, Assignment.scheme == scheme, ~UnitRow.retired)
-        .where(Assignment.kind != "practice", Assignment.round == 1)
-        .group_by(CurrentLabel.unit_id)
-        .having(func.min(CurrentLabel.label) == func.max(CurrentLabel.label))
-    )
-    gold = {unit: Key(label) for unit, label in session.execute(agreed) if label}
+    """By unit row id: decisions, or else what all agreed on who labelled it outside practice.
+
+    A lone annotator's label counts only once the lead has given the paper out as it is.
+    """
+    given_out = session.get(Opening, (paper_id, scheme, "practice")) is not None
+    agreed = _agreed(session, paper_id, scheme)
+    gold = {unit: Key(label) for unit, label, checked in agreed if checked or given_out}
     decided = (
         select(Decision.unit_id, Decision.label, Decision.reason, Decision.evidence)
         .join(UnitRow, UnitRow.id == Decision.unit_id)
@@ -92,6 +89,32 @@ def practice_gold(session: Session, paper_id: int, scheme: str) -> dict[int, Key
     for unit, label, reason, evidence in session.execute(decided):
         gold[unit] = Key(label, reason, evidence["text"] if evidence else None)
     return gold
+
+
+def _agreed(session: Session, paper_id: int, scheme: str) -> list[tuple[int, str, bool]]:
+    """Each unit with its one label, and whether that is a lead's or several people's."""
+    checked = (func.count() > 1) | (func.count().filter(User.role == "lead") > 0)
+    query = (
+        select(CurrentLabel.unit_id, func.min(CurrentLabel.label), checked)
+        .join_from(Assignment, CurrentLabel)
+        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
+        .join(User, User.id == Assignment.user_id)
+        .where(Assignment.paper_id == paper_id, Assignment.scheme == scheme, ~UnitRow.retired)
+        .where(
+            Assignment.kind != "practice", Assignment.round == 1, CurrentLabel.label.is_not(None)
+        )
+        .group_by(CurrentLabel.unit_id)
+        .having(func.min(CurrentLabel.label) == func.max(CurrentLabel.label))
+    )
+    return [
+        (unit, label, bool(checked)) for unit, label, checked in session.execute(query) if label
+    ]
+
+
+def unchecked_labels(session: Session, paper_id: int, scheme: str) -> int:
+    """How many answers giving the paper out would add, each from one annotator alone."""
+    gold = practice_gold(session, paper_id, scheme)
+    return sum(unit not in gold for unit, _, _ in _agreed(session, paper_id, scheme))
 
 
 def is_ready(session: Session, paper: PaperRow, scheme: Scheme) -> bool:
@@ -119,7 +142,7 @@ def _first_answers(
 
 
 def scores_of(session: Session, assignments: Iterable[Assignment]) -> dict[int, Score]:
-    """By assignment id."""
+    """By assignment id. A finished attempt has the better of its recorded score and today's."""
     by_paper: dict[tuple[int, str], list[Assignment]] = defaultdict(list)
     for each in assignments:
         by_paper[each.paper_id, each.scheme].append(each)
@@ -127,16 +150,37 @@ def scores_of(session: Session, assignments: Iterable[Assignment]) -> dict[int, 
     for (paper_id, scheme), tries in by_paper.items():
         gold = practice_gold(session, paper_id, scheme)
         first = _first_answers(session, scheme, tries)
+        kept = select(PracticeScore).where(among(PracticeScore.assignment_id, first))
+        best = {
+            x.assignment_id: Score(x.answered, x.total, x.right, True, pass_mark)
+            for x in session.scalars(kept)
+        }
         for each in tries:
             answered = gold.keys() & first[each.id].keys()
-            scores[each.id] = Score(
+            today = Score(
                 answered=len(answered),
                 total=len(gold),
                 right=sum(first[each.id][unit] == gold[unit].label for unit in answered),
                 finished=bool(gold) and (len(answered) == len(gold) or each.state != "open"),
                 pass_mark=pass_mark,
             )
+            scores[each.id] = max(
+                best.get(each.id, today), today, key=lambda x: (x.finished, x.share)
+            )
     return scores
+
+
+def record_score(session: Session, assignment: Assignment) -> None:
+    """Keep a finished attempt's score, so that later answers can raise it but never lower it."""
+    if assignment.kind == "practice" and (score := score_of(session, assignment)).finished:
+        counts = {"answered": score.answered, "total": score.total, "right": score.right}
+        session.merge(PracticeScore(assignment_id=assignment.id, **counts))
+
+
+def record_scores(session: Session, paper_id: int, scheme: str) -> None:
+    """Of every attempt at a paper, before its answers change."""
+    for assignment in practice_work(session, paper_id=paper_id, scheme=scheme):
+        record_score(session, assignment)
 
 
 def score_of(session: Session, assignment: Assignment) -> Score:

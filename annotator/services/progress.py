@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 from sqlalchemy import case, delete, func, insert, select
 from sqlalchemy.orm import Session
 
+from annotator.services.gaps import UNITS
 from annotator.services.project import Project
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
@@ -20,7 +21,6 @@ PACE_DAYS = 14
 CHART_DAYS = 28
 _HORIZON_DAYS = 3 * 365  # a date beyond this would say nothing
 
-_UNITS = case((SchemeRow.unit == "sentence", PaperRow.sentences), else_=PaperRow.citations)
 _LABELLED = (
     select(Assignment.user_id, func.sum(Assignment.labelled))
     .where(Assignment.kind.in_(["paper", "queue"]))
@@ -30,16 +30,17 @@ _LABELLED = (
 
 @dataclass
 class Amount:
-    """Assigned work. Units left unlabelled in a paper that was handed in are not `left`."""
+    """Assigned work."""
 
     done: int = 0
-    left: int = 0
+    left: int = 0  # in papers that are open
+    skipped: int = 0  # in papers that were handed in
     papers: int = 0
     handed_in: int = 0
 
     @property
     def total(self) -> int:
-        return self.done + self.left
+        return self.done + self.left + self.skipped
 
     @property
     def share(self) -> float:
@@ -84,7 +85,7 @@ def get_progress(project: Project) -> Progress:
 
 def read_progress(session: Session, today: date | None = None) -> Progress:
     today = today or now().date()
-    is_open = Assignment.state == "open"
+    is_open, is_handed_in = Assignment.state == "open", Assignment.state == "handed_in"
     rows = session.execute(
         select(
             Assignment.user_id,
@@ -92,9 +93,10 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
             func.max(Assignment.active_at),
             func.min(Assignment.created_at),
             func.sum(Assignment.labelled),
-            func.sum(case((is_open, _UNITS - Assignment.labelled), else_=0)),
+            func.sum(case((is_open, UNITS - Assignment.labelled), else_=0)),
+            func.sum(case((is_handed_in, UNITS - Assignment.labelled), else_=0)),
             func.count().filter(Assignment.state != "closed"),
-            func.count().filter(Assignment.state == "handed_in"),
+            func.count().filter(is_handed_in),
         )
         .join_from(Assignment, PaperRow)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
@@ -107,10 +109,11 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
         defaultdict[str, Amount](Amount),
         defaultdict[int, Amount](Amount),
     )
-    for person, scheme, _, _, done, left, papers, handed_in in rows:
+    for person, scheme, _, _, done, left, skipped, papers, handed_in in rows:
         for amount in (whole, schemes[scheme], people[person]):
             amount.done += done
             amount.left += left
+            amount.skipped += skipped
             amount.papers += papers
             amount.handed_in += handed_in
     daily = _daily(session, today)

@@ -12,6 +12,7 @@ from annotator.domain.errors import UserError
 from annotator.services.assignments import create_assignment
 from annotator.services.project import Project
 from annotator.services.sample import IN_CORPUS, load_plan
+from annotator.storage.id_lists import among
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
@@ -54,7 +55,7 @@ def coming_rounds(session: Session, user_id: int | None = None) -> list[Coming]:
     waits = _planned(session, user_id) | by_hand
     coming = [
         Coming(first, first.handed_in_at + timedelta(waits[first.id]), first.id in by_hand)
-        for first in session.scalars(select(Assignment).where(Assignment.id.in_(waits)))
+        for first in session.scalars(select(Assignment).where(among(Assignment.id, waits)))
         if first.handed_in_at
     ]
     return sorted(coming, key=lambda each: each.due)
@@ -129,7 +130,7 @@ def list_rounds(project: Project, user_id: int | None) -> Rounds:
     with project.database.read() as session:
         coming = coming_rounds(session)
         begun = select(Assignment).where(Assignment.round > 1, Assignment.kind == "paper")
-        free = _REPEATABLE & Assignment.id.not_in([each.first.id for each in coming])
+        free = _REPEATABLE & ~among(Assignment.id, [each.first.id for each in coming])
         having = select(User).where(User.id.in_(select(Assignment.user_id).where(free)))
         people = list(session.scalars(having.order_by(User.folded_name)))
         ids = [person.id for person in people]

@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import Purpose
+from annotator.domain.wording import listed
 from annotator.services.assignments import create_assignment, find_assignment
 from annotator.services.dealing import follow
-from annotator.services.discussion import Shared, shared_papers
+from annotator.services.discussion import Shared, shared_papers, still_blind
 from annotator.services.papers import paper_named
 from annotator.services.people import user_by_id
 from annotator.services.practice import (
@@ -22,8 +23,10 @@ from annotator.services.practice import (
     lack_of_a_pass,
     practice_gold,
     practice_work,
+    record_scores,
     score_of,
     scores_of,
+    unchecked_labels,
 )
 from annotator.services.project import Project
 from annotator.services.sample import IN_CORPUS, MOVABLE
@@ -31,7 +34,7 @@ from annotator.services.schemes import load_schemes, mark_changed, scheme_row
 from annotator.storage.tables.labels import Assignment, Event
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
-from annotator.storage.tables.study import Exemption, Opening
+from annotator.storage.tables.study import Exemption, Opening, PracticeScore
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class PracticeGold:
     scheme: Scheme
     gold: int
     explained: int
+    unchecked: int  # lone annotators' labels on the units that have no answer
     ready: bool
 
 
@@ -64,6 +68,8 @@ class Pilots:
     papers: list[PaperRow]
     shared: list[Shared]  # of all papers, pilots or not
     corpus: list[PaperRow]
+    not_blind: dict[int, list[str]]  # by paper, who began it with suggestions
+    waiting: dict[tuple[int, str], list[str]]  # by open discussion, who may not see it yet
 
 
 def set_purpose(project: Project, keys: Sequence[str], purpose: Purpose) -> list[str]:
@@ -79,10 +85,38 @@ def set_purpose(project: Project, keys: Sequence[str], purpose: Purpose) -> list
                 _end_practice(session, paper)
             elif purpose == "practice":
                 _begin_practice(session, paper)
+            if purpose == "pilot":
+                warnings += _begin_pilot(session, paper)
             paper.purpose, paper.in_sample = purpose, False
         mark_changed(session)
         follow(session)
     return warnings
+
+
+def _begin_pilot(session: Session, paper: PaperRow) -> list[str]:
+    """Work that has had no suggestions becomes blind. Gives a warning of those who cannot be."""
+    unexposed = update(Assignment).filter_by(paper_id=paper.id, state="open", exposed_at=None)
+    session.execute(unexposed.filter_by(kind="paper", labelled=0).values(blind=True))
+    if names := _not_blind(session).get(paper.id):
+        return [
+            f"{listed(names)} began {paper.key} with suggestions or in sight of other labels, so "
+            "their labels there are not blind, and do not count in the pilot's agreement. "
+            "An untouched paper makes a better pilot."
+        ]
+    return []
+
+
+def _not_blind(session: Session) -> dict[int, list[str]]:
+    """By paper, the people who have work on it that is not blind, or would not be from now on."""
+    begun = (Assignment.labelled > 0) & ~Assignment.blind
+    sighted = Assignment.exposed_at.is_not(None) & (
+        ~Assignment.blind | (Assignment.state == "open")
+    )
+    query = select(Assignment.paper_id, User.name).join(User).where(begun | sighted).distinct()
+    names = defaultdict(list)
+    for paper, name in session.execute(query.where(Assignment.kind != "practice")):
+        names[paper].append(name)
+    return {paper: sorted(each) for paper, each in names.items()}
 
 
 def _end_practice(session: Session, paper: PaperRow) -> None:
@@ -92,7 +126,9 @@ def _end_practice(session: Session, paper: PaperRow) -> None:
             f"People have practised on {paper.key} and seen its answers, so it stays a practice "
             "paper. To stop giving it out, remove it on the Papers page."
         )
+    session.execute(delete(PracticeScore).where(PracticeScore.assignment_id.in_(practising)))
     session.execute(update(Assignment).where(Assignment.id.in_(practising)).values(kind="paper"))
+    session.execute(delete(Opening).filter_by(paper_id=paper.id, occasion="practice"))
 
 
 def _begin_practice(session: Session, paper: PaperRow) -> None:
@@ -104,12 +140,14 @@ def _begin_practice(session: Session, paper: PaperRow) -> None:
 
 
 def give_out(project: Project, key: str, scheme: str) -> None:
-    """Use a practice paper although some units have no gold. Those are not scored."""
+    """Use a practice paper with the labels that it has. Units with no answer are not scored."""
     with project.database.write() as session:
         paper, name = paper_named(session, key), scheme_row(session, scheme).name
-        if paper.purpose != "practice" or not practice_gold(session, paper.id, name):
-            raise UserError("This is not a practice paper with gold. Write its gold first.")
+        record_scores(session, paper.id, name)
         session.merge(Opening(paper_id=paper.id, scheme=name, occasion="practice"))
+        session.flush()
+        if paper.purpose != "practice" or not practice_gold(session, paper.id, name):
+            raise UserError("This is not a practice paper with answers. Write them first.")
         follow(session)
 
 
@@ -128,6 +166,8 @@ def try_again(project: Project, assignment_id: int) -> None:
         slot = (last.user_id, last.paper_id, last.scheme)
         if find_assignment(session, *slot) is not last or not score_of(session, last).finished:
             raise UserError(f"{last.user.name} has an unfinished attempt at this paper.")
+        if last.user.removed_at:
+            raise UserError(f"{last.user.name} was removed. Bring them back first.")
         last.state = "handed_in"
         again = create_assignment(session, *slot, blind=True, kind="practice", round=last.round + 1)
         again.rank = last.rank
@@ -157,8 +197,9 @@ def practice_papers(session: Session) -> list[PracticeGold]:
             if paper.count(scheme.unit):
                 gold = practice_gold(session, paper.id, scheme.name)
                 explained = sum(bool(key.explanation) for key in gold.values())
+                unchecked = unchecked_labels(session, paper.id, scheme.name)
                 ready = is_ready(session, paper, scheme)
-                found.append(PracticeGold(paper, scheme, len(gold), explained, ready))
+                found.append(PracticeGold(paper, scheme, len(gold), explained, unchecked, ready))
     return found
 
 
@@ -172,10 +213,14 @@ def list_practice(project: Project) -> Practice:
 def list_pilots(project: Project) -> Pilots:
     with project.database.read() as session:
         pilots = select(PaperRow).filter_by(purpose="pilot", excluded=None).order_by(PaperRow.id)
+        shared, not_blind = shared_papers(session, select(PaperRow.id)), _not_blind(session)
+        opened = [(each.paper.id, each.scheme) for each in shared if each.opened]
         return Pilots(
             list(session.scalars(pilots)),
-            shared_papers(session, select(PaperRow.id)),
-            _corpus(session),
+            shared,
+            sorted(_corpus(session), key=lambda paper: paper.id in not_blind),
+            not_blind,
+            {slot: still_blind(session, *slot) for slot in opened},
         )
 
 

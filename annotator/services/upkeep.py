@@ -11,6 +11,7 @@ from annotator.services.project import Project
 from annotator.services.rounds import open_due_rounds
 from annotator.services.schemes import load_schemes
 from annotator.storage.settings import get_setting, put_setting
+from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
 
@@ -27,7 +28,9 @@ def keep_up(project: Project) -> None:
             scheme.name: list(count_to_settle(session, scheme).items())
             for scheme in load_schemes(session)
         }
-        counts = {"to_settle": to_settle, "kept": sum(kept_counts(session).values())}
+        included = set(session.scalars(select(PaperRow.id).filter_by(excluded=None)))
+        kept = sum(count for paper, count in kept_counts(session).items() if paper in included)
+        counts = {"to_settle": to_settle, "kept": kept}
     follow_plan(project)
     with project.database.write() as session:
         put_setting(session, "upkeep", {"revisions": revisions} | counts)

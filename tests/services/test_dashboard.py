@@ -3,10 +3,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from annotator.services.assignments import assign
+from annotator.services.assignments import assign, reopen
 from annotator.services.dashboard import read_dashboard
 from annotator.services.decisions import decide
-from annotator.services.hand_in import reopen
 from annotator.services.progress import read_progress
 from annotator.services.questions import ask
 from annotator.services.upkeep import keep_up

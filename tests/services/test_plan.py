@@ -4,8 +4,9 @@ import pytest
 
 from annotator.domain.errors import UserError
 from annotator.services import membership
-from annotator.services.assignments import assign, withdraw
+from annotator.services.assignments import assign
 from annotator.services.blindness import look
+from annotator.services.handover import withdraw
 from annotator.services.logins import user_for_login_key
 from annotator.services.plan import change_plan, get_plan, join, outlook, start
 from annotator.services.stages import set_purpose
@@ -77,7 +78,7 @@ def test_a_leavers_work_moves_and_their_labels_stay_until_they_are_back(project,
     finish(project, ann, done)
     give_labels(project, ann, begun, ["AIM"])
 
-    assert membership.remove(project, "ann") == 2
+    assert membership.remove(project, "ann").moved == 2
     assert user_for_login_key(project, ann.login_key) is None
     assert {each.paper.key for each in work_of(project, ben)} == set(papers) - {done}
     assert [len(labelled(project, each).labels) for each in (done, begun)] == [len(ZONES), 1]
@@ -91,7 +92,7 @@ def test_papers_assigned_by_hand_move_too(project, team):
     first, second = add_papers(project, 2)
     assign(project, [first], "ann", "zones", blind=True)
     assign(project, [second], "ben", "zones")
-    assert membership.remove(project, "ann") == 1
+    assert membership.remove(project, "ann").moved == 1
     assert work_on(project, team[1], first).blind
 
 

@@ -40,6 +40,27 @@ class Exemption(Base):
     scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
 
 
+class PracticeScore(Base):
+    """The best that a finished attempt has scored, so that changed answers take no pass away."""
+
+    __tablename__ = "practice_scores"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    answered: Mapped[int]
+    total: Mapped[int]
+    right: Mapped[int]
+
+
+class AcceptedGap(Base):
+    """The lead chose to leave a paper with this many labels missing."""
+
+    __tablename__ = "accepted_gaps"
+
+    paper_id: Mapped[int] = mapped_column(ForeignKey("papers.id"), primary_key=True)
+    scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"), primary_key=True)
+    missing: Mapped[int]
+
+
 class Tally(Base):
     """How many units a person had labelled in all by the end of a day, in UTC."""
 

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
-from annotator.services import hand_in, parked, questions
+from annotator.services import assignments, parked, questions
 from annotator.services.inbox import read_inbox
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import back
@@ -22,8 +22,9 @@ def index() -> str:
 @blueprint.post("/questions/<int:question_id>")
 @leads
 def answer(question_id: int) -> ResponseReturnValue:
-    questions.answer(project(), me(), question_id, request.form.get("answer", ""))
-    flash("Your answer now appears on the unit.", "good")
+    form = request.form
+    questions.answer(project(), me(), question_id, form.get("answer", ""), form.get("base"))
+    flash("They find your answer on the unit, and under My work.", "good")
     return back()
 
 
@@ -49,6 +50,6 @@ def place_all(assignment_id: int) -> ResponseReturnValue:
 @blueprint.post("/assignments/<int:assignment_id>/reopen")
 @leads
 def reopen(assignment_id: int) -> ResponseReturnValue:
-    reopened = hand_in.reopen(project(), assignment_id)
+    reopened = assignments.reopen(project(), assignment_id)
     flash(f"{reopened.user.name} can label {reopened.paper.key} again.", "good")
     return back()

@@ -5,7 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from annotator.domain.wording import counted
 from annotator.services import membership
-from annotator.services.assignments import list_assignments, withdraw
+from annotator.services.assignments import list_assignments
+from annotator.services.handover import Handover, withdraw
 from annotator.services.logins import add_user, reset_link
 from annotator.services.people import get_person, list_people
 from annotator.services.plan import get_plan, join, outlook
@@ -80,8 +81,7 @@ def revoke() -> ResponseReturnValue:
 @leads
 def remove() -> ResponseReturnValue:
     name = request.form["name"]
-    moved = counted(membership.remove(project(), name), "unfinished paper")
-    flash(f"Removed {name}. Their labels stay, and {moved} went to others.", "good")
+    _tell(f"Removed {name}. Their labels stay.", membership.remove(project(), name))
     if lone := outlook(project()).lone_schemes:
         flash(
             f"Only one person now labels {' and '.join(lone)}, and agreement takes two. "
@@ -102,9 +102,13 @@ def bring_back() -> ResponseReturnValue:
 @blueprint.post("/assignments/<int:assignment_id>/withdraw")
 @leads
 def take_back(assignment_id: int) -> ResponseReturnValue:
-    withdraw(project(), assignment_id)
-    flash("The paper is off their list. Any labels that they gave on it stay.", "good")
+    handover = withdraw(project(), assignment_id)
+    _tell("The paper is off their list. Any labels that they gave on it stay.", handover)
     return back()
+
+
+def _tell(done: str, handover: Handover) -> None:
+    flash(f"{done} {handover.in_words()}".strip(), "warning" if handover.unassigned else "good")
 
 
 def _role() -> Role:

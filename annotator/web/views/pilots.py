@@ -4,6 +4,7 @@ from flask import Blueprint, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.snapshot import Purpose
+from annotator.domain.wording import listed
 from annotator.services import discussion, stages
 from annotator.services.plan import get_plan
 from annotator.web.access import leads, project
@@ -43,8 +44,16 @@ def set_purpose() -> ResponseReturnValue:
 @blueprint.post("/discussion/open")
 @leads
 def open_discussion() -> ResponseReturnValue:
-    discussion.open_discussion(project(), request.form["paper"], request.form["scheme"])
-    flash("Those who labelled the paper now find it under My work, with all labels.", "good")
+    if blind := discussion.open_discussion(
+        project(), request.form["paper"], request.form["scheme"]
+    ):
+        flash(
+            f"It is open, but not yet for {listed(blind)}, still labelling this paper blind in "
+            "another scheme or round. Each finds it under My work once that is handed in.",
+            "warning",
+        )
+    else:
+        flash("Those who labelled the paper now find it under My work, with all labels.", "good")
     return back()
 
 

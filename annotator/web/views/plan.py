@@ -37,7 +37,12 @@ def index() -> str:
 @blueprint.post("")
 @leads
 def change() -> ResponseReturnValue:
-    plans.change_plan(project(), **_settings())
+    try:
+        plans.change_plan(project(), _base(), **_settings())
+    except plans.StalePlanError as error:
+        flash(str(error), "error")
+        outlook = plans.outlook(project(), **error.merged.settings())
+        return render_template("study/plan.html", outlook=outlook, unsaved=True), 409
     if "start" not in request.form:
         flash("The plan is saved.", "good")
         return redirect(url_for(".index"), 303)
@@ -52,6 +57,13 @@ def change() -> ResponseReturnValue:
 def preview() -> str:
     outlook = plans.outlook(project(), **_settings())
     return render_template("study/outlook.html", outlook=outlook, unsaved=True)
+
+
+def _base() -> Plan | None:
+    try:
+        return Plan.model_validate_json(request.form["base"]) if "base" in request.form else None
+    except ValueError:
+        raise UserError("The form was not understood. Reload the page, and try again.") from None
 
 
 def _settings() -> dict[str, Any]:

@@ -24,7 +24,7 @@ def index() -> str:
 @leads
 def give_out() -> ResponseReturnValue:
     stages.give_out(project(), request.form["paper"], request.form["scheme"])
-    flash("The paper is ready for practice. Units with no gold are not scored.", "good")
+    flash("The paper is ready for practice. Units with no answer are not scored.", "good")
     return back()
 
 

@@ -1,0 +1,136 @@
+"""What annotators do in a simulated study."""
+
+from urllib.parse import urlsplit
+
+from hypothesis import strategies as st
+from hypothesis.stateful import precondition, rule
+
+from tests.simulation.model import KINDS, Label
+from tests.simulation.state import State, pick, some
+from tests.studies import operation, page_words
+
+has_work = precondition(State.workable)
+
+
+def private_mark(work_id):
+    """It stands in every note and question, so that a page that shows one can be told."""
+    return f"private{work_id}x"
+
+
+class AnnotatorSteps(State):
+    def open_desk(self, work):
+        """Whether it opened. Only a practice that is not passed may hold it back."""
+        reply = self.site.get(f"/desk/{work.id}", work.person, (200, 403))
+        assert reply.status_code == 200 or (
+            self.model.pass_mark and "practice" in page_words(reply)
+        )
+        return reply.status_code == 200
+
+    def operation_on(self, data, work, text, evidence=True):
+        names = self.model.names[work.scheme]
+        label = Label(pick(data, names), evidence)
+        sent = operation(
+            self.model.units(work)[text],
+            names[label.id],
+            work.scheme,
+            assignment=work.id,
+            scheme_version=self.model.versions[work.scheme],
+            evidence=text.split()[0] if evidence else None,
+            note=private_mark(work.id),
+        )
+        return work.id, label, sent
+
+    def send(self, work_id, label, sent):
+        model, work = self.model, self.model.work[work_id]
+        reply = self.site.post("/api/v1/labels", work.person, json={"operations": [sent]})
+        [answer] = reply.json["results"]
+        text = next((x for x, unit in model.units(work).items() if unit == sent["unit"]), None)
+        fits = text and work.state == "open" and not model.papers[work.paper].excluded
+        if fits and not (model.pass_mark and "practice" in answer.get("reason", "")):
+            assert answer["status"] == "saved", answer
+            model.put(work_id, text, label)
+            model.unsure.discard((work_id, text))
+        else:
+            assert answer["status"] == "parked", answer
+            model.parked[work_id, sent["unit"]] = model.heir(label)
+
+    def hand_in_work(self, work):
+        complete = all(label.complete for label in self.model.current(work).values())
+        done = self.site.attempt(f"/api/v1/assignments/{work.id}/hand-in", work.person)
+        assert done == complete
+        assert self.site.assignments()[work.id].state == ("handed_in" if done else "open")
+
+    @has_work
+    @rule(data=st.data(), evidence=st.booleans(), hand_in=st.booleans())
+    def label_some(self, data, evidence, hand_in):
+        work = pick(data, self.workable())
+        if self.open_desk(work):
+            for text in some(data, self.model.units(work)):
+                self.send(*self.operation_on(data, work, text, evidence))
+            if hand_in:
+                self.hand_in_work(work)
+
+    @has_work
+    @rule(data=st.data(), hand_in=st.booleans())
+    def everyone_labels_a_paper(self, data, hand_in):
+        paper = pick(data, self.workable()).paper
+        for work in self.workable():
+            if work.paper == paper and self.open_desk(work):
+                for text in self.model.units(work):
+                    self.send(*self.operation_on(data, work, text))
+                if hand_in:
+                    self.hand_in_work(work)
+
+    @has_work
+    @rule(data=st.data())
+    def label_offline(self, data):
+        work = pick(data, self.workable())
+        if self.open_desk(work):
+            self.outbox.append(self.operation_on(data, work, pick(data, self.model.units(work))))
+
+    @precondition(lambda self: self.outbox)
+    @rule()
+    def come_online(self):
+        waiting, self.outbox = self.outbox, []
+        for work_id, label, sent in waiting:
+            if self.model.work[work_id].person in self.model.removed:
+                self.outbox.append((work_id, label, sent))
+            else:
+                self.send(work_id, label, sent)
+
+    @has_work
+    @rule(data=st.data())
+    def ask(self, data):
+        work = pick(data, self.workable())
+        if self.open_desk(work):
+            unit = pick(data, self.model.units(work).values())
+            question = {"unit": unit, "text": f"{private_mark(work.id)} {self.words.name()}?"}
+            self.site.post(f"/api/v1/assignments/{work.id}/questions", work.person, json=question)
+            self.model.questions.append(work.id)
+
+    @rule(data=st.data(), scheme=st.sampled_from(list(KINDS)), units=st.integers(1, 4))
+    def work_the_queue(self, data, scheme, units):
+        person = pick(data, self.model.present)
+        for _ in range(units):
+            reply = self.site.post(f"/queue/{scheme}", person, (303, 403))
+            if reply.status_code == 403:
+                assert self.model.pass_mark and "practice" in page_words(reply)
+                return
+            self.observe()
+            address, offered = urlsplit(reply.location), self.model.open_to(person, scheme)
+            if not address.fragment:
+                assert not offered, f"The queue is empty, though {person} could label {offered}."
+                return
+            work = self.model.work[int(address.path.rpartition("/")[2])]
+            unit = f"{work.paper}/{address.fragment}"
+            assert unit in offered
+            self.site.get(reply.location, person)
+            text = next(text for text, each in self.model.units(work).items() if each == unit)
+            how = pick(data, ["label", "label without evidence", "skip"])
+            if how == "skip":
+                skip = operation(unit, None, scheme, unsure=True)
+                self.site.post("/api/v1/labels", person, json={"operations": [skip]})
+                self.model.labels[work.id].pop(text, None)
+                self.model.unsure.add((work.id, text))
+            else:
+                self.send(*self.operation_on(data, work, text, evidence=how == "label"))

@@ -1,0 +1,115 @@
+"""What happens to the papers of a simulated study: import, mending, exclusion and replacement."""
+
+from io import BytesIO
+
+from hypothesis import strategies as st
+from hypothesis.stateful import precondition, rule
+
+from tests.simulation.papers import HEADINGS, Manuscript
+from tests.simulation.site import OBSERVER
+from tests.simulation.state import State, pick
+from tests.studies import submit
+
+_MOST_PAPERS = 7
+
+
+class PaperSteps(State):
+    def visible_section(self, data, key):
+        paper = self.model.papers[key]
+        return paper.manuscript.sections[pick(data, [x for x in HEADINGS if x not in paper.hidden])]
+
+    def mend(self, key, edit, who=OBSERVER):
+        """Gives whether it was made. What an annotator may only propose, the lead approves."""
+        reply = self.site.post("/api/v1/mends", who, json={"paper": key, "edit": edit}).json
+        if reply["status"] == "proposed":
+            self.site.post(f"/mending/{reply['id']}", data={"approve": ""})
+
+    def change_sentences(self, key, section, start, count, new):
+        """Note that `new` stands for `count` sentences of the section."""
+        paper = self.model.papers[key]
+        for text in section[start : start + count]:
+            self.model.retire(key, paper.units["zones"].get(text), text, new)
+        section[start : start + count] = new
+        self.reread(key)
+
+    def reread(self, key):
+        paper = self.model.papers[key]
+        paper.units = self.site.units(key)
+        sections = paper.manuscript.sections
+        shown = [text for name in HEADINGS if name not in paper.hidden for text in sections[name]]
+        assert list(paper.units["zones"]) == shown
+
+    @precondition(lambda self: len(self.model.papers) < _MOST_PAPERS)
+    @rule()
+    def import_paper(self):
+        key, manuscript = f"p{len(self.model.papers)}", Manuscript.invent(self.words)
+        self.site.job("/imports", data={"files": (BytesIO(manuscript.markdown()), f"{key}.md")})
+        self.note_paper(key, manuscript)
+
+    @rule(data=st.data(), join=st.booleans())
+    def split_or_join(self, data, join):
+        by_annotator = [(each.paper, each.person) for each in self.workable()]
+        key, who = pick(data, by_annotator + [(key, OBSERVER) for key in self.model.papers])
+        section = self.visible_section(data, key)
+        place = pick(data, range(len(section)))
+        text = section[place]
+        edit = {"sentence": self.model.papers[key].units["zones"][text]}
+        if join and place + 1 < len(section):
+            self.mend(key, edit | {"kind": "join"}, who)
+            self.change_sentences(key, section, place, 2, [f"{text} {section[place + 1]}"])
+        elif len(words := text.partition(" (")[0].split()) > 3:
+            at = len(" ".join(words[:2]))
+            self.mend(key, edit | {"kind": "split", "at": at + 1}, who)
+            self.change_sentences(key, section, place, 1, [text[:at], text[at + 1 :]])
+
+    @rule(data=st.data())
+    def exclude_or_include_section(self, data):
+        key = pick(data, self.model.papers)
+        paper, heading = self.model.papers[key], HEADINGS[-1]
+        sections = self.site.get(f"/api/v1/papers/{key}").json["sections"]
+        kind = "include_section" if heading in paper.hidden else "exclude_section"
+        index = [each["title"] for each in sections].index(heading)
+        self.mend(key, {"kind": kind, "section": index, "reason": "Not wanted"})
+        paper.hidden ^= {heading}
+        self.reread(key)
+
+    @rule(data=st.data())
+    def exclude_or_restore_paper(self, data):
+        key = pick(data, self.model.papers)
+        paper = self.model.papers[key]
+        address = "/papers/restore" if paper.excluded else "/papers/exclude"
+        self.site.post(address, data={"paper": key, "reason": "Not wanted"})
+        paper.excluded = not paper.excluded
+
+    @rule(data=st.data())
+    def replace_by_a_longer_version(self, data):
+        key = pick(data, self.model.papers)
+        manuscript = self.model.papers[key].manuscript
+        manuscript.sections[pick(data, HEADINGS)].insert(0, self.words.sentence())
+        file = (BytesIO(manuscript.markdown()), "better.md")
+        effect = self.site.job("/paper-versions", data={"paper": key, "files": file})
+        assert submit(self.site.clients[OBSERVER], effect, "Replace the paper").status_code == 303
+        self.reread(key)
+
+    @precondition(lambda self: any(each.labels for each in self.model.retired))
+    @rule(move=st.booleans())
+    def review_the_last_mend(self, move):
+        old = next(each for each in reversed(self.model.retired) if each.labels)
+        paper = self.model.papers[old.paper]
+        waits = any(not since >= {*old.successors} for since in self.outdated(old))
+        if not waits or not all(text in paper.units["zones"] for text in old.successors):
+            return
+        targets = [paper.units["zones"][text].partition("/")[2] for text in old.successors]
+        form = {"unit": old.id.partition("/")[2]} | (
+            {"move": "", "target": targets} if move else {}
+        )
+        if self.site.attempt(f"/mending/papers/{paper.number}", data=form):
+            for owner, label in old.labels.items():
+                for text in old.successors * move:
+                    if text not in old.outdated.get(owner, ()):
+                        self.model.labels[owner].setdefault(text, label)
+            old.labels = {}
+
+    @staticmethod
+    def outdated(old):
+        return [old.outdated.get(owner, set()) for owner in old.labels]

@@ -1,0 +1,77 @@
+"""What the steps and the checks of a simulated study share: the site, the model, and choosing."""
+
+import secrets
+from contextlib import closing
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine
+
+from annotator.services.imports import import_paths
+from annotator.services.opening import create_project
+from tests.simulation.model import Model, Paper
+from tests.simulation.papers import Manuscript, Words
+from tests.simulation.site import OBSERVER, Site
+
+FIRST_PAPERS = ("p0", "p1", "p2", "p3")
+# A few labels of each scheme, so that people often agree.
+LABELS = {
+    "zones": {"own": "OWN", "aim": "AIM", "other": "OTHER", "basis": "BASIS"},
+    "citations": {"neut": "Neut", "puse": "PUse", "weak": "Weak", "pbas": "PBas"},
+}
+
+
+def make_template(folder):
+    """The project that every study starts from. Reading papers takes a process, so it is shared."""
+    words = Words()
+    files = [folder / f"{key}.md" for key in FIRST_PAPERS]
+    for file in files:
+        file.write_bytes(Manuscript.invent(words).markdown())
+    with closing(create_project(folder / "template")) as project:
+        import_paths(project, files)
+    return folder / "template"
+
+
+class State(RuleBasedStateMachine):
+    def __init__(self, template):
+        super().__init__()
+        self.site = Site(template, template.with_name(secrets.token_hex(4)))
+        self.model = Model(names={scheme: dict(names) for scheme, names in LABELS.items()})
+        self.words, self.outbox = Words(), []
+        self.site.add_person(OBSERVER, "lead")
+        for name, role in (("lead", "lead"), ("ann", "annotator"), ("bob", "annotator")):
+            self.site.add_person(name, role)
+            self.model.people.add(name)
+        for key in FIRST_PAPERS:
+            self.note_paper(key, Manuscript.invent(self.words))
+
+    def teardown(self):
+        self.site.close()
+
+    def note_paper(self, key, manuscript):
+        number = self.site.paper_rows()[key].id
+        self.model.papers[key] = Paper(number, manuscript, self.site.units(key))
+        self.observe()
+
+    def observe(self):
+        self.site.catch_up()
+        self.model.work = self.site.assignments()
+        for key, row in self.site.paper_rows().items():
+            if key in self.model.papers:
+                self.model.papers[key].in_sample = row.in_sample
+
+    def workable(self):
+        """Open work that its owner can reach."""
+        return [
+            each
+            for each in self.model.works(state="open")
+            if each.kind != "queue" and self.model.units(each) and self.model.is_latest(each)
+            if each.person in self.model.present
+        ]
+
+
+def pick(data, choices):
+    return data.draw(st.sampled_from(list(choices)))
+
+
+def some(data, choices, least=1):
+    return data.draw(st.lists(st.sampled_from(list(choices)), min_size=least, unique=True))

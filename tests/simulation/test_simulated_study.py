@@ -1,0 +1,11 @@
+"""A few short simulated studies. `python -m benchmarks.simulated_study` runs many long ones."""
+
+import pytest
+
+from tests.simulation.state import make_template
+from tests.simulation.study import simulate
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_study_stays_as_the_model_says(tmp_path, seed):
+    simulate(make_template(tmp_path), seed, studies=4, steps=25)

@@ -11,6 +11,7 @@ from annotator.services.project import Project
 from annotator.services.queue import has_units
 from annotator.services.replies import Reply, replies_to
 from annotator.services.schemes import load_schemes
+from annotator.storage.clock import time_since
 from annotator.storage.tables.labels import Assignment, ParkedOperation
 from annotator.storage.tables.people import User
 
@@ -29,7 +30,7 @@ class Work:
         """Where they stopped, or else the first on their list."""
         ready = [each for each in self.open if each.id not in self.held_back]
         begun = {each.active_at: each for each in ready if each.active_at}
-        return begun[max(begun)] if begun else next(iter(ready), None)
+        return begun[min(begun, key=time_since)] if begun else next(iter(ready), None)
 
 
 def own_work(project: Project, user: User) -> Work:

@@ -16,7 +16,7 @@ from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
 from annotator.domain.paper_json import evidence_json
 from annotator.services.label_names import present_label
-from annotator.services.practice import held_back
+from annotator.services.practice import held_back, record_score
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, parsed_scheme
 from annotator.storage.history import Change, append, version_of
@@ -102,6 +102,7 @@ _TARGETS = Prepared(
         Assignment.blind,
         Assignment.exposed_at,
         Assignment.labelled,
+        Assignment.kind.label("work"),
         PaperRow.excluded,
         UnitRow.id.label("unit_id"),
         UnitRow.kind,
@@ -185,6 +186,8 @@ def apply_operation(session: Session, user_id: int, operation: Operation) -> dic
         )
         return {"status": "parked", "reason": str(reason)}
     versions = append(session, target.id, operation.scheme, {target.unit_id: change})
+    if target.work == "practice":
+        record_score(session, session.get_one(Assignment, target.id))
     answer = {"status": "saved", "version": versions[target.unit_id]}
     if change.evidence:  # typed words may now have a position
         answer["evidence"] = evidence_json(change.evidence, split_unit_id(operation.unit)[0])

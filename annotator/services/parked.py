@@ -43,10 +43,6 @@ class Parked:
     places: Sequence[UnitRow]  # where it may go, the likeliest first
 
 
-def count_waiting(session: Session) -> int:
-    return session.scalar(select(func.count()).select_from(LATEST_WAITING.subquery())) or 0
-
-
 def waiting(session: Session, assignment_id: int | None = None) -> list[Parked]:
     """Of one assignment, or of all. The caller answers for blindness."""
     query = (

@@ -19,10 +19,11 @@ class PaperSteps(State):
         return paper.manuscript.sections[pick(data, [x for x in HEADINGS if x not in paper.hidden])]
 
     def mend(self, key, edit, who=OBSERVER):
-        """Gives whether it was made. What an annotator may only propose, the lead approves."""
+        """Gives its id. What an annotator may only propose, the lead approves."""
         reply = self.site.post("/api/v1/mends", who, json={"paper": key, "edit": edit}).json
         if reply["status"] == "proposed":
             self.site.post(f"/mending/{reply['id']}", data={"approve": ""})
+        return reply["id"]
 
     def change_sentences(self, key, section, start, count, new):
         """Note that `new` stands for `count` sentences of the section."""
@@ -61,6 +62,15 @@ class PaperSteps(State):
             at = len(" ".join(words[:2]))
             self.mend(key, edit | {"kind": "split", "at": at + 1}, who)
             self.change_sentences(key, section, place, 1, [text[:at], text[at + 1 :]])
+
+    @rule(data=st.data())
+    def join_and_undo(self, data):
+        key = pick(data, self.model.papers)
+        paper, section = self.model.papers[key], self.visible_section(data, key)
+        if len(section) > 1:
+            made = self.mend(key, {"kind": "join", "sentence": paper.units["zones"][section[0]]})
+            self.mend(key, {"kind": "undo", "mend": made})
+            assert self.site.units(key) == paper.units
 
     @rule(data=st.data())
     def exclude_or_include_section(self, data):

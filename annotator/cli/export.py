@@ -14,6 +14,7 @@ from annotator.cli.terminal import (
     print_json,
     progress,
     scheme_option,
+    warn,
 )
 from annotator.domain.gold import GOLD_RULES
 from annotator.exporters.registry import CORPUS_FORMATS
@@ -48,6 +49,11 @@ _CORPUS_OPTIONS = (
 )
 
 
+def warn_of_columns(warnings: list[str]) -> None:
+    for warning in warnings:
+        warn(f"{warning} `annotator metadata --withhold COLUMN` keeps a column out.")
+
+
 def corpus_options(command: Command) -> Command:
     for option in reversed(_CORPUS_OPTIONS):
         command = option(command)
@@ -77,6 +83,7 @@ def export(format: str | None, output: Path | None, as_json: bool, **options: An
     request = ExportRequest(format=chosen_format(format, output, CORPUS_FORMATS), **options)
     with progress("Exporting") as advance:
         outcome = export_to(current_project(), request, output, advance)
+    warn_of_columns(outcome["warnings"])
     if as_json:
         print_json(outcome)
     else:

@@ -1,5 +1,6 @@
 """`metadata`: the table of facts about papers, in and out."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -10,21 +11,39 @@ from annotator.cli.terminal import json_option, print_json, print_table, progres
 from annotator.exporters.registry import FORMATS, TABLE_FORMATS, write_table
 from annotator.services.metadata_upload import apply_table
 from annotator.services.paper_metadata import project_metadata
+from annotator.services.published_columns import Column, choose_columns, list_columns
 
 
 @click.command()
 @click.argument("table", required=False, type=click.Path(dir_okay=False, path_type=Path))
 @output_option("Write the papers' table to this .csv, .xlsx or .jsonl file, to fill in.")
+@click.option("--columns", is_flag=True, help="Show which columns go into exports and releases.")
+@click.option("--publish", multiple=True, metavar="COLUMN", help="Put this column into them.")
+@click.option("--withhold", multiple=True, metavar="COLUMN", help="Keep this column out of them.")
 @json_option
-def metadata(table: Path | None, output: Path | None, as_json: bool) -> None:
+def metadata(
+    table: Path | None,
+    output: Path | None,
+    columns: bool,
+    publish: tuple[str, ...],
+    withhold: tuple[str, ...],
+    as_json: bool,
+) -> None:
     """Give papers the DOI, licence, venue or any other column of TABLE. Without it, show them.
 
     A row names its paper under `document`, or by its DOI. An empty cell changes nothing, and a
-    lone - clears.
+    lone - clears. Columns that look like notes or file paths are withheld until you publish them.
     """
     if table and output:
         raise click.UsageError("Give either TABLE, to read, or -o, to write.")
     project = current_project()
+    if columns or publish or withhold:
+        if table or output:
+            raise click.UsageError("Read or write the table first, and then choose its columns.")
+        if publish or withhold:
+            choose_columns(project, publish, withhold)
+        _show_columns(list_columns(project), as_json)
+        return
     if table:
         with progress("Storing") as advance:
             outcome = apply_table(project, table.name, table.read_bytes(), advance)
@@ -40,3 +59,22 @@ def metadata(table: Path | None, output: Path | None, as_json: bool) -> None:
         print_json(known.rows)
     elif not output:
         print_table(known.columns, ([value or "" for value in row.values()] for row in known.rows))
+
+
+def _show_columns(columns: list[Column], as_json: bool) -> None:
+    if as_json:
+        print_json(list(map(asdict, columns)))
+    else:
+        print_table(
+            ["Column", "Published", "Seems to hold", "Papers", "Example"],
+            (
+                [
+                    x.name,
+                    "yes" if x.published else "no",
+                    x.looks_like or "",
+                    x.papers,
+                    x.example[:60],
+                ]
+                for x in columns
+            ),
+        )

@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
-from annotator.cli.export import corpus_options
+from annotator.cli.export import corpus_options, warn_of_columns
 from annotator.cli.opening import current_project
 from annotator.cli.output import output_option
 from annotator.cli.terminal import json_option, print_json, print_table, progress
 from annotator.exporters.registry import CORPUS_FORMATS
 from annotator.services import releases
 from annotator.services.export_request import ExportRequest
+from annotator.services.published_columns import list_columns, privacy_warnings
 from annotator.services.release_making import make_release
 from annotator.services.release_request import ReleaseRequest
 from annotator.storage.tables.releases import Release
@@ -37,6 +38,7 @@ def release() -> None:
 )
 @click.option("--description", default="", help="The data card's first lines.")
 @click.option("--licence", default="", help="Of the labels, such as “CC BY 4.0”.")
+@click.option("--language", default="", metavar="CODES", help="Of the papers, such as en or en,de.")
 @corpus_options
 @_where
 @json_option
@@ -45,18 +47,26 @@ def new(
     schemes: tuple[str, ...],
     description: str,
     licence: str,
+    language: str,
     output: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Make a release, keep it in the project, and write a copy."""
     project = current_project()
-    request = ReleaseRequest(name, schemes, ExportRequest("", **options), description, licence)
+    request = ReleaseRequest(
+        name, schemes, ExportRequest("", **options), description, licence, language
+    )
+    warnings = privacy_warnings(list_columns(project))
+    warn_of_columns(warnings)
     with progress("Releasing") as advance:
         made = make_release(project, request, advance)
     click.echo("\n".join([f"The project now keeps “{made.name}”.", *made.summary]), err=as_json)
     path = releases.copy_release(project, made, output)
-    print_json(_json(made) | {"path": str(path)}) if as_json else click.echo(f"Wrote {path}.")
+    if as_json:
+        print_json(_json(made) | {"path": str(path), "warnings": warnings})
+    else:
+        click.echo(f"Wrote {path}.")
 
 
 @release.command("list")

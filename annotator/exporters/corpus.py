@@ -61,7 +61,7 @@ class Corpus:
 
 def metadata_keys(metadata: Iterable[Mapping[str, str]], with_text: bool = True) -> tuple[str, ...]:
     """Without text, a column of abstracts or other long passages must not travel either."""
-    keys, passages = set[str](), {"abstract"}
+    keys, passages = set[str](), {"abstract", "abstract note"}
     for facts in metadata:
         keys.update(facts)
         passages.update(key for key, value in facts.items() if len(value) > _LONGEST_FACT)

@@ -12,9 +12,10 @@ from annotator.domain.errors import UserError
 from annotator.domain.snapshot import Purpose
 from annotator.exporters.selection import Filtered
 from annotator.exporters.splits import assign_splits, parse_shares
-from annotator.services.paper_metadata import stored_metadata
+from annotator.services.paper_metadata import present_metadata
 from annotator.services.papers import paper_named
 from annotator.services.people import user_named
+from annotator.services.published_columns import Column, columns_of
 from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.papers import ARRIVED, PaperRow
 
@@ -40,14 +41,22 @@ class Scope:
     labelled: list[PaperRow]  # by id, so that the order in which they came in leaves no trace
     untouched: list[PaperRow]  # nobody has labelled them in this scheme
     filtered: Filtered
-    metadata: dict[int, Mapping[str, str]]  # of the labelled papers, by row id
+    columns: list[Column]  # of the project's metadata, published or not
+    metadata: dict[int, Mapping[str, str]]  # what is published of the labelled papers', by row id
     splits: dict[str, str]  # by family
+
+    @property
+    def withheld(self) -> list[str]:
+        return [column.name for column in self.columns if not column.published]
 
 
 def scope_of(session: Session, request: ExportRequest) -> Scope:
     every = sorted(session.scalars(select(PaperRow).where(ARRIVED)), key=lambda row: row.key)
     picked = _picked(session, request, every)
-    rows = _with_metadata(session, picked, request.metadata) if request.metadata else picked
+    metadata = present_metadata(session)
+    columns = columns_of(session, metadata.values())
+    published = {column.name for column in columns if column.published}
+    rows = _with_metadata(picked, metadata, request.metadata)
     touched = _touched(session, request.scheme)
     labelled = [row for row in rows if row.id in touched]
     families = [row.family for row in labelled]
@@ -65,7 +74,8 @@ def scope_of(session: Session, request: ExportRequest) -> Scope:
             set_aside=everyone - chosen,
             included=chosen,
         ),
-        {row.id: stored_metadata(session, row.id) for row in labelled},
+        columns,
+        {x.id: {k: v for k, v in metadata[x.id].items() if k in published} for x in labelled},
         assign_splits(families, parse_shares(request.split), request.seed) if request.split else {},
     )
 
@@ -86,11 +96,9 @@ def _picked(session: Session, request: ExportRequest, every: list[PaperRow]) -> 
 
 
 def _with_metadata(
-    session: Session, rows: list[PaperRow], wanted: Mapping[str, str]
+    rows: list[PaperRow], metadata: Mapping[int, Mapping[str, str]], wanted: Mapping[str, str]
 ) -> list[PaperRow]:
-    facts = {
-        row.id: {"year": str(row.year or ""), **stored_metadata(session, row.id)} for row in rows
-    }
+    facts = {row.id: {"year": str(row.year or ""), **metadata[row.id]} for row in rows}
     for key, value in wanted.items():
         rows = [x for x in rows if facts[x.id].get(key.lower(), "").casefold() == value.casefold()]
         if not rows:

@@ -1,7 +1,7 @@
 """Exporting gold or every label, a paper at a time, as of one moment."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ from annotator.services import jobs
 from annotator.services.blindness import look
 from annotator.services.export_request import ExportRequest, Scope, scope_of
 from annotator.services.project import Project
+from annotator.services.published_columns import privacy_warnings, withheld_notice
 from annotator.services.schemes import load_scheme
 from annotator.services.snapshot import labelled_paper
 from annotator.storage.tables.jobs import Job
@@ -51,9 +52,11 @@ class Export:
     on_progress: OnProgress
 
     def papers(self) -> Iterator[LabelledPaper]:
-        """With the labels of every annotator, even those whom the request leaves out."""
+        """With only the published metadata, but with the labels of even those who are left out."""
         for done, row in enumerate(self.scope.labelled, 1):
-            yield labelled_paper(self.session, self.scheme, row)
+            labelled = labelled_paper(self.session, self.scheme, row)
+            paper = replace(labelled.paper, metadata=self.scope.metadata[row.id])
+            yield replace(labelled, paper=paper)
             self.on_progress(done, len(self.scope.labelled))
 
     def corpus(
@@ -127,6 +130,7 @@ def export_to(
         tally = export.write(path)
     filtered = export.scope.filtered
     said = summary(tally, request.what, export.scheme.unit, filtered, request.with_text)
+    said += withheld_notice(export.scope.columns)
     if request.format == "webanno":
         said.append(webanno.advice(export.scheme, request.what))
     return vars(tally) | {
@@ -136,7 +140,9 @@ def export_to(
         "left_out_annotators": list(filtered.annotators),
         "papers_not_picked": filtered.not_picked,
         "papers_not_matching": filtered.not_matching,
+        "withheld_columns": export.scope.withheld,
         "summary": said,
+        "warnings": privacy_warnings(export.scope.columns),
     }
 
 

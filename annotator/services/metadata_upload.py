@@ -19,6 +19,7 @@ from annotator.services.courtesy import courteous_write
 from annotator.services.fingerprints import add_fingerprints
 from annotator.services.paper_metadata import stored_metadata
 from annotator.services.project import Project
+from annotator.services.published_columns import list_columns, privacy_warnings, withheld_notice
 from annotator.services.schemes import mark_changed
 from annotator.storage.papers import load_paper, store_paper
 from annotator.storage.tables.jobs import Job
@@ -47,6 +48,9 @@ def apply_table(
     if unmatched:
         some = first_few(unmatched, _MOST_NAMED)
         warnings += (f"No paper was found for {counted(len(unmatched), 'row')}: {some}.",)
+    given = {key for values in wanted.values() for key in values}
+    columns = [column for column in list_columns(project) if column.name in given]
+    warnings += (*withheld_notice(columns), *privacy_warnings(columns))
     return {
         "papers": len(wanted),
         "changed": changed,

@@ -1,7 +1,7 @@
 """Facts about papers, such as DOI, licence and venue, as the project has them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from pydantic import BaseModel
 from sqlalchemy import select
@@ -25,15 +25,28 @@ def stored_metadata(session: Session, paper_id: int) -> Mapping[str, str]:
     return _Metadata.model_validate_json(session.scalars(query).one()).metadata
 
 
+def present_metadata(session: Session) -> dict[int, Mapping[str, str]]:
+    """Of all papers that are not excluded, by row id."""
+    query = select(PaperRow.id, PaperContent.json).join_from(PaperRow, PaperContent)
+    query = query.where(PaperRow.excluded.is_(None)).execution_options(yield_per=32)
+    found = session.execute(query.order_by(PaperRow.id))
+    return {row_id: _Metadata.model_validate_json(content).metadata for row_id, content in found}
+
+
 def present_papers(session: Session) -> list[PaperRow]:
     rows = session.scalars(select(PaperRow).filter_by(excluded=None))
     return sorted(rows, key=lambda row: row.key)
 
 
-def metadata_table(session: Session, papers: Sequence[PaperRow], with_text: bool = True) -> Table:
+def metadata_table(
+    session: Session,
+    papers: Sequence[PaperRow],
+    with_text: bool = True,
+    withheld: Collection[str] = (),
+) -> Table:
     """One row a paper, in the form that the lead's own table has."""
     facts = [stored_metadata(session, paper.id) for paper in papers]
-    keys = dict.fromkeys((*USUAL_KEYS, *metadata_keys(facts, with_text)))
+    keys = [x for x in (*USUAL_KEYS, *metadata_keys(facts, with_text)) if x not in withheld]
     columns = tuple(dict.fromkeys(("document", "title", "authors", "year", *keys)))
     rows: list[Row] = []
     for paper, known in zip(papers, facts, strict=True):

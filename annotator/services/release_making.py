@@ -16,6 +16,7 @@ from annotator.exporters.archive import pack
 from annotator.exporters.registry import FORMATS, write_table
 from annotator.exporters.release.card import describe, summary
 from annotator.exporters.release.facts import ReleaseFacts
+from annotator.exporters.release.hugging_face import language_codes
 from annotator.exporters.splits import SPLITS, assign_splits, parse_shares
 from annotator.services import jobs
 from annotator.services.exports import Export, prepare
@@ -82,6 +83,7 @@ def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress)
 def _write(
     session: Session, request: ReleaseRequest, folder: Path, on_progress: OnProgress
 ) -> ReleaseFacts:
+    languages = language_codes(request.language)
     exports = _exports(session, request, on_progress)
     scope, gold = exports[0].scope, request.gold
     chosen = {row.key: row for row in scope.labelled + scope.untouched}
@@ -94,7 +96,7 @@ def _write(
         raise UserError("No unit has a label that this rule accepts, so nothing was released.")
     sections = {key: x for each in writers for key, x in each.excluded_sections.items()}
     papers = [chosen[key] for key in sorted(sections)]
-    table = metadata_table(session, papers, gold.with_text)
+    table = metadata_table(session, papers, gold.with_text, scope.withheld)
     write_table(table, FORMATS["csv"], folder / "papers.csv")
     splits = Counter(scope.splits.get(row.family) for row in papers)
     return ReleaseFacts(
@@ -103,6 +105,7 @@ def _write(
         product_version=__version__,
         description=request.description.strip(),
         licence=request.licence.strip(),
+        languages=languages,
         with_text=gold.with_text,
         plan_seed=load_plan(session).seed,
         schemes=schemes,
@@ -111,5 +114,6 @@ def _write(
         filtered=scope.filtered,
         excluded_papers={key: reason or "" for key, reason in sorted(session.execute(excluded))},
         excluded_sections=Counter(reason for each in sections.values() for reason in each),
-        paper_licences=Counter(str(row["licence"]) for row in table.rows),
+        withheld_columns=scope.withheld,
+        paper_licences=Counter(str(row["licence"]) for row in table.rows if "licence" in row),
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 
+from annotator.exporters.release.hugging_face import language_codes
 from annotator.services import jobs
 from annotator.services.export_request import ExportRequest
 from annotator.services.project import Project
@@ -17,9 +18,11 @@ class ReleaseRequest:
     gold: ExportRequest = field(default_factory=lambda: ExportRequest(""))  # for every scheme
     description: str = ""
     licence: str = ""  # of the labels
+    language: str = ""  # of the papers, as codes such as "en, de"
 
 
 def request_release(project: Project, lead: User, request: ReleaseRequest) -> Job:
     with project.database.read() as session:
         check_new_name(session, request.name)
+    language_codes(request.language)
     return jobs.submit(project, lead, "release", asdict(request))

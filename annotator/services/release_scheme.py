@@ -21,6 +21,7 @@ from annotator.exporters.release.card import write_json, write_text
 from annotator.exporters.release.facts import Agreement, Kappa, SchemeFacts
 from annotator.exporters.rows import CHECKS, Table, table_of
 from annotator.exporters.selection import Tally, in_reading_order, without_annotators
+from annotator.exporters.splits import SPLITS
 from annotator.services.export_request import ExportRequest
 from annotator.services.exports import Export, prepare
 from annotator.services.merged_labels import as_given, merges_of, unmerged_scheme
@@ -45,7 +46,8 @@ class SchemeRelease:
 
     def write(self) -> SchemeFacts:
         counts = self._survey()
-        gold = self._write_gold()
+        plain = replace(self.export, request=replace(self.export.request, grouping=None))
+        gold = self._write_gold(plain)
         self._write_labels("blind_labels", "labels-blind.csv", lambda each: each.blind_labels)
         self._write_labels("all_labels", "labels-all.csv", lambda each: each.labels)
         report = self._write_report()
@@ -77,6 +79,8 @@ class SchemeRelease:
             simulated=sorted(simulated),
             practised=self.labelling.practised,
             files=self.files,
+            data_files=self._write_data_files(plain) if gold.rows else {},
+            columns=table_of(plain.selected()[0]).columns,
         )
 
     def _survey(self) -> Counter[str]:
@@ -104,15 +108,37 @@ class SchemeRelease:
         self.files[role] = f"{safe_name(self.scheme.name)}/{name}"
         return self.folder / self.files[role]
 
-    def _write_gold(self) -> Tally:
+    def _write_gold(self, plain: Export) -> Tally:
         request = self.export.request
         form = format_named(request.format)
         suffix = form.suffix if form.is_table else ""
         if request.grouping in self.scheme.groupings:
             name = safe_name(f"gold-{request.grouping}")
             self.export.write(self._path("grouped_gold", name + suffix))
-        plain = replace(self.export, request=replace(request, grouping=None))
         return plain.write(self._path("gold", "gold" + suffix))
+
+    def _write_data_files(self, plain: Export) -> dict[str, str]:
+        """The gold as JSONL, a file a split, since `datasets` reads no other format faithfully."""
+        scope, files = plain.scope, {}
+        # Papers that came in a table may have brought their split along, as metadata.
+        splits = {
+            row.id: scope.splits.get(row.family) or scope.metadata[row.id].get("split", "").lower()
+            for row in scope.labelled
+        }
+        if not set(splits.values()) <= {*SPLITS, "validation"}:
+            splits = dict.fromkeys(splits, "train")
+        if set(splits.values()) == {"train"} and plain.request.format == "jsonl":
+            return {"train": self.files["gold"]}
+        request = replace(plain.request, format="jsonl")
+        for split in ("train", "dev", "validation", "test"):
+            papers = [row for row in scope.labelled if splits[row.id] == split]
+            part = replace(plain, request=request, scope=replace(scope, labelled=papers))
+            name = f"{safe_name(self.scheme.name)}/data/{split}.jsonl"
+            if part.write(self.folder / name).rows:
+                files[split] = name
+            else:  # the library refuses an empty split
+                (self.folder / name).unlink()
+        return files
 
     def _as_given(self, labelled: LabelledPaper) -> LabelledPaper:
         """The labels of the release's annotators, from before any merge."""

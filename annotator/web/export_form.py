@@ -1,7 +1,11 @@
 """The fields that the forms of an export and a release share."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from flask import request
 from pydantic import ValidationError
+from werkzeug.datastructures import MultiDict
 
 from annotator.domain.errors import UserError
 from annotator.exporters.registry import CORPUS_FORMATS, FORMATS, format_named
@@ -12,21 +16,33 @@ from annotator.services.exports import REQUESTS
 from annotator.web.access import project
 from annotator.web.arguments import chosen_metadata
 
+_SINGLE = ("what", "format", "rule", "grouping", "split", "seed")
+_SEVERAL = ("papers", "include", "without_annotators")
 
-def form_values() -> dict[str, object]:
+
+def form_values(given: MultiDict[str, str]) -> dict[str, object]:
+    """For a form's template. `given` is what the form is to be filled in with."""
     formats = [FORMATS[name] for name in CORPUS_FORMATS]
-    return {"formats": formats, "choices": export_choices(project())}
+    return {"formats": formats, "choices": export_choices(project()), "given": given}
+
+
+def as_form(stored: Mapping[str, Any]) -> MultiDict[str, str]:
+    """The fields from which `requested_export` made the request that a job has stored."""
+    wanted = REQUESTS.validate_python(stored)
+    fields = [(name, str(getattr(wanted, name) or "")) for name in _SINGLE]
+    fields += [(name, value) for name in _SEVERAL for value in getattr(wanted, name)]
+    fields += [(f"metadata.{key}", value) for key, value in wanted.metadata.items()]
+    return MultiDict(fields + [("no_text", "1")] * (not wanted.with_text))
 
 
 def requested_export(scheme: str) -> ExportRequest:
     """Refuses at once what would only fail in the job."""
     form = request.form
-    single = ("what", "format", "rule", "grouping", "split", "seed")
-    given = {name: form[name].strip() for name in single if form.get(name, "").strip()} | {
+    given = {name: form[name].strip() for name in _SINGLE if form.get(name, "").strip()} | {
         "scheme": scheme,
         "with_text": "no_text" not in form,
         "metadata": chosen_metadata(),
-        **{name: form.getlist(name) for name in ("papers", "include", "without_annotators")},
+        **{name: form.getlist(name) for name in _SEVERAL},
     }
     try:
         wanted = REQUESTS.validate_python(given)

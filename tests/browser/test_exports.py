@@ -27,7 +27,10 @@ def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead,
     table = {"name": "facts.csv", "mimeType": "text/csv", "buffer": b"paper;site\nwrens;hedge\n"}
     page.get_by_label("Table", exact=True).set_input_files(table)
     page.get_by_role("button", name="Upload").click()
-    expect(page.get_by_role("cell", name="hedge")).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_role("cell", name="hedge").last).to_be_visible(timeout=PATIENCE)
+    page.get_by_role("checkbox", name="doi").uncheck()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
     check_access(page)
 
     page.get_by_role("link", name="Argumentative zones").click()
@@ -38,8 +41,9 @@ def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead,
     page.get_by_label("wrens").check()
     check_access(page)
     page.get_by_role("button", name="Export", exact=True).click()
-    _, *rows = download(page).read_text("utf-8").splitlines()
-    assert [(row.split(",")[0], row.split(",")[-1]) for row in rows] == [
+    header, *rows = download(page).read_text("utf-8").splitlines()
+    assert ",year,site," in header
+    assert [(row.split(",")[0], row.split(",")[-2]) for row in rows] == [
         ("wrens/s1", "hedge"),
         ("wrens/s2", "hedge"),
     ]

@@ -151,7 +151,7 @@ def test_the_schemes_share_one_split_and_hugging_face_loads_the_folder(study, da
     splits = {}
     for scheme in ("zones", "citations"):
         loaded = datasets.load_dataset(str(bundle.folder), scheme, cache_dir=tmp_path / "cache")
-        splits[scheme] = {(row["document"], row["split"]) for row in loaded["train"]}
+        splits[scheme] = {(row["document"], name) for name in loaded for row in loaded[name]}
     assert splits == {
         "zones": {("robins", "test"), ("wrens", "train")},
         "citations": {("robins", "test")},

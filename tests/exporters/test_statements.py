@@ -3,10 +3,11 @@
 import pytest
 
 from annotator.domain.document import ImportedLabel
-from annotator.services.assignments import assign, list_assignments, withdraw
+from annotator.services.assignments import assign, create_assignment, list_assignments
 from annotator.services.blindness import look
 from annotator.services.decisions import decide
 from annotator.services.hand_in import hand_in
+from annotator.services.handover import withdraw
 from annotator.services.plan import change_plan, outlook, start
 from annotator.services.scheme_editing import draft_of, save_scheme
 from annotator.services.stages import set_purpose
@@ -44,6 +45,13 @@ def test_an_annotator_who_is_left_out_still_labelled(study):
         for untrue in ("Nothing has been labelled", "Nobody had", "Only one person has"):
             assert untrue not in bundle.text(name)
     assert (bundle.zones["gold"]["unlabelled"], bundle.zones["gold"]["only_left_out"]) == (2, 1)
+
+
+def test_a_scheme_may_lose_all_its_labels_to_a_filter(study):
+    bundle = Bundle(study, "--without-annotator", "ana", "--without-annotator", "ben")
+    methods = bundle.manifest["schemes"]["citations"]["methods"]
+    assert methods.startswith("This release has no labels in the scheme “Citation functions”.")
+    assert "took away 3 labels, including all those of 1 further paper." in methods
 
 
 def test_an_adjudicator_who_is_left_out_was_an_annotator_all_the_same(study, lead):
@@ -169,6 +177,16 @@ def test_unfinished_work_is_called_so(project, paper):
     ):
         assert fact in methods
     assert "Nobody had" not in methods
+
+
+def test_labels_from_the_queue_are_called_so(project, ann, paper):
+    with project.database.write() as session:
+        create_assignment(session, ann.id, 1, "zones", blind=False, kind="queue")
+    give_labels(project, ann, paper, {"s3": "OWN"})
+    methods = Bundle(project).methods
+    assert "Of the 8 sentences of 1 paper, 1 was labelled" in methods
+    assert "gave 1 label to single sentences from the active-learning queue." in methods
+    assert "handed in" not in methods
 
 
 def test_labels_imported_into_assigned_work_are_known_as_imported(project, paper):

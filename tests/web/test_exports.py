@@ -5,8 +5,11 @@ from zipfile import ZipFile
 import pytest
 
 from annotator.services.assignments import assign
+from annotator.services.published_columns import list_columns
 from annotator.worker.runner import run_waiting_jobs
 from tests.exporters.studies import labelled_study
+from tests.exporters.zotero import zotero_table
+from tests.studies import bring_in_text, form_of, run
 
 
 @pytest.fixture
@@ -44,6 +47,58 @@ def test_a_refused_form_comes_back_filled_in(client):
     assert reply.status_code == 400
     assert "is not a split" in reply.text
     assert ">Dawn</textarea>" in reply.text
+
+
+TYPED = {"format": "csv", "rule": "checked", "split": "8/1/1", "seed": "7", "no_text": "1"}
+TYPED |= {"papers": "owls", "without_annotators": "ana", "grouping": "attribution"}
+
+
+@pytest.mark.parametrize(
+    ("path", "button", "typed"),
+    [
+        ("/exports", "Export", {"what": "labels", "metadata.venue": "Ibis"}),
+        (
+            "/releases",
+            "Make the release",
+            {"name": "v1", "description": "Dawn", "licence": "CC0 1.0", "language": "en"},
+        ),
+    ],
+)
+def test_a_failed_job_ends_on_its_form_as_it_was_filled_in(client, project, path, button, typed):
+    bring_in_text(project, "owls", [["Owls do not sing."]])
+    bring_in_text(project, "larks", [["Larks do."]], metadata={"venue": "Ibis"})
+    page = client.get(finished(client, project, path, **TYPED, **typed))
+    assert "of these papers has the venue" in page.text or "have no labels" in page.text
+    form = form_of(page, button)
+    assert form.action == path
+    assert (TYPED | typed | {"scheme": "zones"}).items() <= dict(form.form_values()).items()
+
+
+@pytest.mark.parametrize(("name", "said"), [("", "Choose at least one"), ("a.csv", "no row names")])
+def test_a_failed_upload_ends_on_the_metadata_page(client, project, name, said):
+    page = client.post("/metadata", data={"table": (BytesIO(b"document,a\nowls,x\n"), name)})
+    run_waiting_jobs(project)
+    page = client.get(page.location, follow_redirects=True) if page.location else page
+    assert said in page.text
+    assert form_of(page, "Upload").action == "/metadata"
+
+
+def test_a_stale_tab_changes_only_the_columns_that_were_changed_in_it(client, project, tmp_path):
+    run(project, "metadata", zotero_table(tmp_path / "library.csv"))
+    stale = client.get("/metadata")
+    assert "seems to hold" not in client.get("/releases").text
+    run(project, "metadata", "--withhold", "venue", "--publish", "extra")
+    ticked = [value for name, value in form_of(stale, "Save").form_values() if name == "published"]
+    ticked.remove("volume")
+    sent = {"was_published": [*ticked, "volume"], "published": [*ticked, "notes"]}
+    assert sorted(sent["was_published"]) == form_of(stale, "Save").xpath(
+        ".//*[@name='was_published']/@value"
+    )
+    client.post("/metadata/columns", data=sent)
+    withheld = {column.name for column in list_columns(project) if not column.published}
+    assert withheld == {"venue", "volume", "file attachments", "manual tags"}
+    for address in ("/releases", "/exports", finished(client, project)):
+        assert "“notes” is published, and seems to hold notes." in client.get(address).text
 
 
 def test_a_release_is_made_read_downloaded_and_withdrawn(client, project):

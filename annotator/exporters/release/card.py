@@ -6,11 +6,10 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-import yaml
-
 from annotator.domain.wording import counted
 from annotator.exporters.archive import files_under
 from annotator.exporters.release.facts import ReleaseFacts, SchemeFacts
+from annotator.exporters.release.hugging_face import front_matter
 from annotator.exporters.release.methods import methods
 from annotator.exporters.summary import gold_held
 from annotator.exporters.templating import template
@@ -41,7 +40,7 @@ def summary(facts: SchemeFacts) -> str:
 def describe(release: ReleaseFacts, folder: Path) -> str:
     """Add the files to a folder that has all the others, and give the card."""
     card = data_card(release)
-    write_text(folder / "README.md", _front_matter(release) + card)
+    write_text(folder / "README.md", front_matter(release) + card)
     write_json(folder / "manifest.json", _manifest(release))
     sums = [f"{_sha256(folder / name)}  {name}\n" for name in files_under(folder)]
     write_text(folder / "SHA256SUMS", "".join(sums))
@@ -62,23 +61,13 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _front_matter(release: ReleaseFacts) -> str:
-    """With this, Hugging Face `datasets` loads the folder as it is."""
-    configs = [
-        {"config_name": each.scheme.name, "data_files": each.files["gold"]}
-        for each in release.schemes
-        if each.files["gold"].endswith(".jsonl") and each.gold.rows
-    ]
-    matter = {"pretty_name": release.name} | ({"configs": configs} if configs else {})
-    return f"---\n{yaml.safe_dump(matter, sort_keys=False, allow_unicode=True)}---\n\n"
-
-
 def _manifest(release: ReleaseFacts) -> dict[str, object]:
     return {
         "name": release.name,
         "date": release.day,
         "annotator_version": release.product_version,
         "licence": release.licence or None,
+        "languages": release.languages,
         "with_text": release.with_text,
         "splits": release.splits,
         "excluded_annotators": release.filtered.annotators,
@@ -90,6 +79,7 @@ def _manifest(release: ReleaseFacts) -> dict[str, object]:
                 "version": each.version,
                 "guideline_version": each.guideline_version,
                 "files": each.files,
+                "data_files": each.data_files,
                 "gold_rule": each.rule,
                 "gold": vars(each.gold),
                 "annotators": [asdict(person) for person in each.people],

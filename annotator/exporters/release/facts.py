@@ -90,6 +90,8 @@ class SchemeFacts:
     simulated: list[str]  # of its annotators and adjudicators
     practised: int  # people
     files: dict[str, str]  # paths in the release, by role
+    data_files: dict[str, str]  # the paths of the gold as JSONL, by split; none that is empty
+    columns: tuple[str, ...]  # of those files
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class ReleaseFacts:
     product_version: str
     description: str
     licence: str
+    languages: list[str]
     with_text: bool
     plan_seed: int | None
     schemes: list[SchemeFacts]
@@ -107,6 +110,7 @@ class ReleaseFacts:
     filtered: Filtered
     excluded_papers: dict[str, str]  # each with the lead's reason
     excluded_sections: Counter[str]  # by reason
+    withheld_columns: list[str]  # of the metadata; neither they nor their values may be stated
     paper_licences: Counter[str] = field(default_factory=Counter)  # "" where none is recorded
 
     @property

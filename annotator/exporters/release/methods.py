@@ -36,6 +36,9 @@ def methods(release: ReleaseFacts, facts: SchemeFacts) -> str:
 def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     scheme, people, gold = facts.scheme, facts.people, facts.gold
     papers, title = counted(len(facts.papers), "paper"), f"“{scheme.title or scheme.name}”"
+    if not facts.papers:
+        yield f"This release has no labels in the scheme {title}."
+        return
     labelled = gold.units + gold.disputed + gold.unchecked + gold.only_later_round
     labelled += gold.only_left_out
     which = f"The {scheme.unit}s of {papers} were"
@@ -82,10 +85,8 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
             "longer blind, and their last labels are those that count towards gold."
         )
     if queued := sum(person.queued for person in people):
-        yield (
-            f"Of the labels, {counted(queued, 'is', 'are')} on {unit}s that the active-learning "
-            "queue offered singly."
-        )
+        labels = counted(queued, "label")
+        yield f"Annotators gave {labels} to single {unit}s from the active-learning queue."
     if taken_back := sum(person.taken_back for person in people):
         yield (
             f"Work that was taken from its annotator before it was handed in gave "
@@ -261,7 +262,12 @@ def _exclusions(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
         yield f"We picked the release's papers by hand, leaving out {further}."
     if filtered.not_matching:
         further = counted(filtered.not_matching, "further paper")
-        facets = [f"the {key} “{value}”" for key, value in filtered.metadata.items()]
+        facets = [
+            "a certain value of unpublished metadata"
+            if key.lower() in release.withheld_columns
+            else f"the {key} “{value}”"
+            for key, value in filtered.metadata.items()
+        ]
         yield f"The release leaves out {further}, keeping those with {listed(facets)}."
     if not (filtered.annotators or papers or filtered.not_chosen):
         yield "No annotator or paper was excluded."

@@ -2,14 +2,17 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.scheme import Scheme
 from annotator.services.exports import request_export, see_export
 from annotator.services.jobs import get_job
+from annotator.services.schemes import get_scheme
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_scheme
-from annotator.web.export_form import form_values, requested_export
+from annotator.web.export_form import as_form, form_values, requested_export
 from annotator.web.presenting import download_job_file, waiting_page
 
 blueprint = Blueprint("exports", __name__, url_prefix="/exports")
@@ -18,7 +21,11 @@ blueprint = Blueprint("exports", __name__, url_prefix="/exports")
 @blueprint.get("")
 @leads
 def index() -> str:
-    return render_template("exports/index.html", scheme=chosen_scheme(), **form_values())
+    return _form(chosen_scheme(), request.form)
+
+
+def _form(scheme: Scheme, given: MultiDict[str, str]) -> str:
+    return render_template("exports/index.html", scheme=scheme, **form_values(given))
 
 
 @blueprint.post("")
@@ -37,6 +44,10 @@ def start() -> ResponseReturnValue:
 @leads
 def result(job_id: int) -> str:
     job = _seen(job_id)
+    if job.state == "failed":
+        flash(job.error or "", "error")
+        wanted = job.arguments["request"]
+        return _form(get_scheme(project(), wanted["scheme"]), as_form(wanted))
     return waiting_page(job, "Exporting") or render_template("exports/result.html", job=job)
 
 

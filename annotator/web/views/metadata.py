@@ -2,15 +2,17 @@
 
 from io import BytesIO
 
-from flask import Blueprint, flash, redirect, render_template, send_file, url_for
+from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.domain.errors import UserError
 from annotator.exporters.registry import FORMATS
 from annotator.services import jobs
 from annotator.services.paper_metadata import (
     project_metadata,
     value_counts,
 )
+from annotator.services.published_columns import choose_columns, list_columns
 from annotator.web.access import leads, me, project
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
@@ -21,8 +23,24 @@ blueprint = Blueprint("metadata", __name__, url_prefix="/metadata")
 @blueprint.get("")
 @leads
 def index() -> str:
-    table = project_metadata(project())
-    return render_template("exports/metadata.html", table=table, counts=value_counts(table))
+    table, columns = project_metadata(project()), list_columns(project())
+    return render_template(
+        "exports/metadata.html", table=table, counts=value_counts(table), columns=columns
+    )
+
+
+@blueprint.post("/columns")
+@leads
+def choose() -> ResponseReturnValue:
+    """The form says what was published when it was drawn, and only the difference is saved."""
+    before, after = (set(request.form.getlist(name)) for name in ("was_published", "published"))
+    try:
+        choose_columns(project(), after - before, before - after)
+    except UserError as error:
+        flash(str(error), "error")
+    else:
+        flash("Saved. Releases and exports that were already made stay as they are.", "good")
+    return redirect(url_for(".index"), 303)
 
 
 @blueprint.get("/papers.xlsx")
@@ -37,7 +55,11 @@ def download() -> ResponseReturnValue:
 @blueprint.post("")
 @leads
 def upload() -> ResponseReturnValue:
-    job = jobs.submit(project(), me(), "metadata", {}, uploaded_files("table")[:1])
+    try:
+        job = jobs.submit(project(), me(), "metadata", {}, uploaded_files("table")[:1])
+    except UserError as error:
+        flash(str(error), "error")
+        return index(), 400
     return redirect(url_for(".storing", job_id=job.id), 303)
 
 

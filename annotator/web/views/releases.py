@@ -2,6 +2,7 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from annotator.domain.errors import UserError
 from annotator.services import releases
@@ -10,7 +11,7 @@ from annotator.services.jobs import get_job
 from annotator.services.release_request import ReleaseRequest, request_release
 from annotator.storage.tables.releases import Release
 from annotator.web.access import leads, me, project
-from annotator.web.export_form import form_values, requested_export
+from annotator.web.export_form import as_form, form_values, requested_export
 from annotator.web.markdown import markdown_html
 from annotator.web.presenting import download_parts, waiting_page
 
@@ -20,8 +21,12 @@ blueprint = Blueprint("releases", __name__, url_prefix="/releases")
 @blueprint.get("")
 @leads
 def index() -> str:
+    return _form(request.form)
+
+
+def _form(given: MultiDict[str, str]) -> str:
     found = releases.list_releases(project())
-    return render_template("exports/releases.html", releases=found, **form_values())
+    return render_template("exports/releases.html", releases=found, **form_values(given))
 
 
 @blueprint.post("")
@@ -35,6 +40,7 @@ def start() -> ResponseReturnValue:
             requested_export(""),
             form.get("description", ""),
             form.get("licence", ""),
+            form.get("language", ""),
         )
         job = request_release(project(), me(), wanted)
     except UserError as error:  # the form comes back as it was filled in
@@ -47,6 +53,13 @@ def start() -> ResponseReturnValue:
 @leads
 def making(job_id: int) -> ResponseReturnValue:
     job = get_job(project(), job_id, "release")
+    if job.state == "failed":
+        flash(job.error or "", "error")
+        given = as_form(job.arguments["gold"])
+        given.setlist("scheme", job.arguments["schemes"])
+        for field in ("name", "description", "licence", "language"):
+            given[field] = job.arguments.get(field, "")
+        return _form(given)
     name = (job.result or {}).get("name", "")
     return waiting_page(job, "Making the release") or redirect(url_for(".card", name=name))
 

@@ -92,5 +92,13 @@ def moved_evidence(
     return loosely if loosely.sentence in homes else Evidence(evidence.text)
 
 
+def found_again(evidence: Evidence, paper: Paper, homes: Iterable[str]) -> Evidence:
+    """Evidence that has no place takes one in these units, if they hold its words."""
+    if evidence.sentence is not None:
+        return evidence
+    found = ((home, locate(paper, home, evidence)) for home in homes)
+    return next((each for home, each in found if each.sentence == home), evidence)
+
+
 def _alike_for(one: str, other: str) -> int:
     return sum(takewhile(bool, map(eq, one, other)))

@@ -9,7 +9,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper, Paragraph, Section, Sentence
 from annotator.domain.revision import Revision, with_sentences
 
@@ -62,16 +61,26 @@ def _common(one: Sequence[Piece], other: Sequence[Piece]) -> int:
     return next(unlike, min(len(one), len(other)))
 
 
-def can_undo(paper: Paper, reversal: Reversal) -> bool:
-    return _place(_pieces(paper.sections[reversal.section]), reversal.made) is not None
+def undoable(paper: Paper, reversals: Mapping[int, Reversal]) -> set[int]:
+    """The keys of those whose place stands as they left it. `reversals` has the newest first.
+
+    Mends that share a sentence are undone newest first, or the later would lose its place.
+    """
+    found, touched = set(), set[str]()
+    for key, each in reversals.items():
+        is_free = touched.isdisjoint(_unit_ids(each.made))
+        if is_free and _place(_pieces(paper.sections[each.section]), each.made) is not None:
+            found.add(key)
+        touched |= _unit_ids(each.was)
+    return found
 
 
 def undone(paper: Paper, reversal: Reversal) -> Paper:
+    """For a reversal that is `undoable`."""
     sections = list(paper.sections)
     pieces = _pieces(sections[reversal.section])
     start = _place(pieces, reversal.made)
-    if start is None:
-        raise UserError("That place has been changed again since. Undo the later change first.")
+    assert start is not None
     pieces[start : start + len(reversal.made)] = reversal.was
     paragraphs: list[tuple[Paragraph, list[Sentence]]] = []
     for piece in pieces:
@@ -91,9 +100,10 @@ def _place(pieces: list[Piece], made: Sequence[Piece]) -> int | None:
 
 
 def _pieces(section: Section) -> list[Piece]:
-    return [
-        x for each in section.paragraphs for x in (replace(each, sentences=()), *each.sentences)
-    ]
+    pieces: list[Piece] = []
+    for paragraph in section.paragraphs:
+        pieces += [replace(paragraph, sentences=()), *paragraph.sentences]
+    return pieces
 
 
 def _unit_ids(pieces: Sequence[Piece]) -> set[str]:

@@ -24,9 +24,10 @@ def present_label(
     label = at(named_in).require(name)
     for number in range(named_in + 1, latest + 1):
         fate = session.get(Relabelling, (scheme.name, number, label.id))
-        if fate and fate.became is None:
+        heir = fate.became if fate else label.id
+        if heir is None:
             return None
         # A merge of an unused label records no fate, but leaves its name as the heir's alias.
         then = at(number)
-        label = then.by_id.get(fate.became if fate else label.id) or then.find(label.name) or label
+        label = then.by_id.get(heir) or then.find(label.name) or label
     return scheme.by_id.get(label.id)

@@ -12,7 +12,7 @@ from annotator.domain import edits, mending
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
 from annotator.domain.paper import Paper, Reference, unit_id
 from annotator.domain.revision import Revision
-from annotator.domain.undoing import Reversal, can_undo, reversal_of, undone
+from annotator.domain.undoing import Reversal, reversal_of, undoable, undone
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
 from annotator.services.fingerprints import add_fingerprints
@@ -106,11 +106,19 @@ def _to_undo(session: Session, row: PaperRow, edit: edits.Undo) -> Mend:
     entry = session.get(Mend, edit.mend)
     if entry is None or entry.paper_id != row.id or entry.reversal is None:
         raise UserError("That change has been undone already, or is not one that can be undone.")
+    if entry.id not in undoable_mends(session, row.id):
+        raise UserError("That place has been changed again since. Undo the later change first.")
     return entry
 
 
-def is_undoable(paper: Paper, entry: Mend) -> bool:
-    return bool(entry.reversal) and can_undo(paper, _REVERSAL.validate_python(entry.reversal))
+def undoable_mends(session: Session, paper_id: int) -> set[int]:
+    """The ids of those that can be undone as the paper stands."""
+    query = select(Mend.id, Mend.reversal).filter_by(paper_id=paper_id)
+    # By time, since a proposal has its id long before it is applied.
+    newest_first = query.where(Mend.reversal.is_not(None)).order_by(Mend.at.desc(), Mend.id.desc())
+    stored = session.execute(newest_first)
+    reversals = {key: _REVERSAL.validate_python(each) for key, each in stored}
+    return undoable(load_paper(session, paper_id), reversals) if reversals else set()
 
 
 def _revised(session: Session, row: PaperRow, edit: edits.Edit) -> Revision:
@@ -209,15 +217,17 @@ def own_mends(project: Project, user: User, key: str) -> dict[str, Any]:
     """What became of this person's mends and reports on a paper."""
     with project.database.read() as session:
         row = reachable_paper(session, user, key)
-        own = select(Mend).filter_by(paper_id=row.id, user_id=user.id).order_by(Mend.id)
+        query = select(Mend).filter_by(paper_id=row.id, user_id=user.id).order_by(Mend.id)
+        own = session.scalars(query).all()
+        can_undo = undoable_mends(session, row.id) if any(x.reversal for x in own) else set()
         mends = [
             {name: getattr(each, name) for name in ("id", "status", "summary", "note", "answer")}
             | {
                 "unit": each.unit and unit_id(row.key, each.unit),
                 "text": " ".join(each.before or each.after),
-                "can_undo": bool(each.reversal) and is_undoable(load_paper(session, row.id), each),
+                "can_undo": each.id in can_undo,
             }
-            for each in session.scalars(own)
+            for each in own
         ]
     return {"needs_approval": needs_approval(row) and not user.is_lead, "mends": mends}
 

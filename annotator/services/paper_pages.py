@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.findings import findings
 from annotator.domain.paper import Paper
 from annotator.services.kept_labels import kept_count, kept_counts
-from annotator.services.mending import Request, is_undoable, waiting_count, waiting_requests
+from annotator.services.mending import Request, undoable_mends, waiting_count, waiting_requests
 from annotator.services.papers import concerns, duplicates, paper_named
 from annotator.services.project import Project
 from annotator.storage.papers import load_paper
@@ -108,6 +108,6 @@ def paper_page(project: Project, key: str) -> PaperPage:
             waiting_requests(session, row.id),
             kept_count(session, row.id),
             log,
-            {each.id for each in log if is_undoable(paper, each)},
+            undoable_mends(session, row.id),
             {mend: name for mend, name in names.items() if mend},
         )

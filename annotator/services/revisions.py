@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from datetime import datetime
-from functools import partial
 
 from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
-from annotator.domain.revision import NewId, Revision, fresh_ids, moved_evidence, whole
+from annotator.domain.revision import NewId, Revision, found_again, fresh_ids, moved_evidence, whole
 from annotator.services.schemes import mark_changed
 from annotator.storage.history import Change, append, evidence_from, recount
 from annotator.storage.papers import load_paper, store_paper, unit_ids
@@ -54,8 +53,8 @@ def store_revision(
     gone = session.execute(
         select(UnitRow.key, Retirement).join(Retirement).where(UnitRow.paper_id == row.id)
     )
-    revived = [retirement for key, retirement in gone if key in new.units_by_id]
-    for retirement in revived:
+    revived = {key: retirement for key, retirement in gone if key in new.units_by_id}
+    for retirement in revived.values():
         session.delete(retirement)
     session.add_all(
         Retirement(
@@ -67,7 +66,11 @@ def store_revision(
     retired = select(UnitRow.id).filter_by(paper_id=row.id, retired=True)
     session.execute(delete(QueueEntry).where(QueueEntry.unit_id.in_(retired)))
     if revision.successors or revived:
-        move = partial(moved_evidence, old=old, new=new, successors=revision.successors)
+
+        def move(evidence: Evidence) -> Evidence:
+            moved = moved_evidence(evidence, old, new, revision.successors)
+            return found_again(moved, new, revived)
+
         _follow_evidence(session, row.id, move)
         if targets := {ids[a]: [ids[b]] for a, b in moves.items() if a in ids}:
             copy_labels(

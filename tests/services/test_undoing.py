@@ -59,7 +59,9 @@ def state(project):
         JOIN,
         {"kind": "join", "sentence": "s2"},
         {"kind": "correct", "sentence": "s2", "text": "Vargas (2016) recorded them."},
+        {"kind": "correct", "sentence": "s3", "text": "The evidence has gone from here."},
         {"kind": "remove_sentence", "sentence": "s1"},
+        {"kind": "remove_sentence", "sentence": "s3"},
         {"kind": "remove_sentence", "sentence": "s2"},
         {"kind": "remove_sentence", "sentence": "s8"},
         {"kind": "add_citation", "sentence": "s1", "start": 0, "end": 9, "reference": "r2"},
@@ -91,6 +93,21 @@ def test_a_section_that_was_emptied_fills_again_in_reverse_order_only(project, p
         assert paper_page(project, paper).undoable == {each["id"]}
         undo(project, lead, each)
     assert state(project) == before
+
+
+def test_a_removal_beside_a_split_is_undone_before_it(project, paper, lead, ann):
+    split = mend(project, lead, paper, SPLIT)
+    removal = mend(project, lead, paper, {"kind": "remove_sentence", "sentence": "s4"})
+    for each in (removal, split):
+        assert paper_page(project, paper).undoable == {each["id"]}
+        undo(project, lead, each)
+
+
+def test_a_proposal_is_undone_in_the_order_in_which_it_was_applied(project, paper, lead, ann):
+    asked = mend(project, ann, paper, {"kind": "remove_citation", "citation": "c1"})
+    mend(project, ann, paper, {"kind": "add_citation", "sentence": "s2", "start": 22, "end": 32})
+    answer_request(project, lead, asked["id"], approve=True)
+    assert paper_page(project, paper).undoable == {asked["id"]}
 
 
 def test_an_undo_leaves_later_mends_nearby_and_frees_no_id(project, paper, lead, ann):

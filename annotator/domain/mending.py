@@ -6,7 +6,7 @@ and its reference stay the same, wherever they then stand.
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -16,7 +16,6 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import Citation, Paper, Reference, Sentence, Unit, UnitKind
 from annotator.domain.revision import NewId, Revision, fresh_ids, with_sentences
 from annotator.domain.sentence_limits import check_sentence, check_size
-from annotator.domain.wording import counted
 
 # Gives the ids of the references that share an author with these authors.
 OwnReferences = Callable[[Sequence[str], Sequence[Reference]], Collection[str]]
@@ -148,29 +147,6 @@ def add_citation(
         _with_citations(paper, sentence, [*sentence.citations, citation]),
         f"Added a citation to {sentence.id}",
         after=(_described(paper, sentence, citation),),
-    )
-
-
-def adopt_citations(
-    paper: Paper, added: Mapping[str, Sequence[Citation]], entries: Mapping[str, Reference]
-) -> Revision:
-    """Add citations, by sentence, from another reading whose references are `entries`."""
-    references, new_id = list(paper.references), fresh_ids(paper.references_by_id)
-    ids: dict[str | None, str] = {}
-    for key in dict.fromkeys(x.reference for each in added.values() for x in each if x.reference):
-        # A table may name a reference by its id alone.
-        same = (x for x in references if entries[key].text in (x.text, x.id))
-        if (twin := next(same, None)) is None:
-            references.append(twin := replace(entries[key], id=new_id("r")))
-        ids[key] = twin.id
-    changed = {}
-    for key, citations in added.items():
-        old = paper.units_by_id[key].sentence
-        linked = [replace(each, reference=ids.get(each.reference)) for each in citations]
-        changed[key] = (replace(old, citations=_in_order([*old.citations, *linked])),)
-    return Revision(
-        with_sentences(replace(paper, references=tuple(references)), changed),
-        f"Added {counted(sum(map(len, added.values())), 'citation')} from an imported table",
     )
 
 

@@ -21,6 +21,7 @@ from annotator.services.schemes import (
     scheme_row,
 )
 from annotator.storage.history import recount
+from annotator.storage.id_lists import among
 from annotator.storage.relabelling import relabel
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.people import User
@@ -88,9 +89,9 @@ def _uses(
         return []
     given = select(CurrentLabel.label, func.count()).join(Assignment)
     given = given.where(Assignment.scheme == scheme.name, CurrentLabel.label.in_(ids))
-    given = given.where(Assignment.paper_id.not_in(unseen))
+    given = given.where(~among(Assignment.paper_id, unseen))
     decided = select(Decision.label, func.count()).filter_by(scheme=scheme.name, current=True)
-    decided = decided.where(Decision.paper_id.not_in(unseen))
+    decided = decided.where(~among(Decision.paper_id, unseen))
     labels = dict(session.execute(given.group_by(CurrentLabel.label)).all())
     decisions = dict(session.execute(decided.group_by(Decision.label)).all())
     return [

@@ -24,7 +24,7 @@ class DisplacedError(sqlite3.OperationalError):
     def __init__(self, how: str) -> None:
         super().__init__(
             f"The project's database was {how} while it was in use, so nothing more is saved. "
-            "The lead must stop Annotator and start it again in the project's present folder."
+            "The lead must stop the server, read its last messages, and start it again."
         )
 
 

@@ -3,14 +3,17 @@
 import re
 import shutil
 import socket
+import sqlite3
 from contextlib import closing
 
 import pytest
 from sqlalchemy import create_engine, make_url
 
+from annotator.domain.errors import UserError
+from annotator.services.doctor import examine
 from annotator.services.learner import last_training
 from annotator.services.membership import remove
-from annotator.services.opening import create_project
+from annotator.services.opening import create_project, open_project
 from tests.labellers import Client, Labeller, check_nothing_is_lost, labelling
 from tests.servers import Server, command, kill_outright, wait_for
 from tests.studies import bring_in_text, run
@@ -102,3 +105,11 @@ def test_a_server_outlives_its_database_connections(shared, postgresql_url):
         remove(shared, "ann")
         assert client.send()[0] == 401
     check_nothing_is_lost(shared, [person])
+
+
+def test_an_old_sqlite_is_refused_by_the_doctor_and_on_opening(empty_folder, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    [finding] = examine(empty_folder)
+    assert (finding.check, finding.level) == ("database", "error")
+    with pytest.raises(UserError, match=r"needs 3\.35 or later"):
+        open_project(empty_folder)

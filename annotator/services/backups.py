@@ -166,6 +166,8 @@ def back_up_now(project: Project) -> None:
     try:
         _keep(project)
         rotating = [each for each in _kept(project) if not each.before_upgrade]
+        # After a clock was set back, those from the future must not push out the one just made.
+        rotating.sort(key=lambda each: each.at > now())
         for old in rotating[project.config.backups.keep :]:
             old.path.unlink(missing_ok=True)
     except (UserError, OSError, DatabaseError) as error:

@@ -22,6 +22,7 @@ from annotator.services.opening import refuse_lost_database
 from annotator.services.project import Project
 from annotator.services.scheme_files import file_of, load_edited_files
 from annotator.services.schemes import get_guideline, list_schemes, load_schemes
+from annotator.services.training_due import followed_schemes
 from annotator.storage.integrity import (
     file_damage,
     history_mismatches,
@@ -171,6 +172,8 @@ def _learner(project: Project) -> _Said:
                 yield "ok", f"{name}: training now."
             elif run and run.finished_at and run.stamp == learning_stamp(project, session, name):
                 yield "ok", f"{name}: up to date, on {counted(run.labels, 'label')}."
+            elif name not in followed_schemes(session):
+                yield "ok", f"{name}: not in use, so only `train` trains it."
             elif session.scalar(select(Event.id).filter_by(scheme=name).limit(1)) or run:
                 yield (
                     "warning",

@@ -172,6 +172,14 @@ def test_backups_come_by_the_clock_and_only_our_own_rotate(project, paper, tmp_p
     assert others.exists()
 
 
+def test_a_clock_set_back_does_not_rotate_the_new_backup_away(project, paper, monkeypatch):
+    project, start = keeping(project, keep=2), now().replace(microsecond=0)
+    for days in (30, 31, 0):
+        monkeypatch.setattr(backups, "now", lambda days=days: start + timedelta(days=days))
+        back_up_if_due(project)
+    assert [(each.at - start).days for each in backup_state(project).kept] == [31, 0]
+
+
 def test_an_unplugged_disk_is_reported_until_it_is_back(project, paper, tmp_path):
     project = keeping(project, folder=str(tmp_path / "disk" / "backups"))
     with pytest.raises(UserError):

@@ -18,7 +18,7 @@ _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
 def add_template_functions(app: Flask) -> None:
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    # Jinja's `trim_blocks` stays off: it runs together sentences that stand on lines of their own.
     app.jinja_env.filters |= {
         "counted": counted,
         "ago": ago,

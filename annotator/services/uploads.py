@@ -3,6 +3,7 @@
 The files stay with the job for as long as the lead may still want to say something about them.
 """
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -42,6 +43,11 @@ class Questions:
     annotators: Counter[str]  # as the tables name them
     ownerless: int
     asks_offsets: bool
+
+    @property
+    def base(self) -> str:
+        """Changes with the options, so that a form which shows earlier ones can be told."""
+        return hashlib.sha256(repr(self.options).encode()).hexdigest()[:16]
 
 
 def begin(project: Project, lead: User, options: ImportOptions) -> Job:
@@ -122,10 +128,17 @@ def questions(project: Project, job: Job) -> Questions | None:
     )
 
 
-def answer(project: Project, job: Job, options: ImportOptions, *, go: bool) -> None:
+def answer(
+    project: Project, job: Job, options: ImportOptions, *, go: bool, base: str | None = None
+) -> None:
     """Record what the lead said and, with `go`, import. Without it the page shows the effect."""
     if (before := questions(project, job)) is None:
         raise UserError("This upload has been dealt with already.")
+    if base not in (None, before.base):
+        raise UserError(
+            "This upload's answers were changed in another tab, or by a pseudonym. "
+            "Nothing was imported. Look at them again."
+        )
     check_options(options, list_schemes(project))
     job.arguments = {"options": asdict(options), "confirmed": False}
     jobs.record(project, job, arguments=job.arguments)

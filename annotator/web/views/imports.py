@@ -75,5 +75,6 @@ def answer(job_id: int) -> ResponseReturnValue:
         uploads.discard(project(), job)
         flash("The upload is closed, and nothing more was stored.")
         return redirect(url_for("papers.index"), 303)
-    uploads.answer(project(), job, _options(), go="go" in request.form)
+    go, base = "go" in request.form, request.form.get("base")
+    uploads.answer(project(), job, _options(), go=go, base=base)
     return redirect(url_for(".result", job_id=job.id), 303)

@@ -88,7 +88,7 @@ def as_given(
         return replace(
             label,
             label=names.get((was, label.label), label.label),
-            shown=names.get((shown, label.shown), label.shown),
+            shown=label.shown and names.get((shown, label.shown), label.shown),
         )
 
     return replace(

@@ -54,7 +54,8 @@ class SchemeRelease:
         row = scheme_row(self.session, self.scheme.name)
         self._write_versions(row.version, row.guideline_version)
         people, adjudicators = self.labelling.people, self._adjudicators()
-        simulated = {person.name for person in (*people, *adjudicators) if person.simulated}
+        simulated = {person.name for person in people if person.simulated}
+        simulated |= {user.name for user in adjudicators if user.simulated}
         return SchemeFacts(
             scheme=self.scheme,
             version=row.version,

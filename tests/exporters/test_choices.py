@@ -66,6 +66,7 @@ def test_a_citation_has_its_span_reference_evidence_and_metadata(study):
         "year": 2024,
         "doi": "10.1/r",
         "venue": "Ibis",
+        "sentence_in_paragraph": 1,
     }
 
 

@@ -14,6 +14,8 @@ SOURCE_WORDS: dict[Source, str] = {
     "zone": "inferred from a zone",
     "model": "guessed",
 }
+# Beside a label's name. A zone's label was given by people, and only the stance is inferred.
+SOURCE_TAGS: dict[Source, str] = SOURCE_WORDS | {"zone": "zone only"}
 
 
 @dataclass(frozen=True, slots=True)

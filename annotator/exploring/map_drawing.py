@@ -13,7 +13,7 @@ from lxml import etree
 
 from annotator.domain.wording import counted
 from annotator.exploring.citation_map import CitationMap, Link, count_stances, importance
-from annotator.exploring.counts import SOURCE_WORDS
+from annotator.exploring.counts import SOURCE_TAGS, SOURCE_WORDS
 from annotator.exploring.meanings import STANCES, Stance
 from annotator.exploring.typesetting import Span, excerpt, shorten, width, writable
 from annotator.exploring.verdicts import Source
@@ -287,7 +287,7 @@ class _Drawing:
     def caption(self, text: str, x: float, y: float) -> float:
         """Name the legend's line that begins at `x`, and give the place of the next."""
         _add(self.front, "text", text, x=x + 50, y=y + 5, font_size=15)
-        return x + 80 + width(text, 15)
+        return x + 80 + width(text, 15) * 1.1  # a wider font may stand in for Arial
 
     def finish(self, title: str, height: float) -> str:
         self.title.text = writable(title)
@@ -301,7 +301,7 @@ class _Drawing:
 
 def _basis(link: Link) -> str:
     basis, source = link.best.basis, link.best.source
-    return f"{basis.label} · {SOURCE_WORDS[source]}" if basis and source else "unlabelled"
+    return f"{basis.label} · {SOURCE_TAGS[source]}" if basis and source else "unlabelled"
 
 
 def usual_cards(citations: CitationMap) -> int:

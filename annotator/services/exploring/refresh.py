@@ -120,7 +120,7 @@ def _stale_papers(session: Session) -> tuple[Stale, Stale]:
     )
     work = _by_paper(
         session,
-        select(Assignment.paper_id, Assignment.id, Assignment.labelled, Assignment.active_at).where(
+        select(Assignment.paper_id, Assignment.id, Assignment.labelled, Assignment.changes).where(
             Assignment.labelled > 0
         ),
     )

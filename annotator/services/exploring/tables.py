@@ -1,6 +1,5 @@
 """The citation index as a table. For a download, the job runner writes it."""
 
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -25,6 +24,7 @@ from annotator.services.schemes import list_schemes
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
+from annotator.system.scratch import scratch_folder
 
 Rows = Literal["works", "citations"]
 
@@ -66,8 +66,8 @@ def run_table_job(project: Project, job: Job) -> dict[str, Any]:
     rows, format = job.arguments["rows"], job.arguments["format"]
     with project.database.read() as session:
         lead = session.get_one(User, job.user_id)
-    with tempfile.TemporaryDirectory(prefix="annotator-") as scratch:
-        file = Path(scratch, f"citation-index-{rows}.{format}")
+    with scratch_folder() as scratch:
+        file = scratch / f"citation-index-{rows}.{format}"
         citations = write_index(project, lead, scheme, rows, format, file)
         jobs.attach_download(project, job, file)
     counted = sorted(set(citations.paper[citations.stance > 0].tolist()))

@@ -12,7 +12,7 @@ from werkzeug.utils import secure_filename
 
 from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import Link
-from annotator.exploring.counts import SOURCE_WORDS
+from annotator.exploring.counts import SOURCE_TAGS, SOURCE_WORDS
 from annotator.exploring.map_drawing import draw_map, usual_cards
 from annotator.exploring.meanings import choose, usable
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
@@ -33,7 +33,13 @@ _LARGEST_NUMBER = 1_000_000
 
 @blueprint.context_processor
 def _functions() -> dict[str, Any]:
-    return {"place": _place, "changed": _changed, "usable": usable, "source_words": SOURCE_WORDS}
+    return {
+        "place": _place,
+        "changed": _changed,
+        "usable": usable,
+        "source_words": SOURCE_WORDS,
+        "source_tags": SOURCE_TAGS,
+    }
 
 
 def _place(key: str, sentence: str | None, assignment_id: int | None = None) -> str:

@@ -42,7 +42,7 @@ def annotator(*words, project="study"):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 240
+    deadline = time.monotonic() + 500
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.5)

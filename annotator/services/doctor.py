@@ -20,7 +20,7 @@ from annotator.services.faults import explain_database_fault
 from annotator.services.learner import is_running, last_training, learning_stamp
 from annotator.services.opening import refuse_lost_database
 from annotator.services.project import Project
-from annotator.services.scheme_files import file_of, load_edited_files
+from annotator.services.scheme_files import cue_problems, file_of, load_edited_files
 from annotator.services.schemes import get_guideline, list_schemes, load_schemes
 from annotator.services.training_due import followed_schemes
 from annotator.storage.integrity import (
@@ -138,7 +138,7 @@ def _disk(project: Project) -> _Said:
 
 def _schemes(project: Project) -> _Said:
     """An edit that is valid in itself may still drop a label that is in use."""
-    problems = load_edited_files(project)
+    problems = load_edited_files(project) + cue_problems(project)
     yield from (("error", problem) for problem in problems)
     names = [scheme.name for scheme in list_schemes(project)]
     if not problems:

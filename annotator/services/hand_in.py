@@ -1,9 +1,10 @@
-"""Handing a paper in, and the lead's reopening of it."""
+"""Handing a paper in."""
 
-from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
-from annotator.services.assignments import find_assignment, own_assignment
+from annotator.services.assignments import own_assignment
 from annotator.services.desk import own_labels
+from annotator.services.practice import record_score
 from annotator.services.project import Project
 from annotator.services.schemes import load_scheme, mark_changed
 from annotator.storage.tables.base import now
@@ -28,20 +29,6 @@ def hand_in(project: Project, user: User, assignment_id: int) -> Assignment:
             lack = counted(count, "label lacks", "labels lack")
             raise UserError(f"{lack} evidence. Give it, and then hand the paper in.")
         assignment.state, assignment.handed_in_at = "handed_in", now()
-        mark_changed(session, assignment.scheme)
-    return assignment
-
-
-def reopen(project: Project, assignment_id: int) -> Assignment:
-    with project.database.write() as session:
-        assignment = session.get(Assignment, assignment_id)
-        if assignment is None:
-            raise NotFoundError("There is no such assignment.")
-        latest = find_assignment(
-            session, assignment.user_id, assignment.paper_id, assignment.scheme
-        )
-        if latest is not assignment:
-            raise UserError("A later round is measured against this one, so it stays as it is.")
-        assignment.state, assignment.handed_in_at = "open", None
+        record_score(session, assignment)
         mark_changed(session, assignment.scheme)
     return assignment

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
@@ -45,10 +45,6 @@ def answer(
                 f"Another answer came in while you were writing, so yours was not sent: {text}"
             )
         question.answer, question.answered_by, question.answered_at = text, lead.id, now()
-
-
-def count_open(session: Session) -> int:
-    return session.scalar(select(func.count()).where(UnitQuestion.answer.is_(None))) or 0
 
 
 def questions_json(session: Session, assignment: Assignment) -> list[dict[str, Any]]:

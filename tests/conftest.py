@@ -96,16 +96,45 @@ def server(project):
         yield running
 
 
+def _give_up(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
-def browser():
+def _playwright():
     from playwright.sync_api import sync_playwright
 
-    path = chromium_path()
-    if path is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("Chromium is not on PATH, and ANNOTATOR_CHROMIUM does not name it")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def chromium(_playwright):
+    if not (path := chromium_path()):
+        _give_up("Chromium is not on PATH, and ANNOTATOR_CHROMIUM does not name it")
+    with closing(_playwright.chromium.launch(executable_path=path, args=["--disable-quic"])) as it:
+        yield it
+
+
+@pytest.fixture(scope="session")
+def firefox(_playwright):
+    """An ordinary Firefox, which Playwright drives by WebDriver BiDi."""
+    from playwright.sync_api import Error
+
+    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
+        _give_up("Firefox is not on PATH")
+    with closing(_playwright.firefox.launch(channel="moz-firefox", executable_path=path)) as it:
+        try:
+            it.new_context().close()
+        except Error as error:
+            _give_up(f"This Playwright cannot drive Firefox {it.version}: {error.message}")
+        yield it
+
+
+@pytest.fixture
+def browser(request):
+    """Chromium, unless the test is marked with `tests.browser.desk.in_both_browsers`."""
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture

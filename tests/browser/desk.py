@@ -1,10 +1,13 @@
 """Driving the labelling page as an annotator does, and reading what reached the database."""
 
 import re
+from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
+from annotator.domain.paper import Citation, Paragraph, Reference, Section, Sentence
 from annotator.services.assignments import assign, find_assignment
 from annotator.services.papers import paper_named
 from annotator.services.people import user_named
@@ -12,8 +15,11 @@ from annotator.services.suggestions import dump_suggestions
 from annotator.storage.tables.labels import Event
 from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.papers import UnitRow
+from tests.studies import bring_in, small_paper
 
 expect.set_options(timeout=60_000)
+
+in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 # Where some words stand on the screen: a point in their first letter and one in their last.
 _ENDS = """(paper, words) => {
@@ -52,6 +58,19 @@ def suggest(project, paper, suggestions, scheme="zones", training=1):
         )
 
 
+def bring_in_range(project):
+    """A paper whose citations c1 to c4 are the range [3–6], and c5 is [7]."""
+    cited = tuple(Citation(f"c{n - 2}", 11, 16, f"r{n}") for n in range(3, 7))
+    sentences = (
+        Sentence("s1", "Birds sing [3–6].", cited),
+        Sentence("s2", "Owls hoot [7].", (Citation("c5", 10, 13, "r7"),)),
+    )
+    references = tuple(Reference(f"r{n}", f"Work {n}.", label=str(n)) for n in range(3, 8))
+    sections = (Section("Text", (Paragraph(sentences),)),)
+    paper = replace(small_paper("range"), sections=sections, references=references)
+    return bring_in(project, paper)
+
+
 def history(project, assignment):
     """Every event of an assignment in order, as its unit's key and its label's id."""
     return [(key, event.label) for key, event in events(project, assignment)]
@@ -71,6 +90,7 @@ class Desk:
         self.status, self.hint = page.locator("#saving"), page.locator("#hint")
         self.dropdown, self.evidence = page.locator("#label"), page.locator("#evidence")
         self.notices, self.dialog = page.locator("#notices"), page.locator("dialog[open]")
+        self.place = page.locator("#place")
         self.ready()
         found = re.search(r"/desk/(\d+)", page.url)  # adjudication has none
         self.assignment = found and int(found.group(1))

@@ -30,6 +30,7 @@ from annotator.services.scheme_news import unread
 from annotator.services.schemes import load_scheme
 from annotator.services.suggestions import suggestions_version
 from annotator.services.tokens import digest
+from annotator.storage.clock import time_since
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel
@@ -50,7 +51,8 @@ def open_desk(
     assignment = _reachable(project, user, assignment_id)
     if not assignment.total:
         raise NotFoundError(f"This paper has no {assignment.scheme_row.unit}s left to label.")
-    if assignment.state == "open" and not _is_latest(project, assignment):
+    # The queue must not change which paper Continue opens.
+    if assignment.state == "open" and not from_queue and not _is_latest(project, assignment):
         with project.database.write() as session:
             session.execute(update(Assignment).filter_by(id=assignment.id).values(active_at=now()))
     with project.database.read() as session:
@@ -100,7 +102,7 @@ def _reachable(project: Project, user: User, assignment_id: int) -> Assignment:
 
 def _is_latest(project: Project, assignment: Assignment) -> bool:
     """Whether it already counts as the person's present work, so that nothing need be written."""
-    if assignment.active_at is None or assignment.active_at < now() - _RECENT:
+    if assignment.active_at is None or time_since(assignment.active_at) > _RECENT:
         return False
     with project.database.read() as session:
         latest = select(func.max(Assignment.active_at)).filter_by(user_id=assignment.user_id)

@@ -4,9 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from annotator.domain.suggestion import Guess, Suggestion
 from annotator.services.training import train_scheme
-from tests.browser.desk import Desk, give, history
-from tests.studies import bring_in_text
+from tests.browser.desk import Desk, give, history, in_both_browsers, suggest
+from tests.studies import add_person, bring_in_text, give_labels
 
 SCREENS = {
     "small laptop": {"viewport": {"width": 1280, "height": 620}},
@@ -79,6 +80,34 @@ def test_the_page_fits_the_screen(project, sit, screen):
     assert [label for _, label in history(project, desk.assignment)] == ["aim"]
 
 
+_CUT_OFF = """(parts) => parts
+  .filter((it) => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight + 1)
+  .map((it) => it.textContent)"""
+
+
+@in_both_browsers
+def test_no_chip_or_suggestion_is_cut_off(project, paper, lead, site, sit):
+    guesses = (Guess("BACKGROUND", 0.55), Guess("CONTRAST", 0.33))
+    why = "“has been shown”, “in recent years”, in the Introduction, near the start of its section"
+    suggest(project, paper, [Suggestion("s1", guesses, reasons={"BACKGROUND": why})])
+    desk = sit(blind=False)
+    parts = desk.page.locator(".panel .chip, #guess, #reason, #second, .palette span, .opinion")
+    desk.suggestion()
+    assert parts.evaluate_all(_CUT_OFF) == []
+    desk.choose("BACKGROUND")
+    assert parts.evaluate_all(_CUT_OFF) == []
+    desk.saved()
+
+    for name in ("ben", "cat"):
+        person = add_person(project, name)
+        give(project, name, paper)
+        give_labels(project, person, paper, ["CONTRAST"])
+    desk.page.context.clear_cookies()
+    site.log_in(desk.page, "lead").goto(f"{site.url}/adjudication/zones/{paper}")
+    expect(desk.page.locator(".opinion .chip")).to_have_count(3)
+    assert parts.evaluate_all(_CUT_OFF) == []
+
+
 # For each tag: how far it juts out of its paragraph, and how far it is above its first letter.
 _TAGS = """(units) => units.map((unit) => {
   const tag = getComputedStyle(unit, "::before");
@@ -91,6 +120,7 @@ _TAGS = """(units) => units.map((unit) => {
 })"""
 
 
+@in_both_browsers
 def test_a_long_tag_at_the_end_of_a_line_stays_whole(sit):
     desk = sit()
     units = desk.page.locator(".unit")

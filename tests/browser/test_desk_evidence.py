@@ -1,13 +1,12 @@
-from dataclasses import replace
-
 import pytest
 from playwright.sync_api import expect
 
 from annotator.domain.evidence import Evidence
-from annotator.domain.paper import Citation, Paragraph, Reference, Section, Sentence
 from annotator.domain.suggestion import Guess, Suggestion
-from tests.browser.desk import history, suggest
-from tests.studies import bring_in, bring_in_text, labelled, small_paper
+from tests.browser.desk import bring_in_range, history, in_both_browsers, suggest
+from tests.studies import bring_in_text, labelled
+
+pytestmark = in_both_browsers
 
 HIGHLIGHTED = "() => [...CSS.highlights.get('evidence')].join()"
 
@@ -141,11 +140,7 @@ def test_one_key_takes_the_suggested_span(project, paper, sit, keys):
 
 
 def test_the_members_of_a_range_together_and_one_by_one(project, sit):
-    cited = tuple(Citation(f"c{n - 2}", 11, 16, f"r{n}") for n in range(3, 7))
-    paragraph = Paragraph((Sentence("s1", "Birds sing [3–6].", cited),))
-    references = tuple(Reference(f"r{n}", f"Work {n}.", label=str(n)) for n in range(3, 7))
-    paper = replace(small_paper("range"), sections=(Section("Text", (paragraph,)),))
-    desk = sit(bring_in(project, replace(paper, references=references)), "citations")
+    desk = sit(bring_in_range(project), "citations")
     desk.press("Shift+A", "0")
     desk.page.get_by_label("Cited together").get_by_role("button", name="5").click()
     expect(desk.page.locator("#reference")).to_have_text("5. Work 5.")

@@ -3,8 +3,10 @@ from playwright.sync_api import expect
 
 from annotator.domain.suggestion import Guess, Suggestion
 from annotator.services.scheme_files import new_scheme
-from tests.browser.desk import Desk, events, give, history, suggest
+from tests.browser.desk import Desk, events, give, history, in_both_browsers, suggest
 from tests.studies import bring_in_text, give_labels, labelled
+
+pytestmark = in_both_browsers
 
 LONG = [[f"Sentence {part} of paragraph {n} says little." for part in "abcd"] for n in range(30)]
 

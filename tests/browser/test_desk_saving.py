@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotator.services.assignments import withdraw
+from annotator.services.handover import withdraw
 from annotator.services.mending import mend
 from annotator.services.scheme_files import load_edited_files
-from tests.browser.desk import Desk, events, give, history
+from tests.browser.desk import Desk, events, give, history, in_both_browsers
 from tests.servers import wait_for
 from tests.studies import add_person, labelled
 
@@ -22,6 +22,17 @@ _KEEP_THE_STORE_BUSY = """async () => {
   const store = opening.result.transaction("entries", "readwrite").objectStore("entries");
   const again = () => (store.count().onsuccess = again);
   again();
+}"""
+
+_STORE_AS_THE_FIRST_RELEASE = """async (entry) => {
+  const name = document.querySelector("meta[name=outbox]").content;
+  const opening = indexedDB.open(`annotator-${name}`, 1);
+  const options = { keyPath: "order", autoIncrement: true };
+  opening.onupgradeneeded = () => opening.result.createObjectStore("entries", options);
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  const transaction = opening.result.transaction("entries", "readwrite");
+  transaction.objectStore("entries").add(entry);
+  await new Promise((resolve) => (transaction.oncomplete = resolve));
 }"""
 
 
@@ -74,6 +85,39 @@ def test_the_server_is_killed_and_comes_back(project, paper, ann, server, open_p
     server.start()
     desk.saved()
     assert history(project, desk.assignment) == GIVEN
+
+
+@in_both_browsers
+def test_the_database_is_moved_and_the_page_says_so(project, paper, ann, server, open_page):
+    file = project.folder / "data" / "annotator.db"
+    if not file.exists():
+        pytest.skip("only SQLite has a file to move")
+    desk = Desk.open(server.log_in(open_page(), "ann"), server, give(project, "ann", paper))
+    moved = file.rename(file.with_name("moved.db"))
+    desk.press(*KEYS)
+    expect(desk.status).to_have_text("4 not saved")
+    expect(desk.notices).to_contain_text("nothing more is saved")
+    expect(desk.notices).to_contain_text("kept in this browser")
+    server.kill()
+    moved.rename(file)
+    server.start()
+    desk.saved()
+    assert history(project, desk.assignment) == GIVEN
+
+
+@in_both_browsers
+def test_an_outbox_of_the_first_release_is_delivered(project, paper, ann, site, open_page):
+    assignment = give(project, "ann", paper)
+    page = site.log_in(open_page(), "ann")
+    operation = {"id": "a-b", "unit": f"{paper}/s1", "scheme": "zones", "assignment": assignment}
+    operation |= {"scheme_version": 1, "guideline_version": 1, "label": "AIM", "evidence": None}
+    operation |= {"note": "", "unsure": False, "how": "chosen", "shown": None}
+    entry = {"operation": operation | {"seconds": 1, "base": 0}, "labelId": "aim", "text": "Song"}
+    page.evaluate(_STORE_AS_THE_FIRST_RELEASE, entry)
+    desk = Desk.open(page, site, assignment)
+    desk.expect_tag("s1", "AIM")
+    desk.saved()
+    assert history(project, assignment) == [("s1", "aim")]
 
 
 @pytest.mark.parametrize(

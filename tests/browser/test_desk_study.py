@@ -1,16 +1,16 @@
-"""The desk within a study: the lead's answers, mends, practice, and the queue."""
+"""The desk within a study: the lead's answers, mends and practice."""
 
 from playwright.sync_api import expect
 from sqlalchemy import update
 
 from annotator.services.decisions import decide
 from annotator.services.mending import answer_request, list_requests
-from annotator.services.queue import replace_queue
 from annotator.services.scheme_editing import add_example
 from annotator.services.stages import set_purpose
 from annotator.storage.tables.papers import PaperRow
-from tests.browser.desk import Desk
-from tests.studies import bring_in_text, labelled
+from tests.browser.desk import in_both_browsers
+
+pytestmark = in_both_browsers
 
 
 def test_the_leads_answer_appears_on_the_unit(lead, site, sit, open_page):
@@ -29,33 +29,11 @@ def test_the_leads_answer_appears_on_the_unit(lead, site, sit, open_page):
     page.go_back()
     page.get_by_label("Answer").fill("See the second principle.")
     page.get_by_role("button", name="Send the answer").click()
-    expect(page.get_by_text("now appears on the unit")).to_be_visible()
+    expect(page.get_by_text("They find your answer on the unit")).to_be_visible()
     desk.catch_up()
     desk.click("Read the answer")
     desk.expect_at("s2")
     expect(desk.page.locator("#remarks")).to_contain_text("See the second principle.")
-
-
-def test_an_annotator_splits_a_sentence_and_is_reminded_of_its_label(project, sit):
-    key = bring_in_text(project, "joined", [["It has 𝒳 parts. We test it.", "That is all."]])
-    desk = sit(key, blind=False)
-    desk.press("1", "ArrowUp", "Shift+M")
-    desk.click("Mend")
-    expect(desk.page.locator("#count")).to_have_text("0 of 3")
-    expect(desk.page.locator(".current")).to_have_text("It has 𝒳 parts.")
-    expect(desk.page.locator("#remarks")).to_contain_text("you gave AIM")
-
-
-def test_an_annotator_adds_a_missed_citation(project, sit):
-    text = ["Varga (2016) came first.", "Then 🐦 Okafor 2019 did it."]
-    desk = sit(bring_in_text(project, "missed", [text]), "citations", blind=False)
-    desk.page.mouse.click(*desk.ends_of("did it")[0])
-    desk.click("Mend text")
-    desk.page.get_by_label("The citation's words").fill("Okafor 2019")
-    desk.click("Mend")
-    expect(desk.page.locator("#count")).to_have_text("0 of 2")
-    expect(desk.page.locator(".current")).to_have_text("Okafor 2019")
-    expect(desk.page.locator("#reference")).to_contain_text("A song detector")
 
 
 def test_in_the_sample_a_mend_waits_for_the_lead(project, lead, sit):
@@ -97,26 +75,3 @@ def test_a_changed_guideline_is_announced(project, lead, sit):
     with desk.page.expect_popup() as popup:
         desk.page.get_by_role("link", name="See what changed").click()
     expect(popup.value.get_by_role("main")).to_contain_text("We ask why owls hoot.")
-
-
-def test_the_queue_leads_from_unit_to_unit_and_paper_to_paper(project, paper, ann, site, open_page):
-    other = bring_in_text(project, "wrens")
-    with project.database.write() as session:
-        replace_queue(
-            session, "zones", [(other, "s5"), (paper, "s7"), (paper, "s2"), (paper, "s4")]
-        )
-    page = site.log_in(open_page(), "ann")
-    page.get_by_role("button", name="Most useful sentences").click()
-    desk = Desk(page)
-    desk.expect_at("s2")
-    desk.press("7")
-    desk.expect_at("s4")
-    desk.click("Skip")
-    desk.press("3")
-    expect(page.get_by_role("heading", name="On wrens")).to_be_visible()
-    desk.ready()
-    desk.expect_at("s5")
-    desk.press("6")
-    expect(page.get_by_text("The queue has nothing more")).to_be_visible()
-    given = [(e.unit, e.label) for key in (paper, other) for e in labelled(project, key).labels]
-    assert given == [("s2", "OTHER"), ("s7", "OWN"), ("s5", "BASIS")]

@@ -1,9 +1,6 @@
-"""The rules behind the labelling page: who may open it, the queue's leases, and handing in."""
+"""The rules behind the labelling page: who may open it, and handing in."""
 
 import re
-from datetime import timedelta
-
-from sqlalchemy import update
 
 from annotator.services.assignments import create_assignment
 from annotator.services.decisions import decide
@@ -14,44 +11,9 @@ from annotator.services.own_search import search_own_labels
 from annotator.services.papers import paper_named
 from annotator.services.plan import change_plan
 from annotator.services.questions import ask
-from annotator.services.queue import BATCH, replace_queue, take_units
 from annotator.services.stages import set_purpose
-from annotator.storage.tables.base import now
-from annotator.storage.tables.learning import QueueEntry
 from tests.browser.desk import give
 from tests.studies import add_person, bring_in_text, give_labels, operation
-
-
-def fill_queue(project, count):
-    key = bring_in_text(project, "many", [[f"This is number {n}." for n in range(count)]])
-    with project.database.write() as session:
-        replace_queue(session, "zones", [(key, f"s{n + 1}") for n in range(count)])
-    return key
-
-
-def taken(project, user):
-    return [unit for _, unit in take_units(project, user, "zones")]
-
-
-def test_leased_units_go_to_one_person_until_the_lease_expires(project, ann):
-    fill_queue(project, 3 * BATCH)
-    anns, bens = taken(project, ann), taken(project, add_person(project, "ben"))
-    assert len({*anns, *bens}) == 2 * BATCH
-    assert taken(project, ann) == anns
-    with project.database.write() as session:
-        past = now() - timedelta(seconds=1)
-        session.execute(update(QueueEntry).filter_by(user_id=ann.id).values(leased_until=past))
-    assert taken(project, add_person(project, "cat")) == anns
-
-
-def test_an_abandoned_tab_leaves_nobody_without_work(project, ann):
-    fill_queue(project, 3)
-    assert taken(project, ann) == taken(project, add_person(project, "ben")) == ["s1", "s2", "s3"]
-
-
-def test_the_queue_leaves_out_what_is_blind(project, ann):
-    give(project, "ann", fill_queue(project, 3), blind=True)
-    assert taken(project, ann) == []
 
 
 def test_only_its_owner_reaches_a_desk(project, paper, ann, lead, client_of):

@@ -7,15 +7,15 @@ const votes = (state) => JSON.stringify(state.labels.map((each) => [each.annotat
 export class Cases {
   /** Called with a unit whose state changed. */
   onChange = () => {};
-  /** Called with a unit and a message when its decision was not saved, or needs another look. */
+  /** Called with a unit and a message when its decision was refused, or needs another look. */
   onTrouble = () => {};
   /** Settles once every decision made so far has been answered. */
   answered = Promise.resolve();
   waiting = 0;
-  /** The decisions that could not be saved, by unit. */
+  /** Why a decision did not reach the server, by unit. It stands here until it is sent again. */
   failed = new Map();
   #stored;
-  #shown = new Map(); // decisions that the server has not answered yet
+  #shown = new Map(); // decisions that the server does not have yet
   #earlier = [];
 
   constructor({ units, scheme }) {
@@ -25,7 +25,12 @@ export class Cases {
 
   /** { labels, gold, guess, changed, wanted } */
   get(unit) {
-    return this.#shown.get(unit) ?? this.#stored[unit.id];
+    return this.#shown.get(unit) ?? this.stored(unit);
+  }
+
+  /** The same as the server has it. */
+  stored(unit) {
+    return this.#stored[unit.id];
   }
 
   /** The lead's own decision, as opposed to gold that follows from the labels. */
@@ -38,44 +43,50 @@ export class Cases {
     return this.#earlier.length > 0;
   }
 
-  /** `decision` is { label, reason, evidence }, or null to take the decision back. */
-  decide(unit, decision) {
-    this.#earlier.push([unit, this.decision(unit)]);
-    this.#send(unit, decision);
+  /** As one step of undo. `decisionOf(unit)` gives { label, reason, evidence }, or null to take it back. */
+  decide(units, decisionOf) {
+    if (!units.length) return;
+    this.#earlier.push(units.map((unit) => [unit, this.decision(unit)]));
+    for (const unit of units) this.#send(unit, decisionOf(unit));
   }
 
-  /** Gives the unit that it changed. */
+  /** Gives the units that it changed. */
   undo() {
-    const [unit, decision] = this.#earlier.pop() ?? [];
-    if (unit) this.#send(unit, decision);
-    return unit;
+    const step = this.#earlier.pop() ?? [];
+    for (const [unit, decision] of step) this.#send(unit, decision);
+    return step.map(([unit]) => unit);
   }
 
   retry() {
-    for (const [unit, decision] of [...this.failed]) this.#send(unit, decision);
+    for (const unit of [...this.failed.keys()]) this.#send(unit, this.decision(unit));
   }
 
   #send(unit, decision) {
     const seen = this.get(unit);
     const shown = { ...seen, gold: decision && { ...decision, basis: "adjudicated" }, changed: false, wanted: !decision };
-    const body = { scheme: this.scheme, unit: unit.id, label: null, ...decision };
+    const body = { scheme: this.scheme, unit: unit.id, label: decision?.label ?? null, reason: decision?.reason, evidence: decision?.evidence };
     this.#shown.set(unit, shown);
     this.failed.delete(unit);
     this.waiting++;
     this.onChange(unit);
     this.answered = this.answered.then(async () => {
-      let trouble;
+      let trouble, failure;
       try {
         const stored = (this.#stored[unit.id] = await request(`decisions${location.search}`, body));
-        if (decision && votes(stored) !== votes(seen)) trouble = "Saved, but a label here changed after you opened the paper. Look again.";
+        if (decision && votes(stored) !== votes(seen)) trouble = "The decision is saved, but a label changed after you opened the paper.";
       } catch (error) {
-        trouble = `${error.message} This decision was not saved.`;
-        if (this.#shown.get(unit) === shown) this.failed.set(unit, decision);
+        if (error.kind === "refused") trouble = `The decision was not saved. ${error.message}`;
+        else failure = error.message;
       }
-      if (this.#shown.get(unit) === shown) this.#shown.delete(unit);
+      if (this.#shown.get(unit) === shown) {
+        if (failure) this.failed.set(unit, failure);
+        else this.#shown.delete(unit);
+      }
       this.waiting--;
       this.onChange(unit);
       if (trouble) this.onTrouble(unit, trouble);
+      // The server answers again.
+      if (!failure && !this.waiting) this.retry();
     });
   }
 }

@@ -1,68 +1,89 @@
 // The lead's controls: a key or a choice decides, with an optional reason and evidence.
 
 import { request } from "../desk/api.js";
+import { Draft } from "../desk/draft.js";
 import { byId } from "../desk/elements.js";
 import { say } from "../desk/messages.js";
 import { labelControls } from "../desk/palette.js";
+import { nameOf } from "../desk/paper.js";
+import { isSlip } from "../desk/slips.js";
 
 export class Deciding {
-  #drafts = new Map(); // a reason or evidence given before the decision
+  #early = new Map(); // a reason or evidence given before the decision
   #showLabel;
-  #typing = null; // saves what is being typed
+  #left; // the run that was just decided, until the lead moves or changes anything
+  #returnTo; // the case that the cursor came back from for that run's sake
 
   /** `goOn()` moves to the next case. */
   constructor(cursor, cases, scheme, goOn) {
-    Object.assign(this, { cursor, cases, goOn });
-    const toPaper = () => cursor.paper.root.focus({ preventScroll: true });
-    const fields = { why: (reason) => ({ reason }), evidence: (text) => ({ evidence: text ? { text } : null }) };
-    for (const [id, details] of Object.entries(fields)) {
-      const field = byId(id);
-      field.addEventListener("input", () => {
-        const { unit } = cursor;
-        this.#typing = () => this.detail(details(field.value.trim()), unit);
-      });
-      field.addEventListener("blur", () => this.#saveTyped());
-      field.addEventListener("keydown", (event) => {
-        if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-        event.preventDefault();
-        toPaper();
-      });
-    }
-    this.#showLabel = labelControls(scheme, (name) => (name ? this.give(name, { stay: true }) : this.takeBack()), toPaper);
-    addEventListener("beforeunload", (event) => (cases.waiting || cases.failed.size || this.#typing) && event.preventDefault());
+    const draft = new Draft(cursor);
+    Object.assign(this, { cursor, cases, scheme, goOn, draft });
+    const finish = () => cursor.go(this.#returnTo);
+    draft.watch("why", { enter: () => this.returnFor("reason"), save: (reason) => this.detail({ reason }), finish });
+    draft.watch("evidence", { enter: () => this.returnFor("evidence"), save: (text) => this.detail({ evidence: text ? { text } : null }), finish });
+    draft.onChange = () => this.#showSaving();
+    this.#showLabel = labelControls(scheme, draft, {
+      choose: (name) => (name ? this.give(name, { stay: true }) : this.takeBack()),
+      undo: () => cases.undo(),
+    });
+    cursor.onMove(() => (this.#left = this.#returnTo = undefined));
+    addEventListener("beforeunload", (event) => (cases.waiting || cases.failed.size || draft.exists) && event.preventDefault());
   }
 
   /** Evidence that belonged to another label is not carried over. */
   give(label, { evidence, stay = false } = {}) {
-    this.#saveTyped();
-    for (const unit of this.cursor.run) {
+    const { run } = this.cursor;
+    this.#left = undefined;
+    this.cases.decide(run, (unit) => {
       const before = this.cases.decision(unit);
       const kept = { reason: before?.reason ?? "", evidence: evidence ?? (before?.label === label ? before.evidence : null) };
-      const draft = this.#drafts.get(unit);
-      this.#drafts.delete(unit);
-      this.cases.decide(unit, { ...kept, ...draft, label });
-    }
-    if (!stay) this.goOn();
+      const early = this.#early.get(unit);
+      this.#early.delete(unit);
+      return { ...kept, ...early, label };
+    });
+    if (!stay) this.#leave(run);
+  }
+
+  /** A "reason" or "evidence" that comes straight after a decision which lacks it is for that decision. */
+  returnFor(detail, scroll = true) {
+    if (!this.#lacks(detail)) return;
+    const [run, next] = [this.#left, this.cursor.unit];
+    this.cursor.go(run.at(-1), { from: run[0], scroll });
+    this.#returnTo = next;
+    say(`Back at ${nameOf(this.cursor.paper, run)}, which you just decided. Enter goes on.`);
+  }
+
+  takeWords(evidence) {
+    this.returnFor("evidence", false);
+    this.detail({ evidence });
+    this.cursor.go(this.#returnTo);
   }
 
   /** On a unit with gold this is saved at once. On any other it waits for the decision. */
-  detail(details, unit = this.cursor.unit) {
-    const { gold } = this.cases.get(unit);
-    if (gold) return this.cases.decide(unit, { label: gold.label, reason: gold.reason, evidence: gold.evidence, ...details });
-    this.#drafts.set(unit, { ...this.#drafts.get(unit), ...details });
-    say("This is saved with your decision.");
-    return this.show();
+  detail(details) {
+    const { cases, cursor } = this;
+    const goldOf = (unit) => cases.get(unit).gold;
+    this.#left = undefined;
+    cases.decide(cursor.run.filter(goldOf), (unit) => ({ ...goldOf(unit), ...details }));
+    for (const unit of cursor.run.filter((each) => !goldOf(each))) {
+      this.#early.set(unit, { ...this.#early.get(unit), ...details });
+      say("This is saved with your decision.");
+    }
+    this.show();
   }
 
+  /** Each unit of a run keeps its own. */
   keep() {
-    const { gold, wanted } = this.cases.get(this.cursor.unit);
-    if (!gold) say("There is no gold to keep. Choose a label.", "warning");
-    else if (wanted) this.give(gold.label, { evidence: gold.evidence });
-    else this.goOn();
+    const { cases, cursor } = this;
+    if (!cursor.run.every((unit) => cases.get(unit).gold)) return say("There is no label to keep. Choose one.", "warning");
+    const wanted = cursor.run.filter((unit) => cases.get(unit).wanted);
+    cases.decide(wanted, (unit) => cases.get(unit).gold);
+    return this.#leave(wanted.length ? cursor.run : undefined);
   }
 
   takeBack() {
-    for (const unit of this.cursor.run.filter((each) => this.cases.decision(each))) this.cases.decide(unit, null);
+    this.#left = undefined;
+    this.cases.decide(this.cursor.run.filter((each) => this.cases.decision(each)), () => null);
     this.show();
   }
 
@@ -81,36 +102,64 @@ export class Deciding {
   }
 
   show() {
-    const { cases, cursor } = this;
+    const { cases, cursor, draft } = this;
     const { gold } = cases.get(cursor.unit);
-    const { reason = "", evidence } = { ...gold, ...this.#drafts.get(cursor.unit) };
-    this.#showLabel(gold?.label);
-    for (const [id, value] of [["why", reason], ["evidence", evidence?.text ?? ""]]) {
-      if (!(this.#typing && document.activeElement === byId(id))) byId(id).value = value;
+    const details = (unit) => ({ ...cases.get(unit).gold, ...this.#early.get(unit) });
+    this.#showLabel(cursor.shared((unit) => details(unit).label));
+    for (const [id, detail, read] of [["why", "reason", (each) => each.reason], ["evidence", "evidence", (each) => each.evidence?.text]]) {
+      const field = byId(id);
+      const owed = this.#lacks(detail);
+      field.dataset.placeholder ??= field.placeholder;
+      field.placeholder = owed ? `For ${nameOf(cursor.paper, this.#left)}, just decided` : field.dataset.placeholder;
+      draft.show(id, owed ? "" : cursor.shared((unit) => read(details(unit)) ?? "", ""));
     }
+    byId("evidence").setAttribute("aria-invalid", isSlip(cursor.paper, gold?.evidence));
     byId("keep").disabled = byId("example").disabled = !gold;
-    byId("take-back").disabled = !cases.decision(cursor.unit);
+    byId("take-back").disabled = !cursor.run.some((unit) => cases.decision(unit));
     byId("undo").disabled = !cases.canUndo;
-    const [state, words] = cases.failed.size ? ["stuck", `${cases.failed.size} not saved`] : cases.waiting ? ["saving", "Saving…"] : ["saved", "All saved"];
+    this.#showSaving();
+  }
+
+  #showSaving() {
+    const { failed, waiting } = this.cases;
+    let [state, words] = ["saved", "All saved"];
+    if (failed.size) [state, words] = ["stuck", `${failed.size} not saved`];
+    else if (waiting) [state, words] = ["saving", "Saving…"];
+    else if (this.draft.exists) [state, words] = ["saving", "Enter saves"];
     Object.assign(byId("saving"), { textContent: words }).dataset.state = state;
   }
 
-  #saveTyped() {
-    const save = this.#typing;
-    this.#typing = null;
-    save?.();
+  #leave(decided) {
+    this.goOn();
+    if (!decided?.includes(this.cursor.unit)) this.#left = decided;
+    this.show();
+  }
+
+  /** Evidence is lacking only where the label needs it, and no annotator's can stand in. */
+  #lacks(detail) {
+    return this.#left?.some((unit) => {
+      const { gold, labels } = this.cases.get(unit);
+      if (!gold || gold[detail]) return false;
+      const needed = this.scheme.labels.find((each) => each.name === gold.label).evidence === "required";
+      return detail === "reason" || (needed && !labels.some((each) => each.label === gold.label && each.evidence));
+    });
   }
 }
 
 export function decidingCommands(deciding, scheme) {
   const { cursor, cases } = deciding;
   const group = "Decide";
+  const typeEvidence = () => {
+    byId("evidence").focus();
+    byId("evidence").select();
+  };
   return [
     ...scheme.labels.map(({ id, name, key }) => ({ group, name: `label-${id}`, does: name, keys: key ? [key] : [], run: () => deciding.give(name) })),
-    { group, name: "keep", does: "Keep the gold that it has", keys: ["Enter"], run: () => deciding.keep() },
+    { group, name: "keep", does: "Keep the label that it has", keys: ["Enter"], run: () => deciding.keep() },
     { group, name: "take-back", does: "Take the decision back", keys: ["x", "Delete"], run: () => deciding.takeBack() },
-    { group, name: "undo", does: "Undo", keys: ["z", "mod+z"], run: () => cursor.go(cases.undo()) },
+    { group, name: "undo", does: "Undo", keys: ["z", "mod+z"], run: () => cursor.go(cases.undo()[0]) },
+    { group, does: "Go to the dropdown", keys: ["l"], run: () => byId("label").focus() },
     { group, does: "Give a reason", keys: ["m"], run: () => byId("why").focus() },
-    { group, does: "Type the evidence", keys: ["e"], run: () => byId("evidence").select() },
+    { group, does: "Type the evidence", keys: ["e"], run: typeEvidence },
   ];
 }

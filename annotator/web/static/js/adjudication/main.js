@@ -8,8 +8,9 @@ import { bindCommands } from "../desk/keys.js";
 import { marker } from "../desk/marks.js";
 import { notice, say, speak } from "../desk/messages.js";
 import { drawOutline } from "../desk/outline.js";
-import { drawPaper } from "../desk/paper.js";
+import { drawPaper, nameOf } from "../desk/paper.js";
 import { sideCommands } from "../desk/side.js";
+import { isSlip, watchSlips } from "../desk/slips.js";
 import { treeCommands } from "../desk/tree.js";
 import { watchPointing } from "../desk/words.js";
 import { Cases } from "./cases.js";
@@ -28,18 +29,20 @@ const isWanted = (unit) => cases.get(unit).wanted;
 const goldOf = (unit) => categories.get(cases.get(unit).gold?.label);
 const outline = drawOutline(paper, cursor, (unit) => ({ category: goldOf(unit), open: isWanted(unit) }));
 const showCitation = citationBox(cursor, goldOf);
+const checkSlips = watchSlips(cursor, (unit) => cases.decision(unit)?.evidence);
+// A decision that has not reached the server leaves its unit looking as it did.
 const mark = marker(paper, (unit) => {
-  const { labels, gold, guess, changed, wanted } = cases.get(unit);
+  const { labels, gold, guess, changed, wanted } = cases.failed.has(unit) ? cases.stored(unit) : cases.get(unit);
   const given = [...new Set(labels.map((each) => categories.get(each.label)))];
   const tag = gold || !given.length ? undefined : given.map((each) => each.tag || each.name).sort().join(" / ");
-  const sign = changed ? "changed" : cases.decision(unit) ? "✓" : guess && wanted && `${guess.label}?`;
-  return { category: goldOf(unit), tag, signs: sign, flagged: wanted };
+  const decided = gold?.basis === "adjudicated" && (isSlip(paper, gold.evidence) ? "✓ ≠" : "✓");
+  const sign = changed ? "changed" : decided || (guess && wanted && `${guess.label}?`);
+  return { category: categories.get(gold?.label), tag, signs: sign, flagged: wanted };
 });
 
 function showCurrent() {
-  const { unit, run } = cursor;
-  const noun = paper.kind === "sentence" ? "Sentence" : "Citation";
-  byId("place").textContent = run.length > 1 ? `${run.length} ${paper.kind}s selected` : `${noun} ${unit.index + 1} of ${paper.units.length}`;
+  const { unit } = cursor;
+  byId("place").textContent = cursor.place;
   showOpinions(paper, categories, cases.get(unit), deciding && ((label, evidence) => deciding.give(label, { evidence })));
   deciding?.show();
   showCitation();
@@ -51,6 +54,7 @@ function showUnits(units) {
   byId("left").textContent = `${open.toLocaleString("en")} ${words}`;
   byId("onward")?.classList.toggle("primary", !open);
   mark(units);
+  checkSlips(units);
   showCurrent();
 }
 
@@ -64,8 +68,9 @@ function goOn(by = 1) {
 
 async function nextCase() {
   if (goOn()) return;
+  cases.retry();
   await cases.answered;
-  if (!cursor.find(isWanted)) byId("onward")?.click();
+  if (!cases.failed.size && !cases.waiting && !cursor.find(isWanted)) byId("onward")?.click();
 }
 
 function toggleNames() {
@@ -74,7 +79,11 @@ function toggleNames() {
 }
 
 function leadsCommands(guide) {
-  const selectWords = watchPointing(cursor, { take: (evidence) => deciding.detail({ evidence }), say, speak });
+  const pickWords = watchPointing(cursor, { take: (evidence) => deciding.takeWords(evidence), say, speak });
+  const selectWords = () => {
+    deciding.returnFor("evidence");
+    pickWords();
+  };
   const makeExample = async () => (await deciding.makeExample()) && guide.reload();
   return [
     ...decidingCommands(deciding, scheme),
@@ -87,16 +96,28 @@ function leadsCommands(guide) {
   ];
 }
 
+function showFailed() {
+  const [[unit, why] = [], ...more] = cases.failed;
+  const which = unit && `Your decision on ${nameOf(paper, [unit])}${more.length ? ` and ${more.length} more are` : " is"}`;
+  notice("unsaved", unit && `${why} ${which} not saved, and kept only while this tab is open.`, "error", button("", () => cases.retry(), "Try again"));
+}
+
+/** It may come while the lead is at another case, so it never moves the cursor. */
+function showTrouble(unit, message) {
+  const name = `trouble-${unit.index}`;
+  const look = () => {
+    notice(name);
+    cursor.go(unit);
+  };
+  notice(name, message, "warning", button("", look, `Look again at ${nameOf(paper, [unit])}`));
+}
+
 function start() {
   cases.onChange = (unit) => {
     showUnits([unit]);
-    if (!cases.failed.size) notice("unsaved", "");
+    showFailed();
   };
-  cases.onTrouble = (unit, message) => {
-    cursor.go(unit);
-    if (cases.failed.size) notice("unsaved", message, "error", button("", () => cases.retry(), "Try again"));
-    else say(message, "warning");
-  };
+  cases.onTrouble = showTrouble;
   cursor.onMove((unit) => {
     say("");
     showCurrent();
@@ -118,12 +139,10 @@ function start() {
   );
   showUnits(paper.units);
   cursor.go(unitInAddress(paper) ?? paper.units.find(isWanted) ?? paper.units[0]);
-  paper.root.focus({ preventScroll: true });
+  byId("panel").inert = false;
+  cursor.focus();
 }
 
 if (paper.units.length) start();
-else {
-  notice("empty", `This paper has no ${scheme.unit}s.`);
-  byId("panel").inert = true;
-}
+else notice("empty", `This paper has no ${scheme.unit}s.`);
 byId("desk").dataset.ready = "";

@@ -1,10 +1,10 @@
 // Everyone's labels on the current unit, side by side, and what they come to.
 
-import { button, byId, chip, colourClass, element, fill } from "../desk/elements.js";
+import { button, byId, chip, colourClass, element, fill, isStale } from "../desk/elements.js";
 import { highlight } from "../desk/offsets.js";
 
 const HIDDEN = "adjudication hides names";
-const BASES = { adjudicated: "Decided", imported: "Imported gold", unanimous: "Unanimous", single: "One label only" };
+const BASES = { adjudicated: "Decided", imported: "Imported gold", unanimous: "Unanimous", single: "Labelled by one person" };
 
 export const namesHidden = () => localStorage.getItem(HIDDEN) === "yes";
 export const hideNames = (hidden) => localStorage.setItem(HIDDEN, hidden ? "yes" : "no");
@@ -27,7 +27,7 @@ export function showOpinions(paper, categories, state, take) {
   const badge = (text, tone = "") => element("span", { className: `badge ${tone}` }, text);
   const cards = labels.map((each) =>
     card(
-      each.label === gold?.label && gold.basis === "adjudicated" ? "chosen" : "",
+      "",
       !hidden && element("b", { dir: "auto", title: each.annotator }, each.annotator),
       choice(each.label, each.evidence),
       each.evidence && element("q", { dir: "auto" }, each.evidence.text),
@@ -42,7 +42,9 @@ export function showOpinions(paper, categories, state, take) {
     const sure = `${Math.min(Math.round(guess.confidence * 100), 99)}% sure`;
     cards.push(card("model", element("b", {}, "The model"), choice(guess.label, null, "suggested"), element("p", {}, sure)));
   }
-  fill(byId("opinions"), cards.length ? cards : card("quiet", `Nobody has labelled this ${paper.kind}.`));
+  const list = byId("opinions");
+  if (isStale(list, labels, guess, hidden)) fill(list, cards.length ? cards : card("quiet", `Nobody has labelled this ${paper.kind}.`));
+  for (const [at, each] of labels.entries()) list.children[at].classList.toggle("chosen", each.label === gold?.label && gold.basis === "adjudicated");
   byId("names").setAttribute("aria-pressed", hidden);
   byId("verdict").classList.toggle("warning", state.changed);
   fill(byId("verdict"), verdict(state, categories, Boolean(take)));
@@ -61,7 +63,7 @@ function verdict({ labels, gold, changed }, categories, decides) {
       !decides && gold.reason && ` ${gold.reason}`,
     ];
   }
-  if (!labels.length) return "No gold.";
+  if (!labels.length) return "Not labelled.";
   const [most, second] = [...Map.groupBy(labels, (each) => each.label)].sort((a, b) => b[1].length - a[1].length);
   const lead = most[1].length === second?.[1].length ? "A tie." : `${most[1].length} of ${labels.length} say ${most[0]}.`;
   return `${lead} There is no gold until ${decides ? "you decide" : "the lead decides"}.`;

@@ -1,13 +1,14 @@
 // About the current citation: those cited with it, its reference, and the work's other mentions.
 
-import { button, byId, chip, element, fill } from "./elements.js";
+import { button, byId, chip, element, fill, isStale } from "./elements.js";
 import { slice } from "./offsets.js";
 import { referenceText } from "./paper.js";
 
 const BEFORE = 60; // characters of context around another mention
 const AFTER = 40;
 
-function shortName(paper, unit) {
+/** A citation's number in the reference list, or else its author and year. */
+export function shortName(paper, unit) {
   const reference = paper.references.get(unit.citation.reference);
   const named = reference?.authors.length && `${reference.authors[0]} ${reference.year}`;
   return reference?.label.match(/^\d+$/)?.[0] || named || unit.text;
@@ -52,6 +53,7 @@ export function citationBox(cursor, categoryOf) {
     const { unit, run } = cursor;
     const reference = paper.references.get(unit.citation.reference);
     const others = (mentions.get(unit.citation.reference) ?? []).filter((each) => each !== unit);
+    if (!isStale(box, unit.id, run.map((each) => each.id), [...unit.group, ...others].map((each) => categoryOf(each)?.id))) return;
     for (const each of marked) each.classList.remove("same-work");
     marked = others.flatMap((each) => each.elements);
     for (const each of marked) each.classList.add("same-work");
@@ -71,6 +73,6 @@ export function citationBox(cursor, categoryOf) {
       reference && element("h3", {}, others.length ? `Other mentions (${others.length})` : "Cited only here"),
       others.length > 0 && element("ul", {}, others.map(mention)),
     );
-    if (hadFocus) paper.root.focus({ preventScroll: true });
+    if (hadFocus) cursor.focus();
   };
 }

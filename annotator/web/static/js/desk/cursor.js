@@ -7,6 +7,8 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 export class Cursor {
   /** A sentence with no unit of its own that was clicked since the last move. */
   pointed = null;
+  /** Called while the cursor still stands where it was. */
+  beforeMove = () => {};
   #anchor;
   #dressed = [];
   #listeners = [];
@@ -23,6 +25,24 @@ export class Cursor {
     return this.paper.units.slice(Math.min(...ends), Math.max(...ends) + 1);
   }
 
+  /** The heading of the panel. */
+  get place() {
+    const { unit, run, paper } = this;
+    if (run.length > 1) return `${run.length} ${paper.kind}s selected`;
+    return `${paper.kind === "sentence" ? "Sentence" : "Citation"} ${unit.index + 1} of ${paper.units.length}`;
+  }
+
+  /** What all selected units have in common by `read(unit)`, or else `mixed`. */
+  shared(read, mixed) {
+    const values = new Set(this.run.map(read));
+    return values.size === 1 ? read(this.unit) : mixed;
+  }
+
+  /** Give the keys back to the paper. */
+  focus() {
+    this.paper.root.focus({ preventScroll: true });
+  }
+
   onMove(listener) {
     this.#listeners.push(listener);
   }
@@ -30,6 +50,7 @@ export class Cursor {
   /** Go to a unit. With `from`, select all between the two. Nothing happens without a unit. */
   go(unit, { from = unit, scroll = true } = {}) {
     if (!unit) return;
+    this.beforeMove();
     this.unit = unit;
     this.pointed = null;
     this.#anchor = from;
@@ -42,19 +63,23 @@ export class Cursor {
     this.go(unit, { from: this.#anchor, scroll });
   }
 
+  /** Leave the run, at whichever end of it the cursor stands. `by` is 1 or -1. */
   step(by) {
-    this.go(this.paper.units[this.unit.index + by] ?? this.unit);
+    const unit = this.paper.units[this.#end(by).index + by];
+    if (unit) this.go(unit);
+    else this.extendTo(this.unit);
   }
 
   extend(by) {
     this.extendTo(this.paper.units[this.unit.index + by]);
   }
 
-  /** The next unit that passes a test, going round the paper's end. `by` is 1 or -1. */
+  /** The first unit beyond the run that passes a test, going round the paper's end. `by` is 1 or -1. */
   find(test, by = 1) {
     const { units } = this.paper;
+    const { index } = this.#end(by);
     for (let steps = 1; steps <= units.length; steps++) {
-      const unit = units.at((this.unit.index + steps * by) % units.length);
+      const unit = units.at((index + steps * by) % units.length);
       if (test(unit)) return unit;
     }
     return undefined;
@@ -89,6 +114,10 @@ export class Cursor {
       if (frames) requestAnimationFrame(() => settle(frames - 1));
     };
     requestAnimationFrame(() => settle(SETTLING_FRAMES));
+  }
+
+  #end(by) {
+    return this.run.at(by > 0 ? -1 : 0);
   }
 
   #dress() {

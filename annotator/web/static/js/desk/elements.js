@@ -18,6 +18,19 @@ export function fill(parent, ...children) {
   return parent;
 }
 
+const drawnFrom = new WeakMap();
+
+/**
+ * Whether a part of the page has to be drawn again, given what it shows. A button that is replaced
+ * between press and release loses the click, and the press itself may save a draft.
+ */
+export function isStale(part, ...shown) {
+  const state = JSON.stringify(shown);
+  const stale = drawnFrom.get(part) !== state;
+  drawnFrom.set(part, state);
+  return stale;
+}
+
 export const button = (className, onclick, ...children) =>
   element("button", { type: "button", className, onclick }, ...children);
 

@@ -1,32 +1,48 @@
 // Handing the paper in, after a look at what is left.
 
 import { request } from "./api.js";
-import { button, byId, counted, element, fill } from "./elements.js";
+import { shortName } from "./citation.js";
+import { button, byId, counted, element, fill, isStale } from "./elements.js";
 import { onSubmit } from "./messages.js";
 import { saveAll } from "./saving.js";
+import { isSlip } from "./slips.js";
 
 const LISTED = 200;
 
 export function handInCommands({ cursor, labels }, news, outbox) {
   if (!byId("hand-in-button")) return [];
   const dialog = byId("hand-in");
-  const { units, kind } = cursor.paper;
+  const { paper } = cursor;
+  const { units, kind } = paper;
 
-  function list(title, found) {
-    const item = (unit) => {
-      const go = () => {
-        dialog.close();
-        cursor.go(unit);
-      };
-      return element("li", {}, button("plain", go, `${unit.index + 1}. `, element("bdi", {}, unit.citation ? `“${unit.text}” in: ${unit.sentence.text}` : unit.text)));
+  function line(run, remark) {
+    const [first, last] = [run[0], run.at(-1)];
+    const go = () => {
+      dialog.close();
+      cursor.go(first, { from: last });
     };
-    const more = found.length > LISTED && element("li", { className: "quiet" }, `and ${found.length - LISTED} more`);
-    return found.length > 0 && [element("h3", {}, `${title} (${found.length})`), element("ul", {}, found.slice(0, LISTED).map(item), more)];
+    const inRange = first.group.some((each) => each !== first && each.elements[0] === first.elements[0]);
+    const members = inRange ? ` (${[...new Set([first, last])].map((each) => shortName(paper, each)).join(run.length > 2 ? " to " : " and ")})` : "";
+    const words = first.citation ? `“${first.text}”${members} in: ${first.sentence.text}` : first.text;
+    const numbers = run.length > 1 ? `${first.index + 1}–${last.index + 1}` : first.index + 1;
+    return element("li", {}, button("plain", go, `${numbers}. `, remark(first), element("bdi", {}, words)));
   }
 
-  function open() {
-    if (news.latest.assignment.state !== "open") return;
+  /** Neighbours in a range such as [3–6] share a line. */
+  function list(title, found, remark = () => "") {
+    const runs = [];
+    for (const unit of found) {
+      const before = runs.at(-1)?.at(-1);
+      if (before?.index === unit.index - 1 && before.elements[0] === unit.elements[0] && remark(before) === remark(unit)) runs.at(-1).push(unit);
+      else runs.push([unit]);
+    }
+    const more = runs.length > LISTED && element("li", { className: "quiet" }, `and ${runs.slice(LISTED).flat().length} more`);
+    return found.length > 0 && [element("h3", {}, `${title} (${found.length})`), element("ul", {}, runs.slice(0, LISTED).map((run) => line(run, remark)), more)];
+  }
+
+  function draw() {
     const incomplete = units.filter((unit) => labels.isIncomplete(unit));
+    const slips = units.filter((unit) => isSlip(paper, labels.get(unit).evidence));
     const unlabelled = units.filter((unit) => !labels.get(unit).label);
     const unsure = units.filter((unit) => labels.get(unit).unsure);
     let summary = `${unlabelled.length ? `${counted(unlabelled.length, kind)} of ${units.length} would stay unlabelled` : `Every ${kind} has a label`}.`;
@@ -34,12 +50,22 @@ export function handInCommands({ cursor, labels }, news, outbox) {
     if (news.latest.parked.length) summary += " The labels that you have not placed go to the lead.";
     if (incomplete.length) summary = `Give evidence for ${counted(incomplete.length, "label")} first. Choose one to go there.`;
     byId("hand-in-summary").textContent = summary;
-    fill(byId("left"), list("Incomplete", incomplete), list("Unlabelled", unlabelled), list("Unsure", unsure));
+    const typed = (unit) => `“${labels.get(unit).evidence.text}” for `;
+    if (isStale(byId("left"), [incomplete, slips, unlabelled, unsure].map((found) => found.map((unit) => unit.id)), slips.map(typed))) {
+      fill(byId("left"), list("Incomplete", incomplete), list("Evidence not found in the paper", slips, typed), list("Unlabelled", unlabelled), list("Unsure", unsure));
+    }
     Object.assign(byId("confirm-hand-in"), {
       disabled: incomplete.length > 0,
       textContent: unlabelled.length && !incomplete.length ? "Hand in all the same" : "Hand in",
     });
+  }
+
+  function open() {
+    if (news.latest.assignment.state !== "open") return;
+    draw();
     dialog.showModal();
+    // The answer to the last change may show a slip.
+    outbox.flush().then(draw);
   }
 
   onSubmit(dialog, async () => {

@@ -22,17 +22,19 @@ export function keyName(event) {
   return `${command ? "mod+" : ""}${shiftKey ? "shift+" : ""}${name}`;
 }
 
-export const isTyping = (target) => target.matches?.("textarea, select, input:not([type=checkbox], [type=radio])");
+/** A dropdown whose list has been shown keeps the focus, but has no more use for keys. */
+const isTyping = (target) => target.matches?.("textarea, select:not([data-listed]), select:is(:open), input:not([type=checkbox], [type=radio])");
 
 /**
- * A command is { name, run, keys, group, does, repeats, keepsFocus }, and a button runs it by
+ * A command is { name, run, keys, group, does, repeats, keepsFocus, when }, and a button runs it by
  * `data-command`. The focus returns to `home` first, so that the next Enter presses no button.
+ * While its `when()` is true, a command takes its keys from any other.
  */
 export function bindCommands(commands, home) {
   const help = { name: "keys", group: "Look up", does: "This list", keys: ["?"], run: () => byId("keys").showModal() };
   const all = [...commands, help];
   const byName = new Map(all.filter((each) => each.name).map((each) => [each.name, each]));
-  const byKey = new Map(all.flatMap((each) => (each.keys ?? []).map((key) => [key, each])));
+  const byKey = new Map(all.filter((each) => !each.when).flatMap((each) => (each.keys ?? []).map((key) => [key, each])));
   const goHome = () => home.focus({ preventScroll: true });
 
   document.addEventListener("keydown", (event) => {
@@ -45,7 +47,9 @@ export function bindCommands(commands, home) {
     }
     if (name === "Enter" && target.closest?.("button, a, summary")) return;
     if (SCROLLING.test(name) && target.closest?.(".pane")) return;
-    const command = byKey.get(name);
+    // Any key would change the label there, also one that is no command.
+    if (target.matches?.("select") && !/^(shift\+)?(Tab|Shift)$/.test(name)) goHome();
+    const command = all.find((each) => each.when?.() && each.keys.includes(name)) ?? byKey.get(name);
     if (!command) return;
     event.preventDefault();
     // A key that is held down must not label half a paper.
@@ -57,7 +61,7 @@ export function bindCommands(commands, home) {
   document.addEventListener(
     "click",
     (event) => {
-      const pressed = event.target.closest?.("#desk button");
+      const pressed = event.target.closest?.("#desk :is(button, a)");
       if (pressed && event.detail > 0 && !pressed.closest("#tree, form")) goHome();
       byName.get(pressed?.dataset.command)?.run();
     },

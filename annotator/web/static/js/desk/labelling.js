@@ -12,19 +12,24 @@ export class Labelling {
   /** Go on after `unit` was labelled. The queue has its own way. */
   advance = (unit) => this.#next(unit);
   isWanted = (unit) => this.labels.isOpen(unit);
+  /** Called when the person asks for the next wanted unit, and this paper has none. */
+  onNoneWanted = () => say("Nothing is unlabelled, unsure or incomplete.");
+  /** Undoes what was done before this page, if anything can be. */
+  undoEarlier = null;
   /** True while the page is being left, when a key would be meant for the next one. */
   isBusy = () => false;
   /** Called with the first of the units that the person has just changed. */
   onChanged = () => {};
+  /** The run that the cursor has just left, when its label lacks evidence. */
+  owed;
   #since = performance.now();
   #awaited; // the unit on which the cursor stayed for its evidence
-  #owed; // the run that the cursor has just left, when its label lacks evidence
 
   constructor(cursor, labels, suggestions) {
     Object.assign(this, { cursor, labels, suggestions });
     cursor.onMove(() => {
       this.#since = performance.now();
-      this.#awaited = this.#owed = undefined;
+      this.#awaited = this.owed = undefined;
     });
   }
 
@@ -39,8 +44,8 @@ export class Labelling {
   /** Enter never replaces a label: on one, it only moves on. */
   accept() {
     const { run, unit } = this.cursor;
+    if (run.every((each) => this.labels.get(each).label)) return this.advance(run.at(-1));
     if (run.length > 1) return this.acceptAll(run);
-    if (this.labels.get(unit).label) return this.advance(unit);
     const name = this.#guesses(run).get(unit);
     if (!name) return say("There is no suggestion here. Press a label's key.");
     if (this.#change(run, () => ({ label: name, how: "accepted", shown: name }))) this.#moveOn(run);
@@ -64,15 +69,18 @@ export class Labelling {
       say("That is too much for evidence. Select the few words that decide it.", "warning");
       return false;
     }
+    return this.#write(this.cursor.run, () => ({ evidence }));
+  }
+
+  /** Go on, if the cursor only waited here for the evidence that the label now has. */
+  goOnWithEvidence() {
     const { run, unit } = this.cursor;
-    if (!this.#change(run, () => ({ evidence }))) return false;
-    if (evidence && this.#awaited === unit) this.advance(run.at(-1));
-    return true;
+    if (this.#awaited === unit && this.labels.get(unit).evidence) this.advance(run.at(-1));
   }
 
   /** The words that Y would take. */
   get span() {
-    const unit = this.#owed?.[0] ?? this.cursor.unit;
+    const unit = this.owed?.[0] ?? this.cursor.unit;
     return this.labels.get(unit).evidence ? null : this.suggestions.span(unit);
   }
 
@@ -85,20 +93,21 @@ export class Labelling {
     this.returnForEvidence(false);
     const replaced = this.labels.get(this.cursor.unit).evidence;
     const taken = this.setEvidence(span);
+    if (taken) this.goOnWithEvidence();
     if (taken && replaced) say("These words replace the earlier evidence. Z undoes that.");
     return taken;
   }
 
   /** Evidence that comes straight after a label that needs it is for that label, and not the next. */
   returnForEvidence(scroll = true) {
-    const run = this.#owed;
+    const run = this.owed;
     if (!run) return;
     this.cursor.go(run[0], { from: run.at(-1), scroll });
     this.#awaited = run[0];
   }
 
   setNote(note) {
-    this.#change([this.cursor.unit], () => ({ note }));
+    this.#write(this.cursor.run, () => ({ note }));
   }
 
   setUnsure(unsure = !this.labels.get(this.cursor.unit).unsure) {
@@ -109,9 +118,17 @@ export class Labelling {
     this.#change(this.cursor.run, () => ({ label: null, evidence: null, unsure: false, how: "chosen" }));
   }
 
-  /** `action` is "undo" or "redo". */
+  get canUndo() {
+    return this.labels.canUndo || this.undoEarlier !== null;
+  }
+
+  /** `action` is "undo" or "redo". It is meant for this page even while the page is being left. */
   replay(action) {
-    if (!this.#mayEdit()) return;
+    if (!this.#isEditable()) return;
+    if (action === "undo" && !this.labels.canUndo && this.undoEarlier) {
+      this.undoEarlier();
+      return;
+    }
     const units = this.labels[action]();
     this.cursor.go(units[0]);
     say(units.length ? `${action === "undo" ? "Undone" : "Redone"} on ${counted(units.length, this.cursor.paper.kind)}.` : `Nothing to ${action}.`);
@@ -120,23 +137,28 @@ export class Labelling {
   nextOpen(by) {
     const unit = this.cursor.find(this.isWanted, by);
     if (unit) this.cursor.go(unit);
-    else say("Nothing is unlabelled, unsure or incomplete.");
+    else this.onNoneWanted();
   }
 
   #guesses(units) {
     return new Map(units.map((unit) => [unit, this.suggestions.get(unit)?.category.name ?? null]));
   }
 
-  #mayEdit() {
+  #isEditable() {
     if (!this.editable) say("This paper is not open for labelling.", "warning");
-    return this.editable && !this.isBusy();
+    return this.editable;
   }
 
   #change(units, fieldsOf) {
-    if (!this.#mayEdit()) return false;
+    return !this.isBusy() && this.#write(units, fieldsOf);
+  }
+
+  /** Words are for this page even while it is being left. */
+  #write(units, fieldsOf) {
+    if (!this.#isEditable()) return false;
     const now = performance.now();
     say("");
-    this.#owed = undefined;
+    this.owed = undefined;
     this.labels.change(units, fieldsOf, Math.min((now - this.#since) / 1000, LONGEST_THOUGHT));
     this.#since = now;
     this.onChanged(units[0]);
@@ -152,7 +174,7 @@ export class Labelling {
     }
     this.advance(run.at(-1));
     if (!lacking) return undefined;
-    if (!run.includes(this.cursor.unit)) this.#owed = run;
+    if (!run.includes(this.cursor.unit)) this.owed = run;
     return say(`${name} needs evidence. Select its words now, or press V or E to go back for them.`, "warning");
   }
 
@@ -169,10 +191,6 @@ export function labellingCommands(labelling, scheme) {
   const { cursor } = labelling;
   const grouped = (group, commands) => commands.map((each) => ({ group, ...each }));
   const enter = (id) => () => labelling.editable && byId(id).focus();
-  const typeWords = () => {
-    labelling.returnForEvidence();
-    enter("evidence")();
-  };
   const together = () => cursor.go(cursor.unit.group[0], { from: cursor.unit.group.at(-1) });
   return [
     ...grouped("Label and move on", [
@@ -193,7 +211,7 @@ export function labellingCommands(labelling, scheme) {
       ...(scheme.unit === "citation" ? [{ name: "together", does: "Select all cited together", keys: ["shift+a"], run: together }] : []),
     ]),
     ...grouped("Evidence", [
-      { does: "Type words", keys: ["e"], run: typeWords },
+      { does: "Type words", keys: ["e"], run: enter("evidence") },
       { name: "take-span", does: "Take the suggested words", keys: ["y"], run: () => labelling.takeSpan() },
       { name: "drop-evidence", does: "Remove the evidence", keys: ["shift+x"], run: () => labelling.setEvidence(null) },
     ]),

@@ -19,7 +19,7 @@ export class Labels {
 
   constructor(paper, opening, outbox) {
     const { scheme, news } = opening;
-    Object.assign(this, { paper, scheme, outbox, last: opening.last });
+    Object.assign(this, { paper, scheme, outbox, last: opening.last, inQueue: Boolean(opening.queue) });
     this.categories = new Map(scheme.labels.map((each) => [each.name, each]));
     this.common = {
       scheme: scheme.name,
@@ -30,7 +30,7 @@ export class Labels {
     this.merge(news.labels);
     for (const entry of outbox.entries.filter((each) => this.#isMine(each))) {
       this.#pending.set(entry.operation.unit, entry);
-      this.last = entry.operation.unit;
+      if (!entry.inQueue) this.last = entry.operation.unit;
     }
   }
 
@@ -81,6 +81,19 @@ export class Labels {
     return this.#replay(this.#undone, this.#done, "after");
   }
 
+  /** The steps that undo would take back, as JSON for `takeHistory` on a later page. */
+  get history() {
+    const kept = ({ unit, before, after }) => ({ unit: unit.id, before, after, version: this.#saved.get(unit.id)?.version });
+    return { schemeVersion: this.common.scheme_version, steps: this.#done.map((step) => step.map(kept)) };
+  }
+
+  /** Steps on units that have changed since are left out. */
+  takeHistory({ schemeVersion, steps }) {
+    if (schemeVersion !== this.common.scheme_version) return;
+    const stands = ({ unit, version }) => this.paper.byId.has(unit) && !this.#pending.has(unit) && this.#saved.get(unit)?.version === version;
+    this.#done = steps.map((step) => step.filter(stands).map((each) => ({ ...each, unit: this.paper.byId.get(each.unit) }))).filter((step) => step.length);
+  }
+
   /** Take in labels from the server that are newer than those known here. */
   merge(labels) {
     const newer = Object.entries(labels).filter(([id, label]) => this.#keep(id, stateIn(label), label.version));
@@ -120,7 +133,7 @@ export class Labels {
       const spent = Math.round((this.get(unit).seconds + seconds) * 1000) / 1000; // over all its changes
       const operation = { id: newId(), unit: unit.id, ...this.common, ...state, seconds: spent, base, follows: earlier?.id };
       // The label's id outlives a renaming, and the text tells the person what a refused entry was.
-      const entry = { operation, labelId: this.categories.get(state.label)?.id, text: unit.text };
+      const entry = { operation, labelId: this.categories.get(state.label)?.id, text: unit.text, inQueue: this.inQueue };
       this.#pending.set(unit.id, entry);
       this.last = unit.id;
       return entry;

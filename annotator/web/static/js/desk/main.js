@@ -18,12 +18,13 @@ import { Panel } from "./panel.js";
 import { drawPaper } from "./paper.js";
 import { watchParked } from "./placing.js";
 import { Practice } from "./practice.js";
-import { queueCommands } from "./queue.js";
+import { Queue } from "./queue.js";
 import { Remarks } from "./remarks.js";
 import { resume } from "./resuming.js";
 import { showSaving } from "./saving.js";
 import { searchCommands } from "./search.js";
 import { sideCommands } from "./side.js";
+import { isSlip, watchSlips } from "./slips.js";
 import { Suggestions } from "./suggestions.js";
 import { treeCommands } from "./tree.js";
 import { watchPointing } from "./words.js";
@@ -40,19 +41,22 @@ const suggestions = new Suggestions(cursor, labels, opening.news.assignment);
 const labelling = new Labelling(cursor, labels, suggestions);
 const panel = new Panel(labelling, scheme);
 const news = new News(opening.news, { outbox, labelling, panel });
+const queue = opening.queue && new Queue(labelling, outbox, opening.queue);
 const remarks = new Remarks(cursor, news, opening);
 const practice = new Practice(cursor, labels, news);
 const toPlace = watchParked(news, outbox, labelling);
 const showCitation = citationBox(cursor, (unit) => labels.category(unit));
-const outline = drawOutline(paper, cursor, (unit) => ({ category: labels.category(unit), open: labels.isOpen(unit) }));
+const checkSlips = watchSlips(cursor, (unit) => labels.get(unit).evidence);
+const outline = drawOutline(paper, cursor, (unit) => ({ category: labels.category(unit), open: labelling.isWanted(unit) }), (unit) => !queue || queue.units.has(unit));
 
 const mark = marker(paper, (unit) => {
-  const { unsure, note } = labels.get(unit);
+  const { unsure, note, evidence } = labels.get(unit);
   const given = labels.category(unit);
   const incomplete = labels.isIncomplete(unit);
-  const signs = [practice.sign(unit), incomplete && "!", unsure && "?", note && "✎", remarks.sign(unit)];
+  const slip = isSlip(paper, evidence);
+  const signs = [practice.sign(unit), incomplete && "!", slip && "≠", unsure && "?", note && "✎", remarks.sign(unit)];
   const guess = given ? null : suggestions.get(unit)?.category;
-  return { category: given ?? guess, suggested: Boolean(guess), flagged: unsure || incomplete, signs: signs.filter(Boolean).join(" ") };
+  return { category: given ?? guess, suggested: Boolean(guess), flagged: unsure || incomplete || slip, signs: signs.filter(Boolean).join(" ") };
 });
 
 // One key both changes a label and moves, and the panel need only show where that ends.
@@ -70,7 +74,7 @@ function showCurrent() {
 }
 
 function showStatus() {
-  showSaving({ outbox, problem: outbox.problem ?? news.problem, typing: panel.hasDraft, toPlace: toPlace() });
+  showSaving({ outbox, problem: outbox.problem ?? news.problem, typing: panel.draft.exists, toPlace: toPlace() });
 }
 
 function showLabels(units) {
@@ -78,6 +82,8 @@ function showLabels(units) {
   Object.assign(byId("progress"), { max: paper.units.length, value: labelled });
   byId("count").textContent = `${labelled.toLocaleString("en")} of ${paper.units.length.toLocaleString("en")}`;
   byId("hand-in-button")?.classList.toggle("primary", !open);
+  queue?.show();
+  checkSlips(units);
   // The suggestion for the next unit follows this one's label.
   repaint(units.flatMap((unit) => [unit, paper.units[unit.index + 1] ?? unit]));
 }
@@ -98,7 +104,7 @@ labelling.onChanged = (unit) => {
   });
 };
 suggestions.onChange = remarks.onChange = practice.onChange = repaint;
-panel.onDraft = outbox.onStatus = news.onStatus = showStatus;
+panel.draft.onChange = outbox.onStatus = news.onStatus = showStatus;
 outbox.onAnswers = (answers) => {
   labels.settle(answers);
   news.afterSaving(answers.map(([, answer]) => answer));
@@ -131,16 +137,18 @@ bindCommands(
     ...sideCommands(cursor),
     ...remarks.commands,
     ...mendCommands(labelling, news, outbox),
-    ...(opening.queue ? queueCommands(labelling, outbox, opening.queue) : handInCommands(labelling, news, outbox)),
+    ...(queue ? queue.commands : handInCommands(labelling, news, outbox)),
   ],
   paper.root,
 );
 
 showLabels(paper.units);
-resume(cursor, labels, opening);
-paper.root.focus({ preventScroll: true });
+resume(cursor, labels, labelling.isWanted, opening);
+byId("panel").inert = false;
+cursor.focus();
 news.start();
-if (!labels.last && labelling.editable) say(`Press a label's key, or click its button, to label the marked ${paper.kind}. ? lists all keys.`);
+if (!labels.last && !queue && labelling.editable) say(`Press a label's key, or click its button, to label the marked ${paper.kind}. ? lists all keys.`);
+queue?.start();
 outbox.flush();
 byId("desk").dataset.ready = performance.mark("ready").startTime;
 // Fetched now, so that it is there when the network is not.

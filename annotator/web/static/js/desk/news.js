@@ -87,7 +87,7 @@ export class News {
   #take(news) {
     this.latest = news;
     const { state } = news.assignment;
-    if (state !== "open") this.panel.saveDraft();
+    if (state !== "open") this.panel.draft.save();
     this.labelling.editable = state === "open";
     notice("state", STATES[state], "");
     byId("hand-in-button")?.toggleAttribute("hidden", state !== "open");
@@ -108,7 +108,7 @@ export class News {
     if (!what) return;
     this.#outdated = true;
     notice("reload", `${what} This page catches up when you pause.`, "", button("plain", () => location.reload(), "Catch up now"));
-    const busy = this.outbox.size || this.panel.hasDraft || document.querySelector("dialog[open]");
+    const busy = this.outbox.size || this.panel.draft.exists || document.querySelector("dialog[open]");
     if (!busy && performance.now() - this.#touched > PAUSE) location.reload();
   }
 }

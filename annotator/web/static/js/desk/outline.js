@@ -5,10 +5,10 @@ import { button, byId, chip, element, fill } from "./elements.js";
 const PLAIN_OPACITY = 0.8;
 
 /**
- * `stateOf(unit)` gives { category, open }. Gives the function that brings a list of units up to
- * date, which in turn gives the paper's totals.
+ * `stateOf(unit)` gives { category, open }. A section with none that `isTask(unit)` gets no count.
+ * Gives the function that brings a list of units up to date, which in turn gives the paper's totals.
  */
-export function drawOutline(paper, cursor, stateOf) {
+export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
   const rows = new Map();
   const states = new Map();
   const counts = new Map();
@@ -27,7 +27,7 @@ export function drawOutline(paper, cursor, stateOf) {
     const control = button("", open, element("span", { dir: "auto", title }, title), left, strip);
     // One pixel a unit, stretched: a paper of any length costs the same to keep up to date.
     const pen = strip && strip.getContext("2d", { willReadFrequently: true });
-    rows.set(section, { control, left, pen, open: 0 });
+    rows.set(section, { control, left, pen, open: 0, hasTask: section.units.some(isTask) });
   }
   const items = [...rows].map(([section, row]) => element("li", { className: section.level > 1 ? "deep" : "" }, row.control));
   fill(byId("outline"), element("ol", {}, items), tally);
@@ -61,7 +61,7 @@ export function drawOutline(paper, cursor, stateOf) {
       row.pen.fillRect(unit.place, 0, 1, 1);
     }
     for (const row of new Set(units.map((unit) => rows.get(unit.section)))) {
-      row.left.textContent = row.open ? `${row.open} left` : "done";
+      row.left.textContent = row.open ? `${row.open} left` : row.hasTask ? "done" : "";
     }
     const used = [...counts].filter(([, number]) => number).sort((a, b) => b[1] - a[1]);
     fill(tally, used.map(([category, number]) => fill(chip(category), `${category.name} ${number}`)));

@@ -5,28 +5,17 @@ import { byId, colourClass, element, fill } from "./elements.js";
 const FEW_LABELS = 8;
 
 /**
- * A button runs the command `label-<id>`, and the dropdown calls `choose(name)`, with "" for none.
- * Arrows change a closed dropdown at every step, and `step(name)` gets those passing choices.
- * Gives the function that shows a label's name as chosen.
+ * A button runs the command `label-<id>`. The dropdown calls `choose(name)`, with "" for none, and
+ * `undo()` if Esc takes that back. Gives the function that shows a label's name as chosen.
  */
-export function labelControls({ labels, groupings, menu }, choose, toPaper, step = choose) {
+export function labelControls({ labels, groupings, menu }, draft, { choose, undo }) {
   const dropdown = byId("label");
   const option = ({ name, title }) => element("option", { value: name }, title && title.toLowerCase() !== name.toLowerCase() ? `${name}: ${title}` : name);
   const group = ([label, names]) => element("optgroup", { label }, labels.filter((each) => names.includes(each.name)).map(option));
   fill(dropdown, element("option", { value: "" }, "No label"), menu ? Object.entries(groupings[menu]).map(group) : labels.map(option));
 
-  let stepping = false;
-  for (const name of ["pointerdown", "keyup", "focus"]) dropdown.addEventListener(name, () => (stepping = false));
-  dropdown.addEventListener("keydown", (event) => {
-    stepping = !event.altKey && event.key !== " ";
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    toPaper();
-  });
-  dropdown.addEventListener("change", () => {
-    (stepping ? step : choose)(dropdown.value);
-    if (!stepping) toPaper();
-  });
+  let shown = "";
+  watchDropdown(dropdown, draft, { choose, undo, saved: () => shown });
 
   const control = (category) =>
     element(
@@ -41,7 +30,57 @@ export function labelControls({ labels, groupings, menu }, choose, toPaper, step
   fill(byId("palette"), [...buttons.values()]);
 
   return (label) => {
-    dropdown.value = label ?? "";
+    shown = label ?? "";
+    draft.show("label", shown);
     for (const [name, each] of buttons) each.setAttribute("aria-pressed", name === label);
   };
+}
+
+/**
+ * A choice from the open list counts at once. Arrows and letters change the closed dropdown at
+ * every step, so those are a draft, which Esc drops.
+ */
+function watchDropdown(dropdown, draft, { choose, undo, saved }) {
+  const { cursor } = draft;
+  let stepping = false;
+  let justChosen = false;
+  // No event tells that the list has closed on the same label, so its opening ends the dropdown's turn.
+  const listed = (yes) => dropdown.toggleAttribute("data-listed", yes);
+
+  dropdown.addEventListener("pointerdown", () => listed(true));
+  dropdown.addEventListener("keydown", (event) => {
+    if (dropdown.hasAttribute("data-listed")) return;
+    if (event.key === " " || event.key === "F4" || (event.altKey && event.key.startsWith("Arrow"))) {
+      event.stopPropagation(); // this key opens the list
+      listed(true);
+    } else if (event.key === "Escape") {
+      draft.drop();
+      dropdown.value = saved();
+    } else if (event.key === "Enter") {
+      event.preventDefault();
+      cursor.focus();
+    } else stepping = true;
+  });
+  dropdown.addEventListener("change", () => {
+    const name = dropdown.value;
+    const passing = stepping && !dropdown.hasAttribute("data-listed");
+    justChosen = !passing && name !== saved();
+    draft.hold(dropdown, () => choose(name));
+    if (passing) return;
+    draft.save();
+    cursor.focus();
+  });
+  dropdown.addEventListener("blur", () => {
+    if (document.activeElement === dropdown) return; // only the window was left
+    stepping = false;
+    listed(false);
+    draft.save();
+  });
+
+  // Chromium chooses the marked line when Esc closes the list, and sends only the key's release.
+  for (const name of ["keydown", "pointerdown"]) addEventListener(name, () => (justChosen = false), { capture: true });
+  addEventListener("keyup", ({ key }) => {
+    if (justChosen && key === "Escape") undo();
+    justChosen = false;
+  });
 }

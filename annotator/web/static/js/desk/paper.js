@@ -57,6 +57,11 @@ export function drawPaper(root, json, kind) {
   return paper;
 }
 
+/** A run of units in words, such as "sentence 3" or "citations 2–5". */
+export function nameOf(paper, run) {
+  return run.length > 1 ? `${paper.kind}s ${run[0].index + 1}–${run.at(-1).index + 1}` : `${paper.kind} ${run[0].index + 1}`;
+}
+
 export function referenceText({ label, text }) {
   return /^\d+$/.test(label) && !text.match(/^\W?(\d+)/)?.includes(label) ? `${label}. ${text}` : text;
 }

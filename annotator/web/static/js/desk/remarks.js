@@ -25,12 +25,12 @@ export class Remarks {
     const dialog = byId("ask");
     onSubmit(dialog, async () => {
       await request(`${news.path}/questions`, { unit: cursor.unit.id, text: byId("question").value });
-      byId("question").value = "";
       dialog.close();
       say("Sent. You can go on, and the answer will appear here.");
       news.refresh();
     });
     const ask = () => {
+      byId("question").value = "";
       byId("ask-about").textContent = cursor.unit.sentence.text;
       dialog.showModal();
     };

@@ -2,9 +2,10 @@
 
 import { unitInAddress } from "./cursor.js";
 
-export function resume(cursor, labels, { successors, news }) {
+/** `isWanted(unit)` tells what is still to do. */
+export function resume(cursor, labels, isWanted, { successors, news, queue }) {
   const { paper } = cursor;
-  const key = `place-${news.assignment.id}`;
+  const key = `${queue ? "queue-place" : "place"}-${news.assignment.id}`;
   const standing = (id) => paper.byId.get(id) ?? paper.byId.get(successors[id]?.[0]);
 
   function named() {
@@ -21,8 +22,8 @@ export function resume(cursor, labels, { successors, news }) {
   }
 
   function afterLastChange() {
-    const last = standing(labels.last);
-    if (!last) return paper.units.find((unit) => labels.isOpen(unit));
+    const last = !queue && standing(labels.last);
+    if (!last) return paper.units.find(isWanted);
     return labels.get(last).label ? (paper.units[last.index + 1] ?? last) : last;
   }
 

@@ -14,7 +14,7 @@ export function showPane(cursor, name = "") {
     document.querySelector(`.bar [data-command="${pane.id}"]`)?.setAttribute("aria-expanded", pane.id === name);
   }
   if (changed) cursor.reveal(cursor.unit.elements[0]);
-  if (!name) cursor.paper.root.focus({ preventScroll: true });
+  if (!name) cursor.focus();
 }
 
 /** A pane's key opens it, and closes it from inside. Its button opens and closes it in turn. */

@@ -1,8 +1,7 @@
 // Walking the scheme's decision tree, by yes and no, to a label.
 
 import { button, byId, chip, element, fill } from "./elements.js";
-import { keyName } from "./keys.js";
-import { paneCommands, showPane } from "./side.js";
+import { paneCommands, showPane, shownPane } from "./side.js";
 
 /** `give(category)` labels the current unit, and `read(category)` opens the guideline there. */
 export function treeCommands(cursor, scheme, { give, read }) {
@@ -15,9 +14,11 @@ export function treeCommands(cursor, scheme, { give, read }) {
   fill(pane, path, now, choices);
   let answers = [];
   let actions = {};
+  let about; // the unit that the answers are about
 
   function walk(to) {
     answers = to;
+    about = cursor.unit;
     const end = answers.length ? answers.at(-1).step[answers.at(-1).word] : scheme.tree[0].id;
     const step = steps.get(end);
     const category = scheme.labels.find((each) => each.name === end);
@@ -43,18 +44,18 @@ export function treeCommands(cursor, scheme, { give, read }) {
     if (!pane.hidden) choices.scrollIntoView({ block: "nearest" });
   }
 
-  pane.addEventListener("keydown", (event) => {
-    const name = keyName(event);
-    if (name === "Enter" && event.target !== pane) return;
-    // Y, N and Enter mean other things on the paper, which must not happen by a slip here.
-    if (!(name in actions) && !["y", "n", "Enter"].includes(name)) return;
-    event.preventDefault();
-    if (!event.repeat) actions[name]?.();
-  });
-  cursor.onMove(() => answers.length && walk([]));
+  cursor.onMove((unit) => unit !== about && answers.length && walk([]));
 
-  return paneCommands(cursor, "tree", "Decide by yes and no", "h", () => {
+  const open = () => {
     pane.focus();
     walk([]);
-  });
+  };
+  // Y, N and Enter mean other things on the paper, which must not happen by a slip while the tree shows.
+  const walking = ["y", "n", "Enter", "Backspace", "g"].map((key) => ({
+    keys: [key],
+    keepsFocus: true,
+    when: () => shownPane() === "tree" && (key !== "g" || key in actions),
+    run: () => actions[key]?.(),
+  }));
+  return [...paneCommands(cursor, "tree", "Decide by yes and no", "h", open), ...walking];
 }

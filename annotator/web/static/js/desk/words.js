@@ -35,7 +35,7 @@ export function watchPointing(cursor, { take, say, speak }) {
   const { paper } = cursor;
   const picker = new WordPicker(cursor, take, say, speak);
   let press;
-  let beforeClick = cursor.run;
+  let moved = false; // by the last single click
 
   function takeSelection() {
     const selection = getSelection();
@@ -52,7 +52,7 @@ export function watchPointing(cursor, { take, say, speak }) {
     press = event;
     if (!event.shiftKey) return;
     event.preventDefault(); // Shift extends the run, and not the browser's selection
-    paper.root.focus({ preventScroll: true });
+    cursor.focus();
   });
 
   document.addEventListener("mouseup", (event) => {
@@ -61,11 +61,12 @@ export function watchPointing(cursor, { take, say, speak }) {
     press = undefined;
     const dragged = Math.hypot(event.clientX - clientX, event.clientY - clientY) >= LEAST_DRAG;
     if (picker.active && !dragged) return picker.tap(event);
-    // The first click of a double one has moved the cursor, and the word is for where it was.
-    if (event.detail === 2 && paper.unitAt(target)) cursor.go(beforeClick.at(-1), { from: beforeClick[0], scroll: false });
-    if ((dragged || event.detail > 1) && takeSelection()) return;
-    beforeClick = cursor.run;
+    // A double click takes a word, unless it only goes to a unit or is on a citation.
+    const onWord = event.detail === 2 && !moved && !(paper.kind === "citation" && paper.unitAt(target));
+    if ((dragged || onWord) && takeSelection()) return;
+    if (event.detail > 1) return getSelection().removeAllRanges();
     const unit = paper.unitAt(target);
+    moved = Boolean(unit) && (unit !== cursor.unit || cursor.run.length > 1);
     if (shiftKey) cursor.extendTo(unit, false);
     else cursor.go(unit, { scroll: false });
     if (!unit) cursor.pointed = paper.paragraphAt(target)?.sentences.find((each) => each.element.contains(target));
@@ -91,7 +92,7 @@ class WordPicker {
   start() {
     const { paragraph, offset } = this.cursor.unit.sentence;
     if (!this.paragraphs.includes(paragraph)) return;
-    this.paper.root.focus({ preventScroll: true });
+    this.cursor.focus();
     Object.assign(this, { active: true, tapped: false, moved: false });
     this.say("Arrows move, Shift extends, Enter takes the words. Or tap the first word, then the last.");
     this.#put(paragraph, this.#wordFrom(paragraph, offset));

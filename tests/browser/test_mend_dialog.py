@@ -59,7 +59,7 @@ def test_the_lead_undoes_a_mend_at_once_or_from_the_log(paper, lead, site, open_
         page.locator(f"#{sentence}").click()
         page.get_by_role("button", name="Join with the next").click()
         expect(page.locator("#said")).to_contain_text(f"Joined {sentence}")
-    page.locator("#said").get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Undo this change").click()
     expect(page.locator("#s5.current")).to_be_visible()
     page.get_by_role("button", name="Undo: Joined s1 and s2").click()
     expect(page.locator(".sentence")).to_have_count(8)

@@ -1,15 +1,16 @@
 // Sending one change to the paper, and showing the paper as it then is.
 
 import { request } from "../desk/api.js";
-import { element } from "../desk/elements.js";
 
 const tools = document.querySelector(".tools");
 const said = document.querySelector("#said");
+const undo = document.querySelector("#undo");
 
 export const localId = (id) => id.slice(id.lastIndexOf("/") + 1);
 
 export function say(text, tone = "") {
   Object.assign(said, { textContent: text, className: `notice ${tone}`, hidden: !text });
+  undo.hidden = true;
 }
 
 // These name a section by its place, or hold a whole state, so a stale page must not send them.
@@ -23,8 +24,9 @@ export async function send(edit, onError = (text) => say(text, "error")) {
     const { paper, revision } = document.querySelector("#about").dataset;
     const reply = await request("mends", { paper, edit, revision: NEED_BASE.includes(edit.kind) ? Number(revision) : null });
     await refresh();
-    say(`${reply.summary}. `, "good");
-    if (reply.can_undo) said.append(element("button", { className: "plain", "data-undo": reply.id }, "Undo"));
+    say(`${reply.summary}.`, "good");
+    undo.hidden = !reply.can_undo;
+    undo.firstElementChild.dataset.undo = reply.id;
     return reply;
   } catch (error) {
     onError(error.kind === "refused" ? error.message : `${error.message} Reload the page to see how the paper stands.`);

@@ -17,6 +17,7 @@ import psutil
 from sqlalchemy import func, select
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
+from annotator.domain.sentence_limits import LONGEST_SENTENCE, MOST_CITATIONS
 from annotator.importers.batch import read_file
 from annotator.services.assignments import assign, find_assignment
 from annotator.services.desk_page import open_desk
@@ -34,8 +35,7 @@ from annotator.storage.tables.papers import PaperContent, PaperRow
 from annotator.worker.supervisor import LEARNER, supervised
 from benchmarks.harness import command_line, corpus_path, show
 
-GIVE_UP_SECONDS = 300
-MOST_MEGABYTES = 2000  # a learner past this is given up too, before it takes the machine with it
+MOST_CPU_SECONDS, MOST_MEGABYTES = 120, 2000  # a learner past either is given up
 ZONES = ("OWN", "BACKGROUND", "OWN", "OTHER", "AIM")
 
 
@@ -90,8 +90,10 @@ class Study:
         began, (used, _) = time.monotonic(), _learner_use()
         while not condition():
             self.megabytes = max(self.megabytes, _learner_use()[1])
-            if time.monotonic() - began > GIVE_UP_SECONDS or self.megabytes > MOST_MEGABYTES:
+            if _learner_use()[0] - used > MOST_CPU_SECONDS or self.megabytes > MOST_MEGABYTES:
                 return float("inf"), float("inf")
+            if time.monotonic() - began > 10 * MOST_CPU_SECONDS:
+                raise RuntimeError("The learner is not working on it.")
             time.sleep(0.1)
         return time.monotonic() - began, _learner_use()[0] - used
 
@@ -129,7 +131,7 @@ def many(quick: bool) -> None:
     print(f"{len(papers):,} papers of SciCite, labelled in `citations`")
     with _study("citations", papers) as study:
         first, *others = papers[::-1][:13]
-        study.give([first, *others])
+        study.give(papers)  # these are at the end of the list, where the run comes last
         with supervised(study.project.folder, [LEARNER]):
             _show_wait(
                 "A paper that is open when the learner starts", study.wait(study.open(first))
@@ -138,8 +140,7 @@ def many(quick: bool) -> None:
             _show_wait("The slowest of 12 opened during the run", max(waits))
             study.wait(partial(study.has_trained, to_the_end=True))
             show("  CPU and memory of the whole run", "{:.1f} s, {:.0f} MB".format(*_learner_use()))
-            study.give(labelled := papers[:80])
-            units = [f"{each.id}/{each.citations[0].id}" for each in labelled]
+            units = [f"{each.id}/{each.citations[0].id}" for each in papers[:80]]
             operations = [
                 {"id": unit, "unit": unit, "scheme": "citations", "label": label}
                 for unit, label in zip(units, ("Neut", "PUse") * 40, strict=True)
@@ -170,6 +171,13 @@ def labels(quick: bool) -> None:
             _show_wait("From there to every paper, the queue and the figures", whole)
 
 
+def _largest_allowed(words: str) -> Sentence:
+    step = LONGEST_SENTENCE // MOST_CITATIONS
+    starts = range(0, LONGEST_SENTENCE, step)
+    text = "".join(f"[1] {words[at : at + step - 5]} " for at in starts)
+    return Sentence("s1", text, tuple(Citation(f"c{at + 1}", at, at + 3) for at in starts))
+
+
 def oversized(quick: bool) -> None:
     texts, scale = _texts(200), 10 if quick else 1
     words = " ".join(texts).replace(".", "")
@@ -182,6 +190,7 @@ def oversized(quick: bool) -> None:
             Sentence("s1", "see [1] " * len(cited), (*cited,)),
         ),
     }
+    cases["the largest size allowed"] = ("citations", _largest_allowed(words))
     for name, (scheme, sentence) in cases.items():
         print(f"Beside a stored sentence of {name}")
         plain = _paper("plain", [Sentence("s1", "We use [1] here.", (Citation("c1", 7, 10),))])

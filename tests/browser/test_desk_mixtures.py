@@ -70,7 +70,9 @@ def test_going_on_from_a_range_leaves_all_of_it(project, sit, leave):
     assert stored(project, desk) == members | {"c5": ("neut", None, "")}
 
 
-def test_a_double_click_goes_to_a_citation_and_takes_any_other_word(project, sit):
+def test_a_double_click_goes_to_a_citation_and_takes_any_other_word(project, sit, browser):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright gives Firefox two single clicks")
     desk = sit(scheme="citations")
     desk.choose("Weak")
     desk.page.mouse.dblclick(*desk.ends_of("eparate")[0])

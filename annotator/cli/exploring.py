@@ -116,7 +116,7 @@ def index(
         print_json({"path": str(output)}) if as_json else click.echo(f"Wrote {output}.")
         return
     found = citation_index(project, None, chosen, " ".join(words), order, page_size=limit)
-    _note_unlabelled(int((found.citations.stance == 0).sum()), "citation")
+    _note_unlabelled(found.citations.unlabelled, "citation")
     if as_json:
         print_json({"total": found.matching, "works": list(map(shapes.work_json, found.works))})
         return

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 from lxml import etree, html
+from sqlalchemy import update
 
 from annotator.domain.paper import Section
 from annotator.services.assignments import assign
@@ -10,7 +11,9 @@ from annotator.services.blindness import has_seen
 from annotator.services.exploring.refresh import refresh
 from annotator.services.papers import paper_named
 from annotator.services.plan import change_plan
+from annotator.services.training_due import followed_schemes
 from annotator.storage.papers import load_paper, store_paper
+from annotator.storage.tables.labels import Assignment
 from tests.exploring.corpus import CRITICISM, bring_in_corpus, suggest
 from tests.exploring.pages import answer, link_to, page, sentences, table, words
 from tests.exploring.papers import citing
@@ -68,6 +71,35 @@ def test_search_follows_new_and_changed_labels(project, client):
             found = page(client, f"/explore?q=owls&label={label}&annotator={whose}")
             assert sentences(found) == ["Owls stay quiet."]
             assert "still being added" not in words(found)
+
+
+def test_search_follows_a_label_that_moves_no_time_as_one_from_the_queue(project, client):
+    ana = add_person(project, "ana")
+    assign(project, ["author"], "ana", "zones")
+    for label in ("OWN", "AIM"):
+        give_labels(project, ana, "author", {"s2": label})
+        with project.database.write() as session:
+            session.execute(update(Assignment).values(active_at=None))
+        refresh(project)
+        assert sentences(page(client, f"/explore?q=owls&label={label}")) == ["Owls stay quiet."]
+
+
+@pytest.mark.parametrize(
+    ("route", "schemes"),
+    [
+        ("", {"zones"}),
+        ("/summary?key=robins", {"zones"}),
+        ("/map?key=robins", {"zones", "citations"}),
+        ("/works", {"zones", "citations"}),
+    ],
+)
+def test_a_page_asks_for_guesses_in_schemes_that_nobody_labels(
+    project, lead, paper, client_of, route, schemes
+):
+    refresh(project)
+    assert "has not made all its guesses yet" in words(page(client_of("lead"), f"/explore{route}"))
+    with project.database.read() as session:
+        assert followed_schemes(session) == schemes
 
 
 def test_a_changed_paper_is_left_out_until_it_is_read_again(project, client):

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import BigInteger, cast, select, tuple_
+from sqlalchemy import BigInteger, cast, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
@@ -22,6 +22,7 @@ from annotator.services.exploring import arrays
 from annotator.services.exploring.reserved import record_shown
 from annotator.services.exploring.scope import Omissions, Viewer, shared_scope
 from annotator.services.project import Project
+from annotator.storage import id_lists
 from annotator.storage.tables.exploring import BibliographyEntry, Outline, StoredMentions
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
@@ -31,6 +32,9 @@ Name = TypeVar("Name", bound=str)
 
 WORKS_PAGE, PAPERS_PAGE = 40, 25
 _CHUNK = 200  # addresses in one query
+_ADDRESS = (
+    cast(BibliographyEntry.paper_id, BigInteger) * (1 << PAPER_BITS) + BibliographyEntry.number
+)
 _LABELLED, _INFERRED, _GUESSED = range(3)  # in the order of a `Count`
 
 
@@ -73,6 +77,11 @@ class Citations:
     papers: int
     duplicates: int  # papers left out because a likely duplicate is counted
     omissions: Omissions
+
+    @property
+    def unlabelled(self) -> int:
+        """Those with neither label nor guess."""
+        return int((self.stance == 0).sum())
 
 
 @dataclass(frozen=True)
@@ -127,7 +136,7 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
         is_self=citations["self"][resolved],
         function=abs(function),
         function_source=np.where(function < 0, _GUESSED, _LABELLED),
-        stance=abs(stance) % arrays.INFERRED,
+        stance=(abs(stance) % arrays.INFERRED).astype(np.int16),
         stance_source=np.select(
             [stance < 0, stance > arrays.INFERRED], [_GUESSED, _INFERRED], _LABELLED
         ),
@@ -193,8 +202,7 @@ def rank_works(citations: Citations, order: Order = "papers") -> Numbers:
 
 def _works_with(session: Session, citations: Citations, words: str) -> Numbers:
     """Any paper's way of listing a work will do, and a word need only begin."""
-    paper = cast(BibliographyEntry.paper_id, BigInteger)
-    query = select(paper * (1 << PAPER_BITS) + BibliographyEntry.number)
+    query = select(_ADDRESS)
     for term in parse_terms(words):
         query = query.where(BibliographyEntry.words.contains(" " + " ".join(term.words)))
     found = np.array(session.connection().scalars(query).all(), np.int64)
@@ -247,17 +255,15 @@ def _paper_counts(
 
 
 def references_at(session: Session, addresses: Collection[int]) -> dict[int, Reference]:
-    wanted = [arrays.split_address(each) for each in addresses]
     entry = BibliographyEntry
     rows = session.execute(
-        select(entry.paper_id, entry.number, entry.reference)
-        .where(entry.paper_id.in_({paper for paper, _ in wanted}))
-        .where(tuple_(entry.paper_id, entry.number).in_(wanted))
+        select(_ADDRESS, entry.reference)
+        .where(
+            id_lists.among(entry.paper_id, {arrays.split_address(each)[0] for each in addresses})
+        )
+        .where(id_lists.among(_ADDRESS, addresses))
     )
-    return {
-        arrays.address(paper, number): arrays.REFERENCE.validate_json(json)
-        for paper, number, json in rows
-    }
+    return {address: arrays.REFERENCE.validate_json(json) for address, json in rows}
 
 
 def work_at(session: Session, paper_id: int, number: int) -> int | None:
@@ -276,7 +282,10 @@ def citers(
     session: Session, citations: Citations, chosen: NDArray[np.bool_], papers: Sequence[int]
 ) -> list[Citer]:
     """These papers, each with its chosen citations as one link."""
-    rows = {row.id: row for row in session.scalars(select(PaperRow).where(PaperRow.id.in_(papers)))}
+    rows = {
+        row.id: row
+        for row in session.scalars(select(PaperRow).where(id_lists.among(PaperRow.id, papers)))
+    }
     entries, found = references_at(session, [arrays.address(each, 0) for each in papers]), []
     for paper_id in papers:
         row, entry = rows[paper_id], entries[arrays.address(paper_id, 0)]

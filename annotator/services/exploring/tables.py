@@ -129,7 +129,7 @@ def _citations_table(session: Session, citations: index.Citations) -> Table:
             mentions = index.stored_mentions(session, citations.scheme, paper)
             for work, each in zip(works, mentions, strict=True):
                 function, basis = each.function, each.basis
-                cells = (
+                cells: tuple[str | bool | None, ...] = (
                     *(key, unit_id(key, each.citation), each.is_self),
                     *((function.label, function.source) if function else ("", "")),
                     *((each.stance, basis.label, each.source) if basis else ("", "", "")),

@@ -20,6 +20,7 @@ from annotator.exploring.words import QueryError
 from annotator.services.exploring import index, papers, reserved, search, tables
 from annotator.services.people import list_people
 from annotator.services.schemes import list_schemes
+from annotator.services.training_due import ask_for_guesses
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
 from annotator.web.arguments import chosen_scheme, one_of, page_number
@@ -37,6 +38,7 @@ def _functions() -> dict[str, Any]:
         "place": _place,
         "changed": _changed,
         "usable": usable,
+        "has_learner": project().config.learner.enabled,
         "source_words": SOURCE_WORDS,
         "source_tags": SOURCE_TAGS,
     }
@@ -61,7 +63,15 @@ def _number(name: str, default: int, least: int = 1) -> int:
 
 
 def _citation_scheme() -> Scheme:
-    return choose(list_schemes(project()), "citation", request.values.get("scheme"))
+    scheme = choose(list_schemes(project()), "citation", request.values.get("scheme"))
+    _ask_for_guesses(scheme, *usable(list_schemes(project()), "sentence")[:1])
+    return scheme
+
+
+def _ask_for_guesses(*schemes: Scheme) -> None:
+    """The learner leaves a scheme that nobody labels alone, until a lead explores it."""
+    if me().is_lead:
+        ask_for_guesses(project(), *(each.name for each in schemes))
 
 
 @blueprint.get("")
@@ -77,6 +87,7 @@ def find() -> ResponseReturnValue:
         _number("tenth", 0, least=0) or None,
         page_number(),
     )
+    _ask_for_guesses(scheme)
     people = list_people(project()) if me().is_lead else []
     form = partial(
         render_template, "exploring/search.html", scheme=scheme, query=query, people=people
@@ -103,7 +114,7 @@ def choose_paper() -> str:
 @blueprint.get("/map")
 @members
 def citation_map() -> str:
-    found = papers.paper_map(project(), me(), request.args["key"], request.args.get("scheme"))
+    found = papers.paper_map(project(), me(), request.args["key"], _citation_scheme().name)
     cards = _number("sentences", usual_cards(found.citations), least=0)
 
     def address(link: Link) -> str:
@@ -116,7 +127,7 @@ def citation_map() -> str:
 @blueprint.get("/svg")
 @members
 def download_map() -> Response:
-    found = papers.paper_map(project(), me(), request.args["key"], request.args.get("scheme"))
+    found = papers.paper_map(project(), me(), request.args["key"], _citation_scheme().name)
     drawing = draw_map(found.citations, _number("sentences", usual_cards(found.citations), least=0))
     name = secure_filename(f"{found.row.key} citation map.svg")
     return send_file(BytesIO(drawing.encode()), "image/svg+xml", True, name)
@@ -134,6 +145,7 @@ def summary() -> str:
         length,
         background=background,
     )
+    _ask_for_guesses(found.scheme)
     return render_template(
         "exploring/summary.html",
         found=found,

@@ -66,7 +66,7 @@ def test_a_run_is_labelled_undone_and_redone_as_one(project, sit):
 
 def test_the_mouse_alone_does_it(project, paper, sit):
     desk = sit()
-    desk.unit("s2").click(position={"x": 300, "y": 10})
+    desk.page.mouse.click(*desk.ends_of("street lamps")[0])
     desk.choose("OTHER")
     desk.drag_over("recorded blackbirds")
     desk.click("Unsure")

@@ -36,7 +36,9 @@ def mismatch(document: Document, stored: Paper) -> str | None:
     ]
     for unit in lacking[:_QUOTED]:
         name = _name(document, unit).capitalize()
-        if unit.id in near:
+        if unit.text.split() == near.get(unit.id, "").split():
+            said.append(f"{name} has other spaces or line breaks than the paper.")
+        elif unit.id in near:
             ours, theirs = _differing(unit.text, near[unit.id])
             said.append(f"{name} has “{ours}” where the paper has “{theirs}”.")
         else:
@@ -62,7 +64,10 @@ def _common_ends(one: str, other: str) -> tuple[int, int]:
 
 
 def _nearest(text: str, others: list[str]) -> str | None:
-    """The one that shares most of its start and end, if that is more than half of it."""
+    """The one with the same words, or else that shares over half of it at the start and end."""
+    words = text.split()
+    if respaced := next((x for x in others if x != text and x.split() == words), None):
+        return respaced
     best = max(others, key=lambda other: sum(_common_ends(text, other)), default="")
     return best if best != text and 2 * sum(_common_ends(text, best)) > len(text) else None
 

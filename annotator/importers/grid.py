@@ -94,17 +94,23 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
+def as_whole_number(cell: str) -> int | None:
+    """However a spreadsheet spells it. None if it is no whole number from 0 up."""
+    value = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else -1.0
+    return int(value) if value.is_integer() and 0 <= value < 1e9 else None
+
+
 def whole_number(row: Row, column: str, least: int = 0) -> int | None:
     number, cells = row
     cell = cells.get(column, "").strip()
     if not cell:
         return None
-    value = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else -1.0
-    if not value.is_integer() or not least <= value < 1e9:
+    value = as_whole_number(cell)
+    if value is None or value < least:
         raise UserError(
             f"row {number} has “{cell[:40]}” under {column}. Write a whole number from {least} up."
         )
-    return int(value)
+    return value
 
 
 def yes_or_no(row: Row, column: str) -> bool | None:

@@ -94,6 +94,8 @@ def _explain(error: etree.XMLSyntaxError) -> str:
             f"its XML is nested more than {MAX_DEPTH} levels deep, which no paper needs. "
             "Export it again from its source."
         )
+    if re.search("text node too long|huge text node", message, re.IGNORECASE):
+        return "it has over 10 MB of text in one element. Divide that into paragraphs."
     if re.search("amplification|entity (reference loop|nesting)", message, re.IGNORECASE):
         return "its XML entities expand without bound. Remove them from the DOCTYPE."
     return f"it is not well-formed XML ({message}). Download or export it again."

@@ -128,6 +128,10 @@ def sorted_by_label(table):
     return Table(table.columns, sorted(table.rows, key=lambda row: row["label"]))
 
 
+def through_pandas(table):
+    return Table(table.columns, [x | {"paragraph": f"{x['paragraph']}.0"} for x in table.rows])
+
+
 def stored(project):
     assert [row.key for row in list_papers(project)] == ["robins"]
     return labelled(project, "robins").paper
@@ -146,7 +150,7 @@ def exports(draw):
         "units": draw(st.just(set(every)) | st.sets(st.sampled_from(every), min_size=1)),
         "form": draw(st.sampled_from(["jsonl", "csv", "xlsx", "jsonl", "csv", "scixml"])),
         "who": draw(st.sampled_from([None, "ann"])),
-        "change": draw(st.sampled_from([None, None, without_order, sorted_by_label])),
+        "change": draw(st.sampled_from([None, through_pandas, without_order, sorted_by_label])),
     }
 
 

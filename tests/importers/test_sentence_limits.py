@@ -54,3 +54,8 @@ def test_the_preview_of_a_table_names_the_row(tmp_path):
     write(tmp_path, {"a.csv": f"item,text,citation\n{rows}"})
     ((_, table),) = describe_tables([tmp_path / "a.csv"])
     assert table.error.startswith("in row 502, the sentence “We follow Lee.")
+
+
+def test_xml_that_the_parser_finds_too_long_is_not_called_malformed(tmp_path):
+    with pytest.raises(UserError, match="over 10 MB of text in one element"):
+        read(tmp_path, "jats.xml", "Robins sing " * 900_000)

@@ -58,3 +58,8 @@ def test_a_sheet_gives_references_to_citations_found_in_an_earlier_one(project, 
     paper = labelled(project, "robins").paper
     ((citation,), (reference,)) = [unit.citation for unit in paper.citations], paper.references
     assert (citation.reference, citation.is_self, reference.text) == ("r1", True, "Varga 2016")
+
+
+def test_a_difference_that_cannot_be_seen_is_put_into_words(project, paper, client):
+    page = preview(project, client, SHEET.replace(" ", "\xa0"))
+    assert "Row 2 has other spaces or line breaks than the paper." in page

@@ -22,6 +22,7 @@ from annotator.importers.citations.processor import mark_citations
 from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Block
 from annotator.importers.formats.table.gathering import Gathering, TableSentence, TableUnit
+from annotator.importers.grid import as_whole_number
 from annotator.importers.lexicon import Vocabulary
 
 
@@ -32,6 +33,8 @@ def make_document(
     sentences = list(gathered.sentences.values())
     exported = ours and _is_as_exported(sentences)
     if exported:  # the rows may have been sorted since, or two exports put end to end
+        for sentence in sentences:
+            sentence.paragraph = str(as_whole_number(sentence.paragraph))
         sentences.sort(key=lambda each: (int(each.paragraph), each.position or 0))
     for sentence in sentences:
         sentence.citations.sort(key=lambda each: each.span)
@@ -88,11 +91,11 @@ def _is_as_exported(sentences: Sequence[TableSentence]) -> bool:
     """Whether every unit has an id of our form, and the paragraphs are numbered throughout."""
     items = [("s", each.item) for each in sentences]
     items += [("c", each.item) for sentence in sentences for each in sentence.citations]
-    paragraphs = {(each.paragraph, each.section) for each in sentences}
+    paragraphs = {(as_whole_number(each.paragraph), each.section) for each in sentences}
     return (
         all(_is_our_id(letter, split_unit_id(item)[1]) for letter, item in items)
         and len({split_unit_id(item)[1] for _, item in items}) == len(items)
-        and all(re.fullmatch("[0-9]{1,9}", number) for number, _ in paragraphs)
+        and None not in dict(paragraphs)
         and len(dict(paragraphs)) == len(paragraphs)
     )
 

@@ -121,7 +121,7 @@ def join(
             if each.id in known or not (each.id in gone or each.id in old.units_by_id)
         ]
         both = _woven(first, second, lambda a, b: id_number(a.id) < id_number(b.id))
-        own = [each for each in both if each.id in given]
+        own = [each for each in both if not is_stand_in(each.id)]
         kept = []
         for each in sorted(both, key=lambda each: (each.start, each.end)):
             heirs = tuple(x.id for x in own if x.start < each.end and each.start < x.end)

@@ -128,7 +128,12 @@ def match(session: Session, row: PaperRow, document: Document) -> Match:
 def _match_by_ids(
     session: Session, row: PaperRow, stored: Paper, document: Document, retired: Mapping[str, str]
 ) -> Match:
-    revision = join(stored, document, retired, in_use=_are_stand_ins_in_use(session, row.id))
+    # Stand-ins that an earlier import took out come back if the exporting project labelled them.
+    dropped = select(UnitRow.key).filter_by(paper_id=row.id).join(Retirement).join(Mend)
+    listed = {x.id: x.text for x in document.paper.citations if document.citations_given}
+    by_import = filter(is_stand_in, session.scalars(dropped.where(Mend.unit.is_(None))))
+    gone = retired.keys() - {key for key in by_import if listed.get(key) == retired.get(key)}
+    revision = join(stored, document, gone, in_use=_are_stand_ins_in_use(session, row.id))
     paper = revision.paper
     units = {key: key for key in document.paper.units_by_id if key in paper.units_by_id}
     if paper == stored:
@@ -150,10 +155,11 @@ def _are_stand_ins_in_use(session: Session, paper_id: int) -> bool:
 def _same_spans(stored: Paper, revision: Revision) -> dict[str, str]:
     """A stand-in's labels go to the one citation that has its very words. Others await review."""
     old, new = whole(stored).units_by_id, whole(revision.paper).units_by_id
+    claims = Counter(revision.successors.values())  # the members of a range cannot be told apart
     return {
         key: heirs[0]
         for key, heirs in revision.successors.items()
-        if len(heirs) == 1 and old[key].text == new[heirs[0]].text
+        if len(heirs) == claims[heirs] == 1 and old[key].text == new[heirs[0]].text
     }
 
 

@@ -195,7 +195,7 @@ def _sort_labels(
         else:
             counts["named"] += bool(label.annotator and (options.gold or options.owner))
             evidence = label.evidence
-            if evidence and evidence.sentence in matches:
+            if evidence and evidence.sentence and evidence.sentence in matches:
                 evidence = replace(evidence, sentence=matches[evidence.sentence])
             usable.append(replace(label, unit=matches[label.unit], evidence=evidence))
     return usable, counts, left_out

@@ -220,6 +220,30 @@ def test_labels_on_citations_found_in_the_text_go_to_the_papers_own(project, tmp
     assert now == {"c1": "PSup", found["Kim (2001)"]: "PMot"}
 
 
+def test_exports_of_a_paper_that_came_from_an_export_join_too(project, empty_folder, tmp_path):
+    bring(project, tmp_path, "zones", ["s20"])
+    source = stored(project)
+    in_range = ids(source.citations)
+    assert len(in_range) == 3
+    with new_project(empty_folder, tmp_path / "new") as new:
+        bring(new, tmp_path, "zones", ["s20"], paper=source)
+        for key in in_range:
+            bring(new, tmp_path, "citations", [key], paper=source)
+        assert ids(stored(new).citations) == in_range
+        gold = {x.unit: x.label for x in labelled(new, "robins", "citations").decisions}
+        assert gold == {key: label_of(key, "citations") for key in in_range}
+
+
+def test_labels_on_a_range_found_in_the_text_are_not_given_to_one_member(project, tmp_path):
+    bring(project, tmp_path, "zones", ["s20"])
+    ana = add_person(project, "ana")
+    assign(project, ["robins"], "ana", "citations", True)
+    give_labels(project, ana, "robins", {stored(project).citations[0].id: "PSup"}, "citations")
+    bring(project, tmp_path, "citations", ["c4"])
+    assert ids(stored(project).citations) == ["c4"]
+    assert labelled(project, "robins", "citations").labels == ()
+
+
 def test_evidence_keeps_its_position_in_a_sentence_that_another_export_brought(project, tmp_path):
     bring(project, tmp_path, "zones", ["s1"])
     bring(project, tmp_path, "citations", ["c1"])

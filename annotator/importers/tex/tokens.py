@@ -67,7 +67,10 @@ class Stream:
         """Put tokens before the rest."""
         self._pushed += len(tokens) + 1
         if self._pushed > _MAX_TOKENS:
-            raise UserError("its macros or \\input files expand without end. Import the PDF.")
+            raise UserError(
+                "it is far longer than any paper, or its macros or \\input files expand without "
+                "end. Import the PDF."
+            )
         self._stack.extend(reversed(tokens))
 
     @contextmanager

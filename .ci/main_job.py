@@ -38,7 +38,8 @@ PAGES = ["/", "/papers", "/people", "/plan", "/schemes/zones", "/exports", "/bac
 
 def annotator(*words, project="study"):
     line = [*COMMAND, "-C", project, *words]
-    return subprocess.run(line, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    output = subprocess.run(line, check=True, stdout=subprocess.PIPE).stdout
+    return output.decode(errors="replace")  # on Windows, messages are in the system's code page
 
 
 def wait_for(condition):

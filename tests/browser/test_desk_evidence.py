@@ -141,7 +141,7 @@ def test_one_key_takes_the_suggested_span(project, paper, sit, keys):
 
 def test_the_members_of_a_range_together_and_one_by_one(project, sit):
     desk = sit(bring_in_range(project), "citations")
-    desk.press("Shift+A", "0")
+    desk.press("Shift+A", "0", "Home")
     desk.page.get_by_label("Cited together").get_by_role("button", name="5").click()
     expect(desk.page.locator("#reference")).to_have_text("5. Work 5.")
     desk.press("7")

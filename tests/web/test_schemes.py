@@ -4,10 +4,9 @@ import pytest
 from lxml import html
 from sqlalchemy import select
 
-from annotator.services.assignments import assign
+from annotator.services.assignments import assign, reopen
 from annotator.services.blindness import look
 from annotator.services.decisions import decide
-from annotator.services.hand_in import reopen
 from annotator.services.scheme_editing import add_example
 from annotator.services.scheme_files import load_edited_files
 from annotator.services.schemes import get_guideline, get_scheme

@@ -11,14 +11,17 @@ from annotator.services import (
     discussion,
     exclusion,
     exports,
+    logins,
     membership,
     mending,
     paper_versions,
     questions,
+    queue,
     rounds,
     scheme_editing,
     scheme_news,
     stages,
+    unfinished,
 )
 from annotator.services.assignments import assign, find_assignment
 from annotator.services.blindness import look
@@ -100,6 +103,7 @@ def _label(project, lead, ann, bea, other, gone):
     assign(project, ["swifts"], "gone", "zones", blind=True)
     give_labels(project, gone, "swifts", ["AIM"])
     new_api_token(project, "ann")
+    logins.log_out(project, ann, "an ended login")
 
 
 def _lead(project, lead, ann, bea, other, gone):
@@ -114,8 +118,12 @@ def _lead(project, lead, ann, bea, other, gone):
     for person in (ann, bea, other):
         stages.exempt(project, person.id, "zones")
     stages.give_out(project, "finches", "zones")
+    assign(project, ["finches"], OTHER, "zones")
+    give_labels(project, other, "finches", ZONES)
     mending.mend(project, lead, "wrens", {"kind": "join", "sentence": "s7"})
     membership.remove(project, "gone")
+    hand_in(project, other, assignment_id(project, other, "wrens", "citations"))
+    unfinished.leave(project, "wrens", "citations")
     exclusion.exclude_papers(project, lead, ["swifts"], PRIVATE)
     number = scheme_editing.add_example(project, lead, "zones", "AIM", MARKUP, MARKUP)
     scheme_news.mark_read(project, ann, "zones", 1, number)
@@ -142,6 +150,7 @@ def _revise(project, lead):
 def _run_jobs(project, lead):
     for scheme in ("zones", "citations"):
         assert train_scheme(project, scheme).error is None
+    assert queue.take_units(project, lead, "zones") or queue.take_units(project, lead, "citations")
     started = [
         agreement.ask(
             project, agreement.Question(agreement.current_labels(project, lead, "zones"))

@@ -1,6 +1,7 @@
 """Every format that has been released must still open whole."""
 
 import json
+import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -49,3 +50,23 @@ def test_a_kept_project_opens_whole(request, tmp_path, number, way):
         assert (answer["status"], answer["version"]) == ("saved", 3)
         if way == "in place":
             read_everything(app, project, log_in(app, "lead"), "member", "lead")
+
+
+def test_what_release_1_kept_otherwise_is_carried_over(tmp_path):
+    """A unit that was leased, and practice whose answers were one annotator's labels."""
+    with ZipFile(FOLDER / "0001.zip") as archive:
+        archive.extractall(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "data" / "annotator.db")) as old, old:
+        old.executescript("""
+            DELETE FROM queue; DELETE FROM openings;
+            INSERT INTO queue VALUES ('zones', 1, 0, 2, '2030-01-01 00:00:00.000000');
+            UPDATE assignments SET kind = 'practice' WHERE id = 2;
+            UPDATE assignments SET changes = 1 WHERE id = 2;
+        """)
+        practised = old.execute("SELECT paper_id, scheme FROM assignments WHERE id = 2").fetchone()
+    with closing(open_project(tmp_path)) as project:
+        rows = all_rows(project)
+    assert [(each["user_id"], each["unit_id"]) for each in rows["leases"]] == [(2, 1)]
+    assert [(x["paper_id"], x["scheme"], x["occasion"]) for x in rows["openings"]] == [
+        (*practised, "practice")
+    ]

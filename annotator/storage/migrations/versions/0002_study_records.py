@@ -1,0 +1,95 @@
+"""Leases, undoing, logouts, practice scores, accepted gaps and published columns."""
+
+import json
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    _leases()
+    _undo_and_logouts()
+    _scores_and_gaps()
+    _published_columns()
+
+
+def _leases() -> None:
+    """Leases get a table, since a unit needs no rank to be given, and two may share it."""
+    op.create_table(
+        "leases",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("unit_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_leases_scheme"),
+        sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_leases_unit_id"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_leases_user_id"),
+        sa.PrimaryKeyConstraint("user_id", "scheme", "unit_id", name="pk_leases"),
+    )
+    op.execute(
+        "INSERT INTO leases (user_id, scheme, unit_id, at) "
+        "SELECT user_id, scheme, unit_id, leased_until FROM queue WHERE user_id IS NOT NULL"
+    )
+    with op.batch_alter_table("queue") as queue:
+        queue.drop_constraint("fk_queue_user_id", type_="foreignkey")
+        queue.drop_column("user_id")
+        queue.drop_column("leased_until")
+
+
+def _undo_and_logouts() -> None:
+    """A mend keeps what undoes it, and an ended login is known."""
+    op.add_column("mends", sa.Column("reversal", sa.JSON(), nullable=True))
+    op.create_table(
+        "logouts",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_logouts_user_id"),
+        sa.PrimaryKeyConstraint("user_id", "login", name="pk_logouts"),
+    )
+
+
+def _scores_and_gaps() -> None:
+    """Finished practice scores, and the unfinished papers that a lead chose to leave."""
+    op.create_table(
+        "accepted_gaps",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("missing", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_accepted_gaps_paper_id"),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_accepted_gaps_scheme"),
+        sa.PrimaryKeyConstraint("paper_id", "scheme", name="pk_accepted_gaps"),
+    )
+    op.create_table(
+        "practice_scores",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("answered", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("right", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name="fk_practice_scores_assignment_id"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name="pk_practice_scores"),
+    )
+    # A paper that people have practised on counts as given out, and so keeps its answers.
+    op.execute(
+        "INSERT INTO openings (paper_id, scheme, occasion, at) "
+        "SELECT paper_id, scheme, 'practice', MIN(created_at) FROM assignments AS a "
+        "WHERE kind = 'practice' AND changes > 0 AND NOT EXISTS (SELECT 1 FROM openings AS o "
+        "WHERE o.paper_id = a.paper_id AND o.scheme = a.scheme AND o.occasion = 'practice') "
+        "GROUP BY paper_id, scheme"
+    )
+
+
+def _published_columns() -> None:
+    """Metadata columns that a project already has stay published, whatever they hold."""
+    columns: set[str] = set()
+    contents = sa.text("SELECT json FROM paper_contents").execution_options(yield_per=8)
+    for content in op.get_bind().scalars(contents):
+        columns.update(json.loads(content).get("metadata", ()))
+    if columns:
+        settings = sa.table("settings", sa.column("name", sa.Text), sa.column("value", sa.JSON))
+        published = dict.fromkeys(sorted(columns), True)
+        op.bulk_insert(settings, [{"name": "published-columns", "value": published}])

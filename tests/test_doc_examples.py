@@ -91,6 +91,8 @@ def test_the_examples_of_exporting_run(reader, monkeypatch):
     monkeypatch.chdir("study")
     for name in ("my-papers", "new-papers"):
         shutil.copytree(SAMPLES, name, ignore=shutil.ignore_patterns("*.tsv", "README.md"))
+    Path("venues.csv").write_text("document,venue\nrobins-and-lamps,Ibis\n", "utf-8")
+    in_shell("annotator metadata venues.csv")
     in_shell("annotator metadata -o papers.xlsx; annotator export --scheme zones --no-text")
     shutil.move("exports/zones-gold-no-text.jsonl", ".")
     in_shell("".join(blocks("exports.md")))

@@ -1,5 +1,6 @@
 """The lead's decisions on final labels. They never touch anyone's own label."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 
 from sqlalchemy import select, update
@@ -33,10 +34,13 @@ def decide(
     *,
     reason: str = "",
     evidence: Evidence | None = None,
+    known: Collection[tuple[str | None, str]] | None = None,
 ) -> None:
     """Make `label` the unit's gold, or with None take the decision back.
 
     Without evidence of its own, the decision takes that of an annotator who gave this label.
+    `known` holds the decisions that the lead's page has had, each a label (or None) and a reason.
+    Any other is not overwritten.
     """
     paper_key, key = split_unit_id(unit)
     with project.database.read() as session:
@@ -47,6 +51,9 @@ def decide(
         unit_id = _unit_id(session, scheme, paper_id, key)
         record_scores(session, paper_id, scheme.name)
         where = {"unit_id": unit_id, "scheme": scheme.name, "basis": "adjudicated"}
+        if known is not None:
+            stored = session.scalar(select(Decision).filter_by(**where, current=True))
+            _refuse_if_unknown(scheme, stored, [*known, (label, reason)])
         session.execute(update(Decision).filter_by(**where).values(current=False))
         mark_changed(session, scheme.name)
         if label is None:
@@ -65,6 +72,16 @@ def decide(
                 **where,
             )
         )
+
+
+def _refuse_if_unknown(
+    scheme: Scheme, stored: Decision | None, known: Collection[tuple[str | None, str]]
+) -> None:
+    if stored is None:
+        return
+    name = scheme.by_id[stored.label].name
+    if (name, stored.reason) not in [(label, reason.strip()) for label, reason in known]:
+        raise UserError(f"It was decided as {name} on another page. Reload this one to see that.")
 
 
 def make_example(project: Project, lead: User, scheme_name: str, unit: str) -> int:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import case, func, select, true
+from sqlalchemy import ColumnElement, case, func, select, true
 from sqlalchemy.orm import Session
 
 from annotator.services.sample import load_plan
@@ -52,7 +52,7 @@ def _incomplete(session: Session) -> list[tuple[int, str, int]]:
 def _unassigned(session: Session) -> list[tuple[int, str, int]]:
     """Papers that somebody once had, or that the plan wants, with their units that lack a label."""
     plan = load_plan(session)
-    planned = SchemeRow.name.in_(
+    planned: ColumnElement[bool] = SchemeRow.name.in_(
         [name for name, team in (plan.teams or {}).items() if team and plan.started_at]
     )
     if plan.pilot_only:

@@ -237,6 +237,12 @@ paths:
                 label: {type: [string, "null"]}
                 reason: {type: string}
                 evidence: {anyOf: [{$ref: "#/components/schemas/EvidenceSpan"}, {type: "null"}]}
+                known:
+                  description: >-
+                    The unit's decisions that the caller knows of, each a label and a reason.
+                    If it has another, nothing is changed.
+                  type: array
+                  items: {type: array, minItems: 2, maxItems: 2, items: {type: [string, "null"]}}
       responses:
         "200":
           description: What the unit now has.

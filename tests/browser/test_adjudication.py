@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotator.domain.gold import settle
+from annotator.services.decisions import decide
 from annotator.services.discussion import open_discussion
 from annotator.services.hand_in import hand_in
 from annotator.services.schemes import get_guideline
@@ -186,3 +187,14 @@ def test_annotators_read_an_opened_paper_and_decide_nothing(project, paper, work
     desk.expect_at("s5")
     expect(page.locator("#left")).to_have_text("3 in dispute")
     assert decisions(project, paper) == {}
+
+
+def test_a_stale_tab_does_not_overwrite_a_newer_decision(
+    project, lead, paper, work, site, open_page
+):
+    hand_all_in(project, work)
+    start(site, page := open_page()).expect_at("s3")
+    decide(project, lead, "zones", f"{paper}/s3", "CONTRAST")
+    page.keyboard.press("1")
+    expect(page.get_by_text("It was decided as CONTRAST on another page").first).to_be_visible()
+    assert decisions(project, paper) == {"s3": "CONTRAST"}

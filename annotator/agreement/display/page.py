@@ -21,8 +21,6 @@ _templates = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
     undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
 )
 _templates.globals |= {"lay_out": lay_out, "wording": wording, "counted": counted}
 

@@ -30,6 +30,7 @@ class _Decision(_Example):
     label: Key | None
     reason: Text = ""
     evidence: EvidenceSpan | None = None
+    known: list[tuple[Key | None, Text]] | None = None
 
 
 @blueprint.get("/adjudication")
@@ -83,7 +84,14 @@ def decide() -> dict[str, Any]:
     focus, (key, local) = _focus(scheme), split_unit_id(body.unit)
     evidence = body.evidence.evidence() if body.evidence else None
     decisions.decide(
-        project(), me(), scheme.name, body.unit, body.label, reason=body.reason, evidence=evidence
+        project(),
+        me(),
+        scheme.name,
+        body.unit,
+        body.label,
+        reason=body.reason,
+        evidence=evidence,
+        known=body.known,
     )
     units = compare(project(), me(), scheme.name, key, focus, only=[local])[1]["units"]
     return dict(units[body.unit])

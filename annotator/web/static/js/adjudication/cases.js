@@ -17,6 +17,7 @@ export class Cases {
   #stored;
   #shown = new Map(); // decisions that the server does not have yet
   #earlier = [];
+  #unanswered = new Map(); // decisions whose reply was lost, and that the server may have all the same
 
   constructor({ units, scheme }) {
     this.#stored = units;
@@ -72,7 +73,11 @@ export class Cases {
     this.answered = this.answered.then(async () => {
       let trouble, failure;
       try {
-        const stored = (this.#stored[unit.id] = await request(`decisions${location.search}`, body));
+        const tried = [...(this.#unanswered.get(unit) ?? []), body];
+        this.#unanswered.set(unit, tried);
+        const known = [this.stored(unit).gold, ...tried].map((each) => [each?.label ?? null, each?.reason ?? ""]);
+        const stored = (this.#stored[unit.id] = await request(`decisions${location.search}`, { ...body, known }));
+        this.#unanswered.delete(unit);
         if (decision && votes(stored) !== votes(seen)) trouble = "The decision is saved, but a label changed after you opened the paper.";
       } catch (error) {
         if (error.kind === "refused") trouble = `The decision was not saved. ${error.message}`;

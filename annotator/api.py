@@ -15,12 +15,13 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import Citation, Paper, Reference, Section, Unit, unit_id
 from annotator.importers.batch import read_file
 from annotator.importers.ratings import read_ratings
-from annotator.services import opening, papers
-from annotator.services.export_request import ExportRequest
-from annotator.services.exports import export_rows
-from annotator.services.project import Project as _Opened
-from annotator.services.schemes import list_schemes
-from annotator.services.snapshot import open_snapshot
+from annotator.services.admin import opening
+from annotator.services.core import papers
+from annotator.services.core.project import Project as _Opened
+from annotator.services.core.schemes import list_schemes
+from annotator.services.core.snapshot import open_snapshot
+from annotator.services.exports.export_request import ExportRequest
+from annotator.services.exports.exports import export_rows
 from annotator.storage.papers import load_paper
 
 __all__ = [
@@ -139,7 +140,7 @@ class Project:
         come first and then its citations. Papers are taken one at a time.
         """
         # Imported here, since scikit-learn takes seconds to load.
-        from annotator.services.prediction import best_guesses, chosen_models
+        from annotator.services.learner.prediction import best_guesses, chosen_models
 
         models = chosen_models(self._project, [scheme] if scheme else [])
         return (

@@ -29,10 +29,10 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.template import shipped_scheme
 from annotator.importers.ratings import read_ratings
-from annotator.services.imports import import_readings
-from annotator.services.label_mapping import ImportOptions
-from annotator.services.opening import create_project, open_project
-from annotator.services.snapshot import open_snapshot
+from annotator.services.admin.opening import create_project, open_project
+from annotator.services.core.snapshot import open_snapshot
+from annotator.services.importing.imports import import_readings
+from annotator.services.importing.label_mapping import ImportOptions
 from benchmarks.harness import command_line, corpus_path
 
 SENTENCES = 167  # three people's labels on a paper make about 500

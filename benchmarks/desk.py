@@ -18,15 +18,15 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from annotator.domain.paper import Paper, Section
 from annotator.learning.folds import shuffled
-from annotator.services.evaluation import read_labelled
-from annotator.services.opening import create_project
-from annotator.services.project import Project
-from annotator.services.schemes import get_scheme
+from annotator.services.admin.opening import create_project
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import get_scheme
+from annotator.services.learner.evaluation import read_labelled
 from benchmarks.harness import command_line, corpus_path, show
 from benchmarks.large_project import paragraphs
-from tests.browser.desk import Desk, events, give
-from tests.servers import Server, chromium_path
-from tests.studies import add_person, bring_in, run, small_paper
+from tests.support.browser.desk import Desk, events, give
+from tests.support.servers import Server, chromium_path
+from tests.support.studies import add_person, bring_in, run, small_paper
 
 READY_TARGETS = {200: 200, 3000: 500}  # milliseconds, by sentences
 KEY_TARGET = 30

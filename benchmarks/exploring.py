@@ -21,15 +21,15 @@ from annotator.domain.document import Document, ImportedLabel, Reading
 from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
 from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess, Suggestion
+from annotator.services.accounts.logins import add_user
+from annotator.services.accounts.tokens import new_api_token
+from annotator.services.admin.opening import create_project
+from annotator.services.core.papers import list_papers
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import list_schemes
 from annotator.services.exploring.refresh import refresh
-from annotator.services.imports import import_readings
-from annotator.services.logins import add_user
-from annotator.services.opening import create_project
-from annotator.services.papers import list_papers
-from annotator.services.project import Project
-from annotator.services.schemes import list_schemes
-from annotator.services.suggestions import dump_suggestions
-from annotator.services.tokens import new_api_token
+from annotator.services.importing.imports import import_readings
+from annotator.services.labelling.suggestions import dump_suggestions
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.learning import StoredSuggestions
 from annotator.web.app import create_app

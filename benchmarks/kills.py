@@ -13,7 +13,6 @@ tests no power cut.
 import argparse
 import multiprocessing
 import os
-import pkgutil
 import random
 import re
 import signal
@@ -29,11 +28,11 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from annotator.cli.main import main as annotator
-from annotator.services.opening import create_project
-from annotator.web import views
-from tests.labellers import Labeller, check_nothing_is_lost, labelling
-from tests.servers import is_alive, wait_for
-from tests.studies import bring_in_text
+from annotator.services.admin.opening import create_project
+from annotator.web.app import view_modules
+from tests.support.labellers import Labeller, check_nothing_is_lost, labelling
+from tests.support.servers import is_alive, wait_for
+from tests.support.studies import bring_in_text
 
 _PROCESSES = multiprocessing.get_context("forkserver")
 _KILLS_A_PROJECT = 100
@@ -91,8 +90,8 @@ def main() -> None:
     parser.add_argument("--quick", dest="kills", action="store_const", const=50)
     kills = parser.parse_args().kills
     os.environ.pop("ANNOTATOR_DATABASE_URL", None)
-    pages = [f"{views.__name__}.{each.name}" for each in pkgutil.iter_modules(views.__path__)]
-    _PROCESSES.set_forkserver_preload(["annotator.cli.serve", "tests.labellers", *pages])
+    pages = view_modules()
+    _PROCESSES.set_forkserver_preload(["annotator.cli.serve", "tests.support.labellers", *pages])
     shares = [min(_KILLS_A_PROJECT, kills - done) for done in range(0, kills, _KILLS_A_PROJECT)]
     began = time.monotonic()
     with ThreadPoolExecutor(2) as pool:

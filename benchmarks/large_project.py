@@ -8,16 +8,16 @@ from pathlib import Path
 from sqlalchemy import Insert, case, func, insert, literal, select
 
 from annotator.domain.document import Document, Reading
-from annotator.services.demo import SAMPLES
-from annotator.services.imports import import_readings
-from annotator.services.opening import create_project
-from annotator.services.project import Project
-from annotator.services.schemes import get_scheme, mark_changed
+from annotator.services.admin.demo import SAMPLES
+from annotator.services.admin.opening import create_project
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import get_scheme, mark_changed
+from annotator.services.importing.imports import import_readings
 from annotator.storage.integrity import history_mismatches
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event, OperationRow
 from annotator.storage.tables.papers import UnitRow
-from tests.studies import add_person, small_paper
+from tests.support.studies import add_person, small_paper
 
 SENTENCES = 250
 PEOPLE = [f"person {number}" for number in range(50)]

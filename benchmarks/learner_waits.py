@@ -19,16 +19,16 @@ from sqlalchemy import func, select
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
 from annotator.domain.sentence_limits import LONGEST_SENTENCE, MOST_CITATIONS
 from annotator.importers.batch import read_file
-from annotator.services.assignments import assign, find_assignment
-from annotator.services.desk_page import open_desk
-from annotator.services.learner import last_training
-from annotator.services.opening import create_project
-from annotator.services.operations import save_operations
-from annotator.services.papers import paper_named
-from annotator.services.people import create_user
-from annotator.services.project import Project
-from annotator.services.schemes import mark_changed
-from annotator.services.suggestions import suggestions_for
+from annotator.services.admin.opening import create_project
+from annotator.services.core.papers import paper_named
+from annotator.services.core.people import create_user
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import mark_changed
+from annotator.services.labelling.desk_page import open_desk
+from annotator.services.labelling.operations import save_operations
+from annotator.services.labelling.suggestions import suggestions_for
+from annotator.services.learner.runs import last_training
+from annotator.services.study.assignments import assign, find_assignment
 from annotator.storage import papers as stored
 from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.papers import PaperContent, PaperRow

@@ -8,7 +8,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.template import shipped_scheme
 from annotator.learning.folds import assign_folds
-from annotator.services.evaluation import read_labelled
+from annotator.services.learner.evaluation import read_labelled
 from benchmarks.harness import corpus_path
 
 _PARTS_SEED = 7  # unrelated to the folds, which use 0

@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from annotator.services.demo import create_demo
+from annotator.services.admin.demo import create_demo
 from benchmarks.commands import measured
 from benchmarks.harness import command_line, corpus_path
 

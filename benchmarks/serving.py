@@ -24,17 +24,17 @@ from tempfile import TemporaryDirectory
 import psutil
 
 import annotator
-from annotator.services.backups import back_up_to
-from annotator.services.courtesy import ROWS_AT_ONCE
-from annotator.services.learner import is_running, last_training
-from annotator.services.project import Project
-from annotator.services.restoring import restore
-from annotator.services.tokens import new_api_token
+from annotator.services.accounts.tokens import new_api_token
+from annotator.services.admin.backups import back_up_to
+from annotator.services.admin.restoring import restore
+from annotator.services.core.batched_writes import ROWS_AT_ONCE
+from annotator.services.core.project import Project
+from annotator.services.learner.runs import is_running, last_training
 from benchmarks.harness import command_line, show, timed
 from benchmarks.large_project import PEOPLE, SENTENCES, large_project, paragraphs
-from tests.labellers import ZONES, Client
-from tests.servers import Server, new_database, wait_for
-from tests.studies import operation
+from tests.support.labellers import ZONES, Client
+from tests.support.servers import Server, new_database, wait_for
+from tests.support.studies import operation
 
 ANNOTATOR = [sys.executable, "-m", "annotator"]
 

@@ -8,18 +8,18 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from annotator.services import membership
-from annotator.services.people import list_people
-from annotator.services.plan import change_plan, start
-from annotator.services.project import Project
-from annotator.services.scheme_editing import draft_of, save_scheme
-from annotator.services.upkeep import keep_up
+from annotator.services.core.people import list_people
+from annotator.services.core.project import Project
+from annotator.services.overview.periodic_tasks import run_periodic_tasks
+from annotator.services.schemes.scheme_editing import draft_of, save_scheme
+from annotator.services.study import membership
+from annotator.services.study.plan import change_plan, start
 from annotator.storage.tables.people import User
 from annotator.web.app import create_app
 from benchmarks.harness import command_line, show, timed
 from benchmarks.large_project import PEOPLE, SENTENCES, large_project
-from tests.plans import finish, make_practice
-from tests.studies import bring_in_text, log_in
+from tests.support.plans import finish, make_practice
+from tests.support.studies import bring_in_text, log_in
 
 
 def changes(project: Project, lead: User, team: list[User]) -> None:
@@ -42,7 +42,7 @@ def pages(project: Project, size: str) -> None:
     def fetch(path: str) -> None:
         assert client.get(path).status_code == 200, path
 
-    show("The job runner's upkeep after a hand-in", f"{timed(keep_up, project):.0f} ms")
+    show("The job runner's upkeep after a hand-in", f"{timed(run_periodic_tasks, project):.0f} ms")
     client = log_in(create_app(project), "lead")
     took = median(timed(fetch, "/dashboard") for _ in range(9))
     show(f"Dashboard, {size}", f"{took:.0f} ms", "200 ms", took <= 200)

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from annotator.services.opening import create_project, open_project
+from annotator.services.admin.opening import create_project, open_project
 from annotator.web.app import create_app
-from tests.servers import Server, chromium_path, new_database
-from tests.studies import add_person, bring_in_text, log_in
+from tests.support.servers import Server, chromium_path, new_database
+from tests.support.studies import add_person, bring_in_text, log_in
 
 
 @pytest.fixture(autouse=True)
@@ -133,7 +133,7 @@ def firefox(_playwright):
 
 @pytest.fixture
 def browser(request):
-    """Chromium, unless the test is marked with `tests.browser.desk.in_both_browsers`."""
+    """Chromium, unless the test is marked with `tests.support.browser.desk.in_both_browsers`."""
     return request.getfixturevalue(getattr(request, "param", "chromium"))
 
 

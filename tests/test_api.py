@@ -4,10 +4,10 @@ import pytest
 from sqlalchemy import select
 
 from annotator import api
-from annotator.services.assignments import assign
-from annotator.services.demo import SAMPLES
+from annotator.services.admin.demo import SAMPLES
+from annotator.services.study.assignments import assign
 from annotator.storage.tables.learning import StoredModel
-from tests.studies import add_person, give_labels, run
+from tests.support.studies import add_person, give_labels, run
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ import pytest
 
 from annotator import api
 from annotator.cli.main import main
-from annotator.services.demo import SAMPLES, create_demo
-from tests.servers import Server
+from annotator.services.admin.demo import SAMPLES, create_demo
+from tests.support.servers import Server
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -9,7 +9,7 @@ import click
 import pytest
 
 from annotator.cli.main import main
-from annotator.services.config import Config
+from annotator.services.core.config import Config
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,12 +6,12 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from annotator.agreement.study import NONE, Array, Passage, Study
+from annotator.agreement.study import NONE, Array, EvidenceWords, Study
 
 _WORD = re.compile(r"\w+")
 
 
-def overlap(first: Passage, second: Passage) -> float:
+def overlap(first: EvidenceWords, second: EvidenceWords) -> float:
     """Dice's coefficient on words; 0 if both are located and do not touch, whatever they say."""
     if first.start is not None and second.start is not None:
         end = min(first.start + len(first.text), second.start + len(second.text))
@@ -26,7 +26,7 @@ def overlap(first: Passage, second: Passage) -> float:
 def overlaps(study: Study, rows: Array) -> Iterator[tuple[int, int, float]]:
     """Item, label and overlap for each two people who gave that label with evidence."""
     rows = rows.compress(rows["evidence"] != NONE)
-    passages: dict[tuple[int, int], list[Passage]] = {}
+    passages: dict[tuple[int, int], list[EvidenceWords]] = {}
     columns = (rows[column].tolist() for column in ("item", "label", "evidence"))
     for item, label, passage in zip(*columns, strict=True):
         passages.setdefault((item, label), []).append(study.passages[passage])

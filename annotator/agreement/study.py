@@ -46,7 +46,7 @@ _NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*\.?|[IVX]+\.)\s+")
 _Key = TypeVar("_Key")
 
 
-class Passage(NamedTuple):
+class EvidenceWords(NamedTuple):
     """Evidence, with its offset from the start of the paper if it was found there."""
 
     text: str
@@ -73,7 +73,7 @@ class Study:
     labels: list[str]
     papers: list[Source]
     sections: list[tuple[str, ...]] = field(default_factory=list)  # headings, outermost first
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[EvidenceWords] = field(default_factory=list)
     scheme: Scheme | None = None  # None for a table
     set_aside: Mapping[str, int] = field(default_factory=dict)  # labels, by their paper's purpose
     withholds: bool = False  # labels that might be compared were left out, as its reader is blind
@@ -176,7 +176,7 @@ class _Collector:
         self.ids: list[str] = []
         self.texts: list[str] = []
         self.papers: list[Source] = []
-        self.passages: list[Passage] = []
+        self.passages: list[EvidenceWords] = []
 
     def add(self, labelled: LabelledPaper) -> None:
         paper = labelled.paper
@@ -235,7 +235,7 @@ class _Collector:
         start = None
         if evidence.sentence and evidence.sentence in starts and evidence.start is not None:
             start = starts[evidence.sentence] + evidence.start
-        self.passages.append(Passage(evidence.text, start))
+        self.passages.append(EvidenceWords(evidence.text, start))
         return len(self.passages) - 1
 
     def study(self, set_aside: Mapping[str, int]) -> Study:

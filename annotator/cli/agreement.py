@@ -81,7 +81,7 @@ def agreement(
 def _project_study(scheme: str) -> Study:
     # Imported here, since loading the database's libraries would double the time for a table.
     from annotator.cli.opening import current_project
-    from annotator.services.snapshot import open_snapshot
+    from annotator.services.core.snapshot import open_snapshot
 
     with open_snapshot(current_project(), scheme) as snapshot:
         return project_study(snapshot)

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from annotator.cli.opening import current_project, database_faults
-from annotator.services import restoring
-from annotator.services.backups import back_up_to
+from annotator.services.admin import restoring
+from annotator.services.admin.backups import back_up_to
 
 
 @click.command()

@@ -7,8 +7,8 @@ from dataclasses import replace
 import click
 
 from annotator.cli.serve import host_option, port_option, run_server
-from annotator.services.config import ProjectSettings
-from annotator.services.demo import VISITOR, create_demo
+from annotator.services.admin.demo import VISITOR, create_demo
+from annotator.services.core.config import ProjectSettings
 from annotator.system.scratch import scratch_folder
 
 

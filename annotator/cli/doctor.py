@@ -6,7 +6,7 @@ import click
 
 from annotator.cli.opening import project_folder
 from annotator.cli.terminal import json_option, print_json
-from annotator.services.doctor import examine
+from annotator.services.admin.doctor import examine
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 

@@ -15,12 +15,12 @@ from annotator.exploring.meanings import choose
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
 from annotator.exporters.destination import whole_file
 from annotator.exporters.registry import TABLE_FORMATS, safe_name
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import get_scheme, list_schemes
 from annotator.services.exploring import papers, shapes, tables
 from annotator.services.exploring import search as searching
 from annotator.services.exploring.index import WORKS_PAGE, Order, citation_index
 from annotator.services.exploring.refresh import refresh
-from annotator.services.project import Project
-from annotator.services.schemes import get_scheme, list_schemes
 
 _scheme_option = click.option("--scheme", metavar="S", help="The default is the first that fits.")
 

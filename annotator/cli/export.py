@@ -18,8 +18,8 @@ from annotator.cli.terminal import (
 )
 from annotator.domain.gold import GOLD_RULES
 from annotator.exporters.registry import CORPUS_FORMATS
-from annotator.services.export_request import ExportRequest
-from annotator.services.exports import export_to
+from annotator.services.exports.export_request import ExportRequest
+from annotator.services.exports.exports import export_to
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

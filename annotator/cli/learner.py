@@ -17,9 +17,9 @@ from annotator.cli.terminal import (
 from annotator.domain.errors import UserError
 from annotator.learning import evaluation, simulation
 from annotator.learning.strategies import STRATEGIES
-from annotator.services.evaluation import gather
-from annotator.services.schemes import get_scheme, list_schemes
-from annotator.services.training import train_scheme
+from annotator.services.core.schemes import get_scheme, list_schemes
+from annotator.services.learner.evaluation import gather
+from annotator.services.learner.training import train_scheme
 
 _MEASURES = {
     "accuracy": "Accuracy",

@@ -80,7 +80,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of our output has gone
         except OSError as error:
-            from annotator.services.faults import explain_fault
+            from annotator.services.core.faults import explain_fault
 
             raise click.ClickException(explain_fault(error)) from None
 

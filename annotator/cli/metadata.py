@@ -9,9 +9,9 @@ from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, output_option
 from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
 from annotator.exporters.registry import FORMATS, TABLE_FORMATS, write_table
-from annotator.services.metadata_upload import apply_table
-from annotator.services.paper_metadata import project_metadata
-from annotator.services.published_columns import Column, choose_columns, list_columns
+from annotator.services.core.paper_metadata import project_metadata
+from annotator.services.papers.metadata_upload import apply_table
+from annotator.services.papers.published_columns import Column, choose_columns, list_columns
 
 
 @click.command()

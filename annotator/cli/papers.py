@@ -21,8 +21,8 @@ from annotator.domain.paper import Paper
 from annotator.domain.paper_json import paper_json
 from annotator.importers.batch import read_paths
 from annotator.importers.source import Offsets
-from annotator.services.imports import import_paths
-from annotator.services.label_mapping import ImportOptions
+from annotator.services.importing.imports import import_paths
+from annotator.services.importing.label_mapping import ImportOptions
 
 _renamings = partial(pairs, split=str.rsplit)  # what a file says may itself hold a =
 

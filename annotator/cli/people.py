@@ -7,10 +7,11 @@ import click
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import scheme_option, warn
 from annotator.domain.errors import UserError
-from annotator.services import assignments, logins, membership, tokens
-from annotator.services.hosts import link_to, server_address
-from annotator.services.project import Project
-from annotator.services.pseudonyms import replace_name
+from annotator.services.accounts import logins, tokens
+from annotator.services.admin.hosts import link_to, server_address
+from annotator.services.admin.pseudonyms import replace_name
+from annotator.services.core.project import Project
+from annotator.services.study import assignments, membership
 from annotator.storage.tables.people import Role
 
 _password_option = click.option(

@@ -16,7 +16,7 @@ from annotator.domain.wording import counted
 from annotator.exporters.corpus import Part
 from annotator.exporters.predicted import predicted_json
 from annotator.exporters.registry import FORMATS, write_corpus
-from annotator.services.prediction_run import Run, predicting
+from annotator.services.learner.prediction_run import Run, predicting
 
 
 @click.command()

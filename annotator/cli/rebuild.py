@@ -10,7 +10,7 @@ from annotator.cli.output import chosen_format, format_option, output_option
 from annotator.cli.terminal import json_option, print_json, progress, warn
 from annotator.domain.wording import counted, first_few
 from annotator.exporters.registry import FORMATS, TABLE_FORMATS
-from annotator.services.rebuild import rebuild_corpus
+from annotator.services.exports.rebuild import rebuild_corpus
 
 _MOST_NAMED = 20
 

@@ -10,11 +10,11 @@ from annotator.cli.opening import current_project
 from annotator.cli.output import output_option
 from annotator.cli.terminal import json_option, print_json, print_table, progress
 from annotator.exporters.registry import CORPUS_FORMATS
-from annotator.services import releases
-from annotator.services.export_request import ExportRequest
-from annotator.services.published_columns import list_columns, privacy_warnings
-from annotator.services.release_making import make_release
-from annotator.services.release_request import ReleaseRequest
+from annotator.services.exports import releases
+from annotator.services.exports.export_request import ExportRequest
+from annotator.services.exports.release_making import make_release
+from annotator.services.exports.release_request import ReleaseRequest
+from annotator.services.papers.published_columns import list_columns, privacy_warnings
 from annotator.storage.tables.releases import Release
 
 _where = output_option("A .zip, or a folder. The default is exports/NAME.zip.")

@@ -16,11 +16,11 @@ from waitress.server import create_server
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import warn
 from annotator.domain.errors import UserError
-from annotator.services.disks import unsafe_place
-from annotator.services.hosts import link_to, server_address
-from annotator.services.logins import setup_link
-from annotator.services.project import Project
-from annotator.services.scheme_files import load_edited_files
+from annotator.services.accounts.logins import setup_link
+from annotator.services.admin.disks import unsafe_place
+from annotator.services.admin.hosts import link_to, server_address
+from annotator.services.core.project import Project
+from annotator.services.schemes.scheme_files import load_edited_files
 from annotator.system.open_files import raise_open_file_limit
 from annotator.web.app import create_app
 from annotator.worker.log import start_log

@@ -15,23 +15,23 @@ _MOST_WORDS = 2000  # in a passage that is compared word by word, which takes qu
 
 
 @dataclass(frozen=True)
-class Passage:
+class GuidelineChange:
     """A changed stretch of a guideline, under the heading that it stands under."""
 
     heading: str
     runs: list[tuple[Mark, Word]]  # each a stretch of words in one style
 
 
-def scheme_changes(old: Scheme, new: Scheme, fates: Mapping[str, str | None]) -> list[str]:
-    """Sentences for annotators. `fates` says by id what became of labels already given."""
+def scheme_changes(old: Scheme, new: Scheme, replacements: Mapping[str, str | None]) -> list[str]:
+    """Sentences for annotators. `replacements` says by id what became of labels already given."""
     said = []
     for label in old.labels:
         if label.id not in new.by_id:
-            said.append(f"{label.name} was removed.{_fate(label, new, fates)}")
+            said.append(f"{label.name} was removed.{_fate(label, new, replacements)}")
             continue
         said += _label_changes(label, new.by_id[label.id])
-        if label.id in fates:
-            said.append(f"{label.name} was split.{_fate(label, new, fates)}")
+        if label.id in replacements:
+            said.append(f"{label.name} was split.{_fate(label, new, replacements)}")
     for label in new.labels:
         if label.id not in old.by_id:
             said.append(f"{label.name} is new. {label.description}".strip())
@@ -42,12 +42,12 @@ def scheme_changes(old: Scheme, new: Scheme, fates: Mapping[str, str | None]) ->
     return said
 
 
-def _fate(label: Category, new: Scheme, fates: Mapping[str, str | None]) -> str:
-    if label.id not in fates:
+def _fate(label: Category, new: Scheme, replacements: Mapping[str, str | None]) -> str:
+    if label.id not in replacements:
         return ""
-    if heir := new.by_id.get(fates[label.id] or ""):
+    if heir := new.by_id.get(replacements[label.id] or ""):
         return f" What was labelled {label.name} is now {heir.name}."
-    if fates[label.id]:
+    if replacements[label.id]:
         return ""
     return f" What was labelled {label.name} needs a new label, and its papers are open again."
 
@@ -66,12 +66,12 @@ def _label_changes(old: Category, new: Category) -> Iterator[str]:
             yield f"{new.name} has a new example: {example}"
 
 
-def guideline_changes(old: str, new: str) -> list[Passage]:
+def guideline_changes(old: str, new: str) -> list[GuidelineChange]:
     """Changed paragraphs as they are read, word by word. A change of layout or type is none."""
     before, after = markdown_blocks(old), markdown_blocks(new)
     texts = ([each.text for each in side] for side in (before, after))
     return [
-        Passage(_heading(after[:j1]), _runs(_words(before[i1:i2]), _words(after[j1:j2])))
+        GuidelineChange(_heading(after[:j1]), _runs(_words(before[i1:i2]), _words(after[j1:j2])))
         for what, i1, i2, j1, j2 in _differences(*texts)
         if what != "equal"
     ]

@@ -1,1 +1,1 @@
-"""What the product does, one module a noun. The web, the worker and the commands call these."""
+"""What the product does, in one package a feature. The web, the worker and commands call these."""

@@ -15,7 +15,7 @@ from annotator.storage.postgresql import postgresql_engine
 from annotator.storage.prepared import driver_errors
 from annotator.storage.sqlite_file import DisplacedError, SqliteFile
 from annotator.storage.tables.base import all_tables
-from annotator.storage.turns import Turns
+from annotator.storage.write_lock import WriteLock
 
 _BUSY_SECONDS = 30
 _WRITE_LOCK = 0x616E6E6F  # any number, as long as every process uses the same
@@ -36,8 +36,8 @@ class Database:
         all_tables()
         self.url = make_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._thread_turn = threading.Lock()
-        self._turns: Turns | None = None
+        self._thread_lock = threading.Lock()
+        self._file_lock: WriteLock | None = None
         # The connection used last has the warmest cache.
         options: dict[str, Any] = {
             "pool_size": 10,  # one for each of the server's threads; any more are opened each time
@@ -84,7 +84,7 @@ class Database:
             connection.commit()  # a rollback makes psycopg forget its prepared statements
 
     @contextmanager
-    def glance(self) -> Iterator[Connection]:
+    def autocommit(self) -> Iterator[Connection]:
         """For one query, which needs no transaction and so saves PostgreSQL two round trips."""
         with self.engine.connect() as connection:
             if not self.is_sqlite:
@@ -99,7 +99,7 @@ class Database:
         PostgreSQL runs such writes of different people side by side.
         """
         alone = self.is_sqlite or person is None
-        turn = self.turn() if alone else driver_errors(self.engine.dialect)
+        turn = self.write_lock() if alone else driver_errors(self.engine.dialect)
         with turn, self.engine.connect() as connection:
             self.begin_write(connection, person)
             with Session(connection) as session:
@@ -109,17 +109,17 @@ class Database:
             self.check_in_place()  # what went to a file that has just gone is not acknowledged
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def write_lock(self) -> Iterator[None]:
         """Keeps out this process's other writers, and on SQLite those of every process."""
-        with self._thread_turn, driver_errors(self.engine.dialect):
-            if self.file and not self._turns:
+        with self._thread_lock, driver_errors(self.engine.dialect):
+            if self.file and not self._file_lock:
                 self.engine.connect().close()  # no lock files are made where the database is gone
-                self._turns = Turns(self.file)
-            with self._turns.take(_BUSY_SECONDS) if self._turns else nullcontext():
+                self._file_lock = WriteLock(self.file)
+            with self._file_lock.take(_BUSY_SECONDS) if self._file_lock else nullcontext():
                 yield
 
     def begin_write(self, connection: Connection, person: int | None = None) -> None:
-        """Call it during a turn."""
+        """Call it while holding the `write_lock`."""
         locks = _ALONE if person is None else _BESIDE_OTHERS.format(person)
         # SQLite fails at once when a read turns into a write, so the lock is taken first.
         lock = "BEGIN IMMEDIATE" if self.is_sqlite else _POSTGRESQL_TURN + locks
@@ -127,10 +127,10 @@ class Database:
         connection.connection.cursor().execute(lock)
 
     def close(self) -> None:
-        with self._thread_turn:
-            if self._turns:
-                self._turns.close()
-            self._turns = None
+        with self._thread_lock:
+            if self._file_lock:
+                self._file_lock.close()
+            self._file_lock = None
         self.engine.dispose()
         if self.sqlite:
             self.sqlite.close()

@@ -57,7 +57,7 @@ def _upgrade(database: Database, to: str, migrations: Path) -> None:
 
     settings = config.Config()
     settings.set_main_option("script_location", str(migrations).replace("%", "%%"))
-    with _ALEMBIC, database.turn(), database.engine.connect() as connection:
+    with _ALEMBIC, database.write_lock(), database.engine.connect() as connection:
         connection.detach()  # its foreign keys are switched off, so it must not be reused
         if database.is_sqlite:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")

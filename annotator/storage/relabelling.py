@@ -16,24 +16,24 @@ _SAME_UNIT = (_OTHER.c.assignment_id == CurrentLabel.assignment_id) & (
 
 
 def relabel(
-    session: Session, scheme: str, fates: Mapping[str, str | None], names: Mapping[str, str]
+    session: Session, scheme: str, replacements: Mapping[str, str | None], names: Mapping[str, str]
 ) -> set[int]:
-    """`fates` maps label ids to others, or to None to clear. Gives the assignments that lost any.
+    """Replace label ids by others, or clear them with None. Gives the assignments that lost any.
 
     A moved label is the same judgement under another name, so it keeps its time and its blindness.
     A blind label that was revised later moves too, since agreement still reads it.
     """
-    cleared = [old for old, new in fates.items() if new is None]
-    moved = {old: new for old, new in fates.items() if new}
+    cleared = [old for old, new in replacements.items() if new is None]
+    moved = {old: new for old, new in replacements.items() if new}
     values = {
-        "label": _mapped(Event.label, fates),
+        "label": _mapped(Event.label, replacements),
         "shown": _mapped(Event.shown, moved),
         "at": case((Event.label.in_(cleared), literal(now(), UtcTime)), else_=Event.at),
     }
     if cleared:  # so that its annotator can find it, and knows what to choose between
         was = {old: func.ltrim(Event.note + f" (Was {names[old]}.)") for old in cleared}
         values["note"] = case(was, value=Event.label, else_=Event.note)
-    touched = (Event.scheme == scheme) & (Event.label.in_(fates) | Event.shown.in_(moved))
+    touched = (Event.scheme == scheme) & (Event.label.in_(replacements) | Event.shown.in_(moved))
     mark = session.scalar(select(func.max(Event.id))) or 0
     losers = select(Assignment.id).join(CurrentLabel).where(Assignment.scheme == scheme)
     lost = set(session.scalars(losers.where(CurrentLabel.label.in_(cleared)).distinct()))
@@ -59,24 +59,24 @@ def relabel(
             version=CurrentLabel.version + added.scalar_subquery(),
         )
     )
-    _redecide(session, scheme, fates, moved)
+    _redecide(session, scheme, replacements, moved)
     return lost
 
 
 def _redecide(
-    session: Session, scheme: str, fates: Mapping[str, str | None], moved: Mapping[str, str]
+    session: Session, scheme: str, replacements: Mapping[str, str | None], moved: Mapping[str, str]
 ) -> None:
     mark = session.scalar(select(func.max(Decision.id))) or 0
     current = (Decision.scheme == scheme) & Decision.current & (Decision.id <= mark)
     values = {"label": _mapped(Decision.label, moved)}
     _copy(session, Decision, values, current & Decision.label.in_(moved))
     session.execute(
-        update(Decision).where(current, Decision.label.in_(fates)).values(current=False)
+        update(Decision).where(current, Decision.label.in_(replacements)).values(current=False)
     )
 
 
-def _mapped(column: Any, fates: Mapping[str, str | None]) -> Any:
-    whens = [(column == old, new or null()) for old, new in fates.items()]
+def _mapped(column: Any, replacements: Mapping[str, str | None]) -> Any:
+    whens = [(column == old, new or null()) for old, new in replacements.items()]
     return case(*whens, else_=column) if whens else column
 
 

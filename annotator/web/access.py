@@ -12,9 +12,9 @@ from flask_wtf.csrf import CSRFError, CSRFProtect, validate_csrf
 from wtforms import ValidationError
 
 from annotator.domain.errors import ForbiddenError
-from annotator.services.logins import log_out, user_for_api_token, user_for_login_key
-from annotator.services.project import Project
-from annotator.services.tokens import digest
+from annotator.services.accounts.logins import log_out, user_for_api_token, user_for_login_key
+from annotator.services.accounts.tokens import digest
+from annotator.services.core.project import Project
 from annotator.storage.tables.people import User
 
 Permission = Literal["public", "member", "lead"]

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from flask import redirect, request, url_for
 from werkzeug import Response
 
-from annotator.services.hosts import link_to
+from annotator.services.admin.hosts import link_to
 from annotator.web.access import project
 
 

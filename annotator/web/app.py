@@ -11,9 +11,9 @@ from werkzeug.exceptions import SecurityError
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter, PathConverter
 
-from annotator.services.hosts import is_trusted
-from annotator.services.project import Project
-from annotator.services.tokens import digest
+from annotator.services.accounts.tokens import digest
+from annotator.services.admin.hosts import is_trusted
+from annotator.services.core.project import Project
 from annotator.web import views
 from annotator.web.access import guard, permission_needed
 from annotator.web.cookies import LoginCookies
@@ -57,9 +57,15 @@ def create_app(project: Project) -> Flask:
     guard(app)
     explain_errors(app)
     add_template_functions(app)
-    for module in pkgutil.iter_modules(views.__path__):
-        app.register_blueprint(import_module(f"{views.__name__}.{module.name}").blueprint)
+    for name in view_modules():
+        app.register_blueprint(import_module(name).blueprint)
     return app
+
+
+def view_modules() -> list[str]:
+    """The modules of every room in `views`. Each has a `blueprint`."""
+    found = pkgutil.walk_packages(views.__path__, f"{views.__name__}.")
+    return [module.name for module in found if not module.ispkg]
 
 
 def _configure(app: Flask, project: Project) -> None:

@@ -7,7 +7,7 @@ from flask import request
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
-from annotator.services.schemes import get_scheme, list_schemes
+from annotator.services.core.schemes import get_scheme, list_schemes
 from annotator.web.access import project
 
 Choice = TypeVar("Choice")

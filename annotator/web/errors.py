@@ -7,8 +7,8 @@ from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
-from annotator.services.blindness import BlindError
-from annotator.services.faults import explain_database_fault
+from annotator.services.core.blindness import BlindError
+from annotator.services.core.faults import explain_database_fault
 from annotator.web.access import me
 from annotator.web.addresses import back, here
 

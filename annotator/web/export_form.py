@@ -10,9 +10,9 @@ from werkzeug.datastructures import MultiDict
 from annotator.domain.errors import UserError
 from annotator.exporters.registry import CORPUS_FORMATS, FORMATS, format_named
 from annotator.exporters.splits import parse_shares
-from annotator.services.export_choices import export_choices
-from annotator.services.export_request import ExportRequest
-from annotator.services.exports import REQUESTS
+from annotator.services.exports.export_choices import export_choices
+from annotator.services.exports.export_request import ExportRequest
+from annotator.services.exports.exports import REQUESTS
 from annotator.web.access import project
 from annotator.web.arguments import chosen_metadata
 

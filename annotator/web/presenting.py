@@ -8,8 +8,8 @@ from flask import Flask, Response, render_template, send_file
 from werkzeug.datastructures import Headers
 
 from annotator.domain.wording import counted, decimal, percent
-from annotator.services.jobs import file_parts
-from annotator.services.schemes import list_schemes
+from annotator.services.core.jobs import file_parts
+from annotator.services.core.schemes import list_schemes
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import project, visitor
 from annotator.web.addresses import here

@@ -7,8 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from annotator.domain.errors import UserError
-from annotator.services.project import Project
-from annotator.services.training_due import Need, assisted_schemes, due_schemes, training_needs
+from annotator.services.core.project import Project
+from annotator.services.learner.training_due import (
+    Need,
+    assisted_schemes,
+    due_schemes,
+    training_needs,
+)
 from annotator.worker.runner import repeat
 
 _IDLE_SECONDS = 0.5
@@ -31,7 +36,7 @@ class Learner:
         for name in due_schemes(self.project):
             self._train(name, partial(self.between_batches, name))
         for name in assisted_schemes(self.project) - self.warmed:
-            from annotator.services.training import warm_up
+            from annotator.services.learner.training import warm_up
 
             self.warmed.add(name)
             with suppress(UserError):  # a fault in a lexicon, which the training reports
@@ -49,7 +54,7 @@ class Learner:
 
     def _train(self, name: str, give_way: Callable[[], bool]) -> None:
         # Loaded at the first training, so that a learner with nothing to do stays small.
-        from annotator.services.training import train_scheme
+        from annotator.services.learner.training import train_scheme
 
         training = train_scheme(self.project, name, only_if_idle=True, give_way=give_way)
         if training is None or training.quality or training.error:

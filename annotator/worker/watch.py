@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import OperationalError
 
-from annotator.services.faults import explain_fault
-from annotator.services.project import Project
-from annotator.services.rescue import rescue
+from annotator.services.admin.rescue import rescue
+from annotator.services.core.faults import explain_fault
+from annotator.services.core.project import Project
 from annotator.worker.supervisor import supervised
 
 _CHECK_SECONDS = 0.25

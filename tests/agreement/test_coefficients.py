@@ -16,8 +16,8 @@ from annotator.agreement.report import table_report
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating, RatingTable
 from annotator.importers.ratings import read_ratings
-from tests.agreement.studies import grids, table
-from tests.corpora import corpus
+from tests.support.agreement.studies import grids, table
+from tests.support.corpora import corpus
 
 COEFFICIENTS = ["observed", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1"]
 seeded = settings(derandomize=True, max_examples=30, deadline=None)

@@ -12,7 +12,7 @@ from annotator.agreement.display.tables import tables
 from annotator.agreement.filters import Filters
 from annotator.agreement.report import table_report
 from annotator.domain.rating import RatingTable
-from tests.agreement.studies import grids, table
+from tests.support.agreement.studies import grids, table
 
 AWKWARD = {"A": "=SUM(A1)", "B": r"[x] 50% \input{a} & <script>b_c</script>"}
 

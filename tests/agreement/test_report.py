@@ -11,7 +11,7 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.label import Gold
 from annotator.domain.rating import Rating, RatingTable
 from annotator.domain.wording import decimal, percent
-from tests.agreement.studies import labels, paper, snapshot, table
+from tests.support.agreement.studies import labels, paper, snapshot, table
 
 BY_HAND = pytest.approx(7 / 15)  # of AABB against AAAB
 BLIND = (labels("x", "AABB"), labels("y", "AAAB"))

@@ -8,7 +8,7 @@ from annotator.agreement.study import project_study, table_study
 from annotator.agreement.units import units_behind
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import Gold
-from tests.agreement.studies import labels, paper, snapshot, table
+from tests.support.agreement.studies import labels, paper, snapshot, table
 
 
 def varied_study():

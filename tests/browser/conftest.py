@@ -3,8 +3,8 @@ import threading
 import pytest
 from werkzeug.serving import make_server
 
-from tests.browser.desk import Desk, give
-from tests.servers import Server, chromium_path
+from tests.support.browser.desk import Desk, give
+from tests.support.servers import Server, chromium_path
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotator.services.people import user_named
+from annotator.services.core.people import user_named
 
 
 @pytest.mark.parametrize("browser", ["firefox"], indirect=True)

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser import steps
-from tests.browser.desk import Desk
-from tests.servers import wait_for
+from tests.support.browser import steps
+from tests.support.browser.desk import Desk
+from tests.support.servers import wait_for
 
 ZONES, FUNCTIONS = "Argumentative zones", "Citation functions"
 

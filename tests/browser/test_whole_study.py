@@ -11,10 +11,10 @@ from sqlalchemy import select
 
 from annotator.services.exploring.refresh import refresh
 from annotator.storage.tables.papers import PaperRow
-from tests.browser import steps
-from tests.browser.desk import Desk
-from tests.servers import Server, wait_for
-from tests.studies import run
+from tests.support.browser import steps
+from tests.support.browser.desk import Desk
+from tests.support.servers import Server, wait_for
+from tests.support.studies import run
 
 ZONES = "Argumentative zones"
 SECRET = "only the colleague wrote this"

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.agreement.projects import STATEMENT, label_blind
-from tests.studies import add_person, run
+from tests.support.agreement.projects import STATEMENT, label_blind
+from tests.support.studies import add_person, run
 
 
 @pytest.fixture

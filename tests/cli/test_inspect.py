@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.importers.files import write
-from tests.studies import run
+from tests.support.importers.files import write
+from tests.support.studies import run
 
 PAPER = "Moths\n\nIntroduction\n\nWe follow Lee (1999).\n\nReferences\n\nLee, L. 1999. Measures.\n"
 

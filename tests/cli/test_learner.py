@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.studies import SENTENCES, run
+from tests.support.studies import SENTENCES, run
 
 ZONES = ["BKG", "OTH", "CTR", "AIM", "BAS", "OWN", "OWN", "BAS"]
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.studies import run
+from tests.support.studies import run
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 

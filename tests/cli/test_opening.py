@@ -1,7 +1,7 @@
 """Which project a command works on."""
 
-from annotator.services.opening import create_project
-from tests.studies import add_person, run
+from annotator.services.admin.opening import create_project
+from tests.support.studies import add_person, run
 
 
 def test_an_unused_project_points_to_the_one_inside_it(project):

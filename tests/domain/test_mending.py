@@ -10,7 +10,7 @@ from annotator.domain.evidence import Evidence, text_from
 from annotator.domain.findings import finding_counts, findings, in_words
 from annotator.domain.paper import Citation, Paragraph, Section, Sentence
 from annotator.domain.revision import fresh_ids, moved_evidence
-from tests.studies import small_paper
+from tests.support.studies import small_paper
 
 PAPER = small_paper("robins")
 

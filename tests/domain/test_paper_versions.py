@@ -3,7 +3,7 @@ from dataclasses import replace
 from annotator.domain.paper import Citation, Paragraph, Reference, Section, Sentence
 from annotator.domain.paper_versions import replacement
 from annotator.domain.revision import fresh_ids
-from tests.studies import small_paper
+from tests.support.studies import small_paper
 
 LAMPS = "Varga (2016) recorded blackbirds under street lamps."
 NOISE = "That survey could not separate the light of the town from its noise."

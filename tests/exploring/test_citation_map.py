@@ -8,7 +8,7 @@ from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.meanings import choose
 from annotator.exploring.mentions import find_mentions
 from annotator.exploring.verdicts import Verdict
-from tests.exploring.papers import CITATIONS, ZONES, citing, verdicts
+from tests.support.exploring.papers import CITATIONS, ZONES, citing, verdicts
 
 PAPER = citing(
     [

@@ -1,5 +1,5 @@
 from annotator.exploring.summary import summarise
-from tests.exploring.papers import ZONES, citing, verdicts
+from tests.support.exploring.papers import ZONES, citing, verdicts
 
 PAPER = citing(
     [

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.exporters.studies import labelled_study
+from tests.support.exporters.studies import labelled_study
 
 
 @pytest.fixture

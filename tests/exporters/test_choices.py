@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from annotator.domain.document import ImportedLabel
 from annotator.exporters.splits import assign_splits
-from annotator.services.label_mapping import ImportOptions
-from annotator.services.stages import set_purpose
-from tests.exporters.studies import export, exported
-from tests.studies import bring_in, run, small_paper
+from annotator.services.importing.label_mapping import ImportOptions
+from annotator.services.study.practice_and_pilots import set_purpose
+from tests.support.exporters.studies import export, exported
+from tests.support.studies import bring_in, run, small_paper
 
 
 def labels(rows):

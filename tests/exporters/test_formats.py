@@ -17,9 +17,9 @@ from annotator.exporters.corpus import Corpus, Entry, Part
 from annotator.exporters.formats import webanno
 from annotator.exporters.registry import CORPUS_FORMATS, FORMATS, write_table
 from annotator.exporters.rows import Table
-from annotator.services.schemes import list_schemes
-from tests.exporters.studies import FORMULA, export, exported, read_rows
-from tests.studies import small_paper
+from annotator.services.core.schemes import list_schemes
+from tests.support.exporters.studies import FORMULA, export, exported, read_rows
+from tests.support.studies import small_paper
 
 
 @pytest.mark.parametrize("scheme", ["zones", "citations"])

@@ -6,11 +6,11 @@ import pytest
 
 from annotator.domain.document import ImportedLabel
 from annotator.exporters.registry import CORPUS_FORMATS
-from annotator.services.label_mapping import ImportOptions
-from tests.exporters.bundles import Bundle
-from tests.exporters.studies import exported
-from tests.exporters.zotero import zotero_table
-from tests.studies import bring_in, run, small_paper
+from annotator.services.importing.label_mapping import ImportOptions
+from tests.support.exporters.bundles import Bundle
+from tests.support.exporters.studies import exported
+from tests.support.exporters.zotero import zotero_table
+from tests.support.studies import bring_in, run, small_paper
 
 
 @pytest.fixture

@@ -17,15 +17,15 @@ from annotator.exporters.corpus import Corpus, Entry, Part
 from annotator.exporters.registry import FORMATS, write_corpus, write_table
 from annotator.exporters.rows import Table, table_of
 from annotator.importers.batch import read_file
-from annotator.services.assignments import assign
-from annotator.services.imports import import_readings
-from annotator.services.label_mapping import ImportOptions
-from annotator.services.mending import mend
-from annotator.services.papers import list_papers
-from annotator.services.schemes import get_scheme
-from tests.corpora import corpus
-from tests.exporters.studies import export, exported, new_project
-from tests.studies import add_person, give_labels, labelled, run
+from annotator.services.core.papers import list_papers
+from annotator.services.core.schemes import get_scheme
+from annotator.services.importing.imports import import_readings
+from annotator.services.importing.label_mapping import ImportOptions
+from annotator.services.papers.mending import mend
+from annotator.services.study.assignments import assign
+from tests.support.corpora import corpus
+from tests.support.exporters.studies import export, exported, new_project
+from tests.support.studies import add_person, give_labels, labelled, run
 
 LABELS = {"zones": ["AIM", "OWN", "OTHER", "BASIS"], "citations": ["Weak", "PUse", "Neut", "PSim"]}
 KINDS = {"zones": "sentence", "citations": "citation"}

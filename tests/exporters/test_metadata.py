@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.exporters.studies import exported
-from tests.studies import run
+from tests.support.exporters.studies import exported
+from tests.support.studies import run
 
 
 def upload(project, text, status=0):

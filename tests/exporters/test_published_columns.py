@@ -10,14 +10,14 @@ from sqlalchemy import insert
 
 from annotator.exporters.private_columns import looks_private
 from annotator.exporters.registry import CORPUS_FORMATS
-from annotator.services.published_columns import columns_of, privacy_warnings
+from annotator.services.papers.published_columns import columns_of, privacy_warnings
 from annotator.storage.database import Database
 from annotator.storage.migrate import migrate
 from annotator.storage.tables.papers import PaperContent, PaperRow
-from tests.exporters.bundles import Bundle
-from tests.exporters.studies import export, exported
-from tests.exporters.zotero import PRIVATE, zotero_table
-from tests.studies import run
+from tests.support.exporters.bundles import Bundle
+from tests.support.exporters.studies import export, exported
+from tests.support.exporters.zotero import PRIVATE, zotero_table
+from tests.support.studies import run
 
 
 @pytest.fixture

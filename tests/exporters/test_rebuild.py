@@ -6,10 +6,10 @@ import pytest
 
 from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.rows import checksum
-from annotator.services.assignments import assign
-from tests.corpora import corpus
-from tests.exporters.studies import export, exported, read_rows
-from tests.studies import add_person, give_labels, run, small_paper
+from annotator.services.study.assignments import assign
+from tests.support.corpora import corpus
+from tests.support.exporters.studies import export, exported, read_rows
+from tests.support.studies import add_person, give_labels, run, small_paper
 
 TEXT = """# Lamps wake robins early
 

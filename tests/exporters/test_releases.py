@@ -10,15 +10,15 @@ from markdown_it import MarkdownIt
 from annotator import __version__
 from annotator.domain.document import ImportedLabel
 from annotator.exporters.release.card import plain
-from annotator.services.assignments import assign
-from annotator.services.blindness import look, waive
-from annotator.services.exclusion import exclude_papers
-from annotator.services.plan import start
-from annotator.services.releases import releases_naming
-from annotator.services.scheme_editing import draft_of, save_scheme
-from tests.exporters.bundles import Bundle
-from tests.exporters.studies import ANA, exported, read_rows
-from tests.studies import add_person, bring_in, bring_in_text, give_labels, run, small_paper
+from annotator.services.core.blindness import record_exposure, waive
+from annotator.services.exports.releases import releases_naming
+from annotator.services.schemes.scheme_editing import draft_of, save_scheme
+from annotator.services.study.assignments import assign
+from annotator.services.study.exclusion import exclude_papers
+from annotator.services.study.plan import start
+from tests.support.exporters.bundles import Bundle
+from tests.support.exporters.studies import ANA, exported, read_rows
+from tests.support.studies import add_person, bring_in, bring_in_text, give_labels, run, small_paper
 
 # Of seven sentences with two labels, five agree; chance agreement is 36/196.
 KAPPA = (5 / 7 - 36 / 196) / (1 - 36 / 196)
@@ -69,7 +69,7 @@ def test_the_methods_say_what_happened(study):
 def test_assisted_and_revised_labels_stay_out_of_the_figure(study):
     cy, dee = add_person(study, "cy"), add_person(study, "dee", "lead")
     assign(study, ["robins"], "cy", "zones", False)
-    look(study, cy, [1], "suggestions")
+    record_exposure(study, cy, [1], "suggestions")
     give_labels(study, cy, "robins", ANA[:2], shown="OTHER")
     assign(study, ["wrens"], "dee", "zones", True)
     give_labels(study, dee, "wrens", ["OWN"])

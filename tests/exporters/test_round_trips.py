@@ -12,11 +12,11 @@ from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
 from annotator.exporters.corpus import Corpus, Entry, Part
 from annotator.exporters.registry import FORMATS, write_corpus
 from annotator.importers.batch import read_file
-from annotator.services.assignments import assign
-from annotator.services.schemes import get_scheme
-from tests.corpora import corpus
-from tests.exporters.studies import FORMULA, export, exported, new_project
-from tests.studies import add_person, bring_in_text, give_labels, run, small_paper
+from annotator.services.core.schemes import get_scheme
+from annotator.services.study.assignments import assign
+from tests.support.corpora import corpus
+from tests.support.exporters.studies import FORMULA, export, exported, new_project
+from tests.support.studies import add_person, bring_in_text, give_labels, run, small_paper
 
 FOUR = ["jsonl", "csv", "xlsx", "scixml"]
 

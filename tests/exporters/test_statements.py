@@ -3,17 +3,17 @@
 import pytest
 
 from annotator.domain.document import ImportedLabel
-from annotator.services.assignments import assign, create_assignment, list_assignments
-from annotator.services.blindness import look
-from annotator.services.decisions import decide
-from annotator.services.hand_in import hand_in
-from annotator.services.handover import withdraw
-from annotator.services.plan import change_plan, outlook, start
-from annotator.services.scheme_editing import draft_of, save_scheme
-from annotator.services.stages import set_purpose
-from tests.exporters.bundles import Bundle
-from tests.exporters.studies import export
-from tests.studies import add_person, bring_in, bring_in_text, give_labels, small_paper
+from annotator.services.core.blindness import record_exposure
+from annotator.services.labelling.hand_in import hand_in
+from annotator.services.review.decisions import decide
+from annotator.services.schemes.scheme_editing import draft_of, save_scheme
+from annotator.services.study.assignments import assign, create_assignment, list_assignments
+from annotator.services.study.handover import withdraw
+from annotator.services.study.plan import change_plan, outlook, start
+from annotator.services.study.practice_and_pilots import set_purpose
+from tests.support.exporters.bundles import Bundle
+from tests.support.exporters.studies import export
+from tests.support.studies import add_person, bring_in, bring_in_text, give_labels, small_paper
 
 
 def two_sentences(project, name, **fields):
@@ -105,7 +105,7 @@ def test_a_label_equals_the_suggestion_however_it_was_entered(project, lead, pap
 
 def test_no_suggestion_is_claimed_where_none_was_shown(project, paper):
     cy = labelling(project, "cy", paper, ["AIM"], False).user
-    look(project, cy, [1], "suggestions")
+    record_exposure(project, cy, [1], "suggestions")
     assert "No suggestion is recorded as having been on screen" in Bundle(project).methods
 
 

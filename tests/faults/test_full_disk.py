@@ -8,11 +8,11 @@ from contextlib import closing, suppress
 import pytest
 
 from annotator.domain.errors import UserError
-from annotator.services.backups import back_up_now, backup_state
-from annotator.services.opening import open_project
-from tests.labellers import Client, Labeller, check_nothing_is_lost
-from tests.servers import Server
-from tests.studies import bring_in_text, give_labels, run
+from annotator.services.admin.backups import back_up_now, backup_state
+from annotator.services.admin.opening import open_project
+from tests.support.labellers import Client, Labeller, check_nothing_is_lost
+from tests.support.servers import Server
+from tests.support.studies import bring_in_text, give_labels, run
 
 
 @pytest.fixture

@@ -10,18 +10,18 @@ from openpyxl import load_workbook
 from sqlalchemy import select, update
 
 from annotator.domain.document import ImportedLabel
-from annotator.services import jobs
-from annotator.services.imports import ImportOptions
-from annotator.services.learner import is_running, last_training
+from annotator.services.core import jobs
+from annotator.services.importing.imports import ImportOptions
+from annotator.services.learner.runs import is_running, last_training
 from annotator.storage.integrity import file_damage, history_mismatches
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.worker.runner import run_waiting_jobs
-from tests.labellers import ZONES, Client, Labeller, check_nothing_is_lost, labelling
-from tests.servers import command, kill_outright, wait_for
-from tests.studies import bring_in, run, small_paper
+from tests.support.labellers import ZONES, Client, Labeller, check_nothing_is_lost, labelling
+from tests.support.servers import command, kill_outright, wait_for
+from tests.support.studies import bring_in, run, small_paper
 
 
 def test_ten_kills_while_four_people_label_lose_nothing(project, paper, server):

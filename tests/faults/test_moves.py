@@ -7,15 +7,15 @@ from contextlib import closing
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from annotator.services.backups import back_up_to
-from annotator.services.doctor import examine
-from annotator.services.opening import open_project
-from annotator.services.project import Project
-from annotator.services.restoring import restore
+from annotator.services.admin.backups import back_up_to
+from annotator.services.admin.doctor import examine
+from annotator.services.admin.opening import open_project
+from annotator.services.admin.restoring import restore
+from annotator.services.core.project import Project
 from annotator.storage.settings import put_setting
-from tests.labellers import Client, Labeller, check_nothing_is_lost
-from tests.servers import Server, wait_for
-from tests.studies import bring_in_text
+from tests.support.labellers import Client, Labeller, check_nothing_is_lost
+from tests.support.servers import Server, wait_for
+from tests.support.studies import bring_in_text
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.labellers import Client, Labeller
-from tests.servers import Server
+from tests.support.labellers import Client, Labeller
+from tests.support.servers import Server
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
 

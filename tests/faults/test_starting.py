@@ -10,13 +10,13 @@ import pytest
 from sqlalchemy import create_engine, make_url
 
 from annotator.domain.errors import UserError
-from annotator.services.doctor import examine
-from annotator.services.learner import last_training
-from annotator.services.membership import remove
-from annotator.services.opening import create_project, open_project
-from tests.labellers import Client, Labeller, check_nothing_is_lost, labelling
-from tests.servers import Server, command, kill_outright, wait_for
-from tests.studies import bring_in_text, run
+from annotator.services.admin.doctor import examine
+from annotator.services.admin.opening import create_project, open_project
+from annotator.services.learner.runs import last_training
+from annotator.services.study.membership import remove
+from tests.support.labellers import Client, Labeller, check_nothing_is_lost, labelling
+from tests.support.servers import Server, command, kill_outright, wait_for
+from tests.support.studies import bring_in_text, run
 
 
 def refusal(project, *words):

@@ -11,13 +11,13 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import update
 
-from annotator.services.backup_file import write_backup
-from annotator.services.export_request import ExportRequest
-from annotator.services.exports import export_rows
-from annotator.services.opening import create_project
+from annotator.services.admin.backup_file import write_backup
+from annotator.services.admin.opening import create_project
+from annotator.services.exports.export_request import ExportRequest
+from annotator.services.exports.exports import export_rows
 from annotator.storage.migrate import known_formats
 from annotator.storage.tables.learning import StoredModel
-from tests.full_study import all_rows, fill
+from tests.support.full_study import all_rows, fill
 
 FOLDER = Path(__file__).parent
 

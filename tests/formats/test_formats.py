@@ -7,15 +7,15 @@ from zipfile import ZipFile
 
 import pytest
 
-from annotator.services.doctor import examine
-from annotator.services.opening import open_project
-from annotator.services.restoring import restore
+from annotator.services.admin.doctor import examine
+from annotator.services.admin.opening import open_project
+from annotator.services.admin.restoring import restore
 from annotator.storage.migrate import known_formats
 from annotator.web.app import create_app
 from tests.formats.make import FOLDER, exported
-from tests.full_study import NOT_RESTORED, all_rows
-from tests.studies import log_in, operation
-from tests.web.walking import read_everything
+from tests.support.full_study import NOT_RESTORED, all_rows
+from tests.support.studies import log_in, operation
+from tests.support.web.walking import read_everything
 
 
 @pytest.mark.parametrize("way", ["in place", "restored", "on postgresql"])

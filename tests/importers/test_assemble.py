@@ -8,7 +8,7 @@ from annotator.domain.paper import Reference
 from annotator.importers.assemble import assemble
 from annotator.importers.draft import Block, Draft, Heading, Mark
 from annotator.importers.normalise import clean
-from tests.importers.citations.samples import NUMBERED, cited, paper_of, sentences
+from tests.support.importers.citations.samples import NUMBERED, cited, paper_of, sentences
 
 DATED = ["Lee, L. (1999). Moths.", "Lee, L. (2001). Bats.", "Wu, Y., & Kim, S. (2003). Owls."]
 

@@ -16,7 +16,7 @@ from annotator.importers.finding import Found, find
 from annotator.importers.limits import Limits
 from annotator.importers.parser_process import ParserProcess, read_source
 from annotator.importers.registry import FORMATS, identify, paper_id
-from tests.importers.files import sentences, write, zipped
+from tests.support.importers.files import sentences, write, zipped
 
 TABLE = "document,text\np,We count words.\n"
 MAIN = r"\documentclass{article}\title{T}\begin{document}\input{parts/one}\end{document}"

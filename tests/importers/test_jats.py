@@ -3,8 +3,8 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.importers.formats import jats
 from annotator.importers.source import Source
-from tests.corpora import corpus
-from tests.importers.citations.samples import cited, sentences
+from tests.support.corpora import corpus
+from tests.support.importers.citations.samples import cited, sentences
 
 FRONT = """<front><article-meta><article-id pub-id-type="doi">10.1234/moth</article-id>
 <title-group><article-title>Moths <italic>at</italic> dusk</article-title></title-group>

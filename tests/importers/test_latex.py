@@ -8,8 +8,8 @@ from annotator.domain.errors import UserError
 from annotator.importers.batch import read_file
 from annotator.importers.formats.latex.reader import read
 from annotator.importers.source import Source
-from tests.corpora import corpus
-from tests.importers.files import cited, headings, sentences, shown
+from tests.support.corpora import corpus
+from tests.support.importers.files import cited, headings, sentences, shown
 
 BIB = "@book{lee, author={Ann Lee}, year=1999}\n@book{kim, author={Bo Kim and Cy Ng}, year=2000}"
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from annotator.importers.batch import read_file
-from tests.corpora import corpus
-from tests.importers.files import cited, headings, read_one, sentences, shown
+from tests.support.corpora import corpus
+from tests.support.importers.files import cited, headings, read_one, sentences, shown
 
 BIB = r"""
 @string{cl = "Computational Linguistics"}

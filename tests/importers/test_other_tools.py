@@ -4,8 +4,8 @@ import pytest
 
 from annotator.domain.errors import UserError
 from annotator.importers.batch import read_file, read_paths
-from tests.corpora import corpus
-from tests.importers.files import read_one, sentences, write, zipped
+from tests.support.corpora import corpus
+from tests.support.importers.files import read_one, sentences, write, zipped
 
 TEXT = "With 𝛽 we adopt Kim (2004) whole."
 SPAN = {"start": 16, "end": 26}

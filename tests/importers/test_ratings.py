@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating
 from annotator.importers.ratings import read_ratings
-from tests.corpora import corpus
+from tests.support.corpora import corpus
 
 LONG = "item,annotator,label\ni1,Zoë,AIM\ni1,bob,OWN\ni2,Zoë,0\ni2,bob,0\ni3,bob,AIM\n"
 RATINGS = {tuple(line.split(",")) for line in LONG.splitlines()[1:]}

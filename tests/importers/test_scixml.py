@@ -3,8 +3,8 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.importers.formats import scixml
 from annotator.importers.source import Source
-from tests.corpora import corpus
-from tests.importers.citations.samples import cited, sentences
+from tests.support.corpora import corpus
+from tests.support.importers.citations.samples import cited, sentences
 
 PAPER = """<?xml version='1.0' encoding='ISO-8859-1'?>
 <!DOCTYPE PAPER SYSTEM "paper-structure.dtd">

@@ -7,7 +7,7 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.domain.sentence_limits import LONGEST_SENTENCE, MOST_CITATIONS
 from annotator.importers.batch import describe_tables, read_file
-from tests.importers.files import write
+from tests.support.importers.files import write
 
 FILES = {
     "a.txt": "{}",

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.importers.citations.samples import NUMBERED, paper_of, sentences
+from tests.support.importers.citations.samples import NUMBERED, paper_of, sentences
 
 REFERENCES = [*NUMBERED, "21. van Noord G. Parsing. 1991."]
 

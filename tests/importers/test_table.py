@@ -15,8 +15,8 @@ from annotator.importers.formats.table.reader import read
 from annotator.importers.preview import describe_table
 from annotator.importers.registry import identify
 from annotator.importers.source import Source
-from tests.corpora import corpus
-from tests.importers.files import headings, read_one, sentences, shown
+from tests.support.corpora import corpus
+from tests.support.importers.files import headings, read_one, sentences, shown
 
 
 def table(text, name="t.csv"):

@@ -3,7 +3,7 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.importers.formats import tei
 from annotator.importers.source import Source
-from tests.importers.citations.samples import cited, sentences
+from tests.support.importers.citations.samples import cited, sentences
 
 
 def person(given, surname):

@@ -5,7 +5,7 @@ import pytest
 from annotator.domain.errors import UserError
 from annotator.importers.formats import text
 from annotator.importers.source import Source
-from tests.importers.citations.samples import cited, sentences
+from tests.support.importers.citations.samples import cited, sentences
 
 PARTS = [
     "Counting Moths at Dusk",

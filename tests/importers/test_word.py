@@ -9,8 +9,8 @@ from annotator.importers.batch import read_file
 from annotator.importers.formats.word.reader import read
 from annotator.importers.limits import Limits
 from annotator.importers.source import Source
-from tests.corpora import corpus
-from tests.importers.files import cited, headings, sentences, shown, zipped
+from tests.support.corpora import corpus
+from tests.support.importers.files import cited, headings, sentences, shown, zipped
 
 SPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 BOLD, RAISED = "<w:b/>", '<w:vertAlign w:val="superscript"/>'

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from annotator.learning.lexicon import shipped_files
 from annotator.learning.tagging import lemma
 from annotator.learning.tokens import tokenise
-from tests.learning.papers import analysed
+from tests.support.learning.papers import analysed
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 from annotator.learning.curve import learning_curve
 from annotator.learning.options import Options
-from tests.learning.papers import COLOURS, corpus
+from tests.support.learning.papers import COLOURS, corpus
 
 
 def test_the_curve_rises_from_the_cues():

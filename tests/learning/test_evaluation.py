@@ -12,8 +12,8 @@ from annotator.domain.evidence import Evidence
 from annotator.learning.evaluation import FEATURE_GROUPS, MODELS, evaluate
 from annotator.learning.published import viterbi
 from annotator.learning.scores import Outcome, calibration_error, score
-from tests.learning.papers import COLOURS, ZONES, coloured, corpus, own_scheme, with_gold
-from tests.studies import small_paper
+from tests.support.learning.papers import COLOURS, ZONES, coloured, corpus, own_scheme, with_gold
+from tests.support.studies import small_paper
 
 LEARNERS = ("default", "naive-bayes", "bigram", "knn", "text-only", "most-frequent")
 

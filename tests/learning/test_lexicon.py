@@ -4,8 +4,8 @@ from annotator.domain.errors import UserError
 from annotator.learning.lexicon import load_lexicon
 from annotator.learning.options import Options
 from annotator.learning.training import train
-from tests.learning.papers import ZONES, analysed, guessed, own_scheme
-from tests.studies import small_paper
+from tests.support.learning.papers import ZONES, analysed, guessed, own_scheme
+from tests.support.studies import small_paper
 
 
 def found(pattern, text):

@@ -15,8 +15,8 @@ from annotator.learning.strategies import (
     rank_papers,
     rank_units,
 )
-from tests.learning.papers import COLOURS, corpus, said
-from tests.studies import small_paper
+from tests.support.learning.papers import COLOURS, corpus, said
+from tests.support.studies import small_paper
 
 POOL = [
     Candidate("p", f"s{number}", "", guess, lead)

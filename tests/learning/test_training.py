@@ -9,7 +9,7 @@ from annotator.domain.label import Gold
 from annotator.learning.examples import training_papers
 from annotator.learning.options import Options
 from annotator.learning.training import train
-from tests.learning.papers import (
+from tests.support.learning.papers import (
     CITATIONS,
     COLOURS,
     ZONES,
@@ -20,7 +20,7 @@ from tests.learning.papers import (
     said,
     with_gold,
 )
-from tests.studies import small_paper
+from tests.support.studies import small_paper
 
 PAPER = small_paper("wrens")
 

@@ -7,7 +7,7 @@ from hypothesis.stateful import precondition, rule
 
 from tests.simulation.model import KINDS, Label
 from tests.simulation.state import State, pick, some
-from tests.studies import operation, page_words
+from tests.support.studies import operation, page_words
 
 has_work = precondition(State.workable)
 

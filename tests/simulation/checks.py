@@ -7,7 +7,7 @@ from lxml import html
 from tests.simulation.annotator_steps import private_mark
 from tests.simulation.model import KINDS, Gold
 from tests.simulation.site import OBSERVER, number, table
-from tests.studies import page_words
+from tests.support.studies import page_words
 
 _TITLES = {"zones": "Argumentative zones", "citations": "Citation functions"}
 _LEADS_PAGES = (

@@ -7,7 +7,7 @@ from lxml import html
 from tests.simulation.model import KINDS, NEEDS_NO_EVIDENCE, Gold, Label
 from tests.simulation.site import OBSERVER
 from tests.simulation.state import State, pick, some
-from tests.studies import run, submit
+from tests.support.studies import run, submit
 
 schemes = st.sampled_from(list(KINDS))
 _NEWCOMER = "cleo"

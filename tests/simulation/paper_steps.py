@@ -8,7 +8,7 @@ from hypothesis.stateful import precondition, rule
 from tests.simulation.papers import HEADINGS, Manuscript
 from tests.simulation.site import OBSERVER
 from tests.simulation.state import State, pick
-from tests.studies import submit
+from tests.support.studies import submit
 
 _MOST_PAPERS = 7
 

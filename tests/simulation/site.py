@@ -9,14 +9,14 @@ from zipfile import ZipFile
 from lxml import html
 from sqlalchemy import select
 
-from annotator.services.opening import open_project
-from annotator.services.upkeep import keep_up
+from annotator.services.admin.opening import open_project
+from annotator.services.overview.periodic_tasks import run_periodic_tasks
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.web.app import create_app
 from annotator.worker.runner import run_waiting_jobs
 from tests.simulation.model import KINDS, Work
-from tests.studies import add_person, log_in, page_words
+from tests.support.studies import add_person, log_in, page_words
 
 OBSERVER = "observer"  # a second lead, who never labels and so may see everything
 
@@ -74,7 +74,7 @@ class Site:
 
     def catch_up(self):
         """What the job runner does by itself within a few seconds."""
-        keep_up(self.project)
+        run_periodic_tasks(self.project)
 
     def export(self, scheme, **fields):
         """The summary and the rows."""

@@ -6,8 +6,8 @@ from contextlib import closing
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine
 
-from annotator.services.imports import import_paths
-from annotator.services.opening import create_project
+from annotator.services.admin.opening import create_project
+from annotator.services.importing.imports import import_paths
 from tests.simulation.model import Model, Paper
 from tests.simulation.papers import Manuscript, Words
 from tests.simulation.site import OBSERVER, Site

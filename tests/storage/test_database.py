@@ -5,16 +5,16 @@ import pytest
 from sqlalchemy import bindparam, insert, select, text
 from sqlalchemy.exc import IntegrityError
 
-from annotator.services.assignments import assign
-from annotator.services.logins import user_for_login_key
-from annotator.services.operations import Operation, apply_operation
-from annotator.services.snapshot import stamp
+from annotator.services.accounts.logins import user_for_login_key
+from annotator.services.core.snapshot import stamp
+from annotator.services.labelling.operations import Operation, apply_operation
+from annotator.services.study.assignments import assign
 from annotator.storage.database import Database
 from annotator.storage.prepared import Prepared
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import OperationRow
 from annotator.storage.tables.people import User
-from tests.studies import give_labels, operation
+from tests.support.studies import give_labels, operation
 
 
 def count(database, person=None):

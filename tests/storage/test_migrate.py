@@ -13,13 +13,13 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 from annotator.domain.errors import UserError
-from annotator.services.assignments import assign
-from annotator.services.backups import back_up_before_upgrade, backup_state
-from annotator.services.opening import create_project, open_project
-from annotator.services.restoring import restore
+from annotator.services.admin.backups import back_up_before_upgrade, backup_state
+from annotator.services.admin.opening import create_project, open_project
+from annotator.services.admin.restoring import restore
+from annotator.services.study.assignments import assign
 from annotator.storage.migrate import MIGRATIONS, known_formats, migrate, stored_format
 from annotator.storage.tables.base import all_tables
-from tests.studies import give_labels, labelled, run
+from tests.support.studies import give_labels, labelled, run
 
 NEXT = """
 import sqlalchemy as sa
@@ -96,7 +96,7 @@ def test_a_kill_during_an_upgrade_changes_nothing(project, next_format):
     folder = next_format('print("halfway", flush=True); input()')
     script = (
         "import sys; from pathlib import Path\n"
-        "from annotator.services.project import Project\n"
+        "from annotator.services.core.project import Project\n"
         "from annotator.storage.migrate import migrate\n"
         "migrate(Project.at(Path(sys.argv[1])).database, list, migrations=Path(sys.argv[2]))"
     )

@@ -11,13 +11,13 @@ import pytest
 from sqlalchemy import make_url
 
 from annotator.domain.errors import UserError
-from annotator.services.backups import back_up_to
-from annotator.services.opening import create_project
-from annotator.services.project import server_database
+from annotator.services.admin.backups import back_up_to
+from annotator.services.admin.opening import create_project
+from annotator.services.core.project import server_database
 from annotator.storage.settings import get_setting, put_setting
-from tests.labellers import Client, Labeller, check_nothing_is_lost
-from tests.servers import Server, wait_for
-from tests.studies import bring_in_text
+from tests.support.labellers import Client, Labeller, check_nothing_is_lost
+from tests.support.servers import Server, wait_for
+from tests.support.studies import bring_in_text
 
 POOLER = """
 [databases]
@@ -95,7 +95,7 @@ def test_writers_see_each_others_work_at_any_default_isolation(
     def count_often(_):
         with closing(server_database(postgresql_url)) as database:
             for _ in range(15):
-                with database.glance():  # it changes the connection's isolation for a while
+                with database.autocommit():  # it changes the connection's isolation for a while
                     pass
                 with database.write() as session:
                     put_setting(session, "n", {"n": get_setting(session, "n").get("n", 0) + 1})

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from tests.servers import Server, command, wait_for
+from tests.support.servers import Server, command, wait_for
 
 PAUSED_IMPORT = """
 import pathlib, sys

@@ -18,10 +18,10 @@ from annotator.exploring.meanings import STANCES, Stance, stances
 from annotator.exploring.mentions import Mention
 from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms
 from annotator.exploring.works import ITSELF, short_name
+from annotator.services.core.project import Project
 from annotator.services.exploring import arrays
 from annotator.services.exploring.reserved import record_shown
 from annotator.services.exploring.scope import Omissions, Viewer, shared_scope
-from annotator.services.project import Project
 from annotator.storage import id_lists
 from annotator.storage.tables.exploring import BibliographyEntry, Outline, StoredMentions
 from annotator.storage.tables.papers import PaperRow

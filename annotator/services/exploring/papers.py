@@ -12,15 +12,15 @@ from annotator.exploring.meanings import choose, usable
 from annotator.exploring.mentions import find_mentions
 from annotator.exploring.summary import Summary, summarise
 from annotator.exploring.verdicts import Verdict, Verdicts
-from annotator.services.assignments import find_assignment
-from annotator.services.blindness import BlindError, blind_papers
+from annotator.services.core.blindness import BlindError, blind_papers
+from annotator.services.core.papers import paper_named, reachable_paper
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_schemes
 from annotator.services.exploring import index
 from annotator.services.exploring.reserved import record_shown
 from annotator.services.exploring.scope import Omissions, Viewer
 from annotator.services.exploring.verdicts import own_verdicts, shared_verdicts
-from annotator.services.papers import paper_named, reachable_paper
-from annotator.services.project import Project
-from annotator.services.schemes import load_schemes
+from annotator.services.study.assignments import find_assignment
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow

@@ -26,12 +26,12 @@ from annotator.exploring.mentions import Mention, find_mentions
 from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.exploring.words import concordance, words_of
 from annotator.exploring.works import itself, match_works
-from annotator.services.courtesy import courteous_write
+from annotator.services.core.batched_writes import throttled_write
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_schemes, scheme_row
+from annotator.services.core.snapshot import labelled_paper, stamp
 from annotator.services.exploring import arrays
 from annotator.services.exploring.verdicts import shared_verdicts
-from annotator.services.project import Project
-from annotator.services.schemes import load_schemes, scheme_row
-from annotator.services.snapshot import labelled_paper, stamp
 from annotator.storage.papers import load_paper
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import Base
@@ -166,7 +166,7 @@ def _refresh_paper(project: Project, paper_id: int, stamps: Stamps) -> None:
         outline = select(Outline.paper_id).filter_by(paper_id=row.id, revision=row.revision)
         if session.scalar(outline.where(Outline.labels_stamp.startswith(_VERSION))) is None:
             rows |= _text_rows(row, load_paper(session, row.id), stamped)
-    with courteous_write(project) as session:
+    with throttled_write(project) as session:
         for table, values in rows.items():
             session.execute(delete(table).filter_by(paper_id=paper_id))
             if values:

@@ -9,9 +9,9 @@ from collections.abc import Collection
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from annotator.services.blindness import BlindError, blind_papers, look
-from annotator.services.project import Project
-from annotator.services.sample import MOVABLE, load_plan
+from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
+from annotator.services.core.project import Project
+from annotator.services.study.sample import MOVABLE, load_plan
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, Sighting
 from annotator.storage.tables.papers import PaperRow
@@ -60,7 +60,7 @@ def record_shown(
     """Record that a page shows guesses or others' labels on these papers, or refuse to."""
     if viewer and paper_ids:
         require_open(project, viewer, paper_ids)
-        look(project, viewer, paper_ids, what)
+        record_exposure(project, viewer, paper_ids, what)
 
 
 def _may_label(session: Session, lead: User) -> bool:

@@ -8,11 +8,11 @@ from sqlalchemy import Row, Select, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.scheme import Scheme
-from annotator.services.blindness import blind_papers
+from annotator.services.core.blindness import blind_papers
+from annotator.services.core.schemes import scheme_row
 from annotator.services.exploring.arrays import GOLD_AND_MODEL
 from annotator.services.exploring.refresh import is_behind
 from annotator.services.exploring.reserved import IN_STUDY, reserved_papers
-from annotator.services.schemes import scheme_row
 from annotator.storage.tables.exploring import Layer, Outline
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow

@@ -17,6 +17,8 @@ from annotator.domain.scheme import Scheme
 from annotator.exploring import words
 from annotator.exploring.counts import Count
 from annotator.exploring.words import Numbers, Piece, Term
+from annotator.services.core.people import find_user, user_named
+from annotator.services.core.project import Project
 from annotator.services.exploring import arrays
 from annotator.services.exploring.reserved import record_shown
 from annotator.services.exploring.scope import (
@@ -26,8 +28,6 @@ from annotator.services.exploring.scope import (
     persons_scope,
     shared_scope,
 )
-from annotator.services.people import find_user, user_named
-from annotator.services.project import Project
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.exploring import Concordance, Outline
 from annotator.storage.tables.papers import PaperRow

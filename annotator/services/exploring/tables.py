@@ -14,13 +14,13 @@ from annotator.exploring.meanings import STANCES, choose
 from annotator.exploring.works import short_name
 from annotator.exporters.registry import TABLE_FORMATS, format_named, write_table
 from annotator.exporters.rows import Row, Table
-from annotator.services import jobs
+from annotator.services.core import jobs
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import list_schemes
 from annotator.services.exploring import index
 from annotator.services.exploring.refresh import refresh
 from annotator.services.exploring.reserved import record_shown, require_open
 from annotator.services.exploring.scope import Viewer
-from annotator.services.project import Project
-from annotator.services.schemes import list_schemes
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User

@@ -6,9 +6,9 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Suggestion
 from annotator.exploring.verdicts import Verdict, Verdicts, gold_or_guessed, guessed
-from annotator.services.assignments import find_assignment
-from annotator.services.snapshot import labelled_paper
-from annotator.services.suggestions import load_suggestions, suggestions_for
+from annotator.services.core.snapshot import labelled_paper
+from annotator.services.labelling.suggestions import load_suggestions, suggestions_for
+from annotator.services.study.assignments import find_assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 

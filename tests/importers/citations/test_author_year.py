@@ -1,6 +1,6 @@
 import pytest
 
-from tests.importers.citations.samples import cited, paper_of
+from tests.support.importers.citations.samples import cited, paper_of
 
 REFERENCES = [
     "Lee, L. (1999). Moths.",

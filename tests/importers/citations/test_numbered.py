@@ -1,6 +1,6 @@
 import pytest
 
-from tests.importers.citations.samples import NUMBERED, cited, paper_of
+from tests.support.importers.citations.samples import NUMBERED, cited, paper_of
 
 
 def numbers(text, references=NUMBERED):

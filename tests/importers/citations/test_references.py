@@ -2,7 +2,7 @@ import pytest
 
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.headings import heading_kind
-from tests.importers.citations.samples import paper_of
+from tests.support.importers.citations.samples import paper_of
 
 BOTH = ("Okafor", "van der Berg")
 STYLES = {

@@ -7,9 +7,18 @@ import pytest
 from reportlab.platypus import FrameBreak, Spacer
 
 from annotator.importers.formats.pdf.words import read_words
-from tests.importers.files import headings, shown
-from tests.importers.pdf.printing import Drawn, body, flat, heading, paper, prose, running, text
 from tests.importers.pdf.test_interruptions import FULL, between, lines
+from tests.support.importers.files import headings, shown
+from tests.support.importers.pdf.printing import (
+    Drawn,
+    body,
+    flat,
+    heading,
+    paper,
+    prose,
+    running,
+    text,
+)
 
 ABC = string.ascii_lowercase
 ROWS = ["> moths <- read(marsh)", "> fit <- lm(hour ~ year)", "Residual error is 0.4 on 9 d.f."]

@@ -4,9 +4,9 @@ from functools import cache
 import pytest
 from reportlab.platypus import Spacer
 
-from tests.importers.files import cited
-from tests.importers.pdf.houses import HOUSES
-from tests.importers.pdf.printing import (
+from tests.support.importers.files import cited
+from tests.support.importers.pdf.houses import HOUSES
+from tests.support.importers.pdf.printing import (
     ABSTRACT,
     AUTHORS,
     SURNAMES,

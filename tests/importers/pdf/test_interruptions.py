@@ -5,9 +5,18 @@ import re
 import pytest
 from reportlab.platypus import FrameBreak, Spacer, Table
 
-from tests.importers.files import headings, shown
-from tests.importers.pdf import printing
-from tests.importers.pdf.printing import ITALIC, Drawn, body, flat, heading, paper, running, text
+from tests.support.importers.files import headings, shown
+from tests.support.importers.pdf import printing
+from tests.support.importers.pdf.printing import (
+    ITALIC,
+    Drawn,
+    body,
+    flat,
+    heading,
+    paper,
+    running,
+    text,
+)
 
 BEFORE, AFTER = printing.prose(2), printing.prose(3, 1)
 FULL = "The moths of all of the twelve marshes were then weighed"  # fills a column of two

@@ -3,8 +3,8 @@
 import pytest
 from reportlab.platypus import PageBreak, Spacer, Table
 
-from tests.importers.files import cited, headings, shown
-from tests.importers.pdf.printing import (
+from tests.support.importers.files import cited, headings, shown
+from tests.support.importers.pdf.printing import (
     AUTHORS,
     BOLD,
     CENTRED,

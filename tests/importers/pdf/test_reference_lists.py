@@ -2,8 +2,9 @@
 
 from reportlab.platypus import FrameBreak, PageBreak, Spacer, Table
 
-from tests.importers.files import shown
-from tests.importers.pdf.printing import (
+from tests.importers.pdf.test_layouts import ENTRIES, entries, listed
+from tests.support.importers.files import shown
+from tests.support.importers.pdf.printing import (
     BOLD,
     CENTRED,
     RAGGED,
@@ -23,7 +24,6 @@ from tests.importers.pdf.printing import (
     text,
     titled,
 )
-from tests.importers.pdf.test_layouts import ENTRIES, entries, listed
 
 PARAGRAPHS = prose(24)
 

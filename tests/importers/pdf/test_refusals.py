@@ -10,8 +10,8 @@ from reportlab.platypus import PageBreak, Spacer
 
 from annotator.domain.errors import UserError
 from annotator.importers.limits import Limits
-from tests.importers.files import sentences
-from tests.importers.pdf.printing import (
+from tests.support.importers.files import sentences
+from tests.support.importers.pdf.printing import (
     HEIGHT,
     WIDTH,
     Page,

@@ -8,8 +8,16 @@ from annotator.importers.formats.pdf.characters import mend_characters
 from annotator.importers.formats.pdf.lines import make_line
 from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
 from annotator.importers.formats.pdf.words import RECOGNISED, Word
-from tests.importers.files import sentences
-from tests.importers.pdf.printing import HEIGHT, Page, columns, printed, prose, read, running
+from tests.support.importers.files import sentences
+from tests.support.importers.pdf.printing import (
+    HEIGHT,
+    Page,
+    columns,
+    printed,
+    prose,
+    read,
+    running,
+)
 
 BROKEN = {
     ("annota-", "tion"): "annotation",

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from annotator.importers.formats.pdf.columns import Box
 from annotator.importers.formats.pdf.lines import same_size
-from annotator.importers.formats.pdf.passages import Body, Passage
+from annotator.importers.formats.pdf.passages import Body, TextBlock
 from annotator.importers.formats.pdf.wording import CAPTION, LIST_ITEM
 
 _LISTING = re.compile(r"(?i)(?:algorithm|listing) ")
@@ -15,7 +15,7 @@ _STEP = re.compile(r"\d{1,2}:? |(?:Inputs?|Outputs?|Require|Ensure|Data|Result) 
 _BEFORE_A_MENTION = frozenset({"in", "see", "and", "of", "from", "to", "also", "(see"})
 
 
-def find_captions(passages: list[Passage], body: Body) -> dict[Passage, list[Passage]]:
+def find_captions(passages: list[TextBlock], body: Body) -> dict[TextBlock, list[TextBlock]]:
     """Each caption's first passage, with the rest of it."""
     labels = {
         p: match for p in passages if not p.text[0].islower() and (match := CAPTION.match(p.text))
@@ -34,14 +34,14 @@ def find_captions(passages: list[Passage], body: Body) -> dict[Passage, list[Pas
 class _Mentions:
     """A column may begin in mid-sentence: "... as shown in | Figure 2. Next we ..."."""
 
-    def __init__(self, labels: Mapping[Passage, re.Match[str]], body: Body) -> None:
+    def __init__(self, labels: Mapping[TextBlock, re.Match[str]], body: Body) -> None:
         self._labels = labels
         self._stops = Counter(label["stop"] for label in labels.values())
         self._names = Counter(map(_name, labels.values()))
         self._in_size = {each for each in labels if same_size(each.size, body.size)}
         self._in_type = {each for each in self._in_size if each.lines[0].words[0].font == body.font}
 
-    def include(self, passage: Passage, text: Passage | None) -> bool:
+    def include(self, passage: TextBlock, text: TextBlock | None) -> bool:
         """`text` is the latest running text."""
         label, half = self._labels[passage], len(self._labels) / 2
         twice = self._names[_name(label)] > 1
@@ -63,13 +63,13 @@ def _name(label: re.Match[str]) -> str:
     return re.sub(r"\W", "", label[0]).lower()
 
 
-def heads_table(caption: Passage) -> bool:
+def heads_table(caption: TextBlock) -> bool:
     return "tab" in caption.text[:22].lower().replace(" ", "")
 
 
 def find_worded_tables(
-    passages: list[Passage], captions: Mapping[Passage, list[Passage]]
-) -> set[Passage]:
+    passages: list[TextBlock], captions: Mapping[TextBlock, list[TextBlock]]
+) -> set[TextBlock]:
     """Tables whose cells hold sentences, and so look like text but for their aligned gaps."""
     cells = set()
     taken = {*captions}.union(*captions.values())
@@ -100,7 +100,7 @@ def _has_cells(box: Box) -> bool:
     )
 
 
-def find_listings(passages: list[Passage], captions: Iterable[Passage]) -> set[Passage]:
+def find_listings(passages: list[TextBlock], captions: Iterable[TextBlock]) -> set[TextBlock]:
     """The steps under an algorithm's caption, which are often in the type of the running text."""
     steps = set()
     for caption in filter(lambda each: _LISTING.match(each.text), captions):
@@ -118,11 +118,11 @@ def find_listings(passages: list[Passage], captions: Iterable[Passage]) -> set[P
     return steps
 
 
-def _is_numbered_title(passage: Passage) -> bool:
+def _is_numbered_title(passage: TextBlock) -> bool:
     return bool(re.match(r"\d\.[\d.]* [A-Z]", passage.text)) and passage.font.bold
 
 
-def _rest(passages: list[Passage], index: int, body: Body) -> list[Passage]:
+def _rest(passages: list[TextBlock], index: int, body: Body) -> list[TextBlock]:
     first = last = passages[index]
     rest = []
     for passage in passages[index + 1 : index + 80]:
@@ -136,7 +136,7 @@ def _rest(passages: list[Passage], index: int, body: Body) -> list[Passage]:
     return rest
 
 
-def _is_below(passage: Passage, last: Passage, body: Body) -> bool:
+def _is_below(passage: TextBlock, last: TextBlock, body: Body) -> bool:
     drop = (passage.lines[0].y - last.lines[-1].y) / passage.size
     if not 0 < drop < 2.6 or passage.box.left > last.box.right or passage.box.right < last.box.left:
         return False
@@ -150,7 +150,7 @@ def _is_below(passage: Passage, last: Passage, body: Body) -> bool:
     return passage.box is last.box or ((passage.is_prose or runs_on) and drop < 2)
 
 
-def _is_beside(passage: Passage, first: Passage, last: Passage, body: Body) -> bool:
+def _is_beside(passage: TextBlock, first: TextBlock, last: TextBlock, body: Body) -> bool:
     """Under a wide figure, a caption may be set in two columns."""
     return (
         abs(passage.lines[0].y - first.lines[0].y) < passage.size

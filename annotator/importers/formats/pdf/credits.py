@@ -7,7 +7,7 @@ from itertools import pairwise
 from annotator.importers.byline import fits_a_name
 from annotator.importers.formats.pdf.characters import UNNAMED
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
-from annotator.importers.formats.pdf.passages import Passage
+from annotator.importers.formats.pdf.passages import TextBlock
 from annotator.importers.formats.pdf.wording import IMPRINT, YEAR
 
 _MARK = re.compile(
@@ -31,7 +31,7 @@ _DATED = (
 )
 
 
-def find_authors(byline: list[Passage]) -> tuple[str, ...]:
+def find_authors(byline: list[TextBlock]) -> tuple[str, ...]:
     """The names in the first passage that has some, and in others of the same type."""
     authors: list[str] = []
     model = None
@@ -53,7 +53,7 @@ def find_authors(byline: list[Passage]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(authors))
 
 
-def _name_groups(passage: Passage) -> list[list[Line]]:
+def _name_groups(passage: TextBlock) -> list[list[Line]]:
     """The passage's lines down to the first address."""
     lines: list[Line] = []
     for line in passage.lines:

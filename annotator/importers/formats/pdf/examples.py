@@ -2,7 +2,7 @@
 
 import re
 
-from annotator.importers.formats.pdf.passages import Passage
+from annotator.importers.formats.pdf.passages import TextBlock
 from annotator.importers.formats.pdf.wording import EXAMPLE_NUMBER
 
 # A lettered part, a mark of ungrammaticality, or the translation under a gloss.
@@ -10,7 +10,7 @@ _LETTERED = re.compile(r"\(\d+\) (?:a\. |[*?#])")
 _TRANSLATION = re.compile(r"‘.*’")
 
 
-def find_examples(passages: list[Passage]) -> set[Passage]:
+def find_examples(passages: list[TextBlock]) -> set[TextBlock]:
     """Only a paper with some unmistakable example has any: elsewhere "(1)" opens a list's item.
 
     Examples are numbered through the paper, so a number that starts again opens a list too.
@@ -27,13 +27,13 @@ def find_examples(passages: list[Passage]) -> set[Passage]:
     return {passage for display in displays for passage in display}
 
 
-def _is_display(passage: Passage, before: Passage) -> bool:
+def _is_display(passage: TextBlock, before: TextBlock) -> bool:
     """As opposed to a formula's number, or a paragraph that opens with "(2) shows"."""
     hangs = all(line.left > passage.lines[0].left + passage.size for line in passage.lines[1:])
     return hangs and passage.indent < 4 and not (passage.is_formula or before.is_formula)
 
 
-def _under(first: Passage, following: list[Passage]) -> list[Passage]:
+def _under(first: TextBlock, following: list[TextBlock]) -> list[TextBlock]:
     parts, top, bottom = [], first.lines[0].y - first.size, first.lines[-1].y
     for passage in following:
         set_in = min(line.left for line in passage.lines) > first.lines[0].left + first.size
@@ -45,7 +45,7 @@ def _under(first: Passage, following: list[Passage]) -> list[Passage]:
     return parts
 
 
-def _is_unmistakable(display: list[Passage]) -> bool:
+def _is_unmistakable(display: list[TextBlock]) -> bool:
     lines = [line for passage in display for line in passage.lines]
     glossed = len(lines) > 2 and any(_TRANSLATION.match(line.text) for line in lines)
     return glossed or bool(_LETTERED.match(" ".join(line.text for line in lines[:2])))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from annotator.importers.draft import FORMULA, Block, Heading
 from annotator.importers.formats.pdf.headings import heading_levels, style_of
 from annotator.importers.formats.pdf.lines import RAISE, Line
-from annotator.importers.formats.pdf.passages import Passage, has_room, opens_item, right_edge
+from annotator.importers.formats.pdf.passages import TextBlock, has_room, opens_item, right_edge
 from annotator.importers.formats.pdf.roles import Part, Role
 from annotator.importers.formats.pdf.spelling import Speller
 from annotator.importers.formats.pdf.wording import (
@@ -26,7 +26,7 @@ from annotator.importers.headings import heading_kind
 @dataclass(frozen=True, slots=True)
 class _Group:
     role: Role
-    passages: list[Passage]
+    passages: list[TextBlock]
 
     @property
     def lines(self) -> list[Line]:
@@ -38,7 +38,7 @@ class _Group:
 
 
 def flow(
-    parts: list[Part], speller: Speller, late: Container[Passage] = ()
+    parts: list[Part], speller: Speller, late: Container[TextBlock] = ()
 ) -> list[Heading | Block]:
     """What interrupts a paragraph on the page comes after it. `late` follows the references."""
     groups = _groups(parts)
@@ -62,7 +62,7 @@ def flow(
 
 
 def _headings(
-    groups: list[_Group], speller: Speller, late: Container[Passage]
+    groups: list[_Group], speller: Speller, late: Container[TextBlock]
 ) -> Iterator[Heading]:
     """Back matter takes in its subsections, and an appendix after the references all the rest."""
     titles = [speller.text(group.lines).strip("■ ").rstrip(".:—") for group in groups]
@@ -113,7 +113,7 @@ def _groups(parts: list[Part]) -> list[_Group]:
     return groups
 
 
-def _holds(paragraph: _Group, formula: _Group, below: Passage) -> bool:
+def _holds(paragraph: _Group, formula: _Group, below: TextBlock) -> bool:
     """Whether a sentence goes on under a displayed formula, as with "where x is the hour"."""
     if not below.opens_in_mid_sentence or LIST_ITEM.match(below.text):
         return False
@@ -135,7 +135,7 @@ def _is_close_over(above: Line, line: Line) -> bool:
     return above.page == line.page and 0 < line.y - above.y < 4 * max(above.size, line.size)
 
 
-def _placeholder(formula: _Group) -> Passage:
+def _placeholder(formula: _Group) -> TextBlock:
     """What stands for it in its sentence, as in the other formats."""
     ends = (line.text.rpartition(" ")[2] for line in formula.lines)
     numbers = list(filter(EQUATION_NUMBER.match, ends))
@@ -145,7 +145,7 @@ def _placeholder(formula: _Group) -> Passage:
     return replace(first, lines=[replace(first.lines[0], text=text, marked=text)])
 
 
-def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
+def _carries_on(above: TextBlock, below: TextBlock, between: Role) -> bool:
     last, first = above.lines[-1], below.lines[0]
     full = not has_room(last, first, right_edge(above.box, above.column))
     if BULLET.match(first.text) and (first.text[0] not in "–-*" or not full):
@@ -172,7 +172,7 @@ def _carries_on(above: Passage, below: Passage, between: Role) -> bool:
     )
 
 
-def _extends(group: _Group, passage: Passage) -> bool:
+def _extends(group: _Group, passage: TextBlock) -> bool:
     last = group.passages[-1]
     if last.page != passage.page:
         return False

@@ -7,7 +7,7 @@ from itertools import dropwhile
 from annotator.importers.formats.pdf.credits import find_authors
 from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
 from annotator.importers.formats.pdf.lines import RAISE, Line, make_line, same_size
-from annotator.importers.formats.pdf.passages import Body, Passage
+from annotator.importers.formats.pdf.passages import Body, TextBlock
 from annotator.importers.formats.pdf.wording import (
     ABSTRACT,
     CAPTION,
@@ -29,12 +29,12 @@ _NOT_A_TITLE = re.compile(
 @dataclass(frozen=True, slots=True)
 class Front:
     title: list[Line]
-    byline: list[Passage]  # what stands between the title and the abstract or body
-    abstract: list[Passage]
-    body: list[Passage]
+    byline: list[TextBlock]  # what stands between the title and the abstract or body
+    abstract: list[TextBlock]
+    body: list[TextBlock]
 
 
-def split_front(passages: list[Passage], body: Body, stated_title: str) -> Front:
+def split_front(passages: list[TextBlock], body: Body, stated_title: str) -> Front:
     opening = [passage for passage in passages if passage.page < passages[0].page + _FRONT_PAGES]
     title = _title(opening, body, stated_title)
     after = opening.index(title[-1]) + 1 if title else 0
@@ -60,7 +60,7 @@ def split_front(passages: list[Passage], body: Body, stated_title: str) -> Front
     return Front(lines, byline, abstract, rest)
 
 
-def _beside_byline(byline: list[Passage], later: list[Passage]) -> list[Passage]:
+def _beside_byline(byline: list[TextBlock], later: list[TextBlock]) -> list[TextBlock]:
     """Authors set in a grid share the text's gutter, so some are read with its second column."""
     rows = [passage.lines[0] for passage in byline if find_authors([passage])]
     return [
@@ -81,16 +81,16 @@ def _letters(text: str) -> str:
     return re.sub(r"\W+", "", text).lower()
 
 
-def _repeats(passage: Passage, title: list[Passage]) -> bool:
+def _repeats(passage: TextBlock, title: list[TextBlock]) -> bool:
     """Manuscripts give their title again above the text."""
     if not title or passage.page > title[0].page + _FRONT_PAGES or len(passage.lines) > 4:
         return False
     return _letters(passage.text) == _letters("".join(part.text for part in title))
 
 
-def _title(opening: list[Passage], body: Body, stated: str) -> list[Passage]:
+def _title(opening: list[TextBlock], body: Body, stated: str) -> list[TextBlock]:
     """The one that the file's properties name, or else the largest phrase on the first page."""
-    groups: list[list[Passage]] = []
+    groups: list[list[TextBlock]] = []
     for passage in opening:
         if passage.page > opening[0].page + 1:
             break
@@ -106,7 +106,7 @@ def _title(opening: list[Passage], body: Body, stated: str) -> list[Passage]:
         else:
             groups.append([passage])
 
-    def merit(group: list[Passage]) -> tuple[bool, bool, bool, float, bool]:
+    def merit(group: list[TextBlock]) -> tuple[bool, bool, bool, float, bool]:
         text, first = " ".join(passage.text for passage in group), group[0]
         named = len(stated) > 15 and _letters(text).startswith(_letters(stated)[:60])
         following = opening[opening.index(group[-1]) + 1 :][:1]
@@ -144,7 +144,7 @@ def _title(opening: list[Passage], body: Body, stated: str) -> list[Passage]:
     return best
 
 
-def _is_paragraph(passage: Passage) -> bool:
+def _is_paragraph(passage: TextBlock) -> bool:
     # With keywords beside it, an abstract looks like a table's cell, but for its long lines.
     prose = passage.is_prose or (passage.is_wordy and len(passage.lines[0].words) > 10)
     sentences = prose and (len(passage.lines) > 2 or passage.is_closed)
@@ -156,7 +156,7 @@ def _is_paragraph(passage: Passage) -> bool:
     )
 
 
-def _body_start(opening: list[Passage], after: int, body: Body) -> int:
+def _body_start(opening: list[TextBlock], after: int, body: Body) -> int:
     """The first section, or else the first paragraph in the body's type with its headings."""
     for index in range(after, len(opening)):
         passage = opening[index]
@@ -179,11 +179,11 @@ def _body_start(opening: list[Passage], after: int, body: Body) -> int:
     return after
 
 
-def _is_introduction(passage: Passage) -> bool:
+def _is_introduction(passage: TextBlock) -> bool:
     return bool(OPENING_HEADING.fullmatch(passage.text)) and not passage.tabular
 
 
-def _is_first_section(passage: Passage, following: list[Passage], body: Body) -> bool:
+def _is_first_section(passage: TextBlock, following: list[TextBlock], body: Body) -> bool:
     """Whatever its name, and however short the paragraph under it."""
     return (
         bool(_FIRST_NUMBER.match(passage.text))
@@ -194,7 +194,7 @@ def _is_first_section(passage: Passage, following: list[Passage], body: Body) ->
     )
 
 
-def _heads(heading: Passage, passage: Passage, body: Body) -> bool:
+def _heads(heading: TextBlock, passage: TextBlock, body: Body) -> bool:
     near = 0 < passage.lines[0].y - heading.lines[-1].y < 3.5 * passage.size
     return (
         near
@@ -204,7 +204,7 @@ def _heads(heading: Passage, passage: Passage, body: Body) -> bool:
     )
 
 
-def _labelled_abstract(opening: list[Passage], after: int, body: Body) -> list[Passage]:
+def _labelled_abstract(opening: list[TextBlock], after: int, body: Body) -> list[TextBlock]:
     for index in range(after, len(opening)):
         passage = opening[index]
         label = ABSTRACT.match(passage.text)
@@ -220,14 +220,14 @@ def _labelled_abstract(opening: list[Passage], after: int, body: Body) -> list[P
     return []
 
 
-def _past_margin(label: Passage, following: list[Passage]) -> list[Passage]:
+def _past_margin(label: TextBlock, following: list[TextBlock]) -> list[TextBlock]:
     """Notes in the left margin may be read between a label and what stands under it."""
     return list(
         dropwhile(lambda p: p.page == label.page and p.box.right < label.box.left, following)
     )
 
 
-def _without_label(passage: Passage, label: str) -> Passage:
+def _without_label(passage: TextBlock, label: str) -> TextBlock:
     first, *rest = passage.lines
     words, length = list(first.words), len(label.replace(" ", ""))
     while words and length > 0:
@@ -238,12 +238,12 @@ def _without_label(passage: Passage, label: str) -> Passage:
     return replace(passage, lines=[make_line(words, first.page), *rest] if words else rest)
 
 
-def _abstract_from(passages: list[Passage], body: Body) -> list[Passage]:
+def _abstract_from(passages: list[TextBlock], body: Body) -> list[TextBlock]:
     """The paragraphs in one type from here on, with the headings of a structured abstract."""
     first = next((passage for passage in passages[:12] if _is_paragraph(passage)), None)
     if first is None:
         return []
-    abstract: list[Passage] = []
+    abstract: list[TextBlock] = []
     start = passages.index(first)
     structured = start > 0 and looks_like_heading(passages[start - 1], body)
     structured = structured and passages[start - 1].size < 1.15 * first.size
@@ -283,7 +283,7 @@ def _abstract_from(passages: list[Passage], body: Body) -> list[Passage]:
     return abstract
 
 
-def _bare_abstract(opening: list[Passage], after: int, start: int, body: Body) -> list[Passage]:
+def _bare_abstract(opening: list[TextBlock], after: int, start: int, body: Body) -> list[TextBlock]:
     """With no label, an abstract is the most prominent long paragraph before the body."""
     candidates = [
         passage
@@ -294,7 +294,7 @@ def _bare_abstract(opening: list[Passage], after: int, start: int, body: Body) -
         best = max(candidates, key=lambda passage: round(passage.size))
         return _abstract_from(opening[opening.index(best) : start], body)
     # In the body's own type, it is what precedes the introduction, or is wider than the text.
-    abstract: list[Passage] = []
+    abstract: list[TextBlock] = []
     for passage in opening[start:]:
         if OPENING_HEADING.fullmatch(passage.text):
             return abstract

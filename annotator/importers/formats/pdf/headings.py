@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from annotator.importers.formats.pdf.lines import RAISE, Line, make_line, same_size
-from annotator.importers.formats.pdf.passages import Body, Passage
+from annotator.importers.formats.pdf.passages import Body, TextBlock
 from annotator.importers.formats.pdf.wording import (
     BULLET,
     CAPTION,
@@ -37,7 +37,7 @@ class Style(NamedTuple):
     centred: bool
 
 
-def style_of(passage: Passage) -> Style:
+def style_of(passage: TextBlock) -> Style:
     line, (left, right) = passage.lines[0], passage.column
     centred = passage.indent > 2.5 and abs(line.left - left - (right - line.right)) < 2 * line.size
     return Style(
@@ -48,13 +48,13 @@ def style_of(passage: Passage) -> Style:
     )
 
 
-def is_named_heading(passage: Passage) -> bool:
+def is_named_heading(passage: TextBlock) -> bool:
     text = passage.text
     named = USUAL_HEADING.fullmatch(text) or REFERENCES_HEADING.fullmatch(text)
     return bool(named) and not text[0].islower() and not passage.tabular
 
 
-def looks_like_heading(passage: Passage, body: Body) -> bool:
+def looks_like_heading(passage: TextBlock, body: Body) -> bool:
     """By its own look; whether text follows it is for the caller to see."""
     text = passage.text
     if len(passage.lines) > 4 or len(text) > 220 or not _THREE_LETTERS.search(text):
@@ -90,7 +90,7 @@ def looks_like_heading(passage: Passage, body: Body) -> bool:
     return style.capitals or bool(subsection and stands_alone)
 
 
-def _in_list(passage: Passage) -> bool:
+def _in_list(passage: TextBlock) -> bool:
     """Numbered headings have text between them; the items of a list follow one another."""
     if passage.font.bold or not LIST_ITEM.match(passage.text):
         return False
@@ -99,7 +99,7 @@ def _in_list(passage: Passage) -> bool:
     return len(items) > 1 and 3 * len(items) > len(lines)
 
 
-def split_run_in(passage: Passage, body: Body) -> tuple[list[Line], Passage] | None:
+def split_run_in(passage: TextBlock, body: Body) -> tuple[list[Line], TextBlock] | None:
     """A heading set at the start of its paragraph's first line, and the paragraph without it."""
     lines = passage.lines
     first = next((word for word in lines[0].words if _THREE_LETTERS.search(word.text)), None)

@@ -40,7 +40,7 @@ class Body:
 
 
 @dataclass(eq=False)
-class Passage:
+class TextBlock:
     lines: list[Line]
     box: Box
     column: Column  # the edges of the running text in this part of the page
@@ -155,7 +155,7 @@ def _is_plain(line: Line) -> bool:
     return small >= 4 and small > 0.6 * len(line.words)
 
 
-def find_passages(pages: list[list[Box]], body: Body) -> list[Passage]:
+def find_passages(pages: list[list[Box]], body: Body) -> list[TextBlock]:
     columns = [_text_columns(boxes, body) for boxes in pages]
     usual = Counter(column for found in columns for column in found.values())
     fallback = [column for column, _ in usual.most_common(6)]
@@ -170,7 +170,7 @@ def find_passages(pages: list[list[Box]], body: Body) -> list[Passage]:
             column = column or (box.left, box.right)
             for lines in _cut(box, column, body):
                 cells = sum(_is_cell(line, rows, column) for line in lines)
-                passages.append(Passage(lines, box, column, cells > len(lines) / 2))
+                passages.append(TextBlock(lines, box, column, cells > len(lines) / 2))
     return passages
 
 

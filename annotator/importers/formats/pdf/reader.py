@@ -15,7 +15,7 @@ from annotator.importers.formats.pdf.footnotes import remove_note_marks
 from annotator.importers.formats.pdf.front import Front, split_front
 from annotator.importers.formats.pdf.margins import without_running_heads
 from annotator.importers.formats.pdf.pages import read_pages
-from annotator.importers.formats.pdf.passages import Body, Passage, find_body, find_passages
+from annotator.importers.formats.pdf.passages import Body, TextBlock, find_body, find_passages
 from annotator.importers.formats.pdf.references import take_references
 from annotator.importers.formats.pdf.roles import Part, assign_roles
 from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
@@ -78,7 +78,7 @@ def _title(front: Front, stated: str, speller: Speller) -> str:
 
 
 def _content(
-    front: Front, parts: list[Part], speller: Speller, late: set[Passage]
+    front: Front, parts: list[Part], speller: Speller, late: set[TextBlock]
 ) -> tuple[Heading | Block, ...]:
     body = flow(parts, speller, late)
     if not front.abstract:
@@ -88,7 +88,7 @@ def _content(
     return (Heading("Abstract", 1, "abstract"), *abstract, *untitled, *body)
 
 
-def _without_reviews(passages: list[Passage], body: Body) -> list[Passage]:
+def _without_reviews(passages: list[TextBlock], body: Body) -> list[TextBlock]:
     """Some journals bind the referees' reports in after the paper."""
     for index, passage in enumerate(passages):
         late = passage.page > passages[0].page + 1

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
-from annotator.importers.formats.pdf.passages import Body, Passage, ends_sentence, has_room
+from annotator.importers.formats.pdf.passages import Body, TextBlock, ends_sentence, has_room
 from annotator.importers.formats.pdf.wording import (
     APPENDIX,
     CAPTION,
@@ -35,9 +35,9 @@ class Entry:
     lines: list[Line]
 
 
-def take_references(passages: list[Passage], body: Body) -> tuple[list[Passage], list[Entry]]:
+def take_references(passages: list[TextBlock], body: Body) -> tuple[list[TextBlock], list[Entry]]:
     """The passages that are not part of a reference list, and the entries of those that are."""
-    rest: list[Passage] = []
+    rest: list[TextBlock] = []
     entries: list[Entry] = []
     headed = {i for i, passage in enumerate(passages) if _heads_list(passage, passages, i)}
     index = 0
@@ -58,11 +58,11 @@ def take_references(passages: list[Passage], body: Body) -> tuple[list[Passage],
     return rest, entries
 
 
-def _lines_from(passages: list[Passage], index: int, count: int) -> list[Line]:
+def _lines_from(passages: list[TextBlock], index: int, count: int) -> list[Line]:
     return [line for passage in passages[index : index + count] for line in passage.lines][:count]
 
 
-def _heads_list(passage: Passage, passages: list[Passage], index: int) -> bool:
+def _heads_list(passage: TextBlock, passages: list[TextBlock], index: int) -> bool:
     """The same word heads a table's column, or stands in a table of contents."""
     if not REFERENCES_HEADING.fullmatch(passage.text) or passage.text[0].islower():
         return False
@@ -78,7 +78,7 @@ def _number(line: Line) -> int | None:
     return int(match[1] or match[2]) if match else None
 
 
-def _opens_list(passages: list[Passage], index: int, before: list[Entry]) -> bool:
+def _opens_list(passages: list[TextBlock], index: int, before: list[Entry]) -> bool:
     """A list with no heading is known by its authors and years; a second one numbers on."""
     first = passages[index].lines[0]
     number = _number(first)
@@ -110,16 +110,16 @@ def _opens_list(passages: list[Passage], index: int, before: list[Entry]) -> boo
 
 
 def _extent(
-    passages: list[Passage], start: int, body: Body
-) -> tuple[list[Passage], list[Passage], int]:
+    passages: list[TextBlock], start: int, body: Body
+) -> tuple[list[TextBlock], list[TextBlock], int]:
     """The list's passages, those that float among them, and the index after the last."""
     sizes = Counter(
         line.size for line in _lines_from(passages, start, 25) if YEAR.search(line.text)
     )
     size = next(iter(sizes), 0.0) if len(sizes) < 2 else sizes.most_common(1)[0][0]
-    listed: list[Passage] = []
-    others: list[Passage] = []
-    waiting: list[Passage] = []
+    listed: list[TextBlock] = []
+    others: list[TextBlock] = []
+    waiting: list[TextBlock] = []
     end, floats_end = start, 0
     for index in range(start, len(passages)):
         passage = passages[index]
@@ -147,7 +147,7 @@ def _extent(
     return listed, others, end
 
 
-def _in_size(passage: Passage, size: float, above: Passage | None) -> bool:
+def _in_size(passage: TextBlock, size: float, above: TextBlock | None) -> bool:
     """Most of an entry, or the whole of its last line, may be a web address in smaller type."""
     first = passage.lines[0]
     if same_size(passage.size, size):
@@ -158,7 +158,7 @@ def _in_size(passage: Passage, size: float, above: Passage | None) -> bool:
     return bool(under and _ADDRESS.search(first.text))
 
 
-def _past_floats(passages: list[Passage], index: int, size: float) -> int:
+def _past_floats(passages: list[TextBlock], index: int, size: float) -> int:
     """Where the list goes on, after the figures and tables that open a page. Else 0."""
     caption = None
     for later, passage in enumerate(passages[index : index + _MOST_CELLS], index):
@@ -181,7 +181,7 @@ def _past_floats(passages: list[Passage], index: int, size: float) -> int:
     return 0
 
 
-def _ends_list(passage: Passage, size: float, body: Body) -> bool:
+def _ends_list(passage: TextBlock, size: float, body: Body) -> bool:
     in_entry = passage.text.lower().startswith(("doi", "10.", "http", "proceedings")) or (
         0.5 < passage.indent < 4 and same_size(passage.size, size)
     )
@@ -198,7 +198,7 @@ def _ends_list(passage: Passage, size: float, body: Body) -> bool:
     return apart and not name and passage.font.bold and passage.text[-1] != "."
 
 
-def _resumes(passages: list[Passage], index: int, listed: list[Passage]) -> bool:
+def _resumes(passages: list[TextBlock], index: int, listed: list[TextBlock]) -> bool:
     """Whether the list goes on in the next column, past what the page puts under its start."""
     last = listed[-1]
     for passage in passages[index + 1 : index + 12]:
@@ -212,7 +212,7 @@ def _resumes(passages: list[Passage], index: int, listed: list[Passage]) -> bool
     return False
 
 
-def _is_float(passage: Passage, waiting: list[Passage]) -> bool:
+def _is_float(passage: TextBlock, waiting: list[TextBlock]) -> bool:
     if CAPTION.match(passage.text):
         return True
     if waiting and waiting[-1].box is passage.box:
@@ -223,13 +223,13 @@ def _is_float(passage: Passage, waiting: list[Passage]) -> bool:
     )
 
 
-def _is_footnote(passage: Passage, listed: list[Passage]) -> bool:
+def _is_footnote(passage: TextBlock, listed: list[TextBlock]) -> bool:
     first = passage.lines[0]
     marked = first.marked[0] == RAISE and first is passage.box.lines[0]
     return marked and passage.is_prose and bool(listed) and listed[0].lines[0].marked[0] != RAISE
 
 
-def _split(passages: list[Passage]) -> list[Entry]:
+def _split(passages: list[TextBlock]) -> list[Entry]:
     lines = [line for passage in passages for line in passage.lines]
     if not lines:
         return []

@@ -21,7 +21,7 @@ from annotator.importers.formats.pdf.headings import (
     style_of,
 )
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, same_size
-from annotator.importers.formats.pdf.passages import Body, Passage
+from annotator.importers.formats.pdf.passages import Body, TextBlock
 from annotator.importers.formats.pdf.wording import (
     CITING_END,
     EQUATION_NUMBER,
@@ -45,10 +45,10 @@ _NOTE_MARK = re.compile(
 @dataclass(frozen=True, slots=True)
 class Part:
     role: Role
-    passage: Passage
+    passage: TextBlock
 
 
-def assign_roles(passages: list[Passage], body: Body) -> list[Part]:
+def assign_roles(passages: list[TextBlock], body: Body) -> list[Part]:
     """Words inside figures have no role, and are left out."""
     return _Walk(passages, body).parts()
 
@@ -56,15 +56,15 @@ def assign_roles(passages: list[Passage], body: Body) -> list[Part]:
 class _Walk:
     """A pass through the paper that remembers the text so far and the type of its section."""
 
-    def __init__(self, passages: list[Passage], body: Body) -> None:
+    def __init__(self, passages: list[TextBlock], body: Body) -> None:
         self._passages = passages
         self._body = body
         self._section_size = body.size  # methods and end matter are often in smaller type
-        self._last_text: Passage | None = None
+        self._last_text: TextBlock | None = None
         self._parts: list[Part] = []
         self._caption_ends = find_captions(passages, body)
         self._captions = {*self._caption_ends}.union(*self._caption_ends.values())
-        self._displays: dict[Passage, Role] = {
+        self._displays: dict[TextBlock, Role] = {
             **dict.fromkeys(find_examples(passages) - self._captions, "example"),
             **dict.fromkeys(find_listings(passages, self._caption_ends) - self._captions, "table"),
             **dict.fromkeys(find_worded_tables(passages, self._caption_ends), "table"),
@@ -112,7 +112,7 @@ class _Walk:
                 self._parts.append(Part(role, passage))
         return self._parts
 
-    def _text_under(self, index: int) -> Passage | None:
+    def _text_under(self, index: int) -> TextBlock | None:
         """The paragraph that a heading opens, perhaps under further headings."""
         heading = above = self._passages[index]
         for passage in self._passages[index + 1 : index + 5]:
@@ -166,7 +166,7 @@ class _Walk:
                 return self._section_size == self._body.size
         return False
 
-    def _is_body_prose(self, passage: Passage) -> bool:
+    def _is_body_prose(self, passage: TextBlock) -> bool:
         in_type = same_size(passage.size, self._body.size) and passage.font == self._body.font
         return in_type and passage.is_prose and passage not in self._captions
 
@@ -191,14 +191,14 @@ class _Walk:
             before = passage if passage.is_prose else before
         return 0
 
-    def _cut_text(self) -> Passage | None:
+    def _cut_text(self) -> TextBlock | None:
         """The latest running text, if it stops in mid-sentence at the end of a full line."""
         last = self._last_text
         if last and not last.is_closed and last.lines[-1].right > last.column[1] - 6 * last.size:
             return last
         return None
 
-    def _closes_cut_text(self, passage: Passage) -> bool:
+    def _closes_cut_text(self, passage: TextBlock) -> bool:
         last = self._cut_text()
         return bool(last and last.text[-1] != ":" and passage.is_closed and len(passage.lines) == 1)
 
@@ -211,12 +211,12 @@ class _Walk:
                 return passage.opens_in_mid_sentence
         return False
 
-    def _in_text_size(self, passage: Passage) -> bool:
+    def _in_text_size(self, passage: TextBlock) -> bool:
         return same_size(passage.size, self._body.size) or same_size(
             passage.size, self._section_size
         )
 
-    def _is_listing(self, passage: Passage) -> bool:
+    def _is_listing(self, passage: TextBlock) -> bool:
         """Not a name in typewriter type that ends a sentence at the top of a column."""
         if not all(is_code(line, self._body.font) for line in passage.lines):
             return False
@@ -227,7 +227,7 @@ class _Walk:
             return False
         return self._in_text_size(passage) or before in ("text", "example")
 
-    def _is_text(self, passage: Passage) -> bool:
+    def _is_text(self, passage: TextBlock) -> bool:
         if not self._in_text_size(passage) or passage.is_formula:
             return False
         if any(_LEADS_TO_PAGE.search(line.text) for line in passage.lines):
@@ -263,7 +263,7 @@ class _Walk:
         sentence = passage.is_closed or passage.text[-1] == ":" or passage.is_prose
         return not indented and (sentence or bool(LIST_ITEM.match(passage.text)))
 
-    def _is_quotation(self, passage: Passage) -> bool:
+    def _is_quotation(self, passage: TextBlock) -> bool:
         """Set in, in slightly smaller type, straight under the text that announces it."""
         last, size = self._last_text, self._body.size
         if not last or self._role_before(passage) != "text" or last.text[-1] not in ":,.":
@@ -278,11 +278,11 @@ class _Walk:
             and not (_has_note_mark(passage) or _is_imprint(passage) or passage.font.code)
         )
 
-    def _in_text_font(self, passage: Passage) -> bool:
+    def _in_text_font(self, passage: TextBlock) -> bool:
         fonts = {self._body.font, self._last_text.font if self._last_text else None}
         return any(word.font in fonts for line in passage.lines for word in line.words)
 
-    def _role_before(self, passage: Passage) -> Role | None:
+    def _role_before(self, passage: TextBlock) -> Role | None:
         """The role of the part before, if that is on the same page."""
         last = self._parts[-1] if self._parts else None
         return last.role if last and last.passage.page == passage.page else None
@@ -301,7 +301,7 @@ class _Walk:
         self._section_size = passage.size
         return True
 
-    def _add_text(self, passage: Passage) -> None:
+    def _add_text(self, passage: TextBlock) -> None:
         last = self._last_text
         if same_size(passage.size, self._body.size) and passage.is_prose:
             self._section_size = self._body.size
@@ -310,12 +310,12 @@ class _Walk:
         )
         while may_open and (run_in := split_run_in(passage, self._body)):
             title, rest = run_in
-            self._parts.append(Part("run-in", Passage(title, passage.box, passage.column, False)))
+            self._parts.append(Part("run-in", TextBlock(title, passage.box, passage.column, False)))
             passage = rest
         self._parts.append(Part("text", passage))
         self._last_text = passage
 
-    def _aside(self, passage: Passage) -> Role | None:
+    def _aside(self, passage: TextBlock) -> Role | None:
         before = self._role_before(passage)
         drop = passage.lines[0].y - self._parts[-1].passage.lines[-1].y if before else 0
         in_text = before in ("text", "formula", "example") and drop < 4 * self._body.size
@@ -350,24 +350,24 @@ class _Walk:
         )
 
 
-def _is_next_in_list(passage: Passage, last: Passage) -> bool:
+def _is_next_in_list(passage: TextBlock, last: TextBlock) -> bool:
     """Short lines without bullets, as those that explain the symbols of a formula."""
     line, above = passage.lines[0], last.lines[-1]
     under = abs(line.left - above.left) < 1 and 0 < line.y - above.y < 2 * line.size
     return under and above.text[-1] in ":;," and line.font == above.font
 
 
-def _is_imprint(passage: Passage) -> bool:
+def _is_imprint(passage: TextBlock) -> bool:
     said = KEYWORDS.match(passage.text) or IMPRINT.match(passage.text)
     return bool(said) and (passage.page < 2 or not passage.is_prose or passage.text[0] == "©")
 
 
-def _has_note_mark(passage: Passage) -> bool:
+def _has_note_mark(passage: TextBlock) -> bool:
     """A raised number opens a footnote, unless it belongs to an isotope, as in ¹⁴C."""
     return bool(_NOTE_MARK.match(passage.lines[0].marked))
 
 
-def _names_axis(passage: Passage, above: Passage, body: Body) -> bool:
+def _names_axis(passage: TextBlock, above: TextBlock, body: Body) -> bool:
     """Words close under a row of numbers, both in a figure's own font."""
     ticks = above.lines[-1]
     return (
@@ -378,5 +378,5 @@ def _names_axis(passage: Passage, above: Passage, body: Body) -> bool:
     )
 
 
-def _is_numbered_in_bold(passage: Passage) -> bool:
+def _is_numbered_in_bold(passage: TextBlock) -> bool:
     return passage.lines[-1].words[-1].font.bold and bool(SECTION_NUMBER.match(passage.text))

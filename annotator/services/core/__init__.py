@@ -1,0 +1,1 @@
+"""What all rooms build on: the project, its people, papers and schemes, jobs and blindness."""

@@ -1,0 +1,72 @@
+"""Facts about papers, such as DOI, licence and venue, as the project has them."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from pydantic import BaseModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.exporters.corpus import metadata_keys
+from annotator.exporters.rows import Row, Table
+from annotator.services.core.project import Project
+from annotator.storage.tables.papers import PaperContent, PaperRow
+
+USUAL_KEYS = ("doi", "licence", "venue", "discipline")
+
+
+class _Metadata(BaseModel):
+    metadata: dict[str, str] = {}
+
+
+def stored_metadata(session: Session, paper_id: int) -> Mapping[str, str]:
+    """Several times quicker than loading the paper."""
+    query = select(PaperContent.json).where(PaperContent.paper_id == paper_id)
+    return _Metadata.model_validate_json(session.scalars(query).one()).metadata
+
+
+def present_metadata(session: Session) -> dict[int, Mapping[str, str]]:
+    """Of all papers that are not excluded, by row id."""
+    query = select(PaperRow.id, PaperContent.json).join_from(PaperRow, PaperContent)
+    query = query.where(PaperRow.excluded.is_(None)).execution_options(yield_per=32)
+    found = session.execute(query.order_by(PaperRow.id))
+    return {row_id: _Metadata.model_validate_json(content).metadata for row_id, content in found}
+
+
+def present_papers(session: Session) -> list[PaperRow]:
+    rows = session.scalars(select(PaperRow).filter_by(excluded=None))
+    return sorted(rows, key=lambda row: row.key)
+
+
+def metadata_table(
+    session: Session,
+    papers: Sequence[PaperRow],
+    with_text: bool = True,
+    withheld: Collection[str] = (),
+) -> Table:
+    """One row a paper, in the form that the lead's own table has."""
+    facts = [stored_metadata(session, paper.id) for paper in papers]
+    keys = [x for x in (*USUAL_KEYS, *metadata_keys(facts, with_text)) if x not in withheld]
+    columns = tuple(dict.fromkeys(("document", "title", "authors", "year", *keys)))
+    rows: list[Row] = []
+    for paper, known in zip(papers, facts, strict=True):
+        row: Row = {**known, "document": paper.key, "title": paper.title, "year": paper.year}
+        row["authors"] = "; ".join(paper.authors)
+        rows.append({name: row.get(name, "") for name in columns})
+    return Table(columns, rows)
+
+
+def project_metadata(project: Project) -> Table:
+    """Of all papers that are not excluded."""
+    with project.database.read() as session:
+        return metadata_table(session, present_papers(session))
+
+
+def value_counts(table: Table) -> dict[str, Counter[str]]:
+    """For each column that can choose among papers, how many papers have each value."""
+    counts = {name: Counter[str]() for name in table.columns[3:]}
+    for row in table.rows:
+        for name, values in counts.items():
+            if row[name]:
+                values[str(row[name])] += 1
+    return counts

@@ -1,0 +1,76 @@
+"""Finding the papers of a project."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError
+from annotator.domain.findings import in_words
+from annotator.domain.toml_file import nearest
+from annotator.domain.wording import listed
+from annotator.services.core.project import Project
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.papers import ARRIVED, PaperRow
+from annotator.storage.tables.people import User
+
+_DUPLICATES = 4  # named for one paper
+
+
+def paper_named(session: Session, key: str) -> PaperRow:
+    """For leads and commands: the error offers the nearest id."""
+    row = session.scalars(select(PaperRow).filter_by(key=key).where(ARRIVED)).first()
+    if row is None:
+        keys = sorted(session.scalars(select(PaperRow.key).where(ARRIVED)))
+        hint = (
+            nearest(key, keys) if len(keys) < 20 else "`annotator status --json` lists their ids."
+        )
+        raise NotFoundError(f"There is no paper “{key}”. {hint}")
+    return row
+
+
+def reachable_paper(session: Session, user: User, paper: str | int) -> PaperRow:
+    """By key or row id. Leads reach every paper, and annotators those that they were given."""
+    query = select(PaperRow).where(
+        ARRIVED, PaperRow.key == paper if isinstance(paper, str) else PaperRow.id == paper
+    )
+    if not user.is_lead:
+        query = query.where(PaperRow.id.in_(select(Assignment.paper_id).filter_by(user_id=user.id)))
+    row = session.scalars(query).first()
+    if row is None:
+        raise NotFoundError("There is no such paper, or it is not assigned to you.")
+    return row
+
+
+def list_papers(project: Project) -> list[PaperRow]:
+    """In the order in which they came in."""
+    with project.database.read() as session:
+        return list(session.scalars(select(PaperRow).where(ARRIVED).order_by(PaperRow.id)))
+
+
+def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
+    """What looks wrong in each paper, in words."""
+    twins = duplicates(session, rows)
+    return {
+        row.id: [
+            *(f"Likely a duplicate of {listed(keys)}." for keys in [twins[row.id]] if keys),
+            *row.warnings,
+            *(f"{each[0].upper()}{each[1:]}." for each in in_words(row.findings)),
+        ]
+        for row in rows
+    }
+
+
+def duplicates(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
+    """For each paper, the ids of some that are likely the same one. Excluded papers are not."""
+    query = select(PaperRow.family, PaperRow.key).filter_by(excluded=None).order_by(PaperRow.id)
+    if len(rows) == 1:
+        query = query.filter_by(family=rows[0].family).limit(_DUPLICATES + 1)
+    families = defaultdict(list)
+    for family, key in session.execute(query):
+        families[family].append(key)
+    return {
+        row.id: [key for key in families[row.family][: _DUPLICATES + 1] if key != row.key]
+        for row in rows
+    }

@@ -1,0 +1,125 @@
+"""The stored versions of schemes and guidelines."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.scheme import Scheme, parse_scheme
+from annotator.domain.toml_file import nearest
+from annotator.services.core.project import Project
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
+from annotator.storage.tables.schemes import SchemeRow, Version, VersionKind
+
+parsed_scheme = lru_cache(maxsize=64)(parse_scheme)
+
+
+class StrandingError(UserError):
+    """A new version lacks a label that is in use, and nobody has said what becomes of it."""
+
+
+def scheme_row(session: Session, name: str) -> SchemeRow:
+    row = session.get(SchemeRow, name)
+    if row is None:
+        names = sorted(session.scalars(select(SchemeRow.name)))
+        raise NotFoundError(f"There is no scheme “{name}”. {nearest(name, names)}")
+    return row
+
+
+def load_scheme(session: Session, name: str, version: int | None = None) -> Scheme:
+    """The current version, unless another is asked for."""
+    stored = session.get(Version, (name, "scheme", version or scheme_row(session, name).version))
+    if stored is None:
+        raise NotFoundError(f"The scheme “{name}” has no version {version}.")
+    return parsed_scheme(name, stored.text)
+
+
+def load_schemes(session: Session) -> list[Scheme]:
+    """Sentence schemes first, as that is the order in which a paper is best labelled."""
+    names = session.scalars(select(SchemeRow.name).order_by(SchemeRow.unit.desc(), SchemeRow.name))
+    return [load_scheme(session, name) for name in names.all()]
+
+
+def used_schemes(session: Session) -> set[str]:
+    """Those in which somebody has work, or that have a label or gold."""
+    worked_on = select(Assignment.id).where(
+        Assignment.scheme == SchemeRow.name,
+        (Assignment.state != "closed") | (Assignment.labelled > 0),
+    )
+    decided = select(Decision.id).where(Decision.scheme == SchemeRow.name, Decision.current)
+    return set(session.scalars(select(SchemeRow.name).where(worked_on.exists() | decided.exists())))
+
+
+def get_scheme(project: Project, name: str) -> Scheme:
+    with project.database.read() as session:
+        return load_scheme(session, name)
+
+
+def list_schemes(project: Project) -> list[Scheme]:
+    with project.database.read() as session:
+        return load_schemes(session)
+
+
+def get_guideline(project: Project, name: str) -> Version | None:
+    with project.database.read() as session:
+        return latest_version(session, scheme_row(session, name).name, "guideline")
+
+
+def latest_version(session: Session, name: str, kind: VersionKind) -> Version | None:
+    query = select(Version).filter_by(scheme=name, kind=kind).order_by(Version.number.desc())
+    return session.scalars(query.limit(1)).first()
+
+
+def add_version(
+    session: Session, name: str, kind: VersionKind, text: str, user_id: int | None = None
+) -> None:
+    """Make `text` current. A scheme that would strand stored labels is refused."""
+    if kind == "guideline":
+        row = scheme_row(session, name)
+        number = row.guideline_version = row.guideline_version + 1
+    else:
+        scheme = parsed_scheme(name, text)
+        refuse_stranding(session, scheme)
+        if session.get(SchemeRow, name) is None:
+            session.add(SchemeRow(name=name, unit=scheme.unit))
+        session.flush()
+        row = scheme_row(session, name)
+        row.unit = scheme.unit
+        number = row.version = row.version + 1
+        mark_changed(session, name)
+    session.add(Version(scheme=name, kind=kind, number=number, text=text, user_id=user_id))
+
+
+def _is_used(session: Session, name: str, ids: Collection[str]) -> bool:
+    """Whether a current label or decision points to one of these ids."""
+    given = select(CurrentLabel.label).join(Assignment).where(Assignment.scheme == name)
+    decided = select(Decision.label).where(Decision.scheme == name, Decision.current)
+    queries = (given.where(CurrentLabel.label.in_(ids)), decided.where(Decision.label.in_(ids)))
+    return any(session.scalar(query.limit(1)) for query in queries)
+
+
+def refuse_stranding(session: Session, scheme: Scheme) -> None:
+    """Raise if stored labels would have no place in this new version of a scheme."""
+    if session.get(SchemeRow, scheme.name) is None:
+        return
+    before, file = load_scheme(session, scheme.name), f"schemes/{scheme.name}.toml"
+    assigned = select(Assignment.id).filter_by(scheme=scheme.name).limit(1)
+    if before.unit != scheme.unit and (
+        session.scalar(assigned) or _is_used(session, scheme.name, list(before.by_id))
+    ):
+        raise UserError(f"{file}: its unit cannot change once it is in use. Make a new scheme.")
+    for label in before.labels:
+        if label.id not in scheme.by_id and _is_used(session, scheme.name, [label.id]):
+            raise StrandingError(
+                f"{file}: “{label.name}” is in use but no longer there. To rename it, keep "
+                f'id = "{label.id}". Otherwise say on the Schemes page what becomes of its labels.'
+            )
+
+
+def mark_changed(session: Session, name: str | None = None) -> None:
+    """Say that a scheme's snapshot, or every scheme's, changed other than by a label event."""
+    change = update(SchemeRow).values(revision=SchemeRow.revision + 1, revised_at=now())
+    session.execute(change.where(SchemeRow.name == name) if name else change)

@@ -1,0 +1,138 @@
+"""Reading a scheme's labels and decisions as a snapshot, a paper at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Row, Select, bindparam, exists, func, select
+from sqlalchemy.orm import Session
+
+from annotator.domain.label import Gold, Label
+from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import LabelledPaper, Snapshot
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme, scheme_row
+from annotator.storage.history import evidence_from
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
+from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.people import User
+
+_OF_PAPER = (Assignment.paper_id == bindparam("paper")) & (Assignment.scheme == bindparam("scheme"))
+
+
+def _labels(*conditions: Any) -> Select[*tuple[Any, ...]]:
+    return (
+        select(
+            UnitRow.key,
+            User.name,
+            Event.label,
+            Assignment.round,
+            Event.blind,
+            Event.how,
+            Event.evidence,
+            Event.note,
+            Event.unsure,
+            Event.seconds,
+            Event.shown,
+            Event.guideline,
+            Event.at,
+            Assignment.state != "open",
+            Assignment.kind,
+        )
+        .join_from(Assignment, CurrentLabel)
+        .join(Event, *conditions)
+        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
+        .join(User, User.id == Assignment.user_id)
+        .where(_OF_PAPER, ~UnitRow.retired, Event.label.is_not(None))
+        .order_by(UnitRow.position, User.folded_name, Assignment.round)
+    )
+
+
+_EARLIER = Event.__table__.alias()
+_LAST_BLIND = (
+    select(func.max(_EARLIER.c.id))
+    .where(_EARLIER.c.assignment_id == CurrentLabel.assignment_id)
+    .where(_EARLIER.c.unit_id == CurrentLabel.unit_id, _EARLIER.c.blind)
+    .correlate(CurrentLabel)
+    .scalar_subquery()
+)
+_CURRENT = _labels(Event.id == CurrentLabel.event_id)
+_SUPERSEDED = _labels(Event.id == _LAST_BLIND).where(
+    CurrentLabel.version > 1, Event.id != CurrentLabel.event_id
+)
+_DECISIONS = (
+    select(UnitRow.key, Decision.label, Decision.basis, Decision.evidence, Decision.reason)
+    .join_from(Decision, UnitRow)
+    .where(Decision.paper_id == bindparam("paper"), Decision.scheme == bindparam("scheme"))
+    .where(Decision.current, ~UnitRow.retired)
+    .order_by(UnitRow.position, Decision.id)
+)
+
+
+@contextmanager
+def open_snapshot(project: Project, scheme: str) -> Iterator[Snapshot]:
+    """All papers that are not excluded, as of one moment. Read them inside."""
+    with project.database.read() as session:
+        yield read_snapshot(session, scheme)
+
+
+def read_snapshot(session: Session, name: str) -> Snapshot:
+    scheme = load_scheme(session, name)
+    rows = session.scalars(select(PaperRow).filter_by(excluded=None).order_by(PaperRow.id)).all()
+    worked_on = select(Assignment.paper_id).where(
+        Assignment.scheme == name, exists().where(CurrentLabel.assignment_id == Assignment.id)
+    )
+    decided = select(Decision.paper_id).filter_by(scheme=name)
+    touched = set(session.scalars(worked_on.union(decided)))  # the others need no queries of labels
+    papers = (
+        labelled_paper(session, scheme, row)
+        if row.id in touched
+        else LabelledPaper(load_paper(session, row.id), purpose=row.purpose, family=row.family)
+        for row in rows
+    )
+    return Snapshot(scheme, papers)
+
+
+def labelled_paper(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:
+    connection, where = session.connection(), {"paper": row.id, "scheme": scheme.name}
+    names = {label.id: label.name for label in scheme.labels}
+    return LabelledPaper(
+        load_paper(session, row.id),
+        labels=tuple(_label(each, names) for each in connection.execute(_CURRENT, where).all()),
+        superseded=tuple(_label(each, names) for each in connection.execute(_SUPERSEDED, where)),
+        decisions=tuple(
+            Gold(unit, names[label], basis, evidence_from(evidence), reason)
+            for unit, label, basis, evidence, reason in connection.execute(_DECISIONS, where)
+        ),
+        purpose=row.purpose,
+        family=row.family,
+    )
+
+
+def _label(row: Row[*tuple[Any, ...]], names: dict[str, str]) -> Label:
+    unit, who, label, round, blind, how, evidence, note, unsure, seconds, shown, *rest = row
+    guideline, at, closed, kind = rest
+    return Label(
+        unit,
+        who,
+        names.get(label, label),  # a superseded label may have left the scheme since
+        round,
+        blind,
+        how,
+        evidence_from(evidence),
+        note,
+        unsure,
+        seconds,
+        names.get(shown),
+        guideline,
+        at,
+        handed_in=closed or kind == "queue",  # units from the queue are never handed in
+    )
+
+
+def stamp(session: Session, name: str) -> str:
+    """Changes whenever the scheme's snapshot does, so stored results can tell that they are old."""
+    # The newest event would not do: on PostgreSQL an older one can be committed after it.
+    changes = session.scalar(select(func.sum(Assignment.changes)).filter_by(scheme=name))
+    return f"{scheme_row(session, name).revision}.{changes or 0}"

@@ -1,0 +1,116 @@
+"""What a lead asks of an export, and the papers and people that this picks out."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sqlalchemy import select, union
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.snapshot import Purpose
+from annotator.exporters.selection import Filtered
+from annotator.exporters.splits import assign_splits, parse_shares
+from annotator.services.core.paper_metadata import present_metadata
+from annotator.services.core.papers import paper_named
+from annotator.services.core.people import user_named
+from annotator.services.papers.published_columns import Column, columns_of
+from annotator.storage.tables.labels import Assignment, Decision
+from annotator.storage.tables.papers import ARRIVED, PaperRow
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    scheme: str
+    what: Literal["gold", "labels"] = "gold"
+    format: str = "jsonl"
+    rule: str = "default"
+    grouping: str | None = None
+    papers: tuple[str, ...] = ()  # all when empty
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    include: tuple[Purpose, ...] = ()  # beside the corpus proper
+    without_annotators: tuple[str, ...] = ()
+    split: str = ""  # such as "80/10/10"
+    seed: int = 0
+    with_text: bool = True
+
+
+@dataclass(frozen=True)
+class Scope:
+    labelled: list[PaperRow]  # by id, so that the order in which they came in leaves no trace
+    untouched: list[PaperRow]  # nobody has labelled them in this scheme
+    filtered: Filtered
+    columns: list[Column]  # of the project's metadata, published or not
+    metadata: dict[int, Mapping[str, str]]  # what is published of the labelled papers', by row id
+    splits: dict[str, str]  # by family
+
+    @property
+    def withheld(self) -> list[str]:
+        return [column.name for column in self.columns if not column.published]
+
+
+def scope_of(session: Session, request: ExportRequest) -> Scope:
+    every = sorted(session.scalars(select(PaperRow).where(ARRIVED)), key=lambda row: row.key)
+    picked = _picked(session, request, every)
+    metadata = present_metadata(session)
+    columns = columns_of(session, metadata.values())
+    published = {column.name for column in columns if column.published}
+    rows = _with_metadata(picked, metadata, request.metadata)
+    touched = _touched(session, request.scheme)
+    labelled = [row for row in rows if row.id in touched]
+    families = [row.family for row in labelled]
+    everyone, chosen = _by_purpose(every), _by_purpose(rows)
+    picked_corpus = _by_purpose(picked)["corpus"]
+    names = {user_named(session, name, advice="").name for name in request.without_annotators}
+    return Scope(
+        labelled,
+        [row for row in rows if row.id not in touched],
+        Filtered(
+            annotators=tuple(sorted(names)),
+            not_picked=everyone.pop("corpus", 0) - picked_corpus,
+            metadata=request.metadata,
+            not_matching=picked_corpus - chosen.pop("corpus", 0),
+            set_aside=everyone - chosen,
+            included=chosen,
+        ),
+        columns,
+        {x.id: {k: v for k, v in metadata[x.id].items() if k in published} for x in labelled},
+        assign_splits(families, parse_shares(request.split), request.seed) if request.split else {},
+    )
+
+
+def _by_purpose(rows: list[PaperRow]) -> Counter[str]:
+    return Counter(row.purpose if row.excluded is None else "excluded" for row in rows)
+
+
+def _picked(session: Session, request: ExportRequest, every: list[PaperRow]) -> list[PaperRow]:
+    """A paper that is named comes whatever its purpose, but an excluded one never does."""
+    named = {key: paper_named(session, key) for key in request.papers}
+    for key, row in named.items():
+        if row.excluded is not None:
+            raise UserError(f"The paper “{key}” is excluded ({row.excluded}). Restore it first.")
+    if named:
+        return [row for row in every if row.key in named]
+    return [x for x in every if x.excluded is None and x.purpose in ("corpus", *request.include)]
+
+
+def _with_metadata(
+    rows: list[PaperRow], metadata: Mapping[int, Mapping[str, str]], wanted: Mapping[str, str]
+) -> list[PaperRow]:
+    facts = {row.id: {"year": str(row.year or ""), **metadata[row.id]} for row in rows}
+    for key, value in wanted.items():
+        rows = [x for x in rows if facts[x.id].get(key.lower(), "").casefold() == value.casefold()]
+        if not rows:
+            raise UserError(f"None of these papers has the {key} “{value}”. Check the spelling.")
+    return rows
+
+
+def _touched(session: Session, scheme: str) -> set[int]:
+    """Counting work that was cleared again, since its blind labels may still stand."""
+    worked_on = select(Assignment.paper_id).where(
+        Assignment.scheme == scheme,
+        (Assignment.labelled > 0) | (Assignment.changes > 0),
+    )
+    decided = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
+    return set(session.scalars(union(worked_on, decided)))

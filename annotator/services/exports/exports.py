@@ -1,0 +1,176 @@
+"""Exporting gold or every label, a paper at a time, as of one moment."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.gold import GOLD_RULES
+from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import LabelledPaper
+from annotator.domain.toml_file import nearest
+from annotator.exporters.corpus import Corpus, Entry, Part, What, metadata_keys
+from annotator.exporters.formats import webanno
+from annotator.exporters.registry import CORPUS_FORMATS, format_named, write_corpus
+from annotator.exporters.rows import Row, table_of
+from annotator.exporters.selection import (
+    Tally,
+    gold_entries,
+    grouped,
+    label_entries,
+)
+from annotator.exporters.summary import summary
+from annotator.services.core import jobs
+from annotator.services.core.blindness import record_exposure
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme
+from annotator.services.core.snapshot import labelled_paper
+from annotator.services.exports.export_request import ExportRequest, Scope, scope_of
+from annotator.services.papers.published_columns import privacy_warnings, withheld_notice
+from annotator.storage.tables.jobs import Job
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+from annotator.system.scratch import scratch_folder
+
+REQUESTS = TypeAdapter(ExportRequest)
+
+
+@dataclass(frozen=True)
+class Export:
+    """A request, checked against the project as one session sees it."""
+
+    session: Session
+    request: ExportRequest
+    scheme: Scheme
+    scope: Scope
+    on_progress: OnProgress
+
+    def papers(self) -> Iterator[LabelledPaper]:
+        """With only the published metadata, but with the labels of even those who are left out."""
+        for done, row in enumerate(self.scope.labelled, 1):
+            labelled = labelled_paper(self.session, self.scheme, row)
+            paper = replace(labelled.paper, metadata=self.scope.metadata[row.id])
+            yield replace(labelled, paper=paper)
+            self.on_progress(done, len(self.scope.labelled))
+
+    def corpus(
+        self, what: What, entries_of: Callable[[LabelledPaper], tuple[Entry, ...]]
+    ) -> Corpus:
+        scope = self.scope
+        parts = (
+            Part(labelled.paper, entries, scope.splits.get(labelled.group, ""))
+            for labelled in self.papers()
+            if (entries := entries_of(labelled))
+        )
+        is_split, with_text = bool(self.request.split), self.request.with_text
+        keys = metadata_keys(scope.metadata.values(), with_text)
+        return Corpus((self.scheme,), what, parts, keys, is_split, with_text)
+
+    def selected(self) -> tuple[Corpus, Tally]:
+        """The tally is whole once the corpus has been read."""
+        request, kind, without = self.request, self.scheme.unit, self.scope.filtered.annotators
+        groups = self.scheme.grouping(request.grouping) if request.grouping else {}
+        tally = Tally(unlabelled=sum(row.count(kind) for row in self.scope.untouched))
+
+        def entries_of(labelled: LabelledPaper) -> tuple[Entry, ...]:
+            labelled = grouped(labelled, groups)
+            if request.what == "gold":
+                return gold_entries(labelled, kind, GOLD_RULES[request.rule], tally, without)
+            return label_entries(labelled, kind, tally, without)
+
+        return self.corpus(request.what, entries_of), tally
+
+    def write(self, path: Path) -> Tally:
+        corpus, tally = self.selected()
+        write_corpus(corpus, format_named(self.request.format), path)
+        return tally
+
+
+def prepare(
+    session: Session, request: ExportRequest, on_progress: OnProgress = no_progress
+) -> Export:
+    if request.rule not in GOLD_RULES:
+        hint = nearest(request.rule, list(GOLD_RULES))
+        raise UserError(f"There is no gold rule “{request.rule}”. {hint}")
+    format_named(request.format, CORPUS_FORMATS).check_text(request.with_text)
+    scheme = load_scheme(session, request.scheme)
+    return Export(session, request, scheme, scope_of(session, request), on_progress)
+
+
+def usual_name(request: ExportRequest) -> str:
+    """Exports that differ in kind do not replace one another."""
+    words = (
+        request.scheme,
+        request.what,
+        request.what == "gold" and request.rule != "default" and request.rule,
+        request.grouping,
+        bool(request.papers or request.metadata or request.without_annotators) and "part",
+        not request.with_text and "no-text",
+    )
+    return format_named(request.format).file_name("-".join(word for word in words if word))
+
+
+def export_to(
+    project: Project,
+    request: ExportRequest,
+    path: Path | None = None,
+    on_progress: OnProgress = no_progress,
+) -> dict[str, Any]:
+    """Write to `path`, or into the project's exports folder, and say what went in."""
+    if path is None or (path.is_dir() and format_named(request.format).is_table):
+        path = (path or project.folder / "exports") / usual_name(request)
+    with project.database.read() as session:
+        export = prepare(session, request, on_progress)
+        tally = export.write(path)
+    filtered = export.scope.filtered
+    said = summary(tally, request.what, export.scheme.unit, filtered, request.with_text)
+    said += withheld_notice(export.scope.columns)
+    if request.format == "webanno":
+        said.append(webanno.advice(export.scheme, request.what))
+    return vars(tally) | {
+        "path": str(path),
+        "documents": [row.key for row in export.scope.labelled],
+        "set_aside": filtered.set_aside,
+        "left_out_annotators": list(filtered.annotators),
+        "papers_not_picked": filtered.not_picked,
+        "papers_not_matching": filtered.not_matching,
+        "withheld_columns": export.scope.withheld,
+        "summary": said,
+        "warnings": privacy_warnings(export.scope.columns),
+    }
+
+
+def export_rows(project: Project, request: ExportRequest) -> Iterator[Row]:
+    """The rows that a table's format would hold."""
+    with project.database.read() as session:
+        yield from table_of(prepare(session, request).selected()[0]).rows
+
+
+def request_export(project: Project, lead: User, request: ExportRequest, keep: bool) -> Job:
+    """`keep` writes into the exports folder; otherwise the file waits to be downloaded."""
+    return jobs.submit(project, lead, "export", {"request": asdict(request), "keep": keep})
+
+
+def run_export_job(project: Project, job: Job) -> dict[str, Any]:
+    request = REQUESTS.validate_python(job.arguments["request"])
+    name, progress = usual_name(request), jobs.progress_of(project, job)
+    if job.arguments["keep"]:
+        return export_to(project, request, None, progress) | {"name": name}
+    with scratch_folder() as scratch:
+        outcome = export_to(project, request, scratch / name, progress)
+        jobs.attach_download(project, job, scratch / name)
+    return outcome | {"name": name, "path": None}
+
+
+def see_export(project: Project, lead: User, keys: list[str]) -> None:
+    """Refuses a lead who is blind on one of these papers, and records that they have seen them."""
+    wanted = set(keys)
+    with project.database.read() as session:
+        rows = session.execute(select(PaperRow.id, PaperRow.key)).all()
+    record_exposure(project, lead, [row_id for row_id, key in rows if key in wanted], "an export")

@@ -1,0 +1,98 @@
+"""Labels as their annotators gave them, before the lead merged any in the scheme.
+
+Merging raises agreement by itself, so a release reports the figure from before.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.label import Label
+from annotator.domain.scheme import Category, Scheme
+from annotator.domain.snapshot import LabelledPaper
+from annotator.services.core.schemes import load_scheme
+from annotator.storage.tables.labels import Assignment, Event
+from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.people import User
+from annotator.storage.tables.study import Relabelling
+
+
+@dataclass(frozen=True)
+class Merge:
+    label: Category  # as it last stood, under a name that no other label has
+    into: str | None  # the present label's name; None when its uses were cleared
+    labels: int
+    version: int  # the scheme's last with this label
+
+
+def merges_of(session: Session, scheme: Scheme) -> list[Merge]:
+    query = select(Relabelling).filter_by(scheme=scheme.name)
+    rows = session.scalars(query.order_by(Relabelling.version, Relabelling.label)).all()
+    merges, taken = [], {name.casefold() for name in scheme.names}
+    for row in rows:
+        became = row.became
+        for later in rows:
+            if later.version > row.version and later.label == became:
+                became = later.became
+        label = load_scheme(session, scheme.name, row.version - 1).by_id[row.label]
+        if label.id in scheme.by_id:  # it was brought back since
+            label = scheme.by_id[label.id]
+        elif label.name.casefold() in taken:
+            label = label.model_copy(update={"name": f"{label.name} (version {row.version - 1})"})
+        taken.add(label.name.casefold())
+        into = scheme.by_id.get(became or "")
+        merges.append(Merge(label, into.name if into else None, row.labels, row.version - 1))
+    return merges
+
+
+def unmerged_scheme(scheme: Scheme, merges: list[Merge]) -> Scheme:
+    """With the merged labels back, each in the groups of the label that it went into."""
+    back = {x.label.name: x for x in merges if x.into and x.label.id not in scheme.by_id}
+    groupings = {
+        name: {
+            group: (*members, *(old for old, merge in back.items() if merge.into in members))
+            for group, members in groups.items()
+        }
+        for name, groups in scheme.groupings.items()
+    }
+    labels = (*scheme.labels, *(merge.label for merge in back.values()))
+    fields: dict[str, Any] = {name: getattr(scheme, name) for name in Scheme.model_fields}
+    fields.update(labels=labels, groupings=groupings)
+    return Scheme.model_construct(**fields)  # unchecked, since an heir takes over keys and aliases
+
+
+def as_given(
+    session: Session, scheme: str, merges: list[Merge], labelled: LabelledPaper
+) -> LabelledPaper:
+    """A merge copies an event and keeps its time, so the first with that time is the original."""
+    if not merges:
+        return labelled
+    gone = [merge.label.id for merge in merges]
+    events = (
+        select(UnitRow.key, User.name, Assignment.round, Event.at, Event.label, Event.shown)
+        .join_from(PaperRow, Assignment)
+        .join(Event, Event.assignment_id == Assignment.id)
+        .join(UnitRow, UnitRow.id == Event.unit_id)
+        .join(User, User.id == Assignment.user_id)
+        .where(PaperRow.key == labelled.paper.id, Assignment.scheme == scheme)
+        .where(Event.label.in_(gone) | Event.shown.in_(gone))
+        .order_by(Event.id.desc())
+    )
+    first = {tuple(row[:-2]): (row.label, row.shown) for row in session.execute(events)}
+    names = {(merge.label.id, merge.into): merge.label.name for merge in merges if merge.into}
+
+    def original(label: Label) -> Label:
+        was, shown = first.get((label.unit, label.annotator, label.round, label.at), ("", ""))
+        return replace(
+            label,
+            label=names.get((was, label.label), label.label),
+            shown=label.shown and names.get((shown, label.shown), label.shown),
+        )
+
+    return replace(
+        labelled,
+        labels=tuple(map(original, labelled.labels)),
+        superseded=tuple(map(original, labelled.superseded)),
+    )

@@ -1,0 +1,1 @@
+"""Bringing papers and labels in from files."""

@@ -1,0 +1,201 @@
+"""Bringing files into a project. A new paper is stored whole, with its labels, or not at all."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from annotator.domain.document import Document, ImportedLabel, Reading
+from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.paper import UnitKind, unit_kind
+from annotator.domain.scheme import Scheme
+from annotator.domain.wording import counted
+from annotator.importers.batch import read_paths
+from annotator.services.core.papers import concerns
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import list_schemes
+from annotator.services.importing.imported_labels import labellings
+from annotator.services.importing.imported_papers import PaperChangedError, match, stored_already
+from annotator.services.importing.label_mapping import ImportOptions, check_options, choose_schemes
+from annotator.services.importing.new_papers import NewPaper
+from annotator.services.study.plan import follow_plan
+from annotator.storage.tables.papers import PaperRow
+
+_MOST_PARSERS = 4  # more would only wait for the one process that stores
+
+_NOTES = {
+    "ownerless": "Left out: {} with no owner. Import the file again "
+    "as gold (--gold) or as a person's (--as NAME) to add them.",
+    "other_kind": "Left out: {} for another scheme. Import the file again with that scheme.",
+    "unwanted": "Left out, as you asked: {}.",
+    "unmatched": "Left out: {} on units that have since been changed.",
+    "differing": "Left out: {} on units where another is stored already, and stays.",
+    "named": "Stored under the annotator that the file names: {}.",
+}
+
+
+@dataclass
+class ImportedPaper:
+    id: str
+    file: str
+    title: str
+    new: bool
+    sentences: int
+    citations: int
+    references: int
+    warnings: list[str]
+
+
+@dataclass
+class ImportReport:
+    papers: list[ImportedPaper] = field(default_factory=list)
+    failures: list[dict[str, str]] = field(default_factory=list)  # each a file and its cause
+    counts: Counter[str] = field(default_factory=Counter)
+    # Labels that other options would let in, as the files spell them.
+    left_out: dict[UnitKind, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def leave_out(self, labels: Iterable[ImportedLabel]) -> None:
+        for label in labels:
+            self.left_out[unit_kind(label.unit)][label.label] += 1
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "papers": [asdict(paper) for paper in self.papers],
+            "new_papers": sum(paper.new for paper in self.papers),
+            "gold": self.counts["gold"],
+            "labels": self.counts["labels"],
+            "ownerless": self.counts["ownerless"],
+            "left_out": {kind: dict(each.most_common()) for kind, each in self.left_out.items()},
+            "notes": [
+                text.format(counted(self.counts[name], "label"))
+                for name, text in _NOTES.items()
+                if self.counts[name]
+            ],
+            "failures": self.failures,
+        }
+
+
+def import_paths(
+    project: Project,
+    paths: Sequence[Path],
+    options: ImportOptions | None = None,
+    on_progress: OnProgress = no_progress,
+) -> ImportReport:
+    """A bad file is reported with its cause, and the others still come in.
+
+    Progress counts papers. A file counts as one until it is found to hold more.
+    """
+    options, done, total = options or ImportOptions(), 0, 0
+
+    def advance(more_done: int = 1, more_to_do: int = 0) -> None:
+        nonlocal done, total
+        done, total = done + more_done, total + more_to_do
+        on_progress(done, total)
+
+    def readings() -> Iterator[Reading]:
+        parsers = min(max((os.cpu_count() or 1) - 1, 1), _MOST_PARSERS)
+        for reading in read_paths(
+            paths, processes=parsers, on_total=lambda n: advance(0, n), offsets=options.offsets
+        ):
+            advance(0, max(len(reading.documents) - 1, 0))
+            yield reading
+
+    return import_readings(project, readings(), options, advance)
+
+
+def import_readings(
+    project: Project,
+    readings: Iterable[Reading],
+    options: ImportOptions | None = None,
+    on_done: Callable[[int], None] = lambda papers: None,
+) -> ImportReport:
+    options, schemes, report = options or ImportOptions(), list_schemes(project), ImportReport()
+    check_options(options, schemes)
+    for reading in readings:
+        labels = [label for document in reading.documents for label in document.labels]
+        try:
+            if reading.error:
+                raise UserError(reading.error)
+            chosen = choose_schemes(labels, schemes, options)
+        except UserError as error:
+            report.failures.append({"file": reading.name, "cause": str(error)})
+            report.leave_out(labels)
+            on_done(len(reading.documents) or 1)
+            continue
+        for document in reading.documents:
+            try:
+                _import_document(project, reading.name, document, chosen, options, report)
+            except UserError as error:
+                cause = f"{document.paper.id} was not stored. {error}"
+                report.failures.append({"file": reading.name, "cause": cause})
+            on_done(1)
+    follow_plan(project)
+    return report
+
+
+def _import_document(
+    project: Project,
+    file: str,
+    document: Document,
+    schemes: Mapping[UnitKind, Scheme],
+    options: ImportOptions,
+    report: ImportReport,
+) -> None:
+    while True:
+        with project.database.read() as session:
+            known = stored_already(session, document)
+            way = (
+                match(session, known, document)
+                if known
+                else NewPaper(session, document, options.training_only)
+            )
+        usable, counts, left_out = _sort_labels(document, way.units, schemes, options)
+        with suppress(PaperChangedError):
+            paper_id, stored = way.store(
+                project, [*labellings(way.paper, usable, schemes, options)]
+            )
+            break
+    with project.database.read() as session:
+        row, new = session.get_one(PaperRow, paper_id), known is None
+        warnings = concerns(session, [row])[row.id]
+    if row.excluded is not None:
+        warnings = [f"It is excluded ({row.excluded}), and can be restored on its page."]
+    if options.training_only and row.purpose != "training":
+        warnings.append(f"It stays a {row.purpose} paper, since it was there before.")
+    report.counts += counts + stored
+    report.leave_out(left_out)
+    report.papers.append(
+        ImportedPaper(
+            row.key, file, row.title, new, row.sentences, row.citations, row.references, warnings
+        )
+    )
+
+
+def _sort_labels(
+    document: Document,
+    matches: Mapping[str, str],
+    schemes: Mapping[UnitKind, Scheme],
+    options: ImportOptions,
+) -> tuple[list[ImportedLabel], Counter[str], list[ImportedLabel]]:
+    """Those to store, on the stored units; counts for the notes; and those that other options
+    would let in."""
+    usable, counts, left_out = list[ImportedLabel](), Counter[str](), list[ImportedLabel]()
+    for label in document.labels:
+        if options.leaves_out(label.label):
+            counts["unwanted"] += 1
+        elif not options.owns(label) or unit_kind(label.unit) not in schemes:
+            counts["other_kind" if options.owns(label) else "ownerless"] += 1
+            left_out.append(label)
+        elif label.unit not in matches:
+            counts["unmatched"] += 1
+        else:
+            counts["named"] += bool(label.annotator and (options.gold or options.owner))
+            evidence = label.evidence
+            if evidence and evidence.sentence and evidence.sentence in matches:
+                evidence = replace(evidence, sentence=matches[evidence.sentence])
+            usable.append(replace(label, unit=matches[label.unit], evidence=evidence))
+    return usable, counts, left_out

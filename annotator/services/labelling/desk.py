@@ -1,0 +1,117 @@
+"""A paper as one person may see it: with their own labels, and suggestions where allowed."""
+
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError
+from annotator.domain.paper import unit_id
+from annotator.domain.paper_json import evidence_json, paper_json
+from annotator.domain.scheme import Scheme
+from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
+from annotator.services.core.papers import reachable_paper
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme
+from annotator.services.labelling.suggestions import (
+    suggestions_for,
+    suggestions_json,
+    suggestions_version,
+)
+from annotator.services.study.assignments import find_assignment
+from annotator.storage.history import evidence_from
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
+from annotator.storage.tables.learning import StoredSuggestions
+from annotator.storage.tables.papers import UnitRow
+from annotator.storage.tables.people import User
+
+
+def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -> dict[str, Any]:
+    """Without a scheme, the paper alone."""
+    with project.database.read() as session:
+        row = reachable_paper(session, user, key)
+        reply: dict[str, Any] = paper_json(load_paper(session, row.id))
+        reply["revision"] = row.revision
+        if scheme_name is None:
+            return reply
+        scheme = load_scheme(session, scheme_name)
+        assignment = find_assignment(session, user.id, row.id, scheme.name)
+        if assignment is None and not user.is_lead:
+            raise NotFoundError(f"This paper is not assigned to you in “{scheme.name}”.")
+        labels = own_labels(session, scheme, assignment) if assignment else {}
+    for unit in reply[f"{scheme.unit}s"]:
+        unit["label"] = labels.get(unit["id"], {}).get("label")
+    reply |= {"labels": labels, "assignment": assignment and assignment_json(assignment)}
+    if assignment and (stored := suggestions_to_show(project, user, assignment)):
+        reply["suggestions"] = suggestions_json(stored, row.key)
+        reply |= {"suggestions_version": suggestions_version(stored), "model": stored.model}
+    return reply
+
+
+def own_labels(
+    session: Session, scheme: Scheme, assignment: Assignment, after_event: int = 0
+) -> dict[str, Any]:
+    """By unit id. A cleared unit is there too, for its version, note and doubt."""
+    rows = session.execute(
+        select(UnitRow.key, CurrentLabel.version)
+        .add_columns(Event.label, Event.evidence, Event.note, Event.unsure, Event.how)
+        .add_columns(Event.shown, Event.seconds)
+        .join_from(CurrentLabel, Event)
+        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
+        .where(CurrentLabel.assignment_id == assignment.id, ~UnitRow.retired)
+        .where(CurrentLabel.event_id > after_event)
+    )
+    paper = assignment.paper.key
+    suggested = scheme.by_id if is_assisted(session, assignment) else {}
+    return {
+        unit_id(paper, row.key): {
+            "label": row.label and scheme.by_id[row.label].name,
+            "evidence": evidence_json(evidence_from(row.evidence), paper),
+            "note": row.note,
+            "unsure": row.unsure,
+            "how": row.how,
+            "shown": suggested[row.shown].name if row.shown in suggested else None,
+            "seconds": row.seconds,
+            "version": row.version,
+        }
+        for row in rows
+    }
+
+
+def is_assisted(session: Session, assignment: Assignment) -> bool:
+    if assignment.blind or assignment.kind == "practice":
+        return False
+    return assignment.paper_id not in blind_papers(session, assignment.user_id)
+
+
+def allowed_suggestions(session: Session, assignment: Assignment) -> StoredSuggestions | None:
+    if not is_assisted(session, assignment):
+        return None
+    return suggestions_for(session, assignment.user_id, assignment.paper_id, assignment.scheme)
+
+
+def suggestions_to_show(
+    project: Project, user: User, assignment: Assignment
+) -> StoredSuggestions | None:
+    """With their JSON loaded, and the sight of them recorded."""
+    with project.database.read() as session:
+        stored = allowed_suggestions(session, assignment)
+        if stored is None:
+            return None
+        session.refresh(stored, ["json"])
+    try:
+        record_exposure(project, user, [assignment.paper_id], "suggestions")
+    except BlindError:  # assigned blind in the meantime
+        return None
+    return stored
+
+
+def assignment_json(assignment: Assignment) -> dict[str, Any]:
+    return {
+        "id": assignment.id,
+        "kind": assignment.kind,
+        "round": assignment.round,
+        "blind": assignment.blind,
+        "state": assignment.state,
+    }

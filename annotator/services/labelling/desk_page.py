@@ -1,0 +1,163 @@
+"""What the labelling page opens with, and the news that it asks for while it is open."""
+
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import ForbiddenError, NotFoundError
+from annotator.domain.paper import unit_id
+from annotator.domain.paper_json import paper_json
+from annotator.services.accounts.tokens import digest
+from annotator.services.core.blindness import record_exposure
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme
+from annotator.services.labelling.desk import (
+    allowed_suggestions,
+    assignment_json,
+    is_assisted,
+    own_labels,
+    suggestions_to_show,
+)
+from annotator.services.labelling.parked import parked_json
+from annotator.services.labelling.questions import questions_json
+from annotator.services.labelling.queue import held_units
+from annotator.services.labelling.scheme_news import unread
+from annotator.services.labelling.suggestions import suggestions_version
+from annotator.services.papers.label_review import kept_for, successors
+from annotator.services.papers.mending import own_mends
+from annotator.services.papers.originals import current_original
+from annotator.services.study.assignments import find_assignment, own_assignment
+from annotator.services.study.practice import feedback, held_back
+from annotator.storage.clock import time_since
+from annotator.storage.papers import load_paper
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment, CurrentLabel
+from annotator.storage.tables.papers import UnitRow
+from annotator.storage.tables.people import User
+
+_RECENT = timedelta(minutes=1)
+
+
+def outbox_name(user: User) -> str:
+    """Keeps people apart in one browser, and projects too when they are served at one address."""
+    return digest(f"{user.id} {user.created_at.timestamp():.3f}")[:16]
+
+
+def open_desk(
+    project: Project, user: User, assignment_id: int, from_queue: bool = False
+) -> tuple[Assignment, dict[str, Any]]:
+    assignment = _reachable(project, user, assignment_id)
+    if not assignment.total:
+        raise NotFoundError(f"This paper has no {assignment.scheme_row.unit}s left to label.")
+    # The queue must not change which paper Continue opens.
+    if assignment.state == "open" and not from_queue and not _is_latest(project, assignment):
+        with project.database.write() as session:
+            session.execute(update(Assignment).filter_by(id=assignment.id).values(active_at=now()))
+    with project.database.read() as session:
+        assignment = session.get_one(Assignment, assignment.id)
+        key = assignment.paper.key
+        last = assignment.last_unit_id and session.get_one(UnitRow, assignment.last_unit_id)
+        opening: dict[str, Any] = {
+            "paper": paper_json(load_paper(session, assignment.paper_id)),
+            "scheme": load_scheme(session, assignment.scheme).model_dump(mode="json"),
+            "last": unit_id(key, last.key) if last else None,
+            "queue": _batch(session, user, assignment) if from_queue else None,
+            "original": bool(current_original(session, assignment.paper_id)),
+            "news": _news(session, assignment, 0),
+        } | _mended(session, assignment)
+    opening["news"] |= _replies(project, user, assignment)
+    return assignment, opening
+
+
+def desk_news(project: Project, user: User, assignment_id: int, after_event: int) -> dict[str, Any]:
+    """All that others can change under an open page, with the labels newer than an event."""
+    assignment = _reachable(project, user, assignment_id)
+    with project.database.read() as session:
+        news = _news(session, session.get_one(Assignment, assignment_id), after_event)
+    return news | _replies(project, user, assignment)
+
+
+def desk_suggestions(project: Project, user: User, assignment_id: int) -> str:
+    """JSON that holds them as stored. Reshaping those of a long paper would hold up saves."""
+    stored = suggestions_to_show(project, user, _reachable(project, user, assignment_id))
+    if stored is None:
+        return "{}"
+    return f'{{"version": "{suggestions_version(stored)}", "suggestions": {stored.json}}}'
+
+
+def _reachable(project: Project, user: User, assignment_id: int) -> Assignment:
+    with project.database.read() as session:
+        assignment = own_assignment(session, user, assignment_id)
+        latest = find_assignment(session, user.id, assignment.paper_id, assignment.scheme)
+        if reason := assignment.state == "open" and held_back(session, assignment):
+            raise ForbiddenError(reason)
+    if assignment.paper.excluded is not None:
+        raise ForbiddenError("The lead took this paper out of the project. Your labels are kept.")
+    if latest is not assignment:  # an earlier round is as telling as another person's labels
+        record_exposure(project, user, [assignment.paper_id], "an earlier round")
+    return assignment
+
+
+def _is_latest(project: Project, assignment: Assignment) -> bool:
+    """Whether it already counts as the person's present work, so that nothing need be written."""
+    if assignment.active_at is None or time_since(assignment.active_at) > _RECENT:
+        return False
+    with project.database.read() as session:
+        latest = select(func.max(Assignment.active_at)).filter_by(user_id=assignment.user_id)
+        return session.scalar(latest) == assignment.active_at
+
+
+def _news(session: Session, assignment: Assignment, after_event: int) -> dict[str, Any]:
+    scheme = load_scheme(session, assignment.scheme)
+    last_event = select(func.max(CurrentLabel.event_id)).filter_by(assignment_id=assignment.id)
+    return {
+        "assignment": assignment_json(assignment),
+        "revision": assignment.paper.revision,
+        "scheme_version": assignment.scheme_row.version,
+        "guideline_version": assignment.scheme_row.guideline_version,
+        "labels": own_labels(session, scheme, assignment, after_event),
+        "event": session.scalar(last_event) or 0,
+        "questions": questions_json(session, assignment),
+        "parked": parked_json(session, assignment),
+        "assisted": is_assisted(session, assignment),
+        "suggestions_version": suggestions_version(allowed_suggestions(session, assignment)),
+        "unread": unread(session, assignment.user, assignment.scheme),
+    }
+
+
+def _replies(project: Project, user: User, assignment: Assignment) -> dict[str, Any]:
+    """What became of the person's mends, and on a practice paper of their answers."""
+    replies = own_mends(project, user, assignment.paper.key)
+    if assignment.kind == assignment.paper.purpose == "practice":
+        replies["practice"] = feedback(project, user, assignment.id)
+    return replies
+
+
+def _mended(session: Session, assignment: Assignment) -> dict[str, Any]:
+    """Which units stand for retired ones, and the labels that this person had given those."""
+    key = assignment.paper.key
+    return {
+        "successors": {
+            unit_id(key, old): [unit_id(key, each) for each in new]
+            for old, new in successors(session, assignment.paper_id).items()
+        },
+        "kept": [
+            {
+                "units": [unit_id(key, each.id) for each in unit.successors],
+                "label": label.label,
+                "text": unit.row.text,
+            }
+            for unit, label in kept_for(session, assignment)
+        ],
+    }
+
+
+def _batch(session: Session, user: User, assignment: Assignment) -> dict[str, Any]:
+    held = held_units(session, user, assignment.scheme)
+    here = [each for each in held if each.paper_id == assignment.paper_id]
+    return {
+        "units": [unit_id(assignment.paper.key, each.key) for each in here],
+        "elsewhere": len(held) - len(here),
+    }

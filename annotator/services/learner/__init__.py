@@ -1,0 +1,1 @@
+"""Training models, and storing and reporting what they find."""

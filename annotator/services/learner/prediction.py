@@ -1,0 +1,62 @@
+"""Labelling papers from outside the project with its models. Nothing is stored."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select, union
+
+from annotator.domain.errors import UserError
+from annotator.domain.paper import Paper
+from annotator.domain.scheme import Scheme
+from annotator.domain.suggestion import Guess
+from annotator.domain.wording import listed
+from annotator.learning.oversized import without_oversized
+from annotator.learning.training import Model
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme, load_schemes
+from annotator.services.learner.stored_models import load_model
+from annotator.storage.tables.labels import Assignment, Decision
+
+_SHIPPED = ("zones", "citations")
+_IN_USE = union(
+    select(Assignment.scheme).where(Assignment.labelled > 0),
+    select(Decision.scheme).filter_by(current=True),
+)
+
+
+def chosen_schemes(project: Project, names: Sequence[str] = ()) -> list[Scheme]:
+    """At most one for sentences and one for citations.
+
+    Unless they are named, a scheme with labels comes before one without, and then a shipped one.
+    """
+    with project.database.read() as session:
+        named = [load_scheme(session, name) for name in dict.fromkeys(names)]
+        schemes, in_use = named or load_schemes(session), set(session.scalars(_IN_USE))
+    chosen = []
+    for kind in ("sentence", "citation"):
+        fitting = [each for each in schemes if each.unit == kind]
+        for preferred in () if named else (in_use, _SHIPPED):
+            fitting = [each for each in fitting if each.name in preferred] or fitting
+        if len(fitting) > 1:
+            rivals = listed([f"“{each.name}”" for each in fitting])
+            raise UserError(f"{rivals} label the same {kind}s. Name one of them with --scheme.")
+        chosen += fitting
+    if not chosen:
+        raise UserError("This project has no scheme. Make one with `annotator scheme new`.")
+    return chosen
+
+
+def chosen_models(project: Project, names: Sequence[str] = ()) -> list[Model]:
+    return [load_model(project, scheme.name) for scheme in chosen_schemes(project, names)]
+
+
+def best_guesses(models: Sequence[Model], paper: Paper) -> dict[str, Guess]:
+    """By local id. An oversized sentence and its citations get none."""
+    guesses, paper = {}, without_oversized(paper)
+    for model in models:
+        if units := paper.units(model.scheme.unit):
+            chances, _ = model.predict(model.batch([paper]))
+            for unit, row in zip(units, chances, strict=True):
+                guesses[unit.id] = Guess(
+                    model.scheme.names[row.argmax()], round(float(row.max()), 4)
+                )
+    return guesses

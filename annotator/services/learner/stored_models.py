@@ -1,0 +1,53 @@
+"""Keeping a trained model in the database, and trusting only our own.
+
+Unpickling runs code, so a model is signed with the project's secret key. The signature also covers
+the versions of the libraries, so a model that they might misread is trained again instead.
+"""
+
+import hmac
+import pickle
+from importlib.metadata import version
+
+from annotator import __version__
+from annotator.learning.training import Model, train
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme, scheme_row
+from annotator.services.learner.runs import learning_options, learning_papers, learning_stamp
+from annotator.storage.tables.learning import StoredModel
+
+_LIBRARIES = ("scikit-learn", "numpy", "scipy")
+
+
+def store_model(project: Project, scheme: str, model: Model) -> None:
+    data = pickle.dumps(model)
+    phrases = [list(each) for each in model.cue_phrases]
+    with project.database.write() as session:
+        signature = _signature(project, data, scheme_row(session, scheme).version)
+        session.merge(
+            StoredModel(scheme=scheme, pickle=data, signature=signature, cue_phrases=phrases)
+        )
+
+
+def load_model(project: Project, name: str) -> Model:
+    """The stored model if it can be trusted. Else one trained on the labels, and not stored."""
+    return load_model_with_version(project, name)[0]
+
+
+def load_model_with_version(project: Project, name: str) -> tuple[Model, str]:
+    """Models of one version make the same guesses."""
+    with project.database.read() as session:
+        stored, scheme_version = session.get(StoredModel, name), scheme_row(session, name).version
+        if stored and hmac.compare_digest(
+            stored.signature, _signature(project, stored.pickle, scheme_version)
+        ):
+            return pickle.loads(stored.pickle), stored.signature
+        scheme, papers = load_scheme(session, name), learning_papers(session, name)
+        options = learning_options(project, session, scheme)
+        made_from = f"{name} {learning_stamp(project, session, name)} {options.max_labels}"
+    return train(scheme, papers, options), _signature(project, made_from.encode(), scheme_version)
+
+
+def _signature(project: Project, data: bytes, scheme_version: int) -> str:
+    made_with = " ".join([__version__, str(scheme_version), *map(version, _LIBRARIES)])
+    key = hmac.digest(project.secret_key.encode(), f"model {made_with}".encode(), "sha256")
+    return hmac.digest(key, data, "sha256").hex()

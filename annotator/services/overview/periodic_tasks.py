@@ -1,0 +1,51 @@
+"""What keeps a study going without the lead. The job runner calls it every few seconds."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_schemes
+from annotator.services.papers.label_review import kept_counts
+from annotator.services.review.disputes import count_to_settle, ready_to_settle
+from annotator.services.study.plan import follow_plan
+from annotator.services.study.progress import record_tallies
+from annotator.services.study.rounds import open_due_rounds
+from annotator.storage.settings import get_setting, put_setting
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+from annotator.storage.tables.schemes import SchemeRow
+
+
+def run_periodic_tasks(project: Project) -> None:
+    record_tallies(project)
+    open_due_rounds(project)
+    with project.database.read() as session:
+        # Papers, decisions and hand-ins change a revision, and single labels do not.
+        revisions = dict(session.execute(select(SchemeRow.name, SchemeRow.revision)).all())
+        if revisions == get_setting(session, "upkeep").get("revisions"):
+            return
+        to_settle = {  # as pairs, since JSON has no numbers for keys
+            scheme.name: list(count_to_settle(session, scheme).items())
+            for scheme in load_schemes(session)
+        }
+        included = set(session.scalars(select(PaperRow.id).filter_by(excluded=None)))
+        kept = sum(count for paper, count in kept_counts(session).items() if paper in included)
+        counts = {"to_settle": to_settle, "kept": kept}
+    follow_plan(project)
+    with project.database.write() as session:
+        put_setting(session, "upkeep", {"revisions": revisions} | counts)
+
+
+def kept_for_review(session: Session) -> int:
+    """As last counted: labels on units that a mend changed."""
+    return int(get_setting(session, "upkeep").get("kept", 0))
+
+
+def disputed_counts(session: Session, lead: User) -> dict[str, int]:
+    """By scheme, as last counted: what waits for this lead's decision in finished papers."""
+    stored = get_setting(session, "upkeep").get("to_settle", {})
+    return {
+        name: count
+        for name, pairs in stored.items()
+        if (count := ready_to_settle(session, lead, name, dict(pairs)))
+    }

@@ -1,0 +1,125 @@
+"""Giving papers the facts in a lead's table."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.paper import Paper
+from annotator.domain.wording import counted, first_few
+from annotator.importers.metadata_table import Facts, author_names, read_facts
+from annotator.importers.registry import paper_id
+from annotator.services.core import jobs
+from annotator.services.core.batched_writes import throttled_write
+from annotator.services.core.paper_metadata import stored_metadata
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import mark_changed
+from annotator.services.papers.fingerprints import add_fingerprints
+from annotator.services.papers.published_columns import (
+    list_columns,
+    privacy_warnings,
+    withheld_notice,
+)
+from annotator.storage.papers import load_paper, store_paper
+from annotator.storage.tables.jobs import Job
+from annotator.storage.tables.papers import PaperRow
+
+_MOST_NAMED = 10
+
+
+def apply_table(
+    project: Project, name: str, data: bytes, on_progress: OnProgress = no_progress
+) -> dict[str, Any]:
+    """The whole table is checked before any paper changes."""
+    rows, warnings = read_facts(name, data)
+    with project.database.read() as session:
+        wanted, unmatched = _by_paper(session, name, rows)
+    if not wanted:
+        raise UserError(
+            f"{name}: no row names a paper of this project by its id or DOI, so nothing was "
+            "changed. Start from the project's own table, which has the ids."
+        )
+    changed = 0
+    for done, (row_id, values) in enumerate(wanted.items(), 1):
+        with throttled_write(project) as session:
+            changed += _store(session, row_id, values)
+        on_progress(done, len(wanted))
+    if unmatched:
+        some = first_few(unmatched, _MOST_NAMED)
+        warnings += (f"No paper was found for {counted(len(unmatched), 'row')}: {some}.",)
+    given = {key for values in wanted.values() for key in values}
+    columns = [column for column in list_columns(project) if column.name in given]
+    warnings += (*withheld_notice(columns), *privacy_warnings(columns))
+    return {
+        "papers": len(wanted),
+        "changed": changed,
+        "unmatched": unmatched,
+        "summary": f"The table names {counted(len(wanted), 'paper')}, and changed {changed:,}.",
+        "warnings": list(warnings),
+    }
+
+
+def run_metadata_job(project: Project, job: Job) -> dict[str, Any]:
+    (name,) = jobs.file_names(project, job)
+    data = b"".join(jobs.file_parts(project, job, name))
+    outcome = apply_table(project, name, data, jobs.progress_of(project, job))
+    jobs.drop_files(project, job)
+    return outcome
+
+
+def _by_paper(
+    session: Session, name: str, rows: Sequence[Facts]
+) -> tuple[dict[int, dict[str, str]], list[str]]:
+    """What each paper is to have, and the rows that name none."""
+    ids = dict(session.execute(select(PaperRow.key, PaperRow.id)).all())
+    by_folded, by_doi = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+    for key, row_id in ids.items():
+        by_folded[key.casefold()].append(row_id)
+        if doi := stored_metadata(session, row_id).get("doi"):
+            by_doi[doi.casefold()].append(row_id)
+
+    def named(facts: Facts) -> list[int]:
+        for key in (facts.document, paper_id(facts.document)):
+            if key in ids or len(by_folded[key.casefold()]) == 1:
+                return [ids[key]] if key in ids else by_folded[key.casefold()]
+        return by_doi[facts.values.get("doi", "").casefold()]
+
+    wanted: dict[int, dict[str, str]] = {}
+    unmatched = []
+    for facts in rows:
+        if not named(facts):
+            unmatched.append(facts.document or facts.values.get("doi") or f"row {facts.row}")
+        for row_id in named(facts):
+            for key, value in facts.values.items():
+                if (earlier := wanted.setdefault(row_id, {}).setdefault(key, value)) != value:
+                    raise UserError(
+                        f"{name}: row {facts.row} gives a paper the {key} “{value[:40]}”, and an "
+                        f"earlier row “{earlier[:40]}”. Nothing was changed. Keep one row a paper."
+                    )
+            wanted.setdefault(row_id, {})
+    return wanted, unmatched
+
+
+def _store(session: Session, row_id: int, values: Mapping[str, str]) -> bool:
+    old = load_paper(session, row_id)
+    new = _with_facts(old, values)
+    if new != old:
+        store_paper(session, session.get_one(PaperRow, row_id), new)
+        add_fingerprints(session, row_id, new)
+        mark_changed(session)
+    return new != old
+
+
+def _with_facts(paper: Paper, values: Mapping[str, str]) -> Paper:
+    metadata = {**paper.metadata, **values}
+    if (authors := metadata.pop("authors", None)) not in (None, "; ".join(paper.authors)):
+        paper = replace(paper, authors=author_names(authors or ""))
+    if (year := metadata.pop("year", None)) is not None:
+        paper = replace(paper, year=int(year) if year else None)
+    title = metadata.pop("title", paper.title)
+    return replace(paper, title=title, metadata={k: v for k, v in metadata.items() if v})

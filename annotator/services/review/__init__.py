@@ -1,0 +1,1 @@
+"""Agreement reports, and the lead's decisions where people differ."""

@@ -1,0 +1,1 @@
+"""Editing schemes and guidelines, in files and in the browser."""

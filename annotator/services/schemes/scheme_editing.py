@@ -1,0 +1,224 @@
+"""Changing schemes and guidelines from the browser, and settling what becomes of labels in use."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.scheme import Category, Scheme
+from annotator.domain.scheme_edits import Draft, guideline_following, with_example
+from annotator.services.core.blindness import labelled_blind_papers
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import (
+    add_version,
+    latest_version,
+    load_scheme,
+    parsed_scheme,
+    scheme_row,
+)
+from annotator.services.schemes.scheme_files import checked_scheme, load_edited_files, write_file
+from annotator.services.study.assignments import find_assignment
+from annotator.storage.history import recount
+from annotator.storage.id_lists import among
+from annotator.storage.relabelling import relabel
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
+from annotator.storage.tables.people import User
+from annotator.storage.tables.schemes import Version, VersionKind
+from annotator.storage.tables.study import Relabelling
+
+LONGEST_FILE = 300_000  # characters
+
+
+class StaleVersionError(UserError):
+    """Another version came in while this one was being written."""
+
+
+@dataclass(frozen=True)
+class Use:
+    """How often a label stands on units now."""
+
+    label: Category
+    labels: int
+    decisions: int
+    unseen: int  # papers that the counts leave out
+
+
+def get_version(
+    project: Project, name: str, kind: VersionKind, number: int | None = None
+) -> Version:
+    """The latest unless another is asked for. A guideline that was never written is empty."""
+    with project.database.read() as session:
+        scheme_row(session, name)
+        if number is None:
+            empty = Version(scheme=name, kind=kind, number=0, text="")
+            return latest_version(session, name, kind) or empty
+        if version := session.get(Version, (name, kind, number)):
+            return version
+    raise NotFoundError(f"The {kind} has no version {number}.")
+
+
+def draft_of(project: Project, name: str, number: int | None = None) -> Draft:
+    """That version of the scheme, ready to edit."""
+    version = get_version(project, name, "scheme", number)
+    with project.database.read() as session:
+        texts = session.scalars(select(Version.text).filter_by(scheme=name, kind="scheme"))
+        ids = {each for text in texts for each in parsed_scheme(name, text).by_id}
+    return Draft(parsed_scheme(name, version.text), version.text, ids)
+
+
+def open_questions(
+    project: Project, lead: User, name: str, text: str, split: Collection[str] = ()
+) -> list[Use]:
+    """The labels in use that this text takes out of the scheme, and those that it splits.
+
+    A lead who is blind somewhere is asked about unused ones too, or the question would tell.
+    """
+    new = _checked(project, name, _tidy(text))
+    with project.database.read() as session:
+        old = load_scheme(session, name)
+        ids = (old.by_id.keys() - new.by_id.keys()) | set(split)
+        return _uses(session, old, ids, labelled_blind_papers(session, lead.id, name))
+
+
+def _uses(
+    session: Session, scheme: Scheme, ids: Collection[str], unseen: Collection[int] = ()
+) -> list[Use]:
+    if not ids:
+        return []
+    given = select(CurrentLabel.label, func.count()).join(Assignment)
+    given = given.where(Assignment.scheme == scheme.name, CurrentLabel.label.in_(ids))
+    given = given.where(~among(Assignment.paper_id, unseen))
+    decided = select(Decision.label, func.count()).filter_by(scheme=scheme.name, current=True)
+    decided = decided.where(~among(Decision.paper_id, unseen))
+    labels = dict(session.execute(given.group_by(CurrentLabel.label)).all())
+    decisions = dict(session.execute(decided.group_by(Decision.label)).all())
+    return [
+        Use(label, labels.get(label.id, 0), decisions.get(label.id, 0), len(unseen))
+        for label in scheme.labels
+        if label.id in ids and (unseen or label.id in labels or label.id in decisions)
+    ]
+
+
+def save_scheme(
+    project: Project,
+    lead: User,
+    name: str,
+    text: str,
+    base: int,
+    replacements: Mapping[str, str | None] | None = None,
+) -> list[str]:
+    """Store a new version of `base`, and give what the lead should know.
+
+    `replacements` says by id what becomes of a label's uses: another label, or None to clear them
+    and give their papers back. The guideline follows renamed and new labels.
+    """
+    text = _tidy(text)
+    new = _checked(project, name, text)
+    replacements = {old: heir for old, heir in (replacements or {}).items() if old != heir}
+    if not set(replacements.values()) <= {None, *new.by_id}:
+        raise UserError("Labels can only become a label of the new scheme. Nothing was changed.")
+    load_edited_files(project)
+    with project.database.write() as session:
+        if _is_unchanged(session, name, "scheme", text, base) and not replacements:
+            return []
+        old = load_scheme(session, name)
+        notes = _settle(session, old, replacements, base + 1)
+        add_version(session, name, "scheme", text, lead.id)
+        written: dict[VersionKind, str] = {"scheme": text}
+        guideline = latest_version(session, name, "guideline")
+        if (
+            guideline
+            and (followed := guideline_following(guideline.text, old, new)) != guideline.text
+        ):
+            add_version(session, name, "guideline", followed, lead.id)
+            written["guideline"] = followed
+    if old.by_id.keys() != new.by_id.keys():
+        notes.append("The labels have changed, so read the guideline through and bring it in line.")
+    return notes + [
+        note for kind in written for note in write_file(project, name, kind, written[kind])
+    ]
+
+
+def _settle(
+    session: Session, old: Scheme, replacements: Mapping[str, str | None], version: int
+) -> list[str]:
+    replacements = {label: heir for label, heir in replacements.items() if label in old.by_id}
+    if not replacements:
+        return []
+    session.add_all(
+        Relabelling(
+            scheme=old.name,
+            version=version,
+            label=use.label.id,
+            became=replacements[use.label.id],
+            labels=use.labels,
+            decisions=use.decisions,
+        )
+        for use in _uses(session, old, replacements)
+    )
+    lost = relabel(session, old.name, replacements, {label.id: label.name for label in old.labels})
+    stranded = 0
+    for assignment in [session.get_one(Assignment, each) for each in lost]:
+        recount(session, assignment.paper_id)
+        slot = (assignment.user_id, assignment.paper_id, assignment.scheme)
+        # A first round that opened again would show its labels to someone in their second.
+        able = assignment.kind == "paper" and find_assignment(session, *slot) is assignment
+        if assignment.state == "handed_in" and able and not assignment.user.removed_at:
+            assignment.state, assignment.handed_in_at = "open", None
+        stranded += assignment.state != "open" and assignment.kind != "practice"
+    note = (
+        f"Of the assignments that lost labels, {stranded:,} could not be given back, because they "
+        "were imported, were closed, or have had a second round."
+    )
+    return [note] if stranded else []
+
+
+def save_guideline(project: Project, lead: User, name: str, text: str, base: int) -> list[str]:
+    text = _tidy(text)
+    load_edited_files(project)
+    with project.database.write() as session:
+        if _is_unchanged(session, name, "guideline", text, base):
+            return []
+        add_version(session, name, "guideline", text, lead.id)
+    return write_file(project, name, "guideline", text)
+
+
+def add_example(
+    project: Project, lead: User, name: str, label: str, text: str, reason: str = ""
+) -> int:
+    """Quote `text` under the label in the guideline, and give the guideline's new version."""
+    if not text.strip():
+        raise UserError("An example needs some words.")
+    load_edited_files(project)
+    with project.database.write() as session:
+        scheme, before = load_scheme(session, name), latest_version(session, name, "guideline")
+        category = scheme.require(label)
+        edited = _tidy(with_example(before.text if before else "", scheme, category, text, reason))
+        add_version(session, name, "guideline", edited, lead.id)
+        number = scheme_row(session, name).guideline_version
+    write_file(project, name, "guideline", edited)
+    return number
+
+
+def _checked(project: Project, name: str, text: str) -> Scheme:
+    with project.database.read() as session:
+        return checked_scheme(project, session, name, text)
+
+
+def _tidy(text: str) -> str:
+    """Browsers send a text area's lines with Windows line ends."""
+    if len(text) > LONGEST_FILE:
+        raise UserError(f"The text is longer than {LONGEST_FILE:,} characters. Shorten it.")
+    return text.replace("\r\n", "\n").replace("\x00", "").rstrip() + "\n"
+
+
+def _is_unchanged(session: Session, name: str, kind: VersionKind, text: str, base: int) -> bool:
+    latest = latest_version(session, scheme_row(session, name).name, kind)
+    if latest and latest.number != base and latest.text != text:
+        raise StaleVersionError(
+            f"Version {latest.number} of the {kind} came in while you were editing, so yours was "
+            "not saved."
+        )
+    return bool(latest and latest.text == text)

@@ -1,0 +1,217 @@
+"""The files in `schemes/` and `guidelines/`: loading edited ones, and writing new ones."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import cycle, zip_longest
+from pathlib import Path
+
+import tomlkit
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.paper import UnitKind
+from annotator.domain.scheme import LABEL_KEYS, Scheme
+from annotator.domain.scheme_edits import COLOURS
+from annotator.learning.lexicon import load_lexicon
+from annotator.services.core.config import read_text
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import (
+    StrandingError,
+    add_version,
+    latest_version,
+    load_schemes,
+    parsed_scheme,
+    refuse_stranding,
+)
+from annotator.services.learner.runs import learning_options
+from annotator.storage.tables.schemes import VERSION_KINDS, SchemeRow, Version, VersionKind
+from annotator.system.file_names import windows_name
+
+
+@dataclass(frozen=True)
+class Unloaded:
+    """An edited file that is not in use, and why."""
+
+    name: str
+    kind: VersionKind
+    problem: str
+    needs_answers: bool  # it is sound, but takes out a label that is in use
+
+
+def file_of(project: Project, name: str, kind: VersionKind) -> Path:
+    return project.folder / (
+        f"schemes/{name}.toml" if kind == "scheme" else f"guidelines/{name}.md"
+    )
+
+
+def _names(project: Project) -> list[str]:
+    return sorted(file.stem for file in (project.folder / "schemes").glob("[!.]*.toml"))
+
+
+def load_edited_files(project: Project) -> list[str]:
+    """Store each edited file as a new version. Gives what is wrong with those that do not load."""
+    problems = []
+    for name in _names(project):
+        try:
+            for kind in VERSION_KINDS:
+                _load(project, name, kind)
+        except UserError as error:
+            problems.append(str(error))
+    return problems
+
+
+def unloaded_files(project: Project) -> list[Unloaded]:
+    """What `load_edited_files` would refuse. It writes nothing."""
+    found = []
+    with project.database.read() as session:
+        for name in _names(project):
+            for kind in VERSION_KINDS:
+                try:
+                    _edited_text(project, session, name, kind)
+                except UserError as error:
+                    found.append(
+                        Unloaded(name, kind, str(error), isinstance(error, StrandingError))
+                    )
+    return found
+
+
+def _load(project: Project, name: str, kind: VersionKind) -> None:
+    with project.database.read() as session:
+        if _edited_text(project, session, name, kind) is None:
+            return
+    with project.database.write() as session:
+        if (text := _edited_text(project, session, name, kind)) is not None:
+            add_version(session, name, kind, text)
+
+
+def _edited_text(project: Project, session: Session, name: str, kind: VersionKind) -> str | None:
+    """The file's text if it is a new version, checked."""
+    file = file_of(project, name, kind)
+    if not file.is_file():
+        return None
+    # The time comes first: an old text with a newer file's time would pass for an edit.
+    saved, text = file.stat().st_mtime, read_text(file)
+    if not _is_edited(session, name, kind, text, saved):
+        return None
+    if kind == "scheme":
+        refuse_stranding(session, checked_scheme(project, session, name, text))
+    return text
+
+
+def checked_scheme(project: Project, session: Session, name: str, text: str) -> Scheme:
+    """A faulty cue phrase or role is refused here, or it would stop the learner."""
+    scheme = parsed_scheme(name, text)
+    load_lexicon(scheme, learning_options(project, session, scheme).lexicons)
+    return scheme
+
+
+def cue_problems(project: Project) -> list[str]:
+    """What stops the learner in the schemes in use. A lexicon may have changed since."""
+    problems = []
+    with project.database.read() as session:
+        for scheme in load_schemes(session):
+            try:
+                load_lexicon(scheme, learning_options(project, session, scheme).lexicons)
+            except UserError as error:
+                problems.append(str(error))
+    return list(dict.fromkeys(problems))
+
+
+def write_file(project: Project, name: str, kind: VersionKind, text: str) -> list[str]:
+    """Put a stored version in its file, and give what the lead should know of that."""
+    file, notes = file_of(project, name, kind), []
+    shown = file.relative_to(project.folder).as_posix()
+    try:
+        if file.is_file() and not _was_stored(project, file, name, kind):
+            shutil.copyfile(file, f"{file}.unloaded")
+            notes.append(f"{shown} held an edit that never loaded. It is kept as {shown}.unloaded.")
+        file.parent.mkdir(exist_ok=True)
+        unfinished = file.with_name(f".{file.name}.{secrets.token_hex(4)}")
+        unfinished.write_text(text, "utf-8")
+        unfinished.replace(file)
+    except OSError as error:
+        notes.append(
+            f"The new version is in use, but {shown} could not be written: {error.strerror}."
+        )
+    return notes
+
+
+def _was_stored(project: Project, file: Path, name: str, kind: VersionKind) -> bool:
+    with project.database.read() as session, suppress(UserError):
+        texts = session.scalars(select(Version.text).filter_by(scheme=name, kind=kind))
+        return read_text(file).rstrip() in {text.rstrip() for text in texts}
+    return False
+
+
+def _is_edited(session: Session, name: str, kind: VersionKind, text: str, saved: float) -> bool:
+    """An old copy, as on a second server, is no edit; a file changed back to an old text is."""
+    latest = latest_version(session, name, kind)
+    if latest is None or latest.text == text:
+        return latest is None
+    known = select(Version.number).filter_by(scheme=name, kind=kind, text=text)
+    return saved > latest.created_at.timestamp() or session.scalars(known).first() is None
+
+
+def new_scheme(project: Project, name: str, unit: UnitKind, labels: Sequence[str]) -> list[Path]:
+    """Write a scheme file and a guideline outline, and give their paths."""
+    if not re.fullmatch(r"\w[\w-]{0,39}", name):
+        raise UserError(f"“{name}” cannot name a scheme. Use up to 40 letters, digits, - and _.")
+    if windows_name(name) != name:
+        raise UserError(f"“{name}” cannot name a scheme, since Windows reserves that name.")
+    files = [file_of(project, name, "scheme"), file_of(project, name, "guideline")]
+    with project.database.read() as session:
+        if session.get(SchemeRow, name) or files[0].exists():
+            raise UserError(f"There is already a scheme “{name}”. Edit it, or choose another name.")
+    if len(labels) < 2:
+        raise UserError("A scheme needs two labels or more, with commas between them.")
+    text = _scheme_text(name, unit, labels)
+    with project.database.read() as session:
+        checked_scheme(project, session, name, text)
+    for file, content in zip(files, (text, _outline(name, unit, labels)), strict=True):
+        file.parent.mkdir(exist_ok=True)
+        if not file.exists():
+            file.write_text(content, "utf-8")
+    load_edited_files(project)
+    return files
+
+
+def _scheme_text(name: str, unit: UnitKind, labels: Sequence[str]) -> str:
+    keys = zip_longest(labels, LABEL_KEYS[: len(labels)], fillvalue="")
+    tables = [
+        {
+            "id": label,
+            "name": label,
+            "description": "",
+            "key": key,
+            "colour": colour,
+            "evidence": "optional",
+            "aliases": [],
+            "examples": [],
+            "cues": [],
+        }
+        for (label, key), colour in zip(keys, cycle(COLOURS))
+    ]
+    return (
+        "# Change a label's name freely, but never its id: stored labels point to the id.\n"
+        '# evidence is "optional" or "required". cues are phrases that suggest the label.\n\n'
+    ) + tomlkit.dumps({"title": name, "unit": unit, "description": "", "labels": tables})
+
+
+def _outline(name: str, unit: UnitKind, labels: Sequence[str]) -> str:
+    cases = "Say when it applies. Give an example, and a near miss with the label that it gets."
+    return "\n\n".join(
+        [
+            f"# Guideline: {name}",
+            "## Principles",
+            f"Every {unit} gets exactly one label. Say here what annotators may take into account.",
+            "## The labels",
+            *(f"### {label}\n\n{cases}" for label in labels),
+            "## Decision aids",
+            "For each pair of labels that people confuse, give the question that decides.\n",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""Who labels what: the plan, assignments, practice, pilots, rounds and progress."""

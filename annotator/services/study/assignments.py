@@ -1,0 +1,189 @@
+"""Giving papers to people."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.wording import counted
+from annotator.services.core.blindness import blind_papers, has_seen
+from annotator.services.core.papers import paper_named
+from annotator.services.core.people import user_by_id, user_named
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import mark_changed, scheme_row
+from annotator.services.study.dealing import follow, holders
+from annotator.services.study.sample import grow_sample, load_plan
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment, AssignmentKind
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+
+
+@dataclass
+class Assigned:
+    blind: int = 0
+    assisted: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def find_assignment(
+    session: Session, user_id: int, paper_id: int, scheme: str, round: int | None = None
+) -> Assignment | None:
+    """Of this round, or else of the latest."""
+    query = select(Assignment).filter_by(user_id=user_id, paper_id=paper_id, scheme=scheme)
+    if round is not None:
+        query = query.filter_by(round=round)
+    return session.scalars(query.order_by(Assignment.round.desc())).first()
+
+
+def own_assignment(session: Session, user: User, assignment_id: int) -> Assignment:
+    assignment = session.get(Assignment, assignment_id)
+    if assignment is None or assignment.user_id != user.id:
+        raise NotFoundError("There is no such assignment, or it is not yours.")
+    return assignment
+
+
+def create_assignment(
+    session: Session,
+    user_id: int,
+    paper_id: int,
+    scheme: str,
+    *,
+    blind: bool,
+    kind: AssignmentKind = "paper",
+    round: int = 1,
+) -> Assignment:
+    """It goes to the end of the person's list."""
+    last = session.scalar(select(func.max(Assignment.rank)).filter_by(user_id=user_id)) or 0
+    # A later round measures a person against themselves, so only what they see from now on counts.
+    exposed = round == 1 and has_seen(session, user_id, paper_id)
+    assignment = Assignment(
+        user_id=user_id,
+        paper_id=paper_id,
+        scheme=scheme,
+        round=round,
+        kind=kind,
+        blind=blind,
+        exposed_at=now() if exposed else None,
+        rank=last + 1,
+    )
+    session.add(assignment)
+    session.flush()
+    return assignment
+
+
+def give_paper(
+    session: Session, user: User, paper: PaperRow, scheme: str, blind: bool
+) -> Assignment:
+    """Assign the whole paper. Labels that the person already has on it stay."""
+    kind: AssignmentKind = "practice" if paper.purpose == "practice" else "paper"
+    assignment = find_assignment(session, user.id, paper.id, scheme, round=1)
+    if assignment is None:
+        return create_assignment(session, user.id, paper.id, scheme, blind=blind, kind=kind)
+    # A first round that opened again would show its labels to someone in their second.
+    if find_assignment(session, user.id, paper.id, scheme) is not assignment:
+        return assignment
+    if assignment.kind != kind or assignment.state == "closed":
+        assignment.kind, assignment.state = kind, "open"
+    assignment.blind, assignment.origin = blind, "hand"
+    return assignment
+
+
+def assign(
+    project: Project, papers: Sequence[str], name: str, scheme: str, blind: bool | None = None
+) -> Assigned:
+    """With `blind` left as None it follows the plan, whether or not that has started."""
+    outcome = Assigned()
+    with project.database.write() as session:
+        user, unit = user_named(session, name), scheme_row(session, scheme).unit
+        if user.removed_at:
+            raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
+        plan = load_plan(session) if blind else grow_sample(session)
+        assisted = []
+        for paper in [paper_named(session, key) for key in dict.fromkeys(papers)]:
+            if paper.excluded is not None or not paper.count(unit):
+                cause = "is excluded" if paper.excluded is not None else f"has no {unit}s"
+                outcome.warnings.append(f"{paper.key} {cause}, so it was not assigned.")
+                continue
+            if blind is False and paper.in_sample:
+                session.execute(
+                    update(PaperRow).filter_by(family=paper.family).values(in_sample=False)
+                )
+                outcome.warnings.append(f"{paper.key} is no longer in the reliability sample.")
+            held = find_assignment(session, user.id, paper.id, scheme, round=1)
+            by_plan = (
+                paper.in_sample
+                or paper.purpose in ("pilot", "practice")
+                or not plan.assisted
+                or bool(held and held.blind and held.kind == "paper")
+            )
+            assignment = give_paper(
+                session, user, paper, scheme, by_plan if blind is None else blind
+            )
+            if assignment.blind and assignment.exposed_at:
+                outcome.warnings.append(
+                    f"{user.name} has already seen suggestions or others' labels on {paper.key}, "
+                    "so new labels there will not count as blind."
+                )
+            outcome.blind += assignment.blind
+            assisted += [paper] * (not assignment.blind)
+        outcome.assisted, hidden = len(assisted), blind_papers(session, user.id)
+        outcome.warnings += [
+            f"{user.name} gets no suggestions on {paper.key} until their blind work on it is "
+            "handed in."
+            for paper in assisted
+            if paper.id in hidden
+        ]
+        if plan.started_at:
+            outcome.warnings += _follow_and_tell(session)
+    return outcome
+
+
+def _follow_and_tell(session: Session) -> list[str]:
+    """A paper given by hand counts towards the plan's number, so someone else may lose it."""
+    before = holders(session)
+    follow(session)
+    lost = Counter(person for person, _ in {slot[:2] for slot in before - holders(session)})
+    return [
+        f"The plan took {counted(count, 'unopened paper')} from {user_by_id(session, person).name}."
+        for person, count in lost.items()
+    ]
+
+
+def reopen(project: Project, assignment_id: int) -> Assignment:
+    """Give a paper back to the person who handed it in, or who was taken off it."""
+    with project.database.write() as session:
+        assignment = session.get(Assignment, assignment_id)
+        if assignment is None:
+            raise NotFoundError("There is no such assignment.")
+        if obstacle := obstacle_to_reopening(session, assignment):
+            raise UserError(obstacle)
+        assignment.state, assignment.handed_in_at = "open", None
+        mark_changed(session, assignment.scheme)
+    return assignment
+
+
+def obstacle_to_reopening(session: Session, assignment: Assignment) -> str | None:
+    slot = (assignment.user_id, assignment.paper_id, assignment.scheme)
+    if assignment.user.removed_at:
+        return f"{assignment.user.name} was removed. Bring them back on the People page first."
+    if assignment.paper.excluded is not None:
+        return "This paper is excluded. Restore it first."
+    if find_assignment(session, *slot) is not assignment:
+        return "A later round is measured against this one, so it stays as it is."
+    return None
+
+
+def list_assignments(project: Project, user: User | None = None) -> list[Assignment]:
+    """Whole papers that are open or handed in: one person's, or everyone's."""
+    query = (
+        select(Assignment)
+        .where(Assignment.kind.in_(["paper", "practice"]), Assignment.state != "closed")
+        .where(Assignment.paper_id.in_(select(PaperRow.id).filter_by(excluded=None)))
+        .order_by(Assignment.rank, Assignment.id)
+    )
+    with project.database.read() as session:
+        return list(session.scalars(query.where(Assignment.user_id == user.id) if user else query))

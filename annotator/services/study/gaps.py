@@ -1,0 +1,87 @@
+"""Finding unfinished papers that nobody is working on. It counts labels, and reads none."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, case, func, select, true
+from sqlalchemy.orm import Session
+
+from annotator.services.study.sample import load_plan
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
+from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.schemes import SchemeRow
+from annotator.storage.tables.study import AcceptedGap
+
+UNITS = case((SchemeRow.unit == "sentence", PaperRow.sentences), else_=PaperRow.citations)
+WHOLE_PAPER = (Assignment.kind == "paper") & (Assignment.round == 1)
+_IN_STUDY = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "pilot"])
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The labels that a paper lacks in one scheme."""
+
+    paper_id: int
+    scheme: str
+    missing: int
+    unassigned: bool  # nobody has it; otherwise somebody handed it in incomplete
+    accepted: bool  # the lead chose to leave it so, and it has not grown since
+
+
+def find_gaps(session: Session) -> list[Gap]:
+    accepted = {(x.paper_id, x.scheme): x.missing for x in session.scalars(select(AcceptedGap))}
+    found = [(*row, False) for row in _incomplete(session)]
+    found += [(*row, True) for row in _unassigned(session)]
+    return [
+        Gap(paper, scheme, missing, unassigned, missing <= accepted.get((paper, scheme), 0))
+        for paper, scheme, missing, unassigned in sorted(found)
+        if missing
+    ]
+
+
+def _incomplete(session: Session) -> list[tuple[int, str, int]]:
+    query = (
+        select(Assignment.paper_id, Assignment.scheme, func.sum(UNITS - Assignment.labelled))
+        .join_from(Assignment, PaperRow)
+        .join(SchemeRow, SchemeRow.name == Assignment.scheme)
+        .where(_IN_STUDY, WHOLE_PAPER, Assignment.state == "handed_in", Assignment.labelled < UNITS)
+        .group_by(Assignment.paper_id, Assignment.scheme)
+    )
+    return [(*row,) for row in session.execute(query)]
+
+
+def _unassigned(session: Session) -> list[tuple[int, str, int]]:
+    """Papers that somebody once had, or that the plan wants, with their units that lack a label."""
+    plan = load_plan(session)
+    planned: ColumnElement[bool] = SchemeRow.name.in_(
+        [name for name, team in (plan.teams or {}).items() if team and plan.started_at]
+    )
+    if plan.pilot_only:
+        planned &= PaperRow.purpose == "pilot"
+    given = select(Assignment.id).where(
+        WHOLE_PAPER, Assignment.paper_id == PaperRow.id, Assignment.scheme == SchemeRow.name
+    )
+    label = (
+        select(CurrentLabel.label)
+        .join(Assignment)
+        .where(CurrentLabel.unit_id == UnitRow.id, CurrentLabel.label.is_not(None))
+        .where(Assignment.scheme == SchemeRow.name, Assignment.round == 1)
+        .correlate(UnitRow, SchemeRow)
+    )
+    gold = (
+        select(Decision.id)
+        .where(Decision.unit_id == UnitRow.id, Decision.scheme == SchemeRow.name, Decision.current)
+        .correlate(UnitRow, SchemeRow)
+    )
+    unlabelled = (
+        select(func.count(UnitRow.id))
+        .where(UnitRow.paper_id == PaperRow.id, UnitRow.kind == SchemeRow.unit, ~UnitRow.retired)
+        .where(~label.exists(), ~gold.exists())
+        .correlate(PaperRow, SchemeRow)
+    )
+    query = (
+        select(PaperRow.id, SchemeRow.name, unlabelled.scalar_subquery())
+        .join_from(PaperRow, SchemeRow, true())
+        .where(_IN_STUDY, UNITS > 0, planned | given.exists())
+        .where(~given.where(Assignment.state != "closed").exists())
+    )
+    return [(*row,) for row in session.execute(query)]

@@ -1,0 +1,144 @@
+"""Second rounds. Such an assignment comes into being only when it is due."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session, aliased
+
+from annotator.domain.errors import UserError
+from annotator.services.core.project import Project
+from annotator.services.study.assignments import create_assignment
+from annotator.services.study.sample import IN_CORPUS, load_plan
+from annotator.storage.id_lists import among
+from annotator.storage.tables.base import now
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+from annotator.storage.tables.study import Opening, Repeat
+
+LONGEST_WAIT = 730
+
+_LATER = aliased(Assignment)
+_REPEATED = (
+    select(_LATER.id)
+    .where(_LATER.user_id == Assignment.user_id, _LATER.paper_id == Assignment.paper_id)
+    .where(_LATER.scheme == Assignment.scheme, _LATER.round > 1)
+    .exists()
+)
+_REPEATABLE = (
+    (Assignment.kind == "paper")
+    & (Assignment.round == 1)
+    & (Assignment.state == "handed_in")
+    & Assignment.handed_in_at.is_not(None)
+    & (Assignment.labelled > 0)
+    & Assignment.paper_id.in_(select(PaperRow.id).where(IN_CORPUS))
+    & Assignment.user_id.in_(select(User.id).filter_by(removed_at=None))
+    & ~_REPEATED
+)
+
+
+@dataclass(frozen=True)
+class Coming:
+    first: Assignment
+    due: datetime
+    by_hand: bool
+
+
+def coming_rounds(session: Session, user_id: int | None = None) -> list[Coming]:
+    """Second rounds that have not begun, soonest first: one person's, or everyone's."""
+    whose = [Assignment.user_id == user_id] if user_id else []
+    asked = select(Assignment.id, Repeat.days).join_from(Assignment, Repeat)
+    by_hand = dict(session.execute(asked.where(_REPEATABLE, *whose)).all())
+    waits = _planned(session, user_id) | by_hand
+    coming = [
+        Coming(first, first.handed_in_at + timedelta(waits[first.id]), first.id in by_hand)
+        for first in session.scalars(select(Assignment).where(among(Assignment.id, waits)))
+        if first.handed_in_at
+    ]
+    return sorted(coming, key=lambda each: each.due)
+
+
+def _planned(session: Session, user_id: int | None) -> dict[int, int]:
+    """Each person's first blind papers, which are a random choice. Discussed ones would flatter."""
+    plan = load_plan(session)
+    wanted = {
+        (person, scheme): plan.repeats(len(team))
+        for scheme, team in (plan.teams or {}).items()
+        for person in team
+        if plan.started_at and plan.repeats(len(team)) and user_id in (None, person)
+    }
+    if not wanted:
+        return {}
+    slot = select(Assignment.user_id, Assignment.scheme)
+    had = Counter((*row,) for row in session.execute(slot.where(Assignment.round == 2)))
+    discussed = select(Opening.paper_id).filter_by(occasion="discussion")
+    firsts = (
+        slot.add_columns(Assignment.id)
+        .where(_REPEATABLE, Assignment.blind, Assignment.paper_id.not_in(discussed))
+        .order_by(Assignment.handed_in_at)
+    )
+    waits = {}
+    for person, scheme, first in session.execute(firsts):
+        if had[person, scheme] < wanted.get((person, scheme), 0):
+            had[person, scheme] += 1
+            waits[first] = plan.repeat_days
+    return waits
+
+
+def open_due_rounds(project: Project) -> None:
+    with project.database.read() as session:
+        if not any(each.due <= now() for each in coming_rounds(session)):
+            return
+    with project.database.write() as session:
+        for first in [each.first for each in coming_rounds(session) if each.due <= now()]:
+            second = create_assignment(
+                session, first.user_id, first.paper_id, first.scheme, blind=True, round=2
+            )
+            second.rank = 0  # near the top, as every further day lengthens the set time
+
+
+def ask_again(project: Project, assignment_ids: Collection[int], days: int) -> None:
+    """Have these first rounds labelled again, `days` after each was handed in."""
+    if not 0 <= days <= LONGEST_WAIT:
+        raise UserError(f"The wait must be between 0 and {LONGEST_WAIT} days.")
+    with project.database.write() as session:
+        able = set(session.scalars(select(Assignment.id).where(_REPEATABLE)))
+        if not assignment_ids or not able.issuperset(assignment_ids):
+            raise UserError("Tick papers that were handed in and have had no second round.")
+        for first in assignment_ids:
+            session.merge(Repeat(assignment_id=first, days=days))
+    open_due_rounds(project)
+
+
+def call_off(project: Project, assignment_id: int) -> None:
+    with project.database.write() as session:
+        session.execute(delete(Repeat).filter_by(assignment_id=assignment_id))
+
+
+@dataclass(frozen=True)
+class Rounds:
+    coming: list[Coming]
+    begun: list[Assignment]
+    people: list[User]  # those with a paper that could be labelled again
+    repeatable: list[Assignment]  # of the person asked for, or else of the first
+
+
+def list_rounds(project: Project, user_id: int | None) -> Rounds:
+    with project.database.read() as session:
+        coming = coming_rounds(session)
+        begun = select(Assignment).where(Assignment.round > 1, Assignment.kind == "paper")
+        free = _REPEATABLE & ~among(Assignment.id, [each.first.id for each in coming])
+        having = select(User).where(User.id.in_(select(Assignment.user_id).where(free)))
+        people = list(session.scalars(having.order_by(User.folded_name)))
+        ids = [person.id for person in people]
+        chosen = user_id if user_id in ids else next(iter(ids), None)
+        able = select(Assignment).where(free, Assignment.user_id == chosen)
+        return Rounds(
+            coming,
+            list(session.scalars(begun.order_by(Assignment.id))),
+            people,
+            list(session.scalars(able.order_by(~Assignment.blind, Assignment.handed_in_at))),
+        )

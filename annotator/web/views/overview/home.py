@@ -1,0 +1,17 @@
+"""A person's own work."""
+
+from flask import Blueprint, render_template
+
+from annotator.services.labelling.desk_page import outbox_name
+from annotator.services.overview.home import own_work
+from annotator.web.access import me, members, project
+
+blueprint = Blueprint("home", __name__)
+
+
+@blueprint.get("/")
+@members
+def index() -> str:
+    return render_template(
+        "overview/home.html", work=own_work(project(), me()), outbox=outbox_name(me())
+    )

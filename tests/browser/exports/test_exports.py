@@ -1,0 +1,57 @@
+from zipfile import ZipFile
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.exporters.studies import labelled_study
+
+PATIENCE = 90_000
+
+
+def check_access(page):
+    violations = Axe().run(page).response["violations"]
+    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
+
+
+def download(page):
+    with page.expect_download(timeout=2 * PATIENCE) as started:
+        page.get_by_role("link", name="Download").click(timeout=PATIENCE)
+    return started.value.path()
+
+
+def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead, server, open_page):
+    labelled_study(project, lead)
+    page = server.log_in(open_page(), "lead")
+    page.get_by_role("link", name="Export", exact=True).click()
+    page.get_by_role("link", name="Paper metadata").click()
+    table = {"name": "facts.csv", "mimeType": "text/csv", "buffer": b"paper;site\nwrens;hedge\n"}
+    page.get_by_label("Table", exact=True).set_input_files(table)
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_role("cell", name="hedge").last).to_be_visible(timeout=PATIENCE)
+    page.get_by_role("checkbox", name="doi").uncheck()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    check_access(page)
+
+    page.get_by_role("link", name="Argumentative zones").click()
+    page.get_by_label("Format").select_option("scixml")
+    expect(page.get_by_label("Leave out the papers' text")).to_be_disabled()
+    page.get_by_label("Format").select_option("csv")
+    page.get_by_text("Only some papers").click()
+    page.get_by_label("wrens").check()
+    check_access(page)
+    page.get_by_role("button", name="Export", exact=True).click()
+    header, *rows = download(page).read_text("utf-8").splitlines()
+    assert ",year,site," in header
+    assert [(row.split(",")[0], row.split(",")[-2]) for row in rows] == [
+        ("wrens/s1", "hedge"),
+        ("wrens/s2", "hedge"),
+    ]
+
+    page.get_by_role("link", name="Make another").click()
+    page.get_by_role("link", name="Releases").click()
+    page.get_by_label("Name", exact=True).fill("birds-1")
+    page.get_by_role("button", name="Make the release").click()
+    expect(page.get_by_label("Data card")).to_contain_text("K = .65", timeout=PATIENCE)
+    check_access(page)
+    assert "citations/labels-blind.csv" in ZipFile(download(page)).namelist()

@@ -132,7 +132,7 @@ def many(quick: bool) -> None:
     with _study("citations", papers) as study:
         first, *others = papers[::-1][:13]
         study.give(papers)  # these are at the end of the list, where the run comes last
-        with supervised(study.project.folder, [LEARNER]):
+        with supervised(study.project, [LEARNER]):
             _show_wait(
                 "A paper that is open when the learner starts", study.wait(study.open(first))
             )
@@ -162,7 +162,7 @@ def labels(quick: bool) -> None:
     }
     for shape, papers in shapes.items():
         print(f"80 labels on {len(texts):,} sentences in {shape}, given as the learner starts")
-        with _study("zones", papers) as study, supervised(study.project.folder, [LEARNER]):
+        with _study("zones", papers) as study, supervised(study.project, [LEARNER]):
             study.give(papers)
             time.sleep(5)  # its first run, on no labels, has begun
             study.label([f"{each.id}/{one.id}" for each in papers for one in each.sentences][:80])
@@ -196,7 +196,7 @@ def oversized(quick: bool) -> None:
         plain = _paper("plain", [Sentence("s1", "We use [1] here.", (Citation("c1", 7, 10),))])
         with _study(scheme, [_paper("oversized", [sentence]), plain]) as study:
             study.give([plain])
-            with supervised(study.project.folder, [LEARNER]):
+            with supervised(study.project, [LEARNER]):
                 _show_wait("A whole run", study.wait(partial(study.has_trained, to_the_end=True)))
             show("  The learner's most memory", f"{study.megabytes:.0f} MB")
 

@@ -86,7 +86,7 @@ def freshness(corpus: Corpus, labels: int) -> None:
         with project.database.write() as session:
             user = create_user(session, "reader", "annotator")
         assign(project, [paper.id], user.name, "zones", blind=False)
-        with supervised(project.folder, [LEARNER]):
+        with supervised(project, [LEARNER]):
             cases = ("the learner has just started", "it is busy with other papers", "again")
             for case, unit in zip(cases, paper.sentences, strict=False):
                 seconds, memory = _label_and_wait(project, user, paper.id, unit.id)

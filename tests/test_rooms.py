@@ -7,14 +7,14 @@ import pytest
 
 from annotator import services
 from annotator.web import views
-from annotator.worker.runner import QUICK_JOBS, SLOW_JOBS, job_function
+from annotator.worker.runner import QUICK_JOBS, SLOW_JOBS, TASKS, service
 
 ROOMS = {each.parent.name for each in Path(services.__file__).parent.glob("*/__init__.py")}
 
 
-@pytest.mark.parametrize("kind", SLOW_JOBS | QUICK_JOBS)
-def test_every_kind_of_job_has_its_function(kind):
-    assert list(signature(job_function(kind)).parameters) == ["project", "job"]
+@pytest.mark.parametrize("name", [*SLOW_JOBS.values(), *QUICK_JOBS.values(), *TASKS])
+def test_every_job_and_task_has_its_function(name):
+    assert list(signature(service(name)).parameters) == ["project"] + ["job"] * (name not in TASKS)
 
 
 def test_every_view_is_in_a_room_and_has_its_routes_served(app):

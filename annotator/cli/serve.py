@@ -55,7 +55,7 @@ def serve(host: str | None, port: int | None) -> None:
 def worker() -> None:
     """Run the learner alone, until Ctrl+C. It needs the same database as the server."""
     project = current_project(lenient=True)
-    with _stoppable(), supervised(project.folder, [LEARNER]):
+    with _stoppable(), supervised(project, [LEARNER]):
         click.echo("The learner is running. Press Ctrl+C to stop.")
         while True:
             time.sleep(60)

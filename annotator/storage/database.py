@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy import URL, Connection, create_engine, event, make_url, text
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
@@ -27,6 +27,10 @@ _POSTGRESQL_TURN = (
 _ALONE = f"pg_advisory_xact_lock({_WRITE_LOCK})"
 # Locks with two keys never meet those with one.
 _BESIDE_OTHERS = f"pg_advisory_xact_lock_shared({_WRITE_LOCK}), pg_advisory_xact_lock(1, {{:d}})"
+_ROWS_WRITTEN = text(
+    "SELECT tup_inserted + tup_updated + tup_deleted FROM pg_stat_database "
+    "WHERE datname = current_database()"
+)
 
 
 class Database:
@@ -36,6 +40,9 @@ class Database:
         all_tables()
         self.url = make_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.committed = (
+            threading.Event()
+        )  # set at each write, and cleared by whoever waits for one
         self._thread_lock = threading.Lock()
         self._file_lock: WriteLock | None = None
         # The connection used last has the warmest cache.
@@ -69,6 +76,11 @@ class Database:
                 self.sqlite.check()
         except DisplacedError as error:
             raise OperationalError(None, None, error) from None
+
+    def version(self) -> object:
+        """A value that changes when any process has written. PostgreSQL may take seconds to say."""
+        with self.autocommit() as connection:
+            return self.sqlite.version() if self.sqlite else connection.scalar(_ROWS_WRITTEN)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -107,6 +119,7 @@ class Database:
                 session.flush()
                 connection.commit()
             self.check_in_place()  # what went to a file that has just gone is not acknowledged
+        self.committed.set()
 
     @contextmanager
     def write_lock(self) -> Iterator[None]:

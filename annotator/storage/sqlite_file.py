@@ -97,6 +97,12 @@ class SqliteFile:
                 return _REPLACED
         return None
 
+    def version(self) -> int:
+        """Changes with every commit, since the connection that is asked never writes."""
+        with self._lock:
+            assert self._held
+            return int(self._held.execute("PRAGMA data_version").fetchall()[0][0])
+
     def salvage(self, copy: Path) -> None:
         """Copy the database from the files that are still open, wherever they have gone."""
         assert self._held

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from annotator.domain.errors import UserError
 from annotator.services.core.project import Project
@@ -14,14 +13,13 @@ from annotator.services.learner.training_due import (
     due_schemes,
     training_needs,
 )
-from annotator.worker.runner import repeat
+from annotator.worker.lanes import Lane
 
 _IDLE_SECONDS = 0.5
 
 
-def run(folder: Path) -> None:
-    project = Project.at(folder)
-    repeat(Learner(project).train_what_is_due, _IDLE_SECONDS)
+def lanes(project: Project) -> list[Lane]:
+    return [Lane(Learner(project).train_what_is_due, _IDLE_SECONDS)]
 
 
 class Learner:

@@ -2,26 +2,18 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
-
-from sqlalchemy.exc import OperationalError
+from typing import Any, cast
 
 from annotator.domain.errors import UserError
-from annotator.services.admin.backups import back_up_if_due
 from annotator.services.core import jobs
 from annotator.services.core.faults import explain_fault
 from annotator.services.core.heartbeat import heartbeat
 from annotator.services.core.project import Project
-from annotator.services.exploring.refresh import keep_fresh
-from annotator.services.overview.periodic_tasks import run_periodic_tasks
-from annotator.services.schemes.scheme_files import load_edited_files
-from annotator.storage.tables.jobs import Job
 from annotator.system.scratch import remove_abandoned
+from annotator.worker.lanes import Lane
 
 # Each kind's function takes the project and the job, and gives the result as JSON.
 SLOW_JOBS = {
@@ -38,55 +30,42 @@ QUICK_JOBS: dict[str, str] = {
     "agreement-units": "review.agreement_jobs:run_agreement_job",
 }
 
-_IDLE_SECONDS = 0.1
-_FILE_SECONDS = 2.0
-_STUDY_SECONDS = 5.0
-_BACKUP_SECONDS = 60.0
+# What the runner does unasked while the project is in use, each with the seconds between two runs.
+TASKS = {
+    "schemes.scheme_files:load_edited_files": 2.0,
+    "exploring.refresh:keep_fresh": 2.0,
+    "overview.periodic_tasks:run_periodic_tasks": 5.0,
+    "admin.backups:back_up_if_due": 60.0,
+}
+_JOB_SECONDS = 5.0  # a new job wakes its lane, but one whose process died must be looked for
+_IMPORTING = threading.Lock()  # some libraries break when two threads load them at once
 
 log = logging.getLogger(__name__)
 
 
-def run(folder: Path) -> None:
-    project = Project.at(folder)
+def lanes(project: Project) -> list[Lane]:
+    def run_task(name: str) -> None:
+        service(name)(project)
+
     remove_abandoned()
-    chores: list[tuple[Callable[[], object], float]] = [
-        (partial(run_waiting_jobs, project, SLOW_JOBS), _IDLE_SECONDS),
-        (partial(run_waiting_jobs, project, QUICK_JOBS), _IDLE_SECONDS),
-        (partial(load_edited_files, project), _FILE_SECONDS),
-        (partial(run_periodic_tasks, project), _STUDY_SECONDS),
-        (partial(back_up_if_due, project), _BACKUP_SECONDS),
-        (partial(keep_fresh, project), _FILE_SECONDS),
+    return [
+        Lane(partial(run_waiting_jobs, project, SLOW_JOBS), _JOB_SECONDS, urgent=True),
+        Lane(partial(run_waiting_jobs, project, QUICK_JOBS), _JOB_SECONDS, urgent=True),
+        *(Lane(partial(run_task, name), seconds, late=True) for name, seconds in TASKS.items()),
     ]
-    threads = [threading.Thread(target=repeat, args=chore, daemon=True) for chore in chores]
-    for thread in threads:
-        thread.start()
-    while all(thread.is_alive() for thread in threads):  # else end, and be started afresh
-        time.sleep(1)
 
 
-def repeat(chore: Callable[[], object], seconds: float) -> None:
-    while True:
-        try:
-            chore()
-        except (OperationalError, OSError, UserError) as error:
-            log.warning(explain_fault(error))
-            time.sleep(5)
-        time.sleep(seconds)
-
-
-def job_function(kind: str) -> Callable[[Project, Job], dict[str, Any]]:
-    """Imported at its first use, so that the runner starts quickly."""
-    function: Callable[[Project, Job], dict[str, Any]] = resolve_name(
-        f"annotator.services.{(SLOW_JOBS | QUICK_JOBS)[kind]}"
-    )
-    return function
+def service(name: str) -> Callable[..., Any]:
+    """Imported at its first use, so that a job need not wait for what it does not use."""
+    with _IMPORTING:
+        return cast(Callable[..., Any], resolve_name(f"annotator.services.{name}"))
 
 
 def run_waiting_jobs(project: Project, kinds: Mapping[str, str] = SLOW_JOBS | QUICK_JOBS) -> None:
     while job := jobs.claim(project, kinds):
         try:
             with heartbeat(partial(jobs.record, project, job)):
-                result = job_function(job.kind)(project, job)
+                result = service(kinds[job.kind])(project, job)
             jobs.record(project, job, state="done", result=result)
         except Exception as error:  # one job's failure must not end the others
             if not isinstance(error, UserError):

@@ -32,7 +32,7 @@ def watched(project: Project, children: Sequence[str]) -> Iterator[None]:
 def _watch(project: Project, children: Sequence[str], stop: threading.Event) -> None:
     try:
         # A child that was started again would open whatever lies at the old path.
-        with supervised(project.folder, children):
+        with supervised(project, children):
             while not stop.wait(_CHECK_SECONDS):
                 project.database.check_in_place()
         project.database.check_in_place()

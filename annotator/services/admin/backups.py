@@ -183,13 +183,17 @@ def run_backup_job(project: Project, job: Job) -> dict[str, Any]:
     return {}
 
 
-def back_up_if_due(project: Project) -> None:
+def is_backup_due(project: Project) -> bool:
     """A project without papers has nothing worth keeping yet."""
     hours = project.config.backups.every_hours
     with project.database.read() as session:
         if not hours or session.scalar(select(PaperRow.id).limit(1)) is None:
-            return
+            return False
     # One from the future, made while the clock was wrong, must not hold up the rest.
     ages = [now() - each.at for each in _kept(project)]
-    if not any(timedelta(0) <= age < timedelta(hours=hours) for age in ages):
+    return not any(timedelta(0) <= age < timedelta(hours=hours) for age in ages)
+
+
+def back_up_if_due(project: Project) -> None:
+    if is_backup_due(project):
         back_up_now(project)

@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import scheme_row, used_schemes
-from annotator.services.learner.open_papers import ASSISTED, lack_suggestions, open_papers
+from annotator.services.learner.open_papers import lack_suggestions, open_papers
 from annotator.services.learner.runs import is_running, last_training, learning_stamp
 from annotator.storage.clock import time_since
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment, Event
+from annotator.storage.tables.labels import Event
 from annotator.storage.tables.learning import Training
 from annotator.storage.tables.schemes import SchemeRow
 
@@ -74,9 +74,9 @@ def ask_for_guesses(project: Project, *schemes: str) -> None:
 
 
 def assisted_schemes(project: Project) -> set[str]:
-    """Those in which somebody has work open that shows suggestions."""
+    """Those in which somebody is at work on a paper that shows suggestions."""
     with project.database.read() as session:
-        return set(session.scalars(select(Assignment.scheme).where(ASSISTED).distinct()))
+        return {name for name in used_schemes(session) if open_papers(session, name)}
 
 
 def _asked_within(session: Session, span: timedelta) -> set[str]:

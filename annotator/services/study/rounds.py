@@ -88,10 +88,14 @@ def _planned(session: Session, user_id: int | None) -> dict[int, int]:
     return waits
 
 
-def open_due_rounds(project: Project) -> None:
+def is_round_due(project: Project) -> bool:
     with project.database.read() as session:
-        if not any(each.due <= now() for each in coming_rounds(session)):
-            return
+        return any(each.due <= now() for each in coming_rounds(session))
+
+
+def open_due_rounds(project: Project) -> None:
+    if not is_round_due(project):
+        return
     with project.database.write() as session:
         for first in [each.first for each in coming_rounds(session) if each.due <= now()]:
             second = create_assignment(

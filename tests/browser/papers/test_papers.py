@@ -4,13 +4,13 @@ import time
 
 import pytest
 from playwright.sync_api import expect
-from tests.browser.test_desk_access import findings
 
 from annotator.services.core.papers import list_papers
 from annotator.services.papers.mending import mend
 from annotator.services.papers.paper_pages import paper_page
 from annotator.services.study.assignments import assign
 from annotator.worker.runner import run_waiting_jobs
+from tests.browser.labelling.test_desk_access import findings
 from tests.support.importers.files import write
 from tests.support.importers.pdf.printing import printed, prose, running, titled
 from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, labelled

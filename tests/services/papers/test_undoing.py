@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 from sqlalchemy import update
-from tests.services.papers.test_mending import JOIN, SPLIT, kept, labels, log, move
 
 from annotator.domain.errors import ForbiddenError, UserError
 from annotator.domain.evidence import Evidence
@@ -17,6 +16,7 @@ from annotator.services.review.decisions import decide
 from annotator.services.study.assignments import assign, list_assignments
 from annotator.storage.integrity import history_mismatches
 from annotator.storage.tables.papers import PaperRow
+from tests.services.papers.test_mending import JOIN, SPLIT, kept, labels, log, move
 from tests.support.plans import ZONES
 from tests.support.studies import add_person, bring_in, give_labels, labelled, small_paper
 

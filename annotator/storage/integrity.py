@@ -20,7 +20,7 @@ def file_damage(connection: Connection) -> list[str]:
 
 
 def missing_parts(connection: Connection) -> list[str]:
-    """For a database that claims this release's format."""
+    """The tables and columns that a database of this release's format lacks."""
     stored = {
         table: {column["name"] for column in columns}
         for (_, table), columns in inspect(connection).get_multi_columns().items()
@@ -33,7 +33,7 @@ def missing_parts(connection: Connection) -> list[str]:
 
 
 def unreadable_papers(connection: Connection) -> list[str]:
-    """SQLite's own checks do not look inside a long value."""
+    """Papers whose stored JSON is invalid, which SQLite's own checks do not notice."""
     if connection.dialect.name != "sqlite":
         return []
     query = select(PaperRow.key).join(PaperContent).where(func.json_valid(PaperContent.json) == 0)

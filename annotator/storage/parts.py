@@ -19,7 +19,7 @@ def in_parts(data: bytes) -> Iterator[bytes]:
 def read_parts(
     database: Database, table: type[JobFilePart | OriginalPart | ReleasePart], **where: object
 ) -> Iterator[bytes]:
-    """One transaction a part, so that a slow download holds none open."""
+    """A stored file's parts, each in its own transaction, so a slow download holds none open."""
     with database.read() as session:
         part_ids = session.scalars(select(table.id).filter_by(**where).order_by(table.id)).all()
     for part_id in part_ids:

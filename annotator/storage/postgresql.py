@@ -25,7 +25,7 @@ def postgresql_engine(url: URL, **options: Any) -> Engine:
 
 
 def _prepare_threshold(text: str) -> int | None:
-    """An address holds only text, and the driver takes a number or None."""
+    """The url's `prepare_threshold` as the driver takes it: a number or None."""
     if text.lower() == "none":
         return None
     if not text.isdecimal():

@@ -29,7 +29,7 @@ class DisplacedError(sqlite3.OperationalError):
 
 
 class OldSqliteError(UserError):
-    """It would open the project, and then fail every save."""
+    """The SQLite library is so old that it would open the project, and then fail every save."""
 
 
 def refuse_old_sqlite() -> None:
@@ -41,7 +41,7 @@ def refuse_old_sqlite() -> None:
 
 
 class SqliteFile:
-    """It never creates the file. To make a database, begin with an empty file."""
+    """Connects to a database file, and never creates it. A new database begins as an empty file."""
 
     def __init__(self, path: Path, busy_seconds: float) -> None:
         self.path, self._busy_seconds = path, busy_seconds
@@ -110,7 +110,7 @@ class SqliteFile:
             self._held.backup(target)
 
     def empty_log(self) -> None:
-        """A log that is left beside another copy of the database would corrupt that copy."""
+        """Checkpoint and empty the log, which would corrupt another copy of the database."""
         assert self._held
         self._held.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 

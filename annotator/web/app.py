@@ -33,7 +33,7 @@ class _RowId(IntegerConverter):
 
 
 class _PaperId(PathConverter):
-    """A table may name its papers by anything, such as an address or a file's path."""
+    """A paper's id in a route. It can be any text, such as an address or a file's path."""
 
     regex = r"(?s:.+)"
     part_isolating = False

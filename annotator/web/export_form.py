@@ -36,7 +36,7 @@ def as_form(stored: Mapping[str, Any]) -> MultiDict[str, str]:
 
 
 def requested_export(scheme: str) -> ExportRequest:
-    """Refuses at once what would only fail in the job."""
+    """The export that the form asks for. It refuses at once what would only fail in the job."""
     form = request.form
     given = {name: form[name].strip() for name in _SINGLE if form.get(name, "").strip()} | {
         "scheme": scheme,

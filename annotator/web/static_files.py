@@ -9,7 +9,10 @@ FOLDER = Path(__file__).parent / "static"
 
 @cache
 def static_address() -> str:
-    """The mark is a folder and not a query, so that modules' relative imports carry it too."""
+    """The address of the static files, with a hash of their content.
+
+    The hash is a folder and not a query, so that modules' relative imports carry it too.
+    """
     mark = hashlib.sha256()
     for file in sorted(FOLDER.rglob("*.*")):
         mark.update(file.read_bytes())

@@ -28,7 +28,7 @@ _FOLDERS = ("schemes", "guidelines", "lexicons", "exports")
 
 
 def write_backup(project: Project, file: IO[bytes], scratch: Path) -> None:
-    """The secret key and the database's address, with its password, are left out."""
+    """Write the project as a zip, without the secret key and the database's address."""
     at = now()
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         copy = Path(folder, "copy.db")
@@ -60,7 +60,7 @@ def _own_files(project: Project) -> Iterator[Path]:
 
 
 def _is_backup(path: Path) -> bool:
-    """One that was saved among the exports would otherwise be nested in every later one."""
+    """Whether the zip is a backup. One among the exports is left out, or backups would nest."""
     try:
         with ZipFile(path) as archive:
             return _MANIFEST in archive.namelist()
@@ -105,7 +105,7 @@ def unpack_backup(file: Path, folder: Path) -> str:
 
 
 def _check_name(file: Path, name: str) -> None:
-    """Above all, a backup may not bring a secret key, with which it could sign a model."""
+    """Refuse a file that no backup holds: above all a secret key, which could sign a model."""
     inside = ".." not in PureWindowsPath(name).parts and PurePosixPath(name).parts[:1]
     if name not in (DATABASE, "config.toml") and inside not in [(each,) for each in _FOLDERS]:
         raise UserError(f"{file} holds {name}, which is no part of a backup. Choose another.")

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Backup:
-    """One in the backups folder."""
+    """A backup in the backups folder."""
 
     path: Path
     at: datetime
@@ -46,7 +46,7 @@ class Backup:
 
 @dataclass(frozen=True)
 class Copy:
-    """A backup that left our care: written by the command, or downloaded."""
+    """A backup outside the backups folder: written by the command, or downloaded."""
 
     where: str
     at: datetime
@@ -107,7 +107,7 @@ def note_copy(project: Project, where: str, at: datetime) -> None:
 
 
 def back_up_to(project: Project, file: Path) -> None:
-    """An earlier file of this name stays until the new one is whole."""
+    """Write a backup to a file. An earlier file of that name stays until the new one is whole."""
     file, at = file.resolve(), now()
     own = file.is_relative_to(project.data) or file == project.folder / "config.toml"
     if own and file.suffix != ".zip":
@@ -123,7 +123,7 @@ def _write(project: Project, path: Path) -> None:
 
 
 def back_up_before_upgrade(project: Project) -> None:
-    """Rotation never deletes this one."""
+    """Make the backup that precedes an upgrade, which rotation never deletes."""
     try:
         path = _keep(project, "-upgrade")
     except (UserError, OSError, DatabaseError) as error:
@@ -150,7 +150,7 @@ def _keep(project: Project, ending: str = "") -> Path:
 
 
 def _leave_room_for_labels(project: Project, folder: Path) -> None:
-    """Saves would fail while a backup that does not fit is being written."""
+    """Refuse a backup that would fill the database's disk, and so make saves fail."""
     file = project.database.file
     if file and folder.stat().st_dev == file.stat().st_dev:
         needed = 3 * file.stat().st_size  # a copy, its zip, and as much again to work in
@@ -184,7 +184,7 @@ def run_backup_job(project: Project, job: Job) -> dict[str, Any]:
 
 
 def is_backup_due(project: Project) -> bool:
-    """A project without papers has nothing worth keeping yet."""
+    """Whether the project has papers, and no backup within `backups.every_hours`."""
     hours = project.config.backups.every_hours
     with project.database.read() as session:
         if not hours or session.scalar(select(PaperRow.id).limit(1)) is None:

@@ -38,7 +38,7 @@ def is_on_network(folder: Path) -> bool:
 
 
 def synced_by(folder: Path) -> str | None:
-    """Judged by the names that these services give their folders."""
+    """The service that synchronises this folder, such as Dropbox, judged by the folder's path."""
     for start, service in _SYNCED.items():
         if any(part.startswith(start) for part in folder.parts):
             return service

@@ -137,7 +137,7 @@ def _disk(project: Project) -> _Said:
 
 
 def _schemes(project: Project) -> _Said:
-    """An edit that is valid in itself may still drop a label that is in use."""
+    """Report scheme files that do not load or are gone, and missing guidelines."""
     problems = load_edited_files(project) + cue_problems(project)
     yield from (("error", problem) for problem in problems)
     names = [scheme.name for scheme in list_schemes(project)]

@@ -21,7 +21,10 @@ def link_to(address: str, secret: str) -> str:
 
 
 def is_trusted(settings: ServerSettings, host: str) -> bool:
-    """A page elsewhere can point a name of its own at this server, but never a bare address."""
+    """Whether a request's host is one of this server's names, or a bare address.
+
+    A page elsewhere can point a name of its own at this server, but never a bare address.
+    """
     with suppress(ValueError):
         name = urlsplit(f"//{host}").hostname or ""
         own = socket.gethostname().lower()

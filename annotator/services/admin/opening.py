@@ -49,7 +49,10 @@ def open_project(folder: Path, *, lenient: bool = False) -> Project:
 
 
 def refuse_lost_database(project: Project) -> None:
-    """Starting again with an empty one would hide the loss until the backups had rotated away."""
+    """Refuse a used project whose database file is missing or empty.
+
+    Starting again with an empty one would hide the loss until the backups had rotated away.
+    """
     file, key = project.database.file, project.data / SECRET_KEY
     if file and key.exists() and not (file.exists() and file.stat().st_size):
         raise UserError(

@@ -86,9 +86,9 @@ def replace_name(project: Project, name: str, pseudonym: str) -> Traces:
 
 
 def _rename_in_uploads(session: Session, name: str, pseudonym: str) -> int:
-    """Their labels go to the pseudonym, or importing would bring the old name back as a new person.
+    """Give the person's labels in waiting uploads to the pseudonym, and count those uploads.
 
-    Gives the number of uploads whose tables name the person.
+    Otherwise importing them would bring the old name back as a new person.
     """
 
     def is_theirs(other: str | None) -> bool:

@@ -18,9 +18,10 @@ from annotator.storage.tables.schemes import VERSION_KINDS
 
 
 def rescue(project: Project) -> Path:
-    """The latest labels may be only in files that this process still holds open.
+    """Back up the database from the files that this process still holds open.
 
-    The backup goes beside the project's old folder, or else into the user's home folder.
+    The latest labels may be nowhere else. The backup goes beside the project's old folder, or else
+    into the user's home folder.
     """
     name = f"{project.folder.name}-rescued-{now():%Y%m%d-%H%M%S}.zip"
     if project.folder.parent.is_dir():

@@ -34,7 +34,7 @@ class ServerSettings(Table):
     @field_validator("trusted_hosts")
     @classmethod
     def _names_alone(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
-        """People paste whole addresses."""
+        """Reduce each entry to its host name, since people paste whole addresses."""
         return tuple(urlsplit(f"//{each.rpartition('//')[2]}").hostname or "" for each in hosts)
 
 

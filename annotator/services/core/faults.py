@@ -36,7 +36,7 @@ def explain_database_fault(error: DBAPIError) -> str:
 
 
 def explain_fault(error: Exception) -> str:
-    """For a command, or for work in the background, whose failure is shown later."""
+    """The message to show when a command, or work in the background, fails with this error."""
     if isinstance(error, UserError):
         return str(error)
     if isinstance(error, DBAPIError):

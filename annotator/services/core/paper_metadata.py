@@ -20,13 +20,13 @@ class _Metadata(BaseModel):
 
 
 def stored_metadata(session: Session, paper_id: int) -> Mapping[str, str]:
-    """Several times quicker than loading the paper."""
+    """One paper's metadata, read several times quicker than the whole paper."""
     query = select(PaperContent.json).where(PaperContent.paper_id == paper_id)
     return _Metadata.model_validate_json(session.scalars(query).one()).metadata
 
 
 def present_metadata(session: Session) -> dict[int, Mapping[str, str]]:
-    """Of all papers that are not excluded, by row id."""
+    """The metadata of all papers that are not excluded, by row id."""
     query = select(PaperRow.id, PaperContent.json).join_from(PaperRow, PaperContent)
     query = query.where(PaperRow.excluded.is_(None)).execution_options(yield_per=32)
     found = session.execute(query.order_by(PaperRow.id))
@@ -57,7 +57,7 @@ def metadata_table(
 
 
 def project_metadata(project: Project) -> Table:
-    """Of all papers that are not excluded."""
+    """The metadata table of all papers that are not excluded."""
     with project.database.read() as session:
         return metadata_table(session, present_papers(session))
 

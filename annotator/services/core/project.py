@@ -28,7 +28,7 @@ class Project:
 
     @classmethod
     def at(cls, folder: Path) -> Self:
-        """It creates nothing. `open_project` also makes or migrates the database."""
+        """The project in this folder. Unlike `open_project`, it makes and migrates nothing."""
         folder = folder.resolve()
         config = read_config(folder)
         return cls(folder, config, _database(folder, config))
@@ -64,7 +64,7 @@ def _database(folder: Path, config: Config) -> Database:
 
 
 def server_database(url: str) -> Database:
-    """No message repeats the address, which may hold a password."""
+    """The PostgreSQL database at `url`. No error repeats the url, which may hold a password."""
     if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         raise UserError("The database url must be empty, for SQLite, or begin with postgresql://.")
     try:

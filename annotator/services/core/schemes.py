@@ -44,7 +44,7 @@ def load_schemes(session: Session) -> list[Scheme]:
 
 
 def used_schemes(session: Session) -> set[str]:
-    """Those in which somebody has work, or that have a label or gold."""
+    """The names of the schemes in which somebody has work, or that have a label or gold."""
     worked_on = select(Assignment.id).where(
         Assignment.scheme == SchemeRow.name,
         (Assignment.state != "closed") | (Assignment.labelled > 0),

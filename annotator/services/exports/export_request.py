@@ -85,7 +85,10 @@ def _by_purpose(rows: list[PaperRow]) -> Counter[str]:
 
 
 def _picked(session: Session, request: ExportRequest, every: list[PaperRow]) -> list[PaperRow]:
-    """A paper that is named comes whatever its purpose, but an excluded one never does."""
+    """The papers that are named, whatever their purpose, or else all of the wanted purposes.
+
+    An excluded paper is never picked.
+    """
     named = {key: paper_named(session, key) for key in request.papers}
     for key, row in named.items():
         if row.excluded is not None:
@@ -107,7 +110,7 @@ def _with_metadata(
 
 
 def _touched(session: Session, scheme: str) -> set[int]:
-    """Counting work that was cleared again, since its blind labels may still stand."""
+    """The ids of papers with work or gold. Cleared work counts: its blind labels may stand."""
     worked_on = select(Assignment.paper_id).where(
         Assignment.scheme == scheme,
         (Assignment.labelled > 0) | (Assignment.changes > 0),

@@ -52,7 +52,7 @@ class Export:
     on_progress: OnProgress
 
     def papers(self) -> Iterator[LabelledPaper]:
-        """With only the published metadata, but with the labels of even those who are left out."""
+        """Each labelled paper with its published metadata, before any annotator is left out."""
         for done, row in enumerate(self.scope.labelled, 1):
             labelled = labelled_paper(self.session, self.scheme, row)
             paper = replace(labelled.paper, metadata=self.scope.metadata[row.id])
@@ -73,7 +73,7 @@ class Export:
         return Corpus((self.scheme,), what, parts, keys, is_split, with_text)
 
     def selected(self) -> tuple[Corpus, Tally]:
-        """The tally is whole once the corpus has been read."""
+        """The corpus to write, and a tally that is complete once the corpus has been read."""
         request, kind, without = self.request, self.scheme.unit, self.scope.filtered.annotators
         groups = self.scheme.grouping(request.grouping) if request.grouping else {}
         tally = Tally(unlabelled=sum(row.count(kind) for row in self.scope.untouched))
@@ -104,7 +104,7 @@ def prepare(
 
 
 def usual_name(request: ExportRequest) -> str:
-    """Exports that differ in kind do not replace one another."""
+    """The default file name, which differs between kinds of export so that both are kept."""
     words = (
         request.scheme,
         request.what,

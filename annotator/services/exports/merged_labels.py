@@ -66,7 +66,10 @@ def unmerged_scheme(scheme: Scheme, merges: list[Merge]) -> Scheme:
 def as_given(
     session: Session, scheme: str, merges: list[Merge], labelled: LabelledPaper
 ) -> LabelledPaper:
-    """A merge copies an event and keeps its time, so the first with that time is the original."""
+    """The paper with its labels as they were before these merges.
+
+    A merge copies an event and keeps its time, so the first with that time is the original.
+    """
     if not merges:
         return labelled
     gone = [merge.label.id for merge in merges]

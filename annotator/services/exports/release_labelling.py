@@ -13,7 +13,7 @@ from annotator.storage.tables.papers import PaperRow, UnitRow
 
 
 class Labelling:
-    """Filled in by `add`, a paper at a time."""
+    """Counts of each person's labels and their conditions. `add` takes in one paper."""
 
     def __init__(self, session: Session, scheme: str) -> None:
         self._session, self._scheme = session, scheme

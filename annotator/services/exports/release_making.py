@@ -61,7 +61,7 @@ def run_release_job(project: Project, job: Job) -> dict[str, Any]:
 
 
 def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress) -> list[Export]:
-    """With one split for all, so that no paper is for training in one and for test in another."""
+    """An export for each scheme. All share one split, so a paper is in the same part of each."""
     gold = replace(request.gold, what="gold", include=())
     names = dict.fromkeys(request.schemes or [each.name for each in load_schemes(session)])
     exports = [prepare(session, replace(gold, scheme=name), on_progress) for name in names]

@@ -12,10 +12,11 @@ from annotator.storage.tables.papers import ARRIVED, PaperRow
 
 
 def draw_behind(session: Session, scheme: str, papers: Collection[str]) -> Draw:
-    """`papers` are the ids of those in the figure that have no imported labels.
+    """Count the papers of the figure that were drawn at random, and those that it lacks.
 
-    Being in the sample is not enough, as the plan also draws papers that the lead had already
-    given out blind. So a paper counts only if the plan was the first to give it to anyone.
+    `papers` are the ids of those in the figure that have no imported labels. Being in the sample is
+    not enough, as the plan also draws papers that the lead had already given out blind. So a paper
+    counts only if the plan was the first to give it to anyone.
     """
     sample = session.scalars(select(PaperRow).where(IN_CORPUS, PaperRow.in_sample)).all()
     origins = select(Assignment.paper_id, Assignment.origin).filter_by(scheme=scheme, round=1)

@@ -85,7 +85,7 @@ class SchemeRelease:
         )
 
     def _survey(self) -> Counter[str]:
-        """Counts who gave what, and narrows the export to the papers that have something to say."""
+        """Count who gave what, and narrow the export to the papers that have labels or gold."""
         scope = self.export.scope
         counts = Counter(
             untouched_papers=sum(bool(row.count(self.scheme.unit)) for row in scope.untouched)
@@ -149,7 +149,7 @@ class SchemeRelease:
     def _write_labels(
         self, role: str, name: str, chosen: Callable[[LabelledPaper], tuple[Label, ...]]
     ) -> None:
-        """Notes stay out, as they were not written for the public. So does what papers.csv has."""
+        """Write the chosen labels as CSV, without private notes and what papers.csv has."""
         corpus = self.export.corpus(
             "labels",
             lambda x: in_reading_order(x.paper, chosen(self._as_given(x)), self.scheme.unit),
@@ -173,7 +173,7 @@ class SchemeRelease:
         return sorted((self.session.get_one(User, each) for each in ids), key=lambda x: x.name)
 
     def _report(self, export: Export, *, merged: bool = False) -> Report:
-        """A paper that the lead named counts in full, even if it is a pilot's."""
+        """The agreement report of the export's papers. A pilot that the lead named counts too."""
         merges = [] if merged else self.merges
         without = export.scope.filtered.annotators
         papers: Iterator[LabelledPaper] = (

@@ -25,7 +25,7 @@ class Forecast:
             self._keys = set(session.scalars(select(PaperRow.key)))
 
     def warning(self, document: Document) -> str | None:
-        """Takes the documents in the order of their import."""
+        """A warning if this document would make a second paper. Ask in the order of import."""
         key = document.paper.id
         if key in self._keys:
             with self._project.database.read() as session:

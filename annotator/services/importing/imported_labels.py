@@ -41,7 +41,10 @@ def labellings(
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
 ) -> Iterator[Labelling]:
-    """Looking for evidence is slow, so call this before other writers have to wait."""
+    """Group a file's labels by owner and round, and locate their evidence.
+
+    That is slow, so call it before taking the write lock.
+    """
     groups: dict[tuple[UnitKind, str | None, int], list[ImportedLabel]] = defaultdict(list)
     for label in labels:
         round = label.round if options.person(label) else 1

@@ -32,7 +32,10 @@ class PaperChangedError(Exception):
 
 
 def document_checksum(document: Document) -> str:
-    """A table's documents are often a sentence or two, so only under one id are they the same."""
+    """The checksum by which a document is known again.
+
+    For a table's document it covers the id too, since two short ones may have the same text.
+    """
     paper = document.paper
     spans = [(unit.position, unit.text) for unit in paper.citations]
     return checksum(paper, "" if document.original else repr((paper.id, spans)))
@@ -153,7 +156,7 @@ def _are_stand_ins_in_use(session: Session, paper_id: int) -> bool:
 
 
 def _same_spans(stored: Paper, revision: Revision) -> dict[str, str]:
-    """A stand-in's labels go to the one citation that has its very words. Others await review."""
+    """For each retired citation, its successor, where just one has exactly the same words."""
     old, new = whole(stored).units_by_id, whole(revision.paper).units_by_id
     claims = Counter(revision.successors.values())  # the members of a range cannot be told apart
     return {

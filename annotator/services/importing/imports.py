@@ -181,8 +181,11 @@ def _sort_labels(
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
 ) -> tuple[list[ImportedLabel], Counter[str], list[ImportedLabel]]:
-    """Those to store, on the stored units; counts for the notes; and those that other options
-    would let in."""
+    """Divide a document's labels into those to store and those to leave out.
+
+    Gives the first, moved to the stored units; counts for the import's notes; and the labels that
+    other options would let in.
+    """
     usable, counts, left_out = list[ImportedLabel](), Counter[str](), list[ImportedLabel]()
     for label in document.labels:
         if options.leaves_out(label.label):

@@ -44,12 +44,12 @@ class ImportOptions:
         return self._folded.get(spelling.strip().casefold()) == ""
 
     def category(self, scheme: Scheme, spelling: str) -> Category | None:
-        """A mapping to another scheme's label is not meant for this one."""
+        """The label that a spelling stands for. A mapping to another scheme's label is ignored."""
         mapped = self._folded.get(spelling.strip().casefold(), "")
         return scheme.find(mapped) or scheme.find(spelling)
 
     def person(self, label: ImportedLabel) -> str | None:
-        """Whose it becomes. None is gold, if it is owned at all."""
+        """The name of the person who gets this label. With None it is gold, or is left out."""
         if label.annotator:
             return self._people.get(label.annotator.casefold(), label.annotator)
         return self.owner

@@ -81,7 +81,7 @@ class NewPaper:
         return paper_id, counts
 
     def _rivals(self, session: Session) -> tuple[object, ...]:
-        """Changes with whatever decides whether the paper is new, and what it is called."""
+        """A value that changes with whatever decides whether the paper is new, and its id."""
         wanted = self.paper.id
         namesake = session.scalar(select(PaperRow.revision).filter_by(key=wanted))
         same = paper_with_checksum(session, self.checksum)
@@ -156,7 +156,10 @@ def _store_original(write: LongWrite, paper_id: int, original: Original) -> None
 
 
 def _mismatch_with_namesake(session: Session, document: Document) -> str | None:
-    """Tables hold excerpts, and two of one paper may share too little for fingerprints to tell."""
+    """Why the document does not fit the stored paper of its id, if either came from a table.
+
+    Tables hold excerpts, and two of one paper may share too little for fingerprints to tell.
+    """
     namesake = next(namesakes(session, document.paper.id), None)
     if namesake is None or (document.original and current_original(session, namesake.id)):
         return None

@@ -81,7 +81,7 @@ def submit_files(
 
 
 def submit_twin(project: Project, lead: User, key: str, twin: str) -> Job:
-    """The better version has come in as a paper of its own."""
+    """Queue the replacement of a paper by `twin`, another paper of the project."""
     with project.database.read() as session:
         if paper_named(session, key).id == paper_named(session, twin).id:
             raise UserError("A paper cannot replace itself.")
@@ -124,7 +124,7 @@ def _only_document(project: Project, job: Job) -> tuple[str, Document]:
 
 
 def outlook(project: Project, job: Job) -> Outlook | None:
-    """None once the paper has been replaced. It counts labels, and shows none."""
+    """What the replacement would do, in counts and with no label. None once it has been made."""
     if not jobs.file_names(project, job):
         return None
     version = _VERSION.validate_python(job.result)
@@ -165,7 +165,7 @@ def _with_typed_byline(session: Session, row: PaperRow, better: Paper) -> Paper:
 
 
 def confirm(project: Project, lead: User, job: Job, revision: int) -> PaperRow:
-    """`revision` is the paper's as the lead saw the effect."""
+    """Replace the paper, unless it has changed since the `revision` that the lead was shown."""
     seen = outlook(project, job) if job.state == "done" else None
     if seen is None:
         raise UserError("This version is no longer waiting. Look at the paper, and add it again.")

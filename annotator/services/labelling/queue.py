@@ -93,7 +93,7 @@ def has_units(session: Session, user: User, scheme: str) -> bool:
 
 
 def _choose_batch(session: Session, user: User, scheme: Scheme, term: timedelta) -> list[UnitRow]:
-    """They keep the units that they hold until all are labelled, and then get a new batch.
+    """The units that the person holds and has yet to label, or else a new batch.
 
     When all that is left is held by others, they share it, so that an abandoned tab stops nobody.
     """
@@ -119,7 +119,7 @@ def _choose_batch(session: Session, user: User, scheme: Scheme, term: timedelta)
 def _open_units(
     session: Session, user: User, scheme: Scheme
 ) -> tuple[Select[UnitRow], Select[UnitRow]]:
-    """Those whose label from the queue still lacks its evidence, and those that have no label.
+    """Two queries for units: queue labels that lack their evidence, and units with no label.
 
     Both leave out what is blind or finished for this person, and what they marked unsure.
     """
@@ -147,7 +147,7 @@ def _open_units(
 
 
 def _is_full(scheme: Scheme) -> ColumnElement[bool]:
-    """Somebody labelled the whole paper. It saves looking at each unit late in a large study."""
+    """The condition that one person labelled the whole paper, which spares checking its units."""
     size = PaperRow.sentences if scheme.unit == "sentence" else PaperRow.citations
     work = select(Assignment.id).filter_by(paper_id=PaperRow.id, scheme=scheme.name)
     return work.where(Assignment.labelled == size).exists()
@@ -165,7 +165,7 @@ def _has_no_label(scheme: Scheme) -> ColumnElement[bool]:
 
 
 def _own_labels(user: User, scheme: str) -> Select[int]:
-    """Their units' ids."""
+    """A query for the ids of the units on which this person has a current label row."""
     own = (Assignment.user_id == user.id) & (Assignment.scheme == scheme)
     return select(CurrentLabel.unit_id).join(Assignment).where(own)
 

@@ -20,7 +20,7 @@ _USEFUL_PAPERS = 5
 
 @dataclass(frozen=True)
 class Acceptance:
-    """Of the labels given with a suggestion on screen."""
+    """Counts of the labels that were given with a suggestion on screen."""
 
     shown: int
     kept: int  # the label is the suggestion, however it was given

@@ -39,7 +39,7 @@ def learning_options(project: Project, session: Session, scheme: Scheme) -> Opti
 
 
 def struck_phrases(session: Session, scheme: Scheme) -> frozenset[tuple[str, str]]:
-    """Each with its label's present name first."""
+    """The cue phrases that the lead struck out, as pairs of a label's name and a phrase."""
     rows = session.scalars(select(StruckPhrase).filter_by(scheme=scheme.name))
     return frozenset(
         (scheme.by_id[each.label].name, each.phrase) for each in rows if each.label in scheme.by_id
@@ -99,7 +99,7 @@ def _thin_history(session: Session, scheme: str) -> None:
 
 
 def record_training(project: Project, training: Training, **values: Any) -> Training:
-    """Also says that the training's process is alive."""
+    """Store these values on the training, and note that its process is alive."""
     with project.database.write() as session:
         stored = session.get_one(Training, training.id)
         for name, value in (values | {"alive_at": now()}).items():

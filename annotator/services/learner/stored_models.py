@@ -34,7 +34,7 @@ def load_model(project: Project, name: str) -> Model:
 
 
 def load_model_with_version(project: Project, name: str) -> tuple[Model, str]:
-    """Models of one version make the same guesses."""
+    """As `load_model`, with a version. Models of one version make the same guesses."""
     with project.database.read() as session:
         stored, scheme_version = session.get(StoredModel, name), scheme_row(session, name).version
         if stored and hmac.compare_digest(

@@ -227,7 +227,7 @@ def _every_task(run: _Run) -> list[_Task]:
 
 
 def _batches(items: Iterable[T], paper_of: Callable[[T], Paper]) -> Iterator[list[T]]:
-    """In order. A batch is small enough that neither a save nor a reader waits long for it."""
+    """Split the items, in order, into batches for which no save or reader waits long."""
     batch: list[T] = []
     sentences = 0
     for item in items:
@@ -300,7 +300,7 @@ def _review(run: _Run, give_way: Callable[[], bool]) -> None:
 
 
 def _curve(run: _Run, labels: int, give_way: Callable[[], bool]) -> dict[str, Any] | None:
-    """It costs more trainings, so the last one serves while it is near enough or labels wait."""
+    """The learning curve. The last one is reused if the labels barely changed, or new ones wait."""
     with run.project.database.read() as session:
         last = (last_quality(session, run.scheme.name) or {}).get("curve")
     if last and abs(last["labels"] - labels) <= _CURVE_DRIFT * labels:

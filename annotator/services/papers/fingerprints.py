@@ -13,7 +13,7 @@ _SHARED_SENTENCES = 0.3  # of a paper's sketch, to make it a likely duplicate
 
 
 def add_fingerprints(session: Session, paper_id: int, paper: Paper) -> None:
-    """Those of its earlier states stay, since a file like them may still arrive."""
+    """Store the paper's fingerprints. Earlier ones stay, since a file like them may still come."""
     add_hashes(session, paper_id, identity_hashes(paper) | sentence_hashes(paper))
 
 

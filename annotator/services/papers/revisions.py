@@ -95,7 +95,7 @@ def _decisions(session: Session, paper_id: int) -> Sequence[Decision]:
 
 
 def _follow_evidence(session: Session, paper_id: int, move: Callable[[Evidence], Evidence]) -> None:
-    """A label on an untouched unit may have its evidence in a sentence that changed."""
+    """Move the evidence of labels and gold on unchanged units to where its words now stand."""
     gone = set(session.scalars(select(UnitRow.id).filter_by(paper_id=paper_id).join(Retirement)))
     moved = [
         (event, event.unit_id, evidence)
@@ -160,7 +160,7 @@ def _last_blind(session: Session, paper_id: int) -> dict[tuple[int, int], Event]
 
 
 def _restate(session: Session, labels: Sequence[tuple[Event, int, Evidence | None]]) -> None:
-    """Say each event again, on that unit and with that evidence."""
+    """Append a copy of each event, with its old time, on that unit and with that evidence."""
     changes: dict[tuple[int, str], dict[int, Change]] = defaultdict(dict)
     times: dict[int, dict[int, datetime]] = defaultdict(dict)
     for event, unit, evidence in labels:

@@ -104,7 +104,7 @@ def _edited_text(project: Project, session: Session, name: str, kind: VersionKin
 
 
 def checked_scheme(project: Project, session: Session, name: str, text: str) -> Scheme:
-    """A faulty cue phrase or role is refused here, or it would stop the learner."""
+    """Parse a scheme, and refuse a faulty cue phrase or role, which would stop the learner."""
     scheme = parsed_scheme(name, text)
     load_lexicon(scheme, learning_options(project, session, scheme).lexicons)
     return scheme
@@ -149,7 +149,10 @@ def _was_stored(project: Project, file: Path, name: str, kind: VersionKind) -> b
 
 
 def _is_edited(session: Session, name: str, kind: VersionKind, text: str, saved: float) -> bool:
-    """An old copy, as on a second server, is no edit; a file changed back to an old text is."""
+    """Whether a file's text is a new version.
+
+    An old copy, as on a second server, is not. A file that was changed back to an old text is.
+    """
     latest = latest_version(session, name, kind)
     if latest is None or latest.text == text:
         return latest is None

@@ -37,7 +37,7 @@ class User(Base):
 
 
 class Logout(Base):
-    """A login that was ended. Its cookie is still well signed, so it has to be known."""
+    """A login that was ended. Its cookie stays well signed, so this row is what refuses it."""
 
     __tablename__ = "logouts"
 

@@ -55,7 +55,7 @@ def join(secret: str) -> ResponseReturnValue:
 
 
 def _used_link(name: str, password: str) -> ResponseReturnValue:
-    """After a double click the first has set the password, so the second is a login with it."""
+    """Answer a link that was used already. The second click of a double click becomes a login."""
     if password:
         with suppress(UserError):
             log_in(logins.check_login(project(), name, password, request.remote_addr or ""))

@@ -12,7 +12,7 @@ blueprint = Blueprint("pseudonyms", __name__, url_prefix="/people")
 @blueprint.route("/<int:user_id>/pseudonym", methods=["GET", "POST"])
 @leads
 def page(user_id: int) -> str:
-    """The old name is not kept, so where it still stands can be shown only in this reply."""
+    """The form, and after it where the old name still stands, which can be shown only once."""
     traces = None
     if request.method == "POST":
         name = get_person(project(), user_id).name

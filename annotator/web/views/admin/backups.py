@@ -41,5 +41,5 @@ def progress(job_id: int) -> ResponseReturnValue:
 @blueprint.get("/files/<name>")
 @leads
 def download(name: str) -> Response:
-    """It ends nobody's blindness: it shows no label, and keeping work safe must cost nothing."""
+    """Send a backup. It shows no label, so it ends nobody's blindness."""
     return send_file(take_away(project(), name).path, as_attachment=True, conditional=False)

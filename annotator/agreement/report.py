@@ -106,7 +106,9 @@ def _headline(study: Study, sample: Sample, tally: Tally | None = None) -> Repor
     categories = len(study.labels) if study.scheme else tally.labels_in_use
     kappa = summary["fleiss_kappa"]
     return {
-        "statement": wording.statement(kappa, categories, len(tally), people),
+        "statement": "The details are hidden"
+        if study.withholds and not len(tally)
+        else wording.statement(kappa, categories, len(tally), people),
         "meaning": _meaning(study, sample, kappa),
         "independent": sample.independent,
         "categories": categories,

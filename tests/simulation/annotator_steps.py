@@ -18,12 +18,13 @@ def private_mark(work_id):
 
 
 class AnnotatorSteps(State):
+    def may_wait(self, work):
+        return self.model.pass_mark or work.kind == "practice"
+
     def open_desk(self, work):
-        """Whether it opened. Only a practice that is not passed may hold it back."""
+        """Whether it opened. Only practice may hold it back: one not passed, or not ready."""
         reply = self.site.get(f"/desk/{work.id}", work.person, (200, 403))
-        assert reply.status_code == 200 or (
-            self.model.pass_mark and "practice" in page_words(reply)
-        )
+        assert reply.status_code == 200 or (self.may_wait(work) and "practice" in page_words(reply))
         return reply.status_code == 200
 
     def operation_on(self, data, work, text, evidence=True):
@@ -46,7 +47,7 @@ class AnnotatorSteps(State):
         [answer] = reply.json["results"]
         text = next((x for x, unit in model.units(work).items() if unit == sent["unit"]), None)
         fits = text and work.state == "open" and not model.papers[work.paper].excluded
-        if fits and not (model.pass_mark and "practice" in answer.get("reason", "")):
+        if fits and not (self.may_wait(work) and "practice" in answer.get("reason", "")):
             assert answer["status"] == "saved", answer
             model.put(work_id, text, label)
             model.unsure.discard((work_id, text))

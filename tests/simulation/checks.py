@@ -84,11 +84,11 @@ def dashboard_counts(site, model):
     for scheme in {each.scheme for each in work}:
         theirs = [each for each in work if each.scheme == scheme]
         done = sum(len(model.current(each)) for each in theirs)
-        bare = sum(model.unlabelled(each) for each in theirs if each.state != "closed")
+        bare = sum(model.unlabelled(each) for each in theirs if each.held)
         expect(table(page, "Scheme")[_TITLES[scheme]][0], f"{done} of {done + bare}")
     text, gaps = page_words(page), model.gaps()
     if "All assigned work is labelled" in text:
-        assert not gaps and not any(model.unlabelled(x) for x in work if x.state != "closed")
+        assert not gaps and not any(model.unlabelled(x) for x in work if x.held)
     waiting = {x.paper for x, missing in gaps.items() if missing > model.accepted_gaps.get(x, 0)}
     expect(number("# unfinished paper", text), len(waiting))
     assert not [x for x in model.works(state="open", kind="paper") if x.person in model.removed]
@@ -179,7 +179,12 @@ def practice_is_fair(site, model):
         elif model.pass_mark:
             assert work.id not in model.passed, "A pass was taken away."
         answers = model.practice_answers(Gold(work.paper, work.scheme))
-        if work.state == "open" and work.person in model.present and model.is_latest(work):
+        if (
+            model.current(work)
+            and work.state == "open"
+            and work.person in model.present
+            and model.is_latest(work)
+        ):
             news = site.get(f"/api/v1/assignments/{work.id}", work.person).json
             shown = {unit: each["gold"] for unit, each in news["practice"]["units"].items()}
             wanted = {

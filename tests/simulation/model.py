@@ -37,6 +37,11 @@ class Work:
     state: str
     blind: bool
     waived: bool
+    replaced: bool
+
+    @property
+    def held(self):
+        return self.state == "open" or (self.state == "handed_in" and not self.replaced)
 
 
 @dataclass(frozen=True)
@@ -202,8 +207,8 @@ class Model:
             Gold(x, scheme) for x in self.included("corpus", "pilot") for scheme in KINDS
         ):
             given = self.works([where.paper], scheme=where.scheme, kind="paper", round=1)
-            if any(each.state != "closed" for each in given):
-                gaps[where] = sum(self.unlabelled(x) for x in given if x.state == "handed_in")
+            if held := [each for each in given if each.held]:
+                gaps[where] = sum(self.unlabelled(x) for x in held if x.state == "handed_in")
             elif given or (self.started and where.scheme in self.planned):
                 gaps[where] = len(self.bare_units(where))
         return {where: missing for where, missing in gaps.items() if missing}

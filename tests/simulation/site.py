@@ -101,7 +101,7 @@ class Site:
             return {
                 x.id: Work(
                     x.id, x.user.name, x.paper.key, x.scheme, x.round, x.kind, x.state, x.blind,
-                    x.waived,
+                    x.waived, x.replaced,
                 )
                 for x in session.scalars(select(Assignment).order_by(Assignment.id))
             }  # fmt: skip

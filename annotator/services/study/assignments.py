@@ -161,7 +161,7 @@ def reopen(project: Project, assignment_id: int) -> Assignment:
             raise NotFoundError("There is no such assignment.")
         if obstacle := obstacle_to_reopening(session, assignment):
             raise UserError(obstacle)
-        assignment.state, assignment.handed_in_at = "open", None
+        assignment.state, assignment.handed_in_at, assignment.replaced = "open", None, False
         mark_changed(session, assignment.scheme)
     return assignment
 

@@ -134,6 +134,7 @@ def _held(session: Session, schemes: Sequence[Scheme]) -> tuple[dict[Slot, Work]
             Assignment.origin,
             Assignment.blind,
             Assignment.labelled,
+            Assignment.replaced,
             MOVABLE.label("movable"),
             PaperRow.sentences,
             PaperRow.citations,
@@ -157,7 +158,9 @@ def _held(session: Session, schemes: Sequence[Scheme]) -> tuple[dict[Slot, Work]
             left=left if row.state == "open" else 0,
             check=row.origin == "check",
             movable=bool(row.movable),
-            counts=row.state != "closed" or not left,
+            counts=not left
+            or row.state == "open"
+            or (row.state == "handed_in" and not row.replaced),
         )
     return held, row_ids
 

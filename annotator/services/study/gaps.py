@@ -13,6 +13,7 @@ from annotator.storage.tables.study import AcceptedGap
 
 UNITS = case((SchemeRow.unit == "sentence", PaperRow.sentences), else_=PaperRow.citations)
 WHOLE_PAPER = (Assignment.kind == "paper") & (Assignment.round == 1)
+_HELD = (Assignment.state == "open") | ((Assignment.state == "handed_in") & ~Assignment.replaced)
 _IN_STUDY = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "pilot"])
 
 
@@ -44,6 +45,7 @@ def _incomplete(session: Session) -> list[tuple[int, str, int]]:
         .join_from(Assignment, PaperRow)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
         .where(_IN_STUDY, WHOLE_PAPER, Assignment.state == "handed_in", Assignment.labelled < UNITS)
+        .where(_HELD)
         .group_by(Assignment.paper_id, Assignment.scheme)
     )
     return [(*row,) for row in session.execute(query)]
@@ -82,6 +84,6 @@ def _unassigned(session: Session) -> list[tuple[int, str, int]]:
         select(PaperRow.id, SchemeRow.name, unlabelled.scalar_subquery())
         .join_from(PaperRow, SchemeRow, true())
         .where(_IN_STUDY, UNITS > 0, planned | given.exists())
-        .where(~given.where(Assignment.state != "closed").exists())
+        .where(~given.where(_HELD).exists())
     )
     return [(*row,) for row in session.execute(query)]

@@ -24,10 +24,11 @@ from annotator.storage.tables.people import User
 
 @dataclass(frozen=True)
 class Handover:
-    """What became of unfinished papers. Those that others were labelling too may be in neither."""
+    """What became of unfinished papers."""
 
     moved: int = 0
     unassigned: int = 0
+    thinned: int = 0  # others still have them, but nobody took this person's place
 
     def in_words(self) -> str:
         moved = f"{counted(self.moved, 'unfinished paper')} went to others."
@@ -35,7 +36,11 @@ class Handover:
             f"Nobody has {counted(self.unassigned, 'unfinished paper')} now. "
             "Choose someone under Plan, Unfinished papers."
         )
-        return " ".join([moved] * bool(self.moved) + [unassigned] * bool(self.unassigned))
+        thinned = (
+            f"On {counted(self.thinned, 'paper')} that others have too, nobody takes their place."
+        )
+        said = ((moved, self.moved), (unassigned, self.unassigned), (thinned, self.thinned))
+        return " ".join(sentence for sentence, count in said if count)
 
 
 def withdraw(project: Project, assignment_id: int) -> Handover:
@@ -48,6 +53,9 @@ def withdraw(project: Project, assignment_id: int) -> Handover:
             raise UserError("This paper has been handed in, so there is nothing to take back.")
         before, assignment.state = holders(session), "closed"
         follow(session)
+        unfinished = assignment.round == 1 and assignment.labelled < assignment.total
+        if assignment.kind != "paper" or not unfinished:
+            return Handover()
         return _outcome(session, {(assignment.paper_id, assignment.scheme)}, before)
 
 
@@ -78,10 +86,10 @@ def _newly_held(session: Session, before: set[Slot]) -> set[tuple[int, str]]:
 
 def _outcome(session: Session, taken: set[tuple[int, str]], before: set[Slot]) -> Handover:
     unassigned = {(gap.paper_id, gap.scheme) for gap in find_gaps(session) if gap.unassigned}
-    return Handover(
-        moved=len({paper for paper, _ in taken & _newly_held(session, before)}),
-        unassigned=len({paper for paper, _ in taken & unassigned}),
-    )
+    moved = taken & _newly_held(session, before)
+    rest = taken - moved
+    outcomes = (moved, rest & unassigned, rest - unassigned)
+    return Handover(*(len({paper for paper, _ in slots}) for slots in outcomes))
 
 
 def _pass_on(session: Session, unfinished: Sequence[Assignment]) -> list[Assignment]:

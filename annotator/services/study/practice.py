@@ -277,10 +277,12 @@ def held_back(session: Session, assignment: Assignment) -> str | None:
 
 def all_held_back(session: Session, assignments: Iterable[Assignment]) -> dict[int, str]:
     """The reasons by assignment id, for those that have one."""
-    unbegun = [
-        each
-        for each in assignments
-        if each.kind != "practice" and not each.labelled and each.round == 1
-    ]
-    gates = {slot: gate(session, *slot) for slot in {(each.user, each.scheme) for each in unbegun}}
-    return {each.id: why for each in unbegun if (why := gates[each.user, each.scheme])}
+    unbegun = [each for each in assignments if not each.labelled and each.round == 1]
+    papers = [each for each in unbegun if each.kind != "practice"]
+    gates = {slot: gate(session, *slot) for slot in {(each.user, each.scheme) for each in papers}}
+    return {each.id: why for each in papers if (why := gates[each.user, each.scheme])} | {
+        each.id: "The lead is still writing the answers for this practice paper."
+        for each in unbegun
+        if each.kind == "practice"
+        and not is_ready(session, each.paper, load_scheme(session, each.scheme))
+    }

@@ -84,7 +84,7 @@ def set_purpose(project: Project, keys: Sequence[str], purpose: Purpose) -> list
             if paper.purpose == "practice":
                 _end_practice(session, paper)
             elif purpose == "practice":
-                _begin_practice(session, paper)
+                warnings += _begin_practice(session, paper)
             if purpose == "pilot":
                 warnings += _begin_pilot(session, paper)
             paper.purpose, paper.in_sample = purpose, False
@@ -131,12 +131,19 @@ def _end_practice(session: Session, paper: PaperRow) -> None:
     session.execute(delete(Opening).filter_by(paper_id=paper.id, occasion="practice"))
 
 
-def _begin_practice(session: Session, paper: PaperRow) -> None:
+def _begin_practice(session: Session, paper: PaperRow) -> list[str]:
     """Who has labels on it keeps them, and they make its gold. Who has none will practise on it."""
     unlabelled = select(Assignment).filter_by(paper_id=paper.id, labelled=0, state="open", round=1)
     for assignment in session.scalars(unlabelled.where(~MOVABLE)):
         if not assignment.user.is_lead:
             assignment.kind, assignment.blind = "practice", True
+    labelled = select(Assignment).filter_by(paper_id=paper.id).where(Assignment.labelled > 0)
+    if names := sorted({each.user.name for each in session.scalars(labelled)}):
+        return [
+            f"The labels of {listed(names)} on {paper.key} leave the corpus, and serve only to "
+            "write its answers. Return to the corpus undoes this until someone has practised."
+        ]
+    return []
 
 
 def give_out(project: Project, key: str, scheme: str) -> None:

@@ -12,6 +12,7 @@ from annotator.services.core.project import Project
 from annotator.services.study.gaps import UNITS
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.learning import Lease
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
@@ -34,7 +35,7 @@ class Amount:
 
     done: int = 0
     left: int = 0  # in papers that are open
-    skipped: int = 0  # in papers that were handed in
+    skipped: int = 0  # in papers that were handed in, and that nobody took over
     papers: int = 0
     handed_in: int = 0
 
@@ -90,11 +91,12 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
         select(
             Assignment.user_id,
             Assignment.scheme,
-            func.max(Assignment.active_at),
             func.min(Assignment.created_at),
             func.sum(Assignment.labelled),
             func.sum(case((is_open, UNITS - Assignment.labelled), else_=0)),
-            func.sum(case((is_handed_in, UNITS - Assignment.labelled), else_=0)),
+            func.sum(
+                case((is_handed_in & ~Assignment.replaced, UNITS - Assignment.labelled), else_=0)
+            ),
             func.count().filter(Assignment.state != "closed"),
             func.count().filter(is_handed_in),
         )
@@ -109,14 +111,14 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
         defaultdict[str, Amount](Amount),
         defaultdict[int, Amount](Amount),
     )
-    for person, scheme, _, _, done, left, skipped, papers, handed_in in rows:
+    for person, scheme, _, done, left, skipped, papers, handed_in in rows:
         for amount in (whole, schemes[scheme], people[person]):
             amount.done += done
             amount.left += left
             amount.skipped += skipped
             amount.papers += papers
             amount.handed_in += handed_in
-    daily = _daily(session, today)
+    daily, active = _daily(session, today), _last_active(session)
     present = select(User).filter_by(removed_at=None).order_by(User.folded_name)
     working = [person for person in session.scalars(present) if person.id in people]
     paces = {person.id: _pace(daily[person.id], today) for person in working}
@@ -127,8 +129,8 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
             person,
             people[person.id],
             paces[person.id],
-            max((row[2] for row in rows if row[0] == person.id and row[2]), default=None),
-            min(row[3] for row in rows if row[0] == person.id),
+            active.get(person.id),
+            min(row[2] for row in rows if row[0] == person.id),
             _finish(people[person.id].left, paces[person.id] or usual, today),
         )
         for person in working
@@ -136,6 +138,14 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
     days = [today - timedelta(ago) for ago in reversed(range(CHART_DAYS))]
     chart = [(day, sum(each[day] for each in daily.values())) for day in days]
     return Progress(whole, dict(schemes), workers, chart)
+
+
+def _last_active(session: Session) -> dict[int, datetime]:
+    """By person, in any work: their papers, practice or the queue."""
+    opened = select(Assignment.user_id, Assignment.active_at.label("at"))
+    times = opened.where(Assignment.kind != "imported").union_all(select(Lease.user_id, Lease.at))
+    person, at = times.subquery().c
+    return dict(session.execute(select(person, func.max(at)).group_by(person)).all())
 
 
 def _daily(session: Session, today: date) -> dict[int, Counter[date]]:

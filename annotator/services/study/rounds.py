@@ -11,12 +11,14 @@ from sqlalchemy.orm import Session, aliased
 from annotator.domain.errors import UserError
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import create_assignment
+from annotator.services.study.gaps import UNITS
 from annotator.services.study.sample import IN_CORPUS, load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
+from annotator.storage.tables.schemes import SchemeRow
 from annotator.storage.tables.study import Opening, Repeat
 
 LONGEST_WAIT = 730
@@ -34,7 +36,7 @@ _REPEATABLE = (
     & (Assignment.state == "handed_in")
     & Assignment.handed_in_at.is_not(None)
     & (Assignment.labelled > 0)
-    & Assignment.paper_id.in_(select(PaperRow.id).where(IN_CORPUS))
+    & Assignment.paper_id.in_(select(PaperRow.id).where(IN_CORPUS).correlate(None))
     & Assignment.user_id.in_(select(User.id).filter_by(removed_at=None))
     & ~_REPEATED
 )
@@ -62,7 +64,7 @@ def coming_rounds(session: Session, user_id: int | None = None) -> list[Coming]:
 
 
 def _planned(session: Session, user_id: int | None) -> dict[int, int]:
-    """Each person's first blind papers, which are a random choice. Discussed ones would flatter."""
+    """Each person's first complete blind papers, a random choice. Discussed ones would flatter."""
     plan = load_plan(session)
     wanted = {
         (person, scheme): plan.repeats(len(team))
@@ -78,6 +80,9 @@ def _planned(session: Session, user_id: int | None) -> dict[int, int]:
     firsts = (
         slot.add_columns(Assignment.id)
         .where(_REPEATABLE, Assignment.blind, Assignment.paper_id.not_in(discussed))
+        .join(PaperRow, PaperRow.id == Assignment.paper_id)
+        .join(SchemeRow, SchemeRow.name == Assignment.scheme)
+        .where(Assignment.labelled >= UNITS)  # a second round would shut an incomplete one for good
         .order_by(Assignment.handed_in_at)
     )
     waits = {}
@@ -86,6 +91,13 @@ def _planned(session: Session, user_id: int | None) -> dict[int, int]:
             had[person, scheme] += 1
             waits[first] = plan.repeat_days
     return waits
+
+
+def repeated_rounds(project: Project, user_id: int) -> set[int]:
+    """The ids of this person's first rounds that have had a second, and so cannot be reopened."""
+    query = select(Assignment.id).filter_by(user_id=user_id, round=1).where(_REPEATED)
+    with project.database.read() as session:
+        return set(session.scalars(query))
 
 
 def is_round_due(project: Project) -> bool:

@@ -30,6 +30,7 @@ class Unfinished:
     paper: PaperRow
     short: list[Assignment]  # of those who handed it in incomplete, or were taken off it
     takers: list[User]  # who can have it now, the likeliest first
+    repeating: set[int]  # people whose first round stays as it is, since they have had a second
 
 
 def list_unfinished(project: Project, page: int) -> tuple[list[Gap], list[Unfinished]]:
@@ -59,15 +60,12 @@ def _described(
     query = select(Assignment).filter_by(paper_id=gap.paper_id, scheme=gap.scheme)
     work = session.scalars(query.order_by(Assignment.id)).all()
     given = [each for each in work if each.kind == "paper" and each.round == 1]
-    short = [
-        each
-        for each in given
-        if each.labelled < each.total
-        and each.state == ("closed" if gap.unassigned else "handed_in")
-    ]
+    held = [each for each in given if each.state == "handed_in" and not each.replaced]
+    short = [each for each in (given if gap.unassigned else held) if each.labelled < each.total]
     # A first round that opened again would show its labels to someone in their second.
-    busy = {each.user_id for each in work if each.round > 1}
-    busy |= {x.user_id for x in given if x not in short and x.state != "closed"}
+    repeating = {each.user_id for each in work if each.round > 1}
+    busy = repeating | {each.user_id for each in held if each not in short}
+    busy |= {each.user_id for each in given if each.state == "open"}
     states = {each.user_id: each.state for each in given}
 
     def order(person: User) -> tuple[int, bool, bool, int]:
@@ -76,7 +74,7 @@ def _described(
         return earlier, slot not in loads, person.is_lead, loads[slot]
 
     takers = sorted((each for each in people if each.id not in busy), key=order)
-    return Unfinished(gap, session.get_one(PaperRow, gap.paper_id), short, takers)
+    return Unfinished(gap, session.get_one(PaperRow, gap.paper_id), short, takers, repeating)
 
 
 def give(project: Project, key: str, scheme: str, name: str) -> None:
@@ -87,12 +85,13 @@ def give(project: Project, key: str, scheme: str, name: str) -> None:
         if person not in found.takers:
             raise UserError(f"{person.name} cannot take this paper now. Choose someone else.")
         own = [each for each in found.short if each.user is person]
-        for earlier in own or found.short:
-            earlier.state, earlier.handed_in_at = "closed", None
+        for earlier in found.short:
+            earlier.replaced |= not own and earlier.state == "handed_in"
         paper = found.paper
         blind = paper.in_sample or paper.purpose == "pilot" or not load_plan(session).assisted
         blind = blind or any(each.blind for each in own or found.short)
-        give_paper(session, person, paper, scheme, blind)
+        work = give_paper(session, person, paper, scheme, blind)
+        work.state, work.handed_in_at, work.replaced = "open", None, False
         session.execute(delete(AcceptedGap).filter_by(paper_id=paper.id, scheme=scheme))
         mark_changed(session, scheme)
         follow(session)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from annotator.domain.label import Basis, How
@@ -37,6 +37,8 @@ class Assignment(Base):
     # From here on its labels are not blind: the person had seen a suggestion or another's label.
     exposed_at: Mapped[datetime | None]
     waived: Mapped[bool] = mapped_column(default=False)  # a lead chose to look all the same
+    # It was handed in incomplete, and the lead gave the paper to someone else in its place.
+    replaced: Mapped[bool] = mapped_column(default=False, server_default=false())
     rank: Mapped[float] = mapped_column(default=0.0)  # its place in the person's list
     labelled: Mapped[int] = mapped_column(default=0)  # labels on units that still exist
     changes: Mapped[int] = mapped_column(default=0)  # grows with every write to its labels

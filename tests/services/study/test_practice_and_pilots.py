@@ -68,6 +68,7 @@ def test_practice_gives_away_only_what_was_answered_and_scores_first_answers(pro
 def test_the_score_shows_a_wrong_citation_in_its_sentence(project, lead, ann, paper, client_of):
     practice_and_pilots.set_purpose(project, [paper], "practice")
     decide(project, lead, "citations", f"{paper}/c2", "PUse", reason="They use it unchanged.")
+    practice_and_pilots.give_out(project, paper, "citations")
     assign(project, [paper], "ann", "citations")
     give_labels(project, ann, paper, {"c2": "Neut"}, "citations")
     page = client_of("ann").get(f"/practice/{work_of(project, ann)[0].id}").text

@@ -131,3 +131,16 @@ def test_replies_that_come_after_hand_in_show_on_my_work(project, client, client
 
     ask_again(project, [work.id], 0)
     assert "It is background." not in page_words(client_of("bob").get("/"))
+
+
+def test_a_practice_paper_stays_shut_until_it_has_its_answers(project, client_of, ann, bob):
+    for name in ("ann", "bob"):
+        assign(project, ["p0"], name, "zones", blind=False)
+    give_labels(project, ann, "p0", ["AIM"])
+    [warning] = set_purpose(project, ["p0"], "practice")
+    assert "The labels of ann on p0 leave the corpus" in warning
+    assert "not for the corpus" in client_of("ann").get("/").text
+    desk = f"/desk/{work_on(project, bob, 'p0').id}"
+    assert "still writing the answers" in client_of("bob").get(desk).text
+    give_out(project, "p0", "zones")
+    assert client_of("bob").get(desk).status_code == 200

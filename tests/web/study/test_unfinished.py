@@ -3,7 +3,8 @@
 import pytest
 
 from annotator.services.study.assignments import assign
-from tests.support.plans import ZONES, add_papers, finish, start_zones, work_of, work_on
+from annotator.services.study.rounds import open_due_rounds
+from tests.support.plans import ZONES, add_papers, finish, start_zones, work_on
 from tests.support.studies import add_person, form_of, give_labels, page_words, submit
 
 
@@ -40,7 +41,8 @@ def test_it_is_offered_to_its_annotator_first(project, client, ann, handed_in_sh
 
 def test_someone_else_can_take_it_over(project, client, ann, bob, handed_in_short):
     submit(client, client.get("/plan/unfinished"), "Give", person="bob")
-    assert work_on(project, bob, "p0").blind and not work_of(project, ann)
+    assert work_on(project, bob, "p0").blind and work_on(project, ann, "p0").state == "handed_in"
+    assert "unfinished" not in dashboard(client)
     finish(project, bob, "p0")
     assert "All assigned work is labelled: 11 labels" in dashboard(client)
 
@@ -86,3 +88,27 @@ def test_a_removed_persons_paper_is_not_reopened(project, client, handed_in_shor
     refused = client.post(f"/inbox/assignments/{handed_in_short.id}/reopen")
     assert refused.status_code == 400 and "was removed" in refused.text
     assert "ann" not in form_of(client.get("/plan/unfinished"), "Give").text_content()
+
+
+def test_it_comes_back_when_whoever_took_it_over_leaves(project, client, handed_in_short):
+    submit(client, client.get("/plan/unfinished"), "Give", person="bob")
+    client.post("/people/remove", data={"name": "bob"})
+    assert "Nobody has it, and it lacks 5 labels" in page_words(client.get("/plan/unfinished"))
+    submit(client, client.get("/plan/unfinished"), "Give", person="ann")
+    assert "unfinished" not in dashboard(client)
+
+
+def test_the_plan_does_not_repeat_an_incomplete_paper(project, ann):
+    add_papers(project, 2)
+    start_zones(project, [ann], assisted=False, repeat_days=0)
+    finish(project, ann, "p0", ZONES[:3])
+    finish(project, ann, "p1")
+    open_due_rounds(project)
+    assert [work_on(project, ann, key).round for key in ("p0", "p1")] == [1, 2]
+
+
+def test_a_removal_names_the_places_that_nobody_takes(project, client, ann, bob):
+    add_papers(project, 2)
+    start_zones(project, [ann, bob], per_paper=2)
+    client.post("/people/remove", data={"name": "bob"})
+    assert "On 2 papers that others have too, nobody takes their place" in dashboard(client)

@@ -52,7 +52,11 @@ def _undo_and_logouts() -> None:
 
 
 def _scores_and_gaps() -> None:
-    """Finished practice scores, and the unfinished papers that a lead chose to leave."""
+    """Finished practice scores, and the unfinished papers that a lead chose to leave or pass on."""
+    op.add_column(
+        "assignments",
+        sa.Column("replaced", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
     op.create_table(
         "accepted_gaps",
         sa.Column("paper_id", sa.Integer(), nullable=False),

@@ -12,6 +12,7 @@ from annotator.services.study.assignments import list_assignments
 from annotator.services.study.handover import Handover, withdraw
 from annotator.services.study.plan import get_plan, join, outlook
 from annotator.services.study.progress import get_progress
+from annotator.services.study.rounds import repeated_rounds
 from annotator.storage.tables.people import Role
 from annotator.web.access import leads, project
 from annotator.web.addresses import back, invitation_link
@@ -48,6 +49,7 @@ def show(user_id: int) -> str:
     return render_template(
         "accounts/people/show.html",
         person=person,
+        repeated=repeated_rounds(project(), user_id),
         assignments=list_assignments(project(), person),
         plan=get_plan(project()),
     )

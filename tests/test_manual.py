@@ -3,12 +3,15 @@
 import json
 import re
 import tomllib
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 import pytest
 
 from annotator.cli.main import main
+from annotator.domain.scheme import Category, Scheme
+from annotator.importers.limits import Limits, megabytes
 from annotator.services.core.config import Config
 
 ROOT = Path(__file__).parent.parent
@@ -90,3 +93,31 @@ def test_the_readme_leads_to_every_page():
     assert [
         page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of("README.md")
     ] == []
+
+
+def test_every_key_of_a_scheme_and_of_a_label_is_documented():
+    page = text_of("docs/schemes.md")
+    keys = [*Scheme.model_fields, *Category.model_fields]
+    assert [key for key in keys if not re.search(rf"`\[*{key}\b", page)] == []
+
+
+def test_every_limit_is_documented_with_its_value():
+    documented = rows("docs/formats.md")
+    for name, value in asdict(Limits()).items():
+        shown = megabytes(value) if name.endswith("_bytes") else f"{value:,}"
+        assert documented[name].split("|")[0].strip() == shown
+
+
+def test_the_picture_has_the_rooms_in_their_order():
+    contracts = tomllib.loads(text_of("pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    [rooms] = [x["layers"] for x in contracts if x.get("containers") == ["annotator.services"]]
+    assert re.findall(r"^ \| (\w+)", text_of("docs/architecture.md"), re.MULTILINE) == rooms
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_and_benchmarks_that_are_named_exist(page):
+    text = page.read_text("utf-8")
+    named = re.findall(r"`(\w+/[\w/]+\.(?:py|js|css|html))`", text)
+    named = [name for name in named if not name.startswith("SCHEME/")]  # a release's files
+    named += [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
+    assert [x for x in named if not any((ROOT / at / x).exists() for at in ("", "annotator"))] == []

@@ -1,6 +1,6 @@
 """Addresses within this site, and the links that people are sent."""
 
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from flask import redirect, request, url_for
 from werkzeug import Response
@@ -11,6 +11,13 @@ from annotator.web.access import project
 
 def here() -> str:
     return request.script_root + request.full_path.removesuffix("?")
+
+
+def page_address(name: str, page: int, path: str | None = None) -> str:
+    """The present address, or `path`, with one list turned to another page."""
+    others = [pair for pair in request.args.items(multi=True) if pair[0] != name]
+    here_path = request.script_root + request.path
+    return f"{path or here_path}?{urlencode([*others, (name, page)])}"
 
 
 def go_to(address: str | None) -> Response:

@@ -28,8 +28,14 @@ def integer(text: str) -> int:
     return int(text)
 
 
-def page_number() -> int:
-    return max(request.args.get("page", 1, integer), 1)
+def page_number(name: str = "page") -> int:
+    """Each list on a page has an argument of its own."""
+    return max(request.args.get(name, 1, integer), 1)
+
+
+def words_to_find() -> str:
+    """What was typed into `paper_finder`, of templates/parts.html."""
+    return request.args.get("find", "")
 
 
 def chosen_metadata() -> dict[str, str]:

@@ -7,12 +7,14 @@ from io import BytesIO
 from flask import Flask, Response, render_template, send_file
 from werkzeug.datastructures import Headers
 
+from annotator.domain.paging import PAGE_SIZE, page_of
 from annotator.domain.wording import counted, decimal, percent
 from annotator.services.core.jobs import file_parts
 from annotator.services.core.schemes import list_schemes
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import project, visitor
-from annotator.web.addresses import here
+from annotator.web.addresses import here, page_address
+from annotator.web.arguments import page_number
 
 _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -25,10 +27,12 @@ def add_template_functions(app: Flask) -> None:
         "percent": lambda share: "–" if share is None else percent(share),
         "figure": lambda value: "–" if value is None else decimal(value),
         "commas": "{:,}".format,
+        "paged": lambda items, name="page", size=PAGE_SIZE: page_of(items, page_number(name), size),
     }
     app.jinja_env.globals |= {
         "visitor": visitor,
         "here": here,
+        "page_address": page_address,
         "project_name": lambda: project().config.project.name,
         "all_schemes": lambda: list_schemes(project()),
         "label_colours": _label_colours,

@@ -61,7 +61,7 @@ def stance_code(mention: Mention) -> int:
 
 
 def unpack(blobs: Iterable[bytes], kind: np.dtype[Any]) -> NDArray[Any]:
-    """One paper's after another's."""
+    """Several papers' packed values, joined into one array."""
     return np.frombuffer(b"".join(blobs), kind)
 
 

@@ -170,7 +170,7 @@ def citation_index(
     page: int = 1,
     page_size: int = WORKS_PAGE,
 ) -> Index:
-    """Counts alone show no label of any one paper, so this is no sighting."""
+    """A page of the cited works. Its counts show no paper's label, so no exposure is recorded."""
     with project.database.read() as session:
         citations = load_citations(session, lead, scheme)
         ranked = rank_works(citations, order)
@@ -180,7 +180,7 @@ def citation_index(
 
 
 def rank_works(citations: Citations, order: Order = "papers") -> Numbers:
-    """Their addresses, the greatest first."""
+    """The cited works' addresses, with the highest count of this `order` first."""
     works, index = np.unique(citations.work, return_inverse=True)
     others = ~citations.is_self
 
@@ -201,7 +201,7 @@ def rank_works(citations: Citations, order: Order = "papers") -> Numbers:
 
 
 def _works_with(session: Session, citations: Citations, words: str) -> Numbers:
-    """Any paper's way of listing a work will do, and a word need only begin."""
+    """The works for which some paper's reference has words that begin with these."""
     query = select(_ADDRESS)
     for term in parse_terms(words):
         query = query.where(BibliographyEntry.words.contains(" " + " ".join(term.words)))

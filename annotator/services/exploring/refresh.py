@@ -61,7 +61,7 @@ log = logging.getLogger(__name__)
 
 
 def keep_fresh(project: Project) -> None:
-    """The job runner's chore. It rests unless papers or labels wait, so labelling comes first."""
+    """Refresh a batch of papers. If only guesses are left, pause, so that labelling comes first."""
     started = time.monotonic()
     if refresh(project, _BATCH):
         time.sleep(min((time.monotonic() - started) * _REST, _LONGEST_REST))
@@ -201,7 +201,7 @@ def _text_rows(row: PaperRow, paper: Paper, stamped: Mapping[str, str]) -> Rows:
 
 
 def _sections(paper: Paper) -> Iterator[tuple[str, int]]:
-    """A subsection answers to the headings above it too."""
+    """Each section's heading words, with those of the headings above it, and its size."""
     sizes = {index: len([*units]) for index, units in groupby(paper.sentences, lambda u: u.section)}
     above: list[tuple[int, str]] = []
     for index, section in enumerate(paper.sections):

@@ -64,7 +64,7 @@ def record_shown(
 
 
 def _may_label(session: Session, lead: User) -> bool:
-    """Until the plan says who labels, anyone may."""
+    """Whether the lead may yet be given papers. Until the plan says who labels, anyone may."""
     teams = load_plan(session).teams
     work = select(Assignment.id).filter_by(user_id=lead.id, kind="paper").limit(1)
     return (

@@ -12,7 +12,6 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from annotator.storage.postgresql import postgresql_engine
-from annotator.storage.prepared import driver_errors
 from annotator.storage.sqlite_file import DisplacedError, SqliteFile
 from annotator.storage.tables.base import all_tables
 from annotator.storage.write_lock import WriteLock
@@ -111,7 +110,7 @@ class Database:
         PostgreSQL runs such writes of different people side by side.
         """
         alone = self.is_sqlite or person is None
-        turn = self.write_lock() if alone else driver_errors(self.engine.dialect)
+        turn = self.write_lock() if alone else nullcontext()
         with turn, self.engine.connect() as connection:
             self.begin_write(connection, person)
             with Session(connection) as session:
@@ -124,7 +123,7 @@ class Database:
     @contextmanager
     def write_lock(self) -> Iterator[None]:
         """Keeps out this process's other writers, and on SQLite those of every process."""
-        with self._thread_lock, driver_errors(self.engine.dialect):
+        with self._thread_lock:
             if self.file and not self._file_lock:
                 self.engine.connect().close()  # no lock files are made where the database is gone
                 self._file_lock = WriteLock(self.file)
@@ -136,8 +135,7 @@ class Database:
         locks = _ALONE if person is None else _BESIDE_OTHERS.format(person)
         # SQLite fails at once when a read turns into a write, so the lock is taken first.
         lock = "BEGIN IMMEDIATE" if self.is_sqlite else _POSTGRESQL_TURN + locks
-        connection.begin()
-        connection.connection.cursor().execute(lock)
+        connection.exec_driver_sql(lock)
 
     def close(self) -> None:
         with self._thread_lock:

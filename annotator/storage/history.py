@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
-from annotator.storage.prepared import Prepared
 from annotator.storage.queue_work import is_queue_work
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
@@ -45,16 +44,14 @@ LABELLED = (
 _THIS_LABEL = (CurrentLabel.assignment_id == bindparam("assignment")) & (
     CurrentLabel.unit_id == bindparam("unit")
 )
-_READ_LABEL = Prepared(select(CurrentLabel.version, CurrentLabel.label).where(_THIS_LABEL))
-_UPDATE_LABEL = Prepared(update(CurrentLabel).where(_THIS_LABEL))
-_INSERT_LABEL = Prepared(insert(CurrentLabel))
-_INSERT_EVENT = Prepared(insert(Event).returning(Event.id))
-_FROM_QUEUE = Prepared(
-    select(Assignment.id).where(
-        Assignment.id == bindparam("assignment"), is_queue_work(bindparam("unit"))
-    )
+_READ_LABEL = select(CurrentLabel.version, CurrentLabel.label).where(_THIS_LABEL)
+_UPDATE_LABEL = update(CurrentLabel).where(_THIS_LABEL)
+_INSERT_LABEL = insert(CurrentLabel)
+_INSERT_EVENT = insert(Event).returning(Event.id)
+_FROM_QUEUE = select(Assignment.id).where(
+    Assignment.id == bindparam("assignment"), is_queue_work(bindparam("unit"))
 )
-_ADVANCE = Prepared(
+_ADVANCE = (
     update(Assignment)
     .where(Assignment.id == bindparam("assignment"))
     .values(labelled=Assignment.labelled + bindparam("more"), changes=Assignment.changes + 1)
@@ -80,21 +77,21 @@ def append(
     versions, more = {}, 0
     for unit, change in changes.items():
         event = _event(assignment_id, scheme, unit, change, times[unit] if times else at)
-        event_id = _INSERT_EVENT.first(connection, event).id
+        event_id = connection.execute(_INSERT_EVENT, event).scalar_one()
         where = {"assignment": assignment_id, "unit": unit}
-        before = _READ_LABEL.first(connection, where)
+        before = connection.execute(_READ_LABEL, where).first()
         versions[unit] = before.version + 1 if before else 1
         values = {"event_id": event_id, "version": versions[unit], "label": change.label}
         if before:
-            _UPDATE_LABEL.rows(connection, values | where)
+            connection.execute(_UPDATE_LABEL, values | where)
         else:
-            _INSERT_LABEL.rows(
-                connection, values | {"assignment_id": assignment_id, "unit_id": unit}
+            connection.execute(
+                _INSERT_LABEL, values | {"assignment_id": assignment_id, "unit_id": unit}
             )
         more += (change.label is not None) - bool(before and before.label is not None)
-    stays = times or _FROM_QUEUE.first(connection, where)
+    stays = times or connection.execute(_FROM_QUEUE, where).first()
     place = {} if stays else {"last_unit_id": unit, "active_at": at}
-    _ADVANCE.rows(connection, {"assignment": assignment_id, "more": more, **place})
+    connection.execute(_ADVANCE, {"assignment": assignment_id, "more": more, **place})
     return versions
 
 
@@ -115,7 +112,7 @@ def append_first(
     connection.execute(insert(CurrentLabel).from_select(columns, added))
     more = sum(change.label is not None for change in changes.values())
     place = {"last_unit_id": [*changes][-1], "active_at": at}
-    _ADVANCE.rows(connection, {"assignment": assignment_id, "more": more, **place})
+    connection.execute(_ADVANCE, {"assignment": assignment_id, "more": more, **place})
 
 
 def _event(
@@ -129,7 +126,7 @@ def _event(
 def version_of(session: Session, assignment_id: int, unit_id: int) -> int:
     """0 for a unit that has never had a label."""
     where = {"assignment": assignment_id, "unit": unit_id}
-    current = _READ_LABEL.first(session.connection(), where)
+    current = session.connection().execute(_READ_LABEL, where).first()
     return current.version if current else 0
 
 

@@ -5,61 +5,56 @@ order, so an import can starve a save. And it is released before the checkpoint 
 commit, while SQLite before 3.51.3 can corrupt a file in which a write and a checkpoint overlap.
 """
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import lock_descriptor, unlock_descriptor
+from sqlalchemy.exc import OperationalError
+
 _POLL_SECONDS = 0.0005
 
 
-class _Lock:
-    """An empty database serves as a file lock: it is portable, quick, and freed by a kill."""
-
-    def __init__(self, file: Path) -> None:
-        self.connection = sqlite3.connect(
-            file, timeout=0, isolation_level=None, check_same_thread=False
-        )
-        self.ready = False
-
-    def acquire(self, deadline: float) -> None:
-        while True:
-            try:
-                if not self.ready:
-                    self.connection.execute("PRAGMA journal_mode=MEMORY")
-                    self.ready = True
-                self.connection.execute("BEGIN IMMEDIATE")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-            time.sleep(_POLL_SECONDS)
-
-    def release(self) -> None:
-        self.connection.rollback()
-
-
 class WriteLock:
-    """One thread uses it at a time."""
+    """One thread uses it at a time.
+
+    Its files stay open. A `FileLock` would make them anew at each write, with their folder, even
+    where the project has been moved away.
+    """
 
     def __init__(self, database: Path) -> None:
-        self._next, self._writing = (_Lock(Path(f"{database}-{n}")) for n in ("next", "turn"))
+        try:
+            self._next, self._writing = (
+                os.open(f"{database}-{name}", os.O_RDWR | os.O_CREAT, 0o666)
+                for name in ("next", "turn")
+            )
+        except OSError as error:
+            raise OperationalError(None, None, error) from None
 
     @contextmanager
     def take(self, seconds: float) -> Iterator[None]:
         deadline = time.monotonic() + seconds
         # Whoever waits holds `_next`, so the writer cannot take two turns in a row.
-        self._next.acquire(deadline)
+        _acquire(self._next, deadline)
         try:
-            self._writing.acquire(deadline)
+            _acquire(self._writing, deadline)
         finally:
-            self._next.release()
+            unlock_descriptor(self._next)
         try:
             yield
         finally:
-            self._writing.release()
+            unlock_descriptor(self._writing)
 
     def close(self) -> None:
-        self._next.connection.close()
-        self._writing.connection.close()
+        os.close(self._next)
+        os.close(self._writing)
+
+
+def _acquire(file: int, deadline: float) -> None:
+    while not lock_descriptor(file, blocking=False):
+        if time.monotonic() > deadline:
+            raise OperationalError(None, None, sqlite3.OperationalError("database is locked"))
+        time.sleep(_POLL_SECONDS)

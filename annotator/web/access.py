@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, Literal, TypeVar, cast
 
 from flask import Flask, Request, abort, current_app, redirect, request, session, url_for
@@ -94,14 +93,6 @@ def guard(app: Flask) -> None:
     logins.request_loader(_from_token)
     csrf = CSRFProtect(app)
 
-    @lru_cache(maxsize=256)
-    def check_pair(_in_cookie: str | None, in_header: str) -> None:
-        """A pair that passed once always will, since tokens do not expire. Failures raise."""
-        try:
-            validate_csrf(in_header)
-        except ValidationError as error:
-            raise CSRFError(str(error)) from None
-
     @app.before_request
     def check() -> ResponseReturnValue | None:
         if request.endpoint in (None, "static"):
@@ -118,10 +109,18 @@ def guard(app: Flask) -> None:
         if permission == "public" and visitor() and session.get("came_by") == _form_digest():
             return redirect(url_for("home.index"), 303)
         if token := request.headers.get("X-CSRFToken"):
-            check_pair(session.get("csrf_token"), token)
+            _check_token(token)
         else:
             csrf.protect()
         return None
+
+
+def _check_token(token: str) -> None:
+    """Unlike `protect`, this asks for no referrer: another site cannot set the header."""
+    try:
+        validate_csrf(token)
+    except ValidationError as error:
+        raise CSRFError(str(error)) from None
 
 
 def _bearer(incoming: Request) -> str | None:

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from sqlalchemy import bindparam, insert, select, text
+from sqlalchemy import insert, select, text
 from sqlalchemy.exc import IntegrityError
 
 from annotator.services.accounts.logins import user_for_login_key
@@ -10,7 +10,6 @@ from annotator.services.core.snapshot import stamp
 from annotator.services.labelling.operations import Operation, apply_operation
 from annotator.services.study.assignments import assign
 from annotator.storage.database import Database
-from annotator.storage.prepared import Prepared
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import OperationRow
 from annotator.storage.tables.people import User
@@ -68,7 +67,7 @@ def test_a_write_that_fails_halfway_changes_nothing(project):
     with pytest.raises(IntegrityError), project.database.write() as session:
         put_setting(session, "count", {"n": 5})
         session.flush()
-        Prepared(insert(OperationRow)).rows(session.connection(), stranded)
+        session.execute(insert(OperationRow), stranded)
     count(project.database)
     with project.database.read() as session:
         assert get_setting(session, "count") == {"n": 1}
@@ -92,12 +91,3 @@ def test_a_commit_waits_for_the_disk(project):
     )
     with project.database.write() as session:
         assert session.connection().exec_driver_sql(setting).scalar() == durable
-
-
-def test_a_prepared_statement_gives_what_sqlalchemy_does(project, lead):
-    query = select(User.__table__).where(User.name == bindparam("name"), User.role == "lead")
-    with project.database.read() as session:
-        [ours] = Prepared(query).rows(session.connection(), {"name": "lead"})
-        assert ours._asdict() == session.execute(query, {"name": "lead"}).one()._asdict()
-        assert ours.simulated is False
-        assert Prepared(query).first(session.connection(), {"name": "lead\x00"}) is None

@@ -1,8 +1,9 @@
 """Getting an account, and proving who one is."""
 
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import Select, bindparam, delete, func, select
 from sqlalchemy.orm import Session, make_transient_to_detached
 from werkzeug.security import check_password_hash, generate_password_hash
 
@@ -18,7 +19,6 @@ from annotator.services.core.people import (
 )
 from annotator.services.core.project import Project
 from annotator.storage.clock import is_recent
-from annotator.storage.prepared import Prepared
 from annotator.storage.tables.people import LoginAttempt, Logout, Role, Token, User, new_login_key
 
 SHORTEST_PASSWORD = 8
@@ -28,10 +28,8 @@ _TRIES_AN_ADDRESS = 50
 
 _PRESENT = select(User.__table__).where(User.removed_at.is_(None))
 _ENDED = select(Logout.login).where(Logout.user_id == User.id, Logout.login == bindparam("login"))
-_BY_LOGIN_KEY = Prepared(_PRESENT.where(User.login_key == bindparam("key"), ~_ENDED.exists()))
-_BY_API_TOKEN = Prepared(
-    _PRESENT.join(Token).where(Token.hash == bindparam("key"), Token.kind == "api")
-)
+_BY_LOGIN_KEY = _PRESENT.where(User.login_key == bindparam("key"), ~_ENDED.exists())
+_BY_API_TOKEN = _PRESENT.join(Token).where(Token.hash == bindparam("key"), Token.kind == "api")
 
 
 class TooManyAttemptsError(UserError):
@@ -138,10 +136,10 @@ def user_for_api_token(project: Project, secret: str) -> User | None:
     return _present(project, _BY_API_TOKEN, key=digest(secret))
 
 
-def _present(project: Project, query: Prepared, **values: str) -> User | None:
+def _present(project: Project, query: Select[*tuple[Any, ...]], **values: str) -> User | None:
     """Asked at every request and never cached, so that a removal takes effect at once."""
     with project.database.autocommit() as connection:
-        row = query.first(connection, values)
+        row = connection.execute(query, values).first()
     if row is None:
         return None
     user = User(**row._asdict())

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError, field_validator, model_validator
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import Row, bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
@@ -21,7 +21,6 @@ from annotator.services.labelling.label_names import present_label
 from annotator.services.study.practice import held_back, record_score
 from annotator.storage.history import Change, append, version_of
 from annotator.storage.papers import load_paper
-from annotator.storage.prepared import Prepared
 from annotator.storage.tables.labels import Assignment, Event, OperationRow, ParkedOperation
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
@@ -89,12 +88,10 @@ class _NoLongerAppliesError(Exception):
     """The operation was right when it was made, so it is parked and not refused."""
 
 
-_ANSWER = Prepared(
-    select(OperationRow.answer).filter_by(user_id=bindparam("user"), key=bindparam("key"))
-)
-_REMEMBER = Prepared(insert(OperationRow))
-_Target = Any  # a row of the next statement
-_TARGETS = Prepared(
+_ANSWER = select(OperationRow.answer).filter_by(user_id=bindparam("user"), key=bindparam("key"))
+_REMEMBER = insert(OperationRow)
+_Target = Row[*tuple[Any, ...]]  # a row of the next statement
+_TARGETS = (
     select(
         Assignment.id,
         Assignment.paper_id,
@@ -148,7 +145,7 @@ def _answer(session: Session, user: User, sent: Any) -> dict[str, Any]:
             answer = _refused(_problem(error))
         except UserError as error:
             answer = _refused(str(error))
-        _REMEMBER.rows(session.connection(), {"user_id": user.id, "key": key, "answer": answer})
+        session.connection().execute(_REMEMBER, {"user_id": user.id, "key": key, "answer": answer})
     return {"id": sent["id"]} | answer
 
 
@@ -164,8 +161,7 @@ def _problem(error: ValidationError) -> str:
 
 
 def _earlier_answer(session: Session, user_id: int, key: str) -> dict[str, Any] | None:
-    earlier = _ANSWER.first(session.connection(), {"user": user_id, "key": key})
-    return earlier.answer if earlier else None
+    return session.connection().scalar(_ANSWER, {"user": user_id, "key": key})
 
 
 def apply_operation(session: Session, user_id: int, operation: Operation) -> dict[str, Any]:
@@ -209,7 +205,7 @@ def force_operation(session: Session, user_id: int, operation: Operation) -> Non
 def _target(session: Session, user_id: int, operation: Operation) -> _Target:
     paper, unit = split_unit_id(operation.unit)
     where = {"paper": paper, "unit": unit, "user": user_id, "scheme": operation.scheme}
-    for target in _TARGETS.rows(session.connection(), where):
+    for target in session.connection().execute(_TARGETS, where).all():
         if operation.assignment in (None, target.id):
             return target
     load_scheme(session, operation.scheme)  # names a misspelt one

@@ -4,23 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.paper import unit_id
 from annotator.domain.paper_json import evidence_json
 from annotator.domain.suggestion import Guess, Suggestion
-from annotator.storage.prepared import Prepared
 from annotator.storage.tables.learning import StoredSuggestions
 
 _SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
 _KEY = ("paper_id", "scheme", "source")
-_ADD = Prepared(insert(StoredSuggestions))
-_REPLACE = Prepared(
-    update(StoredSuggestions)
-    .filter_by(**{name: bindparam(f"old_{name}") for name in _KEY})
-    .returning(StoredSuggestions.paper_id)
-)
 
 
 def dump_suggestions(suggestions: Sequence[Suggestion]) -> str:
@@ -28,10 +21,9 @@ def dump_suggestions(suggestions: Sequence[Suggestion]) -> str:
 
 
 def store_suggestions(session: Session, columns: Mapping[str, Any]) -> None:
-    """The learner does this for every paper, while saves wait, so it takes the quick way."""
-    old = {f"old_{name}": columns[name] for name in _KEY}
-    if not _REPLACE.first(session.connection(), {**columns, **old}):
-        _ADD.rows(session.connection(), columns)
+    replace = update(StoredSuggestions).filter_by(**{name: columns[name] for name in _KEY})
+    if not session.connection().execute(replace, columns).rowcount:
+        session.connection().execute(insert(StoredSuggestions), columns)
 
 
 def load_suggestions(stored: StoredSuggestions) -> tuple[Suggestion, ...]:

@@ -8,8 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-# The flag is part of Punkt's published model files, so it is stable despite its name.
-from nltk.tokenize.punkt import _ORTHO_MID_LC, PunktParameters, PunktSentenceTokenizer
+from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer, PunktTrainer
 
 from annotator.importers.draft import Block
 from annotator.importers.lexicon import (
@@ -21,6 +20,9 @@ from annotator.importers.lexicon import (
     Vocabulary,
 )
 from annotator.importers.spans import Cover, Span
+
+# The flag that Punkt gives a word that it has seen in lower case within a sentence.
+_LOWER_CASE_WITHIN = PunktTrainer("a word").get_params().ortho_context["word"]
 
 _STOP = re.compile(r"""[.!?…。](?: ?[)\]”’]|["'»]| ''(?= |$))*+""")
 _NOTE_SIGN = re.compile(r"(?<=[^\W\d_]\.)\d{1,3}(?:[,–-]\d{1,3})*(?= [A-Z])|[*†‡⁰¹²³⁴-⁹]+")
@@ -116,7 +118,7 @@ class Splitter:
             self._parameters.abbrev_types.add(word.lower())
         following = following.rstrip(".")
         if self._vocabulary.is_ordinary(following):
-            self._parameters.add_ortho_context(following.lower(), _ORTHO_MID_LC)
+            self._parameters.add_ortho_context(following.lower(), _LOWER_CASE_WITHIN)
         elif len(word) == 1 and word.islower() and word not in ABBREVIATIONS:
             return True  # a variable, which Punkt would take for an initial
         # Punkt would take the end of "miR-9-p" for an abbreviation.

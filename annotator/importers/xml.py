@@ -74,7 +74,7 @@ def _spell_out_entities(root: Element) -> None:
         assert parent is not None
         runs: list[tuple[Element | None, list[str]]] = [(None, [parent.text or ""])]
         for child in list(parent):
-            if isinstance(child, etree._Entity):
+            if child.tag is etree.Entity:
                 written = child.text or ""
                 runs[-1][1].extend((known.get(written[1:-1], written), child.tail or ""))
                 parent.remove(child)

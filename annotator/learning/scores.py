@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.metrics import accuracy_score, confusion_matrix, precision_recall_fscore_support
 
 from annotator.domain.scheme import Scheme
 
@@ -29,29 +30,29 @@ def score(
     group_of = scheme.grouping(grouping) if grouping else {name: name for name in scheme.names}
     names = list(dict.fromkeys(group_of.values()))
     merged = [names.index(group_of[name]) for name in scheme.names]
+    given = [merged[outcome.given] for outcome in outcomes]
+    guessed = [merged[outcome.guessed] for outcome in outcomes]
     confusion = np.zeros((len(names), len(names)), dtype=int)
-    for outcome in outcomes:
-        confusion[merged[outcome.given], merged[outcome.guessed]] += 1
-    given, guessed, right = confusion.sum(axis=1), confusion.sum(axis=0), confusion.diagonal()
-    labels = {
-        name: {
-            "precision": float(right[index] / max(guessed[index], 1)),
-            "recall": float(right[index] / max(given[index], 1)),
-            "f": float(2 * right[index] / (given[index] + guessed[index])),
-            "kappa": _kappa_against_the_rest(
-                right[index], given[index] + guessed[index], len(outcomes)
-            ),
-            "count": int(given[index]),
-        }
-        for index, name in enumerate(names)
-        if given[index] + guessed[index]
-    }
+    labels: dict[str, dict[str, Any]] = {}
     accuracy = kappa = macro_f = None
     if outcomes:
-        accuracy = float(right.sum() / len(outcomes))
-        chance = float((((given + guessed) / (2 * len(outcomes))) ** 2).sum())
+        confusion = confusion_matrix(given, guessed, labels=range(len(names)))
+        uses = confusion.sum(axis=0) + confusion.sum(axis=1)
+        used = np.flatnonzero(uses)
+        figures = precision_recall_fscore_support(given, guessed, labels=used, zero_division=0)
+        for index, precision, recall, f, count in zip(used, *figures, strict=True):
+            labels[names[index]] = {
+                "precision": float(precision),
+                "recall": float(recall),
+                "f": float(f),
+                "kappa": _kappa_against_the_rest(confusion[index, index], uses[index], len(given)),
+                "count": int(count),
+            }
+        accuracy = float(accuracy_score(given, guessed))
+        # scikit-learn has only Cohen's kappa, whose chance agreement is another.
+        chance = float(((uses / (2 * len(outcomes))) ** 2).sum())
         kappa = (accuracy - chance) / (1 - chance) if len(labels) > 1 else None
-        macro_f = fmean(label["f"] or 0 for label in labels.values())
+        macro_f = fmean(label["f"] for label in labels.values())
     return {
         "accuracy": accuracy,
         "kappa": kappa,

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.util import find_spec
 from itertools import pairwise
-from pathlib import Path
+
+from textblob.en import lexicon, spelling
 
 from annotator.importers.formats.pdf.characters import UNKNOWN, UNNAMED, tex_character
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
@@ -26,13 +26,8 @@ _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "al", "er", "ers", "ness", "ity",
 
 @cache
 def _english() -> frozenset[str]:
-    """TextBlob's word lists, read from their files because importing it would load NLTK."""
-    package = find_spec("textblob")
-    assert package and package.origin
-    paths = (
-        Path(package.origin).parent / "en" / f"en-{name}.txt" for name in ("spelling", "lexicon")
-    )
-    return frozenset(" ".join(path.read_text(encoding="utf-8") for path in paths).split())
+    """TextBlob's two word lists, and two words of computational linguistics that they lack."""
+    return frozenset([*spelling, *lexicon, "rule-based", "tagger"])
 
 
 class Speller:

@@ -229,7 +229,7 @@ class _TextPage:
             kind = self._types[address] = _Type(round(size, 1), font, turns)
         return kind
 
-    def _font(self, handle: "ctypes._Pointer[ctypes.Structure]", first: int) -> Font:
+    def _font(self, handle: raw.FPDF_FONT, first: int) -> Font:
         address = bytes(handle)
         if address not in self._fonts:
             name = ctypes.create_string_buffer(256)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from annotator.domain.label import Basis, Gold, Label
 from annotator.domain.snapshot import LabelledPaper
 
+VOTING_ROUND = 1
+
 DEFAULT_RULE: tuple[Basis, ...] = ("adjudicated", "imported", "unanimous", "single")
 
 GOLD_RULES: dict[str, tuple[Basis, ...]] = {
@@ -27,37 +29,42 @@ def votes(paper: LabelledPaper) -> dict[str, list[Label]]:
     """Each unit's first-round labels. Later rounds measure stability and have no vote."""
     by_unit: dict[str, list[Label]] = {}
     for label in paper.labels:
-        if label.round == 1:
+        if label.round == VOTING_ROUND:
             by_unit.setdefault(label.unit, []).append(label)
     return by_unit
 
 
 def settle(paper: LabelledPaper, rule: Collection[Basis] = DEFAULT_RULE) -> Settlement:
     gold: dict[str, Gold] = {}
+    basis: Basis
     for basis in ("imported", "adjudicated"):
         if basis in rule:
             gold |= {each.unit: each for each in paper.decisions if each.basis == basis}
     disputed = []
     for unit, labels in votes(paper).items():
-        if unit in gold:
-            continue
-        agreed = _agreed(unit, labels)
-        if agreed and agreed.basis in rule:
-            gold[unit] = agreed
-        elif len({label.label for label in labels}) > 1:
+        given = [label.label for label in labels]
+        if is_disputed(given, unit in gold, rule):
             disputed.append(unit)
+        elif unit not in gold and (agreed := _agreed(given)) and agreed[1] in rule:
+            name, basis = agreed
+            evidence = next((x.evidence for x in labels if x.label == name and x.evidence), None)
+            gold[unit] = Gold(unit, name, basis, evidence)
     return Settlement(gold, tuple(disputed))
 
 
-def _agreed(unit: str, labels: Sequence[Label]) -> Gold | None:
+def is_disputed(
+    given: Sequence[str], decided: bool, rule: Collection[Basis] = DEFAULT_RULE
+) -> bool:
+    """Whether a unit's votes differ, and neither a decision nor the rule chooses between them."""
+    if decided or len(set(given)) < 2:
+        return False
+    return not ("majority" in rule and _agreed(given))
+
+
+def _agreed(given: Sequence[str]) -> tuple[str, Basis] | None:
     """The label of more than half of the annotators, so never one side of a tie."""
-    given = sorted([label.label for label in labels])
-    name = given[len(given) // 2]  # a label of more than half of them stands in the middle
+    name = sorted(given)[len(given) // 2]  # a label of more than half of them stands in the middle
     count = given.count(name)
-    if count * 2 <= len(labels):
+    if count * 2 <= len(given):
         return None
-    basis: Basis = "majority" if count < len(labels) else "single" if count == 1 else "unanimous"
-    evidence = next(
-        (each.evidence for each in labels if each.label == name and each.evidence), None
-    )
-    return Gold(unit, name, basis, evidence)
+    return name, "majority" if count < len(given) else "single" if count == 1 else "unanimous"

@@ -44,6 +44,7 @@ def listed_columns(paper: Paper, format: str) -> dict[str, Any]:
         "citations": len(paper.citations),
         "references": len(paper.references),
         "findings": finding_counts(paper, format),
+        "facts": dict(paper.metadata),
     }
 
 

@@ -18,7 +18,8 @@ from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job, JobFilePart
 from annotator.storage.tables.people import User
 
-UNFINISHED = "The upload did not finish. Nothing was changed."
+# Jobs that have a result, or will have one without anybody's doing more.
+STARTED = Job.state.in_(["waiting", "running", "done"])
 
 # An upload that has been read, and keeps its files until the lead says what to do with them.
 AWAITS_LEAD = (
@@ -49,11 +50,10 @@ def submit(
 
 
 def begin(project: Project, user: User | None, kind: str, arguments: dict[str, Any]) -> Job:
-    """It counts as failed until it is started, so a broken upload never runs."""
+    """Create a job that takes files. It does not run until it is started."""
     with project.database.write() as session:
         session.execute(delete(Job).where(Job.created_at < now() - _KEPT))
-        job = Job(kind=kind, arguments=arguments, user_id=user and user.id, state="failed")
-        job.error = UNFINISHED
+        job = Job(kind=kind, arguments=arguments, user_id=user and user.id, state="uploading")
         session.add(job)
     return job
 
@@ -62,7 +62,7 @@ def start(project: Project, job: Job) -> Job:
     """Queue a job that was begun, or one that has ended once more."""
     with project.database.write() as session:
         job = session.get_one(Job, job.id)
-        if job.finished:
+        if job.finished or job.state == "uploading":
             job.state, job.error, job.result = "waiting", None, None
             job.attempts, job.done, job.total = 0, 0, None
     return job
@@ -70,7 +70,7 @@ def start(project: Project, job: Job) -> Job:
 
 def submit_once(project: Project, kind: str, arguments: dict[str, Any]) -> Job:
     """Reuse a recent job with these arguments. Put the snapshot's stamp among them."""
-    recent = select(Job.id, Job.arguments).where(Job.kind == kind, Job.state != "failed")
+    recent = select(Job.id, Job.arguments).where(Job.kind == kind, STARTED)
     with project.database.read() as session:
         for job_id, given in session.execute(recent.order_by(Job.id.desc()).limit(_RECENT)).all():
             if given == arguments:
@@ -125,7 +125,7 @@ def drop_files(project: Project, job: Job) -> None:
 
 def forget_finished(session: Session) -> None:
     """The rows stay, emptied, so that an old address never leads to a new job's result."""
-    finished = Job.state.in_(["done", "failed"]) & Job.alive_at.is_not(None) & ~AWAITS_LEAD
+    finished = Job.state.in_(["done", "failed"]) & ~AWAITS_LEAD
     theirs = JobFilePart.job_id.in_(select(Job.id).where(finished))
     session.execute(delete(JobFilePart).where(theirs))
     emptied: dict[str, Any] = {"kind": "forgotten", "arguments": {}, "result": None, "error": _GONE}

@@ -56,7 +56,7 @@ def begin(project: Project, lead: User, options: ImportOptions) -> Job:
 
 
 def add_files(project: Project, job: Job, files: Iterable[tuple[str, IO[bytes]]]) -> None:
-    if job.error != jobs.UNFINISHED:
+    if job.state != "uploading":
         raise UserError("That upload has ended. Add the files again.")
     taken = {name.casefold() for name in jobs.file_names(project, job)}
     for name, stream in files:
@@ -164,5 +164,5 @@ def unfinished(project: Project) -> Sequence[Mapping[str, Any]]:
     has_files = select(JobFilePart.id).filter_by(job_id=Job.id).exists()
     query = select(Job.id, Job.state, Job.created_at).filter_by(kind="import")
     with project.database.read() as session:
-        rows = session.execute(query.where(has_files, Job.state != "failed").order_by(Job.id))
+        rows = session.execute(query.where(has_files, jobs.STARTED).order_by(Job.id))
         return [row._asdict() for row in rows]

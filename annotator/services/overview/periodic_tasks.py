@@ -24,13 +24,12 @@ def run_periodic_tasks(project: Project) -> None:
         revisions = dict(session.execute(select(SchemeRow.name, SchemeRow.revision)).all())
         if revisions == get_setting(session, "upkeep").get("revisions"):
             return
-        to_settle = {  # as pairs, since JSON has no numbers for keys
-            scheme.name: list(count_to_settle(session, scheme).items())
-            for scheme in load_schemes(session)
-        }
+        schemes = load_schemes(session)
         included = set(session.scalars(select(PaperRow.id).filter_by(excluded=None)))
         kept = sum(count for paper, count in kept_counts(session).items() if paper in included)
-        counts = {"to_settle": to_settle, "kept": kept}
+    # As pairs, since JSON has no numbers for keys.
+    to_settle = {each.name: list(count_to_settle(project, each).items()) for each in schemes}
+    counts = {"to_settle": to_settle, "kept": kept}
     follow_plan(project)
     with project.database.write() as session:
         put_setting(session, "upkeep", {"revisions": revisions} | counts)

@@ -1,18 +1,22 @@
 """Finding the units that call for the lead's decision, in one paper or in all of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, Literal, get_args
+from typing import Literal, cast, get_args
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Row, Select, func, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
+from annotator.domain.gold import VOTING_ROUND, is_disputed
 from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess
 from annotator.services.core.blindness import blind_papers
 from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme
+from annotator.services.review.case_counts import Counts, current_counts
+from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import StoredModel
 from annotator.storage.tables.papers import PaperRow, UnitRow
@@ -20,8 +24,9 @@ from annotator.storage.tables.people import User
 
 View = Literal["open", "decided", "changed", "mistakes"]
 VIEWS: tuple[View, ...] = get_args(View)
+ListedPaper = Row[int, str, str]  # id, key and title
 
-_VOTES = (Assignment.round == 1) & (Assignment.kind != "practice")
+_VOTES = (Assignment.round == VOTING_ROUND) & (Assignment.kind != "practice")
 # The gold of pilot and practice papers is not the corpus's.
 _LISTED = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "training"])
 
@@ -36,6 +41,17 @@ class Case:
     changed: bool = False  # a label under the decision changed after it
     guess: Guess | None = None
 
+    @property
+    def views(self) -> list[View]:
+        """Those that list it."""
+        listed = {
+            "open": self.changed or is_disputed([*self.labels], self.settled),
+            "decided": self.adjudicated,
+            "changed": self.changed,
+            "mistakes": self.guess is not None and not self.adjudicated,
+        }
+        return [view for view in VIEWS if listed[view]]
+
 
 @dataclass(frozen=True)
 class Focus:
@@ -45,18 +61,12 @@ class Focus:
     pair: tuple[str, ...] = ()
 
     def wants(self, case: Case) -> bool:
-        wanted = {
-            "open": case.changed or (bool(case.labels) and not case.settled),
-            "decided": case.adjudicated,
-            "changed": case.changed,
-            "mistakes": case.guess is not None and not case.adjudicated,
-        }
-        return wanted[self.view] and case.labels.issuperset(self.pair)
+        return self.view in case.views and case.labels.issuperset(self.pair)
 
 
 @dataclass(frozen=True)
 class PaperCases:
-    paper: PaperRow
+    paper: ListedPaper
     wanted: int
     at_work: int  # people who have not handed it in
 
@@ -70,36 +80,72 @@ class Overview:
 
 
 def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Overview:
+    counted = _counted(project, scheme)
     with project.database.read() as session:
-        found, blind = find_cases(session, scheme), blind_papers(session, lead.id)
-        at_work = _at_work(session, scheme.name)
-        rows = session.scalars(select(PaperRow).where(_LISTED).order_by(PaperRow.id)).all()
-    visible = [row for row in rows if row.id not in blind]
-    cases = [case for row in visible for case in found[row.id].values()]
-    return Overview(
-        papers=[
-            PaperCases(row, wanted, at_work[row.id])
-            for row in visible
-            if (wanted := sum(map(focus.wants, found[row.id].values())))
-        ],
-        counts=Counter({view: sum(map(Focus(view).wants, cases)) for view in VIEWS}),
-        pairs=Counter(
-            pair
-            for case in filter(Focus().wants, cases)
-            for pair in combinations(sorted(case.labels), 2)
-        ),
-        hidden=len(rows) - len(visible),
+        blind, at_work = blind_papers(session, lead.id), _at_work(session, scheme.name)
+        listed = select(PaperRow.id, PaperRow.key, PaperRow.title).where(_LISTED)
+        rows = session.connection().execute(listed.order_by(PaperRow.id)).all()
+        guesses = _likely_mistakes(session, scheme)
+        doubted = _read_cases(session, scheme, among(UnitRow.id, guesses), guesses)
+    for paper, cases in doubted.items():  # they change with each training, so they are not stored
+        counted[paper] = {**counted.get(paper, {}), **_count(scheme, cases.values(), ["mistakes"])}
+    visible = [(row, counted.get(row.id, {})) for row in rows if row.id not in blind]
+
+    totals: Counter[str] = Counter()
+    for _, own in visible:
+        totals.update(own)
+    counts: Counter[View] = Counter()
+    pairs: Counter[tuple[str, str]] = Counter()
+    wanted = set()
+    for kind, count in totals.items():
+        view, labels = _read_kind(scheme, kind)
+        counts[view] += count
+        if view == "open":
+            pairs.update(dict.fromkeys(combinations(sorted(labels), 2), count))
+        if view == focus.view and labels.issuperset(focus.pair):
+            wanted.add(kind)
+    papers = [
+        PaperCases(row, count, at_work[row.id])
+        for row, own in visible
+        if (count := sum(own[kind] for kind in own if kind in wanted))
+    ]
+    return Overview(papers, counts, pairs, hidden=len(rows) - len(visible))
+
+
+def count_to_settle(project: Project, scheme: Scheme) -> dict[int, int]:
+    """The overview's open cases, by paper row id."""
+    with project.database.read() as session:
+        listed = set(session.scalars(select(PaperRow.id).where(_LISTED)))
+    return {
+        paper: count
+        for paper, own in _counted(project, scheme).items()
+        if paper in listed and (count := sum(own[kind] for kind in own if kind.startswith("open")))
+    }
+
+
+def _counted(project: Project, scheme: Scheme) -> dict[int, Counts]:
+    def count(session: Session, papers: Sequence[int]) -> dict[int, Counts]:
+        present = load_scheme(session, scheme.name)  # never older than the counts' stamps
+        cases = _read_cases(session, present, among(UnitRow.paper_id, papers), {})
+        return {paper: _count(present, cases[paper].values(), VIEWS) for paper in papers}
+
+    return current_counts(project, scheme.name, count)
+
+
+def _count(scheme: Scheme, cases: Iterable[Case], views: Sequence[View]) -> Counts:
+    """By kind of case: a view, then the places in the scheme of the labels, as in "open 0 3"."""
+    places = {name: str(place) for place, name in enumerate(scheme.names)}
+    return Counter(
+        " ".join([view, *sorted(places[name] for name in case.labels)])
+        for case in cases
+        for view in case.views
+        if view in views
     )
 
 
-def count_to_settle(session: Session, scheme: Scheme) -> dict[int, int]:
-    """The overview's open cases, by paper row id. It reads every label, so it is slow."""
-    listed = set(session.scalars(select(PaperRow.id).where(_LISTED)))
-    return {
-        paper: count
-        for paper, cases in find_cases(session, scheme).items()
-        if paper in listed and (count := sum(map(Focus().wants, cases.values())))
-    }
+def _read_kind(scheme: Scheme, kind: str) -> tuple[View, set[str]]:
+    view, *places = kind.split()
+    return cast(View, view), {scheme.names[int(place)] for place in places}
 
 
 def ready_to_settle(session: Session, lead: User, scheme: str, counts: Mapping[int, int]) -> int:
@@ -118,51 +164,47 @@ def _at_work(session: Session, scheme: str) -> Counter[int]:
 
 def next_paper(
     project: Project, lead: User, scheme: Scheme, focus: Focus, after: int
-) -> PaperRow | None:
+) -> ListedPaper | None:
     """The next paper with a wanted case, going round, but never the one with the row id `after`."""
     others = [each.paper for each in overview(project, lead, scheme, focus).papers]
     others = [paper for paper in others if paper.id != after]
     return min(others, key=lambda paper: (paper.id < after, paper.id), default=None)
 
 
-def find_cases(
-    session: Session, scheme: Scheme, paper_id: int | None = None
-) -> dict[int, dict[str, Case]]:
+def find_cases(session: Session, scheme: Scheme, paper_id: int) -> dict[int, dict[str, Case]]:
     """By paper row id and local unit id. Whatever is missing reads as a case that needs nothing."""
-    cases: dict[int, dict[str, Case]] = defaultdict(lambda: defaultdict(Case))
-    units = select(UnitRow.paper_id, UnitRow.key).where(~UnitRow.retired)
-    votes = (
-        select(CurrentLabel.unit_id)
-        .join(Assignment)
-        .where(Assignment.scheme == scheme.name, _VOTES)
-    )
-    decided = units.join(Decision).where(Decision.scheme == scheme.name, Decision.current)
-    if paper_id is not None:
-        votes = votes.where(Assignment.paper_id == paper_id)
-        decided = decided.where(Decision.paper_id == paper_id)
+    guesses = _likely_mistakes(session, scheme)
+    return _read_cases(session, scheme, UnitRow.paper_id == paper_id, guesses)
 
-    for paper, unit, label in session.execute(_differing(votes)):
-        cases[paper][unit].labels.add(scheme.by_id[label].name)
-    for paper, unit, basis in session.execute(decided.add_columns(Decision.basis)):
+
+def _read_cases(
+    session: Session, scheme: Scheme, which: ColumnElement[bool], guesses: Mapping[int, Guess]
+) -> dict[int, dict[str, Case]]:
+    """The cases among the units that `which` chooses. `guesses` are by unit row id."""
+    cases: dict[int, dict[str, Case]] = defaultdict(lambda: defaultdict(Case))
+    run = session.connection().execute
+    units = select(UnitRow.paper_id, UnitRow.key).where(which, ~UnitRow.retired)
+    decided = units.join(Decision).where(Decision.scheme == scheme.name, Decision.current)
+    voted = (
+        units.join(CurrentLabel)
+        .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
+        .where(Assignment.scheme == scheme.name, _VOTES, CurrentLabel.label.is_not(None))
+    )
+
+    for paper, unit, basis in run(decided.add_columns(Decision.basis)):
         cases[paper][unit].settled = True
         cases[paper][unit].adjudicated |= basis == "adjudicated"
-    for paper, unit in session.execute(_changed_since(decided)):
+    votes = defaultdict(list)
+    for paper, unit, label in run(voted.add_columns(CurrentLabel.label)).all():
+        votes[paper, unit].append(label)
+    for (paper, unit), given in votes.items():
+        if is_disputed(given, decided=False):  # a decided unit still shows what was confused
+            cases[paper][unit].labels = {scheme.by_id[label].name for label in given}
+    for paper, unit in run(_changed_since(decided)):
         cases[paper][unit].changed = True
-    for paper, unit, guess in _likely_mistakes(session, scheme, paper_id):
-        cases[paper][unit].guess = guess
+    for paper, unit, row in run(units.add_columns(UnitRow.id).where(among(UnitRow.id, guesses))):
+        cases[paper][unit].guess = guesses[row]
     return cases
-
-
-def _differing(votes: Select[int]) -> Select[*tuple[Any, ...]]:
-    units = votes.group_by(CurrentLabel.unit_id).having(
-        func.min(CurrentLabel.label) != func.max(CurrentLabel.label)
-    )
-    return (
-        votes.with_only_columns(UnitRow.paper_id, UnitRow.key, CurrentLabel.label)
-        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
-        .where(CurrentLabel.unit_id.in_(units.correlate(None)), ~UnitRow.retired)
-        .where(CurrentLabel.label.is_not(None))
-    )
 
 
 def _changed_since(decided: Select[int, str]) -> Select[int, str]:
@@ -188,9 +230,8 @@ def _changed_since(decided: Select[int, str]) -> Select[int, str]:
     )
 
 
-def _likely_mistakes(
-    session: Session, scheme: Scheme, paper_id: int | None
-) -> list[tuple[int, str, Guess]]:
+def _likely_mistakes(session: Session, scheme: Scheme) -> dict[int, Guess]:
+    """The model's guesses where it disputes a label, by unit row id."""
     stored = session.scalar(select(StoredModel.mistakes).filter_by(scheme=scheme.name)) or []
     guesses = {
         (each["paper"], each["unit"]): Guess(guessed.name, each["confidence"])
@@ -198,10 +239,9 @@ def _likely_mistakes(
         if (guessed := scheme.find(each["guessed"]))
     }
     units = (
-        select(PaperRow.id, PaperRow.key, UnitRow.key)
+        select(UnitRow.id, PaperRow.key, UnitRow.key)
         .join_from(PaperRow, UnitRow)
-        .where(PaperRow.key.in_({paper for paper, _ in guesses}), ~UnitRow.retired)
-        .where(UnitRow.key.in_({unit for _, unit in guesses}))
+        .where(PaperRow.key.in_({paper for paper, _ in guesses}))  # lets an index find the papers
+        .where(tuple_(PaperRow.key, UnitRow.key).in_(list(guesses)))
     )
-    rows = session.execute(units if paper_id is None else units.where(PaperRow.id == paper_id))
-    return [(row, unit, guesses[key, unit]) for row, key, unit in rows if (key, unit) in guesses]
+    return {row: guesses[paper, unit] for row, paper, unit in session.execute(units)}

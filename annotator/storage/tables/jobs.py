@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from annotator.storage.tables.base import Base, Words, now
 
-JobState = Literal["waiting", "running", "done", "failed"]
+JobState = Literal["uploading", "waiting", "running", "done", "failed"]
 
 
 class Job(Base):
@@ -30,6 +30,13 @@ class Job(Base):
     @property
     def finished(self) -> bool:
         return self.state in ("done", "failed")
+
+    @property
+    def failure(self) -> str | None:
+        """Why there is no result to wait for. An upload that is not finished may never be."""
+        if self.state == "uploading":
+            return "The upload did not finish. Nothing was changed."
+        return self.error if self.state == "failed" else None
 
 
 class JobFilePart(Base):

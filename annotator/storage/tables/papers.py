@@ -30,6 +30,8 @@ class PaperRow(Base):
     format: Mapped[str]
     warnings: Mapped[list[Any]] = mapped_column(default=list)  # the reader's, in words
     findings: Mapped[dict[str, Any]] = mapped_column(default=dict)  # what looks wrong, counted
+    # A copy of the content's metadata, so that filters and tables need not read any text.
+    facts: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
     purpose: Mapped[Purpose] = mapped_column(Words, default="corpus")
     in_sample: Mapped[bool] = mapped_column(default=False)  # the blind reliability sample
     excluded: Mapped[str | None]  # the lead's reason; an excluded paper counts in nothing

@@ -14,6 +14,9 @@ def upgrade() -> None:
     _undo_and_logouts()
     _scores_and_gaps()
     _published_columns()
+    _paper_facts()
+    _unfinished_uploads()
+    _case_counts()
 
 
 def _leases() -> None:
@@ -97,3 +100,36 @@ def _published_columns() -> None:
         settings = sa.table("settings", sa.column("name", sa.Text), sa.column("value", sa.JSON))
         published = dict.fromkeys(sorted(columns), True)
         op.bulk_insert(settings, [{"name": "published-columns", "value": published}])
+
+
+def _paper_facts() -> None:
+    """A paper's row gets a copy of its metadata."""
+    op.add_column("papers", sa.Column("facts", sa.JSON(), nullable=False, server_default="{}"))
+    papers = sa.table("papers", sa.column("id", sa.Integer), sa.column("facts", sa.JSON))
+    contents = sa.text("SELECT paper_id, json FROM paper_contents").execution_options(yield_per=8)
+    found = {row: json.loads(text).get("metadata") for row, text in op.get_bind().execute(contents)}
+    for row, facts in found.items():
+        if facts:
+            op.get_bind().execute(papers.update().where(papers.c.id == row).values(facts=facts))
+
+
+def _unfinished_uploads() -> None:
+    """A job whose files are still arriving has a state of its own."""
+    op.execute(
+        "UPDATE jobs SET state = 'uploading', error = NULL "
+        "WHERE state = 'failed' AND error = 'The upload did not finish. Nothing was changed.'"
+    )
+
+
+def _case_counts() -> None:
+    """Each paper's cases for adjudication, as last counted. They are derived when first needed."""
+    op.create_table(
+        "case_counts",
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("stamp", sa.Text(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_case_counts_paper_id"),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_case_counts_scheme"),
+        sa.PrimaryKeyConstraint("scheme", "paper_id", name="pk_case_counts"),
+    )

@@ -36,7 +36,8 @@ def colours() -> Response:
 @leads
 def job(job_id: int) -> dict[str, Any]:
     found = get_job(project(), job_id)
-    return {"state": found.state, "done": found.done, "total": found.total, "error": found.error}
+    state = "failed" if found.failure else found.state  # the API has no state for an upload
+    return {"state": state, "done": found.done, "total": found.total, "error": found.failure}
 
 
 @blueprint.post("/look")

@@ -20,7 +20,7 @@ from annotator.storage.tables.people import User
 
 
 class BlindError(ForbiddenError):
-    """The person is still labelling these papers blind. A lead may choose to look all the same."""
+    """The person is still labelling these papers blind. A lead may give up their blindness."""
 
     def __init__(self, papers: list[PaperRow]) -> None:
         super().__init__("You are still labelling this paper blind, so this is hidden from you.")

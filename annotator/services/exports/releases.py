@@ -44,7 +44,7 @@ def check_new_name(session: Session, name: str) -> str:
 
 
 def store_release(project: Project, release: Release, file: BufferedRandom) -> Release:
-    """In short transactions, so that saves get their turn. It counts only once it is whole."""
+    """Store the zip in short writes, so that saves need not wait. It counts once it is whole."""
     release.sha256, release.size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
     abandoned = Release.folded_name.is_(None) & (Release.created_at < now() - timedelta(days=1))
     with project.database.write() as session:

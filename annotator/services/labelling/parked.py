@@ -44,7 +44,7 @@ class Parked:
 
 
 def waiting(session: Session, assignment_id: int | None = None) -> list[Parked]:
-    """Of one assignment, or of all. The caller answers for blindness."""
+    """The parked labels of one assignment, or of all. The caller must check blindness."""
     query = (
         select(ParkedOperation, Assignment, UnitRow)
         .join_from(ParkedOperation, Assignment)

@@ -31,7 +31,10 @@ def replies_to(session: Session, user: User) -> list[Reply]:
 
 
 def _answers(session: Session, user: User) -> list[Reply]:
-    """Those of a first round are held back during the second, since they may name its labels."""
+    """The lead's answers to this person's questions.
+
+    Those of a first round are held back during the second, since they may name its labels.
+    """
     later = aliased(Assignment)
     repeating = select(later.id).where(
         (later.user_id == user.id) & (later.paper_id == Assignment.paper_id),

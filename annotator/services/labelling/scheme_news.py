@@ -94,7 +94,7 @@ def _changes(
 
 
 def mark_read(project: Project, user: User, name: str, version: int, guideline: int) -> None:
-    """The versions are those that the page showed, so that a later change is still news."""
+    """Record the versions that the person's page showed, so that a later change is still news."""
     with project.database.write() as session:
         row = scheme_row(session, name)
         session.merge(

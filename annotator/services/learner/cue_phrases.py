@@ -22,7 +22,7 @@ class Phrase:
 
 
 def list_phrases(project: Project, lead: User, scheme: Scheme) -> list[Phrase]:
-    """A phrase gives away the label that it was evidence for, so those papers count as seen."""
+    """The learnt cue phrases. Each gives away a label, so their papers count as seen."""
     others = (
         select(Assignment.paper_id)
         .join(Event)

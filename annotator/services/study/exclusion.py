@@ -17,7 +17,7 @@ from annotator.storage.tables.people import User
 
 
 def exclude_papers(project: Project, lead: User, keys: Sequence[str], reason: str) -> int:
-    """They then count in nothing, and nobody is given them. Says how many were not out already."""
+    """Take papers out of every count and list. Gives how many were not out already."""
     if not (reason := checked_note(reason)):
         raise UserError("Give a reason for the exclusion. It goes into the log and into releases.")
     with project.database.write() as session:
@@ -34,7 +34,7 @@ def exclude(session: Session, lead: User, row: PaperRow, reason: str) -> None:
 
 
 def restore_papers(project: Project, lead: User, keys: Sequence[str]) -> int:
-    """With their labels, gold and assignments."""
+    """Bring excluded papers back, with their labels, gold and assignments."""
     with project.database.write() as session:
         rows = [row for row in _named(session, keys) if row.excluded is not None]
         for row in rows:
@@ -45,7 +45,7 @@ def restore_papers(project: Project, lead: User, keys: Sequence[str]) -> int:
 
 
 def set_apart(project: Project, lead: User, key: str) -> None:
-    """It is no duplicate after all, so it stops sharing its fold and its blindness."""
+    """Mark a paper as no duplicate, so that it stops sharing its fold and its blindness."""
     with project.database.write() as session:
         row = paper_named(session, key)
         family = select(PaperRow).filter_by(family=row.family).order_by(PaperRow.id)

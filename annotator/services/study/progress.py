@@ -165,7 +165,7 @@ def _daily(session: Session, today: date) -> dict[int, Counter[date]]:
 
 
 def _pace(daily: Counter[date], today: date) -> float:
-    """Over calendar days, since days off delay the end too, but not those before they began."""
+    """Labels a day over the last calendar days, days off included, but not before the first."""
     if not daily:
         return 0.0
     days = min((today - min(daily)).days + 1, PACE_DAYS)

@@ -1,12 +1,19 @@
-"""How long planning takes, and the lead's pages, in a large study that follows a plan.
+"""How long the lead's changes hold up saves, and how long the lead's pages take, in a large study.
 
 python -m benchmarks.study [--quick]
 """
 
-from contextlib import closing
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from threading import Event
+from unittest.mock import patch
+
+from sqlalchemy.orm import Session
 
 from annotator.services.core.people import list_people
 from annotator.services.core.project import Project
@@ -19,23 +26,69 @@ from annotator.web.app import create_app
 from benchmarks.harness import command_line, show, timed
 from benchmarks.large_project import PEOPLE, SENTENCES, large_project
 from tests.support.plans import finish, make_practice
-from tests.support.studies import bring_in_text, log_in
+from tests.support.studies import bring_in_text, log_in, operation
+
+
+@contextmanager
+def watching_the_lock(project: Project) -> Iterator[list[float]]:
+    """Collects the milliseconds of processor time in each write that is not a save."""
+    write, held = project.database.write, []
+
+    @contextmanager
+    def watched(person: int | None = None) -> Iterator[Session]:
+        began = time.thread_time()
+        try:
+            with write(person) as session:
+                yield session
+        finally:
+            if person is None:
+                held.append((time.thread_time() - began) * 1000)
+
+    with patch.object(project.database, "write", watched):
+        yield held
+
+
+def beside_saves(project: Project, what: str, change: Callable, *arguments: object) -> None:
+    """Someone saves a label every 10 ms meanwhile, in another thread, as in the server."""
+    client, done = log_in(create_app(project), PEOPLE[0]), Event()
+
+    def save() -> None:
+        reply = client.post("/api/v1/labels", json={"operations": [operation("p0/s1", "AIM")]})
+        assert reply.json["results"][0]["status"] == "saved", reply.text
+
+    def keep_saving() -> float:
+        waits = [timed(save)]
+        while not done.wait(0.01):
+            waits.append(timed(save))
+        return max(waits)
+
+    save()
+    with ThreadPoolExecutor() as pool, watching_the_lock(project) as held:
+        saving = pool.submit(keep_saving)
+        try:
+            took = timed(change, project, *arguments)
+        finally:
+            done.set()
+        longest = saving.result()
+    show(what, f"{took:.0f} ms")
+    show("  longest wait of a save", f"{longest:.0f} ms", "200 ms", longest <= 200)
+    show("  most processor time in one hold of the write lock", f"{max(held):.0f} ms")
 
 
 def changes(project: Project, lead: User, team: list[User]) -> None:
-    """Zones are labelled already, so the plan deals the citations. Saves wait for each of these."""
+    """Zones are labelled already, so the plan deals the citations."""
     practice = bring_in_text(project, "robins")
     make_practice(project, lead, practice)
     ids = tuple(person.id for person in team)
     change_plan(project, teams={"zones": ids, "citations": ids}, pass_mark=0.8, repeat_papers=2)
-    show(f"Starting the plan for {len(team)} people", f"{timed(start, project):.0f} ms")
+    beside_saves(project, f"Starting the plan for {len(team)} people", start)
     for person in team:
         finish(project, person, practice)
-    show("Removing a person", f"{timed(membership.remove, project, PEOPLE[-1]):.0f} ms")
+    beside_saves(project, "Removing a person", membership.remove, PEOPLE[-1])
     draft = draft_of(project, "zones")
     draft.remove("basis", "other")
-    took = timed(save_scheme, project, lead, "zones", draft.text, 1, {"basis": "other"})
-    show("Merging a label that a seventh of the sentences have", f"{took:.0f} ms")
+    what = "Merging a label that a seventh of the sentences have"
+    beside_saves(project, what, save_scheme, lead, "zones", draft.text, 1, {"basis": "other"})
 
 
 def pages(project: Project, size: str) -> None:

@@ -3,6 +3,7 @@
 python -m benchmarks.study [--quick]
 """
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -63,6 +64,7 @@ def beside_saves(project: Project, what: str, change: Callable, *arguments: obje
         return max(waits)
 
     save()
+    gc.freeze()  # as the server does
     with ThreadPoolExecutor() as pool, watching_the_lock(project) as held:
         saving = pool.submit(keep_saving)
         try:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from annotator.domain.plan import Plan, share_of
@@ -28,7 +28,8 @@ class Work:
     paper: int
     scheme: str
     blind: bool
-    left: int  # units still to label
+    # Units still to label. It only evens out the shares, so a saved label makes no deal stale.
+    left: int = field(compare=False)
     check: bool = False
     movable: bool = True  # dealt by the plan, and never opened
     counts: bool = True  # False once it was taken from the person unfinished
@@ -110,11 +111,15 @@ class _Table:
                     self._add(replace(work, blind=self._is_blind(paper), check=False))
 
     def fill(self, paper: Stock, scheme: str, siblings: Sequence[str]) -> None:
+        if self._is_full(paper, scheme):
+            return
         for person in self._in_turn(paper, scheme, siblings, self._is_blind(paper)):
             if self._lacking(paper, scheme, person):
                 self._add(
                     Work(person, paper.id, scheme, self._is_blind(paper), paper.sizes[scheme])
                 )
+                if self._is_full(paper, scheme):
+                    return
 
     def checks_lacking(self, scheme: str) -> set[int]:
         """The assisted papers to draw, beyond those that already have their blind check."""
@@ -189,9 +194,16 @@ class _Table:
             return person not in self.leads
         if paper.part == "pilot" or self._vacancies(paper, scheme):
             return True
-        blind = sum(work.blind for work in self._counted(paper, scheme))
-        wanted = paper.part == "sample" and blind < self.plan.sample_people
-        return wanted and (person, paper.family) not in self.seen
+        return self._lacks_blind(paper, scheme) and (person, paper.family) not in self.seen
+
+    def _lacks_blind(self, paper: Stock, scheme: str) -> bool:
+        blind = (work.blind for work in self._counted(paper, scheme))
+        return paper.part == "sample" and sum(blind) < self.plan.sample_people
+
+    def _is_full(self, paper: Stock, scheme: str) -> bool:
+        """Whether the paper needs nobody more."""
+        for_all = paper.part in ("practice", "pilot")
+        return not (for_all or self._vacancies(paper, scheme) or self._lacks_blind(paper, scheme))
 
     def _can_check(self, paper: Stock, scheme: str) -> bool:
         unchecked = not any(work.blind for work in self._counted(paper, scheme))

@@ -11,9 +11,10 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.wording import counted
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import give_paper
-from annotator.services.study.dealing import Slot, follow, holders
+from annotator.services.study.dealing import follow, holders, write_and_deal
 from annotator.services.study.gaps import find_gaps
 from annotator.services.study.plan import able_people, enact
+from annotator.services.study.position import Slot
 from annotator.services.study.sample import MOVABLE, UNOPENED, load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.queue_work import take_away
@@ -45,7 +46,8 @@ class Handover:
 
 def withdraw(project: Project, assignment_id: int) -> Handover:
     """Take a paper from a person. Their labels stay, and a running plan looks for someone else."""
-    with project.database.write() as session:
+
+    def change(session: Session) -> Handover:
         assignment = session.get(Assignment, assignment_id)
         if assignment is None:
             raise NotFoundError("There is no such assignment.")
@@ -57,6 +59,8 @@ def withdraw(project: Project, assignment_id: int) -> Handover:
         if assignment.kind != "paper" or not unfinished:
             return Handover()
         return _outcome(session, {(assignment.paper_id, assignment.scheme)}, before)
+
+    return write_and_deal(project, change)
 
 
 def hand_over(session: Session, user: User) -> Handover:

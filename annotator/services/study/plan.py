@@ -1,27 +1,36 @@
 """Setting and starting the plan, and keeping the work in line with it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from annotator.domain.dealing import Part
+from annotator.domain.dealing import Part, Stock
 from annotator.domain.errors import UserError
 from annotator.domain.plan import Plan
 from annotator.services.core.people import user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
-from annotator.services.study.dealing import Deal, carry_out, follow, work_out
+from annotator.services.study.dealing import carry_out, follow, work_out, write_and_deal
+from annotator.services.study.position import (
+    Position,
+    read_position,
+    read_stock,
+    with_present_teams,
+)
 from annotator.services.study.sample import (
     IN_CORPUS,
     load_plan,
     mark_sample,
+    sampled_families,
     seeded,
     store_plan,
 )
+from annotator.services.study.shares import Share, Totals, dealt_totals, standing_totals
 from annotator.storage.tables.base import now
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import Token, User
@@ -39,17 +48,6 @@ class StalePlanError(UserError):
 
 
 @dataclass(frozen=True)
-class Share:
-    """What the plan gives one person."""
-
-    person: User
-    papers: int
-    blind: int
-    units: int
-    left: int
-
-
-@dataclass(frozen=True)
 class Outlook:
     """A plan with what follows from it for the papers and people of today."""
 
@@ -57,12 +55,12 @@ class Outlook:
     base: Plan  # the stored plan, as a form shows it
     people: list[User]
     parts: Counter[Part]  # papers
-    sample: list[PaperRow]
+    sample: list[Row[str, str, str]]  # each paper's key, title and family
     sample_wanted: int
     sighted: int  # papers of the sample that lack two blind people, in a team that has them
     checks: int
     practising: set[str]  # the schemes in which a practice paper is ready
-    shares: list[Share]
+    shares: dict[int, Share]  # by user id
 
     @property
     def papers(self) -> int:
@@ -117,58 +115,47 @@ def _changed(session: Session, changes: Mapping[str, Any]) -> Plan:
 def outlook(project: Project, **changes: Any) -> Outlook:
     """Of the stored plan, or of what it would be with these changes. It writes nothing."""
     with project.database.read() as session:
-        plan = _with_teams(session, _changed(session, changes))
-        dealt = work_out(session, plan, afresh=bool(changes) or not plan.started_at)
+        plan = with_present_teams(session, _with_teams(session, _changed(session, changes)))
         people, base = able_people(session), _as_shown(session, load_plan(session))
-        papers = session.scalars(select(PaperRow).where(IN_CORPUS).order_by(PaperRow.id)).all()
+        corpus = select(PaperRow.key, PaperRow.title, PaperRow.family).where(IN_CORPUS)
+        papers = session.execute(corpus.order_by(PaperRow.id)).all()
+        if plan.started_at and not changes:  # the assignments follow it, so it needs no dealing
+            sample = sampled_families(session, plan)
+            stock = read_stock(session, plan, load_schemes(session), sample).values()
+            totals = standing_totals(session)
+        else:
+            position = read_position(session, plan, afresh=True)
+            sample, stock = position.sample, position.papers.values()
+            totals = dealt_totals(work_out(position)) if plan.started_at else _foreseen(position)
     return Outlook(
-        dealt.plan,
+        plan,
         base,
         people,
-        parts=Counter(paper.part for paper in dealt.papers.values()),
-        sample=[paper for paper in papers if paper.family in dealt.sample],
-        sample_wanted=dealt.plan.sample_size(len({paper.family for paper in papers})),
-        sighted=_sighted(dealt),
-        checks=len({work.paper for work in dealt.wanted.values() if work.check and work.counts}),
-        practising={
-            name for each in dealt.papers.values() if each.part == "practice" for name in each.sizes
-        },
-        shares=[share for person in people if (share := _share(dealt, person)).papers],
+        parts=Counter(paper.part for paper in stock),
+        sample=[paper for paper in papers if paper.family in sample],
+        sample_wanted=plan.sample_size(len({family for _, _, family in papers})),
+        sighted=_sighted(plan, stock, totals),
+        checks=totals.checks,
+        practising={name for each in stock if each.part == "practice" for name in each.sizes},
+        shares={x.id: totals.shares[x.id] for x in people if x.id in totals.shares},
     )
 
 
-def _sighted(dealt: Deal) -> int:
-    blind = Counter(
-        (work.paper, work.scheme)
-        for work in dealt.wanted.values()
-        if work.blind and work.counts and work.paper in dealt.papers
-        # Whoever has begun may have seen others' labels since, as in a discussion.
-        if not work.movable or (work.person, dealt.papers[work.paper].family) not in dealt.seen
-    )
-    teams = dealt.plan.teams or {}
+@lru_cache(maxsize=1)
+def _foreseen(position: Position) -> Totals:
+    """`left` may be out of date, but nothing shows it before the start."""
+    return dealt_totals(work_out(position))
+
+
+def _sighted(plan: Plan, papers: Iterable[Stock], totals: Totals) -> int:
+    teams = plan.teams or {}
     return sum(
         any(
-            size and blind[paper.id, name] < 2 <= len(teams[name])
+            size and totals.blind[paper.id, name] < 2 <= len(teams[name])
             for name, size in paper.sizes.items()
         )
-        for paper in dealt.papers.values()
+        for paper in papers
         if paper.part == "sample"
-    )
-
-
-def _share(dealt: Deal, person: User) -> Share:
-    works = [
-        work
-        for work in dealt.wanted.values()
-        if work.person == person.id and work.counts and work.paper in dealt.papers
-        if dealt.papers[work.paper].part != "practice"
-    ]
-    return Share(
-        person,
-        papers=len({work.paper for work in works}),
-        blind=len({work.paper for work in works if work.blind}),
-        units=sum(dealt.papers[work.paper].sizes.get(work.scheme, 0) for work in works),
-        left=sum(work.left for work in works),
     )
 
 
@@ -179,7 +166,8 @@ def get_plan(project: Project) -> Plan:
 
 def change_plan(project: Project, base: Plan | None = None, **changes: Any) -> None:
     """`base` is the plan that the lead's form showed. Labels always stay."""
-    with project.database.write() as session:
+
+    def change(session: Session) -> None:
         current = _as_shown(session, load_plan(session))
         if base and base.settings() != current.settings():
             wanted = base.model_copy(update=changes)
@@ -187,18 +175,25 @@ def change_plan(project: Project, base: Plan | None = None, **changes: Any) -> N
                 raise StalePlanError(current.with_edits(base, wanted))
         enact(session, _changed(session, changes))
 
+    write_and_deal(project, change)
+
 
 def start(project: Project) -> None:
-    with project.database.write() as session:
+    at = now()
+
+    def change(session: Session) -> None:
         plan = _with_teams(session, load_plan(session))
         if not any((plan.teams or {}).values()):
             raise UserError("Nobody is in the plan. Tick who labels which scheme, then start.")
-        enact(session, plan.model_copy(update={"started_at": plan.started_at or now()}))
+        enact(session, plan.model_copy(update={"started_at": plan.started_at or at}))
+
+    write_and_deal(project, change)
 
 
 def join(project: Project, name: str) -> None:
     """Put a newcomer on every scheme that is being labelled, with a fair share of what is left."""
-    with project.database.write() as session:
+
+    def change(session: Session) -> None:
         plan, user_id = _with_teams(session, load_plan(session)), user_named(session, name).id
         teams = {
             scheme: tuple(dict.fromkeys((*team, user_id))) if team else team
@@ -206,22 +201,23 @@ def join(project: Project, name: str) -> None:
         }
         enact(session, plan.model_copy(update={"teams": teams}))
 
+    write_and_deal(project, change)
+
 
 def enact(session: Session, plan: Plan) -> None:
     """Store the plan and, once it has started, deal again all that nobody has opened."""
     store_plan(session, plan)
-    dealt = work_out(session, plan, afresh=True)
     if plan.started_at:
-        carry_out(session, dealt)
+        carry_out(session, read_position(session, plan, afresh=True))
     else:
-        mark_sample(session, dealt.sample)
+        mark_sample(session, sampled_families(session, plan, afresh=True))
 
 
 def follow_plan(project: Project) -> None:
     """Deal what has come in and take back what has gone. Nothing happens before the start."""
     with project.database.read() as session:
-        plan = load_plan(session)
-        if not plan.started_at or not work_out(session, plan).changes_anything:
+        if not (plan := load_plan(session)).started_at:
             return
-    with project.database.write() as session:
-        follow(session)
+        position = read_position(session, plan)
+    if work_out(position).wanted != position.held:
+        write_and_deal(project, follow)

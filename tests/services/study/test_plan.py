@@ -34,7 +34,7 @@ def test_with_nothing_set_three_people_label_a_sample_of_ten_blind(project, lead
             {*papers} - sample
         )
     assert work_of(project, lead) == []
-    assert {share.papers for share in outlook(project).shares} <= {10, 11}
+    assert {share.papers for share in outlook(project).shares.values()} <= {10, 11}
 
 
 def test_the_seed_is_recorded_decides_the_sample_and_is_fixed_at_the_start(project, team):

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint lint-js install
 
 demo: .venv/.product
 	$(BIN)/annotator demo
@@ -16,6 +16,10 @@ lint: .venv/.tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs Node. It checks every JavaScript file but those of release 1, which biome.json lists.
+lint-js:
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings --colors=off
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

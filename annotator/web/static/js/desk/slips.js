@@ -7,7 +7,10 @@ import { nameOf } from "./paper.js";
 /** The server gives null for words that are in no sentence. Those may still be in a caption or a heading. */
 export function isSlip(paper, evidence) {
   if (evidence?.sentence !== null) return false;
-  const others = [...paper.paragraphs.filter((each) => !each.sentences.length).map((each) => each.text), ...paper.sections.map((each) => each.title)];
+  const others = [
+    ...paper.paragraphs.filter((each) => !each.sentences.length).map((each) => each.text),
+    ...paper.sections.map((each) => each.title),
+  ];
   const words = evidence.text.toLowerCase();
   return !others.some((text) => text.toLowerCase().includes(words));
 }
@@ -38,8 +41,16 @@ export function watchSlips(cursor, evidenceOf) {
       cursor.go(units.at(-1), { from: units[0] });
       byId("evidence").focus();
     };
-    const text = units.length > 0 && `The evidence “${known.get(units[0]).slice(0, 80)}” for ${nameOf(paper, units)} is not in the paper.`;
-    notice("slip", text, "warning", button("", correct, "Correct it"), button("plain", () => announce([]), "Keep it"));
+    const text =
+      units.length > 0 &&
+      `The evidence “${known.get(units[0]).slice(0, 80)}” for ${nameOf(paper, units)} is not in the paper.`;
+    notice(
+      "slip",
+      text,
+      "warning",
+      button("", correct, "Correct it"),
+      button("plain", () => announce([]), "Keep it"),
+    );
   }
 
   return (units) => {

@@ -20,7 +20,7 @@ def stored(project, desk):
 def test_words_typed_after_a_click_on_a_label_are_for_that_label(project, sit):
     desk = sit(scheme="citations")
     desk.click("PUse")
-    expect(desk.page.locator("#evidence-state")).to_have_text("For citation 1")
+    expect(desk.page.locator("#words-for")).to_have_text("For citation 1, just labelled")
     desk.evidence.click()
     expect(desk.place).to_have_text("Citation 1 of 3")
     desk.page.keyboard.type("recorded")
@@ -32,7 +32,7 @@ def test_words_typed_after_a_click_on_a_label_are_for_that_label(project, sit):
     desk.press("7", "e", *"We use")
     desk.click("PBas")  # a change of mind
     desk.expect_at("c3")
-    desk.press("m", *"Same")
+    desk.press("ArrowUp", "ArrowDown", "m", *"Same")
     desk.click("recorded blackbirds")  # the other mention, which the panel lists
     desk.expect_at("c1")
     assert stored(project, desk) == {
@@ -40,6 +40,47 @@ def test_words_typed_after_a_click_on_a_label_are_for_that_label(project, sit):
         "c2": ("pbas", "We use", ""),
         "c3": (None, None, "Same"),
     }
+
+
+def test_a_note_and_then_evidence_go_to_the_label_that_lacks_it(project, sit):
+    desk = sit(scheme="citations")
+    named = desk.page.locator("#words-for")
+    desk.press("7", "m", *"Why", "Enter")
+    desk.expect_at("c2")
+    expect(named).to_have_text("For citation 1, just labelled")
+    expect(desk.page.locator("#note")).to_have_value("Why")
+    desk.press("e", *"recorded", "Enter")
+    expect(named).to_have_text("For citation 2")
+    desk.press("m", *"Next", "Enter")
+    assert stored(project, desk) == {"c1": ("puse", "recorded", "Why"), "c2": (None, None, "Next")}
+
+
+def test_escape_in_the_open_list_stores_nothing(project, sit, browser):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright's keys do not reach Firefox's open list")
+    desk = sit()
+    desk.dropdown.click()
+    desk.press("ArrowDown", "Escape")
+    expect(desk.page.locator("#paper")).to_be_focused()
+    expect(desk.dropdown).to_have_value("")
+    desk.press("l", "Space", "ArrowDown", "ArrowDown", "Escape")
+    expect(desk.page.locator("#paper")).to_be_focused()
+    desk.dropdown.click()
+    desk.press("ArrowDown", "Enter")
+    desk.expect_tag("s1", "AIM")
+    desk.saved()
+    assert history(project, desk.assignment) == [("s1", "aim")]
+
+
+@pytest.mark.parametrize("scheme", ["zones", "citations"])
+def test_words_typed_after_the_key_for_mending_are_the_message(sit, scheme):
+    desk = sit(scheme=scheme)
+    sentence = desk.page.locator("#mend-sentence")
+    desk.press("Shift+M")
+    before = sentence.inner_text()
+    desk.press(*"We think")
+    expect(desk.page.get_by_label("Message to the lead")).to_have_value("We think")
+    expect(sentence).to_have_text(before)
 
 
 def test_the_dropdown_stores_only_what_was_chosen(project, sit):

@@ -159,6 +159,20 @@ def test_a_reason_goes_to_the_case_that_the_panel_names(project, paper, work, si
     assert reasons(project, paper) == {"s3": "After", "s5": "Before", "s8": "By mouse"}
 
 
+def test_a_reason_and_then_evidence_go_to_the_decision_that_lacks_them(
+    project, paper, work, site, open_page
+):
+    for (person, _), label in zip(work, ("Neut", "Weak"), strict=True):
+        give(project, person.name, paper, "citations")
+        give_labels(project, person, paper, {"c1": label, "c2": label}, "citations")
+    site.log_in(page := open_page(), "lead").goto(f"{site.url}/adjudication/citations/{paper}")
+    (desk := Desk(page)).press("7", "m", *"Why", "Enter", "e", *"recorded", "Enter")
+    desk.expect_at("c2")
+    desk.saved()
+    gold = settle(labelled(project, paper, "citations"), ["adjudicated"]).gold
+    assert {k: (x.reason, x.evidence.text) for k, x in gold.items()} == {"c1": ("Why", "recorded")}
+
+
 def test_the_dropdown_a_run_and_a_slip(project, paper, work, site, open_page):
     desk = start(site, open_page())
     desk.press("l", "ArrowDown", "ArrowDown", "Escape")

@@ -18,14 +18,11 @@ export class Deciding {
   constructor(cursor, cases, scheme, goOn) {
     const draft = new Draft(cursor);
     Object.assign(this, { cursor, cases, scheme, goOn, draft });
-    const finish = () => cursor.go(this.#returnTo);
+    const finish = () => this.#resume();
     draft.watch("why", { enter: () => this.returnFor("reason"), save: (reason) => this.detail({ reason }), finish });
     draft.watch("evidence", { enter: () => this.returnFor("evidence"), save: (text) => this.detail({ evidence: text ? { text } : null }), finish });
     draft.onChange = () => this.#showSaving();
-    this.#showLabel = labelControls(scheme, draft, {
-      choose: (name) => (name ? this.give(name, { stay: true }) : this.takeBack()),
-      undo: () => cases.undo(),
-    });
+    this.#showLabel = labelControls(scheme, draft, (name) => (name ? this.give(name, { stay: true }) : this.takeBack()));
     cursor.onMove(() => (this.#left = this.#returnTo = undefined));
     addEventListener("beforeunload", (event) => (cases.waiting || cases.failed.size || draft.exists) && event.preventDefault());
   }
@@ -56,7 +53,16 @@ export class Deciding {
   takeWords(evidence) {
     this.returnFor("evidence", false);
     this.detail({ evidence });
+    this.#resume();
+  }
+
+  /** Go to the case that the cursor came back from. What the decision still lacks can follow. */
+  #resume() {
+    const { run } = this.cursor;
+    if (!this.#returnTo) return;
     this.cursor.go(this.#returnTo);
+    this.#left = run;
+    this.show();
   }
 
   /** On a unit with gold this is saved at once. On any other it waits for the decision. */

@@ -32,10 +32,10 @@ export class Cursor {
     return `${paper.kind === "sentence" ? "Sentence" : "Citation"} ${unit.index + 1} of ${paper.units.length}`;
   }
 
-  /** What all selected units have in common by `read(unit)`, or else `mixed`. */
-  shared(read, mixed) {
-    const values = new Set(this.run.map(read));
-    return values.size === 1 ? read(this.unit) : mixed;
+  /** What the selected units, or the given ones, have in common by `read(unit)`, or else `mixed`. */
+  shared(read, mixed, units = this.run) {
+    const values = new Set(units.map(read));
+    return values.size === 1 ? read(units[0]) : mixed;
   }
 
   /** Give the keys back to the paper. */

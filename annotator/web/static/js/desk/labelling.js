@@ -24,12 +24,13 @@ export class Labelling {
   owed;
   #since = performance.now();
   #awaited; // the unit on which the cursor stayed for its evidence
+  #cameFrom; // where the cursor stood before it came back to that unit
 
   constructor(cursor, labels, suggestions) {
     Object.assign(this, { cursor, labels, suggestions });
     cursor.onMove(() => {
       this.#since = performance.now();
-      this.#awaited = this.owed = undefined;
+      this.#awaited = this.#cameFrom = this.owed = undefined;
     });
   }
 
@@ -72,10 +73,20 @@ export class Labelling {
     return this.#write(this.cursor.run, () => ({ evidence }));
   }
 
-  /** Go on, if the cursor only waited here for the evidence that the label now has. */
-  goOnWithEvidence() {
+  /** Go on, if the cursor is only here for words. A label that still lacks evidence gets the next words too. */
+  goOnAfterWords() {
     const { run, unit } = this.cursor;
-    if (this.#awaited === unit && this.labels.get(unit).evidence) this.advance(run.at(-1));
+    if (this.#awaited !== unit) return;
+    if (!run.some((each) => this.labels.isIncomplete(each))) this.advance(run.at(-1));
+    else if (this.#cameFrom) {
+      this.cursor.go(this.#cameFrom);
+      this.owed = run;
+    }
+  }
+
+  /** The units that evidence and notes go to. */
+  get wordsFor() {
+    return this.owed ?? this.cursor.run;
   }
 
   /** The words that Y would take. */
@@ -90,20 +101,21 @@ export class Labelling {
   }
 
   takeWords(span) {
-    this.returnForEvidence(false);
+    this.returnForWords(false);
     const replaced = this.labels.get(this.cursor.unit).evidence;
     const taken = this.setEvidence(span);
-    if (taken) this.goOnWithEvidence();
+    if (taken) this.goOnAfterWords();
     if (taken && replaced) say("These words replace the earlier evidence. Z undoes that.");
     return taken;
   }
 
-  /** Evidence that comes straight after a label that needs it is for that label, and not the next. */
-  returnForEvidence(scroll = true) {
-    const run = this.owed;
+  /** Words that come straight after a label that lacks evidence are for that label, and not the next. */
+  returnForWords(scroll = true) {
+    const [run, next] = [this.owed, this.cursor.unit];
     if (!run) return;
     this.cursor.go(run[0], { from: run.at(-1), scroll });
     this.#awaited = run[0];
+    this.#cameFrom = next;
   }
 
   setNote(note) {
@@ -213,7 +225,7 @@ export function labellingCommands(labelling, scheme) {
     ...grouped("Evidence", [
       { does: "Type words", keys: ["e"], run: enter("evidence") },
       { name: "take-span", does: "Take the suggested words", keys: ["y"], run: () => labelling.takeSpan() },
-      { name: "drop-evidence", does: "Remove the evidence", keys: ["shift+x"], run: () => labelling.setEvidence(null) },
+      { name: "drop-evidence", does: "Remove the evidence", keys: ["shift+x"], run: () => labelling.owed || labelling.setEvidence(null) },
     ]),
     ...grouped("Change", [
       { does: "Go to the dropdown", keys: ["l"], run: enter("label") },

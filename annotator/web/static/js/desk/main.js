@@ -123,7 +123,7 @@ cursor.onMove(() => {
 const guide = guideline(cursor, scheme, () => practice.answer(cursor.unit) ?? labels.category(cursor.unit) ?? suggestions.get(cursor.unit)?.category);
 const pickWords = watchPointing(cursor, { take: (span) => labelling.takeWords(span), say, speak });
 const selectWords = () => {
-  labelling.returnForEvidence();
+  labelling.returnForWords();
   pickWords();
 };
 bindCommands(

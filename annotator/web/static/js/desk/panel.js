@@ -17,16 +17,10 @@ export class Panel {
     const { cursor, labels } = labelling;
     const draft = new Draft(cursor);
     Object.assign(this, { labelling, scheme, draft });
-    this.#showLabel = labelControls(scheme, draft, {
-      choose: (name) => labelling.give(labels.categories.get(name), { stay: true }),
-      undo: () => labels.undo(),
-    });
-    draft.watch("evidence", {
-      enter: () => labelling.returnForEvidence(),
-      save: (text) => labelling.setEvidence(text ? { text } : null),
-      finish: () => labelling.goOnWithEvidence(),
-    });
-    draft.watch("note", { save: (text) => labelling.setNote(text) });
+    this.#showLabel = labelControls(scheme, draft, (name) => labelling.give(labels.categories.get(name), { stay: true }));
+    const moves = { enter: () => labelling.returnForWords(), finish: () => labelling.goOnAfterWords() };
+    draft.watch("evidence", { ...moves, save: (text) => labelling.setEvidence(text ? { text } : null) });
+    draft.watch("note", { ...moves, save: (text) => labelling.setNote(text) });
 
     byId("wait").checked = remembered("wait-for-evidence") === true;
     byId("wait").addEventListener("change", () => {
@@ -36,7 +30,7 @@ export class Panel {
   }
 
   show() {
-    const { cursor, labels, editable, canUndo } = this.labelling;
+    const { cursor, labels, editable, canUndo, wordsFor, owed } = this.labelling;
     const { unit } = cursor;
     const state = labels.get(unit);
     byId("place").textContent = cursor.place;
@@ -45,8 +39,10 @@ export class Panel {
     byId("unsure").setAttribute("aria-pressed", state.unsure);
     byId("undo").disabled = !canUndo;
     byId("redo").disabled = !labels.canRedo;
-    this.draft.show("evidence", this.labelling.owed ? "" : cursor.shared((each) => labels.get(each).evidence?.text ?? "", ""));
-    this.draft.show("note", cursor.shared((each) => labels.get(each).note, ""));
+    byId("words-for").textContent = `For ${nameOf(cursor.paper, wordsFor)}${owed ? ", just labelled" : ""}`;
+    byId("words").classList.toggle("owed", Boolean(owed));
+    this.draft.show("evidence", cursor.shared((each) => labels.get(each).evidence?.text ?? "", "", wordsFor));
+    this.draft.show("note", cursor.shared((each) => labels.get(each).note, "", wordsFor));
     this.#showEvidence(unit, state);
     this.#showSuggestion(unit, state);
   }
@@ -74,8 +70,7 @@ export class Panel {
     const lacking = Boolean(owed) || labels.isIncomplete(unit);
     const slip = isSlip(cursor.paper, evidence);
     const line = byId("evidence-state");
-    if (owed) line.textContent = `For ${nameOf(cursor.paper, owed)}`;
-    else if (lacking) line.textContent = span ? "Needed" : `Incomplete: ${label} needs evidence`;
+    if (lacking) line.textContent = span || owed ? "Needed" : `Incomplete: ${label} needs evidence`;
     else if (evidence?.sentence) line.textContent = evidence.sentence === unit.sentence.id ? "In this sentence" : "In another sentence";
     else line.textContent = slip ? "Not found in the paper" : "";
     line.classList.toggle("lacking", lacking || slip);

@@ -37,6 +37,7 @@ class Request:
     mend: Mend
     obstacle: str  # why a proposal can no longer be applied, if it cannot
     sentence: str  # in which the citation that it is about stands
+    undone: bool  # it is a message about a change that has been undone since
 
 
 def needs_approval(row: PaperRow) -> bool:
@@ -240,9 +241,25 @@ def waiting_count(session: Session) -> int:
 def waiting_requests(session: Session, paper_id: int | None = None) -> list[Request]:
     query = select(Mend).where(_WAITING).order_by(Mend.paper_id, Mend.id)
     found = session.scalars(query if paper_id is None else query.filter_by(paper_id=paper_id))
+    waiting = found.all()
+    gone = {key: undone_mends(session, key) for key in {each.paper_id for each in waiting}}
     return [
-        Request(each, _obstacle(session, each), _context(session, each)) for each in found.all()
+        Request(x, _obstacle(session, x), _context(session, x), x.id in gone[x.paper_id])
+        for x in waiting
     ]
+
+
+def undone_mends(session: Session, paper_id: int) -> set[int]:
+    """The ids of the changes that were undone, and of the messages that were sent with them."""
+    entries = session.scalars(select(Mend).filter_by(paper_id=paper_id).order_by(Mend.id)).all()
+    applied = [each for each in entries if each.status == "applied" and each.edit]
+    gone = {x.edit["mend"] for x in applied if x.edit and x.edit["kind"] == "undo"}
+    for message in (each for each in entries if each.status in ("reported", "closed")):
+        sent = (message.user_id, message.edit, message.note)
+        made = [each.id for each in applied if (each.user_id, each.edit, each.note) == sent]
+        if made and made[-1] in gone:  # one message stands for the same change made again
+            gone.add(message.id)
+    return gone
 
 
 def list_requests(project: Project) -> list[Request]:

@@ -16,6 +16,7 @@ from annotator.services.papers.label_review import kept_count, kept_counts
 from annotator.services.papers.mending import (
     Request,
     undoable_mends,
+    undone_mends,
     waiting_count,
     waiting_requests,
 )
@@ -52,6 +53,7 @@ class PaperPage:
     kept: int
     log: Sequence[Mend]
     undoable: Collection[int]  # the ids of those in the log
+    undone: Collection[int]  # likewise
     earlier: Mapping[int, str]  # the files that it had, by the change that replaced them
 
 
@@ -114,5 +116,6 @@ def paper_page(project: Project, key: str) -> PaperPage:
             kept_count(session, row.id),
             log,
             undoable_mends(session, row.id),
+            undone_mends(session, row.id),
             {mend: name for mend, name in names.items() if mend},
         )

@@ -169,6 +169,20 @@ def test_a_message_with_a_mend_reaches_the_lead(project, paper, ann, client):
     assert "writes about a change" in client.get("/mending").text
 
 
+def test_the_lead_is_told_that_a_mend_with_a_message_was_undone(project, paper, ann, client):
+    def told():
+        pages = (client.get(url).text for url in ("/mending", f"/papers/paper?key={paper}"))
+        return [page.count("This change was undone") for page in pages]
+
+    made = mend(project, ann, paper, SPLIT, "Is this right?")
+    assert told() == [0, 0]
+    mend(project, ann, paper, {"kind": "undo", "mend": made["id"]})
+    assert told() == [1, 2]  # the paper's page has the request and the log
+    assert f'#{SPLIT["sentence"].split("/")[-1]}"' in client.get("/mending").text
+    mend(project, ann, paper, SPLIT, "Is this right?")
+    assert told() == [0, 1]
+
+
 def test_a_stale_page_does_not_overwrite_the_title(project, paper, client):
     def describe(title):
         edit = {"kind": "describe", "title": title}

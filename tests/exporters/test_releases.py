@@ -101,7 +101,7 @@ def test_papers_are_said_to_be_drawn_only_if_the_draw_came_before_their_labels(p
     start(project)
     for person in people:
         give_labels(project, person, "second", ["AIM", "OWN"])
-    assert "Those papers had been drawn at random" in Bundle(project, name="drawn").methods
+    assert "That paper had been drawn at random" in Bundle(project, name="drawn").methods
     paper = small_paper("second", [["The second sings.", "The second sleeps."]])
     bring_in(project, paper, [ImportedLabel("s1", "AIM", "cy", blind=True)])
     assert "at random" not in Bundle(project).methods

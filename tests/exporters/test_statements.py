@@ -69,7 +69,7 @@ def test_the_summary_names_what_each_filter_left_out(study, tmp_path):
     options += ["--without-annotator", "ana", "--rule", "checked"]
     said = export(study, tmp_path / "a.csv", *options)
     assert said["summary"][:4] == [
-        "Exported the gold labels of 1 sentence in 1 paper.",
+        "Exported the gold label of 1 sentence in 1 paper.",
         "Left out: 2 unlabelled sentences, 0 disputed, 4 with only one person's label remaining, "
         "1 labelled only by annotators who were left out.",
         "Also left out: 1 pilot paper.",
@@ -134,7 +134,7 @@ def test_a_part_of_the_sample_is_not_passed_off_as_the_sample(project, birds):
     assert whole.zones["random_sample"] == {"used": 3, "unused": 0, "kept_out": 0}
     picked = Bundle(project, "--paper", first, name="picked").methods
     assert "at random" not in picked
-    assert "We picked the release's papers by hand, leaving out 5 further papers." in picked
+    assert "We picked the release's paper by hand, leaving out 5 further papers." in picked
     matching = Bundle(project, "--metadata", f"venue={first} news", name="matching").methods
     assert "The figure lacks 2 other papers of that sample." in matching
 
@@ -185,7 +185,7 @@ def test_labels_from_the_queue_are_called_so(project, ann, paper):
     give_labels(project, ann, paper, {"s3": "OWN"})
     methods = Bundle(project).methods
     assert "Of the 8 sentences of 1 paper, 1 was labelled" in methods
-    assert "gave 1 label to single sentences from the active-learning queue." in methods
+    assert "1 label was given to a single sentence from the active-learning queue." in methods
     assert "handed in" not in methods
 
 
@@ -201,3 +201,16 @@ def test_labels_imported_into_assigned_work_are_known_as_imported(project, paper
         "1 sentence labelled only in a later round and 5 sentences that remained unlabelled",
     ):
         assert fact in methods
+
+
+def test_one_of_anything_is_spoken_of_in_the_singular(project):
+    labelling(project, "ana", bring_in_text(project, "owl", [["The owl sings."]]), ["AIM"])
+    card = Bundle(project, "--scheme", "zones").text("README.md")
+    for phrase in (
+        "A corpus of one labelled scientific paper",
+        "the label of 1 sentence in 1 paper",
+        "The one sentence of 1 paper was labelled",
+        "A final label was settled for 1 sentence: from one annotator's label.",
+        "text from the paper, which stays under its own licence",
+    ):
+        assert phrase in card

@@ -114,6 +114,11 @@ class ReleaseFacts:
     paper_licences: Counter[str] = field(default_factory=Counter)  # "" where none is recorded
 
     @property
+    def paper_count(self) -> int:
+        """Those with any label or gold, in any scheme."""
+        return len({paper for each in self.schemes for paper in each.papers})
+
+    @property
     def people(self) -> list[str]:
         """Everyone whom the release names."""
         names = set(self.filtered.annotators)

@@ -33,6 +33,10 @@ def methods(release: ReleaseFacts, facts: SchemeFacts) -> str:
     return " ".join(sentences)
 
 
+def _form(number: int, singular: str, plural: str) -> str:
+    return singular if number == 1 else plural
+
+
 def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     scheme, people, gold = facts.scheme, facts.people, facts.gold
     papers, title = counted(len(facts.papers), "paper"), f"“{scheme.title or scheme.name}”"
@@ -41,7 +45,8 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
         return
     labelled = gold.units + gold.disputed + gold.unchecked + gold.only_later_round
     labelled += gold.only_left_out
-    which = f"The {scheme.unit}s of {papers} were"
+    units = _form(labelled, f"one {scheme.unit}", f"{scheme.unit}s")
+    which = f"The {units} of {papers} {_form(labelled, 'was', 'were')}"
     if gold.unlabelled:
         total = counted(labelled + gold.unlabelled, scheme.unit)
         which = f"Of the {total} of {papers}, {counted(labelled, 'was', 'were')}"
@@ -81,12 +86,13 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
         )
     if revised := sum(person.revised for person in people):
         yield (
-            f"Annotators changed or cleared {counted(revised, 'blind label')} when they were no "
-            "longer blind, and their last labels are those that count towards gold."
+            f"{counted(revised, 'blind label was', 'blind labels were')} changed or cleared after "
+            "blindness had ended, and it is a person's last label that counts towards gold."
         )
     if queued := sum(person.queued for person in people):
-        labels = counted(queued, "label")
-        yield f"Annotators gave {labels} to single {unit}s from the active-learning queue."
+        labels = counted(queued, "label was", "labels were")
+        units = _form(queued, f"a single {unit}", f"single {unit}s")
+        yield f"{labels} given to {units} from the active-learning queue."
     if taken_back := sum(person.taken_back for person in people):
         yield (
             f"Work that was taken from its annotator before it was handed in gave "
@@ -98,7 +104,8 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
     if len(used := facts.guidelines_used) > 1:
         yield f"The guideline was revised during the work (versions {used[0]} to {used[-1]})."
     if facts.practised:
-        yield f"Of the annotators, {facts.practised:,} also did practice with known answers."
+        who = _form(len(people), "The annotator", f"Of the annotators, {facts.practised:,}")
+        yield f"{who} also did practice with known answers."
 
 
 def _suggestions(people: list[Contribution]) -> Iterator[str]:
@@ -110,9 +117,10 @@ def _suggestions(people: list[Contribution]) -> Iterator[str]:
         return
     same, bulk = sum(x.same_as_shown for x in people), sum(x.bulk for x in people)
     some = f"{shown:,} of " * (shown < assisted)
+    cases = _form(shown, f"{same} of 1", f"{same:,} of these")
     yield (
         f"A model's suggestion was on screen for {some}the {labels}, and the label equalled the "
-        f"suggestion shown in {same:,} of these ({percent(same / shown)})"
+        f"suggestion shown in {cases} ({percent(same / shown)})"
         + f", including {bulk:,} accepted in bulk" * bool(bulk)
         + "."
     )
@@ -168,7 +176,8 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
             )
     if facts.stability:
         yield (
-            "Annotators who labelled papers a second time agreed with themselves at "
+            f"Where {counted(facts.stability.papers, 'paper was', 'papers were')} labelled a "
+            "second time, whoever did so agreed with themselves at "
             f"{_kappa(facts.stability, unit)}."
         )
         if not facts.stability.independent:
@@ -181,7 +190,8 @@ def _headline(agreement: Agreement, unit: str) -> Iterator[str]:
     interval = f", with a 95% interval of {kappa.interval}" if kappa.interval else ""
     method = " (leave-one-paper-out jackknife)" if kappa.interval else ""
     yield (
-        f"On the {counted(kappa.items, unit)} in {counted(kappa.papers, 'paper')} that have two or "
+        f"On the {counted(kappa.items, unit)} in {counted(kappa.papers, 'paper')} that "
+        f"{_form(kappa.items, 'has', 'have')} two or "
         f"more {which} in this release, Fleiss' kappa before any merging of labels was "
         f"{agreement.statement}{interval}{method}; observed agreement was {agreement.observed} "
         f"and Krippendorff's alpha {agreement.alpha}."
@@ -197,13 +207,16 @@ def _headline(agreement: Agreement, unit: str) -> Iterator[str]:
 
 def _sampling(release: ReleaseFacts, agreement: Agreement) -> Iterator[str]:
     draw, papers = agreement.draw, agreement.kappa.papers
+    those = _form(papers, "that paper", "those papers")
     if release.filtered.not_picked or release.filtered.included:
         if draw.unused or draw.used < papers:
-            yield "The release's papers were picked by hand, so those papers are no random sample."
+            picked = _form(release.paper_count, "paper was", "papers were")
+            verb = _form(papers, "is", "are")
+            yield f"The release's {picked} picked by hand, so {those} {verb} no random sample."
         return
     if not draw.used:
         return
-    drawn = "Those papers" if draw.used == papers else f"Of those papers, {draw.used:,}"
+    drawn = those.capitalize() if draw.used == papers else f"Of those papers, {draw.used:,}"
     yield (
         f"{drawn} had been drawn at random for this purpose, from all but the project's first "
         f"paper (seed {release.plan_seed})."
@@ -222,8 +235,10 @@ def _gold(facts: SchemeFacts) -> Iterator[str]:
     ways = [f"{gold.bases[basis]:,} {_BASES[basis]}" for basis in facts.rule if gold.bases[basis]]
     noun = "final label" if gold.bases["single"] else "gold label"
     if ways:
-        how = listed(ways) if len(ways) > 1 else f"each {_BASES[gold.bases.most_common()[0][0]]}"
-        yield f"{noun.capitalize()}s were settled for {counted(gold.units, unit)}: {how}."
+        only = _form(gold.units, "", "each ") + _BASES[gold.bases.most_common()[0][0]]
+        how = listed(ways) if len(ways) > 1 else only
+        settled = _form(gold.units, f"A {noun} was", f"{noun.capitalize()}s were")
+        yield f"{settled} settled for {counted(gold.units, unit)}: {how}."
     if facts.adjudicators:
         judges = [x + " (also an annotator)" * also for x, also in facts.adjudicators.items()]
         yield f"Adjudication was by {listed(judges)}."
@@ -235,7 +250,8 @@ def _gold(facts: SchemeFacts) -> Iterator[str]:
         "that remained unlabelled": gold.unlabelled,
     }
     if phrases := [f"{counted(count, unit)} {why}" for why, count in without.items() if count]:
-        yield f"In these papers there is no {noun} for {listed(phrases)}."
+        these = _form(len(facts.papers), "this paper", "these papers")
+        yield f"In {these} there is no {noun} for {listed(phrases)}."
     if facts.untouched_papers:
         others = counted(facts.untouched_papers, "other paper")
         yield f"Nobody had labelled the {unit}s of {others}."
@@ -247,7 +263,7 @@ def _gold(facts: SchemeFacts) -> Iterator[str]:
 
 
 def _exclusions(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
-    filtered = release.filtered
+    filtered, released = release.filtered, _form(release.paper_count, "paper", "papers")
     if filtered.annotators:
         yield f"The labels of {listed(filtered.annotators)} were excluded."
     if papers := release.excluded_papers:
@@ -255,11 +271,13 @@ def _exclusions(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
         yield f"We excluded {counted(len(papers), 'paper')} ({some})."
     if facts.left_out_labels:
         alone = f", including all those of {counted(facts.left_out_papers, 'further paper')}"
+        if facts.left_out_labels == 1:
+            alone = ", the only one of 1 further paper"
         labels = counted(facts.left_out_labels, "label")
         yield f"Excluding annotators took away {labels}{alone * bool(facts.left_out_papers)}."
     if filtered.not_picked:
         further = counted(filtered.not_picked, "further paper")
-        yield f"We picked the release's papers by hand, leaving out {further}."
+        yield f"We picked the release's {released} by hand, leaving out {further}."
     if filtered.not_matching:
         further = counted(filtered.not_matching, "further paper")
         facets = [
@@ -268,11 +286,13 @@ def _exclusions(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
             else f"the {key} “{value}”"
             for key, value in filtered.metadata.items()
         ]
-        yield f"The release leaves out {further}, keeping those with {listed(facets)}."
+        kept = _form(release.paper_count, "the one", "those")
+        yield f"The release leaves out {further}, keeping {kept} with {listed(facets)}."
     if not (filtered.annotators or papers or filtered.not_chosen):
         yield "No annotator or paper was excluded."
     if sections := release.excluded_sections.total():
-        yield f"We excluded {counted(sections, 'section')} of the released papers from labelling."
+        parts = counted(sections, "section")
+        yield f"We excluded {parts} of the released {released} from labelling."
     if filtered.included:
         added = listed(papers_by_purpose(filtered.included))
         yield f"We added {added}, whose labels count here like any others."

@@ -63,6 +63,11 @@ def paper_json(paper: Paper) -> dict[str, Any]:
     }
 
 
+def page_json(paper: Paper) -> dict[str, Any]:
+    """For the pages that draw a paper. They show no metadata, and some of it may be private."""
+    return paper_json(paper) | {"metadata": {}}
+
+
 def evidence_json(evidence: Evidence | None, paper: str) -> dict[str, Any] | None:
     if evidence is None:
         return None

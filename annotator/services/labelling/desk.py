@@ -18,6 +18,7 @@ from annotator.services.labelling.suggestions import (
     suggestions_json,
     suggestions_version,
 )
+from annotator.services.papers.published_columns import published_part
 from annotator.services.study.assignments import find_assignment
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
@@ -28,13 +29,16 @@ from annotator.storage.tables.people import User
 
 
 def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -> dict[str, Any]:
-    """Without a scheme, the paper alone."""
+    """Without a scheme, the paper alone. Only a lead gets metadata that is withheld."""
     with project.database.read() as session:
         row = reachable_paper(session, user, key)
-        reply: dict[str, Any] = paper_json(load_paper(session, row.id))
-        reply["revision"] = row.revision
-        if scheme_name is None:
-            return reply
+        paper = load_paper(session, row.id)
+    reply: dict[str, Any] = paper_json(paper) | {"revision": row.revision}
+    if not user.is_lead:
+        reply["metadata"] = published_part(project, paper.metadata)
+    if scheme_name is None:
+        return reply
+    with project.database.read() as session:
         scheme = load_scheme(session, scheme_name)
         assignment = find_assignment(session, user.id, row.id, scheme.name)
         if assignment is None and not user.is_lead:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import ForbiddenError, NotFoundError
 from annotator.domain.paper import unit_id
-from annotator.domain.paper_json import paper_json
+from annotator.domain.paper_json import page_json
 from annotator.services.accounts.tokens import digest
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
@@ -60,7 +60,7 @@ def open_desk(
         key = assignment.paper.key
         last = assignment.last_unit_id and session.get_one(UnitRow, assignment.last_unit_id)
         opening: dict[str, Any] = {
-            "paper": paper_json(load_paper(session, assignment.paper_id)),
+            "paper": page_json(load_paper(session, assignment.paper_id)),
             "scheme": load_scheme(session, assignment.scheme).model_dump(mode="json"),
             "last": unit_id(key, last.key) if last else None,
             "queue": _batch(session, user, assignment) if from_queue else None,

@@ -1,9 +1,11 @@
-"""Which columns of the papers' metadata go into exports and releases."""
+"""Which columns of the papers' metadata go into exports and releases, and to annotators."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
@@ -12,7 +14,9 @@ from annotator.domain.wording import counted, listed
 from annotator.exporters.private_columns import Private, looks_private
 from annotator.services.core.paper_metadata import present_metadata
 from annotator.services.core.project import Project
+from annotator.storage.database import Database
 from annotator.storage.settings import get_setting, put_setting
+from annotator.storage.tables.papers import PaperRow
 
 _CHOICES = "published-columns"  # true or false by column, for those that do not follow the default
 
@@ -42,6 +46,25 @@ def columns_of(session: Session, metadata: Iterable[Mapping[str, str]]) -> list[
 def list_columns(project: Project) -> list[Column]:
     with project.database.read() as session:
         return columns_of(session, present_metadata(session).values())
+
+
+def published_part(project: Project, metadata: Mapping[str, str]) -> dict[str, str]:
+    """One paper's metadata without the columns that are withheld."""
+    if not metadata:
+        return {}
+    present = select(PaperRow.id, PaperRow.revision).filter_by(excluded=None).order_by(PaperRow.id)
+    with project.database.read() as session:
+        stamp = (*session.execute(present), *get_setting(session, _CHOICES).items())
+    published = _published_names(project.database, stamp)
+    return {name: value for name, value in metadata.items() if name in published}
+
+
+@lru_cache(maxsize=1)
+def _published_names(database: Database, _stamp: tuple[object, ...]) -> set[str]:
+    """Kept until a paper or a choice changes, since judging the columns reads every paper."""
+    with database.read() as session:
+        columns = columns_of(session, present_metadata(session).values())
+    return {column.name for column in columns if column.published}
 
 
 def choose_columns(project: Project, publish: Iterable[str], withhold: Iterable[str]) -> None:

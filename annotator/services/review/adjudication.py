@@ -11,7 +11,7 @@ from annotator.domain.errors import ForbiddenError, NotFoundError
 from annotator.domain.gold import settle, votes
 from annotator.domain.label import Label
 from annotator.domain.paper import unit_id
-from annotator.domain.paper_json import evidence_json, paper_json
+from annotator.domain.paper_json import evidence_json, page_json
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.services.core.blindness import record_exposure
@@ -73,7 +73,7 @@ def compare(
 
     units = [each.id for each in labelled.paper.units(scheme.unit) if not only or each.id in only]
     return row, {
-        "paper": paper_json(labelled.paper),
+        "paper": page_json(labelled.paper),
         "scheme": scheme.model_dump(mode="json"),
         "units": {unit_id(row.key, unit): unit_json(unit) for unit in units},
     }

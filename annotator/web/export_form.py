@@ -14,7 +14,7 @@ from annotator.services.exports.export_choices import export_choices
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import REQUESTS
 from annotator.web.access import project
-from annotator.web.arguments import chosen_metadata
+from annotator.web.arguments import chosen_metadata, words_to_find
 
 _SINGLE = ("what", "format", "rule", "grouping", "split", "seed")
 _SEVERAL = ("papers", "include", "without_annotators")
@@ -23,7 +23,11 @@ _SEVERAL = ("papers", "include", "without_annotators")
 def form_values(given: MultiDict[str, str]) -> dict[str, object]:
     """For a form's template. `given` is what the form is to be filled in with."""
     formats = [FORMATS[name] for name in CORPUS_FORMATS]
-    return {"formats": formats, "choices": export_choices(project()), "given": given}
+    return {
+        "formats": formats,
+        "choices": export_choices(project(), words_to_find()),
+        "given": given,
+    }
 
 
 def as_form(stored: Mapping[str, Any]) -> MultiDict[str, str]:

@@ -1,8 +1,9 @@
 """The report as HTML: the body of the lead's page, and a file that needs nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from importlib.resources import files
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -13,9 +14,8 @@ from annotator.agreement.display.chart import lay_out
 from annotator.agreement.display.table import Entry
 from annotator.agreement.display.tables import baseline_name, headline_chart, tables
 from annotator.agreement.filters import Selection
+from annotator.domain.paging import Page
 from annotator.domain.wording import counted
-
-ROWS_ON_PAGE = 200
 
 _templates = Environment(
     loader=PackageLoader(__package__),
@@ -34,8 +34,12 @@ def report_body(
     *,
     link: Callable[[Selection], str] | None = None,
     download: Callable[[str, str], str] | None = None,
+    paged: Callable[[str, Sequence[Any]], tuple[Page[Any], Markup]] | None = None,
 ) -> Markup:
-    """`link` gives the address of the units behind a number; `download`, a table's in a format."""
+    """`link` gives the address of the units behind a number; `download`, a table's in a format.
+
+    `paged` takes a table's key and rows, and gives the rows to show with their pager.
+    """
     return Markup(
         _templates.get_template("report.html").render(
             report=report,
@@ -45,7 +49,7 @@ def report_body(
             everything=Selection(),
             link=link,
             download=download,
-            most_rows=ROWS_ON_PAGE if download else None,
+            paged=paged,
         )
     )
 

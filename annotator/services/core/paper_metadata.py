@@ -62,11 +62,14 @@ def project_metadata(project: Project) -> Table:
         return metadata_table(session, present_papers(session))
 
 
-def value_counts(table: Table) -> dict[str, Counter[str]]:
-    """For each column that can choose among papers, how many papers have each value."""
-    counts = {name: Counter[str]() for name in table.columns[3:]}
-    for row in table.rows:
-        for name, values in counts.items():
-            if row[name]:
-                values[str(row[name])] += 1
-    return counts
+def value_counts(
+    session: Session, metadata: Collection[Mapping[str, str]], with_text: bool = True
+) -> dict[str, Counter[str]]:
+    """For each column that can choose among papers, how many papers have each value.
+
+    `metadata` is that of all papers that are not excluded.
+    """
+    years = session.scalars(select(PaperRow.year).filter_by(excluded=None))
+    keys = (*USUAL_KEYS, *metadata_keys(metadata, with_text))
+    counts = {key: Counter(filter(None, (each.get(key) for each in metadata))) for key in keys}
+    return {"year": Counter(str(year) for year in years if year)} | counts

@@ -1,16 +1,18 @@
 """Finding the papers of a project."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
 from annotator.domain.findings import in_words
+from annotator.domain.paging import has_words
 from annotator.domain.toml_file import nearest
 from annotator.domain.wording import listed
 from annotator.services.core.project import Project
+from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.people import User
@@ -49,6 +51,17 @@ def list_papers(project: Project) -> list[PaperRow]:
         return list(session.scalars(select(PaperRow).where(ARRIVED).order_by(PaperRow.id)))
 
 
+def with_words(session: Session, words: str) -> ColumnElement[bool]:
+    """Papers with all the words in their id, title, authors or year. SQLite folds only ASCII."""
+    if not words.strip():
+        return true()
+    about = select(PaperRow.id, PaperRow.authors, PaperRow.key, PaperRow.title, PaperRow.year)
+    rows = session.execute(about)
+    return among(
+        PaperRow.id, [x for x, authors, *rest in rows if has_words(words, *authors, *rest)]
+    )
+
+
 def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
     """What looks wrong in each paper, in words."""
     twins = duplicates(session, rows)
@@ -62,11 +75,23 @@ def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]
     }
 
 
+def doubtful_papers(session: Session) -> list[int]:
+    """The row ids of the included papers that have `concerns`."""
+    query = select(PaperRow.id, PaperRow.family, PaperRow.warnings, PaperRow.findings)
+    rows = session.execute(query.filter_by(excluded=None)).all()
+    sizes = Counter(family for _, family, _, _ in rows)
+    return [
+        row
+        for row, family, warnings, found in rows
+        if sizes[family] > 1 or warnings or in_words(found)
+    ]
+
+
 def duplicates(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
     """For each paper, the ids of some that are likely the same one. Excluded papers are not."""
     query = select(PaperRow.family, PaperRow.key).filter_by(excluded=None).order_by(PaperRow.id)
-    if len(rows) == 1:
-        query = query.filter_by(family=rows[0].family).limit(_DUPLICATES + 1)
+    related = select(PaperRow.family).where(among(PaperRow.id, [row.id for row in rows]))
+    query = query.where(PaperRow.family.in_(related))
     families = defaultdict(list)
     for family, key in session.execute(query):
         families[family].append(key)

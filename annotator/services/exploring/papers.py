@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from annotator.domain.paging import Page
 from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import CitationMap, Link, citation_map
 from annotator.exploring.meanings import choose, usable
@@ -13,7 +14,7 @@ from annotator.exploring.mentions import find_mentions
 from annotator.exploring.summary import Summary, summarise
 from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.services.core.blindness import BlindError, blind_papers
-from annotator.services.core.papers import paper_named, reachable_paper
+from annotator.services.core.papers import paper_named, reachable_paper, with_words
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
 from annotator.services.exploring import index
@@ -21,6 +22,7 @@ from annotator.services.exploring.reserved import record_shown
 from annotator.services.exploring.scope import Omissions, Viewer
 from annotator.services.exploring.verdicts import own_verdicts, shared_verdicts
 from annotator.services.study.assignments import find_assignment
+from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
@@ -46,13 +48,13 @@ class PaperSummary:
     assignment_id: int | None
 
 
-def explorable_papers(project: Project, user: User) -> list[PaperRow]:
+def explorable_papers(project: Project, user: User, words: str, page: int) -> Page[PaperRow]:
     """Every paper for a lead, and their own for an annotator."""
     query = select(PaperRow).filter_by(excluded=None).order_by(PaperRow.id)
     if not user.is_lead:
         query = query.where(PaperRow.id.in_(select(Assignment.paper_id).filter_by(user_id=user.id)))
     with project.database.read() as session:
-        return list(session.scalars(query))
+        return read_page(session, query.where(with_words(session, words)), page)
 
 
 def paper_map(project: Project, user: Viewer, key: str, scheme_name: str | None = None) -> PaperMap:
@@ -101,7 +103,7 @@ def paper_summary(
 
 
 def _paper(session: Session, user: Viewer, key: str) -> PaperRow:
-    """Nobody gets a map or summary of a paper that they are labelling blind."""
+    """The paper's row, refused to whoever is labelling it blind."""
     row = reachable_paper(session, user, key) if user else paper_named(session, key)
     if user and row.id in blind_papers(session, user.id):
         raise BlindError([row])

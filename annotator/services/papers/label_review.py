@@ -1,7 +1,7 @@
 """Labels on units that were changed: kept until the lead moves them or sets them aside."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -190,13 +190,20 @@ def kept_for(session: Session, assignment: Assignment) -> list[tuple[ChangedUnit
 
 def kept_counts(session: Session) -> dict[int, int]:
     """By paper, for those that have any. Numbers show nobody's label."""
+    return dict(papers_to_review(session))
+
+
+def papers_to_review(session: Session, after: int = 0) -> Iterator[tuple[int, int]]:
+    """Each included paper that has any, by row id, with its count. Each takes some milliseconds."""
     unreviewed = select(UnitRow.paper_id).join(Retirement).where(~Retirement.reviewed)
     given = select(CurrentLabel.label).where(
         CurrentLabel.unit_id == UnitRow.id, CurrentLabel.label.is_not(None)
     )
     gold = select(Decision.id).where(Decision.unit_id == UnitRow.id, Decision.current)
-    papers = session.scalars(unreviewed.where(given.exists() | gold.exists()).distinct()).all()
-    return {each: count for each in papers if (count := kept_count(session, each))}
+    included = select(PaperRow.id).filter_by(excluded=None).where(PaperRow.id > after)
+    query = included.where(PaperRow.id.in_(unreviewed.where(given.exists() | gold.exists())))
+    papers = session.scalars(query.order_by(PaperRow.id)).all()
+    return ((each, count) for each in papers if (count := kept_count(session, each)))
 
 
 def kept_count(session: Session, paper_id: int) -> int:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, select, update
+from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.paging import Page
 from annotator.domain.wording import counted
 from annotator.services.core.blindness import blind_papers, has_seen
 from annotator.services.core.papers import paper_named
@@ -16,6 +17,7 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
 from annotator.services.study.dealing import follow, holders
 from annotator.services.study.sample import grow_sample, load_plan
+from annotator.storage.paging import read_page
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, AssignmentKind
 from annotator.storage.tables.papers import PaperRow
@@ -177,13 +179,27 @@ def obstacle_to_reopening(session: Session, assignment: Assignment) -> str | Non
     return None
 
 
-def list_assignments(project: Project, user: User | None = None) -> list[Assignment]:
-    """Whole papers that are open or handed in: one person's, or everyone's."""
+def whole_papers(user: User | None = None) -> Select[Assignment]:
+    """Those that are open or handed in, in the order of the list: one person's, or everyone's."""
     query = (
         select(Assignment)
         .where(Assignment.kind.in_(["paper", "practice"]), Assignment.state != "closed")
-        .where(Assignment.paper_id.in_(select(PaperRow.id).filter_by(excluded=None)))
+        .where(
+            Assignment.paper_id.not_in(select(PaperRow.id).where(PaperRow.excluded.is_not(None)))
+        )
         .order_by(Assignment.rank, Assignment.id)
     )
+    return query.where(Assignment.user_id == user.id) if user else query
+
+
+def list_assignments(project: Project, user: User | None = None) -> list[Assignment]:
     with project.database.read() as session:
-        return list(session.scalars(query.where(Assignment.user_id == user.id) if user else query))
+        return list(session.scalars(whole_papers(user)))
+
+
+def assignments_page(project: Project, user: User, page: int) -> tuple[Page[Assignment], int]:
+    """A page of the person's whole papers, and how many of all they have handed in."""
+    handed_in = whole_papers(user).filter_by(state="handed_in").order_by(None)
+    with project.database.read() as session:
+        count = session.scalars(handed_in.with_only_columns(func.count(Assignment.id))).one()
+        return read_page(session, whole_papers(user), page), count

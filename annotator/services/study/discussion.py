@@ -1,11 +1,13 @@
 """Opening a paper to those who labelled it, once all of them have handed it in."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
+from annotator.domain.paging import Page, page_of
 from annotator.services.core.blindness import blind_papers
 from annotator.services.core.papers import paper_named
 from annotator.services.core.project import Project
@@ -15,6 +17,7 @@ from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.study import Opening
 
+_PAPERS_SHOWN = 20
 _TOOK_PART = (
     Assignment.kind.in_(["paper", "imported"])
     & (Assignment.round == 1)
@@ -61,6 +64,26 @@ def shared_papers(session: Session, papers: Select[int] | list[int]) -> list[Sha
     return [Shared(*row) for row in rows]
 
 
+def discussion_pages(session: Session, page: int, ready_page: int) -> tuple[Page[int], Page[int]]:
+    """Row ids: of pilots and papers open for discussion, and of the others that could be opened."""
+    opened = select(Opening.paper_id).filter_by(occasion="discussion")
+    ready = (
+        select(Assignment.paper_id)
+        .where(_TOOK_PART)
+        .group_by(Assignment.paper_id, Assignment.scheme)
+        .having(func.count() > 1, func.count().filter(Assignment.state != "handed_in") == 0)
+        .having(~opened.filter_by(paper_id=Assignment.paper_id, scheme=Assignment.scheme).exists())
+    )
+    is_pilot = PaperRow.purpose == "pilot"
+    papers = select(PaperRow.id).where(PaperRow.excluded.is_(None), PaperRow.purpose != "practice")
+    first = papers.where(is_pilot | PaperRow.id.in_(opened)).order_by(~is_pilot, PaperRow.id)
+    others = papers.where(~is_pilot, PaperRow.id.in_(ready)).order_by(PaperRow.id)
+    return (
+        page_of(session.scalars(first).all(), page, _PAPERS_SHOWN),
+        page_of(session.scalars(others).all(), ready_page, _PAPERS_SHOWN),
+    )
+
+
 def open_discussion(project: Project, key: str, scheme: str) -> list[str]:
     """Gives the names of those who cannot see it yet."""
     with project.database.write() as session:
@@ -74,14 +97,26 @@ def open_discussion(project: Project, key: str, scheme: str) -> list[str]:
                 "It can be opened once all have."
             )
         session.merge(Opening(paper_id=paper.id, scheme=name, occasion="discussion"))
-        return still_blind(session, paper.id, name)
+        return still_blind(session, [paper.id]).get((paper.id, name), [])
 
 
-def still_blind(session: Session, paper_id: int, scheme: str) -> list[str]:
-    """Who took part, but has blind work open on the paper: in another scheme, or a second round."""
-    took_part = select(Assignment).filter_by(paper_id=paper_id, scheme=scheme).where(_TOOK_PART)
-    people = [each.user for each in session.scalars(took_part) if not each.user.removed_at]
-    return sorted(each.name for each in people if paper_id in blind_papers(session, each.id))
+def still_blind(session: Session, papers: list[int]) -> dict[tuple[int, str], list[str]]:
+    """By paper and scheme, who took part but has blind work open on the paper.
+
+    That work is in another scheme, or is a second round.
+    """
+    took_part = (
+        select(Assignment.paper_id, Assignment.scheme, User.id, User.name)
+        .join_from(Assignment, User)
+        .where(_TOOK_PART, Assignment.paper_id.in_(papers), User.removed_at.is_(None))
+    )
+    rows = sorted(session.execute(took_part), key=lambda row: row.name)
+    blind = {person: blind_papers(session, person) for person in {row.id for row in rows}}
+    names = defaultdict(list)
+    for paper, scheme, person, name in rows:
+        if paper in blind[person]:
+            names[paper, scheme].append(name)
+    return dict(names)
 
 
 def close_discussion(project: Project, key: str, scheme: str) -> None:

@@ -8,16 +8,17 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.paging import CHOICES_SHOWN, Page
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import Purpose
 from annotator.domain.wording import listed
-from annotator.services.core.papers import paper_named
+from annotator.services.core.papers import paper_named, with_words
 from annotator.services.core.people import user_by_id
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes, mark_changed, scheme_row
 from annotator.services.study.assignments import create_assignment, find_assignment
 from annotator.services.study.dealing import follow
-from annotator.services.study.discussion import Shared, shared_papers, still_blind
+from annotator.services.study.discussion import Shared, discussion_pages, shared_papers, still_blind
 from annotator.services.study.practice import (
     IS_PRACTICE,
     Score,
@@ -31,6 +32,8 @@ from annotator.services.study.practice import (
     unchecked_labels,
 )
 from annotator.services.study.sample import IN_CORPUS, MOVABLE
+from annotator.storage.id_lists import among
+from annotator.storage.paging import read_page
 from annotator.storage.tables.labels import Assignment, Event
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
@@ -60,14 +63,16 @@ class Attempt:
 class Practice:
     papers: list[PracticeGold]
     attempts: list[Attempt]
-    corpus: list[PaperRow]
+    corpus: Page[PaperRow]
 
 
 @dataclass(frozen=True)
 class Pilots:
     papers: list[PaperRow]
-    shared: list[Shared]  # of all papers, pilots or not
-    corpus: list[PaperRow]
+    discussed: Page[int]  # the row ids of pilots and of papers open for discussion
+    ready: Page[int]  # and of other papers that could be opened
+    shared: list[Shared]  # of the papers on those two pages
+    corpus: Page[PaperRow]
     not_blind: dict[int, list[str]]  # by paper, who began it with suggestions
     waiting: dict[tuple[int, str], list[str]]  # by open discussion, who may not see it yet
 
@@ -210,28 +215,35 @@ def practice_papers(session: Session) -> list[PracticeGold]:
     return found
 
 
-def list_practice(project: Project) -> Practice:
+def list_practice(project: Project, words: str = "") -> Practice:
     with project.database.read() as session:
         return Practice(
-            practice_papers(session), attempts(session, practice_work(session)), _corpus(session)
+            practice_papers(session),
+            attempts(session, practice_work(session)),
+            _corpus(session, words),
         )
 
 
-def list_pilots(project: Project) -> Pilots:
+def list_pilots(project: Project, words: str = "", page: int = 1, ready_page: int = 1) -> Pilots:
     with project.database.read() as session:
         pilots = select(PaperRow).filter_by(purpose="pilot", excluded=None).order_by(PaperRow.id)
-        shared, not_blind = shared_papers(session, select(PaperRow.id)), _not_blind(session)
-        opened = [(each.paper.id, each.scheme) for each in shared if each.opened]
+        discussed, ready = discussion_pages(session, page, ready_page)
+        shared, not_blind = shared_papers(session, discussed + ready), _not_blind(session)
+        opened = {(each.paper.id, each.scheme) for each in shared if each.opened}
+        waiting = still_blind(session, [paper for paper, _ in opened])
         return Pilots(
             list(session.scalars(pilots)),
+            discussed,
+            ready,
             shared,
-            sorted(_corpus(session), key=lambda paper: paper.id in not_blind),
+            _corpus(session, words, last=not_blind),
             not_blind,
-            {slot: still_blind(session, *slot) for slot in opened},
+            {slot: names for slot, names in waiting.items() if slot in opened},
         )
 
 
-def _corpus(session: Session) -> list[PaperRow]:
+def _corpus(session: Session, words: str, last: Iterable[int] = ()) -> Page[PaperRow]:
     """Those that are best set apart come first: outside the sample, and short."""
-    query = select(PaperRow).where(IN_CORPUS).order_by(PaperRow.in_sample, PaperRow.sentences)
-    return list(session.scalars(query))
+    order = among(PaperRow.id, last), PaperRow.in_sample, PaperRow.sentences, PaperRow.id
+    query = select(PaperRow).where(IN_CORPUS, with_words(session, words)).order_by(*order)
+    return read_page(session, query, size=CHOICES_SHOWN)

@@ -9,11 +9,14 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, aliased
 
 from annotator.domain.errors import UserError
+from annotator.domain.paging import CHOICES_SHOWN, Page
+from annotator.services.core.papers import with_words
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import create_assignment
 from annotator.services.study.gaps import UNITS
 from annotator.services.study.sample import IN_CORPUS, load_plan
 from annotator.storage.id_lists import among
+from annotator.storage.paging import read_page
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
@@ -60,7 +63,7 @@ def coming_rounds(session: Session, user_id: int | None = None) -> list[Coming]:
         for first in session.scalars(select(Assignment).where(among(Assignment.id, waits)))
         if first.handed_in_at
     ]
-    return sorted(coming, key=lambda each: each.due)
+    return sorted(coming, key=lambda each: (each.due, each.first.id))
 
 
 def _planned(session: Session, user_id: int | None) -> dict[int, int]:
@@ -139,10 +142,10 @@ class Rounds:
     coming: list[Coming]
     begun: list[Assignment]
     people: list[User]  # those with a paper that could be labelled again
-    repeatable: list[Assignment]  # of the person asked for, or else of the first
+    repeatable: Page[Assignment]  # of the person asked for, or else of the first
 
 
-def list_rounds(project: Project, user_id: int | None) -> Rounds:
+def list_rounds(project: Project, user_id: int | None, words: str = "") -> Rounds:
     with project.database.read() as session:
         coming = coming_rounds(session)
         begun = select(Assignment).where(Assignment.round > 1, Assignment.kind == "paper")
@@ -151,10 +154,12 @@ def list_rounds(project: Project, user_id: int | None) -> Rounds:
         people = list(session.scalars(having.order_by(User.folded_name)))
         ids = [person.id for person in people]
         chosen = user_id if user_id in ids else next(iter(ids), None)
-        able = select(Assignment).where(free, Assignment.user_id == chosen)
+        found = Assignment.paper_id.in_(select(PaperRow.id).where(with_words(session, words)))
+        able = select(Assignment).where(free, found, Assignment.user_id == chosen)
+        able = able.order_by(~Assignment.blind, Assignment.handed_in_at, Assignment.id)
         return Rounds(
             coming,
             list(session.scalars(begun.order_by(Assignment.id))),
             people,
-            list(session.scalars(able.order_by(~Assignment.blind, Assignment.handed_in_at))),
+            read_page(session, able, size=CHOICES_SHOWN),
         )

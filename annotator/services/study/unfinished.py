@@ -7,6 +7,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
+from annotator.domain.paging import Page, page_of
 from annotator.services.core.papers import paper_named
 from annotator.services.core.people import user_named
 from annotator.services.core.project import Project
@@ -33,13 +34,13 @@ class Unfinished:
     repeating: set[int]  # people whose first round stays as it is, since they have had a second
 
 
-def list_unfinished(project: Project, page: int) -> tuple[list[Gap], list[Unfinished]]:
+def list_unfinished(project: Project, page: int) -> tuple[list[Gap], Page[Unfinished]]:
     """All gaps, and a page of them in full. Those that the lead has accepted come last."""
     with project.database.read() as session:
         gaps = sorted(find_gaps(session), key=lambda gap: gap.accepted)
         people, loads = able_people(session), _open_papers(session)
-        shown = gaps[(page - 1) * PAGE : page * PAGE]
-        return gaps, [_described(session, gap, people, loads) for gap in shown]
+        shown = page_of(gaps, page, PAGE)
+        return gaps, shown.map(lambda gap: _described(session, gap, people, loads))
 
 
 def _open_papers(session: Session) -> Counter[tuple[int, str]]:

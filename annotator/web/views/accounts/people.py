@@ -8,7 +8,7 @@ from annotator.services.accounts.logins import add_user, reset_link
 from annotator.services.accounts.tokens import revoke_tokens
 from annotator.services.core.people import get_person, list_people
 from annotator.services.study import membership
-from annotator.services.study.assignments import list_assignments
+from annotator.services.study.assignments import assignments_page
 from annotator.services.study.handover import Handover, withdraw
 from annotator.services.study.plan import get_plan, join, outlook
 from annotator.services.study.progress import get_progress
@@ -16,6 +16,7 @@ from annotator.services.study.rounds import repeated_rounds
 from annotator.storage.tables.people import Role
 from annotator.web.access import leads, project
 from annotator.web.addresses import back, invitation_link
+from annotator.web.arguments import page_number
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 
@@ -46,11 +47,13 @@ def new_link() -> str:
 @leads
 def show(user_id: int) -> str:
     person = get_person(project(), user_id)
+    assignments, handed_in = assignments_page(project(), person, page_number())
     return render_template(
         "accounts/people/show.html",
         person=person,
         repeated=repeated_rounds(project(), user_id),
-        assignments=list_assignments(project(), person),
+        assignments=assignments,
+        handed_in=handed_in,
         plan=get_plan(project()),
     )
 

@@ -23,7 +23,7 @@ from annotator.services.exploring import index, papers, reserved, search, tables
 from annotator.services.learner.training_due import ask_for_guesses
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
-from annotator.web.arguments import chosen_scheme, one_of, page_number
+from annotator.web.arguments import chosen_scheme, one_of, page_number, words_to_find
 from annotator.web.presenting import download_job_file, waiting_page
 
 blueprint = Blueprint("exploring", __name__, url_prefix="/explore")
@@ -108,7 +108,9 @@ def include_reserved() -> ResponseReturnValue:
 @blueprint.get("/papers")
 @members
 def choose_paper() -> str:
-    return render_template("exploring/papers.html", rows=papers.explorable_papers(project(), me()))
+    words = words_to_find()
+    rows = papers.explorable_papers(project(), me(), words, page_number())
+    return render_template("exploring/papers.html", rows=rows, words=words)
 
 
 @blueprint.get("/map")

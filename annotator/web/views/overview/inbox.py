@@ -10,6 +10,7 @@ from annotator.services.overview.inbox import read_inbox
 from annotator.services.study import assignments
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import back
+from annotator.web.arguments import page_number
 
 blueprint = Blueprint("inbox", __name__, url_prefix="/inbox")
 
@@ -17,7 +18,8 @@ blueprint = Blueprint("inbox", __name__, url_prefix="/inbox")
 @blueprint.get("")
 @leads
 def index() -> str:
-    return render_template("overview/inbox.html", inbox=read_inbox(project(), me()))
+    numbers = map(page_number, ("page", "parked", "answered"))
+    return render_template("overview/inbox.html", inbox=read_inbox(project(), me(), *numbers))
 
 
 @blueprint.post("/questions/<int:question_id>")

@@ -10,10 +10,11 @@ from annotator.exporters.registry import FORMATS
 from annotator.services.core import jobs
 from annotator.services.core.paper_metadata import (
     project_metadata,
-    value_counts,
 )
-from annotator.services.papers.published_columns import choose_columns, list_columns
+from annotator.services.papers.metadata_page import metadata_page
+from annotator.services.papers.published_columns import choose_columns
 from annotator.web.access import leads, me, project
+from annotator.web.arguments import page_number
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
@@ -23,10 +24,7 @@ blueprint = Blueprint("metadata", __name__, url_prefix="/metadata")
 @blueprint.get("")
 @leads
 def index() -> str:
-    table, columns = project_metadata(project()), list_columns(project())
-    return render_template(
-        "papers/metadata.html", table=table, counts=value_counts(table), columns=columns
-    )
+    return render_template("papers/metadata.html", table=metadata_page(project(), page_number()))
 
 
 @blueprint.post("/columns")

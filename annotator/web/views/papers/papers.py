@@ -13,13 +13,13 @@ from annotator.domain.wording import counted
 from annotator.services.core.people import list_people
 from annotator.services.importing.uploads import unfinished
 from annotator.services.papers.originals import earlier_original, original_file, original_parts
-from annotator.services.papers.paper_pages import PAGE, View, listing, paper_page
+from annotator.services.papers.paper_pages import View, listing, paper_page
 from annotator.services.study.assignments import assign
 from annotator.services.study.exclusion import exclude_papers, restore_papers, set_apart
 from annotator.storage.tables.papers import OriginalFile
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
-from annotator.web.arguments import one_of, page_number
+from annotator.web.arguments import integer, one_of, page_number
 from annotator.web.presenting import download_parts
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
@@ -31,14 +31,12 @@ _MODES = {"blind": True, "assisted": False}
 @leads
 def index() -> str:
     view: View = one_of("view", get_args(View))
-    words, page = request.args.get("q", ""), page_number()
+    words, kept_after = request.args.get("q", ""), request.args.get("kept_after", 0, integer)
     return render_template(
         "papers/index.html",
-        listing=listing(project(), view, words, page),
+        listing=listing(project(), view, words, page_number(), kept_after),
         view=view,
         words=words,
-        page=page,
-        page_size=PAGE,
         people=list_people(project()),
         uploads=unfinished(project()),
     )

@@ -1,12 +1,23 @@
 """The lead's Agreement page, the units behind its numbers, and its downloads."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
-from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from flask import (
+    Blueprint,
+    Response,
+    get_template_attribute,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 from pydantic import TypeAdapter, ValidationError
 
 from annotator.agreement.display.downloads import table_csv, table_latex
@@ -14,6 +25,7 @@ from annotator.agreement.display.page import report_body, report_file, styleshee
 from annotator.agreement.display.tables import tables
 from annotator.agreement.filters import Filters, Selection
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.paging import CHOICES_SHOWN, Page, has_words, page_of
 from annotator.domain.wording import counted
 from annotator.services.core.blindness import BlindError
 from annotator.services.core.schemes import get_scheme
@@ -21,7 +33,7 @@ from annotator.services.review import agreement
 from annotator.services.review.agreement import Labels, Question, question_of
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
-from annotator.web.arguments import chosen_metadata, chosen_scheme, page_number
+from annotator.web.arguments import chosen_metadata, chosen_scheme, page_number, words_to_find
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
@@ -69,8 +81,20 @@ def report(job_id: int) -> str:
 def _page(job: Job) -> str:
     question = question_of(job)
     name = question.labels.scheme
+    result, own_address = job.result or {}, url_for(".report", job_id=job.id)
+
+    def paged(key: str, rows: Sequence[Any]) -> tuple[Page[Any], Markup]:
+        shown, pages = (
+            page_of(rows, page_number(f"{key}-page")),
+            get_template_attribute("parts.html", "pages"),
+        )
+        return shown, pages(shown, f"{key}-page", anchor=key, path=own_address)
+
+    titles, words = result["choices"]["papers"], words_to_find()
+    papers = [key for key, title in titles.items() if has_words(words, key, title)]
     body = report_body(
-        job.result or {},
+        result,
+        paged=paged,
         link=lambda selection: url_for(".select", job_id=job.id, **_to_address(selection)),
         download=lambda key, kind: url_for(".table_file", job_id=job.id, key=key, kind=kind),
     )
@@ -80,6 +104,7 @@ def _page(job: Job) -> str:
         report=job.result,
         question=question,
         body=body,
+        papers=page_of(papers, size=CHOICES_SHOWN),
         scheme=name and get_scheme(project(), name),
         stale=name and agreement.current_labels(project(), me(), name) != question.labels,
         missed=name and agreement.missed_papers(project(), me(), name),

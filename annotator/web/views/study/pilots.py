@@ -9,6 +9,7 @@ from annotator.services.study import discussion, practice_and_pilots
 from annotator.services.study.plan import get_plan
 from annotator.web.access import leads, project
 from annotator.web.addresses import back
+from annotator.web.arguments import page_number, words_to_find
 
 blueprint = Blueprint("pilots", __name__, url_prefix="/plan")
 
@@ -24,7 +25,9 @@ _PURPOSES: dict[Purpose, str] = {
 def index() -> str:
     return render_template(
         "study/pilots.html",
-        pilots=practice_and_pilots.list_pilots(project()),
+        pilots=practice_and_pilots.list_pilots(
+            project(), words_to_find(), page_number(), page_number("ready")
+        ),
         plan=get_plan(project()),
     )
 

@@ -8,6 +8,7 @@ from annotator.services.study.plan import get_plan
 from annotator.services.study.practice import marked
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
+from annotator.web.arguments import words_to_find
 
 blueprint = Blueprint("practice", __name__)
 
@@ -17,7 +18,7 @@ blueprint = Blueprint("practice", __name__)
 def index() -> str:
     return render_template(
         "study/practice.html",
-        practice=practice_and_pilots.list_practice(project()),
+        practice=practice_and_pilots.list_practice(project(), words_to_find()),
         plan=get_plan(project()),
     )
 

@@ -7,6 +7,7 @@ from annotator.services.study import rounds
 from annotator.services.study.plan import get_plan
 from annotator.web.access import leads, project
 from annotator.web.addresses import back
+from annotator.web.arguments import words_to_find
 
 blueprint = Blueprint("rounds", __name__, url_prefix="/plan/rounds")
 
@@ -16,7 +17,7 @@ blueprint = Blueprint("rounds", __name__, url_prefix="/plan/rounds")
 def index() -> str:
     return render_template(
         "study/rounds.html",
-        rounds=rounds.list_rounds(project(), request.args.get("person", type=int)),
+        rounds=rounds.list_rounds(project(), request.args.get("person", type=int), words_to_find()),
         plan=get_plan(project()),
     )
 

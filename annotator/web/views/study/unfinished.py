@@ -15,9 +15,7 @@ blueprint = Blueprint("unfinished", __name__, url_prefix="/plan/unfinished")
 @leads
 def index() -> str:
     gaps, shown = unfinished.list_unfinished(project(), page_number())
-    return render_template(
-        "study/unfinished.html", gaps=gaps, shown=shown, page=page_number(), size=unfinished.PAGE
-    )
+    return render_template("study/unfinished.html", gaps=gaps, shown=shown)
 
 
 @blueprint.post("/give")

@@ -3,34 +3,27 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.exporters.corpus import metadata_keys
 from annotator.exporters.rows import Row, Table
 from annotator.services.core.project import Project
-from annotator.storage.tables.papers import PaperContent, PaperRow
+from annotator.storage.id_lists import among
+from annotator.storage.tables.papers import PaperRow
 
 USUAL_KEYS = ("doi", "licence", "venue", "discipline")
 
 
-class _Metadata(BaseModel):
-    metadata: dict[str, str] = {}
-
-
 def stored_metadata(session: Session, paper_id: int) -> Mapping[str, str]:
-    """One paper's metadata, read several times quicker than the whole paper."""
-    query = select(PaperContent.json).where(PaperContent.paper_id == paper_id)
-    return _Metadata.model_validate_json(session.scalars(query).one()).metadata
+    """A paper's metadata, without loading the paper."""
+    return session.scalars(select(PaperRow.facts).filter_by(id=paper_id)).one()
 
 
 def present_metadata(session: Session) -> dict[int, Mapping[str, str]]:
     """The metadata of all papers that are not excluded, by row id."""
-    query = select(PaperRow.id, PaperContent.json).join_from(PaperRow, PaperContent)
-    query = query.where(PaperRow.excluded.is_(None)).execution_options(yield_per=32)
-    found = session.execute(query.order_by(PaperRow.id))
-    return {row_id: _Metadata.model_validate_json(content).metadata for row_id, content in found}
+    query = select(PaperRow.id, PaperRow.facts).filter_by(excluded=None).order_by(PaperRow.id)
+    return dict(session.execute(query).all())
 
 
 def present_papers(session: Session) -> list[PaperRow]:
@@ -45,7 +38,9 @@ def metadata_table(
     withheld: Collection[str] = (),
 ) -> Table:
     """One row a paper, in the form that the lead's own table has."""
-    facts = [stored_metadata(session, paper.id) for paper in papers]
+    wanted = among(PaperRow.id, [paper.id for paper in papers])
+    by_id = dict(session.execute(select(PaperRow.id, PaperRow.facts).where(wanted)).all())
+    facts = [by_id[paper.id] for paper in papers]
     keys = [x for x in (*USUAL_KEYS, *metadata_keys(facts, with_text)) if x not in withheld]
     columns = tuple(dict.fromkeys(("document", "title", "authors", "year", *keys)))
     rows: list[Row] = []

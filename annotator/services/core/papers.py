@@ -21,7 +21,7 @@ _DUPLICATES = 4  # named for one paper
 
 
 def paper_named(session: Session, key: str) -> PaperRow:
-    """For leads and commands: the error offers the nearest id."""
+    """The paper with this id. The error offers the nearest id, so it is for leads and commands."""
     row = session.scalars(select(PaperRow).filter_by(key=key).where(ARRIVED)).first()
     if row is None:
         keys = sorted(session.scalars(select(PaperRow.key).where(ARRIVED)))
@@ -88,7 +88,7 @@ def doubtful_papers(session: Session) -> list[int]:
 
 
 def duplicates(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
-    """For each paper, the ids of some that are likely the same one. Excluded papers are not."""
+    """For each paper, the ids of some likely duplicates that are not excluded."""
     query = select(PaperRow.family, PaperRow.key).filter_by(excluded=None).order_by(PaperRow.id)
     related = select(PaperRow.family).where(among(PaperRow.id, [row.id for row in rows]))
     query = query.where(PaperRow.family.in_(related))

@@ -106,9 +106,9 @@ class _Lineage:
 
 
 def changed_units(session: Session, paper_id: int) -> list[ChangedUnit]:
-    """Those with a label that some successor lacks, unless its owner has since chosen another.
+    """The retired units whose labels wait for review. The caller must check blindness.
 
-    The caller answers for blindness.
+    A label waits if some successor lacks it, unless its owner has since chosen another.
     """
     unreviewed = session.execute(
         select(UnitRow, Mend)
@@ -189,7 +189,7 @@ def kept_for(session: Session, assignment: Assignment) -> list[tuple[ChangedUnit
 
 
 def kept_counts(session: Session) -> dict[int, int]:
-    """By paper, for those that have any. Numbers show nobody's label."""
+    """The number of labels that wait for review, for each paper that has any."""
     return dict(papers_to_review(session))
 
 
@@ -272,7 +272,7 @@ def _copy(session: Session, source: UnitRow, moves: Mapping[Owner, Sequence[str]
 
 
 def uncontested(changed: Sequence[ChangedUnit]) -> list[ChangedUnit]:
-    """Those whose labels can all move to all their places, which no other of an owner's claims."""
+    """The units whose labels can all move to their successors, with no rival from one owner."""
     claims = Counter((x.owner, key) for unit in changed for x in unit.labels for key in x.places)
 
     def is_clear(label: KeptLabel) -> bool:
@@ -283,7 +283,7 @@ def uncontested(changed: Sequence[ChangedUnit]) -> list[ChangedUnit]:
 
 
 def move_uncontested(project: Project, lead: User, paper_id: int) -> int:
-    """One write a unit, so that saves get their turn."""
+    """Move the labels of every uncontested unit, one write a unit so that saves need not wait."""
     with project.database.read() as session:
         units = uncontested(changed_units(session, reachable_paper(session, lead, paper_id).id))
     return sum(

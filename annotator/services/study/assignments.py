@@ -58,7 +58,7 @@ def create_assignment(
     kind: AssignmentKind = "paper",
     round: int = 1,
 ) -> Assignment:
-    """It goes to the end of the person's list."""
+    """Add an assignment at the end of the person's list."""
     last = session.scalar(select(func.max(Assignment.rank)).filter_by(user_id=user_id)) or 0
     # A later round measures a person against themselves, so only what they see from now on counts.
     exposed = round == 1 and has_seen(session, user_id, paper_id)
@@ -145,7 +145,7 @@ def assign(
 
 
 def _follow_and_tell(session: Session) -> list[str]:
-    """A paper given by hand counts towards the plan's number, so someone else may lose it."""
+    """Follow the plan after assigning by hand, and say who lost unopened papers by it."""
     before = holders(session)
     follow(session)
     lost = Counter(person for person, _ in {slot[:2] for slot in before - holders(session)})

@@ -178,7 +178,7 @@ def record_score(session: Session, assignment: Assignment) -> None:
 
 
 def record_scores(session: Session, paper_id: int, scheme: str) -> None:
-    """Of every attempt at a paper, before its answers change."""
+    """Record the score of every attempt at a paper. Call it before the answers change."""
     for assignment in practice_work(session, paper_id=paper_id, scheme=scheme):
         record_score(session, assignment)
 
@@ -260,7 +260,7 @@ def gate(session: Session, user: User, scheme: str) -> str | None:
 
 
 def lack_of_a_pass(tries: Iterable[Score]) -> str | None:
-    """Of one person in one scheme. One passed paper is enough."""
+    """Why one person's tries in a scheme do not let them begin. One passed paper is enough."""
     scores = [score for score in tries if score.total and score.pass_mark]
     if not scores or any(score.passed for score in scores):
         return None

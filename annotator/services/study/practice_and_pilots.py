@@ -137,7 +137,7 @@ def _end_practice(session: Session, paper: PaperRow) -> None:
 
 
 def _begin_practice(session: Session, paper: PaperRow) -> list[str]:
-    """Who has labels on it keeps them, and they make its gold. Who has none will practise on it."""
+    """Turn annotators' unlabelled assignments into practice. Labels already given make its gold."""
     unlabelled = select(Assignment).filter_by(paper_id=paper.id, labelled=0, state="open", round=1)
     for assignment in session.scalars(unlabelled.where(~MOVABLE)):
         if not assignment.user.is_lead:
@@ -186,7 +186,7 @@ def try_again(project: Project, assignment_id: int) -> None:
 
 
 def attempts(session: Session, work: Iterable[Assignment]) -> list[Attempt]:
-    """`work` is practice, and has either all of a person's in a scheme or none."""
+    """Each practice assignment with its score. `work` has all of a person's in a scheme, or none."""
     present = [each for each in work if not each.user.removed_at]
     scores = scores_of(session, present)
     excused = {(*row,) for row in session.execute(select(Exemption.user_id, Exemption.scheme))}
@@ -243,7 +243,7 @@ def list_pilots(project: Project, words: str = "", page: int = 1, ready_page: in
 
 
 def _corpus(session: Session, words: str, last: Iterable[int] = ()) -> Page[PaperRow]:
-    """Those that are best set apart come first: outside the sample, and short."""
+    """The corpus papers, with those best set apart first: outside the sample, and short."""
     order = among(PaperRow.id, last), PaperRow.in_sample, PaperRow.sentences, PaperRow.id
     query = select(PaperRow).where(IN_CORPUS, with_words(session, words)).order_by(*order)
     return read_page(session, query, size=CHOICES_SHOWN)

@@ -67,7 +67,10 @@ def coming_rounds(session: Session, user_id: int | None = None) -> list[Coming]:
 
 
 def _planned(session: Session, user_id: int | None) -> dict[int, int]:
-    """Each person's first complete blind papers, a random choice. Discussed ones would flatter."""
+    """The first rounds that the plan repeats: each person's first blind papers.
+
+    Those are a random choice. Discussed papers are left out, since they would raise stability.
+    """
     plan = load_plan(session)
     wanted = {
         (person, scheme): plan.repeats(len(team))

@@ -44,7 +44,7 @@ def list_unfinished(project: Project, page: int) -> tuple[list[Gap], Page[Unfini
 
 
 def _open_papers(session: Session) -> Counter[tuple[int, str]]:
-    """By person and scheme. Whoever has ever had a paper in the scheme is a key."""
+    """Counts of open papers by person and scheme, with 0 for whoever once had a paper there."""
     counts = (
         select(
             Assignment.user_id, Assignment.scheme, func.count().filter(Assignment.state == "open")
@@ -99,7 +99,7 @@ def give(project: Project, key: str, scheme: str, name: str) -> None:
 
 
 def leave(project: Project, key: str, scheme: str) -> None:
-    """The dashboard stops asking, until more labels are missing than now."""
+    """Accept a paper's missing labels. The dashboard asks again only if more go missing."""
     with project.database.write() as session:
         gap = _gap(session, key, scheme)
         session.merge(AcceptedGap(paper_id=gap.paper_id, scheme=scheme, missing=gap.missing))

@@ -1,13 +1,11 @@
 """A person's own work: their papers, where they stopped, and what waits for them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import Row, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import Select, case, exists, func, select
+from sqlalchemy.orm import Session, aliased
 
-from annotator.domain.paging import PAGE_SIZE, Page
+from annotator.domain.paging import Page
 from annotator.domain.scheme import Scheme
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
@@ -16,20 +14,16 @@ from annotator.services.labelling.replies import Reply, replies_to
 from annotator.services.study.assignments import whole_papers
 from annotator.services.study.practice import all_held_back
 from annotator.storage.clock import time_since
-from annotator.storage.id_lists import among
+from annotator.storage.paging import read_page
+from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, ParkedOperation
 from annotator.storage.tables.people import User
 
-# What is read of every assignment. Only those on the page are loaded whole.
-_OUTLINE = (
-    Assignment.id,
-    Assignment.paper_id,
-    Assignment.scheme,
-    Assignment.round,
-    Assignment.kind,
-    Assignment.state,
-    Assignment.labelled,
-    Assignment.active_at,
+_LATER = aliased(Assignment)
+_BEING_REPEATED = exists().where(
+    (_LATER.user_id == Assignment.user_id) & (_LATER.paper_id == Assignment.paper_id),
+    (_LATER.scheme == Assignment.scheme) & (_LATER.round == Assignment.round + 1),
+    _LATER.state == "open",
 )
 
 
@@ -48,16 +42,10 @@ class Work:
 
 def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: int = 1) -> Work:
     own = Assignment.user_id == user.id
+    current = whole_papers(user).where(Assignment.state == "open")
+    handed_in = whole_papers(user).where(Assignment.state != "open", ~_BEING_REPEATED)
     with project.database.read() as session:
-        rows = session.execute(whole_papers(user).with_only_columns(*_OUTLINE)).all()
-        current = [each for each in rows if each.state == "open"]
-        repeated = {(x.paper_id, x.scheme, x.round - 1) for x in current if x.round > 1}
-        handed_in = [
-            each
-            for each in rows
-            if each.state != "open" and (each.paper_id, each.scheme, each.round) not in repeated
-        ]
-        shown = _page(session, current, open_page)
+        shown = read_page(session, current, open_page)
         from_queue = select(Assignment.scheme, func.sum(Assignment.labelled)).filter_by(
             kind="queue"
         )
@@ -66,9 +54,9 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
         return Work(
             next=_next(session, current),
             open=shown,
-            handed_in=_page(session, handed_in, handed_in_page),
-            open_papers=len({each.paper_id for each in current}),
-            papers_handed_in=len({each.paper_id for each in handed_in}),
+            handed_in=read_page(session, handed_in, handed_in_page),
+            open_papers=_count_papers(session, current),
+            papers_handed_in=_count_papers(session, handed_in),
             held_back=all_held_back(session, shown),
             replies=replies_to(session, user),
             queues=[
@@ -84,20 +72,29 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
         )
 
 
-def _page(session: Session, rows: Sequence[Row[*tuple[Any, ...]]], number: int) -> Page[Assignment]:
-    def read(start: int, stop: int) -> Sequence[Assignment]:
-        shown = among(Assignment.id, [each.id for each in rows[start:stop]])
-        return session.scalars(whole_papers().where(shown)).all()
-
-    return Page(read, len(rows), number, PAGE_SIZE)
+def _count_papers(session: Session, work: Select[Assignment]) -> int:
+    count = func.count(Assignment.paper_id.distinct())
+    return session.scalars(work.with_only_columns(count).order_by(None)).one()
 
 
-def _next(session: Session, current: Sequence[Row[*tuple[Any, ...]]]) -> Assignment | None:
+def _next(session: Session, current: Select[Assignment]) -> Assignment | None:
     """Assignments that are alike are held back alike, so only the first of each sort is loaded."""
-    begun = sorted((x for x in current if x.active_at), key=lambda x: time_since(x.active_at))
-    firsts: dict[tuple[object, ...], int] = {}
-    for row, paper, scheme, round, kind, _, labelled, _ in (*begun, *current):
-        firsts.setdefault((scheme, round, bool(labelled), kind == "practice" and paper), row)
-    candidates = [session.get_one(Assignment, row) for row in firsts.values()]
-    held_back = all_held_back(session, candidates)
-    return next((each for each in candidates if each.id not in held_back), None)
+    place = func.row_number().over(
+        partition_by=[
+            Assignment.scheme,
+            Assignment.round,
+            Assignment.labelled > 0,
+            case((Assignment.kind == "practice", Assignment.paper_id)),
+            Assignment.active_at > now(),  # after the clock was set back
+        ],
+        order_by=[Assignment.active_at.desc(), Assignment.rank, Assignment.id],
+    )
+    placed = (
+        current.with_only_columns(Assignment.id, place.label("place")).order_by(None).subquery()
+    )
+    ids = session.scalars(select(placed.c.id).where(placed.c.place == 1)).all()
+    firsts = session.scalars(whole_papers().where(Assignment.id.in_(ids))).all()
+    held_back = all_held_back(session, firsts)
+    ready = [each for each in firsts if each.id not in held_back]
+    begun = {each.active_at: each for each in ready if each.active_at}
+    return begun[min(begun, key=time_since)] if begun else next(iter(ready), None)

@@ -186,7 +186,7 @@ def try_again(project: Project, assignment_id: int) -> None:
 
 
 def attempts(session: Session, work: Iterable[Assignment]) -> list[Attempt]:
-    """Each practice assignment with its score. `work` has all of a person's in a scheme, or none."""
+    """Each assignment with its score. `work` has all of a person's in a scheme, or none."""
     present = [each for each in work if not each.user.removed_at]
     scores = scores_of(session, present)
     excused = {(*row,) for row in session.execute(select(Exemption.user_id, Exemption.scheme))}

@@ -3,24 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.findings import findings
-from annotator.domain.paging import Page
 from annotator.domain.paper import Paper
-from annotator.services.core.papers import (
-    concerns,
-    doubtful_papers,
-    duplicates,
-    paper_named,
-    with_words,
-)
+from annotator.services.core.papers import concerns, duplicates, paper_named
 from annotator.services.core.project import Project
-from annotator.services.papers.label_review import kept_count, papers_to_review
+from annotator.services.papers.label_review import kept_count, kept_counts
 from annotator.services.papers.mending import (
     Request,
     undoable_mends,
@@ -28,27 +20,24 @@ from annotator.services.papers.mending import (
     waiting_count,
     waiting_requests,
 )
-from annotator.storage.id_lists import among
-from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.mending import Mend
 from annotator.storage.tables.papers import ARRIVED, OriginalFile, PaperRow
 
 View = Literal["all", "doubtful", "excluded"]
-_KEPT_SHOWN = 5
+PAGE = 100
 
 
 @dataclass(frozen=True)
 class Listing:
-    sentences: int  # of the papers in the study
-    citations: int
+    included: list[PaperRow]
     sizes: Mapping[View, int]
-    shown: Page[PaperRow]  # in this view, with these words
+    found: int  # in this view, with these words
+    shown: list[PaperRow]
     concerns: Mapping[int, list[str]]
     assignments: Mapping[int, list[Assignment]]
     kept: list[tuple[PaperRow, int]]  # labels that wait for review
-    more_kept: bool
     requests: int
 
 
@@ -68,32 +57,32 @@ class PaperPage:
     earlier: Mapping[int, str]  # the files that it had, by the change that replaced them
 
 
-def listing(project: Project, view: View, words: str, page: int, kept_after: int = 0) -> Listing:
-    """Labels to review are counted on a few papers: those that follow the row id `kept_after`."""
-    included = PaperRow.excluded.is_(None)
+def listing(project: Project, view: View, words: str, page: int) -> Listing:
     with project.database.read() as session:
-        views: dict[View, ColumnElement[bool]] = {
+        rows = session.scalars(select(PaperRow).where(ARRIVED).order_by(PaperRow.id)).all()
+        included, doubts = [row for row in rows if row.excluded is None], concerns(session, rows)
+        views: dict[View, list[PaperRow]] = {
             "all": included,
-            "doubtful": among(PaperRow.id, doubtful_papers(session)),
-            "excluded": ~included & ARRIVED,
+            "doubtful": [row for row in included if doubts[row.id]],
+            "excluded": [row for row in rows if row.excluded is not None],
         }
-        found = select(PaperRow).where(views[view], with_words(session, words))
-        shown = read_page(session, found.order_by(PaperRow.id), page)
-        totals = select(func.sum(PaperRow.sentences), func.sum(PaperRow.citations)).where(included)
-        sentences, citations = session.execute(totals).one()
-        count = select(func.count(PaperRow.id))
-        kept = list(islice(papers_to_review(session, kept_after), _KEPT_SHOWN + 1))
+        found = [row for row in views[view] if _has_words(row, words)]
+        shown, kept = found[(page - 1) * PAGE : page * PAGE], kept_counts(session)
         return Listing(
-            sentences or 0,
-            citations or 0,
-            {name: session.scalars(count.where(each)).one() for name, each in views.items()},
+            included,
+            {name: len(each) for name, each in views.items()},
+            len(found),
             shown,
-            concerns(session, shown),
+            doubts,
             _assignments(session, shown),
-            [(session.get_one(PaperRow, paper), labels) for paper, labels in kept[:_KEPT_SHOWN]],
-            len(kept) > _KEPT_SHOWN,
+            [(row, kept[row.id]) for row in included if row.id in kept],
             waiting_count(session),
         )
+
+
+def _has_words(row: PaperRow, words: str) -> bool:
+    about = " ".join([row.key, row.title, *row.authors, str(row.year or "")]).casefold()
+    return all(word in about for word in words.casefold().split())
 
 
 def _assignments(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[Assignment]]:

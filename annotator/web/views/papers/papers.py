@@ -13,7 +13,8 @@ from annotator.domain.wording import counted
 from annotator.services.core.people import list_people
 from annotator.services.importing.uploads import unfinished
 from annotator.services.papers.originals import earlier_original, original_file, original_parts
-from annotator.services.papers.paper_pages import View, listing, paper_page
+from annotator.services.papers.paper_list import View, listing
+from annotator.services.papers.paper_pages import paper_page
 from annotator.services.study.assignments import assign
 from annotator.services.study.exclusion import exclude_papers, restore_papers, set_apart
 from annotator.storage.tables.papers import OriginalFile

@@ -17,7 +17,7 @@ USUAL_KEYS = ("doi", "licence", "venue", "discipline")
 
 def stored_metadata(session: Session, paper_id: int) -> Mapping[str, str]:
     """A paper's metadata, without loading the paper."""
-    return session.scalars(select(PaperRow.facts).filter_by(id=paper_id)).one()
+    return dict(session.scalars(select(PaperRow.facts).filter_by(id=paper_id)).one())
 
 
 def present_metadata(session: Session) -> dict[int, Mapping[str, str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, case, func, insert, literal, null, select, tuple_, update
+from sqlalchemy import ColumnElement, case, func, insert, literal, null, select, update
 from sqlalchemy.orm import Session
 
 from annotator.storage.tables.base import UtcTime, now
@@ -34,33 +34,41 @@ def relabel(
         was = {old: func.ltrim(Event.note + f" (Was {names[old]}.)") for old in cleared}
         values["note"] = case(was, value=Event.label, else_=Event.note)
     touched = (Event.scheme == scheme) & (Event.label.in_(replacements) | Event.shown.in_(moved))
-    mark = session.scalar(select(func.max(Event.id))) or 0
     losers = select(Assignment.id).join(CurrentLabel).where(Assignment.scheme == scheme)
-    lost = set(session.scalars(losers.where(CurrentLabel.label.in_(cleared)).distinct()))
+    losers = losers.where(CurrentLabel.label.in_(cleared)).distinct()
+    lost = set(session.scalars(losers)) if cleared else set()
 
     last_blind = select(func.max(_OTHER.c.id)).where(_SAME_UNIT, _OTHER.c.blind).scalar_subquery()
     revised = select(last_blind).where(
         CurrentLabel.version > 1, last_blind != CurrentLabel.event_id
     )
+    mark = _last_event(session)
     _copy(session, Event, values, touched & Event.id.in_(revised))
-    fresh = select(_OTHER.c.assignment_id, _OTHER.c.unit_id).where(_OTHER.c.id > mark)
-    is_fresh = tuple_(CurrentLabel.assignment_id, CurrentLabel.unit_id).in_(fresh)
-    behind = Event.id.in_(select(CurrentLabel.event_id).where(is_fresh))
-    _copy(session, Event, values, Event.id.in_(select(CurrentLabel.event_id)) & (touched | behind))
-
-    latest = select(_OTHER.c.id).where(_SAME_UNIT).order_by(_OTHER.c.id.desc()).limit(1)
-    added = select(func.count()).where(_SAME_UNIT, _OTHER.c.id > mark)
-    session.connection().execute(
-        update(CurrentLabel)
-        .where(is_fresh)
-        .values(
-            event_id=latest.scalar_subquery(),
-            label=latest.with_only_columns(_OTHER.c.label).scalar_subquery(),
-            version=CurrentLabel.version + added.scalar_subquery(),
-        )
-    )
+    # Each of those needs its unit's current label after it again.
+    behind = select(CurrentLabel.event_id).where(_SAME_UNIT, _OTHER.c.id > mark)
+    _repeat(session, values, Event.id.in_(behind), added=2)
+    later = select(_OTHER.c.id).where(_OTHER.c.id > Event.id, _OTHER.c.unit_id == Event.unit_id)
+    later = later.where(_OTHER.c.assignment_id == Event.assignment_id)
+    _repeat(session, values, touched & (Event.id <= mark) & ~later.exists(), added=1)
     _redecide(session, scheme, replacements, moved)
     return lost
+
+
+def _last_event(session: Session) -> int:
+    return session.scalar(select(func.max(Event.id))) or 0
+
+
+def _repeat(
+    session: Session, values: Mapping[str, Any], which: ColumnElement[bool], added: int
+) -> None:
+    """Copy these current events, and make the copies current. Each unit gained `added` events."""
+    mark = _last_event(session)
+    _copy(session, Event, values, which)
+    session.connection().execute(
+        update(CurrentLabel)
+        .where(_SAME_UNIT, _OTHER.c.id > mark)
+        .values(event_id=_OTHER.c.id, label=_OTHER.c.label, version=CurrentLabel.version + added)
+    )
 
 
 def _redecide(

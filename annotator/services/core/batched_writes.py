@@ -45,7 +45,7 @@ class LongWrite:
         self.session = turn.enter_context(throttled_write(project))
 
     def make_room(self, rows: int) -> None:
-        """For work that takes about as long as adding so many rows."""
+        """Commit first if work the size of so many `rows` would make this write too long."""
         if not self._whole and self._rows and self._rows + rows > ROWS_A_TURN:
             self._turn.close()
             self.session, self._rows = self._turn.enter_context(throttled_write(self._project)), 0
@@ -60,14 +60,14 @@ class LongWrite:
 
 @contextmanager
 def long_write(project: Project, visible_rows: int | None = None) -> Iterator[LongWrite]:
-    """Rows that show as soon as they are stored go in one commit, unless they are very many."""
+    """A `LongWrite`. Its `visible_rows`, which show once stored, go in one commit unless many."""
     whole = visible_rows is not None and visible_rows <= ROWS_AT_ONCE
     with ExitStack() as turn:
         yield LongWrite(project, turn, whole)
 
 
 def _is_anyone_labelling(project: Project) -> bool:
-    """Work in the queue leaves `active_at` alone, but renews a lease at each paper."""
+    """Whether anyone labelled lately, or renewed a lease: queue work leaves `active_at` alone."""
     active = select(Assignment.user_id).where(
         Assignment.kind != "imported", is_recent(Assignment.active_at, _AT_WORK)
     )

@@ -10,7 +10,7 @@ from annotator.domain.errors import UserError
 from annotator.services.core.papers import paper_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed
-from annotator.services.study.dealing import follow
+from annotator.services.study.dealing import follow, write_and_deal
 from annotator.storage.tables.mending import Mend
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
@@ -20,12 +20,15 @@ def exclude_papers(project: Project, lead: User, keys: Sequence[str], reason: st
     """Take papers out of every count and list. Gives how many were not out already."""
     if not (reason := checked_note(reason)):
         raise UserError("Give a reason for the exclusion. It goes into the log and into releases.")
-    with project.database.write() as session:
+
+    def change(session: Session) -> int:
         rows = [row for row in _named(session, keys) if row.excluded is None]
         for row in rows:
             exclude(session, lead, row, reason)
         follow(session)
-    return len(rows)
+        return len(rows)
+
+    return write_and_deal(project, change)
 
 
 def exclude(session: Session, lead: User, row: PaperRow, reason: str) -> None:
@@ -35,18 +38,22 @@ def exclude(session: Session, lead: User, row: PaperRow, reason: str) -> None:
 
 def restore_papers(project: Project, lead: User, keys: Sequence[str]) -> int:
     """Bring excluded papers back, with their labels, gold and assignments."""
-    with project.database.write() as session:
+
+    def change(session: Session) -> int:
         rows = [row for row in _named(session, keys) if row.excluded is not None]
         for row in rows:
             row.excluded = None
             _log(session, lead, row, "Restored the paper")
         follow(session)
-    return len(rows)
+        return len(rows)
+
+    return write_and_deal(project, change)
 
 
 def set_apart(project: Project, lead: User, key: str) -> None:
     """Mark a paper as no duplicate, so that it stops sharing its fold and its blindness."""
-    with project.database.write() as session:
+
+    def change(session: Session) -> None:
         row = paper_named(session, key)
         family = select(PaperRow).filter_by(family=row.family).order_by(PaperRow.id)
         others = [each for each in session.scalars(family) if each is not row]
@@ -57,6 +64,8 @@ def set_apart(project: Project, lead: User, key: str) -> None:
         row.family = row.key
         _log(session, lead, row, f"Said that it is no duplicate of {others[0].key}")
         follow(session)
+
+    write_and_deal(project, change)
 
 
 def _named(session: Session, keys: Sequence[str]) -> list[PaperRow]:

@@ -1,12 +1,13 @@
 """The plan's and the people's forms."""
 
 import pytest
+from lxml import html
 
 from annotator.domain.plan import Plan
 from annotator.services.core.people import list_people
-from annotator.services.study.plan import get_plan
+from annotator.services.study.plan import change_plan, get_plan
 from tests.support.plans import add_papers, finish, start_zones, work_of, work_on
-from tests.support.studies import PASSWORD, add_person, submit
+from tests.support.studies import PASSWORD, add_person, bring_in_text, submit
 
 
 @pytest.fixture
@@ -100,3 +101,18 @@ def test_a_removal_warns_once_nobody_is_left_to_agree_with(project, lead, client
     for person, warned in ((ann, False), (bo, True)):
         submit(client, client.get(f"/people/{person.id}"), "Remove")
         assert ("Only one person now labels zones" in client.get("/people").text) == warned
+
+
+def test_a_large_sample_is_listed_a_page_at_a_time(project, lead, client_of):
+    for number in range(53):
+        bring_in_text(project, f"p{number}", [[f"Trial {number} counted {number * 7} moths."]])
+    change_plan(project, sample_share=1)
+    client = client_of("lead")
+
+    def listed(address):
+        return html.fromstring(client.get(address).text).xpath("//*[@id='sample']/ul/li")
+
+    assert [len(listed(address)) for address in ("/plan", "/plan?sample=2")] == [50, 2]
+    assert "/plan?sample=2#sample" in client.get("/plan").text
+    preview = client.post("/plan/preview", data={"sample_share": "100"}).text
+    assert "These are the first 50." in preview

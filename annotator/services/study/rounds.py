@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from annotator.domain.errors import UserError
@@ -39,8 +39,9 @@ _REPEATABLE = (
     & (Assignment.state == "handed_in")
     & Assignment.handed_in_at.is_not(None)
     & (Assignment.labelled > 0)
-    & Assignment.paper_id.in_(select(PaperRow.id).where(IN_CORPUS).correlate(None))
-    & Assignment.user_id.in_(select(User.id).filter_by(removed_at=None))
+    # With IN for these two, SQLite would try every pair of a paper and a person.
+    & exists().where(PaperRow.id == Assignment.paper_id, IN_CORPUS).correlate(Assignment)
+    & exists().where(User.id == Assignment.user_id, User.removed_at.is_(None)).correlate(Assignment)
     & ~_REPEATED
 )
 

@@ -7,8 +7,8 @@ from io import BytesIO
 import pytest
 
 from annotator.domain.evidence import Evidence
+from annotator.domain.paging import PAGE_SIZE, paper_page
 from annotator.services.core.papers import list_papers
-from annotator.services.papers.paper_pages import PAGE, paper_page
 from annotator.services.study.assignments import assign
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, labelled
@@ -104,11 +104,11 @@ def test_batches_make_one_import_that_starts_with_the_last(project, client, post
 
 
 def test_the_list_is_searched_and_paged(project, client):
-    for number in range(PAGE + 1):
+    for number in range(PAGE_SIZE + 1):
         bring_in_text(project, f"p{number}", [[f"Sentence {number}."]])
-    assert f"p{PAGE} ·" not in words(client.get("/papers"))
-    assert f"p{PAGE} ·" in words(client.get("/papers?page=2"))
-    assert re.findall(r"(p\d+) ·", words(client.get("/papers?q=author+P77"))) == ["p77"]
+    assert f"p{PAGE_SIZE} ·" not in words(client.get("/papers"))
+    assert f"p{PAGE_SIZE} ·" in words(client.get("/papers?page=2"))
+    assert re.findall(r"(p\d+) ·", words(client.get("/papers?q=author+P37"))) == ["p37"]
 
 
 def test_any_id_has_a_page_on_which_the_paper_s_markup_is_text(project, client):

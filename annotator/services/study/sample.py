@@ -56,11 +56,13 @@ def sampled_families(session: Session, plan: Plan, *, afresh: bool = False) -> s
     drawn = {family for family, in_sample in papers if in_sample}
     if afresh:
         drawn &= set(session.scalars(settled.where(Assignment.blind)))
-    spent = set(session.scalars(settled.where(~Assignment.blind)))
     # A likely duplicate of a paper whose labels everyone gets to see could not be blind.
     shown = select(PaperRow.family).where(PaperRow.purpose.in_(["practice", "pilot"]))
     known = set(session.scalars(shown))
     families = list(dict.fromkeys(family for family, _ in papers))
+    if len(drawn - known) >= plan.sample_size(len(families)):
+        return drawn - known
+    spent = set(session.scalars(settled.where(~Assignment.blind)))
     return draw_sample(plan, families, drawn - known, spent | known)
 
 

@@ -29,7 +29,7 @@ from annotator.storage.tables.people import User
 
 
 def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -> dict[str, Any]:
-    """Without a scheme, the paper alone. Only a lead gets metadata that is withheld."""
+    """The paper as JSON, with what the person may see in the scheme, if one is named."""
     with project.database.read() as session:
         row = reachable_paper(session, user, key)
         paper = load_paper(session, row.id)

@@ -41,7 +41,7 @@ _RECENT = timedelta(minutes=1)
 
 
 def outbox_name(user: User) -> str:
-    """Keeps people apart in one browser, and projects too when they are served at one address."""
+    """The name of a person's outbox in the browser. It differs by person and by project."""
     return digest(f"{user.id} {user.created_at.timestamp():.3f}")[:16]
 
 
@@ -80,7 +80,7 @@ def desk_news(project: Project, user: User, assignment_id: int, after_event: int
 
 
 def desk_suggestions(project: Project, user: User, assignment_id: int) -> str:
-    """JSON that holds them as stored. Reshaping those of a long paper would hold up saves."""
+    """The suggestions as JSON text, as stored: reshaping a long paper's would hold up saves."""
     stored = suggestions_to_show(project, user, _reachable(project, user, assignment_id))
     if stored is None:
         return "{}"

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain import edits, mending
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
+from annotator.domain.paging import Page
 from annotator.domain.paper import Paper, Reference, unit_id
 from annotator.domain.revision import Revision
 from annotator.domain.undoing import Reversal, reversal_of, undoable, undone
@@ -19,6 +20,7 @@ from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
 from annotator.services.papers.fingerprints import add_fingerprints
 from annotator.services.papers.revisions import new_ids, store_revision
+from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
@@ -28,6 +30,7 @@ from annotator.storage.tables.people import User
 
 _MADE_BY_ANNOTATORS = (edits.Split, edits.Join, edits.AddCitation)
 _OPEN_TO_ANNOTATORS = (*_MADE_BY_ANNOTATORS, edits.Relink, edits.RemoveCitation, edits.Report)
+_A_PAGE = 10  # requests
 _REVERSAL = TypeAdapter(Reversal)
 _WAITING = Mend.status.in_(["proposed", "reported"])
 
@@ -238,15 +241,14 @@ def waiting_count(session: Session) -> int:
     return session.scalar(select(func.count()).select_from(Mend).where(_WAITING)) or 0
 
 
-def waiting_requests(session: Session, paper_id: int | None = None) -> list[Request]:
-    query = select(Mend).where(_WAITING).order_by(Mend.paper_id, Mend.id)
-    found = session.scalars(query if paper_id is None else query.filter_by(paper_id=paper_id))
-    waiting = found.all()
-    gone = {key: undone_mends(session, key) for key in {each.paper_id for each in waiting}}
-    return [
-        Request(x, _obstacle(session, x), _context(session, x), x.id in gone[x.paper_id])
-        for x in waiting
-    ]
+def waiting_requests(session: Session, paper_id: int) -> list[Request]:
+    query = select(Mend).filter_by(paper_id=paper_id).where(_WAITING).order_by(Mend.id)
+    return [_described(session, each) for each in session.scalars(query).all()]
+
+
+def _described(session: Session, entry: Mend) -> Request:
+    is_undone = entry.id in undone_mends(session, entry.paper_id)
+    return Request(entry, _obstacle(session, entry), _context(session, entry), is_undone)
 
 
 def undone_mends(session: Session, paper_id: int) -> set[int]:
@@ -262,9 +264,10 @@ def undone_mends(session: Session, paper_id: int) -> set[int]:
     return gone
 
 
-def list_requests(project: Project) -> list[Request]:
+def list_requests(project: Project, page: int = 1) -> Page[Request]:
+    query = select(Mend).where(_WAITING).order_by(Mend.paper_id, Mend.id)
     with project.database.read() as session:
-        return waiting_requests(session)
+        return read_page(session, query, page, _A_PAGE).map(lambda x: _described(session, x))
 
 
 def _context(session: Session, entry: Mend) -> str:

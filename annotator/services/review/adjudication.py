@@ -88,7 +88,7 @@ def _without_answers(session: Session, scheme: Scheme, row: PaperRow) -> set[str
 
 
 def _without_practice(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:
-    """Answers given in practice are no votes."""
+    """The paper with its labels, less the answers that were given in practice."""
     labelled = labelled_paper(session, scheme, row)
     practising = select(Assignment).filter_by(paper_id=row.id, scheme=scheme.name, kind="practice")
     names = {each.user.name for each in session.scalars(practising)}

@@ -183,6 +183,14 @@ def test_the_lead_is_told_that_a_mend_with_a_message_was_undone(project, paper, 
     assert told() == [0, 1]
 
 
+def test_requests_are_listed_a_page_at_a_time(project, paper, ann, client):
+    for number in range(11):
+        mend(project, ann, paper, {"kind": "report", "unit": "s1"}, f"Fault {number}.")
+    first, second = (client.get(f"/mending?page={page}").text for page in (1, 2))
+    assert ("11 requests wait" in first, "page=2" in first) == (True, True)
+    assert [page.count("“Fault ") for page in (first, second)] == [10, 1]
+
+
 def test_a_stale_page_does_not_overwrite_the_title(project, paper, client):
     def describe(title):
         edit = {"kind": "describe", "title": title}

@@ -17,6 +17,7 @@ from annotator.services.papers.label_review import (
 from annotator.services.papers.mending import answer_request, list_requests, mend, own_mends
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
+from annotator.web.arguments import page_number
 from annotator.web.bodies import json_body
 
 blueprint = Blueprint("mending", __name__)
@@ -47,7 +48,8 @@ def own() -> dict[str, Any]:
 @blueprint.get("/mending")
 @leads
 def requests() -> str:
-    return render_template("papers/requests.html", requests=list_requests(project()))
+    waiting = list_requests(project(), page_number())
+    return render_template("papers/requests.html", requests=waiting)
 
 
 @blueprint.post("/mending/<int:mend_id>")

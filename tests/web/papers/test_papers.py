@@ -7,8 +7,9 @@ from io import BytesIO
 import pytest
 
 from annotator.domain.evidence import Evidence
-from annotator.domain.paging import PAGE_SIZE, paper_page
+from annotator.domain.paging import PAGE_SIZE
 from annotator.services.core.papers import list_papers
+from annotator.services.papers.paper_pages import paper_page
 from annotator.services.study.assignments import assign
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, labelled

@@ -1,7 +1,7 @@
 """Bringing the assignments in line with the plan, without making saves wait for the dealing."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -107,9 +107,11 @@ def follow(session: Session) -> None:
         carry_out(session, read_position(session, plan))
 
 
-def holders(session: Session) -> set[Slot]:
-    """Who has, or had, which whole paper."""
+def holders(session: Session, papers: Iterable[int] | None = None) -> set[Slot]:
+    """Who has, or had, which whole paper: of these, or else of all."""
     query = select(Assignment.user_id, Assignment.paper_id, Assignment.scheme)
+    if papers is not None:
+        query = query.where(among(Assignment.paper_id, papers))
     return {(*row,) for row in session.execute(query.filter_by(kind="paper", round=1)).all()}
 
 

@@ -53,7 +53,7 @@ def withdraw(project: Project, assignment_id: int) -> Handover:
             raise NotFoundError("There is no such assignment.")
         if assignment.state == "handed_in":
             raise UserError("This paper has been handed in, so there is nothing to take back.")
-        before, assignment.state = holders(session), "closed"
+        before, assignment.state = holders(session, [assignment.paper_id]), "closed"
         follow(session)
         unfinished = assignment.round == 1 and assignment.labelled < assignment.total
         if assignment.kind != "paper" or not unfinished:
@@ -75,22 +75,25 @@ def hand_over(session: Session, user: User) -> Handover:
     closed = session.scalars(theirs.where(~MOVABLE)).all()
     for assignment in closed:
         assignment.state = "closed"
-    before = holders(session)
+    before = holders(session, {paper for paper, _ in unfinished})
     follow(session)
-    dealt = _newly_held(session, before)
+    dealt = _newly_held(session, set(unfinished), before)
     given = _pass_on(session, [each for slot, each in by_hand.items() if slot not in dealt])
     undo = {"closed": [each.id for each in closed], "given": [each.id for each in given]}
     put_setting(session, f"handed-over-{user.id}", undo)
     return _outcome(session, set(unfinished), before)
 
 
-def _newly_held(session: Session, before: set[Slot]) -> set[tuple[int, str]]:
-    return {(paper, scheme) for _, paper, scheme in holders(session) - before}
+def _newly_held(
+    session: Session, taken: set[tuple[int, str]], before: set[Slot]
+) -> set[tuple[int, str]]:
+    after = holders(session, {paper for paper, _ in taken})
+    return taken & {(paper, scheme) for _, paper, scheme in after - before}
 
 
 def _outcome(session: Session, taken: set[tuple[int, str]], before: set[Slot]) -> Handover:
     unassigned = {(gap.paper_id, gap.scheme) for gap in find_gaps(session) if gap.unassigned}
-    moved = taken & _newly_held(session, before)
+    moved = _newly_held(session, taken, before)
     rest = taken - moved
     outcomes = (moved, rest & unassigned, rest - unassigned)
     return Handover(*(len({paper for paper, _ in slots}) for slots in outcomes))

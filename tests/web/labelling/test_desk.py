@@ -11,7 +11,7 @@ from annotator.services.overview.inbox import read_inbox
 from annotator.services.review.decisions import decide
 from annotator.services.study.assignments import create_assignment
 from annotator.services.study.plan import change_plan
-from annotator.services.study.practice_and_pilots import set_purpose
+from annotator.services.study.practice_and_pilots import give_out, set_purpose
 from tests.support.browser.desk import give
 from tests.support.studies import add_person, bring_in_text, give_labels, operation
 
@@ -73,6 +73,7 @@ def test_work_waits_for_a_required_pass(project, paper, ann, lead, client_of):
     practice = bring_in_text(project, "wrens")
     set_purpose(project, [practice], "practice")
     decide(project, lead, "zones", f"{practice}/s1", "AIM")
+    give_out(project, practice, "zones")
     change_plan(project, pass_mark=0.8)
     number, first = give(project, "ann", paper), give(project, "ann", practice)
     client = client_of("ann")

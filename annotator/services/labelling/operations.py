@@ -161,7 +161,7 @@ def _problem(error: ValidationError) -> str:
 
 
 def _earlier_answer(session: Session, user_id: int, key: str) -> dict[str, Any] | None:
-    return session.connection().scalar(_ANSWER, {"user": user_id, "key": key})
+    return session.connection().execute(_ANSWER, {"user": user_id, "key": key}).scalar()
 
 
 def apply_operation(session: Session, user_id: int, operation: Operation) -> dict[str, Any]:

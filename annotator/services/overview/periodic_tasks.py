@@ -22,7 +22,7 @@ def run_periodic_tasks(project: Project) -> None:
     with project.database.read() as session:
         # Papers, decisions and hand-ins change a revision, and single labels do not.
         revisions = dict(session.execute(select(SchemeRow.name, SchemeRow.revision)).all())
-        if revisions == get_setting(session, "upkeep").get("revisions"):
+        if revisions == get_setting(session, "upkeep").get("counted_at"):
             return
         schemes = load_schemes(session)
         included = set(session.scalars(select(PaperRow.id).filter_by(excluded=None)))
@@ -32,7 +32,7 @@ def run_periodic_tasks(project: Project) -> None:
     counts = {"to_settle": to_settle, "kept": kept}
     follow_plan(project)
     with project.database.write() as session:
-        put_setting(session, "upkeep", {"revisions": revisions} | counts)
+        put_setting(session, "upkeep", {"counted_at": revisions} | counts)
 
 
 def kept_for_review(session: Session) -> int:

@@ -25,7 +25,9 @@ def current_counts(
     with project.database.read() as session:
         stamps = _stamps(session, scheme)
         rows = session.connection().execute(stored.filter_by(scheme=scheme)).all()
-    found = {paper: counts for paper, stamp, counts in rows if stamps.get(paper) == stamp}
+    found: dict[int, Counts] = {
+        paper: counts for paper, stamp, counts in rows if stamps.get(paper) == stamp
+    }
     stale = sorted(stamps.keys() - found.keys())
     for start in range(0, len(stale), _PAPERS_AT_ONCE):
         papers = stale[start : start + _PAPERS_AT_ONCE]

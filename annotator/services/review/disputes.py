@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Literal, cast, get_args
+from typing import Literal, NamedTuple, cast, get_args
 
-from sqlalchemy import ColumnElement, Row, Select, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, Text, column, func, select, values
 from sqlalchemy.orm import Session, aliased
 
 from annotator.domain.gold import VOTING_ROUND, is_disputed
@@ -24,7 +24,6 @@ from annotator.storage.tables.people import User
 
 View = Literal["open", "decided", "changed", "mistakes"]
 VIEWS: tuple[View, ...] = get_args(View)
-ListedPaper = Row[int, str, str]  # id, key and title
 
 _VOTES = (Assignment.round == VOTING_ROUND) & (Assignment.kind != "practice")
 # The gold of pilot and practice papers is not the corpus's.
@@ -64,8 +63,13 @@ class Focus:
         return self.view in case.views and case.labels.issuperset(self.pair)
 
 
-@dataclass(frozen=True)
-class PaperCases:
+class ListedPaper(NamedTuple):
+    id: int
+    key: str
+    title: str
+
+
+class PaperCases(NamedTuple):
     paper: ListedPaper
     wanted: int
     at_work: int  # people who have not handed it in
@@ -83,17 +87,20 @@ def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Over
     counted = _counted(project, scheme)
     with project.database.read() as session:
         blind, at_work = blind_papers(session, lead.id), _at_work(session, scheme.name)
-        listed = select(PaperRow.id, PaperRow.key, PaperRow.title).where(_LISTED)
-        rows = session.connection().execute(listed.order_by(PaperRow.id)).all()
+        listed = (
+            select(PaperRow.id, PaperRow.key, PaperRow.title).where(_LISTED).order_by(PaperRow.id)
+        )
+        rows = [ListedPaper(*row) for row in session.connection().execute(listed)]
         guesses = _likely_mistakes(session, scheme)
         doubted = _read_cases(session, scheme, among(UnitRow.id, guesses), guesses)
     for paper, cases in doubted.items():  # they change with each training, so they are not stored
         counted[paper] = {**counted.get(paper, {}), **_count(scheme, cases.values(), ["mistakes"])}
     visible = [(row, counted.get(row.id, {})) for row in rows if row.id not in blind]
 
-    totals: Counter[str] = Counter()
+    totals: dict[str, int] = defaultdict(int)
     for _, own in visible:
-        totals.update(own)
+        for kind, count in own.items():
+            totals[kind] += count
     counts: Counter[View] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
     wanted = set()
@@ -107,7 +114,7 @@ def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Over
     papers = [
         PaperCases(row, count, at_work[row.id])
         for row, own in visible
-        if (count := sum(own[kind] for kind in own if kind in wanted))
+        if (count := sum([own[kind] for kind in wanted.intersection(own)]))
     ]
     return Overview(papers, counts, pairs, hidden=len(rows) - len(visible))
 
@@ -173,7 +180,7 @@ def next_paper(
 
 def find_cases(session: Session, scheme: Scheme, paper_id: int) -> dict[int, dict[str, Case]]:
     """By paper row id and local unit id. Whatever is missing reads as a case that needs nothing."""
-    guesses = _likely_mistakes(session, scheme)
+    guesses = _likely_mistakes(session, scheme, session.get_one(PaperRow, paper_id).key)
     return _read_cases(session, scheme, UnitRow.paper_id == paper_id, guesses)
 
 
@@ -194,14 +201,15 @@ def _read_cases(
     for paper, unit, basis in run(decided.add_columns(Decision.basis)):
         cases[paper][unit].settled = True
         cases[paper][unit].adjudicated |= basis == "adjudicated"
+    if cases:
+        for paper, unit in run(_changed_since(decided)):
+            cases[paper][unit].changed = True
     votes = defaultdict(list)
     for paper, unit, label in run(voted.add_columns(CurrentLabel.label)).all():
         votes[paper, unit].append(label)
     for (paper, unit), given in votes.items():
         if is_disputed(given, decided=False):  # a decided unit still shows what was confused
             cases[paper][unit].labels = {scheme.by_id[label].name for label in given}
-    for paper, unit in run(_changed_since(decided)):
-        cases[paper][unit].changed = True
     for paper, unit, row in run(units.add_columns(UnitRow.id).where(among(UnitRow.id, guesses))):
         cases[paper][unit].guess = guesses[row]
     return cases
@@ -230,18 +238,23 @@ def _changed_since(decided: Select[int, str]) -> Select[int, str]:
     )
 
 
-def _likely_mistakes(session: Session, scheme: Scheme) -> dict[int, Guess]:
+def _likely_mistakes(
+    session: Session, scheme: Scheme, paper_key: str | None = None
+) -> dict[int, Guess]:
     """The model's guesses where it disputes a label, by unit row id."""
     stored = session.scalar(select(StoredModel.mistakes).filter_by(scheme=scheme.name)) or []
+    labels = {name: scheme.find(name) for name in {each["guessed"] for each in stored}}
     guesses = {
         (each["paper"], each["unit"]): Guess(guessed.name, each["confidence"])
         for each in stored
-        if (guessed := scheme.find(each["guessed"]))
+        if paper_key in (None, each["paper"]) and (guessed := labels[each["guessed"]])
     }
+    if not guesses:
+        return {}
+    keys = values(column("paper", Text), column("unit", Text)).data(list(guesses)).cte("guessed")
     units = (
         select(UnitRow.id, PaperRow.key, UnitRow.key)
-        .join_from(PaperRow, UnitRow)
-        .where(PaperRow.key.in_({paper for paper, _ in guesses}))  # lets an index find the papers
-        .where(tuple_(PaperRow.key, UnitRow.key).in_(list(guesses)))
+        .join_from(keys, PaperRow, PaperRow.key == keys.c.paper)
+        .join(UnitRow, (UnitRow.paper_id == PaperRow.id) & (UnitRow.key == keys.c.unit))
     )
     return {row: guesses[paper, unit] for row, paper, unit in session.execute(units)}

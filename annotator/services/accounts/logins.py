@@ -94,7 +94,7 @@ def invited(project: Project, secret: str) -> User | None:
 
 
 def accept_link(project: Project, secret: str, name: str, password: str) -> User:
-    """`name` counts only for the link that creates the lead."""
+    """Set the password of the link's person. `name` is for the link that creates the lead."""
     password_hash = _hash(password)
     with project.database.write() as session:
         token = _live_link(session, secret)
@@ -168,7 +168,7 @@ def _live_link(session: Session, secret: str) -> Token:
 
 
 def _count_attempt(session: Session, attempt: dict[str, str]) -> None:
-    """Counted before the check, so that guesses sent side by side cannot outrun the limit."""
+    """Count a login before its check, so that guesses side by side cannot outrun the limit."""
     session.execute(delete(LoginAttempt).where(~is_recent(LoginAttempt.at, _WINDOW)))
     for column, limit in (("name_hash", _TRIES_A_NAME), ("address", _TRIES_AN_ADDRESS)):
         recent = select(func.count(LoginAttempt.id)).filter_by(**{column: attempt[column]})

@@ -124,7 +124,7 @@ def drop_files(project: Project, job: Job) -> None:
 
 
 def forget_finished(session: Session) -> None:
-    """The rows stay, emptied, so that an old address never leads to a new job's result."""
+    """Empty finished jobs. Their rows stay, so an old address never leads to a new result."""
     finished = Job.state.in_(["done", "failed"]) & ~AWAITS_LEAD
     theirs = JobFilePart.job_id.in_(select(Job.id).where(finished))
     session.execute(delete(JobFilePart).where(theirs))
@@ -146,7 +146,7 @@ def progress_of(project: Project, job: Job) -> OnProgress:
 
 
 def record(project: Project, job: Job, **values: Any) -> None:
-    """Also says that the job's process is alive."""
+    """Store these values on the job, and note that its process is alive."""
     with project.database.write() as session:
         session.execute(update(Job).filter_by(id=job.id).values(alive_at=now(), **values))
 

@@ -46,7 +46,7 @@ class Questions:
 
     @property
     def base(self) -> str:
-        """Changes with the options, so that a form which shows earlier ones can be told."""
+        """A mark of the options, by which a form that shows earlier ones is recognised."""
         return hashlib.sha256(repr(self.options).encode()).hexdigest()[:16]
 
 

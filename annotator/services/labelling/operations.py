@@ -76,7 +76,7 @@ class Operation(_Named):
     @model_validator(mode="before")
     @classmethod
     def _refuse_misspelt_fields(cls, sent: dict[str, Any]) -> dict[str, Any]:
-        """A misspelt `evidence` would clear the evidence. A client's own fields do no harm."""
+        """Refuse a field that is nearly one of ours, since a misspelt `evidence` would clear it."""
         for key in sorted(sent.keys() - cls.model_fields.keys()):
             lacking = cls.model_fields.keys() - sent.keys()
             if close := get_close_matches(key.casefold(), lacking, n=1, cutoff=0.75):
@@ -275,7 +275,7 @@ def _check_still_applies(
 
 
 def _changed_since(session: Session, target: _Target, base: int) -> bool:
-    """Merges and mends say a label again with its old time, which is no newer judgement."""
+    """Whether the label was judged anew since `base`. Copies by merges and mends do not count."""
     if base == version_of(session, target.id, target.unit_id):
         return False
     own = select(Event.at).filter_by(assignment_id=target.id, unit_id=target.unit_id)

@@ -216,7 +216,7 @@ def _read_cases(
 
 
 def _changed_since(decided: Select[int, str]) -> Select[int, str]:
-    """A new note changes nothing, and neither does a late label that agrees with the decision."""
+    """Narrow to labels that changed after their decision, unless a late one agrees with it."""
     earlier = aliased(Event)
     label_then = (
         select(earlier.label)

@@ -6,7 +6,7 @@ from sqlalchemy import update
 from annotator.services.papers.mending import answer_request, list_requests
 from annotator.services.review.decisions import decide
 from annotator.services.schemes.scheme_editing import add_example
-from annotator.services.study.practice_and_pilots import set_purpose
+from annotator.services.study.practice_and_pilots import give_out, set_purpose
 from annotator.storage.tables.papers import PaperRow
 from tests.support.browser.desk import in_both_browsers
 
@@ -55,6 +55,7 @@ def test_practice_gives_each_answer_only_after_the_label(project, paper, lead, s
     set_purpose(project, [paper], "practice")
     decide(project, lead, "zones", f"{paper}/s1", "BACKGROUND", reason="Anyone would say so.")
     decide(project, lead, "zones", f"{paper}/s2", "OTHER", reason="It is Varga's work.")
+    give_out(project, paper, "zones")
     desk = sit()
     feedback = desk.page.locator("#feedback")
     assert "Anyone would" not in desk.page.content()

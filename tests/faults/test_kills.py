@@ -105,7 +105,7 @@ def test_a_killed_export_leaves_the_earlier_file_and_the_next_clears_up(project,
     (file := folder / "gold.xlsx").write_bytes(b"earlier")
     words = ("export", "--scheme", "zones", "--format", "xlsx", "-o", file)
     with command(project, *words) as exporting:
-        wait_for(lambda: list(folder.glob("*/file")))
+        wait_for(lambda: list(folder.glob("*/*/file")))
         kill_outright(exporting)
     assert file.read_bytes() == b"earlier"
     run(project, *words)

@@ -15,7 +15,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import Citation, Paper, Reference, Section, Unit, unit_id
 from annotator.importers.batch import read_file
 from annotator.importers.ratings import read_ratings
-from annotator.services.admin import opening
+from annotator.services.admin import project_folder
 from annotator.services.core import papers
 from annotator.services.core.project import Project as _Opened
 from annotator.services.core.schemes import list_schemes
@@ -78,7 +78,7 @@ def table_agreement(path: Location) -> dict[str, Any]:
 
 def open_project(folder: Location = ".") -> "Project":
     """A project may be opened while it is served. Close it, or use it in a `with` block."""
-    return Project(opening.open_project(Path(folder)))
+    return Project(project_folder.open_project(Path(folder)))
 
 
 class Project:

@@ -29,7 +29,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.template import shipped_scheme
 from annotator.importers.ratings import read_ratings
-from annotator.services.admin.opening import create_project, open_project
+from annotator.services.admin.project_folder import create_project, open_project
 from annotator.services.core.snapshot import open_snapshot
 from annotator.services.importing.imports import import_readings
 from annotator.services.importing.label_mapping import ImportOptions

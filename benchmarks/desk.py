@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from annotator.domain.paper import Paper, Section
 from annotator.learning.folds import shuffled
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import get_scheme
 from annotator.services.learner.evaluation import read_labelled

@@ -23,7 +23,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess, Suggestion
 from annotator.services.accounts.logins import add_user
 from annotator.services.accounts.tokens import new_api_token
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.core.papers import list_papers
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes

@@ -14,7 +14,7 @@ from annotator.services.accounts.tokens import new_api_token
 from annotator.services.admin.demo import VISITOR, create_demo
 from annotator.services.core import jobs
 from annotator.services.core.project import Project
-from annotator.services.learner.runs import last_quality
+from annotator.services.learner.training_runs import last_quality
 from annotator.services.study.assignments import list_assignments
 from benchmarks.harness import command_line, show
 from tests.support.labellers import Client

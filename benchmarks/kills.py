@@ -28,7 +28,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from annotator.cli.main import main as annotator
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.web.app import view_modules
 from tests.support.labellers import Labeller, check_nothing_is_lost, labelling
 from tests.support.servers import is_alive, wait_for

@@ -9,7 +9,7 @@ from sqlalchemy import Insert, case, func, insert, literal, select
 
 from annotator.domain.document import Document, Reading
 from annotator.services.admin.demo import SAMPLES
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import get_scheme, mark_changed
 from annotator.services.importing.imports import import_readings

@@ -19,7 +19,7 @@ from sqlalchemy import func, select
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
 from annotator.domain.sentence_limits import LONGEST_SENTENCE, MOST_CITATIONS
 from annotator.importers.batch import read_file
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.core.papers import paper_named
 from annotator.services.core.people import create_user
 from annotator.services.core.project import Project
@@ -27,7 +27,7 @@ from annotator.services.core.schemes import mark_changed
 from annotator.services.labelling.desk_page import open_desk
 from annotator.services.labelling.operations import save_operations
 from annotator.services.labelling.suggestions import suggestions_for
-from annotator.services.learner.runs import last_training
+from annotator.services.learner.training_runs import last_training
 from annotator.services.study.assignments import assign, find_assignment
 from annotator.storage import papers as stored
 from annotator.storage.tables.learning import StoredSuggestions

@@ -18,14 +18,14 @@ from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.features import extract
 from annotator.learning.options import Options
 from annotator.learning.training import train
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.core.people import create_user
 from annotator.services.core.project import Project
 from annotator.services.importing.imports import import_readings
 from annotator.services.importing.label_mapping import ImportOptions
 from annotator.services.labelling.operations import save_operations
 from annotator.services.labelling.suggestions import suggestions_for
-from annotator.services.learner.runs import last_training
+from annotator.services.learner.training_runs import last_training
 from annotator.services.study.assignments import assign
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from flask.testing import FlaskClient
 
-from annotator.services.admin.opening import create_project, open_project
+from annotator.services.admin.project_folder import create_project, open_project
 from annotator.services.core.project import Project
 from annotator.web.app import create_app
 from annotator.worker.runner import run_waiting_jobs

@@ -29,7 +29,7 @@ from annotator.services.admin.backups import back_up_to
 from annotator.services.admin.restoring import restore
 from annotator.services.core.batched_writes import ROWS_AT_ONCE
 from annotator.services.core.project import Project
-from annotator.services.learner.runs import is_running, last_training
+from annotator.services.learner.training_runs import is_running, last_training
 from benchmarks.harness import command_line, show, timed
 from benchmarks.large_project import PEOPLE, SENTENCES, large_project, paragraphs
 from tests.support.labellers import ZONES, Client

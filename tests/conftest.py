@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from annotator.services.admin.opening import create_project, open_project
+from annotator.services.admin.project_folder import create_project, open_project
 from annotator.web.app import create_app
 from tests.support.servers import Server, chromium_path, new_database
 from tests.support.studies import add_person, bring_in_text, log_in

@@ -8,7 +8,7 @@ import numpy as np
 from annotator.agreement import coefficients as co
 from annotator.agreement.coefficients import Tally
 from annotator.agreement.filters import Filters
-from annotator.agreement.sample import in_scope, revised
+from annotator.agreement.sample import passes_filters, revised
 from annotator.agreement.study import NONE, Array, Study
 
 
@@ -22,7 +22,7 @@ class Conditions:
 
 def conditions(study: Study, filters: Filters) -> Conditions:
     rows = study.rows
-    first = in_scope(study, filters) & (rows["round"] == 1) & ~revised(study)
+    first = passes_filters(study, filters) & (rows["round"] == 1) & ~revised(study)
     return Conditions(rows.compress(first & rows["blind"]), rows.compress(first & ~rows["blind"]))
 
 

@@ -42,7 +42,7 @@ def on_pilot(study: Study) -> Array:
     return np.asarray(pilot[study.items["paper"]][study.rows["item"]])
 
 
-def in_scope(study: Study, filters: Filters) -> Array:
+def passes_filters(study: Study, filters: Filters) -> Array:
     """The labels of any round that pass the filters and are not set apart as a pilot's."""
     return passes(study, filters) & (filters.with_pilot | ~on_pilot(study))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.agreement import coefficients as co
 from annotator.agreement.filters import Filters
-from annotator.agreement.sample import in_scope, rating_keys, revised
+from annotator.agreement.sample import passes_filters, rating_keys, revised
 from annotator.agreement.study import NONE, Array, Study
 
 MOST_LISTED = 200
@@ -24,7 +24,7 @@ class Repeats:
 
 def repeats(study: Study, filters: Filters) -> Repeats:
     """Blind repeats if there are any, else all of them. A blind label counts as it stood."""
-    rows = study.rows.compress(in_scope(study, filters) & ~revised(study))
+    rows = study.rows.compress(passes_filters(study, filters) & ~revised(study))
     first, later = rows.compress(rows["round"] == 1), rows.compress(rows["round"] > 1)
     if not len(later):
         return Repeats(later, later, False)

@@ -17,7 +17,7 @@ from annotator.exporters.destination import whole_file
 from annotator.exporters.registry import TABLE_FORMATS, safe_name
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import get_scheme, list_schemes
-from annotator.services.exploring import papers, shapes, tables
+from annotator.services.exploring import index_download, json_answers, papers
 from annotator.services.exploring import search as searching
 from annotator.services.exploring.index import WORKS_PAGE, Order, citation_index
 from annotator.services.exploring.refresh import refresh
@@ -56,7 +56,7 @@ def search(words: tuple[str, ...], scheme: str, limit: int, as_json: bool, **fil
     query, chosen = searching.Query(text, page_size=limit, **filters), get_scheme(project, scheme)
     results = searching.search(project, None, chosen, query)
     _note_unlabelled(results.total - results.count.total, chosen.unit)
-    found = shapes.results_json(results)
+    found = json_answers.results_json(results)
     if as_json:
         print_json(found)
         return
@@ -88,7 +88,7 @@ def search(words: tuple[str, ...], scheme: str, limit: int, as_json: bool, **fil
 @format_option(TABLE_FORMATS)
 @click.option(
     "--rows",
-    type=click.Choice(get_args(tables.Rows)),
+    type=click.Choice(get_args(index_download.Rows)),
     default="works",
     help="In the file, a row for each work, or for each citation with its sentence.",
 )
@@ -100,7 +100,7 @@ def index(
     limit: int,
     output: Path | None,
     format: str | None,
-    rows: tables.Rows,
+    rows: index_download.Rows,
     as_json: bool,
 ) -> None:
     """List the works that the corpus cites, or those with WORDS in their reference."""
@@ -112,13 +112,15 @@ def index(
     chosen = choose(list_schemes(project), "citation", scheme)
     if output:
         form = chosen_format(format, output, TABLE_FORMATS)
-        tables.write_index(project, None, chosen, rows, form, output)
+        index_download.write_index(project, None, chosen, rows, form, output)
         print_json({"path": str(output)}) if as_json else click.echo(f"Wrote {output}.")
         return
     found = citation_index(project, None, chosen, " ".join(words), order, page_size=limit)
     _note_unlabelled(found.citations.unlabelled, "citation")
     if as_json:
-        print_json({"total": found.matching, "works": list(map(shapes.work_json, found.works))})
+        print_json(
+            {"total": found.matching, "works": list(map(json_answers.work_json, found.works))}
+        )
         return
     if found.works:
         print_table(
@@ -152,7 +154,7 @@ def map_(
         output = output or project.folder / "exports" / f"{safe_name(paper)}-map.svg"
         with whole_file(output) as file:
             file.write(draw_map(found.citations, sentences).encode())
-    print_json(shapes.map_json(found)) if as_json else click.echo(f"Wrote {output}.")
+    print_json(json_answers.map_json(found)) if as_json else click.echo(f"Wrote {output}.")
 
 
 @click.command()
@@ -168,7 +170,7 @@ def summary(paper: str, scheme: str | None, length: int, background: bool, as_js
     )
     _note_unlabelled(found.summary.unlabelled, "sentence")
     if as_json:
-        print_json(shapes.summary_json(found))
+        print_json(json_answers.summary_json(found))
         return
     for part, lines in found.summary.lines.items():
         available = str(found.summary.available[part]) or "none"

@@ -9,7 +9,7 @@ from sqlalchemy.exc import DatabaseError
 
 from annotator.cli.terminal import warn
 from annotator.domain.errors import UserError
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from annotator.services.core.faults import explain_database_fault
 from annotator.services.core.people import has_lead
 from annotator.services.core.project import Project

@@ -7,7 +7,7 @@ import click
 from annotator.cli.opening import current_project, project_folder
 from annotator.cli.terminal import json_option, print_json, print_table
 from annotator.domain.paper import UnitKind
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.overview.status import project_status
 from annotator.services.schemes.scheme_files import new_scheme
 

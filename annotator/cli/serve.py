@@ -23,9 +23,9 @@ from annotator.services.core.project import Project
 from annotator.services.schemes.scheme_files import load_edited_files
 from annotator.system.open_files import raise_open_file_limit
 from annotator.web.app import create_app
+from annotator.worker.database_watch import watched
 from annotator.worker.log import start_log
 from annotator.worker.supervisor import LEARNER, RUNNER, supervised
-from annotator.worker.watch import watched
 
 host_option = click.option("--host", metavar="H", help="The address to listen on.")
 port_option = click.option(

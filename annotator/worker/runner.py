@@ -23,7 +23,7 @@ SLOW_JOBS = {
     "export": "exports.exports:run_export_job",
     "release": "exports.release_making:run_release_job",
     "metadata": "papers.metadata_upload:run_metadata_job",
-    "citation-index": "exploring.tables:run_table_job",
+    "citation-index": "exploring.index_download:run_table_job",
 }
 QUICK_JOBS: dict[str, str] = {
     "agreement": "review.agreement_jobs:run_agreement_job",

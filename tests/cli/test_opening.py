@@ -1,6 +1,6 @@
 """Which project a command works on."""
 
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from tests.support.studies import add_person, run
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from annotator.domain.errors import UserError
 from annotator.services.admin.backups import back_up_now, backup_state
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from tests.support.labellers import Client, Labeller, check_nothing_is_lost
 from tests.support.servers import Server
 from tests.support.studies import bring_in_text, give_labels, run

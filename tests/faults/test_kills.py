@@ -12,7 +12,7 @@ from sqlalchemy import select, update
 from annotator.domain.document import ImportedLabel
 from annotator.services.core import jobs
 from annotator.services.importing.imports import ImportOptions
-from annotator.services.learner.runs import is_running, last_training
+from annotator.services.learner.training_runs import is_running, last_training
 from annotator.storage.integrity import file_damage, history_mismatches
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job

@@ -9,7 +9,7 @@ from sqlalchemy.exc import OperationalError
 
 from annotator.services.admin.backups import back_up_to
 from annotator.services.admin.doctor import examine
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from annotator.services.admin.restoring import restore
 from annotator.services.core.project import Project
 from annotator.storage.settings import put_setting

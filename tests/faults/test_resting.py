@@ -7,7 +7,7 @@ import pytest
 
 from annotator.services.core import jobs
 from annotator.services.core.schemes import get_guideline
-from annotator.services.learner.runs import last_training
+from annotator.services.learner.training_runs import last_training
 from annotator.services.study.assignments import assign
 from annotator.worker.supervisor import LEARNER, RUNNER, supervised
 from tests.support.servers import command, wait_for

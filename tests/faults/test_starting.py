@@ -11,8 +11,8 @@ from sqlalchemy import create_engine, make_url
 
 from annotator.domain.errors import UserError
 from annotator.services.admin.doctor import examine
-from annotator.services.admin.opening import create_project, open_project
-from annotator.services.learner.runs import last_training
+from annotator.services.admin.project_folder import create_project, open_project
+from annotator.services.learner.training_runs import last_training
 from annotator.services.study.membership import remove
 from tests.support.labellers import Client, Labeller, check_nothing_is_lost, labelling
 from tests.support.servers import Server, command, kill_outright, wait_for

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import update
 
 from annotator.services.admin.backup_file import write_backup
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import export_rows
 from annotator.storage.migrate import known_formats

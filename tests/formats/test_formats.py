@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from annotator.services.admin.doctor import examine
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from annotator.services.admin.restoring import restore
 from annotator.storage.migrate import known_formats
 from annotator.web.app import create_app

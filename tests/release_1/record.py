@@ -91,7 +91,7 @@ def main(scratch):
         return scratch / name
 
     # These two names are release 1's own, whatever they are called today.
-    opened = resolve_name("annotator.services.admin.opening:open_project")
+    opened = resolve_name("annotator.services.admin.project_folder:open_project")
     with closing(opened(Study(folder("routes")).folder)) as project:
         routes = interfaces.routes(resolve_name("annotator.web.app:create_app")(project))
     said, files = answers.from_commands(folder("commands"))

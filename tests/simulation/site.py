@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from lxml import html
 from sqlalchemy import select
 
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from annotator.services.overview.periodic_tasks import run_periodic_tasks
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow

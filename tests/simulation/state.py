@@ -6,7 +6,7 @@ from contextlib import closing
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine
 
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.importing.imports import import_paths
 from tests.simulation.model import Model, Paper
 from tests.simulation.papers import Manuscript, Words

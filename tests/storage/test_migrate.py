@@ -14,7 +14,7 @@ from sqlalchemy import inspect
 
 from annotator.domain.errors import UserError
 from annotator.services.admin.backups import back_up_before_upgrade, backup_state
-from annotator.services.admin.opening import create_project, open_project
+from annotator.services.admin.project_folder import create_project, open_project
 from annotator.services.admin.restoring import restore
 from annotator.services.study.assignments import assign
 from annotator.storage.migrate import MIGRATIONS, known_formats, migrate, stored_format

@@ -12,7 +12,7 @@ from sqlalchemy import make_url
 
 from annotator.domain.errors import UserError
 from annotator.services.admin.backups import back_up_to
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.core.project import server_database
 from annotator.storage.settings import get_setting, put_setting
 from tests.support.labellers import Client, Labeller, check_nothing_is_lost

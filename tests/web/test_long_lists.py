@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from lxml import html
 
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.web.app import create_app
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.long_lists import fill, page_addresses

@@ -12,7 +12,7 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, Unit
 from annotator.importers.batch import read_paths
 from annotator.services.accounts.logins import add_user
-from annotator.services.admin.opening import create_project
+from annotator.services.admin.project_folder import create_project
 from annotator.services.core.people import create_user
 from annotator.services.core.project import Project
 from annotator.services.importing.imports import import_readings

@@ -16,12 +16,12 @@ from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
 from annotator.services.admin.backups import backup_state, backups_folder
 from annotator.services.admin.disks import unsafe_place
-from annotator.services.admin.opening import refuse_lost_database
+from annotator.services.admin.project_folder import refuse_lost_database
 from annotator.services.core.faults import explain_database_fault
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import get_guideline, list_schemes, load_schemes
-from annotator.services.learner.runs import is_running, last_training, learning_stamp
 from annotator.services.learner.training_due import followed_schemes
+from annotator.services.learner.training_runs import is_running, last_training, learning_stamp
 from annotator.services.schemes.scheme_files import cue_problems, file_of, load_edited_files
 from annotator.storage.integrity import (
     file_damage,

@@ -12,7 +12,7 @@ from annotator.domain.errors import UserError
 from annotator.exporters.destination import UNFINISHED, scratch_beside
 from annotator.services.admin.backup_file import unpack_backup, with_database
 from annotator.services.admin.backups import note_copy
-from annotator.services.admin.opening import IGNORED
+from annotator.services.admin.project_folder import IGNORED
 from annotator.services.core.config import read_config
 from annotator.services.core.faults import explain_database_fault
 from annotator.services.core.project import DATABASE, Project, server_database

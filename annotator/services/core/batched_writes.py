@@ -19,7 +19,7 @@ _REST = 30  # times the rest of a write, so that one save in thirty waits longer
 _LONGEST_REST_SECONDS = 1.0
 _AT_WORK = timedelta(seconds=2)
 _IN_THE_QUEUE = timedelta(seconds=20)
-ROWS_A_TURN = 1000
+ROWS_PER_WRITE = 1000
 ROWS_AT_ONCE = 10_000  # the most for which saves wait, where a part must not show by itself
 
 T = TypeVar("T")
@@ -46,14 +46,14 @@ class LongWrite:
 
     def make_room(self, rows: int) -> None:
         """Commit first if work the size of so many `rows` would make this write too long."""
-        if not self._whole and self._rows and self._rows + rows > ROWS_A_TURN:
+        if not self._whole and self._rows and self._rows + rows > ROWS_PER_WRITE:
             self._turn.close()
             self.session, self._rows = self._turn.enter_context(throttled_write(self._project)), 0
         self._rows += rows
 
     def batches(self, rows: Sequence[T]) -> Iterator[Sequence[T]]:
-        for start in range(0, len(rows), ROWS_A_TURN):
-            batch = rows[start : start + ROWS_A_TURN]
+        for start in range(0, len(rows), ROWS_PER_WRITE):
+            batch = rows[start : start + ROWS_PER_WRITE]
             self.make_room(len(batch))
             yield batch
 

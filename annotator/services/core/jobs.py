@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError
 from annotator.domain.on_progress import OnProgress
 from annotator.services.core.project import Project
+from annotator.storage.chunked_files import PART_BYTES, read_parts
 from annotator.storage.clock import is_recent
-from annotator.storage.parts import PART_BYTES, read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job, JobFilePart
 from annotator.storage.tables.people import User

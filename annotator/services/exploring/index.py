@@ -19,9 +19,9 @@ from annotator.exploring.mentions import Mention
 from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms
 from annotator.exploring.works import ITSELF, short_name
 from annotator.services.core.project import Project
-from annotator.services.exploring import arrays
-from annotator.services.exploring.reserved import record_shown
-from annotator.services.exploring.scope import Omissions, Viewer, shared_scope
+from annotator.services.exploring import packing
+from annotator.services.exploring.covered_papers import Omissions, Viewer, papers_with_gold
+from annotator.services.exploring.hidden_from_lead import record_shown
 from annotator.storage import id_lists
 from annotator.storage.tables.exploring import BibliographyEntry, Outline, StoredMentions
 from annotator.storage.tables.papers import PaperRow
@@ -116,35 +116,35 @@ class WorkPage:
 
 
 def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
-    scope = shared_scope(session, lead, scheme, Outline.citations, Outline.works)
-    rows = _one_of_each_family(scope.papers)
+    covered = papers_with_gold(session, lead, scheme, Outline.citations, Outline.works)
+    rows = _one_of_each_family(covered.papers)
     ids = [row.id for row in rows]
-    counts = [len(row.citations) // arrays.CITATION.itemsize for row in rows]
-    lengths = [len(row.works) // arrays.ADDRESS.itemsize for row in rows]
-    citations = arrays.unpack((row.citations for row in rows), arrays.CITATION)
-    works = arrays.unpack((row.works for row in rows), arrays.ADDRESS)
-    first_entry, resolved = arrays.offsets(lengths), citations["entry"] > 0
-    paper = arrays.spread(ids, counts)[resolved]
-    numbers = np.arange(len(works)) - arrays.spread(first_entry, lengths)
-    function = arrays.unpack((row.labels for row in rows), arrays.CODE)[resolved]
-    stance = arrays.unpack((row.stances for row in rows), arrays.CODE)[resolved]
+    counts = [len(row.citations) // packing.CITATION.itemsize for row in rows]
+    lengths = [len(row.works) // packing.ADDRESS.itemsize for row in rows]
+    citations = packing.unpack((row.citations for row in rows), packing.CITATION)
+    works = packing.unpack((row.works for row in rows), packing.ADDRESS)
+    first_entry, resolved = packing.offsets(lengths), citations["entry"] > 0
+    paper = packing.spread(ids, counts)[resolved]
+    numbers = np.arange(len(works)) - packing.spread(first_entry, lengths)
+    function = packing.unpack((row.labels for row in rows), packing.CODE)[resolved]
+    stance = packing.unpack((row.stances for row in rows), packing.CODE)[resolved]
     return Citations(
         scheme,
         paper,
         position=np.arange(len(paper)) - np.searchsorted(paper, paper),
-        work=works[arrays.spread(first_entry, counts) + citations["entry"]][resolved],
+        work=works[packing.spread(first_entry, counts) + citations["entry"]][resolved],
         is_self=citations["self"][resolved],
         function=abs(function),
         function_source=np.where(function < 0, _GUESSED, _LABELLED),
-        stance=(abs(stance) % arrays.INFERRED).astype(np.int16),
+        stance=(abs(stance) % packing.INFERRED).astype(np.int16),
         stance_source=np.select(
-            [stance < 0, stance > arrays.INFERRED], [_GUESSED, _INFERRED], _LABELLED
+            [stance < 0, stance > packing.INFERRED], [_GUESSED, _INFERRED], _LABELLED
         ),
-        entries=arrays.spread(ids, lengths) << PAPER_BITS | numbers,
+        entries=packing.spread(ids, lengths) << PAPER_BITS | numbers,
         entry_works=works,
         papers=len(rows),
-        duplicates=len(scope.papers) - len(rows),
-        omissions=scope.omissions,
+        duplicates=len(covered.papers) - len(rows),
+        omissions=covered.omissions,
     )
 
 
@@ -152,7 +152,7 @@ def _one_of_each_family(rows: Sequence[Any]) -> list[Any]:
     """Two readings of one paper would cite everything twice, so take the one with most gold."""
 
     def gold(row: Any) -> int:
-        return int((np.frombuffer(row.labels, arrays.CODE) > 0).sum())
+        return int((np.frombuffer(row.labels, packing.CODE) > 0).sum())
 
     best: dict[str, Any] = {}
     for row in rows:
@@ -225,7 +225,7 @@ def describe(session: Session, citations: Citations, works: Numbers) -> Iterator
 def _work(citations: Citations, work: int, reference: Reference, own: NDArray[np.intp]) -> Work:
     others = own[~citations.is_self[own]]
     return Work(
-        arrays.split_address(work),
+        packing.split_address(work),
         reference,
         papers=len(set(citations.paper[others].tolist())),
         citations=len(others),
@@ -259,23 +259,23 @@ def references_at(session: Session, addresses: Collection[int]) -> dict[int, Ref
     rows = session.execute(
         select(_ADDRESS, entry.reference)
         .where(
-            id_lists.among(entry.paper_id, {arrays.split_address(each)[0] for each in addresses})
+            id_lists.among(entry.paper_id, {packing.split_address(each)[0] for each in addresses})
         )
         .where(id_lists.among(_ADDRESS, addresses))
     )
-    return {address: arrays.REFERENCE.validate_json(json) for address, json in rows}
+    return {address: packing.REFERENCE.validate_json(json) for address, json in rows}
 
 
 def work_at(session: Session, paper_id: int, number: int) -> int | None:
     """The address of the work that a bibliography entry is."""
     packed = session.scalar(select(Outline.works).filter_by(paper_id=paper_id)) or b""
-    works = arrays.unpack([packed], arrays.ADDRESS)
+    works = packing.unpack([packed], packing.ADDRESS)
     return int(works[number]) if number < len(works) else None
 
 
 def stored_mentions(session: Session, scheme: Scheme, paper_id: int) -> list[Mention]:
     query = select(StoredMentions.json).filter_by(paper_id=paper_id, scheme=scheme.name)
-    return arrays.MENTIONS.validate_json(session.scalars(query).one())
+    return packing.MENTIONS.validate_json(session.scalars(query).one())
 
 
 def citers(
@@ -286,9 +286,9 @@ def citers(
         row.id: row
         for row in session.scalars(select(PaperRow).where(id_lists.among(PaperRow.id, papers)))
     }
-    entries, found = references_at(session, [arrays.address(each, 0) for each in papers]), []
+    entries, found = references_at(session, [packing.address(each, 0) for each in papers]), []
     for paper_id in papers:
-        row, entry = rows[paper_id], entries[arrays.address(paper_id, 0)]
+        row, entry = rows[paper_id], entries[packing.address(paper_id, 0)]
         mentions = stored_mentions(session, citations.scheme, paper_id)
         own = [
             mentions[each] for each in citations.position[chosen & (citations.paper == paper_id)]

@@ -18,9 +18,9 @@ from annotator.services.core.papers import paper_named, reachable_paper, with_wo
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
 from annotator.services.exploring import index
-from annotator.services.exploring.reserved import record_shown
-from annotator.services.exploring.scope import Omissions, Viewer
-from annotator.services.exploring.verdicts import own_verdicts, shared_verdicts
+from annotator.services.exploring.covered_papers import Omissions, Viewer
+from annotator.services.exploring.hidden_from_lead import record_shown
+from annotator.services.exploring.paper_labels import own_verdicts, shared_verdicts
 from annotator.services.study.assignments import find_assignment
 from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper

@@ -30,8 +30,8 @@ from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes, scheme_row
 from annotator.services.core.snapshot import labelled_paper, stamp
-from annotator.services.exploring import arrays
-from annotator.services.exploring.verdicts import shared_verdicts
+from annotator.services.exploring import packing
+from annotator.services.exploring.paper_labels import shared_verdicts
 from annotator.storage.papers import load_paper
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import Base
@@ -177,12 +177,12 @@ def _refresh_paper(project: Project, paper_id: int, stamps: Stamps) -> None:
 
 def _text_rows(row: PaperRow, paper: Paper, stamped: Mapping[str, str]) -> Rows:
     entries = (itself(paper), *paper.references)
-    own_works = (arrays.address(row.id, number) for number in range(len(entries)))
+    own_works = (packing.address(row.id, number) for number in range(len(entries)))
     outline = {
         "revision": row.revision,
         "sections": list(_sections(paper)),
-        "citations": arrays.pack_citations(paper),
-        "works": arrays.pack(own_works, arrays.ADDRESS),
+        "citations": packing.pack_citations(paper),
+        "works": packing.pack(own_works, packing.ADDRESS),
         "matched": False,
     }
     blocks = concordance(unit.text for unit in paper.sentences)
@@ -193,7 +193,7 @@ def _text_rows(row: PaperRow, paper: Paper, stamped: Mapping[str, str]) -> Rows:
             {
                 "number": number,
                 "words": " " + " ".join(words_of(f"{each.text} {each.doi}")),
-                "reference": arrays.REFERENCE.dump_json(each, exclude_defaults=True).decode(),
+                "reference": packing.REFERENCE.dump_json(each, exclude_defaults=True).decode(),
             }
             for number, each in enumerate(entries)
         ],
@@ -229,8 +229,8 @@ def _label_rows(session: Session, row: PaperRow) -> Rows:
     layers = []
     for scheme in schemes:
         people = _assignments_verdicts(session, row, scheme, labelled[scheme.name])
-        for assignment, verdicts in {arrays.GOLD_AND_MODEL: shared[scheme.name], **people}.items():
-            stances = scheme.name in mentions and assignment == arrays.GOLD_AND_MODEL
+        for assignment, verdicts in {packing.GOLD_AND_MODEL: shared[scheme.name], **people}.items():
+            stances = scheme.name in mentions and assignment == packing.GOLD_AND_MODEL
             layers.append(
                 {
                     "scheme": scheme.name,
@@ -243,7 +243,7 @@ def _label_rows(session: Session, row: PaperRow) -> Rows:
     return {
         Layer: layers,
         StoredMentions: [
-            {"scheme": name, "json": arrays.MENTIONS.dump_json(each).decode()}
+            {"scheme": name, "json": packing.MENTIONS.dump_json(each).decode()}
             for name, each in mentions.items()
         ],
     }
@@ -270,12 +270,12 @@ def _label_codes(paper: Paper, verdicts: Verdicts) -> bytes:
         for unit, each in verdicts.by_unit.items()
     }
     units = paper.units(verdicts.scheme.unit)
-    return arrays.pack((codes.get(unit.id, 0) for unit in units), arrays.CODE)
+    return packing.pack((codes.get(unit.id, 0) for unit in units), packing.CODE)
 
 
 def _stance_codes(paper: Paper, mentions: Collection[Mention]) -> bytes:
-    codes = {each.citation: arrays.stance_code(each) for each in mentions}
-    return arrays.pack((codes.get(unit.id, 0) for unit in paper.citations), arrays.CODE)
+    codes = {each.citation: packing.stance_code(each) for each in mentions}
+    return packing.pack((codes.get(unit.id, 0) for unit in paper.citations), packing.CODE)
 
 
 def _match_works(project: Project) -> None:
@@ -291,15 +291,17 @@ def _match_works(project: Project) -> None:
         outlines = session.execute(
             select(Outline.paper_id, Outline.revision, Outline.works, Outline.matched)
         ).all()
-    best = match_works([arrays.REFERENCE.validate_json(each.reference) for each in entries])
+    best = match_works([packing.REFERENCE.validate_json(each.reference) for each in entries])
     works = defaultdict(list)
     for entry, index in zip(entries, best, strict=True):
-        works[entry.paper_id].append(arrays.address(entries[index].paper_id, entries[index].number))
+        works[entry.paper_id].append(
+            packing.address(entries[index].paper_id, entries[index].number)
+        )
     # The unmatched come last, so that an interruption leaves one to ask for another round.
     changed = [
         (paper, revision, packed)
         for paper, revision, before, matched in sorted(outlines, key=lambda each: not each.matched)
-        if (packed := arrays.pack(works[paper], arrays.ADDRESS)) != before or not matched
+        if (packed := packing.pack(works[paper], packing.ADDRESS)) != before or not matched
     ]
     for start in range(0, len(changed), 10):
         _store_works(project, changed[start : start + 10])

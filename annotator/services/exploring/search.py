@@ -19,15 +19,15 @@ from annotator.exploring.counts import Count
 from annotator.exploring.words import Numbers, Piece, Term
 from annotator.services.core.people import find_user, user_named
 from annotator.services.core.project import Project
-from annotator.services.exploring import arrays
-from annotator.services.exploring.reserved import record_shown
-from annotator.services.exploring.scope import (
+from annotator.services.exploring import packing
+from annotator.services.exploring.covered_papers import (
+    CoveredPapers,
     Omissions,
-    Scope,
     Viewer,
-    persons_scope,
-    shared_scope,
+    papers_labelled_by,
+    papers_with_gold,
 )
+from annotator.services.exploring.hidden_from_lead import record_shown
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.exploring import Concordance, Outline
 from annotator.storage.tables.papers import PaperRow
@@ -89,9 +89,9 @@ class Results:
 
 @dataclass(frozen=True)
 class _Units:
-    """Every unit in the scope, one paper's after another's."""
+    """Every unit in the covered papers, one paper's after another's."""
 
-    paper: Numbers  # the index of its row in the scope
+    paper: Numbers  # the index of its row in the covered papers
     position: Numbers  # among its paper's units
     sentence: Numbers  # its sentence's position in the paper
     code: NDArray[np.int16]
@@ -102,12 +102,12 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
     terms = words.parse_terms(query.words)
     with project.database.read() as session:
         person = _person(session, user, query.annotator)
-        scope = _scope(session, user, person, scheme, query)
-        units = _units(scope.papers, scheme)
-        found = _in_text(session, scope.papers, units, terms, query.section)
+        covered = _covered(session, user, person, scheme, query)
+        units = _units(covered.papers, scheme)
+        found = _in_text(session, covered.papers, units, terms, query.section)
         if person or query.source:
             found &= units.code < 0 if query.source == "model" else units.code > 0
-        lengths = np.array([row.sentences for row in scope.papers], np.int64)
+        lengths = np.array([row.sentences for row in covered.papers], np.int64)
         tenth = units.sentence * TENTHS // lengths[units.paper]
         spreads = _spreads(scheme, units.code[found], tenth[found])
         if query.label:
@@ -115,7 +115,7 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
         if query.tenth:
             found &= tenth == query.tenth - 1
         page = np.flatnonzero(found)[(query.page - 1) * query.page_size :][: query.page_size]
-        hits = [_hit(session, scheme, scope, units, index, terms) for index in page]
+        hits = [_hit(session, scheme, covered, units, index, terms) for index in page]
     if user and (person is None or person.id != user.id):
         record_shown(project, user, {hit.paper.id for hit in hits if hit.label}, "search results")
     codes = units.code[found]
@@ -124,10 +124,10 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
         total=len(codes),
         count=Count(int((codes > 0).sum()), guessed=int((codes < 0).sum())),
         papers=int(np.count_nonzero(np.bincount(units.paper[found]))),
-        searched=len(scope.papers),
+        searched=len(covered.papers),
         spreads=spreads,
         person=person,
-        omissions=scope.omissions,
+        omissions=covered.omissions,
     )
 
 
@@ -140,24 +140,24 @@ def _person(session: Session, user: Viewer, name: str) -> User | None:
     return user
 
 
-def _scope(
+def _covered(
     session: Session, user: Viewer, person: User | None, scheme: Scheme, query: Query
-) -> Scope:
+) -> CoveredPapers:
     columns: list[Any] = [Outline.citations] if scheme.unit == "citation" else []
     columns += [Outline.sections] if query.section else []
     if person:
-        return persons_scope(session, user, person.id, scheme, *columns)
-    return shared_scope(session, user, scheme, *columns)
+        return papers_labelled_by(session, user, person.id, scheme, *columns)
+    return papers_with_gold(session, user, scheme, *columns)
 
 
 def _units(papers: Sequence[Row[*tuple[Any, ...]]], scheme: Scheme) -> _Units:
-    counts = [len(row.labels) // arrays.CODE.itemsize for row in papers]
-    code = arrays.unpack((row.labels for row in papers), arrays.CODE)
-    sentence = position = np.arange(len(code)) - arrays.spread(arrays.offsets(counts), counts)
+    counts = [len(row.labels) // packing.CODE.itemsize for row in papers]
+    code = packing.unpack((row.labels for row in papers), packing.CODE)
+    sentence = position = np.arange(len(code)) - packing.spread(packing.offsets(counts), counts)
     if scheme.unit == "citation":
-        citations = arrays.unpack((row.citations for row in papers), arrays.CITATION)
+        citations = packing.unpack((row.citations for row in papers), packing.CITATION)
         sentence = citations["sentence"].astype(np.int64)
-    return _Units(arrays.spread(range(len(papers)), counts), position, sentence, code)
+    return _Units(packing.spread(range(len(papers)), counts), position, sentence, code)
 
 
 def _in_text(
@@ -179,8 +179,10 @@ def _in_text(
         starts = [f" {word}" for word in words.words_of(section)]
         fits = cache(lambda headings: all(start in headings for start in starts))
         sections = [each for row in papers for each in row.sections]
-        inside = arrays.spread([fits(each[0]) for each in sections], [each[1] for each in sections])
-        first = arrays.offsets([row.sentences for row in papers])
+        inside = packing.spread(
+            [fits(each[0]) for each in sections], [each[1] for each in sections]
+        )
+        first = packing.offsets([row.sentences for row in papers])
         found &= inside[first[units.paper] + units.sentence] > 0
     return found
 
@@ -209,9 +211,14 @@ def _spreads(scheme: Scheme, codes: NDArray[np.int16], tenths: Numbers) -> list[
 
 
 def _hit(
-    session: Session, scheme: Scheme, scope: Scope, units: _Units, index: int, terms: Sequence[Term]
+    session: Session,
+    scheme: Scheme,
+    covered: CoveredPapers,
+    units: _Units,
+    index: int,
+    terms: Sequence[Term],
 ) -> Hit:
-    row, code = scope.papers[units.paper[index]], int(units.code[index])
+    row, code = covered.papers[units.paper[index]], int(units.code[index])
     paper = load_paper(session, row.id)
     unit = paper.units(scheme.unit)[units.position[index]]
     span = (unit.citation.start, unit.citation.end) if unit.citation else (0, 0)

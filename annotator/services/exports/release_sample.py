@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.exporters.release.facts import Draw
-from annotator.services.study.sample import IN_CORPUS, load_plan
+from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import ARRIVED, PaperRow
 

@@ -20,7 +20,7 @@ from annotator.exporters.registry import safe_name
 from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.people import tidy_name
 from annotator.services.core.project import Project
-from annotator.storage.parts import PART_BYTES, read_parts
+from annotator.storage.chunked_files import PART_BYTES, read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.releases import Release, ReleasePart
 

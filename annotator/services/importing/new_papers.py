@@ -30,6 +30,7 @@ from annotator.services.importing.imported_papers import (
 )
 from annotator.services.papers.fingerprints import add_hashes, likely_duplicate, paper_with_checksum
 from annotator.services.papers.originals import current_original
+from annotator.storage.chunked_files import in_parts
 from annotator.storage.papers import (
     add_units,
     content_json,
@@ -37,7 +38,6 @@ from annotator.storage.papers import (
     load_paper,
     unit_columns,
 )
-from annotator.storage.parts import in_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import (

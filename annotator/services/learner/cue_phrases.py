@@ -8,7 +8,7 @@ from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed
-from annotator.services.learner.runs import struck_phrases
+from annotator.services.learner.training_runs import struck_phrases
 from annotator.storage.tables.labels import Assignment, Decision, Event
 from annotator.storage.tables.learning import StoredModel, StruckPhrase
 from annotator.storage.tables.people import User

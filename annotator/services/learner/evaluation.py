@@ -16,7 +16,7 @@ from annotator.learning.options import Options
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.importing.label_mapping import ImportOptions, choose_schemes
-from annotator.services.learner.runs import learning_options, learning_papers
+from annotator.services.learner.training_runs import learning_options, learning_papers
 
 
 @dataclass(frozen=True)

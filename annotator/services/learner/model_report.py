@@ -8,8 +8,13 @@ from sqlalchemy.orm import Session
 
 from annotator.services.core.blindness import blind_papers, labelled_blind_papers
 from annotator.services.core.project import Project
-from annotator.services.learner.runs import is_running, last_quality, last_training, learning_stamp
 from annotator.services.learner.training_due import followed_schemes
+from annotator.services.learner.training_runs import (
+    is_running,
+    last_quality,
+    last_training,
+    learning_stamp,
+)
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.learning import StoredModel, Training
 from annotator.storage.tables.papers import PaperRow

@@ -12,7 +12,11 @@ from annotator import __version__
 from annotator.learning.training import Model, train
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, scheme_row
-from annotator.services.learner.runs import learning_options, learning_papers, learning_stamp
+from annotator.services.learner.training_runs import (
+    learning_options,
+    learning_papers,
+    learning_stamp,
+)
 from annotator.storage.tables.learning import StoredModel
 
 _LIBRARIES = ("scikit-learn", "numpy", "scipy")

@@ -36,7 +36,8 @@ from annotator.services.core.schemes import load_scheme
 from annotator.services.labelling.queue import QUEUE_PAPERS, QUEUE_SIZE, replace_queue
 from annotator.services.labelling.suggestions import dump_suggestions, may_see, store_suggestions
 from annotator.services.learner.open_papers import ASSISTED, open_papers
-from annotator.services.learner.runs import (
+from annotator.services.learner.stored_models import store_model
+from annotator.services.learner.training_runs import (
     last_quality,
     learning_options,
     learning_papers,
@@ -44,7 +45,6 @@ from annotator.services.learner.runs import (
     record_training,
     start_training,
 )
-from annotator.services.learner.stored_models import store_model
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.learning import Source, StoredModel, StoredSuggestions, Training

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import scheme_row, used_schemes
 from annotator.services.learner.open_papers import lack_suggestions, open_papers
-from annotator.services.learner.runs import is_running, last_training, learning_stamp
+from annotator.services.learner.training_runs import is_running, last_training, learning_stamp
 from annotator.storage.clock import time_since
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.plan import Plan
 from annotator.services.core.project import Project
-from annotator.services.learner.runs import last_training
+from annotator.services.learner.training_runs import last_training
 from annotator.services.overview.inbox import count_waiting
 from annotator.services.overview.periodic_tasks import disputed_counts, kept_for_review
 from annotator.services.papers import mending
@@ -19,8 +19,8 @@ from annotator.services.study.plan import able_people
 from annotator.services.study.practice import practice_work
 from annotator.services.study.practice_and_pilots import attempts, practice_papers
 from annotator.services.study.progress import Progress, Worker, read_progress
+from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
 from annotator.services.study.rounds import Coming, coming_rounds
-from annotator.services.study.sample import IN_CORPUS, load_plan
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow

@@ -9,8 +9,8 @@ from annotator.domain.paging import Page
 from annotator.domain.scheme import Scheme
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
+from annotator.services.labelling.lead_replies import Reply, replies_to
 from annotator.services.labelling.queue import has_units
-from annotator.services.labelling.replies import Reply, replies_to
 from annotator.services.study.assignments import whole_papers
 from annotator.services.study.practice import all_held_back
 from annotator.storage.clock import time_since

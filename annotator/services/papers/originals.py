@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError
 from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
-from annotator.storage.parts import in_parts, read_parts
+from annotator.storage.chunked_files import in_parts, read_parts
 from annotator.storage.tables.papers import OriginalFile, OriginalPart
 from annotator.storage.tables.people import User
 

@@ -28,7 +28,7 @@ from annotator.services.core.schemes import (
     parsed_scheme,
     refuse_stranding,
 )
-from annotator.services.learner.runs import learning_options
+from annotator.services.learner.training_runs import learning_options
 from annotator.storage.tables.schemes import VERSION_KINDS, SchemeRow, Version, VersionKind
 from annotator.system.file_names import windows_name
 

@@ -16,7 +16,7 @@ from annotator.services.core.people import user_by_id, user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
 from annotator.services.study.dealing import follow, holders
-from annotator.services.study.sample import grow_sample, load_plan
+from annotator.services.study.reliability_sample import grow_sample, load_plan
 from annotator.storage.paging import read_page
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, AssignmentKind

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, case, func, select, true
 from sqlalchemy.orm import Session
 
-from annotator.services.study.sample import load_plan
+from annotator.services.study.reliability_sample import load_plan
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.schemes import SchemeRow

@@ -22,7 +22,7 @@ from annotator.services.study.position import (
     read_stock,
     with_present_teams,
 )
-from annotator.services.study.sample import (
+from annotator.services.study.reliability_sample import (
     IN_CORPUS,
     load_plan,
     mark_sample,

@@ -13,7 +13,7 @@ from annotator.domain.scheme import Scheme
 from annotator.services.core.schemes import load_schemes
 from annotator.services.study.gaps import UNITS
 from annotator.services.study.practice import IS_PRACTICE, is_ready
-from annotator.services.study.sample import MOVABLE, sampled_families
+from annotator.services.study.reliability_sample import MOVABLE, sampled_families
 from annotator.storage.tables.labels import Assignment, Decision, Sighting
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User

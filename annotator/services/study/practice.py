@@ -14,7 +14,7 @@ from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
-from annotator.services.study.sample import load_plan
+from annotator.services.study.reliability_sample import load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event

@@ -31,7 +31,7 @@ from annotator.services.study.practice import (
     scores_of,
     unchecked_labels,
 )
-from annotator.services.study.sample import IN_CORPUS, MOVABLE
+from annotator.services.study.reliability_sample import IN_CORPUS, MOVABLE
 from annotator.storage.id_lists import among
 from annotator.storage.paging import read_page
 from annotator.storage.tables.labels import Assignment, Event

@@ -14,7 +14,7 @@ from annotator.services.core.papers import with_words
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import create_assignment
 from annotator.services.study.gaps import UNITS
-from annotator.services.study.sample import IN_CORPUS, load_plan
+from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.paging import read_page
 from annotator.storage.tables.base import now

@@ -13,7 +13,7 @@ def _paper() -> Mapped[int]:
 
 
 class Outline(Base):
-    """A paper's shape. The bytes are arrays, which services/exploring/arrays.py describes."""
+    """A paper's shape. The bytes are arrays, which services/exploring/packing.py describes."""
 
     __tablename__ = "outlines"
 

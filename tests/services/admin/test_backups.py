@@ -11,7 +11,7 @@ from annotator.domain.errors import UserError
 from annotator.services.admin import backups
 from annotator.services.admin.backups import back_up_if_due, back_up_now, back_up_to, backup_state
 from annotator.services.admin.doctor import examine
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from annotator.services.admin.restoring import restore
 from annotator.services.core.config import BackupSettings
 from annotator.storage.tables.base import now

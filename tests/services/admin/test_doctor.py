@@ -9,7 +9,7 @@ from sqlalchemy import delete, update
 from annotator.services.admin.backups import note_copy
 from annotator.services.admin.disks import synced_by
 from annotator.services.admin.doctor import has_log_race
-from annotator.services.learner.runs import record_training, start_training
+from annotator.services.learner.training_runs import record_training, start_training
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel
 from annotator.storage.tables.papers import PaperContent

@@ -16,8 +16,8 @@ from annotator.services.importing.imports import import_readings
 from annotator.services.importing.label_mapping import ImportOptions
 from annotator.services.papers.mending import mend
 from annotator.services.schemes.scheme_editing import get_version, save_scheme
+from annotator.storage.chunked_files import PART_BYTES
 from annotator.storage.integrity import history_mismatches
-from annotator.storage.parts import PART_BYTES
 from annotator.storage.tables.labels import Assignment
 from tests.support.browser.desk import give
 from tests.support.full_study import fill
@@ -42,7 +42,7 @@ def cut_off():
 @pytest.fixture
 def bring(project, monkeypatch):
     """Import with five rows a write, and do `before[n]` before write number n."""
-    monkeypatch.setattr(batched_writes, "ROWS_A_TURN", 5)
+    monkeypatch.setattr(batched_writes, "ROWS_PER_WRITE", 5)
     monkeypatch.setattr(batched_writes, "_REST", 0)
     real = batched_writes.throttled_write
 

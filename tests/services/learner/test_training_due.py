@@ -9,9 +9,9 @@ from sqlalchemy import select, update
 from annotator.services.labelling.desk import paper_for
 from annotator.services.labelling.desk_page import open_desk
 from annotator.services.labelling.queue import replace_queue, take_units
-from annotator.services.learner.runs import record_training, start_training
 from annotator.services.learner.training import train_scheme
 from annotator.services.learner.training_due import ask_for_guesses, due_schemes
+from annotator.services.learner.training_runs import record_training, start_training
 from annotator.services.study.assignments import assign
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Event

@@ -4,7 +4,7 @@ import json
 import shutil
 from contextlib import closing, contextmanager
 
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from annotator.services.review.decisions import decide
 from annotator.services.study.assignments import assign
 from tests.support.studies import add_person, bring_in_text, give_labels, run

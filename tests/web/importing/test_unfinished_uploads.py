@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
-from annotator.services.admin.opening import open_project
+from annotator.services.admin.project_folder import open_project
 from annotator.services.core import jobs
 from annotator.services.importing import uploads
 from annotator.worker.runner import run_waiting_jobs

@@ -19,7 +19,7 @@ from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
 from annotator.exploring.words import QueryError
 from annotator.services.core.people import list_people
 from annotator.services.core.schemes import list_schemes
-from annotator.services.exploring import index, papers, reserved, search, tables
+from annotator.services.exploring import hidden_from_lead, index, index_download, papers, search
 from annotator.services.learner.training_due import ask_for_guesses
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
@@ -101,7 +101,7 @@ def find() -> ResponseReturnValue:
 @blueprint.post("/include")
 @leads
 def include_reserved() -> ResponseReturnValue:
-    reserved.include_reserved(project(), me())
+    hidden_from_lead.include_reserved(project(), me())
     return go_to(request.form.get("next") or url_for(".find"))
 
 
@@ -196,14 +196,16 @@ def work(paper_id: int, number: int) -> str:
 @leads
 def ask_for_table() -> ResponseReturnValue:
     form = request.form
-    job = tables.ask_for_table(project(), me(), _citation_scheme(), form["rows"], form["format"])
+    job = index_download.ask_for_table(
+        project(), me(), _citation_scheme(), form["rows"], form["format"]
+    )
     return redirect(url_for(".table", job_id=job.id), 303)
 
 
 @blueprint.get("/tables/<int:job_id>")
 @leads
 def table(job_id: int) -> str:
-    job = tables.table_job(project(), me(), job_id)
+    job = index_download.table_job(project(), me(), job_id)
     waiting = waiting_page(job, "Writing the citation index")
     return waiting or render_template("exploring/table.html", job=job)
 
@@ -211,5 +213,5 @@ def table(job_id: int) -> str:
 @blueprint.get("/tables/<int:job_id>/file")
 @leads
 def download_table(job_id: int) -> Response:
-    job = tables.table_job(project(), me(), job_id)
-    return download_job_file(job, tables.see_table(project(), me(), job))
+    job = index_download.table_job(project(), me(), job_id)
+    return download_job_file(job, index_download.see_table(project(), me(), job))

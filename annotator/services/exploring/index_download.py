@@ -18,9 +18,9 @@ from annotator.services.core import jobs
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes
 from annotator.services.exploring import index
+from annotator.services.exploring.covered_papers import Viewer
+from annotator.services.exploring.hidden_from_lead import record_shown, require_open
 from annotator.services.exploring.refresh import refresh
-from annotator.services.exploring.reserved import record_shown, require_open
-from annotator.services.exploring.scope import Viewer
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User

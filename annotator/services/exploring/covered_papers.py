@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import blind_papers
 from annotator.services.core.schemes import scheme_row
-from annotator.services.exploring.arrays import GOLD_AND_MODEL
+from annotator.services.exploring.hidden_from_lead import IN_STUDY, reserved_papers
+from annotator.services.exploring.packing import GOLD_AND_MODEL
 from annotator.services.exploring.refresh import is_behind
-from annotator.services.exploring.reserved import IN_STUDY, reserved_papers
 from annotator.storage.tables.exploring import Layer, Outline
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
@@ -33,14 +33,16 @@ class Omissions:
 
 
 @dataclass(frozen=True)
-class Scope:
+class CoveredPapers:
     """A row a paper, in order: `id`, `family`, `labels`, `stances` and further columns."""
 
     papers: Sequence[Row[*tuple[Any, ...]]]
     omissions: Omissions
 
 
-def shared_scope(session: Session, lead: Viewer, scheme: Scheme, *columns: Any) -> Scope:
+def papers_with_gold(
+    session: Session, lead: Viewer, scheme: Scheme, *columns: Any
+) -> CoveredPapers:
     """With gold and the model's guesses."""
     blind = blind_papers(session, lead.id) if lead else set()
     counted = set(session.scalars(select(PaperRow.id).where(IN_STUDY)))
@@ -54,16 +56,16 @@ def shared_scope(session: Session, lead: Viewer, scheme: Scheme, *columns: Any) 
         waiting=len(counted - blind) - len(ready),
         behind=is_behind(session),
     )
-    return Scope(papers, omissions)
+    return CoveredPapers(papers, omissions)
 
 
 def _shows_labels(row: Row[*tuple[Any, ...]]) -> bool:
     return any(row.labels) or any(row.stances)
 
 
-def persons_scope(
+def papers_labelled_by(
     session: Session, viewer: Viewer, person_id: int, scheme: Scheme, *columns: Any
-) -> Scope:
+) -> CoveredPapers:
     """With one person's labels of their latest round, and `assignment_id` among the columns.
 
     On a paper where the viewer is blind, they get only what they are labelling there now.
@@ -93,7 +95,7 @@ def persons_scope(
         waiting=len(shown) - len(papers),
         behind=is_behind(session),
     )
-    return Scope(papers, omissions)
+    return CoveredPapers(papers, omissions)
 
 
 def _layers(session: Session, scheme: Scheme, columns: Sequence[Any]) -> Select[*tuple[Any, ...]]:

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
 from annotator.services.core.project import Project
-from annotator.services.study.sample import MOVABLE, load_plan
+from annotator.services.study.reliability_sample import MOVABLE, load_plan
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, Sighting
 from annotator.storage.tables.papers import PaperRow

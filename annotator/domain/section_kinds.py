@@ -88,6 +88,8 @@ def _introduction(paper: Paper, body: Sequence[int]) -> range:
         first = _opening(paper, body)
     if first is None:
         return range(0)
+    if _is_unheaded(paper, first) and (last := _present_study(paper, body, first)):
+        return range(first, with_subsections(paper, last).stop)
     found = with_subsections(paper, first)
     # Where the rest of the paper seems to lie under its introduction, the levels were misread.
     ends = any(_headed(paper.sections[each].title) & {"discussion", "conclusion"} for each in found)
@@ -96,6 +98,17 @@ def _introduction(paper: Paper, body: Sequence[int]) -> range:
     if ends or (found[-1] == body[-1] and _is_unheaded(paper, first)):
         return range(first, first + 1)
     return found
+
+
+def _present_study(paper: Paper, body: Sequence[int], first: int) -> int | None:
+    """In APA style the introduction has headings of its own, down to "The present study"."""
+    for index in body[body.index(first) :]:
+        title = paper.sections[index].title
+        if _headed(title) & _LATER:
+            break
+        if _is_one_of(title, _lexicon("by_place")["present"]):
+            return index
+    return None
 
 
 def _headed_introduction(paper: Paper, body: Sequence[int]) -> int | None:

@@ -29,6 +29,7 @@ def outline(text):
         ("Summary|Statement of need|Usage", {1}),
         ("How owls hunt|>The present study|Method", {0, 1}),
         ("How owls hunt|>Introduction|>Method", {1}),
+        ("|Owls|The Current Research|Study 1|Method", {0, 1, 2}),
         ("|>Owls|>Mice", {0}),
         ("Introduction|>Data|>Results|>Conclusion", {0}),
         ("Motivation|Owls|>Introduction|Mice", {0}),

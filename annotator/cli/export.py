@@ -76,6 +76,13 @@ def corpus_options(command: Command) -> Command:
     multiple=True,
     help="Also these papers, which otherwise stay out.",
 )
+@click.option(
+    "--context",
+    default="",
+    metavar="N|paragraph",
+    help="Add N sentences on each side of each unit, or the rest of its paragraph.",
+)
+@click.option("--beside", multiple=True, metavar="S", help="Add this scheme's gold to each row.")
 @corpus_options
 @json_option
 def export(format: str | None, output: Path | None, as_json: bool, **options: Any) -> None:

@@ -53,6 +53,7 @@ class Corpus:
     metadata: tuple[str, ...] = ()  # every key that any of the papers has
     is_split: bool = False
     with_text: bool = True
+    added: tuple[str, ...] = ()  # further columns, whose values are among each entry's details
 
     @property
     def has_citations(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from annotator.domain.evidence import text_from
+from annotator.domain.export_columns import added_columns
 from annotator.domain.paper import Paper, Unit, unit_id
 from annotator.domain.places import places
 from annotator.exporters.corpus import DETAILS, Corpus, Entry, Part, Value
@@ -49,9 +50,10 @@ def table_of(corpus: Corpus) -> Table:
         *(_CITATION if corpus.has_citations else ()),
         *_LABEL,
         *DETAILS[corpus.what],
+        *corpus.added,
         *(["split"] if corpus.is_split else ()),
         *_PAPER,
-        *map(_metadata_column, corpus.metadata),
+        *(_metadata_column(key, corpus) for key in corpus.metadata),
     )
     if not corpus.with_text:
         columns = (*(name for name in columns if name not in WORDS), *CHECKS)
@@ -63,20 +65,22 @@ def columns_with_text(columns: Sequence[str]) -> tuple[str, ...]:
     """The columns of an export without text, as they are with it. Notes cannot be rebuilt."""
     words = {"section", "text", "evidence", "title"}
     words |= {"citation", "reference_text"} if "start" in columns else set()
-    details = (*DETAILS["gold"], *DETAILS["labels"], "split")
+    details = (*DETAILS["gold"], *DETAILS["labels"], *added_columns(columns), "split")
     ours = [x for x in (*_PLACE, *_CITATION, *_LABEL, *details, *_PAPER) if x in {*columns, *words}]
     return tuple(dict.fromkeys([*ours, *(name for name in columns if name not in CHECKS)]))
 
 
-def _metadata_column(key: str) -> str:
-    return f"paper_{key}" if re.sub(r"[\s-]+", "_", key.lower()) in _RESERVED else key
+def _metadata_column(key: str, corpus: Corpus) -> str:
+    spelling = re.sub(r"[\s-]+", "_", key.lower())
+    return f"paper_{key}" if spelling in _RESERVED or spelling in corpus.added else key
 
 
 def _rows(corpus: Corpus, part: Part, columns: tuple[str, ...]) -> Iterator[Row]:
     paper = part.paper
     # An empty text is "" and not null, so that a reader which samples the first rows sees its type.
-    shared: Row = dict.fromkeys(columns) | {_metadata_column(key): "" for key in corpus.metadata}
-    shared |= {_metadata_column(key): value for key, value in paper.metadata.items()}
+    shared: Row = dict.fromkeys(columns)
+    shared |= {_metadata_column(key, corpus): "" for key in corpus.metadata}
+    shared |= {_metadata_column(key, corpus): value for key, value in paper.metadata.items()}
     shared |= {"document": paper.id, "title": paper.title, "year": paper.year}
     shared |= {"authors": "; ".join(paper.authors)} | ({"split": part.split} if part.split else {})
     where = places(paper)

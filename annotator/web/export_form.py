@@ -8,16 +8,15 @@ from pydantic import ValidationError
 from werkzeug.datastructures import MultiDict
 
 from annotator.domain.errors import UserError
-from annotator.exporters.registry import CORPUS_FORMATS, FORMATS, format_named
-from annotator.exporters.splits import parse_shares
+from annotator.exporters.registry import CORPUS_FORMATS, FORMATS
 from annotator.services.exports.export_choices import export_choices
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import REQUESTS
 from annotator.web.access import project
 from annotator.web.arguments import chosen_metadata, words_to_find
 
-_SINGLE = ("what", "format", "rule", "grouping", "split", "seed")
-_SEVERAL = ("papers", "include", "without_annotators")
+_SINGLE = ("what", "format", "rule", "grouping", "split", "seed", "context")
+_SEVERAL = ("papers", "include", "without_annotators", "beside")
 
 
 def form_values(given: MultiDict[str, str]) -> dict[str, object]:
@@ -53,7 +52,5 @@ def requested_export(scheme: str) -> ExportRequest:
     except ValidationError as error:
         field = error.errors()[0]["loc"][0]
         raise UserError(f"The form's “{field}” was not understood. Choose it again.") from None
-    format_named(wanted.format, CORPUS_FORMATS).check_text(wanted.with_text)
-    if wanted.split:
-        parse_shares(wanted.split)
+    wanted.check()
     return wanted

@@ -9,7 +9,11 @@ from sqlalchemy import select, union
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
+from annotator.domain.gold import GOLD_RULES
 from annotator.domain.snapshot import Purpose
+from annotator.domain.toml_file import nearest
+from annotator.exporters.context import parse_context
+from annotator.exporters.registry import CORPUS_FORMATS, TABLE_FORMATS, format_named
 from annotator.exporters.selection import Filtered
 from annotator.exporters.splits import assign_splits, parse_shares
 from annotator.services.core.paper_metadata import present_metadata
@@ -34,10 +38,31 @@ class ExportRequest:
     split: str = ""  # such as "80/10/10"
     seed: int = 0
     with_text: bool = True
+    context: str = ""  # "paragraph", or the number of sentences on each side
+    beside: tuple[str, ...] = ()  # other schemes
+
+    def check(self) -> None:
+        """Refuses what no project could give."""
+        if self.rule not in GOLD_RULES:
+            hint = nearest(self.rule, list(GOLD_RULES))
+            raise UserError(f"There is no gold rule “{self.rule}”. {hint}")
+        form = format_named(self.format, CORPUS_FORMATS)
+        form.check_text(self.with_text)
+        if self.split:
+            parse_shares(self.split)
+        if self.context:
+            parse_context(self.context)
+            if not self.with_text:
+                raise UserError("An export without text can have no context. Choose either.")
+            if not form.is_table:
+                raise UserError(
+                    f"The format {form.name} holds each paper whole, so it needs no context. "
+                    f"Ask for none, or choose one of {', '.join(TABLE_FORMATS)}."
+                )
 
 
 @dataclass(frozen=True)
-class Scope:
+class Chosen:
     labelled: list[PaperRow]  # by id, so that the order in which they came in leaves no trace
     untouched: list[PaperRow]  # nobody has labelled them in this scheme
     filtered: Filtered
@@ -50,7 +75,7 @@ class Scope:
         return [column.name for column in self.columns if not column.published]
 
 
-def scope_of(session: Session, request: ExportRequest) -> Scope:
+def choose_papers(session: Session, request: ExportRequest) -> Chosen:
     every = sorted(session.scalars(select(PaperRow).where(ARRIVED)), key=lambda row: row.key)
     picked = _picked(session, request, every)
     metadata = present_metadata(session)
@@ -63,7 +88,7 @@ def scope_of(session: Session, request: ExportRequest) -> Scope:
     everyone, chosen = _by_purpose(every), _by_purpose(rows)
     picked_corpus = _by_purpose(picked)["corpus"]
     names = {user_named(session, name, advice="").name for name in request.without_annotators}
-    return Scope(
+    return Chosen(
         labelled,
         [row for row in rows if row.id not in touched],
         Filtered(

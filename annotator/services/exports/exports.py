@@ -12,12 +12,12 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import UserError
 from annotator.domain.gold import GOLD_RULES
 from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.paper import UnitKind
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
-from annotator.domain.toml_file import nearest
 from annotator.exporters.corpus import Corpus, Entry, Part, What, metadata_keys
 from annotator.exporters.formats import webanno
-from annotator.exporters.registry import CORPUS_FORMATS, format_named, write_corpus
+from annotator.exporters.registry import TABLE_FORMATS, format_named, write_corpus
 from annotator.exporters.rows import Row, table_of
 from annotator.exporters.selection import (
     Tally,
@@ -31,7 +31,13 @@ from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.snapshot import labelled_paper
-from annotator.services.exports.export_request import ExportRequest, Scope, scope_of
+from annotator.services.exports.added_columns import (
+    Addition,
+    beside_notice,
+    context_columns,
+    scheme_columns,
+)
+from annotator.services.exports.export_request import Chosen, ExportRequest, choose_papers
 from annotator.services.papers.published_columns import privacy_warnings, withheld_notice
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
@@ -48,43 +54,79 @@ class Export:
     session: Session
     request: ExportRequest
     scheme: Scheme
-    scope: Scope
+    chosen: Chosen
     on_progress: OnProgress
+    beside: tuple[Scheme, ...] = ()
 
     def papers(self) -> Iterator[LabelledPaper]:
         """Each labelled paper with its published metadata, before any annotator is left out."""
-        for done, row in enumerate(self.scope.labelled, 1):
+        for done, row in enumerate(self.chosen.labelled, 1):
             labelled = labelled_paper(self.session, self.scheme, row)
-            paper = replace(labelled.paper, metadata=self.scope.metadata[row.id])
+            paper = replace(labelled.paper, metadata=self.chosen.metadata[row.id])
             yield replace(labelled, paper=paper)
-            self.on_progress(done, len(self.scope.labelled))
+            self.on_progress(done, len(self.chosen.labelled))
 
     def corpus(
         self, what: What, entries_of: Callable[[LabelledPaper], tuple[Entry, ...]]
     ) -> Corpus:
-        scope = self.scope
+        chosen = self.chosen
         parts = (
-            Part(labelled.paper, entries, scope.splits.get(labelled.group, ""))
+            Part(labelled.paper, entries, chosen.splits.get(labelled.group, ""))
             for labelled in self.papers()
             if (entries := entries_of(labelled))
         )
         is_split, with_text = bool(self.request.split), self.request.with_text
-        keys = metadata_keys(scope.metadata.values(), with_text)
+        keys = metadata_keys(chosen.metadata.values(), with_text)
         return Corpus((self.scheme,), what, parts, keys, is_split, with_text)
 
     def selected(self) -> tuple[Corpus, Tally]:
         """The corpus to write, and a tally that is complete once the corpus has been read."""
-        request, kind, without = self.request, self.scheme.unit, self.scope.filtered.annotators
+        request, kind = self.request, self.scheme.unit
         groups = self.scheme.grouping(request.grouping) if request.grouping else {}
-        tally = Tally(unlabelled=sum(row.count(kind) for row in self.scope.untouched))
+        tally = Tally(unlabelled=sum(row.count(kind) for row in self.chosen.untouched))
+        rows, additions = {row.key: row for row in self.chosen.labelled}, self._additions()
+        layers = () if self._is_table else self.beside
 
         def entries_of(labelled: LabelledPaper) -> tuple[Entry, ...]:
-            labelled = grouped(labelled, groups)
-            if request.what == "gold":
-                return gold_entries(labelled, kind, GOLD_RULES[request.rule], tally, without)
-            return label_entries(labelled, kind, tally, without)
+            row = rows[labelled.paper.id]
+            if not (entries := self._entries(grouped(labelled, groups), kind, tally)):
+                return ()
+            for addition in additions:
+                entries = addition.added_to(entries, row, labelled)
+            for other in layers:
+                theirs = labelled_paper(self.session, other, row)
+                entries += self._entries(theirs, other.unit, Tally())
+            return entries
 
-        return self.corpus(request.what, entries_of), tally
+        added = tuple(name for addition in additions for name in addition.columns)
+        corpus = self.corpus(request.what, entries_of)
+        return replace(corpus, schemes=(self.scheme, *layers), added=added), tally
+
+    @property
+    def _is_table(self) -> bool:
+        return format_named(self.request.format).is_table
+
+    def _entries(self, labelled: LabelledPaper, kind: UnitKind, tally: Tally) -> tuple[Entry, ...]:
+        without = self.chosen.filtered.annotators
+        if self.request.what == "gold":
+            return gold_entries(labelled, kind, GOLD_RULES[self.request.rule], tally, without)
+        return label_entries(labelled, kind, tally, without)
+
+    def _additions(self) -> list[Addition]:
+        request, found = self.request, []
+        if self.beside and self._is_table:
+            found.append(scheme_columns(self.session, request, self.chosen, self.beside))
+        if request.context:
+            found.append(context_columns(request.context))
+        return found
+
+    def advice(self) -> Iterator[str]:
+        """What a reader of the file must know of its other schemes and its format."""
+        if self.beside and self._is_table:
+            yield beside_notice(self.scheme, self.beside)
+        if self.request.format == "webanno":
+            for each in (self.scheme, *self.beside):
+                yield webanno.advice(each, self.request.what)
 
     def write(self, path: Path) -> Tally:
         corpus, tally = self.selected()
@@ -95,12 +137,16 @@ class Export:
 def prepare(
     session: Session, request: ExportRequest, on_progress: OnProgress = no_progress
 ) -> Export:
-    if request.rule not in GOLD_RULES:
-        hint = nearest(request.rule, list(GOLD_RULES))
-        raise UserError(f"There is no gold rule “{request.rule}”. {hint}")
-    format_named(request.format, CORPUS_FORMATS).check_text(request.with_text)
+    request.check()
     scheme = load_scheme(session, request.scheme)
-    return Export(session, request, scheme, scope_of(session, request), on_progress)
+    beside = tuple(load_scheme(session, name) for name in dict.fromkeys(request.beside))
+    kinds = [each.unit for each in (scheme, *beside)]
+    if len(set(kinds)) < len(kinds) and not format_named(request.format).is_table:
+        raise UserError(
+            f"The format {request.format} holds one scheme for sentences and one for citations. "
+            f"For more, choose one of {', '.join(TABLE_FORMATS)}."
+        )
+    return Export(session, request, scheme, choose_papers(session, request), on_progress, beside)
 
 
 def usual_name(request: ExportRequest) -> str:
@@ -110,6 +156,8 @@ def usual_name(request: ExportRequest) -> str:
         request.what,
         request.what == "gold" and request.rule != "default" and request.rule,
         request.grouping,
+        *(f"with-{name}" for name in request.beside),
+        request.context and "context",
         bool(request.papers or request.metadata or request.without_annotators) and "part",
         not request.with_text and "no-text",
     )
@@ -128,21 +176,20 @@ def export_to(
     with project.database.read() as session:
         export = prepare(session, request, on_progress)
         tally = export.write(path)
-    filtered = export.scope.filtered
+    filtered = export.chosen.filtered
     said = summary(tally, request.what, export.scheme.unit, filtered, request.with_text)
-    said += withheld_notice(export.scope.columns)
-    if request.format == "webanno":
-        said.append(webanno.advice(export.scheme, request.what))
+    said += withheld_notice(export.chosen.columns)
+    said += export.advice()
     return vars(tally) | {
         "path": str(path),
-        "documents": [row.key for row in export.scope.labelled],
+        "documents": [row.key for row in export.chosen.labelled],
         "set_aside": filtered.set_aside,
         "left_out_annotators": list(filtered.annotators),
         "papers_not_picked": filtered.not_picked,
         "papers_not_matching": filtered.not_matching,
-        "withheld_columns": export.scope.withheld,
+        "withheld_columns": export.chosen.withheld,
         "summary": said,
-        "warnings": privacy_warnings(export.scope.columns),
+        "warnings": privacy_warnings(export.chosen.columns),
     }
 
 

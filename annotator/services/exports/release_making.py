@@ -65,19 +65,19 @@ def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress)
     gold = replace(request.gold, what="gold", include=())
     names = dict.fromkeys(request.schemes or [each.name for each in load_schemes(session)])
     exports = [prepare(session, replace(gold, scheme=name), on_progress) for name in names]
-    empty = [each.scheme.name for each in exports if not each.scope.labelled]
+    empty = [each.scheme.name for each in exports if not each.chosen.labelled]
     if len(empty) == len(exports) or (empty and request.schemes):
         raise UserError(
             f"These papers have no labels in {' or '.join(empty)}, so nothing was released."
         )
-    exports = [each for each in exports if each.scope.labelled]
+    exports = [each for each in exports if each.chosen.labelled]
     if gold.grouping and not any(gold.grouping in each.scheme.groupings for each in exports):
         exports[0].scheme.grouping(gold.grouping)  # refuses it, and offers the nearest
     if not gold.split:
         return exports
-    families = {row.family for each in exports for row in each.scope.labelled}
+    families = {row.family for each in exports for row in each.chosen.labelled}
     splits = assign_splits(families, parse_shares(gold.split), gold.seed)
-    return [replace(each, scope=replace(each.scope, splits=splits)) for each in exports]
+    return [replace(each, chosen=replace(each.chosen, splits=splits)) for each in exports]
 
 
 def _write(
@@ -85,8 +85,8 @@ def _write(
 ) -> ReleaseFacts:
     languages = language_codes(request.language)
     exports = _exports(session, request, on_progress)
-    scope, gold = exports[0].scope, request.gold
-    chosen = {row.key: row for row in scope.labelled + scope.untouched}
+    chosen, gold = exports[0].chosen, request.gold
+    by_key = {row.key: row for row in chosen.labelled + chosen.untouched}
     excluded = select(PaperRow.key, PaperRow.excluded).where(
         ARRIVED, PaperRow.excluded.is_not(None)
     )
@@ -95,10 +95,10 @@ def _write(
     if not any(each.gold.rows for each in schemes):
         raise UserError("No unit has a label that this rule accepts, so nothing was released.")
     sections = {key: x for each in writers for key, x in each.excluded_sections.items()}
-    papers = [chosen[key] for key in sorted(sections)]
-    table = metadata_table(session, papers, gold.with_text, scope.withheld)
+    papers = [by_key[key] for key in sorted(sections)]
+    table = metadata_table(session, papers, gold.with_text, chosen.withheld)
     write_table(table, FORMATS["csv"], folder / "papers.csv")
-    splits = Counter(scope.splits.get(row.family) for row in papers)
+    splits = Counter(chosen.splits.get(row.family) for row in papers)
     return ReleaseFacts(
         name=request.name,
         day=now().date().isoformat(),
@@ -111,9 +111,9 @@ def _write(
         schemes=schemes,
         splits={name: splits[name] for name in SPLITS if splits[name]},
         split_seed=gold.seed,
-        filtered=scope.filtered,
+        filtered=chosen.filtered,
         excluded_papers={key: reason or "" for key, reason in sorted(session.execute(excluded))},
         excluded_sections=Counter(reason for each in sections.values() for reason in each),
-        withheld_columns=scope.withheld,
+        withheld_columns=chosen.withheld,
         paper_licences=Counter(str(row["licence"]) for row in table.rows if "licence" in row),
     )

@@ -26,7 +26,7 @@ from annotator.services.core.schemes import scheme_row
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import Export, prepare
 from annotator.services.exports.merged_labels import as_given, merges_of, unmerged_scheme
-from annotator.services.exports.release_labelling import Labelling
+from annotator.services.exports.release_annotators import Labelling
 from annotator.services.exports.release_sample import draw_behind
 from annotator.storage.tables.labels import Decision
 from annotator.storage.tables.papers import UnitRow
@@ -39,7 +39,7 @@ class SchemeRelease:
         self.export, self.session, self.scheme = export, export.session, export.scheme
         self.folder, self.files = folder, dict[str, str]()
         self.merges = merges_of(self.session, self.scheme)
-        self.filtered = export.scope.filtered
+        self.filtered = export.chosen.filtered
         self.labelling = Labelling(self.session, self.scheme.name)
         self.annotators: set[str] = set()  # of its papers, in any round, and even if left out
         self.excluded_sections: dict[str, list[str]] = {}  # the reasons, for each of its papers
@@ -86,9 +86,9 @@ class SchemeRelease:
 
     def _survey(self) -> Counter[str]:
         """Count who gave what, and narrow the export to the papers that have labels or gold."""
-        scope = self.export.scope
+        chosen = self.export.chosen
         counts = Counter(
-            untouched_papers=sum(bool(row.count(self.scheme.unit)) for row in scope.untouched)
+            untouched_papers=sum(bool(row.count(self.scheme.unit)) for row in chosen.untouched)
         )
         for whole in self.export.papers():
             paper, kept = whole.paper, self._as_given(whole)
@@ -101,8 +101,8 @@ class SchemeRelease:
                 self.excluded_sections[paper.id] = reasons
             else:
                 counts["left_out_papers" if whole.labels else "emptied_papers"] += 1
-        held = [row for row in scope.labelled if row.key in self.excluded_sections]
-        self.export = replace(self.export, scope=replace(scope, labelled=held, untouched=[]))
+        held = [row for row in chosen.labelled if row.key in self.excluded_sections]
+        self.export = replace(self.export, chosen=replace(chosen, labelled=held, untouched=[]))
         return counts
 
     def _path(self, role: str, name: str) -> Path:
@@ -120,11 +120,12 @@ class SchemeRelease:
 
     def _write_data_files(self, plain: Export) -> dict[str, str]:
         """The gold as JSONL, a file a split, since `datasets` reads no other format faithfully."""
-        scope, files = plain.scope, {}
+        chosen, files = plain.chosen, {}
         # Papers that came in a table may have brought their split along, as metadata.
         splits = {
-            row.id: scope.splits.get(row.family) or scope.metadata[row.id].get("split", "").lower()
-            for row in scope.labelled
+            row.id: chosen.splits.get(row.family)
+            or chosen.metadata[row.id].get("split", "").lower()
+            for row in chosen.labelled
         }
         if not set(splits.values()) <= {*SPLITS, "validation"}:
             splits = dict.fromkeys(splits, "train")
@@ -132,8 +133,8 @@ class SchemeRelease:
             return {"train": self.files["gold"]}
         request = replace(plain.request, format="jsonl")
         for split in ("train", "dev", "validation", "test"):
-            papers = [row for row in scope.labelled if splits[row.id] == split]
-            part = replace(plain, request=request, scope=replace(scope, labelled=papers))
+            papers = [row for row in chosen.labelled if splits[row.id] == split]
+            part = replace(plain, request=request, chosen=replace(chosen, labelled=papers))
             name = f"{safe_name(self.scheme.name)}/data/{split}.jsonl"
             if part.write(self.folder / name).rows:
                 files[split] = name
@@ -161,7 +162,7 @@ class SchemeRelease:
         write_table(Table(columns, rows), FORMATS["csv"], self._path(role, name))
 
     def _adjudicators(self) -> list[User]:
-        papers = {row.id for row in self.export.scope.labelled}
+        papers = {row.id for row in self.export.chosen.labelled}
         query = (
             select(Decision.user_id, Decision.paper_id)
             .join_from(Decision, UnitRow)
@@ -175,7 +176,7 @@ class SchemeRelease:
     def _report(self, export: Export, *, merged: bool = False) -> Report:
         """The agreement report of the export's papers. A pilot that the lead named counts too."""
         merges = [] if merged else self.merges
-        without = export.scope.filtered.annotators
+        without = export.chosen.filtered.annotators
         papers: Iterator[LabelledPaper] = (
             as_given(self.session, self.scheme.name, merges, without_annotators(each, without))
             for each in export.papers()

@@ -35,6 +35,8 @@ def make_document(
     if exported:  # the rows may have been sorted since, or two exports put end to end
         for sentence in sentences:
             sentence.paragraph = str(as_whole_number(sentence.paragraph))
+            if sentence.position is not None:  # its context would part it from its paragraph
+                sentence.before = sentence.after = ""
         sentences.sort(key=lambda each: (int(each.paragraph), each.position or 0))
     for sentence in sentences:
         sentence.citations.sort(key=lambda each: each.span)

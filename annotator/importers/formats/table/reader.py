@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
+from annotator.domain.export_columns import added_columns
 from annotator.importers.columns import PAPERS
 from annotator.importers.formats.table.gathering import Gathering
 from annotator.importers.formats.table.papers import make_document, with_citations
@@ -34,6 +35,9 @@ def documents(grid: Grid, default_id: str, format_name: str) -> list[Document]:
     facts: defaultdict[str, dict[str, str]] = defaultdict(dict)
     extra = {name for name, heading in grid.columns.items() if heading.strip()}
     extra = {name for name in extra - PAPERS.keys() if name.lower() not in _NOT_METADATA}
+    ours = format_name == "table" and grid.columns.keys() >= _OF_EVERY_EXPORT
+    if ours:
+        extra.difference_update(added_columns(list(grid.columns)))
     predicted = 0
     for row in grid.rows:
         paper = _document(row, grid) or default_id
@@ -52,7 +56,6 @@ def documents(grid: Grid, default_id: str, format_name: str) -> list[Document]:
     if predicted:
         warnings += (f"{predicted} labels are a model's predictions, and were left out.",)
     given = bool({"citation", "start"} & grid.columns.keys())
-    ours = format_name == "table" and grid.columns.keys() >= _OF_EVERY_EXPORT
     made: list[Document] = []
     for paper_id in list(papers):
         about = {

@@ -18,6 +18,7 @@ class Stock:
     family: str  # shared by likely duplicates, which share their blindness
     sizes: Mapping[str, int]  # its units in each scheme in which it needs labels
     part: Part = "plain"
+    outside: frozenset[str] = frozenset()  # the schemes whose scope or sample takes none of it
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from functools import cached_property
 from itertools import combinations, takewhile
 
 from annotator.domain.paper import Paper, Reference
+from annotator.domain.scope import ChosenWork
 from annotator.exploring.words import words_of
 
 ITSELF = ""  # the reference id of a paper's entry for itself
@@ -155,6 +156,19 @@ def match_works(references: Sequence[Reference]) -> list[int]:
     for index in sorted(range(len(entries)), key=lambda each: _vagueness(references[each])):
         best.setdefault(works.find(index), index)
     return [best[works.find(index)] for index in range(len(entries))]
+
+
+def references_to(work: ChosenWork, paper: Paper) -> list[str]:
+    """The ids of the paper's references that are this work."""
+    apart = {each.text for each in work.apart}
+    own = [each for each in paper.references if each.text not in apart]
+    best = match_works([*work.entries, *own])
+    chosen, texts = (
+        set(best[: len(work.entries)]),
+        {each.text for each in work.entries if each.text},
+    )
+    found = zip(own, best[len(work.entries) :], strict=True)
+    return [each.id for each, index in found if index in chosen or each.text in texts]
 
 
 def _plainly_different(one: _Entry, other: _Entry) -> bool:

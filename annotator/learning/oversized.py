@@ -22,14 +22,7 @@ def learnable(labelled: LabelledPaper) -> LabelledPaper:
     paper = without_oversized(labelled.paper)
     if paper is labelled.paper:
         return labelled
-    kept = paper.units_by_id
-    return replace(
-        labelled,
-        paper=paper,
-        labels=tuple(each for each in labelled.labels if each.unit in kept),
-        decisions=tuple(each for each in labelled.decisions if each.unit in kept),
-        superseded=tuple(each for each in labelled.superseded if each.unit in kept),
-    )
+    return replace(labelled, paper=paper).only(paper.units_by_id)
 
 
 def _paragraph(paragraph: Paragraph) -> Paragraph:

@@ -109,8 +109,12 @@ def _ranked(scheme: Scheme, pairs: Sequence[Scored], strategy: str, seed: int) -
         given |= {each.unit: each.label for each in labelled.decisions}
         counts.update(given.values())
         guessed = {each.unit: each.guesses for each in suggestions if each.guesses}
-        for unit in labelled.paper.units(scheme.unit):
-            if unit.id in guessed and unit.id not in given:
+        for unit in labelled.units(scheme.unit):
+            if (
+                unit.id in guessed
+                and unit.id not in given
+                and unit.id not in (labelled.drawn or ())
+            ):
                 best, *others = guessed[unit.id]
                 lead = best.confidence - (others[0].confidence if others else 0)
                 pool.append(

@@ -1,16 +1,18 @@
 """The append-only history of labels, and the current labels that follow from it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, func, insert, literal, select, update
+from sqlalchemy import Connection, bindparam, func, insert, literal, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
+from annotator.storage.id_lists import among
 from annotator.storage.queue_work import is_queue_work
+from annotator.storage.scope import is_wanted
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.papers import UnitRow
@@ -31,15 +33,15 @@ class Change:
     guideline: int | None = None
 
 
-# What `Assignment.labelled` must equal.
-LABELLED = (
+_OWN_LABELS = (
     select(func.count())
     .select_from(CurrentLabel)
     .join(UnitRow)
-    .where(CurrentLabel.assignment_id == Assignment.id)
-    .where(CurrentLabel.label.is_not(None), ~UnitRow.retired)
-    .scalar_subquery()
+    .where(CurrentLabel.assignment_id == Assignment.id, CurrentLabel.label.is_not(None))
 )
+# What `Assignment.labelled` and `Assignment.done` must equal.
+LABELLED = _OWN_LABELS.where(~UnitRow.retired).scalar_subquery()
+DONE = _OWN_LABELS.where(is_wanted(Assignment.scheme)).scalar_subquery()
 
 _THIS_LABEL = (CurrentLabel.assignment_id == bindparam("assignment")) & (
     CurrentLabel.unit_id == bindparam("unit")
@@ -51,10 +53,14 @@ _INSERT_EVENT = insert(Event).returning(Event.id)
 _FROM_QUEUE = select(Assignment.id).where(
     Assignment.id == bindparam("assignment"), is_queue_work(bindparam("unit"))
 )
+_COUNT_WANTED = select(func.count(UnitRow.id)).where(
+    UnitRow.id.in_(bindparam("units")), is_wanted(bindparam("scheme"))
+)
 _ADVANCE = (
     update(Assignment)
     .where(Assignment.id == bindparam("assignment"))
     .values(labelled=Assignment.labelled + bindparam("more"), changes=Assignment.changes + 1)
+    .values(done=Assignment.done + bindparam("more_done"))
 )
 
 
@@ -74,7 +80,7 @@ def append(
     if not changes:
         return {}
     connection, at = session.connection(), now()
-    versions, more = {}, 0
+    versions, gained, lost = {}, list[int](), list[int]()
     for unit, change in changes.items():
         event = _event(assignment_id, scheme, unit, change, times[unit] if times else at)
         event_id = connection.execute(_INSERT_EVENT, event).scalar_one()
@@ -88,10 +94,11 @@ def append(
             connection.execute(
                 _INSERT_LABEL, values | {"assignment_id": assignment_id, "unit_id": unit}
             )
-        more += (change.label is not None) - bool(before and before.label is not None)
+        if (change.label is not None) != bool(before and before.label is not None):
+            (lost if change.label is None else gained).append(unit)
     stays = times or connection.execute(_FROM_QUEUE, where).first()
     place = {} if stays else {"last_unit_id": unit, "active_at": at}
-    connection.execute(_ADVANCE, {"assignment": assignment_id, "more": more, **place})
+    _advance(connection, assignment_id, scheme, gained, lost, place)
     return versions
 
 
@@ -110,9 +117,27 @@ def append_first(
     )
     columns = ["assignment_id", "unit_id", "event_id", "version", "label"]
     connection.execute(insert(CurrentLabel).from_select(columns, added))
-    more = sum(change.label is not None for change in changes.values())
+    gained = [unit for unit, change in changes.items() if change.label is not None]
     place = {"last_unit_id": [*changes][-1], "active_at": at}
-    connection.execute(_ADVANCE, {"assignment": assignment_id, "more": more, **place})
+    _advance(connection, assignment_id, scheme, gained, [], place)
+
+
+def _advance(
+    connection: Connection,
+    assignment_id: int,
+    scheme: str,
+    gained: list[int],
+    lost: list[int],
+    place: Mapping[str, object],
+) -> None:
+    """Count the units that gained and lost a label into the assignment's progress."""
+
+    def wanted(units: list[int]) -> int:
+        where = {"units": units, "scheme": scheme}
+        return connection.execute(_COUNT_WANTED, where).scalar_one() if units else 0
+
+    more = {"more": len(gained) - len(lost), "more_done": wanted(gained) - wanted(lost)}
+    connection.execute(_ADVANCE, {"assignment": assignment_id, **more, **place})
 
 
 def _event(
@@ -136,6 +161,11 @@ def evidence_from(stored: Mapping[str, Any] | None) -> Evidence | None:
 
 def recount(session: Session, paper_id: int) -> None:
     """Bring the progress of a paper's assignments up to date after its units changed."""
-    session.execute(
-        update(Assignment).where(Assignment.paper_id == paper_id).values(labelled=LABELLED)
-    )
+    own = update(Assignment).where(Assignment.paper_id == paper_id)
+    session.execute(own.values(labelled=LABELLED, done=DONE))
+
+
+def recount_done(session: Session, scheme: str, papers: Iterable[int]) -> None:
+    """Likewise after these papers' wanted units changed."""
+    own = update(Assignment).where(Assignment.scheme == scheme, among(Assignment.paper_id, papers))
+    session.execute(own.values(done=DONE))

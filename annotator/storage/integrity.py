@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, func, inspect, select, union_all
 
-from annotator.storage.history import LABELLED
+from annotator.storage.history import DONE, LABELLED
 from annotator.storage.tables.base import all_tables
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.papers import PaperContent, PaperRow
@@ -59,6 +59,6 @@ def history_mismatches(connection: Connection) -> list[str]:
         "Current labels that differ from their history": select(func.count()).select_from(units),
         "Assignments whose progress differs from their labels": select(
             func.count(Assignment.id)
-        ).where(Assignment.labelled != LABELLED),
+        ).where((Assignment.labelled != LABELLED) | (Assignment.done != DONE)),
     }
     return [f"{what}: {n:,}." for what, query in queries.items() if (n := connection.scalar(query))]

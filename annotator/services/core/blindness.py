@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import ForbiddenError
 from annotator.services.core.project import Project
 from annotator.storage.id_lists import among
+from annotator.storage.scope import asks_for_units
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, Decision, Sighting
 from annotator.storage.tables.papers import ARRIVED, PaperRow
@@ -42,6 +43,8 @@ def blind_papers(session: Session, user_id: int, **where: object) -> set[int]:
     open_blind = select(Assignment.paper_id).filter_by(
         user_id=user_id, blind=True, state="open", waived=False, **where
     )
+    # Work that the scope has emptied cannot be handed in, so it would blind a person for ever.
+    open_blind = open_blind.where(asks_for_units(Assignment.paper_id, Assignment.scheme))
     return set(session.scalars(_with_duplicates(open_blind)))
 
 

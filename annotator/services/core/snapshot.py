@@ -12,6 +12,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, scheme_row
+from annotator.services.core.scope import portion_digests, portion_keys
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
@@ -77,7 +78,8 @@ def open_snapshot(project: Project, scheme: str) -> Iterator[Snapshot]:
         yield read_snapshot(session, scheme)
 
 
-def read_snapshot(session: Session, name: str) -> Snapshot:
+def read_snapshot(session: Session, name: str, *, with_hidden: bool = False) -> Snapshot:
+    """`with_hidden` keeps the labels outside the scheme's scope."""
     scheme = load_scheme(session, name)
     rows = session.scalars(select(PaperRow).filter_by(excluded=None).order_by(PaperRow.id)).all()
     worked_on = select(Assignment.paper_id).where(
@@ -85,16 +87,26 @@ def read_snapshot(session: Session, name: str) -> Snapshot:
     )
     decided = select(Decision.paper_id).filter_by(scheme=name)
     touched = set(session.scalars(worked_on.union(decided)))  # the others need no queries of labels
-    papers = (
-        labelled_paper(session, scheme, row)
-        if row.id in touched
-        else LabelledPaper(load_paper(session, row.id), purpose=row.purpose, family=row.family)
-        for row in rows
-    )
-    return Snapshot(scheme, papers)
+    parts = portion_digests(session, name)
+
+    def read(row: PaperRow) -> LabelledPaper:
+        if row.id not in touched and row.id not in parts:
+            return LabelledPaper(
+                load_paper(session, row.id), purpose=row.purpose, family=row.family
+            )
+        labelled = _with_hidden(session, scheme, row)
+        return labelled if with_hidden else labelled.within_scope()
+
+    return Snapshot(scheme, map(read, rows))
 
 
 def labelled_paper(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:
+    """With the labels in the scheme's scope."""
+    return _with_hidden(session, scheme, row).within_scope()
+
+
+def _with_hidden(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:
+    portion = portion_keys(session, scheme.name, row.id)
     connection, where = session.connection(), {"paper": row.id, "scheme": scheme.name}
     names = {label.id: label.name for label in scheme.labels}
     return LabelledPaper(
@@ -107,6 +119,8 @@ def labelled_paper(session: Session, scheme: Scheme, row: PaperRow) -> LabelledP
         ),
         purpose=row.purpose,
         family=row.family,
+        scope=portion.scope,
+        drawn=portion.drawn,
     )
 
 

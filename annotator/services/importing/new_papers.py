@@ -21,6 +21,7 @@ from annotator.services.core.batched_writes import LongWrite, long_write
 from annotator.services.core.blindness import has_seen
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed
+from annotator.services.core.scope import rescope
 from annotator.services.importing.imported_labels import Labelling, store_labels
 from annotator.services.importing.imported_papers import (
     PaperChangedError,
@@ -131,6 +132,7 @@ class NewPaper:
             if twin and has_seen(session, each.user_id, paper_id):
                 each.exposed_at = now()
         add_hashes(session, paper_id, self.identity | self.sketch)
+        rescope(session, paper_id)
         mark_changed(session)
 
 

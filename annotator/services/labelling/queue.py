@@ -19,11 +19,13 @@ from annotator.services.study.assignments import create_assignment, find_assignm
 from annotator.services.study.practice import gate
 from annotator.storage.clock import is_recent
 from annotator.storage.queue_work import is_queue_work
+from annotator.storage.scope import in_scope, is_drawn
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import Lease, QueueEntry
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
+from annotator.storage.tables.scope import Portion
 
 QUEUE_SIZE = 300
 BATCH = 10
@@ -121,18 +123,21 @@ def _open_units(
 ) -> tuple[Select[UnitRow], Select[UnitRow]]:
     """Two queries for units: queue labels that lack their evidence, and units with no label.
 
-    Both leave out what is blind or finished for this person, and what they marked unsure.
+    Both leave out what is blind or finished for this person, and what they marked unsure. Drawn
+    units are left to the plan, so that the model has no say in which of them get a label.
     """
     own_work = select(Assignment.paper_id).filter_by(user_id=user.id, scheme=scheme.name)
     own_labels = _own_labels(user, scheme.name).join(Event, Event.id == CurrentLabel.event_id)
     papers = select(PaperRow.id).where(
         QUEUE_PAPERS,
         PaperRow.id.not_in(blind_papers(session, user.id)),
+        PaperRow.id.not_in(select(Portion.paper_id).filter_by(scheme=scheme.name, in_scope=0)),
         PaperRow.id.not_in(own_work.where(Assignment.state != "open")),
     )
     units = select(UnitRow).where(
         UnitRow.kind == scheme.unit,
-        ~UnitRow.retired,
+        in_scope(scheme.name),
+        ~is_drawn(scheme.name),
         UnitRow.id.not_in(own_labels.where(Event.unsure)),
     )
     unfinished = own_labels.where(

@@ -310,7 +310,7 @@ def _curve(run: _Run, labels: int, give_way: Callable[[], bool]) -> dict[str, An
 
 def _people(run: _Run) -> dict[str, Any]:
     """The annotators' agreement with each other, which is about the most that a model can reach."""
-    report = project_report(Snapshot(run.scheme, run.papers))
+    report = project_report(Snapshot(run.scheme, [x.within_scope() for x in run.papers]))
     labels = {name: each["fleiss_kappa"]["value"] for name, each in report["labels"].items()}
     kappa = report["fleiss_kappa"]["value"]
     return {"annotators": {"kappa": kappa, "labels": labels, "independent": report["independent"]}}

@@ -25,8 +25,11 @@ _RECENT_RUNS = 3
 
 
 def learning_papers(session: Session, scheme: str) -> list[LabelledPaper]:
-    """The papers that have units of this scheme's kind, as the learner may read them."""
-    snapshot = read_snapshot(session, scheme)
+    """The papers that have units of this scheme's kind, as the learner may read them.
+
+    It learns from every label, also from those that the scope hides.
+    """
+    snapshot = read_snapshot(session, scheme, with_hidden=True)
     return [learnable(each) for each in snapshot.papers if each.paper.units(snapshot.scheme.unit)]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import false, func, or_, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.plan import Plan
@@ -19,8 +19,9 @@ from annotator.services.study.plan import able_people
 from annotator.services.study.practice import practice_work
 from annotator.services.study.practice_and_pilots import attempts, practice_papers
 from annotator.services.study.progress import Progress, Worker, read_progress
-from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
+from annotator.services.study.reliability_sample import IN_CORPUS, load_plan, schemes_in_play
 from annotator.services.study.rounds import Coming, coming_rounds
+from annotator.storage.scope import asks_for_units
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
@@ -88,7 +89,7 @@ def read_dashboard(project: Project, lead: User) -> Dashboard:
             progress,
             _needs(session, lead, plan, progress, gaps, unloaded),
             sum(gap.missing for gap in gaps if gap.unassigned),
-            *_sample(session),
+            *_sample(session, plan),
             coming_rounds(session),
         )
 
@@ -157,12 +158,14 @@ def _practice_without_gold(session: Session) -> int:
     return len({one.paper.id for one in papers} - {one.paper.id for one in papers if one.ready})
 
 
-def _sample(session: Session) -> tuple[int, int]:
+def _sample(session: Session, plan: Plan) -> tuple[int, int]:
     """The papers of the reliability sample, and those that all their people have handed in."""
-    sample = select(PaperRow.id).where(IN_CORPUS, PaperRow.in_sample)
+    asked = (asks_for_units(PaperRow.id, name) for name in schemes_in_play(session, plan))
+    sample = select(PaperRow.id).where(IN_CORPUS, PaperRow.in_sample, or_(false(), *asked))
     finished = (
         select(Assignment.paper_id)
         .where(Assignment.paper_id.in_(sample), Assignment.state != "closed")
+        .where(asks_for_units(Assignment.paper_id, Assignment.scheme))
         .filter_by(kind="paper", round=1)
         .group_by(Assignment.paper_id)
         .having(func.count().filter(Assignment.state == "open") == 0)

@@ -19,6 +19,7 @@ from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.paper_metadata import stored_metadata
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed
+from annotator.services.core.scope import rescope
 from annotator.services.papers.fingerprints import add_fingerprints
 from annotator.services.papers.published_columns import (
     list_columns,
@@ -111,6 +112,7 @@ def _store(session: Session, row_id: int, values: Mapping[str, str]) -> bool:
     if new != old:
         store_paper(session, session.get_one(PaperRow, row_id), new)
         add_fingerprints(session, row_id, new)
+        rescope(session, row_id)
         mark_changed(session)
     return new != old
 

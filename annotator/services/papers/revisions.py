@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.evidence import Evidence
 from annotator.domain.revision import NewId, Revision, found_again, fresh_ids, moved_evidence, whole
 from annotator.services.core.schemes import mark_changed
+from annotator.services.core.scope import rescope
 from annotator.storage.history import Change, append, evidence_from, recount
 from annotator.storage.papers import load_paper, store_paper, unit_ids
 from annotator.storage.tables.base import now
@@ -63,6 +64,7 @@ def store_revision(
         for key, heirs in revision.successors.items()
         if key in ids  # a section that was excluded from the start may have had no rows
     )
+    rescope(session, row.id)
     retired = select(UnitRow.id).filter_by(paper_id=row.id, retired=True)
     session.execute(delete(QueueEntry).where(QueueEntry.unit_id.in_(retired)))
     if revision.successors or revived:

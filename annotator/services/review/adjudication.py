@@ -71,7 +71,7 @@ def compare(
             "wanted": unit in unanswered or focus.wants(case),
         }
 
-    units = [each.id for each in labelled.paper.units(scheme.unit) if not only or each.id in only]
+    units = [each.id for each in labelled.units(scheme.unit) if not only or each.id in only]
     return row, {
         "paper": page_json(labelled.paper),
         "scheme": scheme.model_dump(mode="json"),

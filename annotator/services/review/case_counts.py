@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import scheme_row
+from annotator.services.core.scope import portion_digests
 from annotator.storage.id_lists import among
 from annotator.storage.tables.case_counts import CaseCounts
 from annotator.storage.tables.labels import Assignment, Decision
@@ -61,8 +62,9 @@ def _stamps(session: Session, scheme: str) -> dict[int, str]:
     run, version = session.connection().execute, scheme_row(session, scheme).version
     changes = dict(run(labelling).all())
     decisions = {paper: (count, newest) for paper, count, newest in run(deciding)}
+    part = portion_digests(session, scheme)
     return {
-        paper: f"{version} {revision} {changes.get(paper)} {decisions.get(paper)}"
+        paper: f"{version} {revision} {changes.get(paper)} {decisions.get(paper)} {part.get(paper)}"
         for paper, revision in run(select(PaperRow.id, PaperRow.revision)).all()
         if paper in changes or paper in decisions
     }

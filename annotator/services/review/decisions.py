@@ -20,6 +20,7 @@ from annotator.services.schemes.scheme_editing import add_example
 from annotator.services.study.practice import record_scores
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
+from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.papers import UnitRow
 from annotator.storage.tables.people import User
@@ -108,10 +109,12 @@ def make_example(project: Project, lead: User, scheme_name: str, unit: str) -> i
 
 
 def _unit_id(session: Session, scheme: Scheme, paper_id: int, key: str) -> int:
-    unit = select(UnitRow.id).filter_by(paper_id=paper_id, key=key, kind=scheme.unit, retired=False)
-    unit_id = session.scalar(unit)
+    unit = select(UnitRow.id).filter_by(paper_id=paper_id, key=key, kind=scheme.unit)
+    unit_id = session.scalar(unit.where(in_scope(scheme.name)))
     if unit_id is None:
-        raise NotFoundError(f"This {scheme.unit} is no longer in the paper. Nothing was decided.")
+        raise NotFoundError(
+            f"This {scheme.unit} is no longer in the paper or its scope. Nothing was decided."
+        )
     return unit_id
 
 

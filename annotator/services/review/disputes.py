@@ -17,6 +17,7 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.review.case_counts import Counts, current_counts
 from annotator.storage.id_lists import among
+from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import StoredModel
 from annotator.storage.tables.papers import PaperRow, UnitRow
@@ -190,7 +191,7 @@ def _read_cases(
     """The cases among the units that `which` chooses. `guesses` are by unit row id."""
     cases: dict[int, dict[str, Case]] = defaultdict(lambda: defaultdict(Case))
     run = session.connection().execute
-    units = select(UnitRow.paper_id, UnitRow.key).where(which, ~UnitRow.retired)
+    units = select(UnitRow.paper_id, UnitRow.key).where(which, in_scope(scheme.name))
     decided = units.join(Decision).where(Decision.scheme == scheme.name, Decision.current)
     voted = (
         units.join(CurrentLabel)

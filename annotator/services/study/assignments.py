@@ -1,7 +1,8 @@
 """Giving papers to people."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from sqlalchemy import Select, func, select, update
@@ -15,13 +16,16 @@ from annotator.services.core.papers import paper_named
 from annotator.services.core.people import user_by_id, user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
+from annotator.services.core.scope import paper_sizes
 from annotator.services.study.dealing import follow, holders
 from annotator.services.study.reliability_sample import grow_sample, load_plan
 from annotator.storage.paging import read_page
+from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, AssignmentKind
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
+from annotator.storage.tables.schemes import SchemeRow
 
 
 @dataclass
@@ -104,10 +108,11 @@ def assign(
         if user.removed_at:
             raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
         plan = load_plan(session) if blind else grow_sample(session)
-        assisted = []
+        assisted, sizes = [], paper_sizes(session, scheme)
         for paper in [paper_named(session, key) for key in dict.fromkeys(papers)]:
-            if paper.excluded is not None or not paper.count(unit):
-                cause = "is excluded" if paper.excluded is not None else f"has no {unit}s"
+            if paper.excluded is not None or not sizes[paper.id]:
+                lack = f"has no {unit}s" + " in the scope or sample" * bool(paper.count(unit))
+                cause = "is excluded" if paper.excluded is not None else lack
                 outcome.warnings.append(f"{paper.key} {cause}, so it was not assigned.")
                 continue
             if blind is False and paper.in_sample:
@@ -168,6 +173,24 @@ def reopen(project: Project, assignment_id: int) -> Assignment:
     return assignment
 
 
+@contextmanager
+def reopen_grown(session: Session, scheme: str) -> Iterator[None]:
+    """Give handed-in papers back to their people if the change made inside leaves more to label."""
+    left = (
+        select(Assignment.id, UNITS_WANTED - Assignment.done)
+        .join_from(Assignment, PaperRow)
+        .join(SchemeRow, SchemeRow.name == Assignment.scheme)
+        .where(Assignment.scheme == scheme, Assignment.kind == "paper", Assignment.round == 1)
+        .where(Assignment.state == "handed_in", ~Assignment.replaced)
+    )
+    before = dict(session.execute(left).all())
+    yield
+    for grown in [row for row, missing in session.execute(left) if missing > before[row]]:
+        assignment = session.get_one(Assignment, grown)
+        if not obstacle_to_reopening(session, assignment):
+            assignment.state, assignment.handed_in_at = "open", None
+
+
 def obstacle_to_reopening(session: Session, assignment: Assignment) -> str | None:
     slot = (assignment.user_id, assignment.paper_id, assignment.scheme)
     if assignment.user.removed_at:
@@ -184,6 +207,7 @@ def whole_papers(user: User | None = None) -> Select[Assignment]:
     query = (
         select(Assignment)
         .where(Assignment.kind.in_(["paper", "practice"]), Assignment.state != "closed")
+        .where(asks_for_units(Assignment.paper_id, Assignment.scheme))
         .where(
             Assignment.paper_id.not_in(select(PaperRow.id).where(PaperRow.excluded.is_not(None)))
         )

@@ -12,6 +12,7 @@ from annotator.services.core.blindness import blind_papers
 from annotator.services.core.papers import paper_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import scheme_row
+from annotator.storage.scope import asks_for_units
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
@@ -22,6 +23,7 @@ _TOOK_PART = (
     Assignment.kind.in_(["paper", "imported"])
     & (Assignment.round == 1)
     & (Assignment.state != "closed")
+    & asks_for_units(Assignment.paper_id, Assignment.scheme)
 )
 
 

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, case, func, select, true
+from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
 from annotator.services.study.reliability_sample import load_plan
+from annotator.storage.scope import UNITS_WANTED, is_wanted
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.schemes import SchemeRow
 from annotator.storage.tables.study import AcceptedGap
 
-UNITS = case((SchemeRow.unit == "sentence", PaperRow.sentences), else_=PaperRow.citations)
 WHOLE_PAPER = (Assignment.kind == "paper") & (Assignment.round == 1)
 _HELD = (Assignment.state == "open") | ((Assignment.state == "handed_in") & ~Assignment.replaced)
 _IN_STUDY = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "pilot"])
@@ -41,11 +41,11 @@ def find_gaps(session: Session) -> list[Gap]:
 
 def _incomplete(session: Session) -> list[tuple[int, str, int]]:
     query = (
-        select(Assignment.paper_id, Assignment.scheme, func.sum(UNITS - Assignment.labelled))
+        select(Assignment.paper_id, Assignment.scheme, func.sum(UNITS_WANTED - Assignment.done))
         .join_from(Assignment, PaperRow)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
-        .where(_IN_STUDY, WHOLE_PAPER, Assignment.state == "handed_in", Assignment.labelled < UNITS)
-        .where(_HELD)
+        .where(_IN_STUDY, WHOLE_PAPER, Assignment.state == "handed_in")
+        .where(_HELD, Assignment.done < UNITS_WANTED)
         .group_by(Assignment.paper_id, Assignment.scheme)
     )
     return [(*row,) for row in session.execute(query)]
@@ -76,14 +76,14 @@ def _unassigned(session: Session) -> list[tuple[int, str, int]]:
     )
     unlabelled = (
         select(func.count(UnitRow.id))
-        .where(UnitRow.paper_id == PaperRow.id, UnitRow.kind == SchemeRow.unit, ~UnitRow.retired)
-        .where(~label.exists(), ~gold.exists())
+        .where(UnitRow.paper_id == PaperRow.id, UnitRow.kind == SchemeRow.unit)
+        .where(is_wanted(SchemeRow.name), ~label.exists(), ~gold.exists())
         .correlate(PaperRow, SchemeRow)
     )
     query = (
         select(PaperRow.id, SchemeRow.name, unlabelled.scalar_subquery())
         .join_from(PaperRow, SchemeRow, true())
-        .where(_IN_STUDY, UNITS > 0, planned | given.exists())
+        .where(_IN_STUDY, UNITS_WANTED > 0, planned | given.exists())
         .where(~given.where(_HELD).exists())
     )
     return [(*row,) for row in session.execute(query)]

@@ -55,7 +55,7 @@ def withdraw(project: Project, assignment_id: int) -> Handover:
             raise UserError("This paper has been handed in, so there is nothing to take back.")
         before, assignment.state = holders(session, [assignment.paper_id]), "closed"
         follow(session)
-        unfinished = assignment.round == 1 and assignment.labelled < assignment.total
+        unfinished = assignment.round == 1 and assignment.done < assignment.total
         if assignment.kind != "paper" or not unfinished:
             return Handover()
         return _outcome(session, {(assignment.paper_id, assignment.scheme)}, before)
@@ -69,7 +69,7 @@ def hand_over(session: Session, user: User) -> Handover:
     unfinished = {
         (each.paper_id, each.scheme): each
         for each in session.scalars(theirs.filter_by(kind="paper", round=1))
-        if each.labelled < each.total and each.paper.excluded is None
+        if each.done < each.total and each.paper.excluded is None
     }
     by_hand = {slot: each for slot, each in unfinished.items() if each.origin == "hand"}
     closed = session.scalars(theirs.where(~MOVABLE)).all()

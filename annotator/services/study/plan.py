@@ -26,7 +26,9 @@ from annotator.services.study.reliability_sample import (
     IN_CORPUS,
     load_plan,
     mark_sample,
+    sample_pools,
     sampled_families,
+    schemes_in_play,
     seeded,
     store_plan,
 )
@@ -88,13 +90,13 @@ def able_people(session: Session) -> list[User]:
 
 
 def _with_teams(session: Session, plan: Plan) -> Plan:
-    """Until the lead chooses, the annotators label everything. Leads join fewer than two."""
+    """Until the lead chooses, the annotators label what is in play. Leads join fewer than two."""
     if plan.teams is not None:
         return plan
     people = able_people(session)
     annotators = [person for person in people if not person.is_lead]
     team = tuple(person.id for person in (annotators if len(annotators) > 1 else people))
-    return plan.model_copy(update={"teams": {each.name: team for each in load_schemes(session)}})
+    return plan.model_copy(update={"teams": dict.fromkeys(schemes_in_play(session, plan), team)})
 
 
 def _as_shown(session: Session, plan: Plan) -> Plan:
@@ -119,6 +121,7 @@ def outlook(project: Project, **changes: Any) -> Outlook:
         people, base = able_people(session), _as_shown(session, load_plan(session))
         corpus = select(PaperRow.key, PaperRow.title, PaperRow.family).where(IN_CORPUS)
         papers = session.execute(corpus.order_by(PaperRow.id)).all()
+        pool = max(sample_pools(session, plan), key=len, default=[])
         if plan.started_at and not changes:  # the assignments follow it, so it needs no dealing
             sample = sampled_families(session, plan)
             stock = read_stock(session, plan, load_schemes(session), sample).values()
@@ -127,13 +130,14 @@ def outlook(project: Project, **changes: Any) -> Outlook:
             position = read_position(session, plan, afresh=True)
             sample, stock = position.sample, position.papers.values()
             totals = dealt_totals(work_out(position)) if plan.started_at else _foreseen(position)
+    dealt = {paper.family for paper in stock}
     return Outlook(
         plan,
         base,
         people,
         parts=Counter(paper.part for paper in stock),
-        sample=[paper for paper in papers if paper.family in sample],
-        sample_wanted=plan.sample_size(len({family for _, _, family in papers})),
+        sample=[paper for paper in papers if paper.family in sample and paper.family in dealt],
+        sample_wanted=plan.sample_size(len(pool)),
         sighted=_sighted(plan, stock, totals),
         checks=totals.checks,
         practising={name for each in stock if each.part == "practice" for name in each.sizes},
@@ -211,6 +215,17 @@ def enact(session: Session, plan: Plan) -> None:
         carry_out(session, read_position(session, plan, afresh=True))
     else:
         mark_sample(session, sampled_families(session, plan, afresh=True))
+
+
+def redeal(project: Project) -> None:
+    """After a change of scope: draw the reliability sample within it, and deal the papers again."""
+
+    def change(session: Session) -> None:
+        sampled = select(PaperRow.id).where(PaperRow.in_sample).limit(1)
+        if (plan := load_plan(session)).started_at or session.scalar(sampled):
+            enact(session, plan)
+
+    write_and_deal(project, change)
 
 
 def follow_plan(project: Project) -> None:

@@ -11,20 +11,21 @@ from annotator.domain.dealing import Part, Stock, Work
 from annotator.domain.plan import Plan
 from annotator.domain.scheme import Scheme
 from annotator.services.core.schemes import load_schemes
-from annotator.services.study.gaps import UNITS
 from annotator.services.study.practice import IS_PRACTICE, is_ready
-from annotator.services.study.reliability_sample import MOVABLE, sampled_families
+from annotator.services.study.reliability_sample import MOVABLE, sampled_families, schemes_in_play
+from annotator.storage.scope import UNITS_WANTED, is_wanted
 from annotator.storage.tables.labels import Assignment, Decision, Sighting
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
+from annotator.storage.tables.scope import Portion
 
 Slot = tuple[int, int, str]  # a person, a paper and a scheme
 AssignmentRow = Row[*tuple[Any, ...]]
 
 IS_DEALT = PaperRow.excluded.is_(None) & (PaperRow.purpose != "training")
-_DONE, _OPEN = Assignment.labelled >= UNITS, Assignment.state == "open"
-LEFT = case((_OPEN & ~_DONE, UNITS - Assignment.labelled), else_=0)
+_DONE, _OPEN = Assignment.done >= UNITS_WANTED, Assignment.state == "open"
+LEFT = case((_OPEN & ~_DONE, UNITS_WANTED - Assignment.done), else_=0)
 # Units from the queue and part-labelled imports are not held: the plan may add the rest.
 IS_HELD = _DONE | Assignment.kind.not_in(["queue", "imported"])
 COUNTS = _DONE | _OPEN | ((Assignment.state == "handed_in") & ~Assignment.replaced)
@@ -91,7 +92,7 @@ def read_stock(
     imported = session.execute(
         select(Decision.paper_id, Decision.scheme, func.count())
         .join(UnitRow, UnitRow.id == Decision.unit_id)
-        .where(Decision.basis == "imported", Decision.current, ~UnitRow.retired)
+        .where(Decision.basis == "imported", Decision.current, is_wanted(Decision.scheme))
         .group_by(Decision.paper_id, Decision.scheme)
     )
     gold = {(paper, scheme): count for paper, scheme, count in imported}
@@ -108,11 +109,18 @@ def read_stock(
         .where(IS_DEALT)
         .order_by(PaperRow.id)
     ).all()
+    portions = select(Portion.paper_id, Portion.scheme, Portion.wanted)
+    wanted = {(paper, name): size for paper, name, size in session.connection().execute(portions)}
+    in_play = set(schemes_in_play(session, plan))
     papers = {}
     for paper, family, purpose, sentences, citations in rows:
         part: Part = "sample" if family in sample else "plain"
         part = purpose if purpose in ("pilot", "practice") else part
-        sizes = {each.name: sentences if each.unit == "sentence" else citations for each in schemes}
+        whole = {each.name: sentences if each.unit == "sentence" else citations for each in schemes}
+        sizes = {name: wanted.get((paper, name), size) for name, size in whole.items()}
+        outside = frozenset(name for name in whole if wanted.get((paper, name)) == 0)
+        if outside and in_play <= {name for name, size in sizes.items() if not size}:
+            continue
         if part == "practice":
             sizes = {name: size for name, size in sizes.items() if (paper, name) in ready}
         elif part != "pilot" and plan.pilot_only:
@@ -121,7 +129,7 @@ def read_stock(
             sizes = {
                 name: size for name, size in sizes.items() if gold.get((paper, name), 0) < size
             }
-        papers[paper] = Stock(paper, family, sizes, part)
+        papers[paper] = Stock(paper, family, sizes, part, outside)
     return papers
 
 

@@ -14,9 +14,11 @@ from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
+from annotator.services.core.scope import paper_sizes
 from annotator.services.study.reliability_sample import load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.papers import load_paper
+from annotator.storage.scope import asks_for_units, in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
@@ -83,7 +85,7 @@ def practice_gold(session: Session, paper_id: int, scheme: str) -> dict[int, Key
         select(Decision.unit_id, Decision.label, Decision.reason, Decision.evidence)
         .join(UnitRow, UnitRow.id == Decision.unit_id)
         .where(Decision.paper_id == paper_id, Decision.scheme == scheme)
-        .where(Decision.current, ~UnitRow.retired)
+        .where(Decision.current, in_scope(scheme))
         .order_by(Decision.basis == "adjudicated")
     )
     for unit, label, reason, evidence in session.execute(decided):
@@ -99,7 +101,7 @@ def _agreed(session: Session, paper_id: int, scheme: str) -> list[tuple[int, str
         .join_from(Assignment, CurrentLabel)
         .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
         .join(User, User.id == Assignment.user_id)
-        .where(Assignment.paper_id == paper_id, Assignment.scheme == scheme, ~UnitRow.retired)
+        .where(Assignment.paper_id == paper_id, Assignment.scheme == scheme, in_scope(scheme))
         .where(
             Assignment.kind != "practice", Assignment.round == 1, CurrentLabel.label.is_not(None)
         )
@@ -121,7 +123,8 @@ def is_ready(session: Session, paper: PaperRow, scheme: Scheme) -> bool:
     """Whether every unit has gold, or the lead gave the paper out with less."""
     if session.get(Opening, (paper.id, scheme.name, "practice")):
         return True
-    return 0 < paper.count(scheme.unit) == len(practice_gold(session, paper.id, scheme.name))
+    units = paper_sizes(session, scheme.name, [paper.id])[paper.id]
+    return 0 < units == len(practice_gold(session, paper.id, scheme.name))
 
 
 def _first_answers(
@@ -243,7 +246,7 @@ def practice_work(session: Session, **where: Any) -> list[Assignment]:
     query = (
         select(Assignment)
         .filter_by(kind="practice", **where)
-        .where(Assignment.state != "closed")
+        .where(Assignment.state != "closed", asks_for_units(Assignment.paper_id, Assignment.scheme))
         .where(Assignment.paper_id.in_(select(PaperRow.id).where(IS_PRACTICE)))
     )
     return list(session.scalars(query.order_by(Assignment.id)))

@@ -16,6 +16,7 @@ from annotator.services.core.papers import paper_named, with_words
 from annotator.services.core.people import user_by_id
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes, mark_changed, scheme_row
+from annotator.services.core.scope import paper_sizes, rescope
 from annotator.services.study.assignments import create_assignment, find_assignment
 from annotator.services.study.dealing import follow
 from annotator.services.study.discussion import Shared, discussion_pages, shared_papers, still_blind
@@ -44,6 +45,7 @@ from annotator.storage.tables.study import Exemption, Opening, PracticeScore
 class PracticeGold:
     paper: PaperRow
     scheme: Scheme
+    units: int  # in scope
     gold: int
     explained: int
     unchecked: int  # lone annotators' labels on the units that have no answer
@@ -93,6 +95,7 @@ def set_purpose(project: Project, keys: Sequence[str], purpose: Purpose) -> list
             if purpose == "pilot":
                 warnings += _begin_pilot(session, paper)
             paper.purpose, paper.in_sample = purpose, False
+            rescope(session, paper.id)
         mark_changed(session)
         follow(session)
     return warnings
@@ -206,12 +209,14 @@ def practice_papers(session: Session) -> list[PracticeGold]:
     found = []
     for paper in session.scalars(select(PaperRow).where(IS_PRACTICE).order_by(PaperRow.id)).all():
         for scheme in load_schemes(session):
-            if paper.count(scheme.unit):
+            if units := paper_sizes(session, scheme.name, [paper.id])[paper.id]:
                 gold = practice_gold(session, paper.id, scheme.name)
                 explained = sum(bool(key.explanation) for key in gold.values())
                 unchecked = unchecked_labels(session, paper.id, scheme.name)
                 ready = is_ready(session, paper, scheme)
-                found.append(PracticeGold(paper, scheme, len(gold), explained, unchecked, ready))
+                found.append(
+                    PracticeGold(paper, scheme, units, len(gold), explained, unchecked, ready)
+                )
     return found
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import case, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
-from annotator.services.study.gaps import UNITS
+from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.learning import Lease
@@ -92,10 +92,10 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
             Assignment.user_id,
             Assignment.scheme,
             func.min(Assignment.created_at),
-            func.sum(Assignment.labelled),
-            func.sum(case((is_open, UNITS - Assignment.labelled), else_=0)),
+            func.sum(Assignment.done),
+            func.sum(case((is_open, UNITS_WANTED - Assignment.done), else_=0)),
             func.sum(
-                case((is_handed_in & ~Assignment.replaced, UNITS - Assignment.labelled), else_=0)
+                case((is_handed_in & ~Assignment.replaced, UNITS_WANTED - Assignment.done), else_=0)
             ),
             func.count().filter(Assignment.state != "closed"),
             func.count().filter(is_handed_in),
@@ -103,7 +103,7 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
         .join_from(Assignment, PaperRow)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
         .where(Assignment.kind == "paper", PaperRow.excluded.is_(None))
-        .where(PaperRow.purpose != "practice")
+        .where(PaperRow.purpose != "practice", asks_for_units(PaperRow.id, Assignment.scheme))
         .group_by(Assignment.user_id, Assignment.scheme)
     ).all()
     whole, schemes, people = (

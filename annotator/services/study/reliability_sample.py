@@ -7,6 +7,8 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.dealing import draw_sample
 from annotator.domain.plan import Plan
+from annotator.services.core.schemes import load_schemes
+from annotator.services.core.scope import is_narrowed, paper_sizes
 from annotator.storage.queue_work import HAS_QUEUE_WORK
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, ParkedOperation
@@ -41,11 +43,28 @@ def store_plan(session: Session, plan: Plan) -> None:
     put_setting(session, "plan", plan.model_dump(mode="json"))
 
 
+def schemes_in_play(session: Session, plan: Plan) -> list[str]:
+    """Those that have a team. Until teams are chosen: those with a scope or sample, or else all."""
+    names = [each.name for each in load_schemes(session)]
+    if staffed := [name for name in names if (plan.teams or {}).get(name)]:
+        return staffed
+    return [name for name in names if is_narrowed(session, name)] or names
+
+
+def sample_pools(session: Session, plan: Plan) -> list[list[str]]:
+    """The families among which the sample is drawn, for each different scope, the fewest first."""
+    corpus = select(PaperRow.id, PaperRow.family).where(IN_CORPUS).order_by(PaperRow.id)
+    papers, pools = session.execute(corpus).all(), []
+    for name in schemes_in_play(session, plan):
+        sizes = paper_sizes(session, name) if is_narrowed(session, name) else None
+        taken = (family for paper, family in papers if sizes is None or sizes[paper])
+        if (pool := list(dict.fromkeys(taken))) not in pools:
+            pools.append(pool)
+    return sorted(pools, key=len)
+
+
 def sampled_families(session: Session, plan: Plan, *, afresh: bool = False) -> set[str]:
     """The sample as it should be. `afresh` also lets go of papers that nobody has begun."""
-    papers = session.execute(
-        select(PaperRow.family, PaperRow.in_sample).where(IN_CORPUS).order_by(PaperRow.id)
-    ).all()
     settled = (
         select(PaperRow.family)
         .join(Assignment, Assignment.paper_id == PaperRow.id)
@@ -53,17 +72,18 @@ def sampled_families(session: Session, plan: Plan, *, afresh: bool = False) -> s
         .where(Assignment.round == 1, Assignment.kind.in_(["paper", "queue"]))
         .where((Assignment.state != "closed") | (Assignment.labelled > 0))
     )
-    drawn = {family for family, in_sample in papers if in_sample}
+    drawn = set(session.scalars(select(PaperRow.family).where(IN_CORPUS, PaperRow.in_sample)))
     if afresh:
         drawn &= set(session.scalars(settled.where(Assignment.blind)))
     # A likely duplicate of a paper whose labels everyone gets to see could not be blind.
     shown = select(PaperRow.family).where(PaperRow.purpose.in_(["practice", "pilot"]))
     known = set(session.scalars(shown))
-    families = list(dict.fromkeys(family for family, _ in papers))
-    if len(drawn - known) >= plan.sample_size(len(families)):
-        return drawn - known
-    spent = set(session.scalars(settled.where(~Assignment.blind)))
-    return draw_sample(plan, families, drawn - known, spent | known)
+    drawn -= known
+    for pool in sample_pools(session, plan):
+        if len(drawn.intersection(pool)) < plan.sample_size(len(pool)):
+            spent = set(session.scalars(settled.where(~Assignment.blind)))
+            drawn |= draw_sample(plan, pool, drawn, spent | known)
+    return drawn
 
 
 def mark_sample(session: Session, families: set[str]) -> None:

@@ -13,10 +13,10 @@ from annotator.domain.paging import CHOICES_SHOWN, Page
 from annotator.services.core.papers import with_words
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import create_assignment
-from annotator.services.study.gaps import UNITS
 from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.paging import read_page
+from annotator.storage.scope import UNITS_WANTED
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
@@ -38,7 +38,7 @@ _REPEATABLE = (
     & (Assignment.round == 1)
     & (Assignment.state == "handed_in")
     & Assignment.handed_in_at.is_not(None)
-    & (Assignment.labelled > 0)
+    & (Assignment.done > 0)
     # With IN for these two, SQLite would try every pair of a paper and a person.
     & exists().where(PaperRow.id == Assignment.paper_id, IN_CORPUS).correlate(Assignment)
     & exists().where(User.id == Assignment.user_id, User.removed_at.is_(None)).correlate(Assignment)
@@ -89,7 +89,9 @@ def _planned(session: Session, user_id: int | None) -> dict[int, int]:
         .where(_REPEATABLE, Assignment.blind, Assignment.paper_id.not_in(discussed))
         .join(PaperRow, PaperRow.id == Assignment.paper_id)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
-        .where(Assignment.labelled >= UNITS)  # a second round would shut an incomplete one for good
+        .where(
+            Assignment.done >= UNITS_WANTED
+        )  # a second round would shut an incomplete one for good
         .order_by(Assignment.handed_in_at)
     )
     waits = {}

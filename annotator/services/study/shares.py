@@ -7,9 +7,9 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.services.study.dealing import Deal
-from annotator.services.study.gaps import UNITS
 from annotator.services.study.position import COUNTS, FIRST_ROUNDS, IS_DEALT, IS_HELD, LEFT
 from annotator.services.study.reliability_sample import MOVABLE
+from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.tables.labels import Assignment, Sighting
 from annotator.storage.tables.papers import PaperRow
 
@@ -35,7 +35,11 @@ class Totals:
 
 def dealt_totals(dealt: Deal) -> Totals:
     papers, seen = dealt.position.papers, dealt.position.seen
-    works = [work for work in dealt.wanted.values() if work.counts and work.paper in papers]
+    works = [
+        work
+        for work in dealt.wanted.values()
+        if work.counts and work.paper in papers and work.scheme not in papers[work.paper].outside
+    ]
     by_person = defaultdict(list)
     for work in works:
         if papers[work.paper].part != "practice":
@@ -60,11 +64,13 @@ def dealt_totals(dealt: Deal) -> Totals:
 
 def standing_totals(session: Session) -> Totals:
     """The database adds these up, since reading each assignment is too slow for a page."""
-    works = FIRST_ROUNDS.where(IS_DEALT, IS_HELD, COUNTS)
+    works = FIRST_ROUNDS.where(
+        IS_DEALT, IS_HELD, COUNTS, asks_for_units(PaperRow.id, Assignment.scheme)
+    )
     papers = func.count(Assignment.paper_id.distinct())
     shares = (
         works.add_columns(Assignment.user_id, papers, papers.filter(Assignment.blind))
-        .add_columns(func.sum(UNITS), func.sum(LEFT))
+        .add_columns(func.sum(UNITS_WANTED), func.sum(LEFT))
         .where(PaperRow.purpose != "practice")
         .group_by(Assignment.user_id)
     )

@@ -62,7 +62,7 @@ def _described(
     work = session.scalars(query.order_by(Assignment.id)).all()
     given = [each for each in work if each.kind == "paper" and each.round == 1]
     held = [each for each in given if each.state == "handed_in" and not each.replaced]
-    short = [each for each in (given if gap.unassigned else held) if each.labelled < each.total]
+    short = [each for each in (given if gap.unassigned else held) if each.done < each.total]
     # A first round that opened again would show its labels to someone in their second.
     repeating = {each.user_id for each in work if each.round > 1}
     busy = repeating | {each.user_id for each in held if each not in short}

@@ -11,6 +11,7 @@ from annotator.storage.tables.base import Base, Words, now
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
+from annotator.storage.tables.scope import Portion
 
 # "queue" holds the units of one paper that were taken from the queue; "imported" came in a file.
 AssignmentKind = Literal["paper", "queue", "practice", "imported"]
@@ -41,6 +42,7 @@ class Assignment(Base):
     replaced: Mapped[bool] = mapped_column(default=False, server_default=false())
     rank: Mapped[float] = mapped_column(default=0.0)  # its place in the person's list
     labelled: Mapped[int] = mapped_column(default=0)  # labels on units that still exist
+    done: Mapped[int] = mapped_column(default=0, server_default="0")  # those on wanted units
     changes: Mapped[int] = mapped_column(default=0)  # grows with every write to its labels
     last_unit_id: Mapped[int | None] = mapped_column(ForeignKey("units.id"))
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -50,10 +52,17 @@ class Assignment(Base):
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
     paper: Mapped[PaperRow] = relationship(lazy="joined", innerjoin=True)
     scheme_row: Mapped[SchemeRow] = relationship(lazy="joined", innerjoin=True)
+    portion: Mapped[Portion | None] = relationship(
+        primaryjoin="and_(Assignment.paper_id == foreign(Portion.paper_id), "
+        "Assignment.scheme == foreign(Portion.scheme))",
+        lazy="joined",
+        viewonly=True,
+    )
 
     @property
     def total(self) -> int:
-        return self.paper.count(self.scheme_row.unit)
+        """The units that it asks for: those of the scheme's scope, or of its sample."""
+        return self.portion.wanted if self.portion else self.paper.count(self.scheme_row.unit)
 
 
 class Event(Base):

@@ -17,6 +17,7 @@ def upgrade() -> None:
     _paper_facts()
     _unfinished_uploads()
     _case_counts()
+    _portions()
 
 
 def _leases() -> None:
@@ -133,3 +134,36 @@ def _case_counts() -> None:
         sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_case_counts_scheme"),
         sa.PrimaryKeyConstraint("scheme", "paper_id", name="pk_case_counts"),
     )
+
+
+def _portions() -> None:
+    """What a scope and a sample take of each paper, and how much of that each person has done."""
+    op.add_column(
+        "assignments", sa.Column("done", sa.Integer(), nullable=False, server_default="0")
+    )
+    op.execute("UPDATE assignments SET done = labelled")
+    op.create_table(
+        "portions",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("in_scope", sa.Integer(), nullable=False),
+        sa.Column("wanted", sa.Integer(), nullable=False),
+        sa.Column("whole", sa.Boolean(), nullable=False),
+        sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_portions_paper_id"),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_portions_scheme"),
+        sa.PrimaryKeyConstraint("paper_id", "scheme", name="pk_portions"),
+    )
+    op.create_table(
+        "portion_units",
+        sa.Column("unit_id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("wanted", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_portion_units_paper_id"),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_portion_units_scheme"),
+        sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_portion_units_unit_id"),
+        sa.PrimaryKeyConstraint("unit_id", "scheme", name="pk_portion_units"),
+    )
+    op.create_index("ix_portion_units_paper_id", "portion_units", ["paper_id"])

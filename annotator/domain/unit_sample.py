@@ -1,0 +1,49 @@
+"""A random sample of a scope's units.
+
+Each unit has a permanent lot, and the sample is the units whose lots are lowest. It therefore stays
+a simple random sample of each stratum when it grows, when papers arrive and when the scope changes.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+
+from pydantic import BaseModel, ConfigDict
+
+from annotator.domain.paper import id_number, unit_id
+from annotator.domain.scope import paper_value
+
+
+class UnitSample(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    seed: int
+    size: int  # as asked for: in each stratum, if there are several
+    by: str = ""  # the column whose values are the strata
+    thresholds: dict[str, float]  # the highest lot that is drawn, by stratum
+
+    def stratum(self, year: int | None, metadata: Mapping[str, str]) -> str:
+        return paper_value(self.by, year, metadata) if self.by else ""
+
+    def threshold(self, stratum: str) -> float:
+        """A stratum that came after the draw is sampled as densely as any."""
+        return self.thresholds.get(stratum, max(self.thresholds.values()))
+
+
+def lots(
+    seed: int, paper: str, units: Iterable[str], successors: Mapping[str, Iterable[str]]
+) -> dict[str, float]:
+    """Each unit's lot, from 0 to 1. A mended unit has that of its oldest predecessor.
+
+    `successors` says which units replaced each retired one.
+    """
+    before: dict[str, str] = {}
+    for old in sorted(successors, key=id_number):
+        for new in successors[old]:
+            if id_number(old) < id_number(new):  # an undone mend leads back to an older unit
+                before.setdefault(new, before.get(old, old))
+    return {unit: _lot(seed, unit_id(paper, before.get(unit, unit))) for unit in units}
+
+
+def _lot(seed: int, unit: str) -> float:
+    digest = hashlib.sha256(f"{seed}:unit:{unit}".encode()).digest()
+    return int.from_bytes(digest[:6], "big") / 2**48

@@ -1,0 +1,180 @@
+"""Setting a scheme's scope and drawing its sample. Labels are hidden by them, and never deleted."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.scope import Scope, paper_value
+from annotator.domain.unit_sample import UnitSample, lots
+from annotator.domain.wording import counted
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import mark_changed, scheme_row
+from annotator.services.core.scope import (
+    PortionKeys,
+    direct_successors,
+    load_sample,
+    load_scope,
+    portion_keys,
+    sample_setting,
+    scope_setting,
+    store_portions,
+    work_out_portion,
+)
+from annotator.services.study.assignments import reopen_grown
+from annotator.services.study.plan import redeal
+from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
+from annotator.storage.scope import in_scope
+from annotator.storage.settings import put_setting
+from annotator.storage.tables.papers import ARRIVED, PaperRow, UnitRow
+
+
+def set_scope(
+    project: Project, scheme: str, scope: Scope, on_progress: OnProgress = no_progress
+) -> None:
+    """A sample stays, and draws from the new scope as densely as from the old."""
+    with project.database.read() as session:
+        before = load_scope(session, scheme), load_sample(session, scheme)
+    _apply(project, scheme, before, (scope, before[1]), on_progress)
+
+
+def draw_sample(
+    project: Project,
+    scheme: str,
+    size: int,
+    by: str | None = None,
+    seed: int | None = None,
+    on_progress: OnProgress = no_progress,
+) -> UnitSample:
+    """Draw `size` units of the scope, or of each value of `by`. Those already drawn stay."""
+    if size < 1:
+        raise UserError("A sample needs a size of 1 or more.")
+    with project.database.read() as session:
+        scope, old = load_scope(session, scheme), load_sample(session, scheme)
+        if old and (by not in (None, old.by) or seed not in (None, old.seed)):
+            raise UserError(
+                "A sample has been drawn, so its seed and column stay. Drop it to draw another."
+            )
+        by = old.by if old else by or ""
+        seed = old.seed if old else load_plan(session).seed or 0 if seed is None else seed
+        thresholds = _thresholds(strata_lots(session, scheme, by, seed), size, by, old)
+    sample = UnitSample(seed=seed, size=size, by=by, thresholds=thresholds)
+    _apply(project, scheme, (scope, old), (scope, sample), on_progress)
+    return sample
+
+
+def drop_sample(project: Project, scheme: str, on_progress: OnProgress = no_progress) -> None:
+    """Ask for the whole scope again."""
+    with project.database.read() as session:
+        before = load_scope(session, scheme), load_sample(session, scheme)
+    _apply(project, scheme, before, (before[0], None), on_progress)
+
+
+def strata_lots(session: Session, scheme: str, by: str, seed: int) -> dict[str, list[float]]:
+    """The lots of the corpus's units in scope, lowest first."""
+    units = (
+        select(UnitRow.paper_id, UnitRow.key)
+        .join(PaperRow)
+        .where(IN_CORPUS, UnitRow.kind == scheme_row(session, scheme).unit, in_scope(scheme))
+    )
+    keys, found = defaultdict(list), defaultdict[str, list[float]](list)
+    for paper, key in session.connection().execute(units):
+        keys[paper].append(key)
+    successors = direct_successors(session)
+    papers = select(PaperRow.id, PaperRow.key, PaperRow.year, PaperRow.facts).where(IN_CORPUS)
+    for paper, key, year, facts in session.execute(papers):
+        if paper in keys:
+            stratum = paper_value(by, year, facts) if by else ""
+            found[stratum] += lots(seed, key, keys[paper], successors[paper]).values()
+    return {stratum: sorted(each) for stratum, each in sorted(found.items())}
+
+
+def _thresholds(
+    strata: Mapping[str, list[float]], size: int, by: str, old: UnitSample | None
+) -> dict[str, float]:
+    if not strata:
+        raise UserError("The scope has no units, so there is nothing to draw.")
+    if by and not any(strata):
+        raise UserError(f"No paper in the scope has a value for “{by}”. Nothing was drawn.")
+    stratum, smallest = min(strata.items(), key=lambda each: len(each[1]))
+    if len(smallest) < size:
+        where = f"Where {by} is {stratum or 'not known'}, the scope" if by else "The scope"
+        raise UserError(
+            f"{where} has only {counted(len(smallest), 'unit')}, so it cannot give {size:,}. "
+            "Nothing was drawn. Ask for fewer."
+        )
+    if old and size < old.size:
+        raise UserError(
+            f"The sample already has a size of {old.size:,}, and can only grow. "
+            "Drop it to draw a smaller one."
+        )
+    return {
+        name: max(each[size - 1], old.threshold(name) if old else 0)
+        for name, each in strata.items()
+    }
+
+
+Choice = tuple[Scope, UnitSample | None]
+
+
+def _apply(
+    project: Project, scheme: str, before: Choice, after: Choice, on_progress: OnProgress
+) -> None:
+    """Read the papers with the write lock free, and then store the change in one write."""
+    with project.database.read() as session:
+        states = _paper_states(session)
+        papers = _affected(session, states, before, after)
+        portions = _portions(session, scheme, papers, after, on_progress)
+        stored = {paper: portion_keys(session, scheme, paper) for paper in papers}
+    with project.database.write() as session:
+        if (load_scope(session, scheme), load_sample(session, scheme)) != before:
+            raise UserError("Someone changed the scope meanwhile, so nothing was saved. Try again.")
+        late = [x for x, state in _paper_states(session).items() if states.get(x) != state]
+        changed = {paper: keys for paper, keys in portions.items() if keys != stored[paper]}
+        changed |= _portions(session, scheme, late, after, no_progress)
+        scope, sample = after
+        put_setting(session, scope_setting(scheme), scope.model_dump(mode="json"))
+        put_setting(session, sample_setting(scheme), sample.model_dump() if sample else {})
+        with reopen_grown(session, scheme):
+            store_portions(session, scheme, changed)
+        if not scope.takes_all:
+            _refuse_empty(session, scheme)
+        mark_changed(session, scheme)
+    redeal(project)
+
+
+def _paper_states(session: Session) -> dict[int, tuple[int, str]]:
+    rows = session.execute(select(PaperRow.id, PaperRow.revision, PaperRow.purpose).where(ARRIVED))
+    return {paper: (revision, purpose) for paper, revision, purpose in rows}
+
+
+def _affected(
+    session: Session, papers: Collection[int], before: Choice, after: Choice
+) -> list[int]:
+    """All papers, unless only corrections differ."""
+    (old, old_sample), (new, sample) = before, after
+    if sample != old_sample or old.model_copy(update={"corrections": new.corrections}) != new:
+        return list(papers)
+    keys = old.corrections.keys() | new.corrections.keys()
+    differing = [key for key in keys if old.corrections.get(key) != new.corrections.get(key)]
+    return list(session.scalars(select(PaperRow.id).where(ARRIVED, PaperRow.key.in_(differing))))
+
+
+def _portions(
+    session: Session, scheme: str, papers: Collection[int], choice: Choice, on_progress: OnProgress
+) -> dict[int, PortionKeys]:
+    kind, found = scheme_row(session, scheme).unit, {}
+    for done, paper in enumerate(papers):
+        on_progress(done, len(papers))
+        found[paper] = work_out_portion(session, session.get_one(PaperRow, paper), kind, *choice)
+    return found
+
+
+def _refuse_empty(session: Session, scheme: str) -> None:
+    kind = scheme_row(session, scheme).unit
+    units = select(UnitRow.id).join(PaperRow).where(IN_CORPUS, UnitRow.kind == kind)
+    if session.scalar(units.where(in_scope(scheme)).limit(1)) is None:
+        raise UserError(f"That scope takes no {kind} of any paper, so nothing was changed.")

@@ -56,7 +56,8 @@ class AnnotatorSteps(State):
             model.parked[work_id, sent["unit"]] = model.heir(label)
 
     def hand_in_work(self, work):
-        complete = all(label.complete for label in self.model.current(work).values())
+        labels = self.model.current(work).items()
+        complete = all(label.complete for text, label in labels if text in self.model.wanted(work))
         done = self.site.attempt(f"/api/v1/assignments/{work.id}/hand-in", work.person)
         assert done == complete
         assert self.site.assignments()[work.id].state == ("handed_in" if done else "open")
@@ -66,7 +67,7 @@ class AnnotatorSteps(State):
     def label_some(self, data, evidence, hand_in):
         work = pick(data, self.workable())
         if self.open_desk(work):
-            for text in some(data, self.model.units(work)):
+            for text in some(data, self.model.wanted(work)):
                 self.send(*self.operation_on(data, work, text, evidence))
             if hand_in:
                 self.hand_in_work(work)
@@ -77,7 +78,7 @@ class AnnotatorSteps(State):
         paper = pick(data, self.workable()).paper
         for work in self.workable():
             if work.paper == paper and self.open_desk(work):
-                for text in self.model.units(work):
+                for text in self.model.wanted(work):
                     self.send(*self.operation_on(data, work, text))
                 if hand_in:
                     self.hand_in_work(work)
@@ -87,7 +88,7 @@ class AnnotatorSteps(State):
     def label_offline(self, data):
         work = pick(data, self.workable())
         if self.open_desk(work):
-            self.outbox.append(self.operation_on(data, work, pick(data, self.model.units(work))))
+            self.outbox.append(self.operation_on(data, work, pick(data, self.model.wanted(work))))
 
     @precondition(lambda self: self.outbox)
     @rule()
@@ -104,7 +105,7 @@ class AnnotatorSteps(State):
     def ask(self, data):
         work = pick(data, self.workable())
         if self.open_desk(work):
-            unit = pick(data, self.model.units(work).values())
+            unit = pick(data, self.model.wanted(work).values())
             question = {"unit": unit, "text": f"{private_mark(work.id)} {self.words.name()}?"}
             self.site.post(f"/api/v1/assignments/{work.id}/questions", work.person, json=question)
             self.model.questions.append(work.id)

@@ -37,7 +37,7 @@ def labels_are_current(site, model):
         given = {
             (model.units(work)[text], work.person, work.round): model.names[scheme][label.id]
             for work in model.works(scheme=scheme)
-            for text, label in model.current(work).items()
+            for text, label in model.shown(work).items()
         }
         expect(stored, given)
 
@@ -81,9 +81,10 @@ def blind_papers_leak_nothing(site, model):
 def dashboard_counts(site, model):
     page = site.get("/dashboard")
     work = model.works(model.included("corpus", "pilot"), kind="paper")
+    work = [each for each in work if not model.is_emptied(each)]
     for scheme in {each.scheme for each in work}:
         theirs = [each for each in work if each.scheme == scheme]
-        done = sum(len(model.current(each)) for each in theirs)
+        done = sum(len(model.wanted(each)) - model.unlabelled(each) for each in theirs)
         bare = sum(model.unlabelled(each) for each in theirs if each.held)
         expect(table(page, "Scheme")[_TITLES[scheme]][0], f"{done} of {done + bare}")
     text, gaps = page_words(page), model.gaps()
@@ -113,8 +114,13 @@ def plan_counts(site, model):
     shares = table(page, "Still to give")
     expect(+Counter({name: int(row[-1]) for name, row in shares.items()}), +left)
     if sample := number(r"# of your \d+ papers?, drawn", page_words(page)):
-        expect(sample, sum(model.papers[key].in_sample for key in model.included("corpus")))
-        expect(number("of your # paper", page_words(page)), len(model.included("corpus")))
+        papers = [
+            x
+            for x in model.included("corpus")
+            if any(model.wanted(Gold(x, s)) for s in model.planned)
+        ]
+        expect(sample, sum(model.papers[key].in_sample for key in papers))
+        expect(number("of your # paper", page_words(page)), len(papers))
 
 
 def export_counts(site, model, without=()):
@@ -173,6 +179,8 @@ def answers_arrive(site, model):
 
 def practice_is_fair(site, model):
     for work in model.works(model.included("practice"), kind="practice"):
+        if model.is_emptied(work):
+            continue
         page = page_words(site.get(f"/practice/{work.id}"))
         if "That is a pass" in page:
             model.passed.add(work.id)
@@ -180,7 +188,7 @@ def practice_is_fair(site, model):
             assert work.id not in model.passed, "A pass was taken away."
         answers = model.practice_answers(Gold(work.paper, work.scheme))
         if (
-            model.current(work)
+            model.shown(work)
             and work.state == "open"
             and work.person in model.present
             and model.is_latest(work)

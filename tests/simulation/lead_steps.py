@@ -137,12 +137,15 @@ class LeadSteps(State):
     @rule(data=st.data(), scheme=schemes)
     def give_out_practice(self, data, scheme):
         where = Gold(pick(data, self.model.included("practice")), scheme)
+        if not self.model.in_scope(where):
+            return
         self.decide_some(data, where)
         self.site.post("/plan/practice/give-out", data={"paper": where.paper, "scheme": scheme})
         self.model.given_out.add(where)
 
     def decide_some(self, data, where):
-        for text in some(data, self.model.units(where)):
+        units = self.model.in_scope(where)
+        for text in some(data, units) if units else ():
             label = pick(data, self.model.names[where.scheme])
             decision = {"scheme": where.scheme, "unit": self.model.units(where)[text]}
             name = self.model.names[where.scheme][label]

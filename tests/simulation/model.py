@@ -1,7 +1,7 @@
 """What a study should hold, worked out from what people did, with none of the product's code.
 
-Three things are observed and not predicted: whom the plan gives a paper, which papers it draws, and
-the ids of units. A unit is known by its text, and a label by its id in the scheme.
+Three things are observed and not predicted: whom the plan gives a paper, which papers and units are
+drawn, and the ids of units. A unit is known by its text, and a label by its id in the scheme.
 """
 
 from collections import Counter, defaultdict
@@ -95,6 +95,9 @@ class Model:
     passed: set[int] = field(default_factory=set)
     given_out: set[Gold] = field(default_factory=set)
     accepted_gaps: dict[Gold, int] = field(default_factory=dict)
+    scopes: dict[str, str | None] = field(default_factory=dict)  # the heading that a scheme takes
+    sample_sizes: dict[str, int] = field(default_factory=dict)  # of the schemes that have a sample
+    drawn: dict[str, set[str]] = field(default_factory=dict)  # units' ids, by scheme
 
     @property
     def present(self):
@@ -129,8 +132,31 @@ class Model:
         owned = self.labels[where.id if isinstance(where, Work) else where]
         return {text: label for text, label in owned.items() if text in self.units(where)}
 
+    def in_scope(self, where):
+        heading, paper = self.scopes.get(where.scheme), self.papers[where.paper]
+        inside = paper.manuscript.sections[heading] if heading else None
+        units = self.units(where).items()
+        return {x: unit for x, unit in units if inside is None or any(x in s for s in inside)}
+
+    def is_sampled(self, where):
+        return where.scheme in self.sample_sizes and self.papers[where.paper].purpose == "corpus"
+
+    def wanted(self, where):
+        """The units that an assignment asks for."""
+        drawn = self.drawn[where.scheme] if self.is_sampled(where) else None
+        return {
+            x: unit for x, unit in self.in_scope(where).items() if drawn is None or unit in drawn
+        }
+
+    def is_emptied(self, where):
+        return bool(self.units(where) or self.is_sampled(where)) and not self.wanted(where)
+
+    def shown(self, where):
+        """The labels that the scope does not hide."""
+        return {x: label for x, label in self.current(where).items() if x in self.in_scope(where)}
+
     def unlabelled(self, work):
-        return len(self.units(work)) - len(self.current(work))
+        return len(self.wanted(work).keys() - self.current(work).keys())
 
     def heir(self, label):
         while label.id in self.heirs:
@@ -161,14 +187,14 @@ class Model:
 
     def blind_papers(self, person):
         blind = self.works(self.papers, person=person, blind=True, state="open", waived=False)
-        return {each.paper for each in blind}
+        return {each.paper for each in blind if not self.is_emptied(each)}
 
     def votes(self, paper, scheme, without=()):
         """Each unit's first-round labels, by person."""
         votes = defaultdict(dict)
         for work in self.works([paper], scheme=scheme, round=1):
             if work.person not in without and work.kind != "practice":
-                for text, label in self.current(work).items():
+                for text, label in self.shown(work).items():
                     votes[text][work.person] = label.id
         return votes
 
@@ -178,10 +204,10 @@ class Model:
         for paper in self.included("corpus"):
             where, votes = Gold(paper, scheme), self.votes(paper, scheme, without)
             decided = self.current(where)
-            for text in self.units(where):
+            for text in self.in_scope(where):
                 said = {decided[text].id} if text in decided else set(votes[text].values())
                 disputed += len(said) > 1
-                bare += not said
+                bare += not said and text in self.wanted(where)
                 if len(said) == 1:
                     settled[paper, text] = said.pop()
         return settled, disputed, bare
@@ -194,11 +220,11 @@ class Model:
             if len(set(said.values())) == 1
             if len(said) > 1 or "lead" in said or where in self.given_out
         }
-        return answers | {text: label.id for text, label in self.current(where).items()}
+        return answers | {text: label.id for text, label in self.shown(where).items()}
 
     def bare_units(self, where):
         labelled = self.votes(where.paper, where.scheme).keys() | self.current(where).keys()
-        return self.units(where).keys() - labelled
+        return self.wanted(where).keys() - labelled
 
     def gaps(self):
         """How many labels are missing where work was handed in short, or nobody has the paper."""
@@ -221,10 +247,10 @@ class Model:
             theirs = self.works([paper], person=person, scheme=scheme)
             if self.papers[paper].in_sample or any(each.state != "open" for each in theirs):
                 continue
-            taken = set(self.current(where))
+            taken = {*self.current(where), *(self.wanted(where) if self.is_sampled(where) else ())}
             for work in self.works([paper], scheme=scheme):
                 own = work in theirs
                 taken |= {x for x, label in self.current(work).items() if label.complete or not own}
                 taken |= {text for owner, text in self.unsure if own and owner == work.id}
-            found |= {unit for text, unit in self.units(where).items() if text not in taken}
+            found |= {unit for text, unit in self.in_scope(where).items() if text not in taken}
         return found

@@ -11,8 +11,9 @@ from sqlalchemy import select
 
 from annotator.services.admin.project_folder import open_project
 from annotator.services.overview.periodic_tasks import run_periodic_tasks
+from annotator.storage.scope import is_drawn
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.web.app import create_app
 from annotator.worker.runner import run_waiting_jobs
 from tests.simulation.model import KINDS, Work
@@ -105,6 +106,11 @@ class Site:
                 )
                 for x in session.scalars(select(Assignment).order_by(Assignment.id))
             }  # fmt: skip
+
+    def drawn(self, scheme):
+        units = select(PaperRow.key, UnitRow.key).join_from(PaperRow, UnitRow)
+        with self.project.database.read() as session:
+            return {"/".join(row) for row in session.execute(units.where(is_drawn(scheme)))}
 
     def paper_rows(self):
         with self.project.database.read() as session:

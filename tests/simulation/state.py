@@ -55,6 +55,7 @@ class State(RuleBasedStateMachine):
     def observe(self):
         self.site.catch_up()
         self.model.work = self.site.assignments()
+        self.model.drawn = {scheme: self.site.drawn(scheme) for scheme in self.model.sample_sizes}
         for key, row in self.site.paper_rows().items():
             if key in self.model.papers:
                 self.model.papers[key].in_sample = row.in_sample
@@ -64,7 +65,7 @@ class State(RuleBasedStateMachine):
         return [
             each
             for each in self.model.works(state="open")
-            if each.kind != "queue" and self.model.units(each) and self.model.is_latest(each)
+            if each.kind != "queue" and self.model.wanted(each) and self.model.is_latest(each)
             if each.person in self.model.present
         ]
 

@@ -10,9 +10,10 @@ from tests.simulation import checks
 from tests.simulation.annotator_steps import AnnotatorSteps
 from tests.simulation.lead_steps import LeadSteps
 from tests.simulation.paper_steps import PaperSteps
+from tests.simulation.scope_steps import ScopeSteps
 
 
-class Study(AnnotatorSteps, PaperSteps, LeadSteps):
+class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps):
     def __init__(self, template, wanted):
         super().__init__(template)
         self.checks = wanted
@@ -20,7 +21,7 @@ class Study(AnnotatorSteps, PaperSteps, LeadSteps):
     @rule(name=st.sampled_from(["ann", "bob"]))
     def publish_without(self, name):
         for check in (checks.export_counts, checks.data_card_counts):
-            if check in self.checks and any(map(self.model.current, self.model.works(person=name))):
+            if check in self.checks and any(map(self.model.shown, self.model.works(person=name))):
                 check(self.site, self.model, without=[name])
 
     @invariant()

@@ -48,7 +48,8 @@ def large_project(folder: Path, papers: int) -> Project:
     made = (small_paper(f"p{number}", paragraphs(str(number))) for number in range(papers))
     import_readings(project, (Reading(paper.id, (Document(paper, "text"),)) for paper in made))
     pairs = list(pairwise([*people, people[0]]))
-    common = {"scheme": "zones", "blind": False, "labelled": SENTENCES, "active_at": now()}
+    common = {"scheme": "zones", "blind": False, "active_at": now()}
+    common |= {"labelled": SENTENCES, "done": SENTENCES}
     assignments = [
         common | {"user_id": person, "paper_id": number + 1, "rank": number}
         for number in range(papers)

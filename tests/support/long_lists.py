@@ -90,7 +90,8 @@ def _label(project, papers):
     )
     current = select(Event.assignment_id, Event.unit_id, Event.id, literal(1), Event.label)
     columns = ["assignment_id", "unit_id", "event_id", "version", "label"]
-    finished = {"state": "handed_in", "labelled": 8, "active_at": now(), "handed_in_at": now()}
+    finished = {"state": "handed_in", "active_at": now(), "handed_in_at": now()}
+    finished |= {"labelled": 8, "done": 8}
     with project.database.write() as session:
         session.execute(update(Assignment).where(chosen).values(finished))
         session.execute(insert(Event).from_select(list(event), events))

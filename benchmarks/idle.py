@@ -62,6 +62,7 @@ def main() -> None:
             with closing(Client(server.port, token)) as client:
                 for page in (*_PAGES, f"/desk/{work.id}"):
                     assert client.ask(page)[0] < 400, page
+            print("Waiting for the first trainings, and then for two idle minutes.", flush=True)
             wait_for(lambda: _has_trained(project), 300, every=1)
             time.sleep(120)
             memory = sum(each.memory_info().rss for each in _family(server)) / 1e6
@@ -84,6 +85,8 @@ def main() -> None:
                 )
                 wait = _seconds_until_a_job_starts(project, client)
                 show("A job starts, after the rest", f"{wait:.2f} s", "1 s", wait <= 1)
+                used = sum(server.child("runner").cpu_times()[:2])
+                show("  processor time of the job runner until then", f"{used:.2f} s")
 
 
 if __name__ == "__main__":

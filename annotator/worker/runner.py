@@ -12,6 +12,7 @@ from annotator.services.core import jobs
 from annotator.services.core.faults import explain_fault
 from annotator.services.core.heartbeat import heartbeat
 from annotator.services.core.project import Project
+from annotator.services.core.schemes import merging_scheme
 from annotator.system.scratch import remove_abandoned
 from annotator.worker.lanes import Lane
 
@@ -30,8 +31,10 @@ QUICK_JOBS: dict[str, str] = {
     "agreement-units": "review.agreement_jobs:run_agreement_job",
 }
 
+_FINISH_MERGE = "schemes.merging:finish_merge"
 # What the runner does unasked while the project is in use, each with the seconds between two runs.
 TASKS = {
+    _FINISH_MERGE: 5.0,
     "schemes.scheme_files:load_edited_files": 2.0,
     "exploring.refresh:keep_fresh": 2.0,
     "overview.periodic_tasks:run_periodic_tasks": 5.0,
@@ -61,10 +64,18 @@ def service(name: str) -> Callable[..., Any]:
         return cast(Callable[..., Any], resolve_name(f"annotator.services.{name}"))
 
 
+def _wait_for_merge(project: Project) -> None:
+    with project.database.read() as session:
+        merging = merging_scheme(session)
+    if merging:
+        service(_FINISH_MERGE)(project)
+
+
 def run_waiting_jobs(project: Project, kinds: Mapping[str, str] = SLOW_JOBS | QUICK_JOBS) -> None:
     while job := jobs.claim(project, kinds):
         try:
             with heartbeat(partial(jobs.record, project, job)):
+                _wait_for_merge(project)
                 result = service(kinds[job.kind])(project, job)
             jobs.record(project, job, state="done", result=result)
         except Exception as error:  # one job's failure must not end the others

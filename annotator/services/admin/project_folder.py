@@ -9,6 +9,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.template import TEMPLATE
 from annotator.services.admin.backups import back_up_before_upgrade
 from annotator.services.core.project import SECRET_KEY, Project
+from annotator.services.schemes.merging import finish_merge
 from annotator.services.schemes.scheme_files import load_edited_files
 from annotator.storage.migrate import migrate
 
@@ -41,6 +42,7 @@ def open_project(folder: Path, *, lenient: bool = False) -> Project:
             file.touch()
         migrate(project.database, back_up=partial(back_up_before_upgrade, project))
         _ = project.secret_key  # from now on its file shows that there has been a database
+        finish_merge(project)
         problems = load_edited_files(project)
         if problems and not lenient:
             raise UserError("\n".join(problems))

@@ -10,9 +10,12 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Scheme, parse_scheme
 from annotator.domain.toml_file import nearest
 from annotator.services.core.project import Project
+from annotator.storage.settings import get_setting
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.schemes import SchemeRow, Version, VersionKind
+
+MERGE_SETTING = "merge"  # holds a merge of labels that is under way
 
 parsed_scheme = lru_cache(maxsize=64)(parse_scheme)
 
@@ -74,15 +77,21 @@ def latest_version(session: Session, name: str, kind: VersionKind) -> Version | 
 
 
 def add_version(
-    session: Session, name: str, kind: VersionKind, text: str, user_id: int | None = None
+    session: Session,
+    name: str,
+    kind: VersionKind,
+    text: str,
+    user_id: int | None = None,
+    replaced: Collection[str] = (),
 ) -> None:
-    """Make `text` current. A scheme that would strand stored labels is refused."""
+    """Make `text` current. Refuses a scheme that lacks a label in use that is not `replaced`."""
     if kind == "guideline":
         row = scheme_row(session, name)
         number = row.guideline_version = row.guideline_version + 1
     else:
         scheme = parsed_scheme(name, text)
-        refuse_stranding(session, scheme)
+        refuse_while_merging(session, name)
+        refuse_stranding(session, scheme, replaced)
         if session.get(SchemeRow, name) is None:
             session.add(SchemeRow(name=name, unit=scheme.unit))
         session.flush()
@@ -93,7 +102,7 @@ def add_version(
     session.add(Version(scheme=name, kind=kind, number=number, text=text, user_id=user_id))
 
 
-def _is_used(session: Session, name: str, ids: Collection[str]) -> bool:
+def is_used(session: Session, name: str, ids: Collection[str]) -> bool:
     """Whether a current label or decision points to one of these ids."""
     given = select(CurrentLabel.label).join(Assignment).where(Assignment.scheme == name)
     decided = select(Decision.label).where(Decision.scheme == name, Decision.current)
@@ -101,18 +110,32 @@ def _is_used(session: Session, name: str, ids: Collection[str]) -> bool:
     return any(session.scalar(query.limit(1)) for query in queries)
 
 
-def refuse_stranding(session: Session, scheme: Scheme) -> None:
+def merging_scheme(session: Session) -> str | None:
+    """The name of the scheme whose labels are half way through a merge, if any."""
+    name: str | None = get_setting(session, MERGE_SETTING).get("scheme")
+    return name
+
+
+def refuse_while_merging(session: Session, name: str | None = None) -> None:
+    """Raise if that scheme, or with no name any scheme, is half way through a merge."""
+    if (merging := merging_scheme(session)) and name in (None, merging):
+        raise UserError(
+            f"Labels of “{merging}” are being merged or cleared. Try again in a few seconds."
+        )
+
+
+def refuse_stranding(session: Session, scheme: Scheme, replaced: Collection[str] = ()) -> None:
     """Raise if stored labels would have no place in this new version of a scheme."""
     if session.get(SchemeRow, scheme.name) is None:
         return
     before, file = load_scheme(session, scheme.name), f"schemes/{scheme.name}.toml"
     assigned = select(Assignment.id).filter_by(scheme=scheme.name).limit(1)
     if before.unit != scheme.unit and (
-        session.scalar(assigned) or _is_used(session, scheme.name, list(before.by_id))
+        session.scalar(assigned) or is_used(session, scheme.name, list(before.by_id))
     ):
         raise UserError(f"{file}: its unit cannot change once it is in use. Make a new scheme.")
     for label in before.labels:
-        if label.id not in scheme.by_id and _is_used(session, scheme.name, [label.id]):
+        if label.id not in (*scheme.by_id, *replaced) and is_used(session, scheme.name, [label.id]):
             raise StrandingError(
                 f"{file}: “{label.name}” is in use but no longer there. To rename it, keep "
                 f'id = "{label.id}". Otherwise say on the Schemes page what becomes of its labels.'

@@ -11,7 +11,7 @@ from annotator.domain.label import Gold, Label
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_scheme, scheme_row
+from annotator.services.core.schemes import load_scheme, refuse_while_merging, scheme_row
 from annotator.services.core.scope import portion_digests, portion_keys
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
@@ -80,6 +80,7 @@ def open_snapshot(project: Project, scheme: str) -> Iterator[Snapshot]:
 
 def read_snapshot(session: Session, name: str, *, with_hidden: bool = False) -> Snapshot:
     """`with_hidden` keeps the labels outside the scheme's scope."""
+    refuse_while_merging(session, name)
     scheme = load_scheme(session, name)
     rows = session.scalars(select(PaperRow).filter_by(excluded=None).order_by(PaperRow.id)).all()
     worked_on = select(Assignment.paper_id).where(

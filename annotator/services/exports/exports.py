@@ -29,7 +29,7 @@ from annotator.exporters.summary import summary
 from annotator.services.core import jobs
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_scheme
+from annotator.services.core.schemes import load_scheme, refuse_while_merging
 from annotator.services.core.snapshot import labelled_paper
 from annotator.services.exports.added_columns import (
     Addition,
@@ -138,6 +138,7 @@ def prepare(
     session: Session, request: ExportRequest, on_progress: OnProgress = no_progress
 ) -> Export:
     request.check()
+    refuse_while_merging(session)  # in any scheme, since an export may hold several
     scheme = load_scheme(session, request.scheme)
     beside = tuple(load_scheme(session, name) for name in dict.fromkeys(request.beside))
     kinds = [each.unit for each in (scheme, *beside)]

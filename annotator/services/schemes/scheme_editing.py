@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Category, Scheme
-from annotator.domain.scheme_edits import Draft, guideline_following, with_example
+from annotator.domain.scheme_edits import Draft, with_example
 from annotator.services.core.blindness import labelled_blind_papers
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
@@ -16,17 +16,16 @@ from annotator.services.core.schemes import (
     latest_version,
     load_scheme,
     parsed_scheme,
+    refuse_stranding,
+    refuse_while_merging,
     scheme_row,
 )
+from annotator.services.schemes.merging import Merge, advance, carry_on, finish_merge
 from annotator.services.schemes.scheme_files import checked_scheme, load_edited_files, write_file
-from annotator.services.study.assignments import find_assignment
-from annotator.storage.history import recount
 from annotator.storage.id_lists import among
-from annotator.storage.relabelling import relabel
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import Version, VersionKind
-from annotator.storage.tables.study import Relabelling
 
 LONGEST_FILE = 300_000  # characters
 
@@ -119,60 +118,23 @@ def save_scheme(
     replacements = {old: heir for old, heir in (replacements or {}).items() if old != heir}
     if not set(replacements.values()) <= {None, *new.by_id}:
         raise UserError("Labels can only become a label of the new scheme. Nothing was changed.")
+    finish_merge(project)
     load_edited_files(project)
+    with project.database.read() as session:  # this check reads every label, so saves go on
+        _is_unchanged(session, name, "scheme", text, base)
+        refuse_stranding(session, new, replacements)
     with project.database.write() as session:
         if _is_unchanged(session, name, "scheme", text, base) and not replacements:
             return []
+        refuse_while_merging(session)
         old = load_scheme(session, name)
-        notes = _settle(session, old, replacements, base + 1)
-        add_version(session, name, "scheme", text, lead.id)
-        written: dict[VersionKind, str] = {"scheme": text}
-        guideline = latest_version(session, name, "guideline")
-        if (
-            guideline
-            and (followed := guideline_following(guideline.text, old, new)) != guideline.text
-        ):
-            add_version(session, name, "guideline", followed, lead.id)
-            written["guideline"] = followed
+        replacements = {label: heir for label, heir in replacements.items() if label in old.by_id}
+        merge = Merge(scheme=name, text=text, user_id=lead.id, replacements=replacements)
+        merge = advance(session, merge)
+    notes = carry_on(project, merge)
     if old.by_id.keys() != new.by_id.keys():
         notes.append("The labels have changed, so read the guideline through and bring it in line.")
-    return notes + [
-        note for kind in written for note in write_file(project, name, kind, written[kind])
-    ]
-
-
-def _settle(
-    session: Session, old: Scheme, replacements: Mapping[str, str | None], version: int
-) -> list[str]:
-    replacements = {label: heir for label, heir in replacements.items() if label in old.by_id}
-    if not replacements:
-        return []
-    session.add_all(
-        Relabelling(
-            scheme=old.name,
-            version=version,
-            label=use.label.id,
-            became=replacements[use.label.id],
-            labels=use.labels,
-            decisions=use.decisions,
-        )
-        for use in _uses(session, old, replacements)
-    )
-    lost = relabel(session, old.name, replacements, {label.id: label.name for label in old.labels})
-    stranded = 0
-    for assignment in [session.get_one(Assignment, each) for each in lost]:
-        recount(session, assignment.paper_id)
-        slot = (assignment.user_id, assignment.paper_id, assignment.scheme)
-        # A first round that opened again would show its labels to someone in their second.
-        able = assignment.kind == "paper" and find_assignment(session, *slot) is assignment
-        if assignment.state == "handed_in" and able and not assignment.user.removed_at:
-            assignment.state, assignment.handed_in_at = "open", None
-        stranded += assignment.state != "open" and assignment.kind != "practice"
-    note = (
-        f"Of the assignments that lost labels, {stranded:,} could not be given back, because they "
-        "were imported, were closed, or have had a second round."
-    )
-    return [note] if stranded else []
+    return notes
 
 
 def save_guideline(project: Project, lead: User, name: str, text: str, base: int) -> list[str]:

@@ -40,6 +40,8 @@ class Assignment(Base):
     waived: Mapped[bool] = mapped_column(default=False)  # a lead chose to look all the same
     # It was handed in incomplete, and the lead gave the paper to someone else in its place.
     replaced: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # It was handed in by the label that finished it, so its person's undo may still take it back.
+    revocable: Mapped[bool] = mapped_column(default=False, server_default=false())
     rank: Mapped[float] = mapped_column(default=0.0)  # its place in the person's list
     labelled: Mapped[int] = mapped_column(default=0)  # labels on units that still exist
     done: Mapped[int] = mapped_column(default=0, server_default="0")  # those on wanted units

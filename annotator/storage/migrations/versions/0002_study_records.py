@@ -18,6 +18,7 @@ def upgrade() -> None:
     _unfinished_uploads()
     _case_counts()
     _portions()
+    _streams()
 
 
 def _leases() -> None:
@@ -167,3 +168,11 @@ def _portions() -> None:
         sa.PrimaryKeyConstraint("unit_id", "scheme", name="pk_portion_units"),
     )
     op.create_index("ix_portion_units_paper_id", "portion_units", ["paper_id"])
+
+
+def _streams() -> None:
+    """A paper that a stream handed in can be taken back by undo."""
+    op.add_column(
+        "assignments",
+        sa.Column("revocable", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )

@@ -83,6 +83,10 @@ class Model:
         suggestions = self._suggestions([each for each in papers if each.units(kind)])
         return [tuple(islice(suggestions, len(each.units(kind)))) for each in papers]
 
+    def guess_many(self, papers: Sequence[Paper]) -> list[tuple[Guess, ...]]:
+        """Only the best two guesses, for one paper's units after another's. It is far quicker."""
+        return _best_two(self.scheme.names, self.predict(self.batch(papers))[0])
+
     def _suggestions(self, papers: Sequence[Paper]) -> Iterator[Suggestion]:
         names, for_sentences = self.scheme.names, self.scheme.unit == "sentence"
         batch = self.batch(papers)

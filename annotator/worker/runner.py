@@ -37,6 +37,7 @@ TASKS = {
     _FINISH_MERGE: 5.0,
     "schemes.scheme_files:load_edited_files": 2.0,
     "exploring.refresh:keep_fresh": 2.0,
+    "results.settled_labels:keep_fresh": 10.0,
     "overview.periodic_tasks:run_periodic_tasks": 5.0,
     "admin.backups:back_up_if_due": 60.0,
 }

@@ -2,15 +2,11 @@
 
 import csv
 import io
-from collections.abc import Sequence
 
-from pylatexenc.latexencode import unicode_to_latex
-
-from annotator.agreement.display.table import INTERVAL, Cell, Entry, Table
+from annotator.agreement.display.table import INTERVAL, Entry, Table
 from annotator.agreement.display.tables import baseline_name
 from annotator.domain.cells import protect
-
-_PAGE_OF_ROWS = 40
+from annotator.domain.latex_table import latex_table
 
 
 def caveats(report: Entry) -> str:
@@ -48,25 +44,5 @@ def table_csv(table: Table, report: Entry) -> bytes:
 
 def table_latex(table: Table, report: Entry) -> str:
     alignment = "l" + "".join("r" if each else "p{5cm}" for each in table.numeric[1:])
-    caption = rf"\caption{{{_latex(f'{table.title}. {caveats(report)}')}}}"
-    head = [r"\toprule", _line([Cell(column) for column in table.columns]), r"\midrule"]
-    body = [*map(_line, table.rows), r"\bottomrule"]
-    if len(table.rows) > _PAGE_OF_ROWS:
-        lines = [r"% Needs \usepackage{booktabs,longtable}", rf"\begin{{longtable}}{{{alignment}}}"]
-        lines += [caption + r" \\", *head, r"\endhead", *body, r"\end{longtable}"]
-    else:
-        lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering", caption]
-        lines += [rf"\begin{{tabular}}{{{alignment}}}", *head, *body, r"\end{tabular}"]
-        lines.append(r"\end{table}")
-    return "\n".join(lines) + "\n"
-
-
-def _line(cells: Sequence[Cell]) -> str:
-    line = " & ".join(_latex(cell.text) for cell in cells)
-    # After a line break or a rule, LaTeX would read these as that command's options.
-    return ("{}" if line.startswith(("[", "*", "(")) else "") + line + r" \\"
-
-
-def _latex(text: str) -> str:
-    escaped: str = unicode_to_latex(" ".join(text.split()), unknown_char_warning=False)
-    return escaped.replace("|", r"\textbar{}")
+    rows = [[cell.text for cell in row] for row in table.rows]
+    return latex_table(f"{table.title}. {caveats(report)}", alignment, table.columns, rows)

@@ -1,6 +1,7 @@
 """An Excel workbook whose text cells stay text, and whose bytes do not depend on the clock."""
 
 import tempfile
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import IO, Any
 from zipfile import ZipFile
@@ -24,13 +25,17 @@ _WIDTHS = {"text": 90, "evidence": 40, "reference_text": 40, "title": 40, "note"
 
 
 def write(table: Table, file: IO[bytes]) -> None:
+    write_sheets({"Labels" if "label" in table.columns else "Table": table}, file)
+
+
+def write_sheets(tables: Mapping[str, Table], file: IO[bytes]) -> None:
     book = Workbook(write_only=True)
     book.properties.creator = "Annotator"
     book.properties.created = book.properties.modified = datetime(1980, 1, 1, tzinfo=UTC)
-    sheet = book.create_sheet("Labels" if "label" in table.columns else "Table")
     with tempfile.TemporaryFile() as scratch:
         try:
-            _fill(sheet, table)
+            for name, table in tables.items():
+                _fill(book.create_sheet(name), table)
         finally:  # saving is what makes the library remove its own scratch file
             ExcelWriter(book, ZipFile(scratch, "w")).save()
         with ZipFile(scratch) as dated, ZipFile(file, "w") as archive:

@@ -21,7 +21,7 @@ from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
-from annotator.domain.suggestion import Suggestion
+from annotator.domain.suggestion import Guess, Suggestion
 from annotator.learning.curve import learning_curve
 from annotator.learning.examples import training_papers
 from annotator.learning.folds import assign_folds
@@ -29,6 +29,7 @@ from annotator.learning.options import Options
 from annotator.learning.review import likely_mistakes, quality
 from annotator.learning.strategies import rank_papers, rank_units
 from annotator.learning.training import Model, train
+from annotator.results.guesses import pack_guesses
 from annotator.services.core.faults import explain_fault
 from annotator.services.core.heartbeat import heartbeat
 from annotator.services.core.project import Project
@@ -82,6 +83,8 @@ class _Run:
     owners: dict[str, set[int | None]]  # of each group's labels; None stands for gold
     models: dict[int | None, Model] = field(default_factory=dict)  # by fold; None is the full one
     scored: dict[tuple[str, Source], Sequence[Suggestion]] = field(default_factory=dict)
+    # By paper and unit, a fold's guesses on the sampled corpus's papers that have no label.
+    by_folds: dict[tuple[str, str], Sequence[Guess]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.folds = assign_folds(self.owners, _FOLDS)
@@ -178,6 +181,7 @@ def _learn(run: _Run, give_way: Callable[[], bool], on_progress: OnProgress) -> 
         if give_way():
             return
         _score(run, batch)
+        _guess_for_estimates(run, batch)
         on_progress(min(len(run.scored), len(tasks)), len(tasks))
     _review(run, give_way)
 
@@ -268,6 +272,22 @@ def _score(run: _Run, batch: Sequence[_Task]) -> None:
                 store_suggestions(session, columns)
 
 
+def _guess_for_estimates(run: _Run, batch: Sequence[_Task]) -> None:
+    """An estimate compares the sample's guesses with the rest's, so the rest get a fold's too.
+
+    The full model has seen more labels, and the difference would pass for one between the units.
+    """
+    by_fold = defaultdict(list)
+    for each, _ in batch:
+        is_sampled = each.drawn is not None and each.scope != frozenset()
+        if run.folds and is_sampled and each.group not in run.folds:
+            fold = run.row_ids[each.paper.id] % min(len(run.folds), _FOLDS)
+            by_fold[fold].append(each.paper)
+    for fold, papers in by_fold.items():
+        units = [(paper.id, unit.id) for paper in papers for unit in paper.units(run.scheme.unit)]
+        run.by_folds.update(zip(units, run.model(fold).guess_many(papers), strict=True))
+
+
 def _source(fold: int | None) -> Source:
     return "full" if fold is None else "fold"
 
@@ -288,15 +308,25 @@ def _review(run: _Run, give_way: Callable[[], bool]) -> None:
     useful = rank_units(scheme, queued, strategy, QUEUE_SIZE, run.training.id)
     mistakes = [asdict(each) for each in likely_mistakes(scheme, pairs)[:_MISTAKES_KEPT]]
     useful_papers = rank_papers(scheme, offered, strategy, run.training.id)
+    held_out = pack_guesses(scheme, _held_out(run, offered))
     with run.project.database.write() as session:
         replace_queue(session, scheme.name, useful)
         stored = session.get_one(StoredModel, scheme.name)
-        stored.mistakes, stored.useful_papers = mistakes, useful_papers
+        stored.mistakes, stored.useful_papers, stored.held_out = mistakes, useful_papers, held_out
     figures = quality(scheme, pairs) | _people(run)
     folds = [model.labels_used for fold, model in run.models.items() if fold is not None]
     figures["labels"] = round(fmean(folds or [0]))
     figures["curve"] = _curve(run, figures["labels"], give_way)
     record_training(run.project, run.training, quality=figures)
+
+
+def _held_out(
+    run: _Run, pairs: Iterable[tuple[LabelledPaper, Sequence[Suggestion]]]
+) -> Iterator[tuple[int, str, Sequence[Guess]]]:
+    for labelled, suggestions in pairs:
+        key = labelled.paper.id
+        for each in suggestions:
+            yield run.row_ids[key], each.unit, run.by_folds.get((key, each.unit), each.guesses)
 
 
 def _curve(run: _Run, labels: int, give_way: Callable[[], bool]) -> dict[str, Any] | None:

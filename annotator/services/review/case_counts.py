@@ -24,7 +24,7 @@ def current_counts(
     """By paper row id. Papers that have changed are counted again by `count`, and stored."""
     stored = select(CaseCounts.paper_id, CaseCounts.stamp, CaseCounts.counts)
     with project.database.read() as session:
-        stamps = _stamps(session, scheme)
+        stamps = label_stamps(session, scheme)
         rows = session.connection().execute(stored.filter_by(scheme=scheme)).all()
     found: dict[int, Counts] = {
         paper: counts for paper, stamp, counts in rows if stamps.get(paper) == stamp
@@ -46,7 +46,7 @@ def current_counts(
     return found
 
 
-def _stamps(session: Session, scheme: str) -> dict[int, str]:
+def label_stamps(session: Session, scheme: str) -> dict[int, str]:
     """For each paper with labels or decisions, a text that changes whenever its cases may."""
     labelling = (
         select(Assignment.paper_id, func.sum(Assignment.changes))

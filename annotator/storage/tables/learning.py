@@ -39,6 +39,8 @@ class StoredModel(Base):
     cue_phrases: Mapped[list[Any]] = mapped_column(default=list)
     mistakes: Mapped[list[Any]] = mapped_column(default=list)
     useful_papers: Mapped[list[Any]] = mapped_column(default=list)  # keys, most useful first
+    # Every unit's guesses from the last whole training, as results/guesses.py packs them.
+    held_out: Mapped[bytes | None] = mapped_column(deferred=True)
 
 
 class StoredSuggestions(Base):

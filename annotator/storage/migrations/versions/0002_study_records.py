@@ -19,6 +19,7 @@ def upgrade() -> None:
     _case_counts()
     _portions()
     _streams()
+    _results()
 
 
 def _leases() -> None:
@@ -176,3 +177,20 @@ def _streams() -> None:
         "assignments",
         sa.Column("revocable", sa.Boolean(), nullable=False, server_default=sa.false()),
     )
+
+
+def _results() -> None:
+    """What results read. Both are derived: when first needed, and by the next training."""
+    op.create_table(
+        "settled_labels",
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("stamp", sa.Text(), nullable=False),
+        sa.Column("units", sa.LargeBinary(), nullable=False),
+        sa.Column("sections", sa.LargeBinary(), nullable=False),
+        sa.Column("votes", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_settled_labels_paper_id"),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_settled_labels_scheme"),
+        sa.PrimaryKeyConstraint("scheme", "paper_id", name="pk_settled_labels"),
+    )
+    op.add_column("models", sa.Column("held_out", sa.LargeBinary(), nullable=True))

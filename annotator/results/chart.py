@@ -1,0 +1,147 @@
+"""Shares as an SVG chart. It needs no style sheet, so it is the same in a page and in a file."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
+
+from lxml import etree
+
+from annotator.domain.wording import percent
+from annotator.exploring.svg import Element, add, new_drawing
+from annotator.exploring.typesetting import shorten, width, wrap
+from annotator.results.frequencies import Frequencies, Group
+from annotator.results.wording import basis
+
+Address = Callable[[Mapping[str, str]], str]
+
+MOST_SIDE_BY_SIDE = 3  # groups; more get one divided bar each
+_WIDTH, _RIGHT, _TOP = 800, 750, 8
+_TEXT, _LONGEST_NAME = 13, 190
+_INK = "currentColor"
+
+
+def draw_shares(
+    found: Frequencies,
+    groups: Sequence[int],
+    colours: Sequence[str],
+    address: Address | None = None,
+) -> str:
+    """Of these groups, or of all papers if there are none. With no `address` it is for a file."""
+    shown = [found.group(index) for index in groups] or [found.group()]
+    title = "Each label's share" + f" by {found.groups.heading}" * bool(groups)
+    drawing = new_drawing(fill=_INK, font_family="Arial, Helvetica, sans-serif", font_size=_TEXT)
+    add(drawing, "title", title)
+    chart = _Chart(drawing, dict(zip(found.units.names, colours, strict=True)), address)
+    if len(shown) > MOST_SIDE_BY_SIDE:
+        height = chart.divided_bars(shown)
+    else:
+        height = chart.bars(shown, named=bool(groups))
+    note = "" if address else basis(found)
+    for start, end in wrap(note, 11, _WIDTH - 16):
+        height += 15
+        add(drawing, "text", note[start:end], x=8, y=height - 4, font_size=11)
+    drawing.set("viewBox", f"0 0 {_WIDTH} {height}")
+    drawing.set("width", str(_WIDTH))
+    drawing.set("height", str(height))
+    return etree.tostring(drawing, encoding="unicode")
+
+
+class _Chart:
+    """Each way of drawing gives the height that it took."""
+
+    def __init__(self, drawing: Element, colours: dict[str, str], address: Address | None) -> None:
+        self.drawing, self.colours, self.address = drawing, colours, address
+
+    def bars(self, groups: Sequence[Group], named: bool) -> int:
+        """A bar for each label and group, with its interval as a line."""
+        names = _room(list(self.colours))
+        left = names + (_room([group.name for group in groups]) if named else 0)
+        line, gap = (18, 10) if named else (26, 0)
+        every = [each for group in groups for each in group.labels.values()]
+        highest = max(each.interval[1] if each.interval else each.share or 0 for each in every)
+        top = max(ceil(highest * 10 - 1e-9), 1) / 10
+        bottom = _TOP + len(self.colours) * (line * len(groups) + gap) - gap
+        self._axis(left, top, bottom)
+        scale, y = (_RIGHT - left) / top, _TOP + line / 2
+        for name, colour in self.colours.items():
+            self._name(name, names, y, font_weight="bold")
+            for group in groups:
+                each = group.labels[name]
+                if named:
+                    self._name(group.name, left, y)
+                bar = self._part(group, name, named)
+                length = (each.share or 0) * scale
+                add(bar, "rect", x=left, y=y - 7, width=length, height=14, fill=colour)
+                low, high = (left + end * scale for end in each.interval or (0, 0))
+                if high > low:
+                    path = f"M{low:.1f} {y - 3}v6m0-3H{high:.1f}m0-3v6"
+                    add(bar, "path", d=path, stroke=_INK, fill="none")
+                text = "none labelled" if each.share is None else percent(each.share)
+                add(bar, "text", text, x=max(high, left + length) + 6, y=y + 4)
+                y += line
+            y += gap
+        return bottom + 24
+
+    def divided_bars(self, groups: Sequence[Group]) -> int:
+        """A bar for each group, divided among the labels."""
+        left, line = _room([group.name for group in groups]), 24
+        bottom = _TOP + line * len(groups)
+        self._axis(left, 1.0, bottom)
+        for row, group in enumerate(groups):
+            x, y = float(left), _TOP + line * (row + 0.5)
+            self._name(group.name, left, y)
+            add(self.drawing, "text", f"{group.labelled:,}", x=_RIGHT + 6, y=y + 4, font_size=11)
+            for name, each in group.labels.items():
+                if length := (each.share or 0) * (_RIGHT - left):
+                    part, colour = self._part(group, name, named=True), self.colours[name]
+                    box = {"x": x, "y": y - 10, "width": max(length - 1, 0.5), "height": 20}
+                    add(part, "rect", None, **box, fill=colour)
+                    texts = (f"{name} {percent(each.share or 0)}", name, "")
+                    text = next(text for text in texts if not text or width(text, 11) + 8 < length)
+                    add(part, "text", text, x=x + 4, y=y + 4, font_size=11, fill=_ink_on(colour))
+                    x += length
+        return self._legend(left, bottom + 42)
+
+    def _part(self, group: Group, name: str, named: bool) -> Element:
+        each = group.labels[name]
+        behind = {"label": name} | ({"group": group.name} if named else {})
+        if self.address and each.count:
+            part = add(self.drawing, "a", href=self.address(behind), tabindex=-1)
+        else:
+            part = add(self.drawing, "g")
+        add(part, "title", f"{name}{f' in {group.name}' * named}: {percent(each.share or 0)}")
+        return part
+
+    def _name(self, name: str, right: int, y: float, **look: str) -> None:
+        text = shorten(name, _TEXT, _LONGEST_NAME, bold=True)
+        add(self.drawing, "text", text, x=right - 10, y=y + 4, text_anchor="end", **look)
+
+    def _axis(self, left: int, top: float, bottom: int) -> None:
+        step = 2 if top <= 0.1 else 5 if top <= 0.3 else 10 if top <= 0.7 else 20
+        for tick in range(0, round(top * 100) + 1, step):
+            x = left + (_RIGHT - left) * tick / 100 / top
+            add(self.drawing, "path", d=f"M{x:.1f} {_TOP}V{bottom + 3}", stroke=_INK, opacity=".15")
+            text = {"font_size": 11, "text_anchor": "middle"}
+            add(self.drawing, "text", f"{tick}%", x=x, y=bottom + 16, **text)
+
+    def _legend(self, left: int, y: int) -> int:
+        x = float(left)
+        for name, colour in [
+            *self.colours.items(),
+            ("At right: units labelled", "none"),
+        ]:
+            room = width(name, 12) + 30
+            if x + room > _WIDTH and x > left:
+                x, y = left, y + 20
+            add(self.drawing, "rect", x=x, y=y - 10, width=12, height=12, fill=colour)
+            add(self.drawing, "text", name, x=x + 17, y=y, font_size=12)
+            x += room
+        return y + 10
+
+
+def _room(names: Sequence[str]) -> int:
+    return ceil(min(max(width(name, _TEXT, bold=True) for name in names), _LONGEST_NAME)) + 16
+
+
+def _ink_on(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "#000" if 0.299 * red + 0.587 * green + 0.114 * blue > 110 else "#fff"

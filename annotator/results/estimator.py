@@ -1,0 +1,101 @@
+"""The survey regression estimator: a random sample's shares, corrected by a model's guesses.
+
+A share is the sample's, plus a slope times the amount by which the model's mean probability in the
+whole group exceeds its mean in the sample. People's labels decide, and the model only says how
+typical the sample was. It is also known as prediction-powered inference.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.results.intervals import Interval, wilson
+from annotator.results.units import Floats, Numbers
+
+# A slope fitted to fewer units with a label, or without it, would promise too much.
+FEWEST_FOR_SLOPE = 5
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """A group's labelled units that were drawn at random."""
+
+    label: Numbers
+    stratum: Numbers  # index into the two arrays below
+    sizes: Numbers  # how many of the group's units each stratum has
+    rates: Floats  # the share of each whole stratum that is in the sample
+
+
+@dataclass(frozen=True)
+class Estimate:
+    shares: list[float]  # they add up to one
+    intervals: list[Interval]
+    saved: int  # how many more labels the sample alone would need to be as precise
+
+
+def estimate(
+    sampled: Sampled, labels: int, chances: Floats | None = None, mean_chances: Floats | None = None
+) -> Estimate:
+    """`chances` are the sampled units' (units, labels), and `mean_chances` the whole group's."""
+    design = _Design(sampled)
+    given = np.eye(labels)[sampled.label]
+    shares = design.mean(given)
+    variances = alone = design.variance(given)
+    if chances is not None and mean_chances is not None:
+        slopes = design.slopes(given, chances)
+        shares = np.clip(shares + slopes * (mean_chances - design.mean(chances)), 0, 1)
+        shares /= shares.sum()
+        variances = design.variance(given - slopes * chances)
+    spreads = zip(shares.tolist(), variances.tolist(), strict=True)
+    intervals = [wilson(share, design.effective_size(share, each)) for share, each in spreads]
+    ratio = float(variances.sum() / alone.sum()) if alone.sum() > 1e-12 else 1.0
+    return Estimate(shares.tolist(), intervals, _saved(len(given), int(sampled.sizes.sum()), ratio))
+
+
+class _Design:
+    """The weights and variances of a stratified sample, within one group."""
+
+    def __init__(self, sampled: Sampled) -> None:
+        stratum, sizes = sampled.stratum, sampled.sizes
+        taken = np.bincount(stratum, minlength=len(sizes))
+        # A group that cuts across the strata may have too few of its sample in one to stand for it.
+        self.by_stratum = bool((taken >= np.minimum(sizes, 2)).all())
+        rates = taken[stratum] / sizes[stratum] if self.by_stratum else sampled.rates[stratum]
+        self.weights = 1 / rates / (1 / rates).sum()
+        self.cell = stratum if self.by_stratum else np.zeros_like(stratum)
+        self.in_cell = np.bincount(self.cell)[self.cell]
+        self.noise = self.weights**2 * (1 - rates)  # with the finite-population correction
+
+    def mean(self, values: Floats) -> Floats:
+        return np.asarray(self.weights @ values)
+
+    def deviations(self, values: Floats) -> Floats:
+        """From the mean of each unit's stratum."""
+        sums = np.zeros((self.cell.max() + 1, values.shape[1]))
+        np.add.at(sums, self.cell, self.weights[:, None] * values)
+        totals = np.bincount(self.cell, self.weights)
+        return np.asarray(values - sums[self.cell] / totals[self.cell, None])
+
+    def variance(self, values: Floats) -> Floats:
+        """Of each column's mean."""
+        unbiased = self.in_cell / np.maximum(self.in_cell - 1, 1)
+        return np.asarray((self.noise * unbiased) @ self.deviations(values) ** 2)
+
+    def slopes(self, given: Floats, chances: Floats) -> Floats:
+        """Of label on probability, kept within 0 and 1, so that a useless model changes nothing."""
+        across, up = self.deviations(chances), self.deviations(given)
+        spread, counts = self.weights @ across**2, given.sum(axis=0)
+        known = (np.minimum(counts, len(given) - counts) >= FEWEST_FOR_SLOPE) & (spread > 1e-12)
+        slopes = self.weights @ (across * up) / np.where(known, spread, np.inf)
+        return np.asarray(np.clip(slopes, 0, 1))
+
+    def effective_size(self, share: float, variance: float) -> float:
+        """The size of a simple random sample with this variance; without any, by the weights."""
+        if variance > 1e-12 and 0 < share < 1:
+            return share * (1 - share) / variance
+        return 1 / noise if (noise := float(self.noise.sum())) else float("inf")
+
+
+def _saved(sampled: int, units: int, variance_ratio: float) -> int:
+    needed = 1 / (1 / units + variance_ratio * (1 / sampled - 1 / units))
+    return max(round(needed) - sampled, 0)

@@ -1,0 +1,161 @@
+"""The tables of frequencies and differences, and the same figures as JSON."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from annotator.results.frequencies import Difference, Frequencies, Frequency, Group
+from annotator.results.intervals import Interval
+from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
+from annotator.results.wording import basis, points
+
+Pair = tuple[int, int]  # indices of two groups
+
+
+def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) -> Table:
+    """A row for each label of each of these groups. None stands for all."""
+    groups, kind = list(groups), found.units.kind
+    divided = groups != [None]
+    heading = found.groups.heading
+    estimated = found.method == "estimate"
+    columns = [
+        "Label",
+        f"{kind.capitalize()}s" + " in the sample" * estimated,
+        "Estimated share" if estimated else "Share",
+        *[INTERVAL] * found.speaks_for_scope,
+        "Papers" + " in the sample" * estimated,
+        *["Per 1,000 words"] * found.speaks_for_scope,
+    ]
+    rows = [
+        [Cell(found.group(index).name)] * divided + row
+        for index in groups
+        for row in _rows(found, index)
+    ]
+    return Table(
+        "groups" if divided else "frequencies",
+        f"Labels by {heading}" if divided else "Labels in all papers",
+        [_unlike(heading.capitalize(), columns)] * divided + columns,
+        rows,
+        help="Papers are those that have the label at least once.",
+        note=basis(found),
+    )
+
+
+def whole_table(found: Frequencies) -> Table:
+    """All papers, and then every group."""
+    return frequency_table(found, [None, *range(len(found.groups.names))])
+
+
+def difference_table(found: Frequencies, pair: Pair) -> Table:
+    first, second = (found.group(index) for index in pair)
+    rows = [
+        [
+            Cell(name),
+            *(
+                share_cell(group.labels[name].share, {"group": group.name, "label": name})
+                for group in (first, second)
+            ),
+            _difference_cell(difference),
+            *[_interval_cell(difference.interval, signed=True)] * found.speaks_for_scope,
+        ]
+        for name, difference in found.differences(*pair).items()
+    ]
+    columns = ["Label", f"Share in {first.name}", f"Share in {second.name}", "Difference"]
+    return Table(
+        "difference",
+        f"{first.name} against {second.name}",
+        columns + [INTERVAL] * found.speaks_for_scope,
+        rows,
+        help="In percentage points."
+        + " An interval that leaves out 0 speaks for a real difference, but one in twenty does so "
+        "by chance." * found.speaks_for_scope,
+        note=basis(found),
+    )
+
+
+def usual_pair(found: Frequencies) -> Pair | None:
+    return (0, 1) if len(found.groups.names) == 2 else None
+
+
+def all_tables(found: Frequencies, pair: Pair | None) -> list[Table]:
+    return [whole_table(found), *([difference_table(found, pair)] if pair else [])]
+
+
+def results_json(found: Frequencies, notes: Sequence[str]) -> dict[str, Any]:
+    groups = [found.group(index) for index in (None, *range(len(found.groups.names)))]
+    answer = {
+        "method": found.method,
+        "by": found.groups.column or None,
+        "complete": found.complete,
+        "provisional": found.method == "estimate" and not found.sample_complete,
+        "labels_saved": groups[0].saved,
+        "notes": list(notes),
+        "groups": [_group_json(group) for group in groups],
+    }
+    if pair := usual_pair(found):
+        answer["difference"] = {
+            "groups": list(found.groups.names),
+            "labels": {
+                name: {"difference": each.value, "interval": _listed(each.interval)}
+                for name, each in found.differences(*pair).items()
+            },
+        }
+    return answer
+
+
+def _group_json(group: Group) -> dict[str, Any]:
+    return {
+        "group": group.name,
+        "units": group.units,
+        "labelled": group.labelled,
+        "papers": group.papers,
+        "words": group.words,
+        "labels": {
+            name: {
+                "share": each.share,
+                "interval": _listed(each.interval),
+                "count": each.count,
+                "papers": each.papers,
+                "per_1000_words": each.rate,
+            }
+            for name, each in group.labels.items()
+        },
+    }
+
+
+def _listed(interval: Interval | None) -> list[float] | None:
+    return list(interval) if interval else None
+
+
+def _rows(found: Frequencies, index: int | None) -> Iterator[list[Cell]]:
+    group = found.group(index)
+    for name, each in group.labels.items():
+        behind = {"label": name} | ({} if index is None else {"group": group.name})
+        linked = behind if each.count else None
+        yield [
+            Cell(name),
+            count_cell(each.count, behind),
+            share_cell(each.share, linked),
+            *[_interval_cell(each.interval)] * found.speaks_for_scope,
+            Cell(f"{each.papers:,} of {group.labelled_papers:,}", (each.papers,), linked),
+            *[_rate_cell(each, linked)] * found.speaks_for_scope,
+        ]
+
+
+def _rate_cell(frequency: Frequency, behind: Mapping[str, str] | None) -> Cell:
+    rate = frequency.rate
+    return Cell("–") if rate is None else Cell(f"{rate:,.2f}", (rate,), behind)
+
+
+def _difference_cell(difference: Difference) -> Cell:
+    value = difference.value
+    return Cell("–") if value is None else Cell(points(value), (value,))
+
+
+def _interval_cell(interval: Interval | None, *, signed: bool = False) -> Cell:
+    if interval is None:
+        return Cell("–")
+    return Cell(" to ".join(points(end) if signed else f"{end:.1%}" for end in interval), interval)
+
+
+def _unlike(heading: str, others: Sequence[str]) -> str:
+    return f"{heading} (group)" if heading in (*others, "Note") else heading

@@ -1,0 +1,208 @@
+"""Results in words: the answer, what it rests on, and what limits it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.domain.wording import counted, first_few, listed, percent
+from annotator.results.frequencies import Frequencies, Frequency
+from annotator.results.units import DISPUTED, WITHHELD, CountedPaper, Units
+
+FEW_PAPERS = 10
+_MOST_COMPARED = 50  # groups; with more, the extremes are mostly chance
+_FEWEST_COMPARED = 10  # labelled units of a group that the answer names
+
+
+@dataclass(frozen=True)
+class Caveat:
+    key: str  # tells a page which link mends it
+    text: str
+
+
+def points(difference: float) -> str:
+    """In percentage points, with its sign."""
+    rounded = round(100 * difference, 1)
+    return f"{rounded:+.1f}".replace("-", "−") if rounded else "0.0"
+
+
+def answer(found: Frequencies, pair: tuple[int, int] | None = None) -> str:
+    whole, kind = found.group(), found.units.kind
+    if not whole.units:
+        return f"There are no {kind}s to count."
+    if not whole.labelled:
+        return f"None of the {counted(whole.units, kind)} has a settled label to count yet."
+    return (pair and _compared(found, pair)) or _spread(found) or _commonest(found)
+
+
+def basis(found: Frequencies) -> str:
+    """How the figures were made. It travels with every file."""
+    whole, kind = found.group(), found.units.kind
+    scope = f"{counted(whole.units, kind)} in {counted(whole.papers, 'paper')}"
+    if found.method == "estimate":
+        sample = found.units.sample
+        within = f", drawn within each value of {sample.by}" if sample and sample.by else ""
+        how = "alone" if found.units.chances is None else "and the model's out-of-fold guesses"
+        return (
+            f"{'Estimated' if found.sample_complete else 'Provisionally estimated'} for {scope}, "
+            f"from a random sample of {whole.labelled:,}{within}{',' * bool(within)} {how}. "
+            "Intervals are Wilson's, at the effective sample size."
+        )
+    if not found.speaks_for_scope:
+        return (
+            f"Counted from the {whole.labelled:,} that have a settled label, of {scope}. "
+            "They are no random sample, so their shares say nothing certain of the rest."
+        )
+    return (
+        f"Counted from {'all' if found.complete else f'{whole.labelled:,} of'} {scope}. "
+        "Intervals leave out one paper at a time (the jackknife), and speak of papers like these."
+    )
+
+
+def model_part(found: Frequencies, is_blind: bool = False) -> str:
+    """What the model did for an estimate."""
+    whole = found.group()
+    if found.method != "estimate":
+        return ""
+    if is_blind:
+        return "The model's guesses are left out while you are labelling blind."
+    if found.units.chances is None:
+        return "A trained model may narrow the intervals."
+    if not whole.saved:
+        return "The model has saved no labels so far."
+    return (
+        f"The model saved about {counted(whole.saved, 'label')}: the sample alone would need "
+        f"{whole.labelled + whole.saved:,} for intervals as narrow."
+    )
+
+
+def label_caveats(units: Units, unfinished: int) -> Iterator[Caveat]:
+    """What holds for any result: labels that are withheld or wait, and likely duplicates."""
+    if withheld := len(np.unique(units.paper[units.label == WITHHELD])):
+        text = f"the labels on {counted(withheld, 'paper')} that you are still labelling blind"
+        yield Caveat("blind", f"This leaves out {text}.")
+    if disputed := int(np.count_nonzero(units.label == DISPUTED)):
+        text = f"{counted(disputed, units.kind)} on which annotators differ"
+        yield Caveat("disputed", f"Not counted until adjudicated: {text}.")
+    if unfinished:
+        text = f"labels on {counted(unfinished, 'paper')} that someone has not handed in"
+        yield Caveat("unfinished", f"This counts {text}. They may still change.")
+    if twins := [paper.key for paper in duplicates(units)]:
+        yield Caveat(
+            "duplicates",
+            f"This counts {counted(len(twins), 'likely duplicate')} of other papers "
+            f"({first_few(twins, 3)}). Exclude any copy, so that it counts once.",
+        )
+
+
+def duplicates(units: Units) -> list[CountedPaper]:
+    """All but the first counted paper of each family."""
+    seen: Counter[str] = Counter()
+    twins = []
+    for paper in units.papers:
+        seen[paper.family] += 1
+        if paper.family and seen[paper.family] > 1:
+            twins.append(paper)
+    return twins
+
+
+def frequency_caveats(found: Frequencies) -> Iterator[Caveat]:
+    units, whole = found.units, found.group()
+    if found.method == "estimate":
+        yield from _sample_caveats(found)
+    elif whole.labelled and not found.speaks_for_scope:
+        remedy = "label the sample" if units.drawn.any() else "label a random sample"
+        yield Caveat(
+            "unlabelled" if units.drawn.any() else "no-sample",
+            f"Only {whole.labelled:,} of {counted(whole.units, units.kind)} can be counted. They "
+            "cannot show how common a label is in the whole scope, since they were not drawn at "
+            f"random. Label the rest, or {remedy}.",
+        )
+    elif 0 < whole.labelled_papers < FEW_PAPERS:
+        text = "an interval needs two" if whole.labelled_papers == 1 else "intervals are rough"
+        yield Caveat("few", f"With only {counted(whole.labelled_papers, 'paper')}, {text}.")
+
+
+def _sample_caveats(found: Frequencies) -> Iterator[Caveat]:
+    units = found.units
+    if not found.sample_complete:
+        drawn = int(units.drawn.sum())
+        early = int((units.drawn & units.queued & (units.label >= 0)).sum())
+        yield Caveat(
+            "unlabelled",
+            f"The estimate is provisional: it rests on {found.group().labelled:,} of the "
+            f"{drawn:,} drawn {units.kind}s, and those labelled first may be untypical."
+            + f" It leaves out {early:,} labelled in the queue, until the rest are done."
+            * bool(early),
+        )
+    if units.sample and (missing := [name or "not known" for name in found.unsampled_strata]):
+        yield Caveat(
+            "unlabelled",
+            f"It says nothing of papers whose {units.sample.by} is {first_few(missing, 5)}, "
+            f"since no drawn {units.kind} of theirs is labelled.",
+        )
+
+
+def _commonest(found: Frequencies) -> str:
+    whole, kind = found.group(), found.units.kind
+    ranked = sorted(whole.labels.items(), key=lambda each: -(each[1].share or 0))
+    (name, first), *others = [each for each in ranked[:3] if each[1].share]
+    of = f"the {counted(whole.labelled, f'labelled {kind}')}"
+    if found.speaks_for_scope:
+        of = counted(whole.units if found.method == "estimate" else whole.labelled, kind)
+    then = listed([f"{label} ({percent(each.share or 0)})" for label, each in others])
+    return (
+        f"The commonest label is {name}, with {'an estimated ' * (found.method == 'estimate')}"
+        f"{percent(first.share or 0)} of {of}{_around(first)}."
+        + f" Next come{'s' * (len(others) == 1)} {then}."
+        * bool(others)
+    )
+
+
+def _around(frequency: Frequency) -> str:
+    ends = frequency.interval
+    return f" (95% interval {percent(ends[0])} to {percent(ends[1])})" if ends else ""
+
+
+def _compared(found: Frequencies, pair: tuple[int, int]) -> str:
+    known = {name: each for name, each in found.differences(*pair).items() if each.value}
+    if not known:
+        return ""
+    name, widest = max(known.items(), key=lambda each: abs(each[1].value or 0))
+    first, second = (found.group(index) for index in pair)
+    shares = (percent(group.labels[name].share or 0) for group in (first, second))
+    text = (
+        f"{_opening(found)}{first.name} and {second.name} differ most in {name}: "
+        f"{' against '.join(shares)}"
+    )
+    if widest.interval is None:
+        return f"{text}."
+    low, high = widest.interval
+    text += f" (95% interval of the difference {points(low)} to {points(high)} points)."
+    return text + " That may be chance." * (low <= 0 <= high)
+
+
+def _spread(found: Frequencies) -> str:
+    indices = range(len(found.groups.names))
+    groups = [found.group(index) for index in indices] if len(indices) <= _MOST_COMPARED else []
+    groups = [group for group in groups if group.labelled >= _FEWEST_COMPARED]
+    if len(groups) < 2:
+        return ""
+    shares = {
+        name: sorted((group.labels[name].share or 0, group.name) for group in groups)
+        for name in found.units.names
+    }
+    name, (low, *_, high) = max(shares.items(), key=lambda each: each[1][-1][0] - each[1][0][0])
+    if low[0] == high[0]:
+        return ""
+    return (
+        f"{_opening(found)}{name} varies most by {found.groups.heading}: from {percent(low[0])} "
+        f"in {low[1]} to {percent(high[0])} in {high[1]}."
+    )
+
+
+def _opening(found: Frequencies) -> str:
+    if found.method == "estimate":
+        return "By the estimate, "
+    return "" if found.speaks_for_scope else f"Among the labelled {found.units.kind}s, "

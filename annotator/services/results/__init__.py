@@ -1,0 +1,1 @@
+"""Results: how often each label occurs, counted or estimated."""

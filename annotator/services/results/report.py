@@ -1,0 +1,67 @@
+"""A scheme's results, as the page, the command and the Python API all give them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.toml_file import nearest
+from annotator.results import wording
+from annotator.results.chart import draw_shares
+from annotator.results.frequencies import Frequencies
+from annotator.results.table import TABLE_FORMATS, table_file
+from annotator.results.tables import Pair, all_tables, results_json, usual_pair
+from annotator.results.wording import Caveat
+from annotator.services.results.counted import Counted
+
+SUFFIXES = (*TABLE_FORMATS, "svg")
+MOST_DRAWN = 200  # groups
+
+
+@dataclass(frozen=True)
+class Report:
+    counted: Counted
+    found: Frequencies
+    pair: Pair | None  # the two groups that are compared
+
+    @property
+    def answer(self) -> str:
+        return wording.answer(self.found, self.pair)
+
+    @property
+    def basis(self) -> str:
+        model = wording.model_part(self.found, self.counted.is_blind)
+        return f"{wording.basis(self.found)} {model}".strip()
+
+    @property
+    def caveats(self) -> list[Caveat]:
+        return [*wording.frequency_caveats(self.found), *self.counted.caveats]
+
+    def as_json(self) -> dict[str, Any]:
+        return results_json(self.found, [each.text for each in self.caveats])
+
+    def file(self, suffix: str) -> bytes:
+        """All its tables, or its chart."""
+        if suffix != "svg":
+            return table_file(all_tables(self.found, self.pair), suffix)
+        groups = self.pair or range(len(self.found.groups.names))
+        if len(groups) > MOST_DRAWN:
+            raise UserError(
+                f"A chart holds at most {MOST_DRAWN} groups, and there are {len(groups):,}. "
+                "Take a table, or choose a column with fewer values."
+            )
+        return draw_shares(self.found, groups, self.counted.colours).encode()
+
+
+def make_report(counted: Counted, by: str = "", compared: tuple[str, str] = ("", "")) -> Report:
+    """Two groups are compared unasked. Of more, `compared` may name two."""
+    found = Frequencies(counted.units, by)
+    names, (first, second) = found.groups.names, compared
+    if first != second and first in names and second in names:
+        return Report(counted, found, (names.index(first), names.index(second)))
+    return Report(counted, found, usual_pair(found))
+
+
+def index_of(name: str, names: tuple[str, ...], what: str) -> int:
+    if name not in names:
+        raise NotFoundError(f"There is no {what} “{name}”. {nearest(name, list(names))}")
+    return names.index(name)

@@ -1,0 +1,141 @@
+"""The lead's Results page, the sentences behind its numbers, and its downloads."""
+
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from werkzeug.utils import secure_filename
+
+from annotator.domain.paging import page_of
+from annotator.results import tables
+from annotator.results.chart import draw_shares
+from annotator.results.groups import useful_columns
+from annotator.results.table import TABLE_FORMATS, table_file
+from annotator.results.units import Numbers
+from annotator.results.wording import duplicates
+from annotator.services.results.counted import (
+    PAGE_SECONDS,
+    Counted,
+    StillCounting,
+    counted_units,
+    most_labelled_scheme,
+    require_nothing_withheld,
+)
+from annotator.services.results.report import Report, index_of, make_report
+from annotator.services.results.sentences import sentences_of
+from annotator.web.access import leads, me, project
+from annotator.web.arguments import chosen_scheme, page_number
+
+blueprint = Blueprint("results", __name__, url_prefix="/results")
+
+_ROWS_A_PAGE = 100
+_CHOICES = ("scheme", "by", "grouping")
+
+
+def chosen_units(seconds: float | None = PAGE_SECONDS) -> Counted:
+    """Those of the request's `scheme` and `grouping`. With `whole`, a blind lead is asked first."""
+    scheme = request.args.get("scheme") or most_labelled_scheme(project()) or chosen_scheme().name
+    grouping = request.args.get("grouping") or None
+    counted = counted_units(project(), me(), scheme, grouping, seconds=seconds)
+    if "whole" in request.args:
+        require_nothing_withheld(project(), counted)
+    return counted
+
+
+def address(route: str, counted: Counted, **arguments: Any) -> str:
+    """The route's address, with the scheme, column and grouping that are chosen now."""
+    kept = {name: request.args.get(name) or None for name in _CHOICES}
+    return url_for(route, **kept | {"scheme": counted.scheme.name} | arguments)
+
+
+def render_results(template: str, counted: Counted, **values: Any) -> str:
+    """For a template that extends results/frame.html."""
+    return render_template(
+        template,
+        counted=counted,
+        scheme=counted.scheme,
+        address=lambda route, **arguments: address(route, counted, **arguments),
+        columns=lambda: useful_columns(counted.units),
+        duplicates=lambda: duplicates(counted.units),
+        formats=TABLE_FORMATS,
+        **values,
+    )
+
+
+def sentences_page(counted: Counted, chosen: Numbers, title: str, back: str) -> str:
+    """Lists the units with these indices."""
+    listed = sentences_of(project(), me(), counted.units, chosen, page_number())
+    return render_results("results/sentences.html", counted, listed=listed, title=title, back=back)
+
+
+def send_download(content: bytes, name: str) -> Response:
+    return send_file(BytesIO(content), as_attachment=True, download_name=secure_filename(name))
+
+
+@blueprint.app_errorhandler(StillCounting)
+def _still_counting(error: StillCounting) -> ResponseReturnValue:
+    return render_template("results/counting.html", progress=error), 202, {"Refresh": "0"}
+
+
+def _report(seconds: float | None = PAGE_SECONDS) -> Report:
+    given = request.args
+    compared = given.get("first", ""), given.get("second", "")
+    return make_report(chosen_units(seconds), given.get("by", ""), compared)
+
+
+@blueprint.get("")
+@leads
+def index() -> str:
+    report = _report()
+    found, counted = report.found, report.counted
+    size = max(_ROWS_A_PAGE // len(found.units.names), 2)
+    groups = page_of(range(len(found.groups.names)), page_number(), size)
+
+    def behind(arguments: Mapping[str, str]) -> str:
+        return address(".sentences", counted, **arguments)
+
+    chart = draw_shares(found, report.pair or groups, counted.colours, behind)
+    return render_results(
+        "results/frequencies.html",
+        counted,
+        report=report,
+        chart=Markup(chart),  # lxml has escaped all text
+        groups=groups,
+        behind=behind,
+        overall=tables.frequency_table(found),
+        grouped=tables.frequency_table(found, groups) if groups else None,
+        difference=tables.difference_table(found, report.pair) if report.pair else None,
+    )
+
+
+@blueprint.get("/sentences")
+@leads
+def sentences() -> str:
+    report = _report()
+    found, label, group = report.found, request.args.get("label"), request.args.get("group")
+    chosen = found.members(index_of(group, found.groups.names, "group") if group else None)
+    chosen = chosen[found.used[chosen]]
+    if label:
+        chosen = chosen[found.units.label[chosen] == index_of(label, found.units.names, "label")]
+    title = (label or "All labels") + (f" in {group}" if group else "")
+    title += ", in the sample" * (found.method == "estimate")
+    return sentences_page(report.counted, chosen, title, address(".index", report.counted))
+
+
+@blueprint.get("/download")
+@leads
+def download() -> Response:
+    report, suffix = _report(seconds=None), request.args.get("format", "xlsx")
+    found, key = report.found, request.args.get("table", "")
+    if key == "difference" and report.pair:
+        content = table_file([tables.difference_table(found, report.pair)], suffix)
+    elif key in ("frequencies", "groups"):
+        table = tables.whole_table(found) if key == "groups" else tables.frequency_table(found)
+        content = table_file([table], suffix)
+    else:
+        content, key = report.file(suffix), "results"
+    by = f" by {found.groups.heading}" if found.groups.column and key != "frequencies" else ""
+    return send_download(content, f"{report.counted.scheme.name} {key}{by}.{suffix}")

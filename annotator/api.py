@@ -5,7 +5,7 @@ not. A mistake in a call or in a file raises `UserError`, whose message names th
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -116,14 +116,37 @@ class Project:
         *,
         rule: Literal["default", "majority", "checked"] = "default",
         grouping: str | None = None,
+        context: int | Literal["paragraph"] = 0,
+        weights: bool = False,
+        beside: str | Iterable[str] = (),
     ) -> list[dict[str, Any]]:
-        """The rows of `annotator export`: one for each unit that has gold."""
-        request = ExportRequest(scheme, rule=rule, grouping=grouping)
-        return list(export_rows(self._project, request))
+        """The rows of `annotator export`: one for each unit that has gold.
 
-    def labels(self, scheme: str, *, grouping: str | None = None) -> list[dict[str, Any]]:
+        `context` adds that many sentences on each side, or the rest of the paragraph. `weights`
+        adds the sample's weight and stratum, and `beside` the gold of other schemes.
+        """
+        request = ExportRequest(scheme, rule=rule, grouping=grouping, weights=weights)
+        return self._rows(request, context, beside)
+
+    def labels(
+        self,
+        scheme: str,
+        *,
+        grouping: str | None = None,
+        context: int | Literal["paragraph"] = 0,
+        weights: bool = False,
+        beside: str | Iterable[str] = (),
+    ) -> list[dict[str, Any]]:
         """The rows of `annotator export --what labels`: one for each label of each annotator."""
-        return list(export_rows(self._project, ExportRequest(scheme, "labels", grouping=grouping)))
+        request = ExportRequest(scheme, "labels", grouping=grouping, weights=weights)
+        return self._rows(request, context, beside)
+
+    def _rows(
+        self, request: ExportRequest, context: int | str, beside: str | Iterable[str]
+    ) -> list[dict[str, Any]]:
+        others = (beside,) if isinstance(beside, str) else tuple(beside)
+        request = replace(request, context=str(context or ""), beside=others)
+        return list(export_rows(self._project, request))
 
     def agreement(self, scheme: str, *, grouping: str | None = None) -> dict[str, Any]:
         """The report of `annotator agreement --json`."""

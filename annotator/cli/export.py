@@ -83,6 +83,7 @@ def corpus_options(command: Command) -> Command:
     help="Add N sentences on each side of each unit, or the rest of its paragraph.",
 )
 @click.option("--beside", multiple=True, metavar="S", help="Add this scheme's gold to each row.")
+@click.option("--weights", is_flag=True, help="Add each drawn unit's weight and stratum.")
 @corpus_options
 @json_option
 def export(format: str | None, output: Path | None, as_json: bool, **options: Any) -> None:

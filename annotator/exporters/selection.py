@@ -34,7 +34,7 @@ class Tally:
     papers: int = 0
     rows: int = 0
     units: int = 0
-    unlabelled: int = 0  # by everyone, even those who were left out
+    unlabelled: int = 0  # though asked for; by everyone, even those who were left out
     disputed: int = 0
     unchecked: int = 0  # one person's label, which the gold rule does not accept
     not_handed_in: int = 0
@@ -44,11 +44,18 @@ class Tally:
     left_out_labels: int = 0  # of the annotators who were left out, in any round
     only_left_out: int = 0  # units that nobody else labelled
     only_later_round: int = 0  # units whose labels have no vote
+    drawn: int = 0  # of `units`, those in the sample
 
-    def count(self, entries: Collection[Entry]) -> None:
+    def as_json(self) -> dict[str, object]:
+        """A study without a sample has no figure about one."""
+        return {name: value for name, value in vars(self).items() if name != "drawn" or value}
+
+    def count(self, entries: Collection[Entry], drawn: Collection[str] | None) -> None:
+        units = {entry.unit.id for entry in entries}
         self.papers += bool(entries)
         self.rows += len(entries)
-        self.units += len({entry.unit.id for entry in entries})
+        self.units += len(units)
+        self.drawn += len(units.intersection(drawn or ()))
         self.labels.update(entry.label for entry in entries)
         self.unplaced_evidence += sum(
             not entry.evidence.sentence for entry in entries if entry.evidence
@@ -91,7 +98,7 @@ def gold_entries(
         for unit in labelled.paper.units(kind)
         if (gold := settlement.gold.get(unit.id))
     )
-    tally.count(entries)
+    tally.count(entries, labelled.drawn)
     tally.bases.update(gold.basis for gold in settlement.gold.values())
     votes = [label for label in kept.labels if label.round == 1]
     judged = settlement.gold.keys() | {label.unit for label in votes}
@@ -107,7 +114,7 @@ def label_entries(
 ) -> tuple[Entry, ...]:
     labels = without_annotators(labelled, without).labels
     entries = in_reading_order(labelled.paper, labels, kind)
-    tally.count(entries)
+    tally.count(entries, labelled.drawn)
     tally.not_handed_in += sum(not label.handed_in for label in labels)
     _count_the_rest(labelled, kind, {label.unit for label in labels}, tally, without)
     return entries
@@ -121,7 +128,8 @@ def _count_the_rest(
     kept = {label.unit for label in labelled.labels if label.annotator not in without} - done
     tally.only_later_round += len(kept)
     tally.only_left_out += len(anyones - kept)
-    tally.unlabelled += len(labelled.paper.units(kind)) - len(done) - len(anyones)
+    asked = {x.id for x in labelled.units(kind)} if labelled.drawn is None else labelled.drawn
+    tally.unlabelled += len(asked - done - anyones)
     tally.left_out_labels += sum(label.annotator in without for label in labelled.labels)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from annotator.domain.paper import UnitKind
 from annotator.domain.wording import counted, listed
 from annotator.exporters.corpus import What
+from annotator.exporters.coverage import Coverage
 from annotator.exporters.selection import Filtered, Tally
 
 _SET_ASIDE = {
@@ -16,10 +17,17 @@ _SET_ASIDE = {
 
 
 def summary(
-    tally: Tally, what: What, unit: UnitKind, filtered: Filtered, with_text: bool
+    tally: Tally,
+    what: What,
+    unit: UnitKind,
+    filtered: Filtered,
+    with_text: bool,
+    coverage: Coverage | None = None,
 ) -> list[str]:
     """The first sentence is what went in."""
     sentences = [_held(tally, what, unit), f"Left out: {', '.join(_units(tally, what, unit))}."]
+    if coverage:
+        sentences += _covered(tally, unit, coverage)
     if filtered.set_aside:
         sentences.append(f"Also left out: {', '.join(papers_by_purpose(filtered.set_aside))}.")
     if choices := list(_choices(tally, filtered)):
@@ -71,6 +79,22 @@ def _units(tally: Tally, what: What, unit: UnitKind) -> Iterator[str]:
         yield f"{tally.only_later_round:,} labelled only in a later round"
     if tally.only_left_out:
         yield f"{tally.only_left_out:,} labelled only by annotators who were left out"
+
+
+def _covered(tally: Tally, unit: UnitKind, coverage: Coverage) -> Iterator[str]:
+    if not coverage.scope.takes_all:
+        yield (
+            f"It follows the scheme's scope of {counted(coverage.units, unit)} in "
+            f"{counted(coverage.papers, 'paper')}, which hides "
+            f"{counted(coverage.hidden_labels, 'label')}."
+        )
+    if coverage.sample:
+        outside = tally.units - tally.drawn
+        yield (
+            f"It has {tally.drawn:,} of the sample's {counted(coverage.sample.size, unit)}"
+            + f", and {outside:,} outside the sample" * bool(outside)
+            + f". A {unit} that was not drawn does not count as unlabelled."
+        )
 
 
 def _choices(tally: Tally, filtered: Filtered) -> Iterator[str]:

@@ -35,7 +35,8 @@ def as_form(stored: Mapping[str, Any]) -> MultiDict[str, str]:
     fields = [(name, str(getattr(wanted, name) or "")) for name in _SINGLE]
     fields += [(name, value) for name in _SEVERAL for value in getattr(wanted, name)]
     fields += [(f"metadata.{key}", value) for key, value in wanted.metadata.items()]
-    return MultiDict(fields + [("no_text", "1")] * (not wanted.with_text))
+    ticks = {"no_text": not wanted.with_text, "weights": wanted.weights}
+    return MultiDict(fields + [(name, "1") for name in ticks if ticks[name]])
 
 
 def requested_export(scheme: str) -> ExportRequest:
@@ -44,6 +45,7 @@ def requested_export(scheme: str) -> ExportRequest:
     given = {name: form[name].strip() for name in _SINGLE if form.get(name, "").strip()} | {
         "scheme": scheme,
         "with_text": "no_text" not in form,
+        "weights": "weights" in form,
         "metadata": chosen_metadata(),
         **{name: form.getlist(name) for name in _SEVERAL},
     }

@@ -11,6 +11,7 @@ from annotator.exporters.archive import files_under
 from annotator.exporters.release.facts import ReleaseFacts, SchemeFacts
 from annotator.exporters.release.hugging_face import front_matter
 from annotator.exporters.release.methods import methods
+from annotator.exporters.release.scope import for_manifest
 from annotator.exporters.summary import gold_held
 from annotator.exporters.templating import template
 
@@ -81,7 +82,7 @@ def _manifest(release: ReleaseFacts) -> dict[str, object]:
                 "files": each.files,
                 "data_files": each.data_files,
                 "gold_rule": each.rule,
-                "gold": vars(each.gold),
+                "gold": each.gold.as_json(),
                 "annotators": [asdict(person) for person in each.people],
                 "left_out_labels": each.left_out_labels,
                 "left_out_papers": each.left_out_papers,
@@ -90,6 +91,7 @@ def _manifest(release: ReleaseFacts) -> dict[str, object]:
                 "later_labels": each.later_labels,
                 "random_sample": each.agreement and asdict(each.agreement.draw),
                 "methods": methods(release, each),
+                **for_manifest(release, each),
             }
             for each in release.schemes
         },

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from annotator.domain.label import Basis
 from annotator.domain.scheme import Scheme
+from annotator.exporters.coverage import Coverage
 from annotator.exporters.selection import Filtered, Tally
 
 
@@ -92,6 +93,8 @@ class SchemeFacts:
     files: dict[str, str]  # paths in the release, by role
     data_files: dict[str, str]  # the paths of the gold as JSONL, by split; none that is empty
     columns: tuple[str, ...]  # of those files
+    coverage: Coverage | None = None
+    covers_scope: bool = False  # enough of it has gold for shares to be counted
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 import yaml
 
 from annotator.domain.errors import UserError
+from annotator.domain.export_columns import added_columns
 from annotator.exporters.release.facts import ReleaseFacts
 
 # Every other column is text. Stated types keep the library from guessing from the first rows.
@@ -52,13 +53,19 @@ def front_matter(release: ReleaseFacts) -> str:
         "dataset_info": [
             {
                 "config_name": each.scheme.name,
-                "features": [{"name": x, "dtype": _TYPES.get(x, "string")} for x in each.columns],
+                "features": [{"name": x, "dtype": _type(x, each.columns)} for x in each.columns],
             }
             for each in loadable
         ],
     }
     stated = {key: value for key, value in matter.items() if value}
     return f"---\n{yaml.safe_dump(stated, sort_keys=False, allow_unicode=True)}---\n\n"
+
+
+def _type(column: str, columns: tuple[str, ...]) -> str:
+    if column == "weight" and column in added_columns(columns):
+        return "float64"
+    return _TYPES.get(column, "string")
 
 
 def _licence_id(licence: str) -> str:

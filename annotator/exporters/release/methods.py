@@ -10,6 +10,7 @@ from annotator.exporters.release.facts import (
     ReleaseFacts,
     SchemeFacts,
 )
+from annotator.exporters.release.scope import estimator, scope_and_sample
 from annotator.exporters.summary import papers_by_purpose
 
 _MOST_NAMED = 8
@@ -24,10 +25,12 @@ _BASES = {
 
 def methods(release: ReleaseFacts, facts: SchemeFacts) -> str:
     sentences = (
+        *scope_and_sample(release, facts),
         *_labelling(release, facts),
         *_circumstances(facts),
         *_agreement(release, facts),
         *_gold(facts),
+        *estimator(facts),
         *_exclusions(release, facts),
     )
     return " ".join(sentences)
@@ -47,7 +50,9 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     labelled += gold.only_left_out
     units = _form(labelled, f"one {scheme.unit}", f"{scheme.unit}s")
     which = f"The {units} of {papers} {_form(labelled, 'was', 'were')}"
-    if gold.unlabelled:
+    if facts.coverage:
+        which = f"In {papers}, {counted(labelled, scheme.unit)} {_form(labelled, 'was', 'were')}"
+    elif gold.unlabelled:
         total = counted(labelled + gold.unlabelled, scheme.unit)
         which = f"Of the {total} of {papers}, {counted(labelled, 'was', 'were')}"
     named = f"{len(scheme.labels)}-label scheme {title}"
@@ -100,7 +105,8 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
         )
     if facts.incomplete_papers:
         papers = counted(facts.incomplete_papers, "paper")
-        yield f"In {papers}, work that was handed in does not cover every {unit}."
+        asked = " that was asked for" * bool(facts.coverage)
+        yield f"In {papers}, work that was handed in does not cover every {unit}{asked}."
     if len(used := facts.guidelines_used) > 1:
         yield f"The guideline was revised during the work (versions {used[0]} to {used[-1]})."
     if facts.practised:
@@ -152,7 +158,7 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     if agreement := facts.agreement:
         yield from _headline(agreement, unit)
         if agreement.kappa.independent:
-            yield from _sampling(release, agreement)
+            yield from _sampling(release, agreement, narrowed=bool(facts.coverage))
     elif facts.people:
         yield f"Agreement between annotators could not be measured. {facts.undefined}"
     else:
@@ -205,7 +211,7 @@ def _headline(agreement: Agreement, unit: str) -> Iterator[str]:
         )
 
 
-def _sampling(release: ReleaseFacts, agreement: Agreement) -> Iterator[str]:
+def _sampling(release: ReleaseFacts, agreement: Agreement, narrowed: bool) -> Iterator[str]:
     draw, papers = agreement.draw, agreement.kappa.papers
     those = _form(papers, "that paper", "those papers")
     if release.filtered.not_picked or release.filtered.included:
@@ -217,9 +223,10 @@ def _sampling(release: ReleaseFacts, agreement: Agreement) -> Iterator[str]:
     if not draw.used:
         return
     drawn = those.capitalize() if draw.used == papers else f"Of those papers, {draw.used:,}"
+    first = "first paper that had anything to label" if narrowed else "project's first paper"
     yield (
-        f"{drawn} had been drawn at random for this purpose, from all but the project's first "
-        f"paper (seed {release.plan_seed})."
+        f"{drawn} had been drawn at random for this purpose, from all but the {first} "
+        f"(seed {release.plan_seed})."
     )
     if draw.unused:
         yield f"The figure lacks {counted(draw.unused, 'other paper')} of that sample."

@@ -1,4 +1,4 @@
-"""What a table can carry beside each label: context, and the gold of other schemes."""
+"""What a table can carry beside each label: other schemes' gold, weights and context."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,6 +13,7 @@ from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.wording import listed
 from annotator.exporters.context import parse_context, surroundings
 from annotator.exporters.corpus import Entry, Value
+from annotator.exporters.coverage import Drawn
 from annotator.exporters.registry import free_name
 from annotator.exporters.selection import without_annotators
 from annotator.services.core.snapshot import labelled_paper
@@ -47,6 +48,18 @@ def context_columns(context: str) -> Addition:
         return lambda unit: around[unit.sentence.id]
 
     return Addition(("before", "after"), of_paper)
+
+
+def weight_columns(sample: Drawn) -> Addition:
+    """A unit outside the sample has empty cells."""
+
+    def of_paper(row: PaperRow, labelled: LabelledPaper) -> Cells:
+        if not (drawn := labelled.drawn):
+            return lambda unit: (None, "")
+        stratum = sample.strata[sample.of_paper[row.key]]
+        return lambda unit: (stratum.weight, stratum.name) if unit.id in drawn else (None, "")
+
+    return Addition(("weight", "stratum"), of_paper)
 
 
 def _column_names(schemes: tuple[Scheme, ...]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from annotator.services.core.paper_metadata import (
 )
 from annotator.services.core.papers import with_words
 from annotator.services.core.project import Project
+from annotator.services.core.scope import load_sample
 from annotator.services.papers.published_columns import columns_of, privacy_warnings
 from annotator.storage.paging import read_page
 from annotator.storage.tables.labels import Assignment
@@ -47,3 +48,8 @@ def export_choices(project: Project, words: str = "") -> Choices:
             shared,
             privacy_warnings(columns_of(session, metadata)),
         )
+
+
+def has_sample(project: Project, scheme: str) -> bool:
+    with project.database.read() as session:
+        return load_sample(session, scheme) is not None

@@ -13,15 +13,20 @@ from annotator.domain.gold import GOLD_RULES
 from annotator.domain.snapshot import Purpose
 from annotator.domain.toml_file import nearest
 from annotator.exporters.context import parse_context
+from annotator.exporters.corpus import metadata_keys
+from annotator.exporters.coverage import Coverage
 from annotator.exporters.registry import CORPUS_FORMATS, TABLE_FORMATS, format_named
 from annotator.exporters.selection import Filtered
 from annotator.exporters.splits import assign_splits, parse_shares
 from annotator.services.core.paper_metadata import present_metadata
 from annotator.services.core.papers import paper_named
 from annotator.services.core.people import user_named
+from annotator.services.core.scope import paper_sizes
+from annotator.services.exports.export_coverage import coverage_of
 from annotator.services.papers.published_columns import Column, columns_of
-from annotator.storage.tables.labels import Assignment, Decision
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import ARRIVED, PaperRow
+from annotator.storage.tables.scope import Portion, PortionUnit
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class ExportRequest:
     with_text: bool = True
     context: str = ""  # "paragraph", or the number of sentences on each side
     beside: tuple[str, ...] = ()  # other schemes
+    weights: bool = False  # the sample's
 
     def check(self) -> None:
         """Refuses what no project could give."""
@@ -50,6 +56,8 @@ class ExportRequest:
         form.check_text(self.with_text)
         if self.split:
             parse_shares(self.split)
+        if self.weights and not form.is_table:
+            raise UserError(f"Only a table has weights. Choose one of {', '.join(TABLE_FORMATS)}.")
         if self.context:
             parse_context(self.context)
             if not self.with_text:
@@ -64,11 +72,13 @@ class ExportRequest:
 @dataclass(frozen=True)
 class Chosen:
     labelled: list[PaperRow]  # by id, so that the order in which they came in leaves no trace
-    untouched: list[PaperRow]  # nobody has labelled them in this scheme
+    untouched: list[PaperRow]  # nobody has labelled them in this scheme's scope
     filtered: Filtered
     columns: list[Column]  # of the project's metadata, published or not
     metadata: dict[int, Mapping[str, str]]  # what is published of the labelled papers', by row id
     splits: dict[str, str]  # by family
+    sizes: dict[int, int]  # by row id, how many units the scope and the sample ask for
+    coverage: Coverage | None
 
     @property
     def withheld(self) -> list[str]:
@@ -82,6 +92,7 @@ def choose_papers(session: Session, request: ExportRequest) -> Chosen:
     columns = columns_of(session, metadata.values())
     published = {column.name for column in columns if column.published}
     rows = _with_metadata(picked, metadata, request.metadata)
+    may_be_stated = published.intersection(metadata_keys(metadata.values(), request.with_text))
     touched = _touched(session, request.scheme)
     labelled = [row for row in rows if row.id in touched]
     families = [row.family for row in labelled]
@@ -102,6 +113,8 @@ def choose_papers(session: Session, request: ExportRequest) -> Chosen:
         columns,
         {x.id: {k: v for k, v in metadata[x.id].items() if k in published} for x in labelled},
         assign_splits(families, parse_shares(request.split), request.seed) if request.split else {},
+        paper_sizes(session, request.scheme),
+        coverage_of(session, request.scheme, [row.id for row in rows], may_be_stated),
     )
 
 
@@ -141,4 +154,17 @@ def _touched(session: Session, scheme: str) -> set[int]:
         (Assignment.labelled > 0) | (Assignment.changes > 0),
     )
     decided = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
-    return set(session.scalars(union(worked_on, decided)))
+    touched = set(session.scalars(union(worked_on, decided)))
+    cut = set(session.scalars(select(Portion.paper_id).filter_by(scheme=scheme, whole=False)))
+    if not cut:
+        return touched
+    inside = select(PortionUnit.paper_id).filter_by(scheme=scheme)
+    labelled = (
+        inside.join(CurrentLabel, CurrentLabel.unit_id == PortionUnit.unit_id)
+        .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
+        .where(Assignment.scheme == scheme)
+    )
+    settled = inside.join(Decision, Decision.unit_id == PortionUnit.unit_id).where(
+        Decision.scheme == scheme, Decision.current
+    )
+    return touched - cut.difference(session.scalars(union(labelled, settled)))

@@ -16,6 +16,7 @@ from annotator.domain.paper import UnitKind
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.exporters.corpus import Corpus, Entry, Part, What, metadata_keys
+from annotator.exporters.coverage import Drawn
 from annotator.exporters.formats import webanno
 from annotator.exporters.registry import TABLE_FORMATS, format_named, write_corpus
 from annotator.exporters.rows import Row, table_of
@@ -30,12 +31,14 @@ from annotator.services.core import jobs
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, refuse_while_merging
+from annotator.services.core.scope import load_sample
 from annotator.services.core.snapshot import labelled_paper
 from annotator.services.exports.added_columns import (
     Addition,
     beside_notice,
     context_columns,
     scheme_columns,
+    weight_columns,
 )
 from annotator.services.exports.export_request import Chosen, ExportRequest, choose_papers
 from annotator.services.papers.published_columns import privacy_warnings, withheld_notice
@@ -83,7 +86,7 @@ class Export:
         """The corpus to write, and a tally that is complete once the corpus has been read."""
         request, kind = self.request, self.scheme.unit
         groups = self.scheme.grouping(request.grouping) if request.grouping else {}
-        tally = Tally(unlabelled=sum(row.count(kind) for row in self.chosen.untouched))
+        tally = Tally(unlabelled=sum(self.chosen.sizes[row.id] for row in self.chosen.untouched))
         rows, additions = {row.key: row for row in self.chosen.labelled}, self._additions()
         layers = () if self._is_table else self.beside
 
@@ -103,6 +106,10 @@ class Export:
         return replace(corpus, schemes=(self.scheme, *layers), added=added), tally
 
     @property
+    def sample(self) -> Drawn | None:
+        return self.chosen.coverage.sample if self.chosen.coverage else None
+
+    @property
     def _is_table(self) -> bool:
         return format_named(self.request.format).is_table
 
@@ -116,12 +123,18 @@ class Export:
         request, found = self.request, []
         if self.beside and self._is_table:
             found.append(scheme_columns(self.session, request, self.chosen, self.beside))
+        if request.weights and self.sample and self._is_table:
+            found.append(weight_columns(self.sample))
         if request.context:
             found.append(context_columns(request.context))
         return found
 
-    def advice(self) -> Iterator[str]:
-        """What a reader of the file must know of its other schemes and its format."""
+    def advice(self, tally: Tally) -> Iterator[str]:
+        """What a reader of the file must know of its added columns and its format."""
+        if self.request.weights and self.sample and tally.drawn < self.sample.size:
+            yield "The weights are for the whole sample, and this export has only part of it."
+        if self.chosen.coverage and not self._is_table:
+            yield "Each paper's text is written whole, with labels only where they are in scope."
         if self.beside and self._is_table:
             yield beside_notice(self.scheme, self.beside)
         if self.request.format == "webanno":
@@ -147,6 +160,8 @@ def prepare(
             f"The format {request.format} holds one scheme for sentences and one for citations. "
             f"For more, choose one of {', '.join(TABLE_FORMATS)}."
         )
+    if request.weights and load_sample(session, scheme.name) is None:
+        raise UserError(f"“{scheme.name}” has no sample, and so no weights. Export without them.")
     return Export(session, request, scheme, choose_papers(session, request), on_progress, beside)
 
 
@@ -158,6 +173,7 @@ def usual_name(request: ExportRequest) -> str:
         request.what == "gold" and request.rule != "default" and request.rule,
         request.grouping,
         *(f"with-{name}" for name in request.beside),
+        request.weights and "weighted",
         request.context and "context",
         bool(request.papers or request.metadata or request.without_annotators) and "part",
         not request.with_text and "no-text",
@@ -177,21 +193,26 @@ def export_to(
     with project.database.read() as session:
         export = prepare(session, request, on_progress)
         tally = export.write(path)
-    filtered = export.chosen.filtered
-    said = summary(tally, request.what, export.scheme.unit, filtered, request.with_text)
+    filtered, coverage = export.chosen.filtered, export.chosen.coverage
+    said = summary(tally, request.what, export.scheme.unit, filtered, request.with_text, coverage)
     said += withheld_notice(export.chosen.columns)
-    said += export.advice()
-    return vars(tally) | {
-        "path": str(path),
-        "documents": [row.key for row in export.chosen.labelled],
-        "set_aside": filtered.set_aside,
-        "left_out_annotators": list(filtered.annotators),
-        "papers_not_picked": filtered.not_picked,
-        "papers_not_matching": filtered.not_matching,
-        "withheld_columns": export.chosen.withheld,
-        "summary": said,
-        "warnings": privacy_warnings(export.chosen.columns),
-    }
+    said += export.advice(tally)
+    hidden = {"hidden_labels": coverage.hidden_labels} if coverage else {}
+    return (
+        tally.as_json()
+        | hidden
+        | {
+            "path": str(path),
+            "documents": [row.key for row in export.chosen.labelled],
+            "set_aside": filtered.set_aside,
+            "left_out_annotators": list(filtered.annotators),
+            "papers_not_picked": filtered.not_picked,
+            "papers_not_matching": filtered.not_matching,
+            "withheld_columns": export.chosen.withheld,
+            "summary": said,
+            "warnings": privacy_warnings(export.chosen.columns),
+        }
+    )
 
 
 def export_rows(project: Project, request: ExportRequest) -> Iterator[Row]:

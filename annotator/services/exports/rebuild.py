@@ -1,11 +1,13 @@
 """Rebuilding a corpus from an export without text and the reader's own copies. Needs no project."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from annotator.domain.errors import UserError
+from annotator.domain.export_columns import added_columns
 from annotator.domain.on_progress import OnProgress
 from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.registry import Format, write_table
@@ -69,12 +71,20 @@ def _read(export: Path) -> Rebuilding:
             if name not in grid.columns:
                 raise missing_column(grid, name, "Give a file from `export --no-text`.")
         columns = [name for name, heading in grid.columns.items() if heading.strip()]
-        rows = [_typed(row, columns) for row in grid.rows]
+        weighted = "weight" in added_columns(columns)
+        rows = [_typed(row, columns) | (_weight(row) if weighted else {}) for row in grid.rows]
         if not rows:
             raise UserError("it has no rows. Check that it is the file you meant.")
     except UserError as error:
         raise UserError(f"{export}: {error}") from error
     return Rebuilding(columns, rows)
+
+
+def _weight(row: Row) -> dict[str, float | None]:
+    text = cell(row, "weight").replace(",", ".")  # as a spreadsheet may have saved it
+    if text and not re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", text):
+        raise UserError(f"row {row[0]} has a weight that is no number. Use it as it was published.")
+    return {"weight": float(text) if text else None}
 
 
 def _typed(row: Row, columns: Sequence[str]) -> dict[str, Any]:

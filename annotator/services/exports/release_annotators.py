@@ -23,7 +23,7 @@ class Labelling:
             each.user.name
             for each in found
             if each.kind == "practice" and each.labelled
-            if each.state == "handed_in" or each.labelled >= each.total
+            if each.state == "handed_in" or each.done >= each.total
         }
         self._people: dict[str, Contribution] = {}
         self.guidelines: set[int] = set()
@@ -51,7 +51,7 @@ class Labelling:
         for name in {name for _, name in first}:
             self._people[name].papers += 1
             work = self._first_rounds[name, paper]
-            if work.kind == "paper" and work.state == "handed_in" and work.labelled < work.total:
+            if work.kind == "paper" and work.state == "handed_in" and work.done < work.total:
                 self.incomplete_papers.add(paper)
 
     def _suggested(self, paper: str) -> dict[tuple[int, str, datetime | None], bool]:

@@ -65,10 +65,14 @@ def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress)
     gold = replace(request.gold, what="gold", include=())
     names = dict.fromkeys(request.schemes or [each.name for each in load_schemes(session)])
     exports = [prepare(session, replace(gold, scheme=name), on_progress) for name in names]
+    # Without weights, a reader could not tell the sample from what else was labelled.
+    exports = [replace(x, request=replace(x.request, weights=bool(x.sample))) for x in exports]
     empty = [each.scheme.name for each in exports if not each.chosen.labelled]
     if len(empty) == len(exports) or (empty and request.schemes):
+        narrowed = any(each.chosen.coverage for each in exports if not each.chosen.labelled)
+        scope = "the scope of " * narrowed
         raise UserError(
-            f"These papers have no labels in {' or '.join(empty)}, so nothing was released."
+            f"These papers have no labels in {scope}{' or '.join(empty)}, so nothing was released."
         )
     exports = [each for each in exports if each.chosen.labelled]
     if gold.grouping and not any(gold.grouping in each.scheme.groupings for each in exports):

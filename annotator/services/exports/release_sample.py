@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.exporters.release.facts import Draw
+from annotator.services.core.scope import is_narrowed, paper_sizes
 from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import ARRIVED, PaperRow
@@ -23,14 +24,17 @@ def draw_behind(session: Session, scheme: str, papers: Collection[str]) -> Draw:
     first_origin = dict(session.execute(origins.order_by(Assignment.id.desc())).all())
     dealt = [row for row in sample if first_origin.get(row.id) == "plan"]
     used = sum(row.key in papers for row in dealt)
-    return Draw(used, len(dealt) - used, _kept_out(session, {row.family for row in sample}))
+    return Draw(used, len(dealt) - used, _kept_out(session, scheme, {row.family for row in sample}))
 
 
-def _kept_out(session: Session, sample: set[str]) -> int:
+def _kept_out(session: Session, scheme: str, sample: set[str]) -> int:
     """Papers that the seed would have drawn, but for what the lead did with them."""
     plan = load_plan(session)
     query = select(PaperRow).where(ARRIVED, PaperRow.purpose != "training").order_by(PaperRow.id)
     rows = session.scalars(query).all()
+    if is_narrowed(session, scheme):
+        sizes = paper_sizes(session, scheme)
+        rows = [row for row in rows if sizes[row.id]]
     by_hand = select(Assignment.paper_id).filter_by(origin="hand", kind="paper", blind=False)
     assisted = set(session.scalars(by_hand))
     corpus = {row.family for row in rows if row.excluded is None and row.purpose == "corpus"}

@@ -28,6 +28,7 @@ from annotator.services.exports.exports import Export, prepare
 from annotator.services.exports.merged_labels import as_given, merges_of, unmerged_scheme
 from annotator.services.exports.release_annotators import Labelling
 from annotator.services.exports.release_sample import draw_behind
+from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Decision
 from annotator.storage.tables.papers import UnitRow
 from annotator.storage.tables.people import User
@@ -56,6 +57,8 @@ class SchemeRelease:
         people, adjudicators = self.labelling.people, self._adjudicators()
         simulated = {person.name for person in people if person.simulated}
         simulated |= {user.name for user in adjudicators if user.simulated}
+        as_table = replace(plain, request=replace(plain.request, format="jsonl"))
+        coverage = self.export.chosen.coverage
         return SchemeFacts(
             scheme=self.scheme,
             version=row.version,
@@ -81,14 +84,16 @@ class SchemeRelease:
             practised=self.labelling.practised,
             files=self.files,
             data_files=self._write_data_files(plain) if gold.rows else {},
-            columns=table_of(plain.selected()[0]).columns,
+            columns=table_of(as_table.selected()[0]).columns,
+            coverage=coverage,
+            covers_scope=bool(coverage and gold.units >= coverage.units),
         )
 
     def _survey(self) -> Counter[str]:
         """Count who gave what, and narrow the export to the papers that have labels or gold."""
         chosen = self.export.chosen
         counts = Counter(
-            untouched_papers=sum(bool(row.count(self.scheme.unit)) for row in chosen.untouched)
+            untouched_papers=sum(bool(chosen.sizes[row.id]) for row in chosen.untouched)
         )
         for whole in self.export.papers():
             paper, kept = whole.paper, self._as_given(whole)
@@ -166,7 +171,8 @@ class SchemeRelease:
         query = (
             select(Decision.user_id, Decision.paper_id)
             .join_from(Decision, UnitRow)
-            .where(Decision.scheme == self.scheme.name, Decision.current, ~UnitRow.retired)
+            .where(Decision.scheme == self.scheme.name, Decision.current)
+            .where(in_scope(self.scheme.name))
             .where(Decision.basis == "adjudicated", Decision.user_id.is_not(None))
             .distinct()
         )

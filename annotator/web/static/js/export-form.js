@@ -3,11 +3,12 @@
 const form = document.getElementById("export");
 
 function update() {
-  const { what, rule, format, context, no_text: noText } = form.elements;
+  const { what, rule, format, context, weights, no_text: noText } = form.elements;
   const wholePapers = "needsText" in format.selectedOptions[0].dataset;
   // Another scheme's gold follows the rule, even beside every annotator's labels.
   rule.disabled = what?.value === "labels" && !form.querySelector("[name=beside]:checked");
   noText.disabled = wholePapers && !noText.checked;
+  if (weights) weights.disabled = wholePapers;
   if (context) context.disabled = wholePapers || noText.checked;
   for (const option of format.options) option.disabled = noText.checked && "needsText" in option.dataset && !option.selected;
 }

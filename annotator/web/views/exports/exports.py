@@ -8,6 +8,7 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Scheme
 from annotator.services.core.jobs import get_job
 from annotator.services.core.schemes import get_scheme
+from annotator.services.exports.export_choices import has_sample
 from annotator.services.exports.exports import request_export, see_export
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
@@ -25,7 +26,8 @@ def index() -> str:
 
 
 def _form(scheme: Scheme, given: MultiDict[str, str]) -> str:
-    return render_template("exports/index.html", scheme=scheme, **form_values(given))
+    values = form_values(given) | {"has_sample": has_sample(project(), scheme.name)}
+    return render_template("exports/index.html", scheme=scheme, **values)
 
 
 @blueprint.post("")

@@ -6,11 +6,14 @@ from contextlib import closing
 import pytest
 from lxml import html
 
+from annotator.services.admin.backups import back_up_now, backups_folder
 from annotator.services.admin.project_folder import create_project
+from annotator.services.schemes.scheme_editing import save_guideline
+from annotator.services.study.practice_and_pilots import set_purpose
 from annotator.web.app import create_app
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.long_lists import fill, page_addresses
-from tests.support.studies import log_in, page_words
+from tests.support.studies import bring_in_text, log_in, page_words
 
 PAPERS, TROUBLED = 130, 12
 
@@ -114,3 +117,32 @@ def test_no_page_names_every_paper(study):
 def test_words_narrow_the_papers_in_the_agreement_filter(study):
     page = html.fromstring(study["lead"].get("/agreement?find=p61").text)
     assert page.xpath("//*[@id='paper-choices']//@value") == ["p61"]
+
+
+def test_the_versions_of_a_scheme_come_in_pages(project, lead):
+    for base in range(1, 53):
+        save_guideline(project, lead, "zones", f"Version {base + 1}", base)
+    client = log_in(create_app(project), lead.name)
+    pages = every_page(client, "/schemes/zones/versions", "Pages", "//tbody//a/@href")
+    assert [len(set(page)) for page in pages] == [50, 4]
+
+
+def test_backups_come_in_pages(project, lead):
+    back_up_now(project)
+    [made] = backups_folder(project).glob("*.zip")
+    for year in range(1970, 2022):
+        made.with_name(f"backup-{year}{made.name[11:]}").touch()
+    client = log_in(create_app(project), lead.name)
+    pages = every_page(client, "/backups", "Pages", "//tbody//a/@href")
+    assert [len(set(page)) for page in pages] == [50, 3]
+
+
+def test_practice_papers_come_in_pages(project, lead):
+    set_purpose(
+        project, [bring_in_text(project, f"p{n}", [[f"Bird {n}."]]) for n in range(22)], "practice"
+    )
+    client = log_in(create_app(project), lead.name)
+    links = "//a[.='Write the answers']/@href"
+    pages = every_page(client, "/plan/practice", "Pages: papers", links)
+    assert len(pages) > 1
+    assert len({each for page in pages for each in page if "zones" in each}) == 22

@@ -19,7 +19,7 @@ from annotator.exploring.typesetting import Span, excerpt, shorten, width, writa
 from annotator.exploring.verdicts import Source
 from annotator.exploring.works import short_name
 
-Element = etree._Element
+Element = etree.Element
 Address = Callable[[Link], str]
 
 _CARDS, _CARDS_IF_ALL = 10, 16
@@ -128,7 +128,7 @@ def _side(links: Sequence[Link], key: set[int], *, incoming: bool) -> _Side:
 class _Drawing:
     def __init__(self, address: Address | None) -> None:
         self.address = address
-        self.root = etree.Element(f"{{{_SVG}}}svg", nsmap={None: _SVG})  # type: ignore[dict-item]
+        self.root = etree.Element(f"{{{_SVG}}}svg", nsmap={None: _SVG})
         self.title = _add(self.root, "title")
         definitions = _add(self.root, "defs")
         for stance, shape in _HEADS.items():

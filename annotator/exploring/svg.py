@@ -4,13 +4,13 @@ from lxml import etree
 
 from annotator.exploring.typesetting import writable
 
-Element = etree._Element
+Element = etree.Element
 
 _SVG = "http://www.w3.org/2000/svg"
 
 
 def new_drawing(**attributes: object) -> Element:
-    return etree.Element(f"{{{_SVG}}}svg", _named(attributes), nsmap={None: _SVG})  # type: ignore[dict-item]
+    return etree.Element(f"{{{_SVG}}}svg", _named(attributes), nsmap={None: _SVG})
 
 
 def add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:

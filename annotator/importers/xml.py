@@ -9,7 +9,7 @@ from lxml import etree
 from annotator.domain.errors import UserError
 from annotator.importers.normalise import clean
 
-Element: TypeAlias = etree._Element
+Element: TypeAlias = etree.Element
 
 MAX_DEPTH = 256  # libxml2's own limit; readers may therefore walk a tree recursively
 
@@ -40,8 +40,8 @@ def parse_xml(data: bytes, *, keep_namespaces: bool = True) -> Element:
     _spell_out_entities(root)
     if not keep_namespaces:
         for element in root.iter("{*}*"):
-            if "}" in element.tag:
-                element.tag = element.tag.partition("}")[2]
+            if "}" in (tag := str(element.tag)):
+                element.tag = tag.partition("}")[2]
     return root
 
 
@@ -63,7 +63,7 @@ def _spell_out_entities(root: Element) -> None:
     if not parents:
         return
     subset = root.getroottree().docinfo.internalDTD
-    declared = subset.iterentities() if subset else ()  # type: ignore[attr-defined]
+    declared = subset.iterentities() if subset else ()
     # Short and without markup, so that expanding them cannot blow a small file up.
     known = _CHARACTERS | {
         each.name: each.content
@@ -74,7 +74,7 @@ def _spell_out_entities(root: Element) -> None:
         assert parent is not None
         runs: list[tuple[Element | None, list[str]]] = [(None, [parent.text or ""])]
         for child in list(parent):
-            if child.tag is etree.Entity:
+            if child.tag is etree.Entity:  # type: ignore[comparison-overlap]
                 written = child.text or ""
                 runs[-1][1].extend((known.get(written[1:-1], written), child.tail or ""))
                 parent.remove(child)

@@ -13,7 +13,7 @@ from annotator.domain.places import is_excerpt, places
 from annotator.domain.xml_text import escape
 from annotator.exporters.corpus import Corpus, Entry, Part, Value
 
-Element = etree._Element
+Element = etree.Element
 Attributes = Mapping[str, Value]
 
 _DEEPEST = 100  # of sections, and of citations in one another; XML parsers stop at 256 levels

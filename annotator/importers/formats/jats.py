@@ -143,7 +143,7 @@ def _written(element: Element) -> Iterator[str]:
             elif child.tag in _NAMES:
                 yield "; " if "," in last else ", "
             else:
-                yield _BEFORE_FIELD.get(child.tag, " " if last[-1] in ".?!:," else ". ")
+                yield _BEFORE_FIELD.get(str(child.tag), " " if last[-1] in ".?!:," else ". ")
             yield text
             gap, last = "", text
         gap += child.tail or ""

@@ -67,7 +67,7 @@ def _text(element: Element | None) -> str:
 def _row(element: Element) -> tuple[int, dict[str, str]]:
     """Its attributes as a table's row, numbered by its line."""
     cells = {str(name).lower(): _get(element, str(name)) for name in element.attrib}
-    return element.sourceline or 0, cells  # type: ignore[return-value]
+    return element.sourceline or 0, cells
 
 
 def _check_ids(root: Element) -> None:
@@ -77,7 +77,7 @@ def _check_ids(root: Element) -> None:
         seen[name] += 1
         if seen[name] > 1 or not re.fullmatch(f"{letter}[0-9]{{1,9}}", name):
             raise UserError(
-                f"the {element.tag} on line {element.sourceline} needs an ID of its own, "
+                f"the {element.tag!s} on line {element.sourceline} needs an ID of its own, "
                 f"such as {letter}12. {_REMEDY}"
             )
 

@@ -177,7 +177,7 @@ def _text(element: Element) -> str:
         return (element.text or "").translate(SYMBOL_FONT)
     if element.tag == "sym" and attribute(element, "font") == "Symbol":
         return _SYMBOLS.get((attribute(element, "char") or "")[-2:].upper(), "")
-    return _CHARACTERS.get(element.tag, "")
+    return _CHARACTERS.get(str(element.tag), "")
 
 
 def _mathematics(element: Element) -> str:
@@ -191,4 +191,4 @@ def _mathematics(element: Element) -> str:
     if element.tag == "d":
         ends = [attribute(element.find(f"dPr/{name}")) for name in ("begChr", "endChr")]
         return f"{'(' if ends[0] is None else ends[0]}{inner}{')' if ends[1] is None else ends[1]}"
-    return signs.get(element.tag, "") + inner if inner else ""
+    return signs.get(str(element.tag), "") + inner if inner else ""

@@ -12,7 +12,7 @@ from annotator.storage.tables.base import now
 
 
 def time_since(moment: datetime) -> timedelta:
-    """Never negative."""
+    """The time between `moment` and now, which is never negative."""
     return abs(now() - moment)
 
 

@@ -131,7 +131,7 @@ class Database:
                 yield
 
     def begin_write(self, connection: Connection, person: int | None = None) -> None:
-        """Call it while holding the `write_lock`."""
+        """Begin a write transaction. The caller holds the `write_lock`."""
         locks = _ALONE if person is None else _BESIDE_OTHERS.format(person)
         # SQLite fails at once when a read turns into a write, so the lock is taken first.
         lock = "BEGIN IMMEDIATE" if self.is_sqlite else _POSTGRESQL_TURN + locks

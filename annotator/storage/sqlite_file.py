@@ -78,7 +78,7 @@ class SqliteFile:
         return connection
 
     def check(self) -> None:
-        """Once this has raised `DisplacedError`, it always does."""
+        """Raise `DisplacedError` if the file was moved or replaced, and ever after."""
         if not self._displaced:
             with self._lock:
                 self._displaced = self._displaced or self._displacement()

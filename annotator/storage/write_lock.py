@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.0005
 
 
 class WriteLock:
-    """One thread uses it at a time.
+    """The lock among processes that write to one SQLite file. For one thread at a time.
 
     Its files stay open. A `FileLock` would make them anew at each write, with their folder, even
     where the project has been moved away.

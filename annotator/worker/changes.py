@@ -7,7 +7,7 @@ from annotator.services.core.project import Project
 _EDITED_FOLDERS = ("schemes", "guidelines", "lexicons")
 
 
-class Changes:
+class ChangeWatcher:
     """Notices this process's writes at once, and looks for others' writes and for edited files."""
 
     def __init__(self, project: Project) -> None:

@@ -17,7 +17,7 @@ from annotator.services.admin.backups import is_backup_due
 from annotator.services.core.project import Project
 from annotator.services.learner.training_due import due_schemes
 from annotator.services.study.rounds import is_round_due
-from annotator.worker.changes import Changes
+from annotator.worker.changes import ChangeWatcher
 from annotator.worker.lanes import QUIET_SECONDS
 
 LEARNER = "learner"
@@ -55,7 +55,7 @@ def supervised(
 
 
 def _supervise(project: Project, children: Sequence["_Child"], stop: threading.Event) -> None:
-    changes, clock_read = Changes(project), time.monotonic()
+    changes, clock_read = ChangeWatcher(project), time.monotonic()
     while True:
         try:
             changed = changes.wait(_LOOK_SECONDS)

@@ -150,7 +150,7 @@ def _run_jobs(project, lead):
     assert queue.take_units(project, lead, "zones") or queue.take_units(project, lead, "citations")
     started = [
         agreement.ask(
-            project, agreement.Question(agreement.current_labels(project, lead, "zones"))
+            project, agreement.ReportRequest(agreement.current_labels(project, lead, "zones"))
         ),
         exports.request_export(project, lead, ExportRequest("zones", "labels"), keep=False),
         request_release(project, lead, ReleaseRequest("v1", description=MARKUP)),

@@ -92,7 +92,7 @@ def _kept(project: Project) -> list[Backup]:
 
 
 def take_away(project: Project, name: str) -> Backup:
-    """The backup of this name, noted as downloaded."""
+    """Find the backup of this name, and record that it was downloaded."""
     for backup in _kept(project):
         if backup.name == name:
             with suppress(DatabaseError):  # a failing database is when a download matters most

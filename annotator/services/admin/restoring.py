@@ -27,7 +27,7 @@ _LONG_AGO = 10**9
 
 
 def restore(file: Path, folder: Path, url: str = "") -> datetime:
-    """Gives when the backup was made. `url` names an empty PostgreSQL database.
+    """Restore it, into the empty PostgreSQL database at `url` if any. Gives its date.
 
     Without one, the database that the environment names is filled, since the project would open
     that; or else SQLite is used.

@@ -44,7 +44,7 @@ def ask_for_table(project: Project, lead: User, scheme: Scheme, rows: str, forma
 
 
 def table_job(project: Project, lead: User, job_id: int) -> Job:
-    """A table's job, for the lead who asked alone: it leaves out only what they are blind on."""
+    """Find a table's job. Only the lead who asked may, since it follows their blindness."""
     job = jobs.get_job(project, job_id, JOB)
     if job.user_id != lead.id:
         raise NotFoundError("Another lead asked for this table. Ask for your own.")

@@ -25,7 +25,7 @@ from annotator.storage.tables.papers import UnitRow
 
 
 @dataclass(frozen=True)
-class Labelling:
+class ImportedLabels:
     """One person's labels on a paper, by unit id, ready to be stored. With no owner, it is gold."""
 
     scheme: str
@@ -40,7 +40,7 @@ def labellings(
     labels: Iterable[ImportedLabel],
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
-) -> Iterator[Labelling]:
+) -> Iterator[ImportedLabels]:
     """Group a file's labels by owner and round, and locate their evidence.
 
     That is slow, so call it before taking the write lock.
@@ -52,7 +52,7 @@ def labellings(
     for (kind, _, round), owned in groups.items():
         changes = {label.unit: _change(paper, label, schemes[kind], options) for label in owned}
         blind = all(change.blind for change in changes.values())
-        yield Labelling(schemes[kind].name, options.person(owned[0]), round, blind, changes)
+        yield ImportedLabels(schemes[kind].name, options.person(owned[0]), round, blind, changes)
 
 
 def _change(paper: Paper, label: ImportedLabel, scheme: Scheme, options: ImportOptions) -> Change:
@@ -67,7 +67,7 @@ def _change(paper: Paper, label: ImportedLabel, scheme: Scheme, options: ImportO
     return Change(category.id, blind, evidence, label.note, label.unsure, label.how)
 
 
-def store_labels(write: LongWrite, paper_id: int, given: Iterable[Labelling]) -> Counter[str]:
+def store_labels(write: LongWrite, paper_id: int, given: Iterable[ImportedLabels]) -> Counter[str]:
     """Add what is new, and never overwrite. Counts what became of the labels."""
     counts = Counter[str]()
     live = select(UnitRow.key, UnitRow.id).filter_by(paper_id=paper_id, retired=False)
@@ -96,7 +96,7 @@ def _new_ones(
 
 
 def _store_gold(
-    session: Session, paper_id: int, labelling: Labelling, changes: dict[int, Change]
+    session: Session, paper_id: int, labelling: ImportedLabels, changes: dict[int, Change]
 ) -> Counter[str]:
     where = {"scheme": labelling.scheme, "basis": "imported", "current": True}
     stored = select(Decision.unit_id, Decision.label).filter_by(**where)
@@ -116,7 +116,7 @@ def _store_gold(
 
 
 def _store_owned(
-    session: Session, paper_id: int, labelling: Labelling, changes: dict[int, Change]
+    session: Session, paper_id: int, labelling: ImportedLabels, changes: dict[int, Change]
 ) -> Counter[str]:
     owner, scheme, round = labelling.owner, labelling.scheme, labelling.round
     assert owner

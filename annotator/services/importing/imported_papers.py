@@ -17,7 +17,7 @@ from annotator.domain.revision import Revision, fresh_ids, whole
 from annotator.domain.stand_ins import is_stand_in
 from annotator.services.core.batched_writes import long_write
 from annotator.services.core.project import Project
-from annotator.services.importing.imported_labels import Labelling, store_labels
+from annotator.services.importing.imported_labels import ImportedLabels, store_labels
 from annotator.services.papers.fingerprints import add_fingerprints, paper_with_checksum
 from annotator.services.papers.originals import current_original, replace_original
 from annotator.services.papers.revisions import store_revision
@@ -89,7 +89,7 @@ def lacking_sentences(stored: Paper, document: Document) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Match:
+class StoredMatch:
     """How a document fits the stored paper of which it is another reading."""
 
     row: PaperRow
@@ -99,7 +99,7 @@ class Match:
     moves: Mapping[str, str] | None = None  # the units that take retired ones' labels
     file: Document | None = None  # whose original, if it has one, becomes the paper's
 
-    def store(self, project: Project, labels: Sequence[Labelling]) -> tuple[int, Counter[str]]:
+    def store(self, project: Project, labels: Sequence[ImportedLabels]) -> tuple[int, Counter[str]]:
         """Gives the row's id, and what became of the labels."""
         if not labels and not self.revision:
             return self.row.id, Counter()
@@ -121,7 +121,7 @@ class Match:
             replace_original(session, row.id, entry.id, original.name, original.data)
 
 
-def match(session: Session, row: PaperRow, document: Document) -> Match:
+def match(session: Session, row: PaperRow, document: Document) -> StoredMatch:
     stored, retired = load_paper(session, row.id), _retired(session, row.id)
     if _joins(stored, document, retired):
         return _match_by_ids(session, row, stored, document, retired)
@@ -130,7 +130,7 @@ def match(session: Session, row: PaperRow, document: Document) -> Match:
 
 def _match_by_ids(
     session: Session, row: PaperRow, stored: Paper, document: Document, retired: Mapping[str, str]
-) -> Match:
+) -> StoredMatch:
     # Stand-ins that an earlier import took out come back if the exporting project labelled them.
     dropped = select(UnitRow.key).filter_by(paper_id=row.id).join(Retirement).join(Mend)
     listed = {x.id: x.text for x in document.paper.citations if document.citations_given}
@@ -140,9 +140,9 @@ def _match_by_ids(
     paper = revision.paper
     units = {key: key for key in document.paper.units_by_id if key in paper.units_by_id}
     if paper == stored:
-        return Match(row, stored, units)
+        return StoredMatch(row, stored, units)
     file = None if current_original(session, row.id) else document
-    return Match(row, paper, units, revision, _same_spans(stored, revision), file)
+    return StoredMatch(row, paper, units, revision, _same_spans(stored, revision), file)
 
 
 def _are_stand_ins_in_use(session: Session, paper_id: int) -> bool:
@@ -166,12 +166,14 @@ def _same_spans(stored: Paper, revision: Revision) -> dict[str, str]:
     }
 
 
-def _match_by_words(session: Session, row: PaperRow, stored: Paper, document: Document) -> Match:
+def _match_by_words(
+    session: Session, row: PaperRow, stored: Paper, document: Document
+) -> StoredMatch:
     """Citations that a file lists and the paper lacks are added, unless somebody removed them."""
     incoming = document.paper
     matches = same_units(incoming, stored)
     if not document.citations_given:
-        return Match(row, stored, matches)
+        return StoredMatch(row, stored, matches)
     given: dict[str, list[Citation]] = defaultdict(list)
     if current_original(session, row.id):  # its own citations are right, however the table cut them
         matches |= overlapping_citations(incoming, stored, matches)
@@ -191,9 +193,9 @@ def _match_by_words(session: Session, row: PaperRow, stored: Paper, document: Do
             matches[unit.id] = unit.id if is_free else new_id("c")
             given[matches[unit.sentence.id]].append(replace(unit.citation, id=matches[unit.id]))
     if not given:
-        return Match(row, stored, matches)
+        return StoredMatch(row, stored, matches)
     revision = adopt_citations(stored, given, incoming.references_by_id)
-    return Match(row, revision.paper, matches, revision)
+    return StoredMatch(row, revision.paper, matches, revision)
 
 
 def _says_more(given: Citation, stored: Citation | None) -> bool:

@@ -22,7 +22,7 @@ from annotator.services.core.blindness import has_seen
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed
 from annotator.services.core.scope import rescope
-from annotator.services.importing.imported_labels import Labelling, store_labels
+from annotator.services.importing.imported_labels import ImportedLabels, store_labels
 from annotator.services.importing.imported_papers import (
     PaperChangedError,
     document_checksum,
@@ -66,7 +66,7 @@ class NewPaper:
         self.key = _free_key(session, paper.id)
         self.json = content_json(replace(paper, id=self.key))
 
-    def store(self, project: Project, labels: Sequence[Labelling]) -> tuple[int, Counter[str]]:
+    def store(self, project: Project, labels: Sequence[ImportedLabels]) -> tuple[int, Counter[str]]:
         """Gives the row's id, and what became of the labels."""
         paper, original = self.paper, self.document.original
         listed, units = listed_columns(paper, self.document.format), unit_columns(paper)

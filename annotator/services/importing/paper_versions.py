@@ -38,7 +38,7 @@ _ORIGINAL = "/original"  # no uploaded file's name begins with a slash
 
 @dataclass(frozen=True)
 class PaperVersion:
-    """The job's result."""
+    """The uploaded version of a paper, as the job read it."""
 
     paper: Paper
     format: str
@@ -61,7 +61,7 @@ class Stranded:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class ReplacementEffect:
     row: PaperRow
     version: PaperVersion
     change: Replacement
@@ -123,7 +123,7 @@ def _only_document(project: Project, job: Job) -> tuple[str, Document]:
     return found[0]
 
 
-def outlook(project: Project, job: Job) -> Outlook | None:
+def outlook(project: Project, job: Job) -> ReplacementEffect | None:
     """What the replacement would do, in counts and with no label. None once it has been made."""
     if not jobs.file_names(project, job):
         return None
@@ -143,7 +143,7 @@ def outlook(project: Project, job: Job) -> Outlook | None:
         for unit in lost
         if counts[unit.id]
     ]
-    return Outlook(
+    return ReplacementEffect(
         row,
         version,
         change,

@@ -67,7 +67,7 @@ def add_files(project: Project, job: Job, files: Iterable[tuple[str, IO[bytes]]]
 
 @contextmanager
 def uploaded_paths(project: Project, job: Job) -> Iterator[list[Path]]:
-    """The job's files and folders, on disk for a while."""
+    """Write the job's files to a temporary folder, and give their paths."""
     with scratch_folder() as scratch:
         for name in jobs.file_names(project, job):
             jobs.save_file(project, job, name, scratch.joinpath(*PurePosixPath(name).parts))
@@ -103,7 +103,7 @@ def _shown(table: TableDescription, forecast: Forecast) -> dict[str, Any]:
 
 
 def questions(project: Project, job: Job) -> Questions | None:
-    """None when the upload is over and done with."""
+    """What the lead must still answer about an upload, or None once it is finished."""
     result, schemes = job.result or {}, list_schemes(project)
     if job.state != "done" or not jobs.file_names(project, job):
         return None

@@ -1,4 +1,4 @@
-"""The papers that people have on their desks with suggestions, which the learner scores first."""
+"""The papers that people are labelling with suggestions, which the learner scores first."""
 
 from collections import Counter, defaultdict
 from datetime import timedelta

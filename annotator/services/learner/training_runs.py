@@ -1,4 +1,4 @@
-"""What a training is told, and the record of its runs. Loads no learning library."""
+"""A training's papers and options, and the record of its runs. Loads no learning library."""
 
 from contextlib import suppress
 from datetime import timedelta

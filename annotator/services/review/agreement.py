@@ -39,7 +39,7 @@ class Labels:
 
 
 @dataclass(frozen=True)
-class Question:
+class ReportRequest:
     """A job's arguments. With a selection, it asks for a page of units."""
 
     labels: Labels
@@ -49,10 +49,10 @@ class Question:
     page: int = 1
 
 
-_QUESTIONS = TypeAdapter(Question)
+_QUESTIONS = TypeAdapter(ReportRequest)
 
 
-def question_of(job: Job) -> Question:
+def question_of(job: Job) -> ReportRequest:
     question = _QUESTIONS.validate_python(job.arguments)
     if question.labels.table and question.labels.upload is None:
         # The time tells this upload from a later one that is given the same id.
@@ -61,13 +61,13 @@ def question_of(job: Job) -> Question:
     return question
 
 
-def ask(project: Project, question: Question) -> Job:
+def ask(project: Project, question: ReportRequest) -> Job:
     kind = UNITS if question.selection else REPORT
     return jobs.submit_once(project, kind, _QUESTIONS.dump_python(question, mode="json"))
 
 
 def upload_table(project: Project, lead: User, name: str, stream: IO[bytes]) -> Job:
-    arguments = _QUESTIONS.dump_python(Question(Labels(table=name)), mode="json")
+    arguments = _QUESTIONS.dump_python(ReportRequest(Labels(table=name)), mode="json")
     return jobs.submit(project, lead, REPORT, arguments, [(name, stream)])
 
 

@@ -43,7 +43,7 @@ class Case:
 
     @property
     def views(self) -> list[View]:
-        """Those that list it."""
+        """The names of the views that list this case."""
         listed = {
             "open": self.changed or is_disputed([*self.labels], self.settled),
             "decided": self.adjudicated,

@@ -45,7 +45,7 @@ _REST_SECONDS = 0.01  # a thread's lock keeps no order, so waiting saves need a 
 _ABANDONED = timedelta(seconds=3)
 
 
-class Merge(BaseModel):
+class PendingMerge(BaseModel):
     """A merge under way, as it is stored."""
 
     scheme: str
@@ -62,7 +62,7 @@ class Merge(BaseModel):
     written: dict[VersionKind, str] = {}  # the new texts, once it is finished
 
 
-def carry_on(project: Project, merge: Merge) -> list[str]:
+def carry_on(project: Project, merge: PendingMerge) -> list[str]:
     """Finish a merge that `advance` has begun, and give what the lead should know."""
     while not merge.written:
         time.sleep(_REST_SECONDS)
@@ -94,12 +94,12 @@ def finish_merge(project: Project) -> None:
             time.sleep(0.1)
 
 
-def _stored(session: Session) -> Merge | None:
+def _stored(session: Session) -> PendingMerge | None:
     stored = get_setting(session, MERGE_SETTING)
-    return Merge.model_validate(stored) if stored else None
+    return PendingMerge.model_validate(stored) if stored else None
 
 
-def advance(session: Session, merge: Merge) -> Merge:
+def advance(session: Session, merge: PendingMerge) -> PendingMerge:
     """Move the next papers' labels. After the last paper, bring in the new version."""
     old = load_scheme(session, merge.scheme)
     if not _can_go_in_steps(old, merge.replacements):
@@ -122,7 +122,7 @@ def advance(session: Session, merge: Merge) -> Merge:
 def _move(
     session: Session,
     old: Scheme,
-    merge: Merge,
+    merge: PendingMerge,
     replacements: Mapping[str, str | None],
     papers: Collection[int] | None,
 ) -> None:
@@ -139,7 +139,7 @@ def _can_go_in_steps(old: Scheme, replacements: Mapping[str, str | None]) -> boo
     return bool(replacements) and set(replacements.values()) <= {None, *staying}
 
 
-def _next_papers(session: Session, merge: Merge) -> list[int]:
+def _next_papers(session: Session, merge: PendingMerge) -> list[int]:
     size = select(func.coalesce(func.sum(Assignment.labelled), 0)).where(
         Assignment.paper_id == PaperRow.id, Assignment.scheme == merge.scheme
     )
@@ -169,7 +169,7 @@ def _give_back(session: Session, losers: Collection[int]) -> set[int]:
     return stranded
 
 
-def _bring_in(session: Session, old: Scheme, merge: Merge) -> Merge:
+def _bring_in(session: Session, old: Scheme, merge: PendingMerge) -> PendingMerge:
     """Store the new version, and the guideline if it follows."""
     new = parsed_scheme(old.name, merge.text)
     # Nobody was asked about a label that goes unused, but it may have been given since.

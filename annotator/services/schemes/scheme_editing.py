@@ -20,7 +20,7 @@ from annotator.services.core.schemes import (
     refuse_while_merging,
     scheme_row,
 )
-from annotator.services.schemes.merging import Merge, advance, carry_on, finish_merge
+from annotator.services.schemes.merging import PendingMerge, advance, carry_on, finish_merge
 from annotator.services.schemes.scheme_files import checked_scheme, load_edited_files, write_file
 from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
@@ -129,7 +129,7 @@ def save_scheme(
         refuse_while_merging(session)
         old = load_scheme(session, name)
         replacements = {label: heir for label, heir in replacements.items() if label in old.by_id}
-        merge = Merge(scheme=name, text=text, user_id=lead.id, replacements=replacements)
+        merge = PendingMerge(scheme=name, text=text, user_id=lead.id, replacements=replacements)
         merge = advance(session, merge)
     notes = carry_on(project, merge)
     if old.by_id.keys() != new.by_id.keys():

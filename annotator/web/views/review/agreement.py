@@ -30,7 +30,7 @@ from annotator.domain.wording import counted
 from annotator.services.core.blindness import BlindError
 from annotator.services.core.schemes import get_scheme
 from annotator.services.review import agreement
-from annotator.services.review.agreement import Labels, Question, question_of
+from annotator.services.review.agreement import Labels, ReportRequest, question_of
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_metadata, chosen_scheme, page_number, words_to_find
@@ -59,7 +59,9 @@ def again(job_id: int) -> ResponseReturnValue:
 
 def _ask(labels: Labels) -> ResponseReturnValue:
     filters = _from_address(_FILTERS, metadata=chosen_metadata())
-    job = agreement.ask(project(), Question(labels, request.args.get("grouping") or None, filters))
+    job = agreement.ask(
+        project(), ReportRequest(labels, request.args.get("grouping") or None, filters)
+    )
     # Waiting happens at the job's own address: here, every new label would start another job.
     return _page(job) if job.state == "done" else redirect(url_for(".report", job_id=job.id), 303)
 

@@ -22,6 +22,8 @@ from annotator.services.core.schemes import list_schemes
 from annotator.services.core.snapshot import open_snapshot
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import export_rows
+from annotator.services.results.counted import counted_units
+from annotator.services.results.report import make_report
 from annotator.storage.papers import load_paper
 
 __all__ = [
@@ -152,6 +154,18 @@ class Project:
         """The report of `annotator agreement --json`."""
         with open_snapshot(self._project, scheme) as snapshot:
             return project_report(snapshot, grouping=grouping)
+
+    def results(
+        self,
+        scheme: str,
+        *,
+        by: str | None = None,
+        grouping: str | None = None,
+        compare: tuple[str, str] | None = None,
+    ) -> dict[str, Any]:
+        """Each label's frequency, as in `annotator results --json`."""
+        counted = counted_units(self._project, None, scheme, grouping)
+        return make_report(counted, by or "", compare).as_json()
 
     def predict(
         self, papers: Paper | Iterable[Paper], scheme: str | None = None

@@ -55,6 +55,11 @@ def umich() -> Corpus:
     return _read("umich", _bare(tuple(PURPOSES)), corpus_path("citations", "umich.csv"))
 
 
+def scicite() -> Corpus:
+    scheme = _bare(("background", "method", "result"))
+    return _read("scicite", scheme, corpus_path("citations", "scicite.csv"))
+
+
 def _bare(labels: Sequence[str]) -> Scheme:
     """As `scheme new` makes it: names, and no cues or roles."""
     tables = [{"name": name} for name in labels]

@@ -27,6 +27,7 @@ COMMANDS = {
     "simulate": ("learner:simulate", "Replay known labels through active learning."),
     "predict": ("predict:predict", "Label papers outside the project with its models."),
     "agreement": ("agreement:agreement", "Report how far annotators agree."),
+    "results": ("results:results", "Give each label's frequency, counted or estimated."),
     "export": ("export:export", "Write gold, or every label, to a file."),
     "search": ("exploring:search", "Find sentences or citations by words, label and section."),
     "index": ("exploring:index", "List the cited works, or write them as a table."),

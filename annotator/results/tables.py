@@ -80,7 +80,7 @@ def all_tables(found: Frequencies, pair: Pair | None) -> list[Table]:
     return [whole_table(found), *([difference_table(found, pair)] if pair else [])]
 
 
-def results_json(found: Frequencies, notes: Sequence[str]) -> dict[str, Any]:
+def results_json(found: Frequencies, pair: Pair | None, notes: Sequence[str]) -> dict[str, Any]:
     groups = [found.group(index) for index in (None, *range(len(found.groups.names)))]
     answer = {
         "method": found.method,
@@ -91,9 +91,9 @@ def results_json(found: Frequencies, notes: Sequence[str]) -> dict[str, Any]:
         "notes": list(notes),
         "groups": [_group_json(group) for group in groups],
     }
-    if pair := usual_pair(found):
+    if pair:
         answer["difference"] = {
-            "groups": list(found.groups.names),
+            "groups": [found.groups.names[index] for index in pair],
             "labels": {
                 name: {"difference": each.value, "interval": _listed(each.interval)}
                 for name, each in found.differences(*pair).items()

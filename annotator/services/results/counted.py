@@ -32,7 +32,7 @@ from annotator.results.units import (
 from annotator.results.wording import Caveat, label_caveats
 from annotator.services.core.blindness import BlindError, blind_papers
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_scheme
+from annotator.services.core.schemes import load_scheme, refuse_while_merging
 from annotator.services.core.scope import load_sample, load_scope
 from annotator.services.exploring.covered_papers import Viewer
 from annotator.services.exploring.packing import offsets, spread, unpack
@@ -127,6 +127,7 @@ def require_nothing_withheld(project: Project, counted: Counted) -> None:
 def _counted(
     session: Session, viewer: Viewer, name: str, grouping: str | None, arrays: Mapping[int, Packed]
 ) -> Counted:
+    refuse_while_merging(session, name)
     scheme, sample = load_scheme(session, name), load_sample(session, name)
     papers = [each for each in _papers(session) if arrays[each.id].units]
     packed, ids = [arrays[each.id] for each in papers], [each.id for each in papers]

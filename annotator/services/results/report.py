@@ -37,7 +37,7 @@ class Report:
         return [*wording.frequency_caveats(self.found), *self.counted.caveats]
 
     def as_json(self) -> dict[str, Any]:
-        return results_json(self.found, [each.text for each in self.caveats])
+        return results_json(self.found, self.pair, [each.text for each in self.caveats])
 
     def file(self, suffix: str) -> bytes:
         """All its tables, or its chart."""
@@ -52,13 +52,17 @@ class Report:
         return draw_shares(self.found, groups, self.counted.colours).encode()
 
 
-def make_report(counted: Counted, by: str = "", compared: tuple[str, str] = ("", "")) -> Report:
+def make_report(counted: Counted, by: str = "", compared: tuple[str, str] | None = None) -> Report:
     """Two groups are compared unasked. Of more, `compared` may name two."""
     found = Frequencies(counted.units, by)
-    names, (first, second) = found.groups.names, compared
-    if first != second and first in names and second in names:
-        return Report(counted, found, (names.index(first), names.index(second)))
-    return Report(counted, found, usual_pair(found))
+    return Report(counted, found, _pair(found, *compared) if compared else usual_pair(found))
+
+
+def _pair(found: Frequencies, first: str, second: str) -> Pair:
+    if not found.groups.column or first == second:
+        raise UserError("A comparison needs a column to divide by, and two of its values.")
+    names = found.groups.names
+    return index_of(first, names, "group"), index_of(second, names, "group")
 
 
 def index_of(name: str, names: tuple[str, ...], what: str) -> int:

@@ -4,6 +4,7 @@ Gold is worked out a paper at a time, which is too slow for a page. The job runn
 fresh, and whoever reads them first makes again those whose stamp is old.
 """
 
+import logging
 import time
 from collections.abc import Collection, Mapping
 from itertools import groupby
@@ -13,6 +14,7 @@ from zlib import crc32
 
 import numpy as np
 from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from annotator import __version__
@@ -47,6 +49,8 @@ VOTE = np.dtype([("unit", "<i4"), ("label", "<i2")])
 _VERSION = f"{__version__}/1"  # the number rises when the arrays' meaning changes
 _SECONDS_A_WRITE = 0.25
 _caught_up: WeakKeyDictionary[object, dict[str, str]] = WeakKeyDictionary()
+
+log = logging.getLogger(__name__)
 
 
 class Packed(NamedTuple):
@@ -84,7 +88,12 @@ def keep_fresh(project: Project) -> None:
     done = _caught_up.setdefault(project.database, {})
     for name, state in states.items():
         if done.get(name) != state:
-            refresh(project, name)
+            try:
+                refresh(project, name)
+            except OperationalError:
+                raise
+            except Exception:  # one scheme's failure must not end the job runner
+                log.exception("The labels of %s could not be counted.", name)
             done[name] = state
 
 

@@ -1,6 +1,7 @@
 """The lead's Results page, the sentences behind its numbers, and its downloads."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -80,16 +81,19 @@ def _still_counting(error: StillCounting) -> ResponseReturnValue:
     return render_template("results/counting.html", progress=error), 202, {"Refresh": "0"}
 
 
-def _report(seconds: float | None = PAGE_SECONDS) -> Report:
-    given = request.args
-    compared = given.get("first", ""), given.get("second", "")
-    return make_report(chosen_units(seconds), given.get("by", ""), compared)
+def _report(seconds: float | None) -> Report:
+    """The form still names the last column's two groups when another column is chosen."""
+    report = make_report(chosen_units(seconds), request.args.get("by", ""))
+    names, first, second = report.found.groups.names, *map(request.args.get, ("first", "second"))
+    if first and second and first != second and {first, second} <= set(names):
+        return replace(report, pair=(names.index(first), names.index(second)))
+    return report
 
 
 @blueprint.get("")
 @leads
 def index() -> str:
-    report = _report()
+    report = _report(PAGE_SECONDS)
     found, counted = report.found, report.counted
     size = max(_ROWS_A_PAGE // len(found.units.names), 2)
     groups = page_of(range(len(found.groups.names)), page_number(), size)
@@ -114,7 +118,7 @@ def index() -> str:
 @blueprint.get("/sentences")
 @leads
 def sentences() -> str:
-    report = _report()
+    report = _report(PAGE_SECONDS)
     found, label, group = report.found, request.args.get("label"), request.args.get("group")
     chosen = found.members(index_of(group, found.groups.names, "group") if group else None)
     chosen = chosen[found.used[chosen]]

@@ -1,0 +1,198 @@
+"""How often estimates' intervals hold the true share, how wide they are, and the page's speed.
+
+python -m benchmarks.results [--quick] [coverage] [retrained] [introductions] [page]
+
+In `coverage` the model learnt from the labels of the corpus's other papers, in five folds. In
+`retrained` it learns anew from each sample's 200 labels and no others, as in a new study.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from annotator.domain.gold import settle
+from annotator.domain.paper import Paper, id_number
+from annotator.domain.section_kinds import section_kinds
+from annotator.domain.unit_sample import UnitSample
+from annotator.learning.folds import assign_folds
+from annotator.learning.training import train
+from annotator.results.frequencies import Frequencies
+from annotator.results.guesses import pack_guesses, unpack_chances
+from annotator.results.units import UNLABELLED, CountedPaper, Sections, Units
+from annotator.services.results.settled_labels import refresh
+from annotator.web.app import create_app
+from benchmarks import introductions, learning_corpora
+from benchmarks.harness import command_line, show, timed
+from benchmarks.large_project import SENTENCES, large_project
+from tests.support.studies import log_in
+
+SIZE, FOLDS, COMMON = 200, 5, 0.05
+LEAST_COVERAGE, WIDEST, WIDEST_IF_USELESS, MOST_MS = 0.92, 0.7, 1.05, 1000
+STRATIFIED = UnitSample(seed=0, size=SIZE, by="stratum", thresholds={})
+
+
+class Population:
+    """A corpus's labelled units, whose true shares are known."""
+
+    def __init__(self, corpus: learning_corpora.Corpus, stratum: Callable[[Paper], str]) -> None:
+        self.name, self.scheme, self.papers = corpus.name, corpus.scheme, corpus.papers
+        gold = [
+            (index, unit, self.scheme.names.index(each.label))
+            for index, labelled in enumerate(self.papers)
+            for unit, each in settle(labelled).gold.items()
+        ]
+        self.keys = [unit for _, unit, _ in gold]
+        paper, label = (np.array([each[part] for each in gold]) for part in (0, 2))
+        counted = [
+            CountedPaper(index, each.paper.id, metadata={"stratum": stratum(each.paper)})
+            for index, each in enumerate(self.papers)
+        ]
+        every, none = np.arange(len(counted)), np.zeros(len(gold), bool)
+        sections = Sections(every, [""] * len(every), every * 0)
+        position = np.array([id_number(key) for key in self.keys])
+        self.units = Units(
+            self.scheme.unit,
+            self.scheme.names,
+            counted,
+            sections,
+            paper,
+            position,
+            label,
+            none,
+            none,
+        )
+        self.strata = np.array([each.metadata["stratum"] for each in counted])[paper]
+        self.truth = np.bincount(label) / len(label)
+
+    def draw(self, chance: np.random.Generator, stratified: bool) -> np.ndarray:
+        """Strata get equal parts, whatever their sizes, as they do in the product."""
+        strata = self.strata if stratified else np.zeros(len(self.strata))
+        parts = [np.flatnonzero(strata == each) for each in np.unique(strata)]
+        return np.concatenate([chance.choice(x, SIZE // len(parts), replace=False) for x in parts])
+
+    def chances(self, known: np.ndarray) -> np.ndarray:
+        """As the learner stores them after training on these units' labels."""
+        keys: dict[int, set[str]] = {}
+        for index in known:
+            keys.setdefault(int(self.units.paper[index]), set()).add(self.keys[index])
+        folds = assign_folds((self.papers[index].group for index in keys), FOLDS)
+        fold_of = [folds.get(each.group, index % FOLDS) for index, each in enumerate(self.papers)]
+        guesses = []
+        for fold in range(FOLDS):
+            seen = [self.papers[x].only(keys[x]) for x in keys if fold_of[x] != fold]
+            scored = {x: each.paper for x, each in enumerate(self.papers) if fold_of[x] == fold}
+            best = iter(train(self.scheme, seen).guess_many(list(scored.values())))
+            guesses += [
+                (index, unit.id, next(best))
+                for index, paper in scored.items()
+                for unit in paper.units(self.scheme.unit)
+            ]
+        packed = pack_guesses(self.scheme, guesses)
+        return unpack_chances(packed, self.scheme, self.units.paper, self.units.position)
+
+    def intervals(self, drawn: np.ndarray, chances: np.ndarray | None, stratified: bool):
+        """(labels, 2), with only the drawn units' labels known."""
+        flags = np.isin(np.arange(len(self.keys)), drawn)
+        units = replace(
+            self.units,
+            label=np.where(flags, self.units.label, UNLABELLED),
+            drawn=flags,
+            sample=STRATIFIED if stratified else None,
+            chances=chances,
+        )
+        return [each.interval for each in Frequencies(units).group().labels.values()]
+
+
+def _first_section(paper: Paper) -> str:
+    kinds = section_kinds(paper)[0]
+    return next((x for x in ("introduction", "methods", "discussion") if x in kinds), "other")
+
+
+@cache
+def scicite() -> Population:
+    return Population(learning_corpora.scicite(), _first_section)
+
+
+def populations() -> Iterator[Population]:
+    yield scicite()
+    yield Population(learning_corpora.az(), lambda paper: str((paper.year or 0) >= 1995))
+
+
+def measure(
+    what: str,
+    population: Population,
+    chances_for: Callable[[np.ndarray], np.ndarray],
+    samples: int,
+    stratified: bool = False,
+    widest: float | None = None,
+) -> None:
+    chance, helped, alone = np.random.default_rng(0), [], []
+    for _ in range(samples):
+        drawn = population.draw(chance, stratified)
+        helped.append(population.intervals(drawn, chances_for(drawn), stratified))
+        alone.append(population.intervals(drawn, None, stratified))
+    common = population.truth >= COMMON
+    ends, plain = np.array(helped)[:, common], np.array(alone)[:, common]
+    truth = population.truth[common]
+    covered = ((ends[..., 0] <= truth) & (truth <= ends[..., 1])).mean(axis=0)
+    widths = np.diff(ends).mean(axis=0) / np.diff(plain).mean(axis=0)
+    name = f"{population.name}, {what}"
+    show(
+        f"{name}: coverage in {samples:,}",
+        f"{covered.min():.1%} to {covered.max():.1%}",
+        f"{LEAST_COVERAGE:.0%}",
+        covered.min() >= LEAST_COVERAGE,
+    )
+    figure = f"{widths.min():.2f} to {widths.max():.2f}"
+    show(f"{name}: width", figure, str(widest or ""), widths.max() <= (widest or 0))
+
+
+def coverage(quick: bool) -> None:
+    samples = 100 if quick else 1000
+    for each in populations():
+        chances = each.chances(np.arange(len(each.keys)))
+        useless = np.random.default_rng(1).permutation(chances)
+        widest = WIDEST if each is scicite() else None
+        for stratified, design in ((False, "simple"), (True, "stratified")):
+            measure(design, each, lambda _, x=chances: x, samples, stratified, widest)
+            what = f"{design}, useless model"
+            measure(what, each, lambda _, x=useless: x, samples, stratified, WIDEST_IF_USELESS)
+
+
+def retrained(quick: bool) -> None:
+    measure("trained on the sample alone", scicite(), scicite().chances, 10 if quick else 200)
+
+
+def page(quick: bool) -> None:
+    papers = 100 if quick else 1000
+    with TemporaryDirectory() as folder, closing(large_project(Path(folder), papers)) as project:
+        size = f"{papers:,} papers and {2 * papers * SENTENCES:,} labels"
+        took = timed(refresh, project, "zones")
+        show(f"Counting {size}, once", f"{took / 1000:.1f} s")
+        client = log_in(create_app(project), "lead")
+
+        def fetch(address: str) -> None:
+            assert client.get(address).status_code == 200
+
+        for address in ("/results", "/results?by=section", "/results?by=document"):
+            took = median(timed(fetch, address) for _ in range(5))
+            show(address, f"{took:.0f} ms", f"{MOST_MS} ms", took <= MOST_MS)
+
+
+PARTS = {
+    "coverage": coverage,
+    "retrained": retrained,
+    "introductions": introductions.report,
+    "page": page,
+}
+
+if __name__ == "__main__":
+    given = command_line(__doc__, "fewer samples and papers", PARTS)
+    for part in given.parts:
+        PARTS[part](given.quick)

@@ -10,6 +10,7 @@ from annotator.services.admin.backups import back_up_now, backups_folder
 from annotator.services.admin.project_folder import create_project
 from annotator.services.schemes.scheme_editing import save_guideline
 from annotator.services.study.practice_and_pilots import set_purpose
+from annotator.storage.tables.releases import Release
 from annotator.web.app import create_app
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.long_lists import fill, page_addresses
@@ -135,6 +136,16 @@ def test_backups_come_in_pages(project, lead):
     client = log_in(create_app(project), lead.name)
     pages = every_page(client, "/backups", "Pages", "//tbody//a/@href")
     assert [len(set(page)) for page in pages] == [50, 3]
+
+
+def test_releases_come_in_pages(project, lead):
+    bring_in_text(project, "moths")
+    empty = {"size": 0, "sha256": "", "summary": [], "papers": [], "people": [], "card": ""}
+    with project.database.write() as session:
+        session.add_all(Release(name=f"v{n}", folded_name=f"v{n}", **empty) for n in range(22))
+    client = log_in(create_app(project), lead.name)
+    pages = every_page(client, "/releases", "Pages: releases", "//tbody/tr/th/a/@href")
+    assert [len(set(page)) for page in pages] == [20, 2]
 
 
 def test_practice_papers_come_in_pages(project, lead):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotator.domain.paper import Paper, Reference, Unit, UnitKind
+from annotator.domain.referents import referents
 from annotator.domain.section_kinds import sections_named
 
 PERIOD = "period:"  # before a number of years, as the name of a column
@@ -73,11 +74,12 @@ class Scope(BaseModel):
             return units
         corrected = self.corrections.get(paper.id, Correction()).references
         references = cited if corrected is None else corrected
+        meant = referents(paper)
         return [
             unit
             for unit in units
             if any(
-                (not self.works or each.reference in references)
+                (not self.works or meant.get(each.id) in references)
                 and (not self.formal_only or each.kind == "formal")
                 for each in ((unit.citation,) if unit.citation else unit.sentence.citations)
             )

@@ -1,6 +1,8 @@
-"""Turning a user's bytes into text."""
+"""Turning a user's bytes into text, and text into words that can be compared."""
 
 import math
+import re
+import unicodedata
 
 from charset_normalizer import from_bytes
 
@@ -15,3 +17,9 @@ def decode(data: bytes) -> str:
     if not matches:
         raise UserError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+
+
+def folded_words(text: str) -> list[str]:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters))

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import get_args
 
 from annotator.domain.paper import Paper, Unit
+from annotator.domain.referents import referents
 from annotator.exploring.meanings import STANCES, Stance, parts, stances
 from annotator.exploring.verdicts import Source, Verdict, Verdicts
-from annotator.exploring.words import words_of
 
 _REACH = 3  # sentences after a citation that may still be about it
 _STANCE_OF_PART: dict[str, Stance] = {"contrast": "contrastive", "basis": "continuative"}
@@ -62,24 +62,6 @@ class Mention:
     def doubt(self) -> int:
         """Least for a person's label, then a stance from a zone, a guess, and no label."""
         return (*get_args(Source), None).index(self.source)
-
-
-def referents(paper: Paper) -> dict[str, str]:
-    """The reference of each citation that has one, by local id.
-
-    A bare name that fits several references means the one of them that was last cited.
-    """
-    found: dict[str, str] = {}
-    last_of: dict[str, str] = {}  # by the last word of the first author's name
-    for unit in paper.citations:
-        if unit.citation and (entry := paper.references_by_id.get(unit.citation.reference or "")):
-            found[unit.id] = entry.id
-            last_of |= dict.fromkeys(words_of("".join(entry.authors[:1]))[-1:], entry.id)
-        elif unit.citation and unit.citation.kind == "name":
-            names = [word for word in words_of(unit.text) if word in last_of]
-            if names:
-                found[unit.id] = last_of[names[0]]
-    return found
 
 
 def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> list[Mention]:

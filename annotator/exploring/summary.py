@@ -6,9 +6,10 @@ from itertools import chain, zip_longest
 from math import log, sqrt
 
 from annotator.domain.paper import Paper, Unit
+from annotator.domain.referents import referents
 from annotator.exploring.counts import Count, count_sources
 from annotator.exploring.meanings import PARTS, Part, parts
-from annotator.exploring.mentions import referents, subjects
+from annotator.exploring.mentions import subjects
 from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.exploring.words import words_of
 from annotator.exploring.works import short_name

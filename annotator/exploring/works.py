@@ -7,11 +7,14 @@ of a line may have put a hyphen into a DOI or a title, or have cut a DOI short.
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import cached_property
-from itertools import combinations, takewhile
+from functools import cached_property, lru_cache
+from itertools import chain, combinations, takewhile
+from typing import Literal
+
+from pydantic import BaseModel
 
 from annotator.domain.paper import Paper, Reference
 from annotator.domain.scope import ChosenWork
@@ -19,6 +22,7 @@ from annotator.exploring.words import words_of
 
 ITSELF = ""  # the reference id of a paper's entry for itself
 
+_ANYWHERE = "*"  # the id of a printing that is the same entry in any paper
 _FULL_TITLE = 4  # words; fewer may be a journal's name that was taken for the title
 _PREPRINT_YEARS = 2  # how far a paper's own year may be from the year that others cite
 _SPELT_ALIKE = 0.8
@@ -32,6 +36,14 @@ _SMALL_WORDS = frozenset(["a", "an", "the", "of", "for", "in", "on", "to", "and"
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])
 
 
+class WorkCorrection(BaseModel):
+    """The lead's word that these entries are one work, or that the first is not the second."""
+
+    kind: Literal["join", "part"]
+    entries: tuple[Reference, ...]  # as `printing` gives them
+    names: tuple[str, str]  # of the two works, or of the entry and the work that it left
+
+
 def itself(paper: Paper) -> Reference:
     """The paper as others would list it."""
     title = paper.title if paper.title != paper.id else ""
@@ -39,6 +51,22 @@ def itself(paper: Paper) -> Reference:
     text = ". ".join(each for each in (", ".join(paper.authors), year, title) if each) or paper.id
     authors = tuple(map(_surname, paper.authors))
     return Reference(ITSELF, text, authors, year, title, paper.metadata.get("doi", ""))
+
+
+def printing(paper: str, reference: Reference) -> Reference:
+    """An entry without its place in the list, so that it is known again after any mending.
+
+    One that says too little to be told from another paper's, as "Ibid." does, has its paper's id.
+    """
+    if reference.id == ITSELF:
+        return reference
+    is_telling = reference.doi or len(reference.text.split(None, _FULL_TITLE)) > _FULL_TITLE
+    return replace(reference, id=_ANYWHERE if is_telling else f"{paper}/{reference.id}", label="")
+
+
+def entry_key(entry: Reference) -> tuple[str, ...]:
+    """What is the same in `printing`s that are one entry."""
+    return entry.id, entry.text, entry.doi
 
 
 def _surname(name: str) -> str:
@@ -135,14 +163,57 @@ class _Works:
         self.parent[other], self.doi[one] = one, longer
         return True
 
+    def force(self, one: int, other: int) -> None:
+        """Join them whatever their DOIs."""
+        one, other = sorted((self.find(one), self.find(other)))
+        self.parent[other] = one
 
-def match_works(references: Sequence[Reference]) -> list[int]:
-    """For each entry, the index of the entry that best describes its work."""
-    entries = [_Entry(each) for each in references]
+
+def match_works(
+    references: Sequence[Reference], corrections: Sequence[WorkCorrection] = ()
+) -> list[int]:
+    """For each entry, the index of the entry that best describes its work.
+
+    With `corrections`, oldest first, the entries must be `printing`s.
+    """
+    parted, joins = _in_force(corrections)
+    # A joined entry that no paper prints any more still draws those that are like it.
+    printed = set(map(entry_key, references)) if joins else set()
+    every = [*references, *(x for x in chain.from_iterable(joins) if entry_key(x) not in printed)]
+    entries = [_Entry(each) for each in every]
     works = _Works(entries)
+    firsts: dict[object, int] = {}
+    for index, each in enumerate(every):
+        key = entry_key(each)
+        if (first := firsts.setdefault(key, index)) != index and each.id == _ANYWHERE:
+            works.force(first, index)
+    _join_by_rule(entries, works, [x for x, e in enumerate(every) if entry_key(e) not in parted])
+    for joined in joins:
+        for each in joined:
+            works.force(firsts[entry_key(joined[0])], firsts[entry_key(each)])
+    best: dict[int, int] = {}
+    for index in sorted(range(len(references)), key=lambda each: _vagueness(references[each])):
+        best.setdefault(works.find(index), index)
+    return [best[works.find(index)] for index in range(len(references))]
+
+
+def _in_force(corrections: Sequence[WorkCorrection]) -> tuple[set[object], list[list[Reference]]]:
+    """The keys of the parted entries, and the joins without those that were parted later."""
+    parted: set[object] = set()
+    joins = []
+    for each in reversed(corrections):
+        if each.kind == "part":
+            parted.add(entry_key(each.entries[0]))
+        else:
+            joins.append([entry for entry in each.entries if entry_key(entry) not in parted])
+    return parted, joins
+
+
+def _join_by_rule(entries: Sequence[_Entry], works: _Works, indices: Sequence[int]) -> None:
     first_with: dict[tuple[object, ...], int] = {}
     by_author: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for index, entry in enumerate(entries):
+    for index in indices:
+        entry = entries[index]
         if entry.doi:
             first = first_with.setdefault((entry.doi,), index)
             if not _plainly_different(entries[first], entry):
@@ -152,23 +223,44 @@ def match_works(references: Sequence[Reference]) -> list[int]:
             by_author[entry.authors[0]][entry.year].append(index)
     for years in by_author.values():
         _join_alike(entries, works, years)
-    best: dict[int, int] = {}
-    for index in sorted(range(len(entries)), key=lambda each: _vagueness(references[each])):
-        best.setdefault(works.find(index), index)
-    return [best[works.find(index)] for index in range(len(entries))]
+
+
+@lru_cache(maxsize=64)
+def is_work(work: ChosenWork) -> Callable[[Reference], bool]:
+    """A test of whether a `printing` is the work. One that it does not know is matched by rule."""
+    known = {entry_key(each): False for each in work.apart}
+    known |= {entry_key(each): True for each in work.entries}
+    entries = [_Entry(each) for each in work.entries]
+    signs = {sign for each in entries for sign in _signs(each)}
+
+    def takes(reference: Reference) -> bool:
+        if (answer := known.get(entry_key(reference))) is not None:
+            return answer
+        if signs.isdisjoint(_signs(entry := _Entry(reference))):
+            return False
+        works = _Works(every := [entry, *entries])
+        _join_by_rule(every, works, range(len(every)))
+        return any(works.find(index) == 0 for index in range(1, len(every)))
+
+    return takes
+
+
+def _signs(entry: _Entry) -> Iterator[object]:
+    """Two entries that match by rule share one of these."""
+    if entry.doi:
+        yield entry.doi
+    if entry.authors:
+        is_paper = entry.reference.id == ITSELF
+        for gap in range(-_PREPRINT_YEARS, _PREPRINT_YEARS + 1) if is_paper else (0,):
+            yield entry.authors[0], entry.year + gap
+    elif identity := _identity(entry):
+        yield identity
 
 
 def references_to(work: ChosenWork, paper: Paper) -> list[str]:
     """The ids of the paper's references that are this work."""
-    apart = {each.text for each in work.apart}
-    own = [each for each in paper.references if each.text not in apart]
-    best = match_works([*work.entries, *own])
-    chosen, texts = (
-        set(best[: len(work.entries)]),
-        {each.text for each in work.entries if each.text},
-    )
-    found = zip(own, best[len(work.entries) :], strict=True)
-    return [each.id for each, index in found if index in chosen or each.text in texts]
+    takes = is_work(work)
+    return [each.id for each in paper.references if takes(printing(paper.id, each))]
 
 
 def _plainly_different(one: _Entry, other: _Entry) -> bool:

@@ -1,12 +1,12 @@
 """The citation index: the works that the corpus cites, how it cites them, and in what words."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import BigInteger, cast, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
@@ -16,14 +16,15 @@ from annotator.exploring.citation_map import Link, link
 from annotator.exploring.counts import Count
 from annotator.exploring.meanings import STANCES, Stance, stances
 from annotator.exploring.mentions import Mention
-from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms
+from annotator.exploring.words import PAPER_BITS, Numbers, among
 from annotator.exploring.works import ITSELF, short_name
 from annotator.services.core.project import Project
 from annotator.services.exploring import packing
 from annotator.services.exploring.covered_papers import Omissions, Viewer, papers_with_gold
 from annotator.services.exploring.hidden_from_lead import record_shown
+from annotator.services.exploring.work_entries import entries_with, references_at, work_at
 from annotator.storage import id_lists
-from annotator.storage.tables.exploring import BibliographyEntry, Outline, StoredMentions
+from annotator.storage.tables.exploring import Outline, StoredMentions
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 
@@ -32,9 +33,6 @@ Name = TypeVar("Name", bound=str)
 
 WORKS_PAGE, PAPERS_PAGE = 40, 25
 _CHUNK = 200  # addresses in one query
-_ADDRESS = (
-    cast(BibliographyEntry.paper_id, BigInteger) * (1 << PAPER_BITS) + BibliographyEntry.number
-)
 _LABELLED, _INFERRED, _GUESSED = range(3)  # in the order of a `Count`
 
 
@@ -125,7 +123,6 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
     works = packing.unpack((row.works for row in rows), packing.ADDRESS)
     first_entry, resolved = packing.offsets(lengths), citations["entry"] > 0
     paper = packing.spread(ids, counts)[resolved]
-    numbers = np.arange(len(works)) - packing.spread(first_entry, lengths)
     function = packing.unpack((row.labels for row in rows), packing.CODE)[resolved]
     stance = packing.unpack((row.stances for row in rows), packing.CODE)[resolved]
     return Citations(
@@ -140,7 +137,7 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
         stance_source=np.select(
             [stance < 0, stance > packing.INFERRED], [_GUESSED, _INFERRED], _LABELLED
         ),
-        entries=packing.spread(ids, lengths) << PAPER_BITS | numbers,
+        entries=packing.entry_addresses(ids, lengths),
         entry_works=works,
         papers=len(rows),
         duplicates=len(covered.papers) - len(rows),
@@ -202,11 +199,7 @@ def rank_works(citations: Citations, order: Order = "papers") -> Numbers:
 
 def _works_with(session: Session, citations: Citations, words: str) -> Numbers:
     """The works for which some paper's reference has words that begin with these."""
-    query = select(_ADDRESS)
-    for term in parse_terms(words):
-        query = query.where(BibliographyEntry.words.contains(" " + " ".join(term.words)))
-    found = np.array(session.connection().scalars(query).all(), np.int64)
-    return citations.entry_works[among(citations.entries, found)]
+    return citations.entry_works[among(citations.entries, entries_with(session, words))]
 
 
 def describe(session: Session, citations: Citations, works: Numbers) -> Iterator[Work]:
@@ -252,25 +245,6 @@ def _paper_counts(
     order = np.argsort(sources, kind="stable")
     _, firsts = np.unique((papers * (len(names) + 1) + numbers)[order], return_index=True)
     return _counts(names, numbers[order[firsts]], sources[order[firsts]])
-
-
-def references_at(session: Session, addresses: Collection[int]) -> dict[int, Reference]:
-    entry = BibliographyEntry
-    rows = session.execute(
-        select(_ADDRESS, entry.reference)
-        .where(
-            id_lists.among(entry.paper_id, {packing.split_address(each)[0] for each in addresses})
-        )
-        .where(id_lists.among(_ADDRESS, addresses))
-    )
-    return {address: packing.REFERENCE.validate_json(json) for address, json in rows}
-
-
-def work_at(session: Session, paper_id: int, number: int) -> int | None:
-    """The address of the work that a bibliography entry is."""
-    packed = session.scalar(select(Outline.works).filter_by(paper_id=paper_id)) or b""
-    works = packing.unpack([packed], packing.ADDRESS)
-    return int(works[number]) if number < len(works) else None
 
 
 def stored_mentions(session: Session, scheme: Scheme, paper_id: int) -> list[Mention]:

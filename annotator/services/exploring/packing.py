@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from annotator.domain.paper import Paper, Reference
+from annotator.domain.referents import referents
 from annotator.exploring.meanings import STANCES
-from annotator.exploring.mentions import Mention, referents
+from annotator.exploring.mentions import Mention
 from annotator.exploring.words import PAPER_BITS
 
 GOLD_AND_MODEL = 0  # in the place of an assignment's id
@@ -68,6 +69,12 @@ def unpack(blobs: Iterable[bytes], kind: np.dtype[Any]) -> NDArray[Any]:
 def spread(values: Sequence[int] | NDArray[Any], counts: Sequence[int]) -> NDArray[np.int64]:
     """Each paper's value, once for each of its units."""
     return np.repeat(np.asarray(values, np.int64), np.asarray(counts, np.int64))
+
+
+def entry_addresses(papers: Sequence[int], lengths: Sequence[int]) -> NDArray[np.int64]:
+    """Of every bibliography entry of these papers, given how many each has."""
+    numbers = np.arange(sum(lengths)) - spread(offsets(lengths), lengths)
+    return spread(papers, lengths) << PAPER_BITS | numbers
 
 
 def offsets(counts: Sequence[int]) -> NDArray[np.int64]:

@@ -21,6 +21,7 @@ from annotator.services.exploring import index
 from annotator.services.exploring.covered_papers import Omissions, Viewer
 from annotator.services.exploring.hidden_from_lead import record_shown
 from annotator.services.exploring.paper_labels import own_verdicts, shared_verdicts
+from annotator.services.exploring.work_entries import work_at
 from annotator.services.study.assignments import find_assignment
 from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper
@@ -134,7 +135,7 @@ def _citers(
     session: Session, lead: Viewer, scheme: Scheme, row: PaperRow
 ) -> tuple[list[index.Citer], Omissions]:
     citations = index.load_citations(session, lead, scheme)
-    chosen = citations.work == (index.work_at(session, row.id, 0) or 0)
+    chosen = citations.work == (work_at(session, row.id, 0) or 0)
     itself = set(session.scalars(select(PaperRow.id).filter_by(family=row.family)))
     papers = [each for each in index.strongest_first(citations, chosen) if each not in itself]
     return index.citers(session, citations, chosen, papers), citations.omissions

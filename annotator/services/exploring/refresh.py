@@ -8,7 +8,7 @@ import hashlib
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -25,13 +25,15 @@ from annotator.exploring.meanings import usable
 from annotator.exploring.mentions import Mention, find_mentions
 from annotator.exploring.verdicts import Verdict, Verdicts
 from annotator.exploring.words import concordance, words_of
-from annotator.exploring.works import itself, match_works
+from annotator.exploring.works import itself
 from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes, scheme_row
+from annotator.services.core.scope import portion_digests
 from annotator.services.core.snapshot import labelled_paper, stamp
 from annotator.services.exploring import packing
 from annotator.services.exploring.paper_labels import shared_verdicts
+from annotator.services.exploring.work_matching import match_all, works_are_behind
 from annotator.storage.papers import load_paper
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import Base
@@ -73,31 +75,52 @@ def refresh(
     """Bring up to `most` papers up to date, and say whether only new guesses are left."""
     with project.database.read() as session:
         state = {"labels": _labels_state(session), "model": _model_state(session)}
-        if state == get_setting(session, _SETTING):
+        if state == get_setting(session, _SETTING) and not works_are_behind(session):
             return True
         urgent, others = _stale_papers(session)
     stale = urgent + others
     for done, (paper_id, stamps) in enumerate(stale[:most]):
         on_progress(done, len(stale))
-        try:
-            _refresh_paper(project, paper_id, stamps)
-        except OperationalError:
-            raise
-        except Exception:  # one paper's failure must not end the job runner
-            log.exception("The paper in row %s could not be made ready to explore.", paper_id)
+        _try_paper(project, paper_id, stamps)
     if most is not None and len(urgent) > most:
         return False
     if most is not None and len(stale) > most:
         del state["model"]
-    _match_works(project)
+    match_all(project)
     with project.database.write() as session:
         put_setting(session, _SETTING, state)
     return True
 
 
+def refresh_works(project: Project, on_progress: OnProgress = no_progress) -> list[str]:
+    """Bring the works up to date, whatever labels have changed. Gives `match_all`'s warnings."""
+    outlined = select(Outline.paper_id).where(
+        Outline.revision == PaperRow.revision, Outline.labels_stamp.startswith(_VERSION)
+    )
+    with project.database.read() as session:
+        lacking = ~outlined.where(Outline.paper_id == PaperRow.id).exists()
+        changed = set(session.scalars(select(PaperRow.id).where(ARRIVED, lacking)))
+        urgent = _stale_papers(session)[0] if changed else []
+    stale = [each for each in urgent if each[0] in changed]
+    for done, (paper_id, stamps) in enumerate(stale):
+        on_progress(done, len(stale))
+        _try_paper(project, paper_id, stamps)
+    return match_all(project)
+
+
+def _try_paper(project: Project, paper_id: int, stamps: Stamps) -> None:
+    try:
+        _refresh_paper(project, paper_id, stamps)
+    except OperationalError:
+        raise
+    except Exception:  # one paper's failure must not end the job runner
+        log.exception("The paper in row %s could not be made ready to explore.", paper_id)
+
+
 def is_behind(session: Session) -> bool:
     """Whether papers or labels have changed since the derived tables last caught up."""
-    return get_setting(session, _SETTING).get("labels") != _labels_state(session)
+    labels = get_setting(session, _SETTING).get("labels")
+    return labels != _labels_state(session) or works_are_behind(session)
 
 
 def _labels_state(session: Session) -> str:
@@ -115,6 +138,7 @@ def _stale_papers(session: Session) -> tuple[Stale, Stale]:
     """Changed and then new papers; and those that have only new guesses, the stalest first."""
     schemes = session.execute(select(SchemeRow.name, SchemeRow.version).order_by(SchemeRow.name))
     common = schemes.all()
+    portions = [portion_digests(session, name) for name, _ in common]
     papers = _by_paper(
         session, select(PaperRow.id, PaperRow.revision, PaperRow.purpose).where(ARRIVED)
     )
@@ -136,7 +160,8 @@ def _stale_papers(session: Session) -> tuple[Stale, Stale]:
     stored = {paper: (labels, model) for paper, labels, model in session.execute(made_from)}
     changed, new, guessed = [], [], []
     for paper, row in sorted(papers.items()):
-        labels = _VERSION + _digest(common, row, work[paper], decisions[paper])
+        taken = [each.get(paper) for each in portions]
+        labels = _VERSION + _digest(common, row, work[paper], decisions[paper], taken)
         stamps = (labels, f"{guesses.get(paper, 0):012}")
         if paper not in stored:
             new.append((paper, stamps))
@@ -276,39 +301,3 @@ def _label_codes(paper: Paper, verdicts: Verdicts) -> bytes:
 def _stance_codes(paper: Paper, mentions: Collection[Mention]) -> bytes:
     codes = {each.citation: packing.stance_code(each) for each in mentions}
     return packing.pack((codes.get(unit.id, 0) for unit in paper.citations), packing.CODE)
-
-
-def _match_works(project: Project) -> None:
-    """Compare all reference lists again, if any has changed."""
-    with project.database.read() as session:
-        if session.scalar(select(Outline.paper_id).where(~Outline.matched).limit(1)) is None:
-            return
-        entries = session.execute(
-            select(
-                BibliographyEntry.paper_id, BibliographyEntry.number, BibliographyEntry.reference
-            ).order_by(BibliographyEntry.paper_id, BibliographyEntry.number)
-        ).all()
-        outlines = session.execute(
-            select(Outline.paper_id, Outline.revision, Outline.works, Outline.matched)
-        ).all()
-    best = match_works([packing.REFERENCE.validate_json(each.reference) for each in entries])
-    works = defaultdict(list)
-    for entry, index in zip(entries, best, strict=True):
-        works[entry.paper_id].append(
-            packing.address(entries[index].paper_id, entries[index].number)
-        )
-    # The unmatched come last, so that an interruption leaves one to ask for another round.
-    changed = [
-        (paper, revision, packed)
-        for paper, revision, before, matched in sorted(outlines, key=lambda each: not each.matched)
-        if (packed := packing.pack(works[paper], packing.ADDRESS)) != before or not matched
-    ]
-    for start in range(0, len(changed), 10):
-        _store_works(project, changed[start : start + 10])
-
-
-def _store_works(project: Project, changed: Sequence[tuple[int, int, bytes]]) -> None:
-    with project.database.write() as session:
-        for paper, revision, works in changed:
-            outline = update(Outline).filter_by(paper_id=paper, revision=revision)
-            session.connection().execute(outline.values(works=works, matched=True))

@@ -10,6 +10,7 @@ from annotator.cli.output import chosen_format, output_option
 from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
 from annotator.exporters.registry import FORMATS, TABLE_FORMATS, write_table
 from annotator.services.core.paper_metadata import project_metadata
+from annotator.services.papers.list_reports import missing_papers
 from annotator.services.papers.metadata_upload import apply_table
 from annotator.services.papers.published_columns import Column, choose_columns, list_columns
 
@@ -20,6 +21,7 @@ from annotator.services.papers.published_columns import Column, choose_columns, 
 @click.option("--columns", is_flag=True, help="Show which columns go into exports and releases.")
 @click.option("--publish", multiple=True, metavar="COLUMN", help="Put this column into them.")
 @click.option("--withhold", multiple=True, metavar="COLUMN", help="Keep this column out of them.")
+@click.option("--missing", is_flag=True, help="Show the listed papers that have no text yet.")
 @json_option
 def metadata(
     table: Path | None,
@@ -27,15 +29,19 @@ def metadata(
     columns: bool,
     publish: tuple[str, ...],
     withhold: tuple[str, ...],
+    missing: bool,
     as_json: bool,
 ) -> None:
     """Give papers the DOI, licence, venue or any other column of TABLE. Without it, show them.
 
     A row names its paper under `document`, or by its DOI. An empty cell changes nothing, and a
     lone - clears. Columns that look like notes or file paths are withheld until you publish them.
+    TABLE may also be a reference list, whose entries wait for papers that are not here yet.
     """
     if table and output:
         raise click.UsageError("Give either TABLE, to read, or -o, to write.")
+    if missing and (table or columns or publish or withhold):
+        raise click.UsageError("--missing goes only with -o or --json.")
     project = current_project()
     if columns or publish or withhold:
         if table or output:
@@ -51,7 +57,7 @@ def metadata(
         for warning in outcome["warnings"]:
             warn(warning)
         return
-    known = project_metadata(project)
+    known = missing_papers(project) if missing else project_metadata(project)
     if output:
         write_table(known, FORMATS[chosen_format(None, output, TABLE_FORMATS)], output)
         click.echo(f"Wrote {output}.", err=as_json)

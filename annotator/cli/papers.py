@@ -68,7 +68,7 @@ def import_(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
         print_json(report)
     else:
         _print_import(report)
-    for note in report["notes"]:
+    for note in report["notes"] + (report["lists"]["warnings"] if report["lists"] else []):
         warn(note)
     for failure in report["failures"]:
         click.secho("{file}: {cause}".format(**failure), fg="red", err=True)
@@ -88,6 +88,8 @@ def _print_import(report: dict[str, Any]) -> None:
         f"Already there: {len(papers) - report['new_papers']:,}. "
         f"New gold labels: {report['gold']:,}. New annotators' labels: {report['labels']:,}."
     )
+    if report["lists"]:
+        click.echo(report["lists"]["summary"])
 
 
 def _remarks(paper: dict[str, Any]) -> str:

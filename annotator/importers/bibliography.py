@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import yaml
@@ -20,6 +21,7 @@ from annotator.importers.normalise import clean
 from annotator.importers.tex.typesetter import plain
 
 _ENTRY = re.compile(r"(?:^|(?<=\}))[ \t]*@[ \t]*(\w+)\s*[{(]\s*([^\s,]*)", re.MULTILINE)
+_KEY = re.compile(r"\A([^{(]*[{(])[^,={}]*,")
 _VENUES = ("journal", "journaltitle", "booktitle", "publisher", "school", "institution")
 
 
@@ -62,27 +64,54 @@ def bibtex_works(text: str, keys: Collection[str]) -> tuple[dict[str, Reference]
     Only cited entries are parsed, each alone: libraries are huge, and often broken in places.
     """
     wanted = {key.lower(): key for key in keys}
-    text = re.sub(r"(?m)^[ \t]*%.*", "", text.replace("\r", "\n"))
-    starts = list(_ENTRY.finditer(text))
-    parser, broken = Parser(), []
-    ends = [each.start() for each in starts[1:]] + [len(text)]
-    for start, end in zip(starts, ends, strict=False):
-        if "*" in wanted or start[2].lower() in wanted or start[1].lower() == "string":
-            with capture() as complaints:  # most are of things such as an undefined journal
-                try:
-                    parser.parse_string(text[start.start() : end])
-                except PybtexError as error:
-                    complaints.append(error)
-            if any(isinstance(each, TokenRequired | PrematureEOF) for each in complaints):
-                broken.append(start[2])
-    found = ((wanted.get(key.lower(), key), entry) for key, entry in parser.data.entries.items())
+    entries, broken = _parse_bibtex(
+        (key, source)
+        for kind, key, source in _bibtex_sources(text)
+        if "*" in wanted or key.lower() in wanted or kind == "string"
+    )
+    found = ((wanted.get(key.lower(), key), entry) for key, entry in entries.items())
     return {key: _bibtex_work(key, entry) for key, entry in found}, broken
 
 
-def _bibtex_work(key: str, entry: Entry) -> Reference:
-    def field(*names: str) -> str:
-        value = next((entry.fields[name] for name in names if name in entry.fields), "")
-        return plain(re.sub(r"(?<!\\)([&%])", r"\\\1", value))
+def every_bibtex_entry(text: str) -> tuple[list[Entry], list[str]]:
+    """As `bibtex_works`, whatever the keys: databases repeat them, and put spaces in them."""
+    entries, broken = _parse_bibtex(
+        (key, _KEY.sub(rf"\1 k{number},", source, count=1))
+        for number, (_, key, source) in enumerate(_bibtex_sources(text))
+    )
+    return list(entries.values()), broken
+
+
+def _bibtex_sources(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each entry's kind, key and text."""
+    text = re.sub(r"(?m)^[ \t]*%.*", "", text.replace("\r", "\n"))
+    starts = list(_ENTRY.finditer(text))
+    ends = [each.start() for each in starts[1:]] + [len(text)]
+    for start, end in zip(starts, ends, strict=False):
+        yield start[1].lower(), start[2], text[start.start() : end]
+
+
+def _parse_bibtex(sources: Iterable[tuple[str, str]]) -> tuple[Mapping[str, Entry], list[str]]:
+    parser, broken = Parser(), []
+    for key, source in sources:
+        with capture() as complaints:  # most are of things such as an undefined journal
+            try:
+                parser.parse_string(source)
+            except PybtexError as error:
+                complaints.append(error)
+        if any(isinstance(each, TokenRequired | PrematureEOF) for each in complaints):
+            broken.append(key)
+    return parser.data.entries, broken
+
+
+def bibtex_field(entry: Entry, *names: str) -> str:
+    """The first of these that the entry has, as plain text."""
+    value = next((entry.fields[name] for name in names if name in entry.fields), "")
+    return plain(re.sub(r"(?<!\\)([&%])", r"\\\1", value))
+
+
+def bibtex_people(entry: Entry) -> list[tuple[str, str]]:
+    """The given names and surnames of its authors, or else of its editors."""
 
     def name(person: Person) -> tuple[str, str]:
         given = " ".join(person.first_names + person.middle_names)
@@ -91,6 +120,11 @@ def _bibtex_work(key: str, entry: Entry) -> Reference:
     people = [name(each) for each in entry.persons.get("author") or entry.persons.get("editor", ())]
     if people and people[-1] == ("", "others"):
         people[-1:] = [("", "et al.")]
+    return people
+
+
+def _bibtex_work(key: str, entry: Entry) -> Reference:
+    field, people = partial(bibtex_field, entry), bibtex_people(entry)
     details = [field(*_VENUES, "howpublished", "url"), field("volume"), field("pages")]
     doi = entry.fields.get("doi", "").replace("\\", "")
     return make_work(key, people, field("year", "date"), field("title"), details, doi)
@@ -116,32 +150,41 @@ def _folded(key: str) -> str:
 
 def _csl_keys(item: Mapping[str, Any]) -> Iterator[str]:
     """Its id, and the identifiers that Manubot lets authors cite by."""
-    yield from (_text(item[name]) for name in ("id", "citation-key") if name in item)
+    yield from (csl_text(item[name]) for name in ("id", "citation-key") if name in item)
     yield from re.findall(r"(?m)^(?:standard_id|original_id): *(\S+)", _raw(item.get("note")))
     for name in ("DOI", "PMID", "PMCID", "ISBN", "URL"):
-        if value := _text(item.get(name)):
+        if value := csl_text(item.get(name)):
             yield from (f"{name}:{value}", value)
 
 
-def csl_work(key: str, item: Mapping[str, Any]) -> Reference:
+def csl_people(item: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The given names and surnames of its authors, or else of its editors."""
     authors = item.get("author") or item.get("editor")
-    people = [
+    return [
         (
-            _text(each.get("given")),
+            csl_text(each.get("given")),
             clean(
-                " ".join(_text(each.get(n)) for n in ("non-dropping-particle", "family", "literal"))
+                " ".join(
+                    csl_text(each.get(n)) for n in ("non-dropping-particle", "family", "literal")
+                )
             ),
         )
         for each in (authors if isinstance(authors, list) else ())
         if isinstance(each, dict)
     ]
+
+
+def csl_work(key: str, item: Mapping[str, Any]) -> Reference:
+    people = csl_people(item)
     venue = item.get("container-title") or item.get("publisher") or item.get("URL")
-    details = [_text(venue), _text(item.get("volume")), _text(item.get("page"))]
-    date = _date(item.get("issued"))
-    return make_work(key, people, date, _text(item.get("title")), details, _text(item.get("DOI")))
+    details = [csl_text(venue), csl_text(item.get("volume")), csl_text(item.get("page"))]
+    date = csl_date(item.get("issued"))
+    return make_work(
+        key, people, date, csl_text(item.get("title")), details, csl_text(item.get("DOI"))
+    )
 
 
-def _date(issued: Any) -> str:
+def csl_date(issued: Any) -> str:
     for _ in range(4):  # {"date-parts": [[1999, 5]]}, [{"year": 1999}] or "1999-05"
         if isinstance(issued, dict):
             issued = next(
@@ -149,14 +192,14 @@ def _date(issued: Any) -> str:
             )
         elif isinstance(issued, list):
             issued = issued[0] if issued else ""
-    return _text(issued)
+    return csl_text(issued)
 
 
 def _raw(value: object) -> str:
     return str(value) if isinstance(value, str | int | float) else ""
 
 
-def _text(value: object) -> str:
+def csl_text(value: object) -> str:
     return clean(re.sub(r"</?(i|b|sup|sub|span)\b[^<>]*>", "", _raw(value)))
 
 

@@ -20,6 +20,7 @@ _READS = re.compile(
     r"|\\(?:input|include|subfile|InputIfFileExists|bibliography|addbibresource|usepackage)"
     r"\s*(?:\[[^]]{0,300}\]\s*)?\{([^{}]*)\}|\\input\s+([\w./-]+)"
 )
+_CITED_KEY = re.compile(r"(?<![\w.])@\{?(?:\w+:(?=\w))?(\w+)")  # without a prefix such as doi:
 _ACCESSORY = re.compile(
     r"(?<![a-z])(supp|appendi|si\b|response|rebuttal|reply|cover|letter|template|old\b|backup"
     r"|diff\b|slides|poster|scratch)"
@@ -116,18 +117,26 @@ def is_bibliography(path: Path) -> bool:
 
 
 def markdown_bibliographies(path: Path, beside: Sequence[Path]) -> dict[str, Path]:
-    """Those that the file names, else those named after it, else all that lie beside it."""
+    """Those that the file names, else those named after it, else those beside it that it cites."""
     text = _text(path)
     if "@" not in text:
         return {}
+    keys = {key.lower() for key in _CITED_KEY.findall(text)}
     words = re.findall(r"""[^\s"'\[\],]+""", text[:HEAD_BYTES])
     named = [word for word in words if word.endswith((".bib", ".json", ".yaml", ".yml"))]
     own = [each.name for each in beside if each.name.startswith(f"{path.stem}.")]
-    for names in (named + own, [each.name for each in beside]):
+    cited = (each.name for each in beside if any(map(_text(each).lower().__contains__, keys)))
+    for names in (named + own, cited):
         found = _inside(path.parent, names)
         if found := {name: each for name, each in found.items() if is_bibliography(each)}:
             return found
     return {}
+
+
+def is_only_for_citing(bibliography: Path, paper: Path) -> bool:
+    """Any other that no paper beside it cites is taken for a list of the papers themselves."""
+    is_yaml = bibliography.suffix.lower() in (".yaml", ".yml")
+    return is_yaml or bibliography.name.startswith(f"{paper.stem}.")
 
 
 def potato_data(path: Path, tables: Sequence[Path]) -> dict[str, Path]:

@@ -12,6 +12,7 @@ from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.importers import archives, companions, registry
 from annotator.importers.limits import Limits
+from annotator.importers.list_signs import BIBTEX_SUFFIXES
 from annotator.importers.source import Offsets
 
 
@@ -134,7 +135,7 @@ def _group(paths: Sequence[Path]) -> dict[Path, Found | None]:
         elif name == "markdown":
             beside = bibliographies(path.parent)
             found[path] = _alone(path, companions.markdown_bibliographies(path, beside))
-            used.update(beside)
+            used.update(each for each in beside if companions.is_only_for_citing(each, path))
         elif name == "potato":
             tables = [each for each in _listing(path.parent) if _format(each) == "table"]
             found[path] = _alone(path, companions.potato_data(path, tables))
@@ -167,10 +168,15 @@ def _folder(folder: Path, place: _Place, paper: str) -> list[Found | Reading]:
     kept = [path for path in paths if path in mains or path in others]
     found = list(_search(kept, place, groups))
     if project and len(found) > 1:  # data and pictures in its folders are no bad papers
-        found = [each for each in found if not isinstance(each, Found) or _format(each.path)]
+        found = [x for x in found if not isinstance(x, Found) or _is_paper_or_list(x.path)]
     if len(found) == 1 and isinstance(found[0], Found):
         return [replace(found[0], name=place.prefix.rstrip("/"), id=paper, is_folder=True)]
     return found
+
+
+def _is_paper_or_list(path: Path) -> bool:
+    """Among LaTeX papers, a BibTeX file is theirs, even if none of them reads it."""
+    return bool(_format(path)) and not path.name.lower().endswith(BIBTEX_SUFFIXES)
 
 
 def _stands_apart(path: Path, papers: Sequence[companions.LatexPaper], project: bool) -> bool:
@@ -181,6 +187,8 @@ def _stands_apart(path: Path, papers: Sequence[companions.LatexPaper], project: 
         return not any(name.startswith(f"{path.name}/") for each in papers for name in each.parts)
     name = _format(path)
     if name == "latex" or (project and name in ("text", "table")):
+        return False
+    if path.name.lower().endswith(BIBTEX_SUFFIXES):
         return False
     if name or (not project and registry.suffix_of(path.name)):
         return True

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from annotator.domain.errors import UserError
 from annotator.importers.citations.references import year_in
-from annotator.importers.grid import Row, missing_column, read_grid
+from annotator.importers.grid import Grid, Row, missing_column, read_grid
 from annotator.importers.normalise import clean
 
 CLEAR = "-"  # an empty cell changes nothing, so that a partial table loses nothing
@@ -39,14 +39,19 @@ def read_facts(name: str, data: bytes) -> tuple[list[Facts], tuple[str, ...]]:
             raise missing_column(grid, "document", "Name each paper by its id there, or by “doi”.")
         if len(grid.columns) > MOST_COLUMNS:
             raise UserError(f"it has more than {MOST_COLUMNS} columns. Keep those that you need.")
-        keys = {
-            column: clean(column).lower()
-            for column, heading in grid.columns.items()
-            if column != "document" and heading.strip() and not heading.startswith("Unnamed: ")
-        }
+        keys = column_keys(grid)
         return [_facts(row, keys) for row in grid.rows], grid.warnings
     except UserError as error:
         raise UserError(f"{name}: {error}") from error
+
+
+def column_keys(grid: Grid) -> dict[str, str]:
+    """The metadata's name for each column that has a heading."""
+    return {
+        column: clean(column).lower()
+        for column, heading in grid.columns.items()
+        if column != "document" and heading.strip() and not heading.startswith("Unnamed: ")
+    }
 
 
 def _facts(row: Row, keys: dict[str, str]) -> Facts:

@@ -19,6 +19,7 @@ from typing import Any, BinaryIO, TypeVar, cast
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
+from annotator.domain.reference_list import NotAPaperError
 from annotator.importers.finding import Found
 from annotator.importers.limits import Limits
 from annotator.importers.preview import TableDescription, describe_table
@@ -71,9 +72,12 @@ class ParserProcess:
                 cause = "the parser crashed on it"
             return Reading(found.name, error=f"{cause}. {_REMEDY}")
 
-    def describe(self, found: Found, limits: Limits) -> TableDescription:
+    def describe(self, found: Found, limits: Limits) -> TableDescription | None:
+        """None for a reference list."""
         answer = self.run(_describe, found, limits)
-        return TableDescription(error=answer.error) if isinstance(answer, Reading) else answer
+        if not isinstance(answer, Reading):
+            return answer
+        return None if answer.listed else TableDescription(error=answer.error)
 
     def close(self) -> None:
         self._closed = True
@@ -124,6 +128,8 @@ def _answer(task: _Task, found: Found, limits: Limits) -> Any:
         # This watchdog needs no interpreter lock, so it also ends a loop inside C code.
         faulthandler.dump_traceback_later(limits.seconds, exit=True)
         return task(form, source, found)
+    except NotAPaperError as error:
+        return Reading(found.name, error=str(error), listed=error.listed)
     except UserError as error:
         return Reading(found.name, error=str(error), asks_offsets=isinstance(error, OffsetsError))
     except Exception as error:  # the process's boundary

@@ -8,6 +8,7 @@ from itertools import islice
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind, unit_kind
+from annotator.domain.reference_list import NotAPaperError
 from annotator.importers.columns import MEANINGS, PAPERS
 from annotator.importers.grid import read_grid
 from annotator.importers.reading import read_documents
@@ -41,11 +42,13 @@ class TableDescription:
 
 
 def describe_table(form: Format, source: Source) -> TableDescription:
-    """Reads the whole table, as an import would, and never raises for a bad one."""
+    """Reads the whole table, as an import would, and raises only for a reference list."""
     documents: list[Document] = []
     described = TableDescription(form.name)
     try:
         documents = read_documents(form, source)
+    except NotAPaperError:
+        raise
     except UserError as error:
         asks = isinstance(error, OffsetsError)
         described = replace(described, error=str(error), asks_offsets=asks)

@@ -6,10 +6,13 @@ from dataclasses import replace
 
 from annotator.domain.document import Document, Original
 from annotator.domain.errors import UserError
+from annotator.domain.reference_list import NotAPaperError
 from annotator.domain.sentence_limits import check_sentence
 from annotator.importers import companions, registry
 from annotator.importers.archives import too_large
+from annotator.importers.columns import PAPERS
 from annotator.importers.finding import Found, unopened
+from annotator.importers.grid import read_grid
 from annotator.importers.limits import Limits
 from annotator.importers.source import Source
 
@@ -34,13 +37,29 @@ def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
 
 
 def read_documents(form: registry.Format, source: Source) -> list[Document]:
-    """What the format's reader gives, unless a sentence is past the limits."""
-    documents = form.reader()(source)
+    """What the format's reader gives, unless a sentence is past the limits.
+
+    A table that has no sentences may be a reference list, which raises `NotAPaperError`.
+    """
+    try:
+        documents = form.reader()(source)
+    except UserError:
+        if form.name == "table":
+            _refuse_list(source)
+        raise
     for document in documents:
         for unit in document.paper.sentences:
             row = document.rows.get(unit.id)
             check_sentence(unit.sentence, f"in row {row}, the sentence" if row else "the sentence")
     return documents
+
+
+def _refuse_list(source: Source) -> None:
+    from annotator.importers.formats.lists.reader import read_list  # slow to load
+
+    has_text = "text" in read_grid(source.name, source.data, PAPERS, source.limits).columns
+    if not has_text and (listed := read_list(source.name, source.data)):
+        raise NotAPaperError(listed)
 
 
 def parse(form: registry.Format, source: Source, file_name: str) -> list[Document]:

@@ -11,6 +11,7 @@ from typing import Literal
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
+from annotator.importers import list_signs
 from annotator.importers.source import Source
 
 HEAD_BYTES = 65_536
@@ -53,6 +54,8 @@ FORMATS = (
     Format("word", "word.reader", (".docx", ".docm"), holds="binary"),
     Format("latex", "latex.reader", LATEX),
     Format("markdown", "markdown.reader", (".md", ".markdown", ".qmd", ".rmd")),
+    Format("list", "lists.reader", list_signs.SUFFIXES, holds="binary"),
+    Format("list", "lists.reader", (".txt", ".text"), list_signs.IN_PLAIN_TEXT, "binary"),
     Format("text", "text", (".txt", ".text")),
     Format("scixml", "scixml", (".az-scixml", ".cfc-scixml", ".scixml")),
     Format("scixml", "scixml", (".scixml.xml", *_XML), r"<PAPER[\s>]"),
@@ -78,7 +81,8 @@ _SAVE_AS = {
     (".xls", ".ods", ".numbers"): "Save it as .xlsx or .csv.",
     (".html", ".htm", ".epub", ".ps", ".dvi"): "Use the paper's PDF or JATS XML instead.",
     (".rar", ".7z"): "Unpack it, or pack the papers as a zip.",
-    (".bib", ".bbl"): "A bibliography is read with the LaTeX or Markdown file beside it.",
+    (".bbl",): "A bibliography is read with the LaTeX file beside it.",
+    (".rdf", ".enl", ".enlx"): "Export the library as RIS, BibTeX, CSL-JSON or CSV.",
     _XML: "XML must be JATS (<article>), GROBID TEI (<TEI>) or SciXML (<PAPER>).",
 }
 _OTHERWISE = "Give PDF, Word, LaTeX, Markdown, text, JATS, TEI, SciXML, S2ORC or a table."

@@ -49,8 +49,8 @@ def test_a_zotero_tables_notes_and_paths_reach_no_file(study, zotero, form):
 
 
 def test_the_lead_chooses_and_is_warned(study, zotero, tmp_path):
-    words = ("metadata", "--publish", "Notes", "--withhold", "venue", "--withhold", "licence")
-    assert "no column “licence”" in run(study, *words, status=1).stderr
+    words = ("metadata", "--publish", "Notes", "--withhold", "venue", "--withhold", "discipline")
+    assert "no column “discipline”" in run(study, *words, status=1).stderr
     columns = json.loads(run(study, *words[:-2], "--json").stdout)
     assert {x["name"] for x in columns if not x["published"]} == {*PRIVATE[:3], "venue"}
     row = exported(study)[0]

@@ -22,6 +22,7 @@ from annotator.services.importing.imported_labels import labellings
 from annotator.services.importing.imported_papers import PaperChangedError, match, stored_already
 from annotator.services.importing.label_mapping import ImportOptions, check_options, choose_schemes
 from annotator.services.importing.new_papers import NewPaper
+from annotator.services.papers.list_reports import add_lists
 from annotator.services.study.plan import follow_plan
 from annotator.storage.tables.papers import PaperRow
 
@@ -57,6 +58,7 @@ class ImportReport:
     counts: Counter[str] = field(default_factory=Counter)
     # Labels that other options would let in, as the files spell them.
     left_out: dict[UnitKind, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    lists: dict[str, Any] | None = None  # what came of reference lists, new or waiting
 
     def leave_out(self, labels: Iterable[ImportedLabel]) -> None:
         for label in labels:
@@ -76,6 +78,7 @@ class ImportReport:
                 if self.counts[name]
             ],
             "failures": self.failures,
+            "lists": self.lists,
         }
 
 
@@ -115,7 +118,12 @@ def import_readings(
 ) -> ImportReport:
     options, schemes, report = options or ImportOptions(), list_schemes(project), ImportReport()
     check_options(options, schemes)
+    lists = []
     for reading in readings:
+        if reading.listed:
+            lists.append((reading.name, reading.listed))
+            on_done(1)
+            continue
         labels = [label for document in reading.documents for label in document.labels]
         try:
             if reading.error:
@@ -133,6 +141,10 @@ def import_readings(
                 cause = f"{document.paper.id} was not stored. {error}"
                 report.failures.append({"file": reading.name, "cause": cause})
             on_done(1)
+    paths = defaultdict(list)
+    for paper in report.papers:
+        paths[paper.id].append(paper.file)
+    report.lists = add_lists(project, lists, paths)
     follow_plan(project)
     return report
 

@@ -1,8 +1,7 @@
 """Giving papers the facts in a lead's table."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -10,23 +9,23 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
-from annotator.domain.paper import Paper
+from annotator.domain.reference_list import ReferenceList
 from annotator.domain.wording import counted, first_few
-from annotator.importers.metadata_table import Facts, author_names, read_facts
+from annotator.importers.formats.lists.reader import read_list
+from annotator.importers.metadata_table import Facts, read_facts
 from annotator.importers.registry import paper_id
 from annotator.services.core import jobs
 from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.paper_metadata import stored_metadata
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import mark_changed
-from annotator.services.core.scope import rescope
-from annotator.services.papers.fingerprints import add_fingerprints
+from annotator.services.papers.list_reports import add_lists
+from annotator.services.papers.paper_facts import mark_typed, store_facts
 from annotator.services.papers.published_columns import (
     list_columns,
     privacy_warnings,
     withheld_notice,
 )
-from annotator.storage.papers import load_paper, store_paper
+from annotator.services.study.plan import follow_plan
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 
@@ -36,7 +35,11 @@ _MOST_NAMED = 10
 def apply_table(
     project: Project, name: str, data: bytes, on_progress: OnProgress = no_progress
 ) -> dict[str, Any]:
-    """The whole table is checked before any paper changes."""
+    """The whole table is checked before any paper changes. It may be a reference list."""
+    listed = _as_list(name, data)
+    if listed and (report := add_lists(project, [(name, listed)], on_progress=on_progress)):
+        follow_plan(project)
+        return report
     rows, warnings = read_facts(name, data)
     with project.database.read() as session:
         wanted, unmatched = _by_paper(session, name, rows)
@@ -48,7 +51,9 @@ def apply_table(
     changed = 0
     for done, (row_id, values) in enumerate(wanted.items(), 1):
         with throttled_write(project) as session:
-            changed += _store(session, row_id, values)
+            replaced = store_facts(session, row_id, values)
+            mark_typed(session, row_id, replaced)
+        changed += bool(replaced)
         on_progress(done, len(wanted))
     if unmatched:
         some = first_few(unmatched, _MOST_NAMED)
@@ -56,6 +61,9 @@ def apply_table(
     given = {key for values in wanted.values() for key in values}
     columns = [column for column in list_columns(project) if column.name in given]
     warnings += (*withheld_notice(columns), *privacy_warnings(columns))
+    if waiting := add_lists(project, []):  # a DOI or title may have shown which entry a paper is
+        warnings += (waiting["summary"], *waiting["warnings"])
+    follow_plan(project)
     return {
         "papers": len(wanted),
         "changed": changed,
@@ -63,6 +71,15 @@ def apply_table(
         "summary": f"The table names {counted(len(wanted), 'paper')}, and changed {changed:,}.",
         "warnings": list(warnings),
     }
+
+
+def _as_list(name: str, data: bytes) -> ReferenceList | None:
+    if name.lower().endswith(".zip"):
+        raise UserError(f"{name}: it is an archive. Import it as papers, with its list inside.")
+    try:
+        return read_list(name, data, own_tables=False)
+    except UserError as error:
+        raise UserError(f"{name}: {error}") from error
 
 
 def run_metadata_job(project: Project, job: Job) -> dict[str, Any]:
@@ -104,24 +121,3 @@ def _by_paper(
                     )
             wanted.setdefault(row_id, {})
     return wanted, unmatched
-
-
-def _store(session: Session, row_id: int, values: Mapping[str, str]) -> bool:
-    old = load_paper(session, row_id)
-    new = _with_facts(old, values)
-    if new != old:
-        store_paper(session, session.get_one(PaperRow, row_id), new)
-        add_fingerprints(session, row_id, new)
-        rescope(session, row_id)
-        mark_changed(session)
-    return new != old
-
-
-def _with_facts(paper: Paper, values: Mapping[str, str]) -> Paper:
-    metadata = {**paper.metadata, **values}
-    if (authors := metadata.pop("authors", None)) not in (None, "; ".join(paper.authors)):
-        paper = replace(paper, authors=author_names(authors or ""))
-    if (year := metadata.pop("year", None)) is not None:
-        paper = replace(paper, year=int(year) if year else None)
-    title = metadata.pop("title", paper.title)
-    return replace(paper, title=title, metadata={k: v for k, v in metadata.items() if v})

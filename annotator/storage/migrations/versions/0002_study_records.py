@@ -20,6 +20,7 @@ def upgrade() -> None:
     _portions()
     _streams()
     _results()
+    _reference_lists()
 
 
 def _leases() -> None:
@@ -194,3 +195,43 @@ def _results() -> None:
         sa.PrimaryKeyConstraint("scheme", "paper_id", name="pk_settled_labels"),
     )
     op.add_column("models", sa.Column("held_out", sa.LargeBinary(), nullable=True))
+
+
+def _reference_lists() -> None:
+    """Listed papers and their matches. A changed paper's metadata counts as typed."""
+    op.create_table(
+        "list_entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("facts", sa.JSON(), nullable=False),
+        sa.Column("files", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_list_entries"),
+    )
+    op.create_table(
+        "list_matches",
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("how", sa.Text(), nullable=False),
+        sa.Column("doubt", sa.Text(), nullable=False),
+        sa.Column("given", sa.JSON(), nullable=False),
+        sa.Column("replaced", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["entry_id"], ["list_entries.id"], name="fk_list_matches_entry_id"),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_list_matches_paper_id"),
+        sa.PrimaryKeyConstraint("entry_id", "paper_id", name="pk_list_matches"),
+    )
+    typed = op.create_table(
+        "typed_facts",
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_typed_facts_paper_id"),
+        sa.PrimaryKeyConstraint("paper_id", "name", name="pk_typed_facts"),
+    )
+    changed = sa.text("SELECT id, facts, year FROM papers WHERE revision > 1")
+    rows = [
+        {"paper_id": row.id, "name": name}
+        for row in op.get_bind().execute(changed.columns(facts=sa.JSON))
+        for name in sorted({*row.facts, *["year"] * bool(row.year)})
+    ]
+    if rows:
+        op.bulk_insert(typed, rows)

@@ -11,6 +11,7 @@ from annotator.services.core import jobs
 from annotator.services.core.paper_metadata import (
     project_metadata,
 )
+from annotator.services.papers.list_reports import list_counts
 from annotator.services.papers.metadata_page import metadata_page
 from annotator.services.papers.published_columns import choose_columns
 from annotator.web.access import leads, me, project
@@ -24,7 +25,8 @@ blueprint = Blueprint("metadata", __name__, url_prefix="/metadata")
 @blueprint.get("")
 @leads
 def index() -> str:
-    return render_template("papers/metadata.html", table=metadata_page(project(), page_number()))
+    table, lists = metadata_page(project(), page_number()), list_counts(project())
+    return render_template("papers/metadata.html", table=table, lists=lists)
 
 
 @blueprint.post("/columns")
@@ -71,6 +73,8 @@ def storing(job_id: int) -> ResponseReturnValue:
         flash(job.result["summary"], "good")
         for warning in job.result["warnings"]:
             flash(warning, "warning")
+        if "listed" in job.result:
+            return redirect(url_for("reference_lists.index"))
     else:
         flash(job.error or "", "error")
     return redirect(url_for(".index"))

@@ -12,6 +12,7 @@ from annotator.domain.findings import in_words
 from annotator.domain.wording import counted
 from annotator.services.core.people import list_people
 from annotator.services.importing.uploads import unfinished
+from annotator.services.papers.list_reports import list_counts
 from annotator.services.papers.originals import earlier_original, original_file, original_parts
 from annotator.services.papers.paper_list import View, listing
 from annotator.services.papers.paper_pages import paper_page
@@ -40,6 +41,7 @@ def index() -> str:
         words=words,
         people=list_people(project()),
         uploads=unfinished(project()),
+        lists=list_counts(project()),
     )
 
 

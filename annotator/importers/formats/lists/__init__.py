@@ -1,0 +1,1 @@
+"""Reference lists, which give papers their metadata and are never papers themselves."""

@@ -22,6 +22,7 @@ from annotator.exporters.release.facts import Agreement, Kappa, SchemeFacts
 from annotator.exporters.rows import CHECKS, Table, table_of
 from annotator.exporters.selection import Tally, in_reading_order, without_annotators
 from annotator.exporters.splits import SPLITS
+from annotator.results.frequencies import NEARLY_ALL
 from annotator.services.core.schemes import scheme_row
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import Export, prepare
@@ -86,7 +87,7 @@ class SchemeRelease:
             data_files=self._write_data_files(plain) if gold.rows else {},
             columns=table_of(as_table.selected()[0]).columns,
             coverage=coverage,
-            covers_scope=bool(coverage and gold.units >= coverage.units),
+            covers_scope=bool(coverage and gold.units >= NEARLY_ALL * coverage.units),
         )
 
     def _survey(self) -> Counter[str]:

@@ -1,0 +1,169 @@
+"""Moves as SVG: the share of papers that have each label, and a strip for each paper."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from lxml import etree
+
+from annotator.domain.wording import counted, percent
+from annotator.exploring.svg import Element, add, new_drawing
+from annotator.exploring.typesetting import shorten, width
+from annotator.results.chart import Address
+from annotator.results.move_analysis import MoveAnalysis
+from annotator.results.move_tables import Groups, behind
+from annotator.results.moves import GAP
+
+_WIDTH, _INK = 800, "currentColor"
+_TEXT, _SMALL, _LONGEST_NAME = 13, 11, 170
+_BAND, _LANES = 18, 24  # the heights of a strip's blocks, and at most of the lines under them
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    name: str
+    tag: str
+    colour: str
+
+
+@dataclass(frozen=True, slots=True)
+class Strip:
+    paper: str
+    group: str
+    runs: Sequence[tuple[int, int]]  # as `Moves.runs` gives them
+
+
+def draw_statuses(
+    analysis: MoveAnalysis, groups: Groups, looks: Sequence[Look], address: Address | None = None
+) -> str:
+    """A bar for each label and group, against the thresholds."""
+    drawing, limits = _drawing("The share of papers that have each label"), analysis.thresholds
+    names = _room([look.name for look in looks])
+    left = names + (0 if list(groups) == [None] else _room(list(map(analysis.group_name, groups))))
+    scale, (line, gap) = _WIDTH - 190 - left, (26, 0) if len(groups) == 1 else (18, 10)
+    y = 32
+    for code, look in enumerate(looks):
+        _name(drawing, look.name, names, y, font_weight="bold")
+        for group in groups:
+            moves = analysis.moves(group)
+            having, papers = moves.labels[code].papers, len(moves.papers)
+            if left > names:
+                _name(drawing, analysis.group_name(group), left, y)
+            link = address(behind(analysis, group, (code,), "papers")) if address and having else ""
+            bar = add(drawing, "a", href=link, tabindex=-1) if link else drawing
+            add(
+                bar,
+                "rect",
+                x=left,
+                y=y - 7,
+                width=scale * having / papers,
+                height=14,
+                fill=look.colour,
+            )
+            text = f"{percent(having / papers)} {limits.status(having, papers)}"
+            add(bar, "text", text, x=left + scale + 12, y=y + 4)
+            y += line
+        y += gap
+    bottom = y - gap - line // 2
+    add(drawing, "path", d=f"M{left} 18V{bottom}", stroke=_INK, opacity=".3")
+    # One line is named above the bars and one below, so that close thresholds stay legible.
+    for name, least, at in (
+        ("obligatory", limits.obligatory, 12),
+        ("conventional", limits.conventional, bottom + 14),
+    ):
+        x = left + scale * least / 100
+        add(drawing, "path", d=f"M{x:.1f} 18V{bottom}", stroke=_INK, stroke_dasharray="3 3")
+        text = f"{name}: {least}% of papers"
+        add(drawing, "text", text, x=x, y=at, font_size=_SMALL, text_anchor="middle")
+    return _finished(drawing, bottom + 22)
+
+
+def draw_strips(
+    strips: Sequence[Strip], looks: Sequence[Look], address: Callable[[str], str] | None = None
+) -> str:
+    """A move is a block with its tag and, below that, a line at a height of its label's own.
+
+    So a block that is too narrow for its tag can still be read without its colour.
+    """
+    drawing = _drawing("Each paper's moves, from its start to its end")
+    lane = min(3.0, _LANES / len(looks))
+    height = _BAND + 2 + lane * len(looks)
+    left = _room([text for strip in strips for text in (strip.paper, strip.group)])
+    y = _legend(drawing, looks, lane, height)
+    for strip in strips:
+        size = sum(length for _, length in strip.runs)
+        row = add(drawing, "a", href=address(strip.paper)) if address else add(drawing, "g")
+        moves = counted(sum(step != GAP for step, _ in strip.runs), "move")
+        add(row, "title", f"{strip.paper}: {moves} in {counted(size, 'sentence')}")
+        _name(row, strip.paper, left, y + _BAND / 2)
+        if strip.group:
+            _name(row, strip.group, left, y + _BAND + 6, font_size=_SMALL)
+        body = add(row, "g", transform=f"translate({left} {y:.1f})", font_size=_SMALL)
+        _strip(body, strip.runs, looks, lane, (_WIDTH - 90 - left) / size)
+        text = counted(size, "sentence")
+        add(row, "text", text, x=_WIDTH - 82, y=y + _BAND / 2 + 4, font_size=_SMALL)
+        y += height + 12
+    return _finished(drawing, round(y))
+
+
+def _strip(
+    body: Element, runs: Sequence[tuple[int, int]], looks: Sequence[Look], lane: float, scale: float
+) -> None:
+    """One path holds all of a label's blocks, which keeps a long paper's strip small."""
+    paths, tags, x = defaultdict[int, str](str), [], 0.0
+    for step, length in runs:
+        room = length * scale
+        if step != GAP:
+            paths[step] += f"M{x:.1f} 0h{room:.1f}"
+            tags += [(looks[step].tag, x + 3)] * (width(looks[step].tag, _SMALL) + 5 < room)
+        elif not length:
+            paths[GAP] += f"M{x:.1f} -4v{_BAND + 8}"
+        x += room
+    add(body, "rect", y=_BAND, width=x, height=2 + lane * len(looks), opacity=".06")
+    for step, path in sorted(paths.items(), reverse=True):
+        if step == GAP:
+            add(body, "path", d=path, stroke=_INK, stroke_width=2)
+            continue
+        band = {"stroke": looks[step].colour, "stroke_width": _BAND, "opacity": ".55"}
+        add(body, "path", None, d=path, transform=f"translate(0 {_BAND // 2})", **band)
+        down = f"translate(0 {_BAND + 1 + lane * (step + 0.5):.1f})"
+        add(body, "path", d=path, transform=down, stroke=_INK, stroke_width=2, opacity=".75")
+    for tag, start in tags:
+        add(body, "text", tag, x=start, y=_BAND - 5)
+
+
+def _legend(drawing: Element, looks: Sequence[Look], lane: float, height: float) -> float:
+    """Gives where the strips can begin."""
+    x, y = 0.0, 2.0
+    for code, look in enumerate(looks):
+        block = width(look.tag, _SMALL) + 8
+        name = shorten(look.name, _SMALL, _LONGEST_NAME) if look.name != look.tag else ""
+        room = block + width(name, _SMALL) + 16
+        if x + room > _WIDTH:
+            x, y = 0.0, y + height + 8
+        key = add(drawing, "g", transform=f"translate({x:.1f} {y:.1f})", font_size=_SMALL)
+        _strip(key, [(code, 1)], looks, lane, block)
+        add(key, "text", name, x=block + 4, y=_BAND - 5)
+        x += room
+    return y + height + 22
+
+
+def _drawing(title: str) -> Element:
+    drawing = new_drawing(fill=_INK, font_family="Arial, Helvetica, sans-serif", font_size=_TEXT)
+    add(drawing, "title", title)
+    return drawing
+
+
+def _finished(drawing: Element, height: int) -> str:
+    drawing.attrib.update({"viewBox": f"0 0 {_WIDTH} {height}", "width": str(_WIDTH)})
+    drawing.set("height", str(height))
+    return etree.tostring(drawing, encoding="unicode")
+
+
+def _room(names: Sequence[str]) -> int:
+    return round(min(max(width(name, _TEXT, bold=True) for name in names), _LONGEST_NAME)) + 16
+
+
+def _name(parent: Element, name: str, right: int, y: float, **look: object) -> None:
+    text = shorten(name, _TEXT, _LONGEST_NAME, bold=True)
+    add(parent, "text", text, x=right - 10, y=y + 4, text_anchor="end", **look)

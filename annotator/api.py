@@ -23,7 +23,7 @@ from annotator.services.core.snapshot import open_snapshot
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import export_rows
 from annotator.services.results.counted import counted_units
-from annotator.services.results.report import make_report
+from annotator.services.results.report import make_report, with_moves
 from annotator.storage.papers import load_paper
 
 __all__ = [
@@ -163,9 +163,9 @@ class Project:
         grouping: str | None = None,
         compare: tuple[str, str] | None = None,
     ) -> dict[str, Any]:
-        """Each label's frequency, as in `annotator results --json`."""
+        """Each label's frequency, and sentences' moves, as in `annotator results --json`."""
         counted = counted_units(self._project, None, scheme, grouping)
-        return make_report(counted, by or "", compare).as_json()
+        return with_moves(self._project, make_report(counted, by or "", compare)).as_json()
 
     def predict(
         self, papers: Paper | Iterable[Paper], scheme: str | None = None

@@ -15,6 +15,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from sqlalchemy import func, insert, select
 
 from annotator.domain.gold import settle
 from annotator.domain.paper import Paper, id_number
@@ -25,7 +26,13 @@ from annotator.learning.training import train
 from annotator.results.frequencies import Frequencies
 from annotator.results.guesses import pack_guesses, unpack_chances
 from annotator.results.units import UNLABELLED, CountedPaper, Sections, Units
+from annotator.services.core.people import user_named
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import mark_changed
+from annotator.services.exploring.hidden_from_lead import include_reserved
 from annotator.services.results.settled_labels import refresh
+from annotator.storage.tables.labels import CurrentLabel, Decision
+from annotator.storage.tables.papers import UnitRow
 from annotator.web.app import create_app
 from benchmarks import introductions, learning_corpora
 from benchmarks.harness import command_line, show, timed
@@ -177,12 +184,33 @@ def page(quick: bool) -> None:
         show(f"Counting {size}, once", f"{took / 1000:.1f} s")
         client = log_in(create_app(project), "lead")
 
-        def fetch(address: str) -> None:
-            assert client.get(address).status_code == 200
+        def report(address: str, expected: str = "") -> None:
+            def fetch() -> None:
+                reply = client.get(address)
+                assert (reply.status_code, expected in reply.text) == (200, True)
+
+            took = median(timed(fetch) for _ in range(5))
+            show(address, f"{took:.0f} ms", f"{MOST_MS} ms", took <= MOST_MS)
 
         for address in ("/results", "/results?by=section", "/results?by=document"):
-            took = median(timed(fetch, address) for _ in range(5))
-            show(address, f"{took:.0f} ms", f"{MOST_MS} ms", took <= MOST_MS)
+            report(address)
+        _adjudicate(project)
+        for address in ("/results/moves", "/results/moves?by=section"):
+            report(address, "Download the strips")
+
+
+def _adjudicate(project: Project) -> None:
+    """Settle every dispute, since moves need whole papers."""
+    first, last = func.min(CurrentLabel.label), func.max(CurrentLabel.label)
+    disputed = select(UnitRow.paper_id, UnitRow.id.label("unit_id"), first.label("label"))
+    disputed = disputed.join_from(UnitRow, CurrentLabel).group_by(UnitRow.id).having(first != last)
+    with project.database.write() as session:
+        rows = [dict(row) for row in session.execute(disputed).mappings()]
+        session.execute(insert(Decision).values(scheme="zones", basis="adjudicated"), rows)
+        mark_changed(session)
+        lead = user_named(session, "lead")
+    include_reserved(project, lead)
+    refresh(project, "zones")
 
 
 PARTS = {

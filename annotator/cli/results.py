@@ -17,9 +17,11 @@ from annotator.cli.terminal import (
 )
 from annotator.domain.errors import UserError
 from annotator.exporters.destination import whole_file
+from annotator.results.move_tables import whole_tables
+from annotator.results.table import Table
 from annotator.results.tables import all_tables
 from annotator.services.results.counted import counted_units
-from annotator.services.results.report import SUFFIXES, Report, make_report
+from annotator.services.results.report import SUFFIXES, Report, make_report, with_moves
 
 _ENDINGS = ", ".join(f".{suffix}" for suffix in SUFFIXES)
 
@@ -41,14 +43,14 @@ def results(
     output: Path | None,
     as_json: bool,
 ) -> None:
-    """Give each label's frequency: counted, or estimated where a random sample is labelled."""
+    """Give each label's frequency, counted or estimated from a sample, and sentences' moves."""
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     if output and suffix not in SUFFIXES:
         raise UserError(f"“{output}” does not tell the format. End it in one of {_ENDINGS}.")
     project = current_project()
     with progress("Counting the latest labels") as advance:
         counted = counted_units(project, None, scheme, grouping, on_progress=advance)
-    report = make_report(counted, by, compare)
+    report = with_moves(project, make_report(counted, by, compare))
     if output:
         content = report.file(suffix)
         with whole_file(output) as file:
@@ -65,8 +67,16 @@ def _print(report: Report, output: Path | None) -> None:
     click.echo(printable(report.answer))
     if report.found.group().labelled:
         click.echo(printable(report.basis))
-        for table in [] if output else all_tables(report.found, report.pair):
-            rows = ([cell.text for cell in row] for row in table.rows)
-            print_table(table.columns, rows, printable(table.title))
+        _print_tables([] if output else all_tables(report.found, report.pair))
+        if moves := report.moves:
+            said = [moves.answer(), *(each.text for each in moves.caveats())]
+            click.echo(printable(" ".join(said)))
+            _print_tables([] if output else whole_tables(moves)[:1])  # the others are long
     if output:
         click.echo(f"Wrote {output}.")
+
+
+def _print_tables(tables: list[Table]) -> None:
+    for table in tables:
+        if rows := [[cell.text for cell in row] for row in table.rows]:
+            print_table(table.columns, rows, printable(table.title))

@@ -68,7 +68,7 @@ class MoveAnalysis:
 
     def moves(self, group: int | None = None) -> Moves:
         if group not in self._found:
-            members = self._members if group is None else self._members[self._group == group]
+            members = self._members if group is None else self._by_group[group]
             self._found[group] = Moves(self.units, members)
         return self._found[group]
 
@@ -111,10 +111,11 @@ class MoveAnalysis:
         for status in get_args(Status):
             pairs = zip(self.units.names, self.statuses(group), strict=True)
             if names := [name for name, each in pairs if each == status]:
-                which = listed(names) if len(names) <= _MOST_NAMED else f"{len(names)} labels"
-                clauses.append(f"{which} {'is' if len(names) == 1 else 'are'} {status}")
+                clauses.append(f"{_named(names)} {'is' if len(names) == 1 else 'are'} {status}")
         where = "" if group is None else f" ({self.group_name(group)})"
         said = f"In {counted(len(moves.papers), 'paper')}{where}, {'; '.join(clauses)}."
+        if group is None and len(self.counted_groups) > 1:
+            said += f" {self._differences()}"
         first, second = [*moves.structures(2), None, None][:2]
         if first and first.papers > (second.papers if second else 1):
             order = self.in_words(first.steps[1:-1])
@@ -132,6 +133,22 @@ class MoveAnalysis:
                 "Such a gap ends a move, and may hide one.",
             )
 
+    def _differences(self) -> str:
+        by_label = zip(*map(self.statuses, self.counted_groups), strict=True)
+        pairs = zip(self.units.names, by_label, strict=True)
+        if not (names := [name for name, statuses in pairs if len(set(statuses)) > 1]):
+            return f"No label's status differs by {self.groups.heading}."
+        return f"The status of {_named(names)} differs by {self.groups.heading}."
+
     @cached_property
     def _group(self) -> Numbers:
         return self.groups.of_section[self.units.section[self._members]]
+
+    @cached_property
+    def _by_group(self) -> list[Numbers]:
+        order = np.argsort(self._group, kind="stable")
+        return np.split(self._members[order], np.cumsum(np.bincount(self._group)))
+
+
+def _named(labels: list[str]) -> str:
+    return listed(labels) if len(labels) <= _MOST_NAMED else f"{len(labels)} labels"

@@ -4,11 +4,13 @@ A number's `behind` has the `steps` that it counts, perhaps its `group`, and `sh
 whether it leads to sentences or to papers.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from annotator.domain.errors import NotFoundError
+from annotator.domain.wording import percent
 from annotator.results.intervals import wilson
 from annotator.results.move_analysis import WHOLE, MoveAnalysis
 from annotator.results.moves import END, GAP, LONGEST_STRUCTURE, START, Moves, Occurrences, Steps
@@ -73,7 +75,7 @@ def transition_matrix(analysis: MoveAnalysis, group: int | None) -> Table:
     moves, cells = analysis.moves(group), {}
     for each, share in _transitions(moves):
         link = behind(analysis, group, each.steps, "sentences")
-        cells[each.steps] = Cell(f"{each.count:,} ({share:.0%})", (each.count,), link)
+        cells[each.steps] = Cell(f"{each.count:,} ({percent(share)})", (each.count,), link)
     used = [each.steps[0] for each in moves.labels if each.count]
     rows = [
         [Cell(analysis.name(a)), *(cells.get((a, b), Cell("·", (0,))) for b in (*used, END))]
@@ -124,15 +126,10 @@ TABLES: dict[str, Callable[[MoveAnalysis, Groups], Table]] = {
 }
 
 
-def whole_table(analysis: MoveAnalysis, key: str) -> Table:
-    """Of all papers, and then of each group."""
-    return TABLES[key](analysis, [None, *analysis.counted_groups])
-
-
-def all_tables(analysis: MoveAnalysis) -> list[Table]:
-    if analysis.obstacle:
-        return []
-    return [*(whole_table(analysis, key) for key in TABLES), paper_table(analysis)]
+def whole_tables(analysis: MoveAnalysis) -> list[Table]:
+    """Each is of all papers, and then of each group."""
+    groups = [None, *analysis.counted_groups]
+    return [] if analysis.obstacle else [make(analysis, groups) for make in TABLES.values()]
 
 
 def moves_json(analysis: MoveAnalysis) -> dict[str, Any]:
@@ -184,9 +181,9 @@ def _name(analysis: MoveAnalysis, step: int) -> str | None:
 
 def _transitions(moves: Moves) -> list[tuple[Occurrences, float]]:
     """The commonest first, each with its share of those from the same step."""
-    totals: dict[int, int] = {}
+    totals = Counter[int]()
     for each in moves.transitions:
-        totals[each.steps[0]] = totals.get(each.steps[0], 0) + each.count
+        totals[each.steps[0]] += each.count
     ranked = sorted(moves.transitions, key=lambda each: -each.count)
     return [(each, each.count / totals[each.steps[0]]) for each in ranked]
 

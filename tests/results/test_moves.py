@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from annotator.domain.errors import UserError
 from annotator.domain.unit_sample import UnitSample
 from annotator.results.move_analysis import MoveAnalysis, Thresholds
-from annotator.results.move_tables import all_tables, moves_json
+from annotator.results.move_tables import moves_json, whole_tables
 from annotator.results.moves import END, GAP, START, Moves
 from annotator.results.units import DISPUTED, UNLABELLED, CountedPaper, Sections, Units
 
@@ -94,5 +94,5 @@ def test_a_sample_gives_no_moves_until_everything_is_labelled():
     sample = UnitSample(seed=1, size=3, thresholds={"": 0.5})
     sampled = MoveAnalysis(units_of("AB", "??A?", sample=sample), "", Thresholds())
     assert "cannot be shown from a sample" in moves_json(sampled)["unavailable"]
-    assert (moves_json(sampled)["papers"], all_tables(sampled)) == ({}, [])
+    assert (moves_json(sampled)["papers"], whole_tables(sampled)) == ({}, [])
     assert MoveAnalysis(units_of("AB", "AAAC", sample=sample), "", Thresholds()).papers == 2

@@ -1,17 +1,20 @@
 """A scheme's results, as the page, the command and the Python API all give them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.toml_file import nearest
-from annotator.results import wording
+from annotator.results import move_tables, wording
 from annotator.results.chart import draw_shares
 from annotator.results.frequencies import Frequencies
+from annotator.results.move_analysis import MoveAnalysis
 from annotator.results.table import TABLE_FORMATS, table_file
 from annotator.results.tables import Pair, all_tables, results_json, usual_pair
 from annotator.results.wording import Caveat
+from annotator.services.core.project import Project
 from annotator.services.results.counted import Counted
+from annotator.services.results.moves import analyse_moves
 
 SUFFIXES = (*TABLE_FORMATS, "svg")
 MOST_DRAWN = 200  # groups
@@ -22,6 +25,7 @@ class Report:
     counted: Counted
     found: Frequencies
     pair: Pair | None  # the two groups that are compared
+    moves: MoveAnalysis | None = None
 
     @property
     def answer(self) -> str:
@@ -37,12 +41,18 @@ class Report:
         return [*wording.frequency_caveats(self.found), *self.counted.caveats]
 
     def as_json(self) -> dict[str, Any]:
-        return results_json(self.found, self.pair, [each.text for each in self.caveats])
+        answer = results_json(self.found, self.pair, [each.text for each in self.caveats])
+        return answer | ({"moves": move_tables.moves_json(self.moves)} if self.moves else {})
 
     def file(self, suffix: str) -> bytes:
         """All its tables, or its chart."""
         if suffix != "svg":
-            return table_file(all_tables(self.found, self.pair), suffix)
+            tables = all_tables(self.found, self.pair)
+            if self.moves and suffix != "csv":
+                tables += move_tables.whole_tables(self.moves)
+            if self.moves and self.moves.papers and suffix == "xlsx":
+                tables.append(move_tables.paper_table(self.moves))
+            return table_file(tables, suffix)
         groups = self.pair or range(len(self.found.groups.names))
         if len(groups) > MOST_DRAWN:
             raise UserError(
@@ -56,6 +66,13 @@ def make_report(counted: Counted, by: str = "", compared: tuple[str, str] | None
     """Two groups are compared unasked. Of more, `compared` may name two."""
     found = Frequencies(counted.units, by)
     return Report(counted, found, _pair(found, *compared) if compared else usual_pair(found))
+
+
+def with_moves(project: Project, report: Report) -> Report:
+    """For whoever has the folder: it holds each paper's moves, and records no exposure."""
+    if report.counted.scheme.unit != "sentence":
+        return report
+    return replace(report, moves=analyse_moves(project, report.counted, report.found.groups.column))
 
 
 def _pair(found: Frequencies, first: str, second: str) -> Pair:

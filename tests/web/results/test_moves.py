@@ -1,12 +1,14 @@
 """The Moves tab: its numbers, what they open, its downloads, and what it keeps from a lead."""
 
 import csv
+import json
 from io import BytesIO, StringIO
 
 import pytest
 from lxml import etree, html
 from openpyxl import load_workbook
 
+from annotator import api
 from annotator.domain.scope import Scope
 from annotator.services.exploring.hidden_from_lead import include_reserved
 from annotator.services.results.moves import get_thresholds
@@ -69,6 +71,7 @@ def test_each_number_opens_its_papers_or_sentences(client, project, lead):
 
 
 def test_by_a_column_and_under_a_grouping(client):
+    assert "status of CONTRAST differs by field" in page_words(client.get(PAGE + "&by=field"))
     page = client.get(PAGE + "&by=field&group=law")
     assert "In 2 papers (law), AIM, BACKGROUND and CONTRAST are obligatory" in page_words(page)
     table = client.get("/results/moves/download?scheme=zones&by=field&table=moves&format=csv")
@@ -137,3 +140,19 @@ def test_a_sample_says_why_it_has_no_moves(client, project):
 )
 def test_a_mistaken_address_is_refused(client, path, status):
     assert client.get("/results/moves" + path).status_code == status
+
+
+def test_the_command_and_python_give_the_same_moves(client, project, tmp_path):
+    submit(client, client.get(PAGE), "Save thresholds", conventional="70")
+    said = run(project, "results", "--scheme", "zones", "--by", "field", "--json").stdout
+    with api.open_project(project.folder) as opened:
+        moves = opened.results("zones", by="field")["moves"]
+        assert "moves" not in opened.results("citations")
+    assert json.loads(said)["moves"] == moves
+    assert moves["papers"]["a"] == [["BACKGROUND", 2], ["CONTRAST", 1], ["AIM", 1]]
+    statuses = [each["labels"]["CONTRAST"]["status"] for each in moves["groups"]]
+    assert statuses == ["optional", "optional", "obligatory"]
+    run(project, "results", "--scheme", "zones", "-o", tmp_path / "r.xlsx")
+    book = load_workbook(tmp_path / "r.xlsx")
+    assert book.sheetnames[-5:] == ["Moves", "Transitions", "Sequences", "Structures", "Papers"]
+    assert book["Papers"]["C4"].value == "BACKGROUND → AIM → BACKGROUND"

@@ -20,7 +20,17 @@ from benchmarks.harness import command_line, show
 from tests.support.labellers import Client
 from tests.support.servers import Server, wait_for
 
-_PAGES = ("/", "/dashboard", "/papers", "/plan", "/people", "/agreement", "/model", "/exports")
+_PAGES = (
+    "/",
+    "/dashboard",
+    "/papers",
+    "/plan",
+    "/people",
+    "/agreement",
+    "/model",
+    "/exports",
+    "/results",
+)
 
 
 def _family(server: Server) -> list[psutil.Process]:

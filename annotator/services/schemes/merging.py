@@ -39,7 +39,7 @@ from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.schemes import VersionKind
 from annotator.storage.tables.study import Relabelling
 
-LABELS_PER_WRITE = 10_000  # that are looked at, moved or not
+LABELS_PER_WRITE = 5000  # that are looked at, moved or not
 _PAPERS_PER_WRITE = 50
 _REST_SECONDS = 0.01  # a thread's lock keeps no order, so waiting saves need a gap
 _ABANDONED = timedelta(seconds=3)

@@ -4,6 +4,7 @@ python -m benchmarks.pages [--quick] [--keep FOLDER] [--only PATTERN]
 """
 
 import argparse
+import gc
 import os
 import re
 import time
@@ -67,6 +68,7 @@ def main() -> None:
         closing(study(given.keep or Path(scratch), 500 if given.quick else 5000)) as project,
     ):
         app = create_app(project)
+        gc.freeze()  # as the server does
         addresses = [x for x in page_addresses(app, project) if re.search(given.only, x)]
         for who, name in (("Lead", "lead"), ("Annotator", "ann")):
             client = log_in(app, name)

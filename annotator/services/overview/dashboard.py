@@ -1,7 +1,7 @@
 """How the study stands and what waits for the lead, from counts alone. It shows no label."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import false, func, or_, select
 from sqlalchemy.orm import Session
@@ -20,7 +20,7 @@ from annotator.services.study.practice import practice_work
 from annotator.services.study.practice_and_pilots import attempts, practice_papers
 from annotator.services.study.progress import Progress, Worker, read_progress
 from annotator.services.study.reliability_sample import IN_CORPUS, load_plan, schemes_in_play
-from annotator.services.study.rounds import Coming, coming_rounds
+from annotator.services.study.rounds import due_times
 from annotator.storage.scope import asks_for_units
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
@@ -67,7 +67,7 @@ class Dashboard:
     unassigned: int  # labels missing from papers that nobody has
     sample: int
     sample_finished: int
-    rounds: list[Coming]
+    rounds: list[datetime]  # when each second round begins
 
 
 def setup_under_way(project: Project) -> Setup | None:
@@ -90,7 +90,7 @@ def read_dashboard(project: Project, lead: User) -> Dashboard:
             _needs(session, lead, plan, progress, gaps, unloaded),
             sum(gap.missing for gap in gaps if gap.unassigned),
             *_sample(session, plan),
-            coming_rounds(session),
+            list(due_times(session).values()),
         )
 
 

@@ -1,6 +1,7 @@
 """What a person should know of the study besides their list of papers."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from annotator.domain.scheme import Scheme
 from annotator.services.core.project import Project
@@ -8,7 +9,7 @@ from annotator.services.core.schemes import load_schemes
 from annotator.services.labelling.scheme_news import unread
 from annotator.services.study.discussion import discussions_of
 from annotator.services.study.practice import Score, practice_work, score_of
-from annotator.services.study.rounds import Coming, coming_rounds
+from annotator.services.study.rounds import due_times
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.people import User
 
@@ -18,7 +19,7 @@ class Notices:
     changed: list[Scheme]
     discussions: list[Assignment]
     scores: list[tuple[Assignment, Score]]
-    rounds: list[Coming]
+    rounds: list[datetime]  # when each second round begins
 
 
 def notices_for(project: Project, user: User) -> Notices:
@@ -28,5 +29,5 @@ def notices_for(project: Project, user: User) -> Notices:
             [scheme for scheme in load_schemes(session) if unread(session, user, scheme.name)],
             discussions_of(session, user),
             [(each, score) for each in tried if (score := score_of(session, each)).finished],
-            coming_rounds(session, user.id),
+            list(due_times(session, user.id).values()),
         )

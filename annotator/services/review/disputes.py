@@ -87,13 +87,14 @@ class Overview:
 def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Overview:
     counted = _counted(project, scheme)
     with project.database.read() as session:
-        blind, at_work = blind_papers(session, lead.id), _at_work(session, scheme.name)
+        blind = blind_papers(session, lead.id)
         listed = (
             select(PaperRow.id, PaperRow.key, PaperRow.title).where(_LISTED).order_by(PaperRow.id)
         )
         rows = [ListedPaper(*row) for row in session.connection().execute(listed)]
         guesses = _likely_mistakes(session, scheme)
         doubted = _read_cases(session, scheme, among(UnitRow.id, guesses), guesses)
+        at_work = _at_work(session, scheme.name, counted.keys() | doubted.keys())
     for paper, cases in doubted.items():  # they change with each training, so they are not stored
         counted[paper] = {**counted.get(paper, {}), **_count(scheme, cases.values(), ["mistakes"])}
     visible = [(row, counted.get(row.id, {})) for row in rows if row.id not in blind]
@@ -158,16 +159,16 @@ def _read_kind(scheme: Scheme, kind: str) -> tuple[View, set[str]]:
 
 def ready_to_settle(session: Session, lead: User, scheme: str, counts: Mapping[int, int]) -> int:
     """Of those counts, the cases that this lead may see in papers that all have handed in."""
-    waiting = _at_work(session, scheme).keys() | blind_papers(session, lead.id)
+    waiting = _at_work(session, scheme, counts).keys() | blind_papers(session, lead.id)
     return sum(count for paper, count in counts.items() if paper not in waiting)
 
 
-def _at_work(session: Session, scheme: str) -> Counter[int]:
+def _at_work(session: Session, scheme: str, papers: Iterable[int]) -> Counter[int]:
     """By paper row id, the people who have not handed it in."""
     unfinished = select(Assignment.paper_id).filter_by(
         scheme=scheme, kind="paper", round=1, state="open"
     )
-    return Counter(session.scalars(unfinished))
+    return Counter(session.scalars(unfinished.where(among(Assignment.paper_id, papers))))
 
 
 def next_paper(

@@ -53,18 +53,22 @@ class Coming:
     by_hand: bool
 
 
-def coming_rounds(session: Session, user_id: int | None = None) -> list[Coming]:
-    """Second rounds that have not begun, soonest first: one person's, or everyone's."""
+def due_times(session: Session, user_id: int | None = None) -> dict[int, datetime]:
+    """When second rounds begin, soonest first, by their first rounds: one person's, or all."""
     whose = [Assignment.user_id == user_id] if user_id else []
     asked = select(Assignment.id, Repeat.days).join_from(Assignment, Repeat)
-    by_hand = dict(session.execute(asked.where(_REPEATABLE, *whose)).all())
-    waits = _planned(session, user_id) | by_hand
-    coming = [
-        Coming(first, first.handed_in_at + timedelta(waits[first.id]), first.id in by_hand)
-        for first in session.scalars(select(Assignment).where(among(Assignment.id, waits)))
-        if first.handed_in_at
-    ]
-    return sorted(coming, key=lambda each: (each.due, each.first.id))
+    waits = _planned(session, user_id) | dict(
+        session.execute(asked.where(_REPEATABLE, *whose)).all()
+    )
+    firsts = select(Assignment.id, Assignment.handed_in_at).where(among(Assignment.id, waits))
+    due = [(at + timedelta(waits[first]), first) for first, at in session.execute(firsts) if at]
+    return {first: at for at, first in sorted(due)}
+
+
+def coming_rounds(session: Session) -> list[Coming]:
+    due, by_hand = due_times(session), set(session.scalars(select(Repeat.assignment_id)))
+    firsts = {x.id: x for x in session.scalars(select(Assignment).where(among(Assignment.id, due)))}
+    return [Coming(firsts[first], at, first in by_hand) for first, at in due.items()]
 
 
 def _planned(session: Session, user_id: int | None) -> dict[int, int]:
@@ -111,7 +115,7 @@ def repeated_rounds(project: Project, user_id: int) -> set[int]:
 
 def is_round_due(project: Project) -> bool:
     with project.database.read() as session:
-        return any(each.due <= now() for each in coming_rounds(session))
+        return any(at <= now() for at in due_times(session).values())
 
 
 def open_due_rounds(project: Project) -> None:

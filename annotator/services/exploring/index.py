@@ -37,7 +37,7 @@ _LABELLED, _INFERRED, _GUESSED = range(3)  # in the order of a `Count`
 
 
 @dataclass(frozen=True)
-class Work:
+class CitedWork:
     """Self-citations are counted in `self_citations` and nowhere else."""
 
     entry: tuple[int, int]  # the paper's row id and the number of the entry that describes it
@@ -84,7 +84,7 @@ class Citations:
 
 @dataclass(frozen=True)
 class Index:
-    works: list[Work]  # one page
+    works: list[CitedWork]  # one page
     matching: int
     total: int
     citations: Citations
@@ -102,7 +102,7 @@ class Citer:
 
 @dataclass(frozen=True)
 class WorkPage:
-    work: Work
+    work: CitedWork
     paper: PaperRow | None  # if the work is in the corpus
     citers: list[Citer]  # one page
     matching: int
@@ -202,7 +202,7 @@ def _works_with(session: Session, citations: Citations, words: str) -> Numbers:
     return citations.entry_works[among(citations.entries, entries_with(session, words))]
 
 
-def describe(session: Session, citations: Citations, works: Numbers) -> Iterator[Work]:
+def describe(session: Session, citations: Citations, works: Numbers) -> Iterator[CitedWork]:
     chosen = np.flatnonzero(among(citations.work, works))
     chosen = chosen[np.argsort(citations.work[chosen], kind="stable")]
     starts, ends = np.searchsorted(citations.work[chosen], [works, works + 1])
@@ -215,9 +215,11 @@ def describe(session: Session, citations: Citations, works: Numbers) -> Iterator
                 yield _work(citations, int(works[number]), reference, own)
 
 
-def _work(citations: Citations, work: int, reference: Reference, own: NDArray[np.intp]) -> Work:
+def _work(
+    citations: Citations, work: int, reference: Reference, own: NDArray[np.intp]
+) -> CitedWork:
     others = own[~citations.is_self[own]]
-    return Work(
+    return CitedWork(
         packing.split_address(work),
         reference,
         papers=len(set(citations.paper[others].tolist())),

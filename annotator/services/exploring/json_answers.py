@@ -4,7 +4,7 @@ from typing import Any
 
 from annotator.domain.paper import unit_id
 from annotator.exploring.citation_map import Link
-from annotator.services.exploring.index import Work
+from annotator.services.exploring.index import CitedWork
 from annotator.services.exploring.papers import PaperMap, PaperSummary
 from annotator.services.exploring.search import Results
 
@@ -34,7 +34,7 @@ def results_json(results: Results) -> Json:
     }
 
 
-def work_json(work: Work) -> Json:
+def work_json(work: CitedWork) -> Json:
     return {
         "name": work.name,
         "reference": work.reference.text,

@@ -44,6 +44,11 @@ def kind_named(name: str) -> str | None:
     return next((kind for kind in KINDS if _words(kind) == _words(name)), None)
 
 
+def section_choices(names: Iterable[str]) -> tuple[str, ...]:
+    """The names as a scope stores them: each once, and kinds as `KINDS` spells them."""
+    return tuple(dict.fromkeys(kind_named(x) or x.strip() for x in names if x.strip()))
+
+
 def with_subsections(paper: Paper, index: int) -> range:
     """A subsection is never back matter under the body, nor body under an abstract."""
     sections, end = paper.sections, index + 1

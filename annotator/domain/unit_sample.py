@@ -5,7 +5,9 @@ a simple random sample of each stratum when it grows, when papers arrive and whe
 """
 
 import hashlib
+import math
 from collections.abc import Iterable, Mapping
+from statistics import NormalDist
 
 from pydantic import BaseModel, ConfigDict
 
@@ -42,6 +44,20 @@ def lots(
             if id_number(old) < id_number(new):  # an undone mend leads back to an older unit
                 before.setdefault(new, before.get(old, old))
     return {unit: _lot(seed, unit_id(paper, before.get(unit, unit))) for unit in units}
+
+
+def margin(strata: Iterable[tuple[int, int]]) -> float:
+    """Half the width of a share's 95% interval at its widest, which is where the share is a half.
+
+    Each stratum is its number of units, and how many of them are drawn.
+    """
+    sizes = list(strata)
+    total = sum(units for units, _ in sizes)
+    variance = sum(
+        (units / total) ** 2 * 0.25 / max(drawn, 1) * (units - drawn) / max(units - 1, 1)
+        for units, drawn in sizes
+    )
+    return min(NormalDist().inv_cdf(0.975) * math.sqrt(variance), 0.5)
 
 
 def _lot(seed: int, unit: str) -> float:

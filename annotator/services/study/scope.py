@@ -10,7 +10,6 @@ from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scope import Scope, paper_value
 from annotator.domain.unit_sample import UnitSample, lots
-from annotator.domain.wording import counted
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
 from annotator.services.core.scope import (
@@ -26,10 +25,15 @@ from annotator.services.core.scope import (
 )
 from annotator.services.study.assignments import reopen_grown
 from annotator.services.study.plan import redeal
-from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
-from annotator.storage.scope import in_scope
+from annotator.services.study.reliability_sample import IN_CORPUS, load_plan, seeded
+from annotator.services.study.scope_corrections import Edit, carried_over, corrected
+from annotator.services.study.scope_sizes import column_named, refuse_size
+from annotator.storage.scope import in_scope, is_drawn
 from annotator.storage.settings import put_setting
+from annotator.storage.tables.labels import Assignment, CurrentLabel
 from annotator.storage.tables.papers import ARRIVED, PaperRow, UnitRow
+
+_LABELLED_UNIT = UnitRow.id == CurrentLabel.unit_id
 
 
 def set_scope(
@@ -38,7 +42,15 @@ def set_scope(
     """A sample stays, and draws from the new scope as densely as from the old."""
     with project.database.read() as session:
         before = load_scope(session, scheme), load_sample(session, scheme)
+        scope = carried_over(session, before[0], scope)
     _apply(project, scheme, before, (scope, before[1]), on_progress)
+
+
+def correct_paper(project: Project, scheme: str, paper: str, edit: Edit) -> None:
+    with project.database.read() as session:
+        before = load_scope(session, scheme), load_sample(session, scheme)
+        scope = corrected(session, before[0], paper, edit)
+    _apply(project, scheme, before, (scope, before[1]), no_progress)
 
 
 def draw_sample(
@@ -49,21 +61,35 @@ def draw_sample(
     seed: int | None = None,
     on_progress: OnProgress = no_progress,
 ) -> UnitSample:
-    """Draw `size` units of the scope, or of each value of `by`. Those already drawn stay."""
+    """Draw `size` units of the scope, or of each value of `by`. Those already drawn stay.
+
+    Another seed or column draws afresh, which is allowed until someone has labelled a drawn unit.
+    """
     if size < 1:
         raise UserError("A sample needs a size of 1 or more.")
+    if seed is not None and not 0 <= seed < 10**9:
+        raise UserError("The seed must be a whole number of up to nine digits.")
     with project.database.read() as session:
         scope, old = load_scope(session, scheme), load_sample(session, scheme)
-        if old and (by not in (None, old.by) or seed not in (None, old.seed)):
+        by = (old.by if old else "") if by is None else by and column_named(session, by)
+        if seed is None:
+            seed = old.seed if old else seeded(session, load_plan(session)).seed or 0
+        kept = old if old and (old.by, old.seed) == (by, seed) else None
+        if old and not kept and _is_begun(session, scheme):
             raise UserError(
-                "A sample has been drawn, so its seed and column stay. Drop it to draw another."
+                "Labelling of the sample has begun, so its seed and column stay. "
+                "Drop it to draw another."
             )
-        by = old.by if old else by or ""
-        seed = old.seed if old else load_plan(session).seed or 0 if seed is None else seed
-        thresholds = _thresholds(strata_lots(session, scheme, by, seed), size, by, old)
+        thresholds = _thresholds(strata_lots(session, scheme, by, seed), size, by, kept)
     sample = UnitSample(seed=seed, size=size, by=by, thresholds=thresholds)
     _apply(project, scheme, (scope, old), (scope, sample), on_progress)
     return sample
+
+
+def _is_begun(session: Session, scheme: str) -> bool:
+    labels = select(CurrentLabel.unit_id).join(Assignment).join(UnitRow, _LABELLED_UNIT)
+    own = (Assignment.scheme == scheme) & (Assignment.kind != "imported")
+    return session.scalar(labels.where(own, is_drawn(scheme)).limit(1)) is not None
 
 
 def drop_sample(project: Project, scheme: str, on_progress: OnProgress = no_progress) -> None:
@@ -95,18 +121,8 @@ def strata_lots(session: Session, scheme: str, by: str, seed: int) -> dict[str, 
 def _thresholds(
     strata: Mapping[str, list[float]], size: int, by: str, old: UnitSample | None
 ) -> dict[str, float]:
-    if not strata:
-        raise UserError("The scope has no units, so there is nothing to draw.")
-    if by and not any(strata):
-        raise UserError(f"No paper in the scope has a value for “{by}”. Nothing was drawn.")
-    stratum, smallest = min(strata.items(), key=lambda each: len(each[1]))
-    if len(smallest) < size:
-        where = f"Where {by} is {stratum or 'not known'}, the scope" if by else "The scope"
-        raise UserError(
-            f"{where} has only {counted(len(smallest), 'unit')}, so it cannot give {size:,}. "
-            "Nothing was drawn. Ask for fewer."
-        )
-    if old and size < old.size:
+    refuse_size({name: len(each) for name, each in strata.items()}, size, by)
+    if old and size < old.size and all(x[size - 1] <= old.threshold(n) for n, x in strata.items()):
         raise UserError(
             f"The sample already has a size of {old.size:,}, and can only grow. "
             "Drop it to draw a smaller one."
@@ -177,4 +193,7 @@ def _refuse_empty(session: Session, scheme: str) -> None:
     kind = scheme_row(session, scheme).unit
     units = select(UnitRow.id).join(PaperRow).where(IN_CORPUS, UnitRow.kind == kind)
     if session.scalar(units.where(in_scope(scheme)).limit(1)) is None:
-        raise UserError(f"That scope takes no {kind} of any paper, so nothing was changed.")
+        raise UserError(
+            f"That scope takes no {kind} of any paper, so nothing was changed. "
+            "Choose other sections, works or papers."
+        )

@@ -35,6 +35,9 @@ def create() -> ResponseReturnValue:
         new_scheme(project(), name, unit, labels)
     except UserError as error:
         return index(in_form_words(error)), 400
+    if request.form.get("then") == "scope":
+        flash("The scheme is made. You can describe its labels under Schemes at any time.", "good")
+        return redirect(url_for("scope.index", scheme=name), 303)
     flash(
         "Now describe each label, write the guideline, and say in the plan who labels it.", "good"
     )

@@ -1,0 +1,86 @@
+"""Changing a scope or a sample, at once or as a job, and saying what came of it."""
+
+from typing import Any
+
+from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.scope import Scope
+from annotator.domain.unit_sample import margin
+from annotator.domain.wording import counted
+from annotator.services.core import jobs
+from annotator.services.core.project import Project
+from annotator.services.core.scope import load_scope
+from annotator.services.study.scope import draw_sample, drop_sample, set_scope
+from annotator.services.study.scope_sizes import ScopeSizes, hidden_labels, read_sizes
+from annotator.storage.tables.jobs import Job
+
+
+def run_scope_job(project: Project, job: Job) -> dict[str, Any]:
+    return {"message": make_change(project, job.arguments, jobs.progress_of(project, job))}
+
+
+def make_change(
+    project: Project, asked: dict[str, Any], on_progress: OnProgress = no_progress
+) -> str:
+    """`asked` has `scheme`, and either `scope` or `sample`. A sample of None drops it."""
+    scheme = asked["scheme"]
+    if "scope" in asked:
+        notes = choose_scope(project, scheme, Scope.model_validate(asked["scope"]), on_progress)
+        return " ".join(["The scope is saved.", *notes])
+    if asked["sample"] is None:
+        drop_sample(project, scheme, on_progress)
+        return "The sample is dropped, so the whole scope is to be labelled. Its labels stay."
+    draw_sample(project, scheme, **asked["sample"], on_progress=on_progress)
+    return "The sample is drawn."
+
+
+def choose_scope(
+    project: Project,
+    scheme: str,
+    rules: Scope,
+    on_progress: OnProgress = no_progress,
+    *,
+    keep_corrections: bool = True,
+) -> list[str]:
+    """Replace the scope's rules, and give what the lead should know of the consequences."""
+    before = read_sizes(project, scheme)
+    kept = before.scope.corrections if keep_corrections else {}
+    set_scope(project, scheme, rules.model_copy(update={"corrections": kept}), on_progress)
+    with project.database.read() as session:
+        ended = len(before.scope.corrections) - len(load_scope(session, scheme).corrections)
+    notes = [hidden_note(hidden_labels(project, scheme))]
+    if ended > 0:
+        notes.append(f"Your corrections of {counted(ended, 'paper')} no longer apply.")
+    if before.sample and (drawn := read_sizes(project, scheme).wanted) != before.wanted:
+        notes.append(f"The sample follows it, and now has {counted(drawn, before.scheme.unit)}.")
+    return list(filter(None, notes))
+
+
+def hidden_note(labels: int) -> str:
+    if not labels:
+        return ""
+    return (
+        f"It hides {counted(labels, 'label')}. None is deleted: widen the scope, and "
+        f"{'it is' if labels == 1 else 'they are'} back."
+    )
+
+
+def scope_sentence(sizes: ScopeSizes) -> str:
+    if not sizes.corpus:
+        return "The corpus has no papers yet."
+    units, papers = counted(sizes.units, sizes.scheme.unit), counted(len(sizes.corpus), "paper")
+    if sizes.scope.takes_all:
+        return f"The scope takes everything: {units} in {papers}."
+    some = f"{len(sizes.taken):,} of " if sizes.missed else "all " if sizes.corpus[1:] else ""
+    return f"The scope takes {units} in {some}{papers}."
+
+
+def sample_sentence(sizes: ScopeSizes) -> str:
+    if (sample := sizes.sample) is None:
+        return "No sample is drawn, so the whole scope is to be labelled."
+    within = f" within each value of {sample.by}" if sample.by else ""
+    points = 100 * margin(sizes.strata(sample.by).values())
+    return (
+        f"The sample has {sizes.wanted:,} of the scope's {counted(sizes.units, sizes.scheme.unit)}"
+        f", drawn at random{within} with the seed {sample.seed}. "
+        f"It gives each share to within {points:.1f} percentage points."
+    )

@@ -22,7 +22,7 @@ def join(page, link):
     return page
 
 
-def test_three_steps_lead_from_a_new_project_to_the_first_label(project, server, open_page):
+def test_four_steps_lead_from_a_new_project_to_the_first_label(project, server, open_page):
     page = join(open_page(), server.said(r"(http\S+/join/\w+)"))
     page.get_by_label("Name").fill("lead")
     press(page, "Continue")
@@ -30,7 +30,8 @@ def test_three_steps_lead_from_a_new_project_to_the_first_label(project, server,
     press(page, "Add papers")
     expect(page.get_by_text("3 papers came in")).to_be_visible()
 
-    page.get_by_role("link", name="Next: invite people").click()
+    page.get_by_role("link", name="Next: choose what to label").click()
+    page.get_by_role("link", name="Invite people first").click()
     page.get_by_label("Name").fill("ann")
     press(page, "Invite")
     link = page.get_by_label("Invitation link").input_value()

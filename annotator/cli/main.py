@@ -21,6 +21,8 @@ COMMANDS = {
     "scheme": ("project:scheme", "Make a new scheme."),
     "import": ("papers:import_", "Bring in papers and labels."),
     "inspect": ("papers:inspect", "Show how a paper is read."),
+    "scope": ("scope:scope", "Set which sentences or citations are labelled."),
+    "sample": ("scope:sample", "Draw a random sample of them."),
     "assign": ("people:assign", "Give papers to a person."),
     "train": ("learner:train", "Train now, and store suggestions for every paper."),
     "evaluate": ("learner:evaluate", "Score models on the project's labels."),

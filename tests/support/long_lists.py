@@ -121,6 +121,7 @@ def page_addresses(app, project):
         "imports.result": {"job_id": imported},
         "practice.score": {"assignment_id": practice},
         "papers.show": {"key": key},
+        "scope.paper": {"key": key},
         "exploring.citation_map": {"key": key},
         "exploring.summary": {"key": key},
     }

@@ -63,14 +63,14 @@ def test_a_missed_paper_is_explained_corrected_and_restored(project, client):
     assert "You left it out" in press(client, PAGE, "Leave the paper out")
     assert taken(project) == {"robins": 4, "wrens": 4}
     press(client, PAGE, "Take the paper")
-    press(client, f"{PAGE}/paper?id=wrens", "Undo my corrections")
+    press(client, f"{PAGE}/paper?key=wrens", "Undo my corrections")
     assert taken(project) == {"owls": 4, "robins": 4}
     assert read_sizes(project, "zones").scope.corrections == {}
 
 
 def test_a_correction_grows_with_the_scope_and_ends_when_it_is_replaced(project, client):
     press(client, PAGE, "Save the scope", section="introduction")
-    press(client, f"{PAGE}/paper?id=wrens", "Take")
+    press(client, f"{PAGE}/paper?key=wrens", "Take")
     press(client, PAGE, "Save the scope", headings="method")
     assert taken(project) == {"owls": 8, "robins": 8, "wrens": 8}
 
@@ -90,16 +90,17 @@ def test_a_work_is_found_and_a_reference_is_declared_to_be_it(project, client):
     )
     assert taken(project, "citations") == {"owls": 2, "robins": 2}
     press(client, page, "This is the work")
-    press(client, f"{page}/paper?id=owls", "This is another work")
-    press(client, page, "Save the scope", section="introduction")
+    press(client, f"{page}/paper?key=owls", "This is another work")
+    press(client, page, "Save the scope", section="introduction", headings="song")
     assert taken(project, "citations") == {"robins": 1, "wrens": 1}
 
 
 def test_narrowing_counts_the_labels_that_it_hides_and_shows_none(project, client, ann):
+    run(project, "assign", "owls", "--to", "ann", "--scheme", "zones")
     give_labels(project, ann, "owls", ["BKG", "OTH", "CTR", "AIM", "BAS", "OWN"])
     said = press(client, PAGE, "Save the scope", section="introduction")
     assert "It hides 2 labels. None is deleted" in said
-    assert "CTR" not in said + page_words(client.get(f"{PAGE}/paper?id=owls"))
+    assert "CTR" not in said + page_words(client.get(f"{PAGE}/paper?key=owls"))
 
     assert "Its field is Law" in press(
         client, PAGE, "Save the scope", section="", **{"metadata.field": "Music"}
@@ -171,6 +172,7 @@ def test_a_sample_can_be_drawn_afresh_until_it_has_a_label(project, ann):
     assert (first["population"], len(first["units"])) == (24, 5)
     assert first["units"] != second["units"]
     paper, unit = second["units"][0].split("/")
+    run(project, "assign", paper, "--to", "ann", "--scheme", "zones")
     give_labels(project, ann, paper, {unit: "OWN"})
     refused = run(project, "sample", "--scheme", "zones", "--size", 5, "--seed", 1, status=1)
     assert "has begun" in refused.stderr

@@ -189,7 +189,7 @@ def _refused(asked: dict[str, Any], message: str) -> str:
 @blueprint.get("/<scheme>/paper")
 @leads
 def paper(scheme: str) -> str:
-    row = describe_paper(project(), scheme, request.args.get("id", ""))
+    row = describe_paper(project(), scheme, request.args.get("key", ""))
     words = words_to_find()
     others = [x for x in row.paper.references if x not in row.cited and has_words(words, x.text)]
     return render_template(
@@ -200,7 +200,7 @@ def paper(scheme: str) -> str:
 @blueprint.post("/<scheme>/paper")
 @leads
 def correct(scheme: str) -> ResponseReturnValue:
-    form, key = request.form, request.form["id"]
+    form, key = request.form, request.args.get("key", "")
     if form.get("part") not in get_args(Part):
         raise UserError("The form was not understood. Reload the page, and try again.")
     edit = Edit(one_of("part", get_args(Part)), "leave" not in form, form.get("name", ""))

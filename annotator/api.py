@@ -4,7 +4,7 @@ What `__all__` names stays as it is from one version to the next. The package's 
 not. A mistake in a call or in a file raises `UserError`, whose message names the cause.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -20,10 +20,14 @@ from annotator.services.core import papers
 from annotator.services.core.project import Project as _Opened
 from annotator.services.core.schemes import list_schemes
 from annotator.services.core.snapshot import open_snapshot
+from annotator.services.exploring.scope_options import sample_json, scope_from, scope_json
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import export_rows
 from annotator.services.results.counted import counted_units
 from annotator.services.results.report import make_report, with_moves
+from annotator.services.study.scope import draw_sample, drop_sample
+from annotator.services.study.scope_changes import choose_scope
+from annotator.services.study.scope_sizes import read_sizes
 from annotator.storage.papers import load_paper
 
 __all__ = [
@@ -112,6 +116,41 @@ class Project:
         with self._project.database.read() as session:
             return load_paper(session, papers.paper_named(session, id).id)
 
+    def scope(self, scheme: str) -> dict[str, Any]:
+        """What the scheme labels, as in `annotator scope --json`."""
+        return scope_json(read_sizes(self._project, scheme))
+
+    def set_scope(
+        self,
+        scheme: str,
+        *,
+        sections: str | Iterable[str] = (),
+        cites: str | Iterable[str] = (),
+        metadata: Mapping[str, str | int | Iterable[str | int]] | None = None,
+        formal_only: bool = False,
+    ) -> dict[str, Any]:
+        """Replace the scope, and give it. With no choice, it takes everything again."""
+        pairs = [(key, x) for key, values in (metadata or {}).items() for x in _texts(values)]
+        rules = scope_from(self._project, _texts(sections), _texts(cites), pairs, formal_only)
+        choose_scope(self._project, scheme, rules, keep_corrections=not rules.takes_all)
+        return self.scope(scheme)
+
+    def sample(self, scheme: str) -> dict[str, Any]:
+        """The random sample of the scope, as in `annotator sample --json`."""
+        return sample_json(self._project, read_sizes(self._project, scheme))
+
+    def draw_sample(
+        self, scheme: str, size: int, *, by: str | None = None, seed: int | None = None
+    ) -> dict[str, Any]:
+        """Draw `size` units, or so many for each value of `by`. A larger size keeps those drawn."""
+        draw_sample(self._project, scheme, size, by, seed)
+        return self.sample(scheme)
+
+    def drop_sample(self, scheme: str) -> dict[str, Any]:
+        """Label the whole scope after all. The sample's labels stay."""
+        drop_sample(self._project, scheme)
+        return self.sample(scheme)
+
     def gold(
         self,
         scheme: str,
@@ -192,6 +231,10 @@ class Project:
             for model in models
             for unit, guess in best_guesses([model], paper).items()
         )
+
+
+def _texts(given: str | int | Iterable[str | int]) -> list[str]:
+    return [str(given)] if isinstance(given, str | int) else list(map(str, given))
 
 
 def _each_paper(papers: Paper | Iterable[Paper]) -> Iterator[Paper]:

@@ -8,7 +8,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.latex_table import latex_table
 from annotator.exporters import rows
 from annotator.exporters.corpus import Value
-from annotator.exporters.formats import csv, xlsx
+from annotator.exporters.formats import csv
 
 INTERVAL = "95% interval"  # a column of this name is two in a spreadsheet
 TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "tex": "LaTeX"}  # by suffix
@@ -48,6 +48,8 @@ def table_file(tables: Sequence[Table], suffix: str) -> bytes:
     """A workbook has a sheet for each table. CSV can hold only the first."""
     file = BytesIO()
     if suffix == "xlsx":
+        from annotator.exporters.formats import xlsx  # large, and a server at rest needs none
+
         xlsx.write_sheets({each.key.capitalize(): _plain(each) for each in tables}, file)
     elif suffix == "csv":
         file.write("\ufeff".encode())  # without this mark, Excel does not read it as UTF-8

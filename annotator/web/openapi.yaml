@@ -55,7 +55,8 @@ paths:
         An operation is a unit's whole new state, and a null label clears it. Its id is unique for
         the caller, and a repeat gets the first answer again. `shown` is the suggestion that was on
         screen. With `base`, the version last seen, a stale operation is parked. One refused
-        operation does not block the rest.
+        operation does not block the rest. With `hand_in`, the paper is handed in as soon as nothing
+        in it is left to do, and for a day another such operation can still change it.
       requestBody:
         required: true
         content:
@@ -104,6 +105,34 @@ paths:
                 properties:
                   assignment: {$ref: "#/components/schemas/Assignment"}
                   labels: {type: object, additionalProperties: {$ref: "#/components/schemas/Label"}}
+  /api/v1/assignments/{assignment_id}/paper:
+    get:
+      tags: [pages]
+      operationId: loadPaper
+      summary: A paper that a stream will need, with no suggestions. Asking records nothing.
+      parameters:
+        - *assignment
+        - {name: queue, in: query, description: Given for the queue's stream., schema: {type: integer}}
+      responses:
+        "200":
+          description: "`units` are those that can be labelled, or null for all."
+          content: {application/json: {schema: {type: object, required: [paper, units, news]}}}
+  /api/v1/assignments/{assignment_id}/visit:
+    post:
+      tags: [pages]
+      operationId: visit
+      summary: Say that a stream shows this paper now, so that the plan no longer moves it.
+      parameters: [*assignment]
+      responses:
+        "200": &done {description: Done., content: {application/json: {schema: {type: object}}}}
+  /api/v1/assignments/{assignment_id}/finish:
+    post:
+      tags: [pages]
+      operationId: finish
+      summary: Hand the paper in as a stream does, if nothing in it is left to do.
+      parameters: [*assignment]
+      responses:
+        "200": *done
   /api/v1/assignments/{assignment_id}/suggestions:
     get:
       tags: [pages]
@@ -135,7 +164,7 @@ paths:
               required: [unit, text]
               properties: {unit: {type: string}, text: {type: string}}
       responses:
-        "200": &done {description: Done., content: {application/json: {schema: {type: object}}}}
+        "200": *done
   /api/v1/assignments/{assignment_id}/hand-in:
     post:
       tags: [pages]
@@ -186,6 +215,41 @@ paths:
         "200":
           description: All counted by label, and the newest in full.
           content: {application/json: {schema: {type: object, required: [total, counts, labels]}}}
+  /api/v1/schemes/{scheme}/stream:
+    get:
+      tags: [pages]
+      operationId: getStream
+      summary: The progress of the caller's stream, and the open papers that come next.
+      parameters:
+        - *scheme
+        - {name: after, in: query, description: The assignment on the page., schema: {type: integer}}
+      responses:
+        "200":
+          description: Papers that were handed in count too.
+          content: {application/json: {schema: {type: object, required: [papers, open, done, total, next]}}}
+  /api/v1/schemes/{scheme}/stream/hand-in:
+    post:
+      tags: [pages]
+      operationId: handInStream
+      summary: Hand in the stream's papers that were opened and left unfinished.
+      parameters: [*scheme]
+      responses:
+        "200":
+          description: The page that comes next.
+          content: {application/json: {schema: {type: object, required: [next]}}}
+  /api/v1/schemes/{scheme}/queue:
+    post:
+      tags: [pages]
+      operationId: takeBatch
+      summary: Take a batch from the queue. With `more`, the next joins one that has been begun.
+      parameters: [*scheme]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, properties: {more: {type: boolean}}}}}
+      responses:
+        "200":
+          description: The units by assignment.
+          content: {application/json: {schema: {type: object, required: [batch]}}}
   /api/v1/mends:
     get:
       tags: [pages]
@@ -327,7 +391,7 @@ components:
         assignment: {anyOf: [{$ref: "#/components/schemas/Assignment"}, {type: "null"}]}
         labels:
           type: object
-          description: The caller's own, by unit.
+          description: The caller's own, by unit. Those outside the scheme's scope are kept but not given.
           additionalProperties: {$ref: "#/components/schemas/Label"}
         suggestions:
           type: object
@@ -344,6 +408,9 @@ components:
         paragraph: {type: integer, description: An index into the paragraphs.}
         text: {type: string}
         label: &own {type: [string, "null"], description: "The caller's, in a scheme for this kind of unit."}
+        wanted: &wanted
+          type: boolean
+          description: Whether the scheme's scope and sample ask for its label. Given as `label` is.
     Reference:
       type: object
       required: [id, text]
@@ -368,6 +435,7 @@ components:
         kind: {enum: [formal, name]}
         self: {type: boolean}
         label: *own
+        wanted: *wanted
     Assignment:
       type: object
       required: [id, kind, round, blind, state]

@@ -6,13 +6,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
-from annotator.domain.paper import unit_id
+from annotator.domain.paper import split_unit_id, unit_id
 from annotator.domain.paper_json import evidence_json, paper_json
 from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
 from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
+from annotator.services.core.scope import portion_keys
 from annotator.services.labelling.suggestions import (
     suggestions_for,
     suggestions_json,
@@ -22,6 +23,7 @@ from annotator.services.papers.published_columns import published_part
 from annotator.services.study.assignments import find_assignment
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
+from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.papers import UnitRow
@@ -44,8 +46,10 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
         if assignment is None and not user.is_lead:
             raise NotFoundError(f"This paper is not assigned to you in “{scheme.name}”.")
         labels = own_labels(session, scheme, assignment) if assignment else {}
+        wanted = portion_keys(session, scheme.name, row.id).wanted
     for unit in reply[f"{scheme.unit}s"]:
         unit["label"] = labels.get(unit["id"], {}).get("label")
+        unit["wanted"] = wanted is None or split_unit_id(unit["id"])[1] in wanted
     reply |= {"labels": labels, "assignment": assignment and assignment_json(assignment)}
     if assignment and (stored := suggestions_to_show(project, user, assignment)):
         reply["suggestions"] = suggestions_json(stored, row.key)
@@ -56,14 +60,14 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
 def own_labels(
     session: Session, scheme: Scheme, assignment: Assignment, after_event: int = 0
 ) -> dict[str, Any]:
-    """By unit id. A cleared unit is there too, for its version, note and doubt."""
+    """Those in scope, by unit id. A cleared unit is there too, for its version, note and doubt."""
     rows = session.execute(
         select(UnitRow.key, CurrentLabel.version)
         .add_columns(Event.label, Event.evidence, Event.note, Event.unsure, Event.how)
         .add_columns(Event.shown, Event.seconds)
         .join_from(CurrentLabel, Event)
         .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
-        .where(CurrentLabel.assignment_id == assignment.id, ~UnitRow.retired)
+        .where(CurrentLabel.assignment_id == assignment.id, in_scope(scheme.name))
         .where(CurrentLabel.event_id > after_event)
     )
     paper = assignment.paper.key
@@ -109,6 +113,12 @@ def suggestions_to_show(
     except BlindError:  # assigned blind in the meantime
         return None
     return stored
+
+
+def paper_stamp(assignment: Assignment) -> dict[str, Any]:
+    """What changes when the paper's text does, or which of its units are to be labelled."""
+    portion = assignment.portion.digest if assignment.portion else ""
+    return {"revision": assignment.paper.revision, "portion": portion}
 
 
 def assignment_json(assignment: Assignment) -> dict[str, Any]:

@@ -1,29 +1,35 @@
 """What the labelling page opens with, and the news that it asks for while it is open."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import ForbiddenError, NotFoundError
-from annotator.domain.paper import unit_id
+from annotator.domain.paper import Paper, unit_id
 from annotator.domain.paper_json import page_json
 from annotator.services.accounts.tokens import digest
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
+from annotator.services.core.scope import portion_keys
 from annotator.services.labelling.desk import (
     allowed_suggestions,
     assignment_json,
     is_assisted,
     own_labels,
+    paper_stamp,
     suggestions_to_show,
 )
+from annotator.services.labelling.hand_in import may_take_back
 from annotator.services.labelling.parked import parked_json
 from annotator.services.labelling.questions import questions_json
-from annotator.services.labelling.queue import held_units
+from annotator.services.labelling.queue import held_units, take_units
 from annotator.services.labelling.scheme_news import unread
+from annotator.services.labelling.stream import is_in_stream, stream_json
 from annotator.services.labelling.suggestions import suggestions_version
 from annotator.services.papers.label_review import kept_for, successors
 from annotator.services.papers.mending import own_mends
@@ -45,30 +51,57 @@ def outbox_name(user: User) -> str:
     return digest(f"{user.id} {user.created_at.timestamp():.3f}")[:16]
 
 
+class OutOfScopeError(NotFoundError):
+    """The scope or the sample has left nothing of the paper to label."""
+
+
 def open_desk(
     project: Project, user: User, assignment_id: int, from_queue: bool = False
 ) -> tuple[Assignment, dict[str, Any]]:
-    assignment = _reachable(project, user, assignment_id)
-    if not assignment.total:
-        raise NotFoundError(f"This paper has no {assignment.scheme_row.unit}s left to label.")
-    # The queue must not change which paper Continue opens.
-    if assignment.state == "open" and not from_queue and not _is_latest(project, assignment):
-        with project.database.write() as session:
-            session.execute(update(Assignment).filter_by(id=assignment.id).values(active_at=now()))
+    """All that the page begins with: its first paper, the scheme, and the batch or the stream."""
+    assignment, opening = desk_paper(project, user, assignment_id, from_queue)
+    if not from_queue:  # the queue must not change which paper Continue opens
+        _mark_opened(project, assignment)
     with project.database.read() as session:
         assignment = session.get_one(Assignment, assignment.id)
-        key = assignment.paper.key
+        scheme = assignment.scheme
+        in_stream = not from_queue and is_in_stream(session, assignment)
+        goes_on = in_stream and (assignment.state == "open" or opening["news"]["revocable"])
+        return assignment, opening | {
+            "scheme": load_scheme(session, scheme).model_dump(mode="json"),
+            "queue": _held_batch(session, user, scheme) if from_queue else None,
+            "stream": stream_json(session, user, scheme, assignment.id) if goes_on else None,
+        }
+
+
+def desk_paper(
+    project: Project, user: User, assignment_id: int, from_queue: bool = False
+) -> tuple[Assignment, dict[str, Any]]:
+    """A paper with the person's own labels. It holds no suggestion, and opens nothing."""
+    _reachable(project, user, assignment_id)
+    with project.database.read() as session:
+        assignment = own_assignment(session, user, assignment_id)
+        key, paper = assignment.paper.key, load_paper(session, assignment.paper_id)
+        units = _units(session, assignment, paper, from_queue or assignment.kind == "queue")
         last = assignment.last_unit_id and session.get_one(UnitRow, assignment.last_unit_id)
         opening: dict[str, Any] = {
-            "paper": page_json(load_paper(session, assignment.paper_id)),
-            "scheme": load_scheme(session, assignment.scheme).model_dump(mode="json"),
+            "paper": page_json(paper),
+            "units": units,
             "last": unit_id(key, last.key) if last else None,
-            "queue": _batch(session, user, assignment) if from_queue else None,
             "original": bool(current_original(session, assignment.paper_id)),
             "news": _news(session, assignment, 0),
         } | _mended(session, assignment)
     opening["news"] |= _replies(project, user, assignment)
     return assignment, opening
+
+
+def visit(project: Project, user: User, assignment_id: int) -> None:
+    """Record that a stream has come to this paper."""
+    _mark_opened(project, _reachable(project, user, assignment_id))
+
+
+def take_batch(project: Project, user: User, scheme: str, more: bool) -> list[dict[str, Any]]:
+    return _batch_json(take_units(project, user, scheme, more))
 
 
 def desk_news(project: Project, user: User, assignment_id: int, after_event: int) -> dict[str, Any]:
@@ -100,6 +133,31 @@ def _reachable(project: Project, user: User, assignment_id: int) -> Assignment:
     return assignment
 
 
+def _units(
+    session: Session, assignment: Assignment, paper: Paper, for_queue: bool
+) -> list[str] | None:
+    """The ids of the units that can be labelled, or None for all. The queue gets no drawn ones."""
+    kind = assignment.scheme_row.unit
+    every = [unit.id for unit in paper.units(kind)]
+    if not every:
+        raise NotFoundError(f"This paper has no {kind}s left to label.")
+    portion = portion_keys(session, assignment.scheme, assignment.paper_id)
+    taken, left_out = (portion.scope, portion.drawn) if for_queue else (portion.wanted, None)
+    keys = [key for key in every if (taken is None or key in taken) and key not in (left_out or ())]
+    if not keys:
+        raise OutOfScopeError(
+            f"The lead changed what is to be labelled, and no {kind} of "
+            f"“{paper.title or paper.id}” is asked of you now. Your labels are kept."
+        )
+    return None if keys == every else [unit_id(assignment.paper.key, key) for key in keys]
+
+
+def _mark_opened(project: Project, assignment: Assignment) -> None:
+    if assignment.state == "open" and not _is_latest(project, assignment):
+        with project.database.write() as session:
+            session.execute(update(Assignment).filter_by(id=assignment.id).values(active_at=now()))
+
+
 def _is_latest(project: Project, assignment: Assignment) -> bool:
     """Whether it already counts as the person's present work, so that nothing need be written."""
     if assignment.active_at is None or time_since(assignment.active_at) > _RECENT:
@@ -114,7 +172,8 @@ def _news(session: Session, assignment: Assignment, after_event: int) -> dict[st
     last_event = select(func.max(CurrentLabel.event_id)).filter_by(assignment_id=assignment.id)
     return {
         "assignment": assignment_json(assignment),
-        "revision": assignment.paper.revision,
+        "revocable": may_take_back(session, assignment),
+        **paper_stamp(assignment),
         "scheme_version": assignment.scheme_row.version,
         "guideline_version": assignment.scheme_row.guideline_version,
         "labels": own_labels(session, scheme, assignment, after_event),
@@ -154,10 +213,16 @@ def _mended(session: Session, assignment: Assignment) -> dict[str, Any]:
     }
 
 
-def _batch(session: Session, user: User, assignment: Assignment) -> dict[str, Any]:
-    held = held_units(session, user, assignment.scheme)
-    here = [each for each in held if each.paper_id == assignment.paper_id]
-    return {
-        "units": [unit_id(assignment.paper.key, each.key) for each in here],
-        "elsewhere": len(held) - len(here),
-    }
+def _held_batch(session: Session, user: User, scheme: str) -> list[dict[str, Any]]:
+    held = sorted(held_units(session, user, scheme), key=lambda each: each.paper_id)
+    found = [(find_assignment(session, user.id, each.paper_id, scheme), each.key) for each in held]
+    return _batch_json([(assignment, key) for assignment, key in found if assignment])
+
+
+def _batch_json(units: Sequence[tuple[Assignment, str]]) -> list[dict[str, Any]]:
+    """An entry for each paper, whose units must stand together."""
+    return [
+        {"id": work.id, "units": [unit_id(work.paper.key, key) for _, key in own]}
+        | paper_stamp(work)
+        for work, own in groupby(units, key=lambda each: each[0])
+    ]

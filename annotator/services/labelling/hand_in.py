@@ -1,15 +1,25 @@
-"""Handing a paper in."""
+"""Handing papers in: by hand, or in a stream by the label that finishes one."""
+
+from datetime import timedelta
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_scheme, mark_changed
-from annotator.services.labelling.desk import own_labels
-from annotator.services.study.assignments import own_assignment
+from annotator.services.core.schemes import load_scheme, mark_changed, scheme_row
+from annotator.services.labelling.stream import stream_of
+from annotator.services.study.assignments import obstacle_to_reopening, own_assignment
 from annotator.services.study.practice import record_score
+from annotator.storage.clock import time_since
+from annotator.storage.scope import is_wanted
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Event, ParkedOperation
+from annotator.storage.tables.papers import UnitRow
 from annotator.storage.tables.people import User
+
+REVOCABLE_FOR = timedelta(days=1)
 
 
 def hand_in(project: Project, user: User, assignment_id: int) -> Assignment:
@@ -22,13 +32,88 @@ def hand_in(project: Project, user: User, assignment_id: int) -> Assignment:
             raise UserError("The lead has closed this paper, so it cannot be handed in.")
         if assignment.kind == "queue":
             raise UserError("Units from the queue count as they are, and are not handed in.")
-        scheme = load_scheme(session, assignment.scheme)
-        needy = {label.name for label in scheme.labels if label.evidence == "required"}
-        labels = own_labels(session, scheme, assignment).values()
-        if count := sum(each["label"] in needy and not each["evidence"] for each in labels):
-            lack = counted(count, "label lacks", "labels lack")
-            raise UserError(f"{lack} evidence. Give it, and then hand the paper in.")
-        assignment.state, assignment.handed_in_at = "handed_in", now()
-        record_score(session, assignment)
-        mark_changed(session, assignment.scheme)
+        if lack := _lack_of_evidence(session, assignment):
+            raise UserError(f"{lack}. Give it, and then hand the paper in.")
+        _hand_in(session, assignment, revocable=False)
     return assignment
+
+
+def hand_in_stream(project: Project, user: User, scheme: str) -> int:
+    """Hand in the stream's papers that were opened and left unfinished, and give their number."""
+    with project.database.write() as session:
+        stream = stream_of(session, user, scheme_row(session, scheme).name)
+        begun = stream.where(Assignment.state == "open", Assignment.active_at.is_not(None))
+        assignments = session.scalars(begun).all()
+        for each in assignments:
+            if lack := _lack_of_evidence(session, each):
+                raise UserError(
+                    f"{lack} in “{each.paper.title or each.paper.key}”, so nothing was handed in. "
+                    "Close this, and press N until you are there."
+                )
+            _hand_in(session, each, revocable=False)
+    return len(assignments)
+
+
+def finish(project: Project, user: User, assignment_id: int) -> None:
+    with project.database.write() as session:
+        hand_in_if_finished(session, own_assignment(session, user, assignment_id))
+
+
+def hand_in_if_finished(session: Session, assignment: Assignment) -> None:
+    """It is finished when no wanted unit is unlabelled, unsure or incomplete, nor any parked."""
+    if assignment.state != "open" or assignment.kind != "paper":
+        return
+    if not 0 < assignment.total <= assignment.done or assignment.paper.excluded is not None:
+        return
+    parked = select(ParkedOperation.id).filter_by(assignment_id=assignment.id, settled_at=None)
+    if session.scalar(parked.limit(1)) or session.scalar(_count(assignment).where(Event.unsure)):
+        return
+    if not _lack_of_evidence(session, assignment):
+        _hand_in(session, assignment, revocable=True)
+
+
+def may_take_back(session: Session, assignment: Assignment) -> bool:
+    """Whether its person may still change a paper that a stream handed in.
+
+    Someone who was blind on it, and has since seen others' labels or suggestions, may not.
+    """
+    at, exposed = assignment.handed_in_at, assignment.exposed_at
+    if assignment.state != "handed_in" or not assignment.revocable or at is None:
+        return False
+    if time_since(at) > REVOCABLE_FOR or (assignment.blind and exposed and exposed > at):
+        return False
+    return not assignment.replaced and not obstacle_to_reopening(session, assignment)
+
+
+def take_back(session: Session, assignment: Assignment) -> bool:
+    """Open it again if its person may, and give whether that was done."""
+    if not may_take_back(session, assignment):
+        return False
+    assignment.state, assignment.handed_in_at, assignment.revocable = "open", None, False
+    session.flush()
+    mark_changed(session, assignment.scheme)
+    return True
+
+
+def _hand_in(session: Session, assignment: Assignment, revocable: bool) -> None:
+    assignment.state, assignment.handed_in_at, assignment.revocable = "handed_in", now(), revocable
+    record_score(session, assignment)
+    mark_changed(session, assignment.scheme)
+
+
+def _lack_of_evidence(session: Session, assignment: Assignment) -> str | None:
+    labels = load_scheme(session, assignment.scheme).labels
+    needy = [label.id for label in labels if label.evidence == "required"]
+    lacking = _count(assignment).where(Event.label.in_(needy), Event.evidence.is_(None))
+    count = session.scalar(lacking) if needy else 0
+    return f"{counted(count, 'label lacks', 'labels lack')} evidence" if count else None
+
+
+def _count(assignment: Assignment) -> Select[int]:
+    """A query that counts its current events on wanted units."""
+    return (
+        select(func.count())
+        .join_from(CurrentLabel, Event)
+        .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
+        .where(CurrentLabel.assignment_id == assignment.id, is_wanted(assignment.scheme))
+    )

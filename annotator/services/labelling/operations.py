@@ -17,6 +17,7 @@ from annotator.domain.paper import split_unit_id
 from annotator.domain.paper_json import evidence_json
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, parsed_scheme
+from annotator.services.labelling.hand_in import hand_in_if_finished, take_back
 from annotator.services.labelling.label_names import present_label
 from annotator.services.study.practice import held_back, record_score
 from annotator.storage.history import Change, append, version_of
@@ -67,6 +68,7 @@ class Operation(_Named):
     follows: Key | None = None  # the operation whose result is the base, when not yet answered
     scheme_version: Count | None = None  # the version in which `label` and `shown` are named
     guideline_version: Count | None = None
+    hand_in: bool = False  # the paper is handed in whenever it is finished, as in a stream
 
     @field_validator("evidence", mode="before")
     @classmethod
@@ -167,6 +169,25 @@ def _earlier_answer(session: Session, user_id: int, key: str) -> dict[str, Any] 
 def apply_operation(session: Session, user_id: int, operation: Operation) -> dict[str, Any]:
     """Save it or park it. One that could never have been right raises `UserError`."""
     target = _target(session, user_id, operation)
+    if not operation.hand_in:
+        return _save_or_park(session, user_id, operation, target)
+    # Saves write past the session, so its copy of the assignment may be old.
+    reread = partial(session.get_one, Assignment, target.id, populate_existing=True)
+    if target.state == "handed_in":
+        with suppress(_NoLongerAppliesError):
+            _change(session, operation, target)  # one that is refused must not reopen the paper
+            take_back(session, reread())
+        target = _target(session, user_id, operation)
+    answer = _save_or_park(session, user_id, operation, target)
+    session.flush()
+    hand_in_if_finished(session, reread())
+    session.flush()
+    return answer
+
+
+def _save_or_park(
+    session: Session, user_id: int, operation: Operation, target: _Target
+) -> dict[str, Any]:
     try:
         change = _change(session, operation, target)
         _check_still_applies(session, user_id, operation, target)

@@ -12,6 +12,7 @@ from annotator.services.core.blindness import blind_papers
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.storage.papers import load_paper
+from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
@@ -53,7 +54,7 @@ def _own_labels(session: Session, user: User, scheme: str, kind: str) -> Iterato
         .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
         .join(PaperRow, PaperRow.id == Assignment.paper_id)
         .where(Assignment.user_id == user.id, Assignment.scheme == scheme)
-        .where(CurrentLabel.label.is_not(None), ~UnitRow.retired, PaperRow.excluded.is_(None))
+        .where(CurrentLabel.label.is_not(None), in_scope(scheme), PaperRow.excluded.is_(None))
         .where(~(PaperRow.id.in_(blind_papers(session, user.id)) & repeated.exists()))
         .order_by(Event.id.desc())
     ).all()

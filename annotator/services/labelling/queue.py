@@ -53,13 +53,18 @@ def replace_queue(session: Session, scheme: str, ranked: Sequence[tuple[str, str
     )
 
 
-def take_units(project: Project, user: User, scheme: str) -> list[tuple[Assignment, str]]:
-    """This person's batch, as assignments and unit keys, with those of one paper together."""
+def take_units(
+    project: Project, user: User, scheme: str, more: bool = False
+) -> list[tuple[Assignment, str]]:
+    """This person's batch, as assignments and unit keys, with those of one paper together.
+
+    With `more`, a batch that has been begun is joined by the next, whose papers can then be loaded.
+    """
     term = timedelta(minutes=project.config.learner.lease_minutes)
     with project.database.write() as session:
         if reason := gate(session, user, scheme):
             raise ForbiddenError(reason)
-        batch = _choose_batch(session, user, load_scheme(session, scheme), term)
+        batch = _choose_batch(session, user, load_scheme(session, scheme), term, more)
         labelled = _own_labels(user, scheme).where(CurrentLabel.label.is_not(None))
         session.execute(
             delete(Lease)
@@ -94,7 +99,9 @@ def has_units(session: Session, user: User, scheme: str) -> bool:
     return any(session.scalar(each.limit(1)) for each in open_units)
 
 
-def _choose_batch(session: Session, user: User, scheme: Scheme, term: timedelta) -> list[UnitRow]:
+def _choose_batch(
+    session: Session, user: User, scheme: Scheme, term: timedelta, more: bool
+) -> list[UnitRow]:
     """The units that the person holds and has yet to label, or else a new batch.
 
     When all that is left is held by others, they share it, so that an abandoned tab stops nobody.
@@ -105,17 +112,19 @@ def _choose_batch(session: Session, user: User, scheme: Scheme, term: timedelta)
         _leased(scheme.name).where(Lease.user_id != user.id, is_recent(Lease.at, term))
     )
     ranked = unlabelled.join(QueueEntry).where(QueueEntry.scheme == scheme.name)
-    if held := [*session.scalars(unfinished), *session.scalars(unlabelled.where(own, free))]:
+    held = [*session.scalars(unfinished), *session.scalars(unlabelled.where(own, free))]
+    if held and not (more and len(held) < BATCH):
         return held
-    for choice in (
-        ranked.where(free).order_by(QueueEntry.rank),
-        unlabelled.where(free).order_by(UnitRow.id),
-        unlabelled.where(own),
-        unlabelled.order_by(UnitRow.id),
-    ):
+    choices = [
+        ranked.where(free, ~own).order_by(QueueEntry.rank),
+        unlabelled.where(free, ~own).order_by(UnitRow.id),
+    ]
+    if not held:
+        choices += [unlabelled.where(own), unlabelled.order_by(UnitRow.id)]
+    for choice in choices:
         if batch := session.scalars(choice.limit(BATCH)).all():
-            return list(batch)
-    return []
+            return [*held, *batch]
+    return held
 
 
 def _open_units(

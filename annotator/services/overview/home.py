@@ -11,8 +11,9 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
 from annotator.services.labelling.lead_replies import Reply, replies_to
 from annotator.services.labelling.queue import has_units
+from annotator.services.labelling.stream import Progress, has_stream, ids_of, progress_of, stream_of
 from annotator.services.study.assignments import whole_papers
-from annotator.services.study.practice import all_held_back
+from annotator.services.study.practice import all_held_back, gate
 from annotator.storage.clock import time_since
 from annotator.storage.paging import read_page
 from annotator.storage.tables.base import now
@@ -28,9 +29,18 @@ _BEING_REPEATED = exists().where(
 
 
 @dataclass(frozen=True)
+class Stream:
+    scheme: Scheme
+    progress: Progress
+    next: Assignment | None  # None while all its papers are held back
+    held_back: str | None
+
+
+@dataclass(frozen=True)
 class Work:
     next: Assignment | None  # where they stopped, or else the first on their list
-    open: Page[Assignment]
+    streams: list[Stream]  # those with open papers
+    open: Page[Assignment]  # apart from those of streams
     handed_in: Page[Assignment]
     open_papers: int  # a paper in two schemes is two assignments
     papers_handed_in: int
@@ -45,7 +55,17 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
     current = whole_papers(user).where(Assignment.state == "open")
     handed_in = whole_papers(user).where(Assignment.state != "open", ~_BEING_REPEATED)
     with project.database.read() as session:
-        shown = read_page(session, current, open_page)
+        single, streams = current, []
+        for scheme in load_schemes(session):
+            if not has_stream(session, user, scheme.name):
+                continue
+            stream = stream_of(session, user, scheme.name)
+            single = single.where(Assignment.id.not_in(ids_of(stream)))
+            if (progress := progress_of(session, stream)).open:
+                first = _next(session, stream.where(Assignment.state == "open"))
+                why = None if first else gate(session, user, scheme.name)
+                streams.append(Stream(scheme, progress, first, why))
+        shown = read_page(session, single, open_page)
         from_queue = select(Assignment.scheme, func.sum(Assignment.labelled)).filter_by(
             kind="queue"
         )
@@ -53,9 +73,10 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
         parked = select(ParkedOperation.assignment_id).filter_by(settled_at=None)
         return Work(
             next=_next(session, current),
+            streams=streams,
             open=shown,
             handed_in=read_page(session, handed_in, handed_in_page),
-            open_papers=_count_papers(session, current),
+            open_papers=_count_papers(session, single),
             papers_handed_in=_count_papers(session, handed_in),
             held_back=all_held_back(session, shown),
             replies=replies_to(session, user),

@@ -108,6 +108,12 @@ def test_every_route_takes_and_gives_what_is_described(
     [parked] = call("GET", own, after=0)["parked"]
     call("POST", f"/api/v1/parked/{parked['id']}", {"units": []})
     call("GET", f"{own}/suggestions")
+    call("GET", f"{own}/paper")
+    call("POST", f"{own}/visit")
+    call("POST", f"{own}/finish")
+    call("GET", "/api/v1/schemes/zones/stream", after=0)
+    call("POST", "/api/v1/schemes/zones/stream/hand-in")
+    call("POST", "/api/v1/schemes/zones/queue", {"more": False})
     call("POST", f"{own}/questions", {"unit": unit["unit"], "text": "Is this a contrast?"})
     call("GET", "/api/v1/schemes/zones/guideline")
     call("GET", "/api/v1/schemes/zones/my-labels", q="survey")

@@ -3,11 +3,11 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.services.labelling.desk_page import open_desk, outbox_name
+from annotator.services.labelling.desk_page import OutOfScopeError, open_desk, outbox_name
 from annotator.services.labelling.queue import take_units
 from annotator.web.access import me, members, project
-from annotator.web.arguments import integer
 from annotator.web.static_files import FOLDER
+from annotator.web.views.labelling.desk_api import with_original
 
 blueprint = Blueprint("desk", __name__)
 
@@ -18,12 +18,16 @@ _EMPTY_QUEUE = "The queue has nothing more for you: every unit that is open to y
 
 @blueprint.get("/desk/<int:assignment_id>")
 @members
-def page(assignment_id: int) -> str:
-    assignment, opening = open_desk(project(), me(), assignment_id, "queue" in request.args)
+def page(assignment_id: int) -> ResponseReturnValue:
+    try:
+        assignment, opening = open_desk(project(), me(), assignment_id, "queue" in request.args)
+    except OutOfScopeError as error:
+        flash(str(error))
+        return redirect(url_for("home.index"), 303)
     return render_template(
         "labelling/page.html",
         assignment=assignment,
-        opening=opening,
+        opening=with_original(assignment, opening),
         outbox=outbox_name(me()),
         modules=_MODULES,
         empty_queue=_EMPTY_QUEUE,
@@ -35,9 +39,5 @@ def page(assignment_id: int) -> str:
 def queue(scheme: str) -> ResponseReturnValue:
     for assignment, unit in take_units(project(), me(), scheme):
         return redirect(url_for(".page", assignment_id=assignment.id, queue=1, _anchor=unit), 303)
-    # Someone who comes from a paper stays in it, where the last label can still be undone.
-    if last := request.form.get("assignment", type=integer):
-        anchor = request.form.get("unit")
-        return redirect(url_for(".page", assignment_id=last, queue="empty", _anchor=anchor), 303)
     flash(_EMPTY_QUEUE)
     return redirect(url_for("home.index"), 303)

@@ -6,13 +6,16 @@ from flask import Blueprint, Response, flash, request, url_for
 from flask_wtf.csrf import generate_csrf
 from pydantic import BaseModel, Field
 
+from annotator.domain.wording import counted
 from annotator.services.core.schemes import get_guideline
 from annotator.services.labelling import desk_page
-from annotator.services.labelling.hand_in import hand_in
+from annotator.services.labelling.hand_in import finish, hand_in, hand_in_stream
 from annotator.services.labelling.operations import Text
 from annotator.services.labelling.own_search import search_own_labels
 from annotator.services.labelling.parked import settle
 from annotator.services.labelling.questions import ask
+from annotator.services.labelling.stream import stream_state
+from annotator.storage.tables.labels import Assignment
 from annotator.web.access import me, members, project
 from annotator.web.arguments import integer
 from annotator.web.bodies import json_body
@@ -30,6 +33,16 @@ class _Placing(BaseModel):
     units: Annotated[list[Text], Field(max_length=100)]
 
 
+class _Batch(BaseModel):
+    more: bool = False
+
+
+def with_original(assignment: Assignment, opening: dict[str, Any]) -> dict[str, Any]:
+    """With the address of the paper's original file, if it has one."""
+    address = url_for("papers.original", paper_id=assignment.paper_id)
+    return opening | {"original": address if opening["original"] else None}
+
+
 @blueprint.get("/login")
 @members
 def login() -> dict[str, str]:
@@ -43,6 +56,52 @@ def news(assignment_id: int) -> dict[str, Any]:
     """The assignment's state, questions, parked labels, and own labels since the event `after`."""
     after = request.args.get("after", 0, integer)
     return desk_page.desk_news(project(), me(), assignment_id, after)
+
+
+@blueprint.get("/assignments/<int:assignment_id>/paper")
+@members
+def paper(assignment_id: int) -> dict[str, Any]:
+    """A paper that a stream will soon need. Asking for it records nothing."""
+    from_queue = "queue" in request.args
+    return with_original(*desk_page.desk_paper(project(), me(), assignment_id, from_queue))
+
+
+@blueprint.post("/assignments/<int:assignment_id>/visit")
+@members
+def visit(assignment_id: int) -> dict[str, Any]:
+    """Say that a stream shows the paper now, so that the plan no longer moves it."""
+    desk_page.visit(project(), me(), assignment_id)
+    return {}
+
+
+@blueprint.post("/assignments/<int:assignment_id>/finish")
+@members
+def finish_paper(assignment_id: int) -> dict[str, Any]:
+    """Hand the paper in as a stream does, if nothing in it is left to do."""
+    finish(project(), me(), assignment_id)
+    return {}
+
+
+@blueprint.get("/schemes/<scheme>/stream")
+@members
+def stream(scheme: str) -> dict[str, Any]:
+    """The progress of the caller's stream, and the papers that follow the assignment `after`."""
+    return stream_state(project(), me(), scheme, request.args.get("after", 0, integer))
+
+
+@blueprint.post("/schemes/<scheme>/stream/hand-in")
+@members
+def hand_stream_in(scheme: str) -> dict[str, Any]:
+    """Hand in the papers that were left unfinished, and say which page comes next."""
+    flash(f"You handed in {counted(hand_in_stream(project(), me(), scheme), 'paper')}.", "good")
+    return {"next": url_for("home.index")}
+
+
+@blueprint.post("/schemes/<scheme>/queue")
+@members
+def queue(scheme: str) -> dict[str, Any]:
+    """The caller's batch from the queue, by paper."""
+    return {"batch": desk_page.take_batch(project(), me(), scheme, json_body(_Batch).more)}
 
 
 @blueprint.get("/assignments/<int:assignment_id>/suggestions")

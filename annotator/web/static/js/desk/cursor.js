@@ -9,14 +9,23 @@ export class Cursor {
   pointed = null;
   /** Called while the cursor still stands where it was. */
   beforeMove = () => {};
+  /** Called with 1 or -1 for a step beyond the paper's last unit or its first. */
+  onEdge = () => {};
   #anchor;
   #dressed = [];
-  #listeners = [];
+  #listeners = new Set();
 
   constructor(paper) {
-    this.paper = paper;
     this.sheet = paper.root.parentElement;
+    this.turnTo(paper);
+  }
+
+  /** Put a paper on the page. Nobody is told until the cursor goes to a unit of it. */
+  turnTo(paper) {
+    this.paper = paper;
     this.unit = this.#anchor = paper.units[0];
+    paper.root.replaceChildren(...paper.blocks);
+    this.sheet.scrollTop = 0;
   }
 
   /** The selected units, in reading order. */
@@ -43,8 +52,10 @@ export class Cursor {
     this.paper.root.focus({ preventScroll: true });
   }
 
+  /** Gives the function that takes the listener off again. */
   onMove(listener) {
-    this.#listeners.push(listener);
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   /** Go to a unit. With `from`, select all between the two. Nothing happens without a unit. */
@@ -63,11 +74,12 @@ export class Cursor {
     this.go(unit, { from: this.#anchor, scroll });
   }
 
-  /** Leave the run, at whichever end of it the cursor stands. `by` is 1 or -1. */
-  step(by) {
+  /** Leave the run, at whichever end of it the cursor stands. `by` is 1 or -1. A key that is `held` stays in the paper. */
+  step(by, held = false) {
     const unit = this.paper.units[this.#end(by).index + by];
-    if (unit) this.go(unit);
-    else this.extendTo(this.unit);
+    if (unit) return this.go(unit);
+    this.extendTo(this.unit);
+    return held || this.onEdge(by);
   }
 
   extend(by) {
@@ -134,13 +146,12 @@ export class Cursor {
 }
 
 export function movingCommands(cursor) {
-  const { units } = cursor.paper;
   const group = "Move";
   return [
-    { group, name: "next", does: "Next", keys: ["ArrowDown", "ArrowRight", "j"], repeats: true, run: () => cursor.step(1) },
-    { group, name: "previous", does: "Previous", keys: ["ArrowUp", "ArrowLeft", "k"], repeats: true, run: () => cursor.step(-1) },
-    { group, name: "first", does: "First", keys: ["Home"], run: () => cursor.go(units[0]) },
-    { group, name: "last", does: "Last", keys: ["End"], run: () => cursor.go(units.at(-1)) },
+    { group, name: "next", does: "Next", keys: ["ArrowDown", "ArrowRight", "j"], repeats: true, run: (key) => cursor.step(1, key?.repeat) },
+    { group, name: "previous", does: "Previous", keys: ["ArrowUp", "ArrowLeft", "k"], repeats: true, run: (key) => cursor.step(-1, key?.repeat) },
+    { group, name: "first", does: "First", keys: ["Home"], run: () => cursor.go(cursor.paper.units[0]) },
+    { group, name: "last", does: "Last", keys: ["End"], run: () => cursor.go(cursor.paper.units.at(-1)) },
   ];
 }
 

@@ -9,11 +9,11 @@ import { isSlip } from "./slips.js";
 
 const LISTED = 200;
 
-export function handInCommands({ cursor, labels }, news, outbox) {
+/** In a `stream`, it hands in all the papers that were left unfinished. */
+export function handInCommands(labelling, news, outbox, stream) {
   if (!byId("hand-in-button")) return [];
   const dialog = byId("hand-in");
-  const { paper } = cursor;
-  const { units, kind } = paper;
+  const { cursor } = labelling;
 
   function line(run, remark) {
     const [first, last] = [run[0], run.at(-1)];
@@ -22,7 +22,7 @@ export function handInCommands({ cursor, labels }, news, outbox) {
       cursor.go(first, { from: last });
     };
     const inRange = first.group.some((each) => each !== first && each.elements[0] === first.elements[0]);
-    const members = inRange ? ` (${[...new Set([first, last])].map((each) => shortName(paper, each)).join(run.length > 2 ? " to " : " and ")})` : "";
+    const members = inRange ? ` (${[...new Set([first, last])].map((each) => shortName(cursor.paper, each)).join(run.length > 2 ? " to " : " and ")})` : "";
     const words = first.citation ? `“${first.text}”${members} in: ${first.sentence.text}` : first.text;
     const numbers = run.length > 1 ? `${first.index + 1}–${last.index + 1}` : first.index + 1;
     return element("li", {}, button("plain", go, `${numbers}. `, remark(first), element("bdi", {}, words)));
@@ -41,12 +41,17 @@ export function handInCommands({ cursor, labels }, news, outbox) {
   }
 
   function draw() {
+    const { labels } = labelling;
+    const { paper } = cursor;
+    const { units, kind } = paper;
     const incomplete = units.filter((unit) => labels.isIncomplete(unit));
     const slips = units.filter((unit) => isSlip(paper, labels.get(unit).evidence));
     const unlabelled = units.filter((unit) => !labels.get(unit).label);
     const unsure = units.filter((unit) => labels.get(unit).unsure);
     let summary = `${unlabelled.length ? `${counted(unlabelled.length, kind)} of ${units.length} would stay unlabelled` : `Every ${kind} has a label`}.`;
     summary += " Once the paper is handed in, only the lead can reopen it.";
+    const without = stream ? stream.state.unlabelled : unlabelled.length;
+    if (stream) summary = `${counted(stream.state.open, "paper")} would be handed in, with ${counted(without, kind)} unlabelled. Only the lead can then reopen them.`;
     if (news.latest.parked.length) summary += " The labels that you have not placed go to the lead.";
     if (incomplete.length) summary = `Give evidence for ${counted(incomplete.length, "label")} first. Choose one to go there.`;
     byId("hand-in-summary").textContent = summary;
@@ -56,21 +61,21 @@ export function handInCommands({ cursor, labels }, news, outbox) {
     }
     Object.assign(byId("confirm-hand-in"), {
       disabled: incomplete.length > 0,
-      textContent: unlabelled.length && !incomplete.length ? "Hand in all the same" : "Hand in",
+      textContent: without && !incomplete.length ? "Hand in all the same" : "Hand in",
     });
   }
 
   function open() {
-    if (news.latest.assignment.state !== "open") return;
+    if (byId("hand-in-button").hidden) return;
     draw();
     dialog.showModal();
     // The answer to the last change may show a slip.
-    outbox.flush().then(draw);
+    outbox.flush().then(() => stream?.quietly(() => stream.update())).then(draw);
   }
 
   onSubmit(dialog, async () => {
     await saveAll(outbox);
-    const { next } = await request(`${news.path}/hand-in`, {});
+    const { next } = await request(`${(stream ?? news).path}/hand-in`, {});
     location.assign(next);
   });
   return [{ name: "hand-in", group: "The lead", does: "Hand in", keys: ["shift+h"], run: open }];

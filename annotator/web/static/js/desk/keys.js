@@ -28,6 +28,7 @@ const isTyping = (target) => target.matches?.("textarea, select:not([data-listed
 /**
  * A command is { name, run, keys, group, does, repeats, keepsFocus, when }, and a button runs it by
  * `data-command`. The focus returns to `home` first, so that the next Enter presses no button.
+ * `run` gets the key's event, if a key ran it.
  * While its `when()` is true, a command takes its keys from any other.
  */
 export function bindCommands(commands, home) {
@@ -55,7 +56,7 @@ export function bindCommands(commands, home) {
     // A key that is held down must not label half a paper.
     if (event.repeat && !command.repeats) return;
     if (!command.keepsFocus) goHome();
-    command.run();
+    command.run(event);
   });
 
   document.addEventListener(

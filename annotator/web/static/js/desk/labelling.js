@@ -14,9 +14,13 @@ export class Labelling {
   isWanted = (unit) => this.labels.isOpen(unit);
   /** Called when the person asks for the next wanted unit, and this paper has none. */
   onNoneWanted = () => say("Nothing is unlabelled, unsure or incomplete.");
-  /** Undoes what was done before this page, if anything can be. */
-  undoEarlier = null;
-  /** True while the page is being left, when a key would be meant for the next one. */
+  /** Called on going on from the paper's last unit. */
+  onLast = () => this.#sayWhatIsLeft();
+  /** Whether going on from this unit leaves the paper. */
+  leavesAfter = () => false;
+  /** Shows the paper that these labels belong to, at a unit. */
+  returnTo = (_labels, unit) => this.cursor.go(unit);
+  /** True while the paper is being left, when a key would be meant for the next one. */
   isBusy = () => false;
   /** Called with the first of the units that the person has just changed. */
   onChanged = () => {};
@@ -45,9 +49,10 @@ export class Labelling {
   /** Enter never replaces a label: on one, it only moves on. */
   accept() {
     const { run, unit } = this.cursor;
-    if (run.every((each) => this.labels.get(each).label)) return this.advance(run.at(-1));
+    if (!this.editable || run.every((each) => this.labels.get(each).label)) return this.advance(run.at(-1));
     if (run.length > 1) return this.acceptAll(run);
     const name = this.#guesses(run).get(unit);
+    if (!name && this.suggestions.awaited) return say("The suggestion has not arrived yet.");
     if (!name) return say("There is no suggestion here. Press a label's key.");
     if (this.#change(run, () => ({ label: name, how: "accepted", shown: name }))) this.#moveOn(run);
   }
@@ -60,7 +65,9 @@ export class Labelling {
     const units = [...shown.keys()].filter((unit) => shown.get(unit));
     if (!units.length) return say("No suggestion on screen is waiting.");
     if (!this.#change(units, (unit) => ({ label: shown.get(unit), how: "bulk", shown: shown.get(unit) }))) return;
-    this.advance(units.at(-1));
+    const lacking = this.leavesAfter(units.at(-1)) && units.find((unit) => this.labels.isIncomplete(unit));
+    if (lacking) this.cursor.go(lacking);
+    else this.advance(units.at(-1));
     say(`Accepted ${counted(units.length, "suggestion")} in bulk. Z undoes that.`);
   }
 
@@ -130,20 +137,15 @@ export class Labelling {
     this.#change(this.cursor.run, () => ({ label: null, evidence: null, unsure: false, how: "chosen" }));
   }
 
-  get canUndo() {
-    return this.labels.canUndo || this.undoEarlier !== null;
-  }
-
-  /** `action` is "undo" or "redo". It is meant for this page even while the page is being left. */
+  /** `action` is "undo" or "redo". It works even while the paper is being left. */
   replay(action) {
-    if (!this.#isEditable()) return;
-    if (action === "undo" && !this.labels.canUndo && this.undoEarlier) {
-      this.undoEarlier();
-      return;
-    }
-    const units = this.labels[action]();
-    this.cursor.go(units[0]);
-    say(units.length ? `${action === "undo" ? "Undone" : "Redone"} on ${counted(units.length, this.cursor.paper.kind)}.` : `Nothing to ${action}.`);
+    const { history } = this.labels;
+    const step = history.next(action);
+    if (!step) return say(`Nothing to ${action}.`);
+    this.returnTo(step.labels, step.changes[0].unit);
+    if (!this.#isEditable()) return history.forget(step.labels);
+    step.labels.replay(history.take(action).changes, action);
+    return say(`${action === "undo" ? "Undone" : "Redone"} on ${counted(step.changes.length, this.cursor.paper.kind)}.`);
   }
 
   nextOpen(by) {
@@ -165,7 +167,7 @@ export class Labelling {
     return !this.isBusy() && this.#write(units, fieldsOf);
   }
 
-  /** Words are for this page even while it is being left. */
+  /** Words are for this paper even while it is being left. */
   #write(units, fieldsOf) {
     if (!this.#isEditable()) return false;
     const now = performance.now();
@@ -180,7 +182,7 @@ export class Labelling {
   #moveOn(run) {
     const lacking = run.find((unit) => this.labels.isIncomplete(unit));
     const name = lacking && this.labels.get(lacking).label;
-    if (lacking && byId("wait").checked) {
+    if (lacking && (byId("wait").checked || this.leavesAfter(run.at(-1)))) {
       this.#awaited = this.cursor.unit;
       return say(`${name} needs evidence. Select the words, or press ↓ to give them later.`, "warning");
     }
@@ -193,8 +195,11 @@ export class Labelling {
   #next(unit) {
     const { units } = this.cursor.paper;
     this.cursor.go(units[unit.index + 1] ?? unit);
-    if (unit !== units.at(-1)) return;
-    const open = units.filter((each) => this.labels.isOpen(each)).length;
+    if (unit === units.at(-1)) this.onLast();
+  }
+
+  #sayWhatIsLeft() {
+    const open = this.cursor.paper.units.filter((each) => this.labels.isOpen(each)).length;
     say(open ? `That was the last. ${open} still to do: press N.` : "That was the last, and all is done. You can hand the paper in.");
   }
 }

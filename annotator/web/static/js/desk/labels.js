@@ -1,4 +1,4 @@
-// This person's labels on this paper: what the server has, what is on its way, and undo.
+// This person's labels on this paper: what the server has, and what is on its way.
 
 import { newId } from "./outbox.js";
 
@@ -14,18 +14,17 @@ export class Labels {
   last;
   #saved = new Map(); // unit id → { state, version }
   #pending = new Map(); // unit id → the last of its entries in the outbox
-  #done = [];
-  #undone = [];
 
-  constructor(paper, opening, outbox) {
-    const { scheme, news } = opening;
-    Object.assign(this, { paper, scheme, outbox, last: opening.last, inQueue: Boolean(opening.queue) });
+  /** `mode` is "paper", "stream" or "queue". */
+  constructor(paper, { news, last }, { scheme, versions, outbox, history, mode }) {
+    Object.assign(this, { paper, scheme, outbox, history, last, inQueue: mode === "queue", inStream: mode !== "paper" });
     this.categories = new Map(scheme.labels.map((each) => [each.name, each]));
     this.common = {
       scheme: scheme.name,
       assignment: news.assignment.id,
-      scheme_version: news.scheme_version,
-      guideline_version: news.guideline_version || null,
+      scheme_version: versions.scheme_version,
+      guideline_version: versions.guideline_version || null,
+      ...(mode === "stream" && { hand_in: true }),
     };
     this.merge(news.labels);
     for (const entry of outbox.entries.filter((each) => this.#isMine(each))) {
@@ -53,12 +52,8 @@ export class Labels {
     return !label || unsure || this.isIncomplete(unit);
   }
 
-  get canUndo() {
-    return this.#done.length > 0;
-  }
-
-  get canRedo() {
-    return this.#undone.length > 0;
+  get isSaving() {
+    return this.#pending.size > 0;
   }
 
   /** Change units as one step of undo. `fieldsOf(unit)` gives the fields that change. */
@@ -67,31 +62,13 @@ export class Labels {
       .map((unit) => ({ unit, before: this.get(unit), after: { ...this.get(unit), ...fieldsOf(unit) } }))
       .filter(({ before, after }) => essence(before) !== essence(after));
     if (!step.length) return;
-    this.#done.push(step);
-    this.#undone = [];
+    this.history.add({ labels: this, changes: step });
     this.#send(step, "after", seconds / step.length);
   }
 
-  /** Gives the units that it changed. */
-  undo() {
-    return this.#replay(this.#done, this.#undone, "before");
-  }
-
-  redo() {
-    return this.#replay(this.#undone, this.#done, "after");
-  }
-
-  /** The steps that undo would take back, as JSON for `takeHistory` on a later page. */
-  get history() {
-    const kept = ({ unit, before, after }) => ({ unit: unit.id, before, after, version: this.#saved.get(unit.id)?.version });
-    return { schemeVersion: this.common.scheme_version, steps: this.#done.map((step) => step.map(kept)) };
-  }
-
-  /** Steps on units that have changed since are left out. */
-  takeHistory({ schemeVersion, steps }) {
-    if (schemeVersion !== this.common.scheme_version) return;
-    const stands = ({ unit, version }) => this.paper.byId.has(unit) && !this.#pending.has(unit) && this.#saved.get(unit)?.version === version;
-    this.#done = steps.map((step) => step.filter(stands).map((each) => ({ ...each, unit: this.paper.byId.get(each.unit) }))).filter((step) => step.length);
+  /** Take a step of the history. `action` is "undo" or "redo". */
+  replay(changes, action) {
+    this.#send(changes, action === "undo" ? "before" : "after", 0);
   }
 
   /** Take in labels from the server that are newer than those known here. */
@@ -115,15 +92,6 @@ export class Labels {
     }
     this.#changedElsewhere(others);
     this.#tell(own);
-  }
-
-  #replay(from, to, side) {
-    const step = from.pop() ?? [];
-    if (step.length) {
-      to.push(step);
-      this.#send(step, side, 0);
-    }
-    return step.map(({ unit }) => unit);
   }
 
   #send(step, side, seconds) {
@@ -152,9 +120,7 @@ export class Labels {
   #changedElsewhere(ids) {
     if (!ids.length) return;
     const gone = new Set(ids);
-    const without = (steps) => steps.map((step) => step.filter(({ unit }) => !gone.has(unit.id))).filter((step) => step.length);
-    this.#done = without(this.#done);
-    this.#undone = without(this.#undone);
+    this.history.forget(this, (unit) => gone.has(unit.id));
     this.#tell(ids);
   }
 

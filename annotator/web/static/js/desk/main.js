@@ -1,21 +1,23 @@
 // The labelling page: putting its parts together.
 
+import { Assigned } from "./assigned.js";
 import { citationBox, whichMember } from "./citation.js";
 import { Cursor, movingCommands } from "./cursor.js";
 import { byId } from "./elements.js";
 import { guideline } from "./guideline.js";
 import { handInCommands } from "./handing.js";
+import { showHeading, showProgress } from "./heading.js";
+import { History } from "./history.js";
 import { bindCommands } from "./keys.js";
 import { Labelling, labellingCommands } from "./labelling.js";
-import { Labels } from "./labels.js";
+import { LoadedPaper } from "./loaded.js";
 import { marker } from "./marks.js";
 import { mendCommands } from "./mending.js";
-import { say, speak } from "./messages.js";
+import { notice, say, speak } from "./messages.js";
 import { News } from "./news.js";
 import { Outbox } from "./outbox.js";
 import { drawOutline } from "./outline.js";
 import { Panel } from "./panel.js";
-import { drawPaper } from "./paper.js";
 import { watchParked } from "./placing.js";
 import { Practice } from "./practice.js";
 import { Queue } from "./queue.js";
@@ -32,24 +34,33 @@ import { watchPointing } from "./words.js";
 const outboxOpens = Outbox.open();
 const opening = JSON.parse(byId("opening").textContent);
 const { scheme } = opening;
-const paper = drawPaper(byId("paper"), opening.paper, scheme.unit);
+const { scheme_version, guideline_version } = opening.news;
+const mode = opening.queue ? "queue" : opening.stream ? "stream" : "paper";
 const outbox = await outboxOpens;
+const page = { root: byId("paper"), scheme, versions: { scheme_version, guideline_version }, outbox, history: new History(), mode };
+const draw = (json) => new LoadedPaper(json, page);
+
+// These belong to the paper that is on the page, and change with it.
+let current = draw(opening);
+let { paper, labels } = current;
+let outline;
+let showCitation;
+let checkSlips;
 
 const cursor = new Cursor(paper);
-const labels = new Labels(paper, opening, outbox);
-const suggestions = new Suggestions(cursor, labels, opening.news.assignment);
+const suggestions = new Suggestions(cursor);
 const labelling = new Labelling(cursor, labels, suggestions);
 const panel = new Panel(labelling, scheme);
-const news = new News(opening.news, { outbox, labelling, panel });
-const queue = opening.queue && new Queue(labelling, outbox, opening.queue);
-const remarks = new Remarks(cursor, news, opening);
+const news = new News(current, { outbox, labelling, panel });
+const remarks = new Remarks(cursor, news);
 const practice = new Practice(cursor, labels, news);
 const toPlace = watchParked(news, outbox, labelling);
-const showCitation = citationBox(cursor, (unit) => labels.category(unit));
-const checkSlips = watchSlips(cursor, (unit) => labels.get(unit).evidence);
-const outline = drawOutline(paper, cursor, (unit) => ({ category: labels.category(unit), open: labelling.isWanted(unit) }), (unit) => !queue || queue.units.has(unit));
+const desk = { labelling, outbox, news, draw, show, markTasks, showProgress };
+const queue = opening.queue && new Queue(desk, current, opening.queue);
+const assigned = opening.stream && new Assigned(desk, current, opening.stream);
+const stream = queue ?? assigned;
 
-const mark = marker(paper, (unit) => {
+function lookOf(unit) {
   const { unsure, note, evidence } = labels.get(unit);
   const given = labels.category(unit);
   const incomplete = labels.isIncomplete(unit);
@@ -57,7 +68,43 @@ const mark = marker(paper, (unit) => {
   const signs = [practice.sign(unit), incomplete && "!", slip && "≠", unsure && "?", note && "✎", remarks.sign(unit)];
   const guess = given ? null : suggestions.get(unit)?.category;
   return { category: given ?? guess, suggested: Boolean(guess), flagged: unsure || incomplete || slip, signs: signs.filter(Boolean).join(" ") };
-});
+}
+
+/** Turn every part to a loaded paper. */
+function turnTo(held) {
+  labels.onChange = () => {};
+  current = held;
+  ({ paper, labels } = held);
+  labels.onChange = showLabels;
+  labelling.labels = labels;
+  if (cursor.paper !== paper) cursor.turnTo(paper);
+  suggestions.turnTo(held);
+  remarks.turnTo(held);
+  held.mark ??= marker(paper, lookOf);
+  showCitation = citationBox(cursor, (unit) => labels.category(unit));
+  checkSlips = watchSlips(cursor, (unit) => labels.get(unit).evidence);
+  showHeading(held, mode === "queue");
+  markTasks();
+}
+
+/** Show which units are to do, in the outline and in the text. */
+function markTasks() {
+  const stateOf = (unit) => ({ category: labels.category(unit), open: labelling.isWanted(unit) });
+  outline = drawOutline(paper, cursor, stateOf, (unit) => !queue || queue.isGiven(unit));
+  for (const unit of paper.units.filter((each) => queue?.isGiven(each))) unit.elements.forEach((each) => each.classList.add("wanted"));
+  showLabels(paper.units);
+}
+
+/** Go on in another paper of the stream. */
+function show(held, unit) {
+  notice("mended");
+  turnTo(held);
+  news.turnTo(held);
+  given = [given, `Paper: ${held.title || paper.id}`].filter(Boolean).join(". ");
+  cursor.go(unit);
+  given = "";
+  news.refresh();
+}
 
 // One key both changes a label and moves, and the panel need only show where that ends.
 let due = false;
@@ -79,22 +126,22 @@ function showStatus() {
 
 function showLabels(units) {
   const { labelled, open } = outline(units);
-  Object.assign(byId("progress"), { max: paper.units.length, value: labelled });
-  byId("count").textContent = `${labelled.toLocaleString("en")} of ${paper.units.length.toLocaleString("en")}`;
-  byId("hand-in-button")?.classList.toggle("primary", !open);
-  queue?.show();
+  if (stream) stream.showLabels(labelled);
+  else {
+    showProgress(labelled, paper.units.length);
+    byId("hand-in-button")?.classList.toggle("primary", !open);
+  }
   checkSlips(units);
   // The suggestion for the next unit follows this one's label.
   repaint(units.flatMap((unit) => [unit, paper.units[unit.index + 1] ?? unit]));
 }
 
 function repaint(units) {
-  mark(units);
+  current.mark(units);
   showCurrent();
 }
 
 let given = ""; // said before the unit that the cursor goes on to
-labels.onChange = showLabels;
 labelling.onChanged = (unit) => {
   const { label } = labels.get(unit);
   given = label ? `${label} given` : "";
@@ -106,7 +153,7 @@ labelling.onChanged = (unit) => {
 suggestions.onChange = remarks.onChange = practice.onChange = repaint;
 panel.draft.onChange = outbox.onStatus = news.onStatus = showStatus;
 outbox.onAnswers = (answers) => {
-  labels.settle(answers);
+  (stream ?? labels).settle(answers);
   news.afterSaving(answers.map(([, answer]) => answer));
 };
 news.listen((latest) => {
@@ -133,22 +180,22 @@ bindCommands(
     { name: "words", group: "Evidence", does: "Select words in the paper", keys: ["v"], run: selectWords },
     ...guide.commands,
     ...treeCommands(cursor, scheme, { give: (category) => labelling.give(category), read: guide.openAt }),
-    ...searchCommands(cursor, labels),
+    ...searchCommands(labelling),
     ...sideCommands(cursor),
     ...remarks.commands,
     ...mendCommands(labelling, news, outbox),
-    ...(queue ? queue.commands : handInCommands(labelling, news, outbox)),
+    ...(queue ? queue.commands : handInCommands(labelling, news, outbox, assigned)),
   ],
   paper.root,
 );
 
-showLabels(paper.units);
-resume(cursor, labels, labelling.isWanted, opening);
+turnTo(current);
+resume(labelling, opening);
 byId("panel").inert = false;
 cursor.focus();
 news.start();
-if (!labels.last && !queue && labelling.editable) say(`Press a label's key, or click its button, to label the marked ${paper.kind}. ? lists all keys.`);
-queue?.start();
+if (!labels.last && !queue && !opening.stream?.done && labelling.editable) say(`Press a label's key, or click its button, to label the marked ${paper.kind}. ? lists all keys.`);
+stream?.start();
 outbox.flush();
 byId("desk").dataset.ready = performance.mark("ready").startTime;
 // Fetched now, so that it is there when the network is not.

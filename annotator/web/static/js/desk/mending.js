@@ -14,16 +14,17 @@ const justMended = history.state?.mended;
 
 export function mendCommands(labelling, news, outbox) {
   const { cursor } = labelling;
-  const { paper } = cursor;
   const dialog = byId("mend");
   const form = dialog.querySelector("form");
-  const references = [...paper.references.values()];
+  let references;
   let sentence;
   let sending = false; // also while the page loads again
 
   function open() {
     if (!labelling.editable) return say("This paper is not open for labelling.", "warning");
     form.reset();
+    const { paper } = cursor;
+    references = [...paper.references.values()];
     // A missed citation is no unit, so it may be in a sentence on which the cursor cannot stand.
     const choices = paper.kind === "citation" ? [...paper.sentences.values()] : [cursor.unit.sentence];
     fill(byId("mend-which"), choices.map((each) => new Option(clipped(each.text, 90), each.id)));
@@ -65,7 +66,7 @@ export function mendCommands(labelling, news, outbox) {
     sending = true;
     try {
       await saveAll(outbox);
-      show(await request("mends", { paper: paper.id, edit, note }));
+      show(await request("mends", { paper: cursor.paper.id, edit, note }));
     } catch (error) {
       sending = false;
       throw error;
@@ -74,7 +75,7 @@ export function mendCommands(labelling, news, outbox) {
 
   function show({ id, status, created }) {
     if (status === "applied") {
-      const made = created.map((unit) => unit.split("/").at(-1)).find((key) => key[0] === paper.kind[0]);
+      const made = created.map((unit) => unit.split("/").at(-1)).find((key) => key[0] === cursor.paper.kind[0]);
       history.replaceState({ mended: id }, "", made && `#${made}`);
       location.reload();
       return;
@@ -87,7 +88,7 @@ export function mendCommands(labelling, news, outbox) {
   }
 
   function chooseSentence() {
-    sentence = paper.sentences.get(byId("mend-which").value);
+    sentence = cursor.paper.sentences.get(byId("mend-which").value);
     const { text } = sentence;
     byId("mend-sentence").textContent = text;
     const starts = [...text.matchAll(/(?<=\s)\S|(?<=[.?!]\d*)\p{Lu}|(?<=[。？！])./gu)].map((match) => match.index);

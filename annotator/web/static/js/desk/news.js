@@ -17,7 +17,10 @@ export class News {
   /** The RequestError of the last try, if it failed. */
   problem = null;
   onStatus = () => {};
-  #opened;
+  /** Called whenever the page asks for news. */
+  onPoll = () => {};
+  #held;
+  #shownAt = 0;
   #listeners = [];
   #tabs = new BroadcastChannel(`annotator-${outboxName}`);
   #last = Promise.resolve();
@@ -26,10 +29,29 @@ export class News {
   #touched = 0;
   #outdated = false;
 
+  /** `first` is the loaded paper that the page opens with. */
   constructor(first, { outbox, labelling, panel }) {
-    Object.assign(this, { latest: first, outbox, labelling, panel });
-    this.#opened = first;
-    this.path = `assignments/${first.assignment.id}`;
+    Object.assign(this, { outbox, labelling, panel });
+    this.#held = first;
+  }
+
+  get latest() {
+    return this.#held.news;
+  }
+
+  get path() {
+    return `assignments/${this.#held.id}`;
+  }
+
+  /** Follow the loaded paper that has come onto the page. */
+  turnTo(held) {
+    this.#held = held;
+    this.#shownAt = performance.now();
+    this.#outdated = false;
+    if (this.problem?.kind === "refused") this.problem = null;
+    notice("reload");
+    this.#take(this.latest);
+    this.#attempt(() => this.labelling.suggestions.fetch(this.latest.suggestions_version));
   }
 
   /** The listener gets the first news at `start`, and all later ones. */
@@ -40,7 +62,7 @@ export class News {
   start() {
     const poll = () => document.hidden || this.refresh();
     setInterval(() => {
-      const eager = this.#outdated || (this.latest.assisted && !this.latest.suggestions_version && performance.now() < EAGER_FOR);
+      const eager = this.#outdated || (this.latest.assisted && !this.latest.suggestions_version && performance.now() - this.#shownAt < EAGER_FOR);
       if (eager || performance.now() - this.#asked >= INTERVAL) poll();
     }, EAGER_INTERVAL);
     for (const name of ["focus", "online", "visibilitychange"]) addEventListener(name, poll);
@@ -50,8 +72,7 @@ export class News {
     this.#tabs.onmessage = ({ data }) => data === this.path && poll();
     // The Back button can bring the page out of the browser's memory, as it was long ago.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
-    this.#take(this.latest);
-    this.#attempt(() => this.labelling.suggestions.fetch(this.latest.suggestions_version));
+    this.turnTo(this.#held);
   }
 
   /** Resolves once news has come that was asked for after this call, or has failed to. */
@@ -59,8 +80,13 @@ export class News {
     this.#next ??= this.#last.then(() => {
       this.#next = null;
       this.#asked = performance.now();
+      const held = this.#held;
+      this.onPoll();
       return this.#attempt(async () => {
-        this.#take(await request(`${this.path}?after=${this.latest.event}`));
+        const news = await request(`${this.path}?after=${this.latest.event}`);
+        if (held !== this.#held) return;
+        held.gone = false;
+        this.#take(news);
         await this.labelling.suggestions.fetch(this.latest.suggestions_version);
       });
     });
@@ -73,24 +99,30 @@ export class News {
   }
 
   async #attempt(work) {
+    const held = this.#held;
     try {
       await work();
       this.problem = null;
       if (this.outbox.problem) this.outbox.flush();
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.problem = error;
+      const gone = error.kind === "refused" && held.labels.inStream;
+      if (gone) held.gone = error.message;
+      this.problem = gone ? null : error;
+      if (gone && held === this.#held) this.#take(this.latest);
     }
     this.onStatus();
   }
 
   #take(news) {
-    this.latest = news;
-    const { state } = news.assignment;
-    if (state !== "open") this.panel.draft.save();
-    this.labelling.editable = state === "open";
-    notice("state", STATES[state], "");
-    byId("hand-in-button")?.toggleAttribute("hidden", state !== "open");
+    const held = this.#held;
+    held.news = news;
+    const { editable, gone, labels } = held;
+    if (!editable) this.panel.draft.save();
+    this.labelling.editable = editable;
+    this.labelling.suggestions.assisted = news.assisted;
+    notice("state", !editable && `${gone || STATES[news.assignment.state]}${labels.inStream ? " N goes on." : ""}`, "");
+    if (!labels.inStream) byId("hand-in-button")?.toggleAttribute("hidden", !editable);
     byId("changed")?.toggleAttribute("hidden", !news.unread);
     for (const listener of this.#listeners) listener(news);
     this.#offerReload(news);
@@ -99,13 +131,18 @@ export class News {
 
   /** Labels given meanwhile are safe, so the page waits for a pause and swallows no key. */
   #offerReload(news) {
-    const differs = (read) => read(news) !== read(this.#opened);
+    const { drawnFrom, gone } = this.#held;
+    const differs = (read) => read(news) !== read(drawnFrom);
+    // Suggestions can begin on a page that has a box for them, but those that it has shown must go.
+    const switched = news.assisted ? !byId("suggestion") : drawnFrom.assisted;
+    drawnFrom.assisted ||= news.assisted;
     const what =
       (differs((each) => each.revision) && "The paper's text was mended.") ||
+      (differs((each) => each.portion) && "The lead changed what is to be labelled.") ||
       (differs((each) => each.scheme_version) && "The lead changed the labels.") ||
       (differs((each) => each.guideline_version) && "The lead changed the guideline.") ||
-      (differs((each) => each.assisted) && `Suggestions are now ${news.assisted ? "on" : "off"} for this paper.`);
-    if (!what) return;
+      (switched && `Suggestions are now ${news.assisted ? "on" : "off"} for this paper.`);
+    if (!what || gone) return;
     this.#outdated = true;
     notice("reload", `${what} This page catches up when you pause.`, "", button("plain", () => location.reload(), "Catch up now"));
     const busy = this.outbox.size || this.panel.draft.exists || document.querySelector("dialog[open]");

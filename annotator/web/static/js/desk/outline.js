@@ -4,6 +4,8 @@ import { button, byId, chip, element, fill } from "./elements.js";
 
 const PLAIN_OPACITY = 0.8;
 
+let stopFollowing; // takes the last paper's outline off the cursor
+
 /**
  * `stateOf(unit)` gives { category, open }. A section with none that `isTask(unit)` gets no count.
  * Gives the function that brings a list of units up to date, which in turn gives the paper's totals.
@@ -24,7 +26,7 @@ export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
       else cursor.reveal(section.heading);
     };
     const title = section.title || "Text";
-    const control = button("", open, element("span", { dir: "auto", title }, title), left, strip);
+    const control = button(strip ? "" : "context", open, element("span", { dir: "auto", title }, title), left, strip);
     // One pixel a unit, stretched: a paper of any length costs the same to keep up to date.
     const pen = strip && strip.getContext("2d", { willReadFrequently: true });
     rows.set(section, { control, left, pen, open: 0, hasTask: section.units.some(isTask) });
@@ -33,13 +35,16 @@ export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
   fill(byId("outline"), element("ol", {}, items), tally);
 
   let current;
-  cursor.onMove(({ section }) => {
+  const follow = ({ section }) => {
     const { control } = rows.get(section);
     if (control === current) return;
     current?.removeAttribute("aria-current");
     (current = control).setAttribute("aria-current", "true");
-    control.scrollIntoView({ block: "nearest" });
-  });
+    requestAnimationFrame(() => control.scrollIntoView({ block: "nearest" }));
+  };
+  stopFollowing?.();
+  stopFollowing = cursor.onMove(follow);
+  if (cursor.unit) follow(cursor.unit);
 
   function count(row, { category, open }, by) {
     if (category) counts.set(category, (counts.get(category) ?? 0) + by);

@@ -14,10 +14,10 @@ export class Panel {
   #showLabel;
 
   constructor(labelling, scheme) {
-    const { cursor, labels } = labelling;
+    const { cursor } = labelling;
     const draft = new Draft(cursor);
     Object.assign(this, { labelling, scheme, draft });
-    this.#showLabel = labelControls(scheme, draft, (name) => labelling.give(labels.categories.get(name), { stay: true }));
+    this.#showLabel = labelControls(scheme, draft, (name) => labelling.give(labelling.labels.categories.get(name), { stay: true }));
     const moves = { enter: () => labelling.returnForWords(), finish: () => labelling.goOnAfterWords() };
     draft.watch("evidence", { ...moves, save: (text) => labelling.setEvidence(text ? { text } : null) });
     draft.watch("note", { ...moves, save: (text) => labelling.setNote(text) });
@@ -30,15 +30,15 @@ export class Panel {
   }
 
   show() {
-    const { cursor, labels, editable, canUndo, wordsFor, owed } = this.labelling;
+    const { cursor, labels, editable, wordsFor, owed } = this.labelling;
     const { unit } = cursor;
     const state = labels.get(unit);
     byId("place").textContent = cursor.place;
     byId("controls").disabled = !editable;
     this.#showLabel(cursor.shared((each) => labels.get(each).label, null));
     byId("unsure").setAttribute("aria-pressed", state.unsure);
-    byId("undo").disabled = !canUndo;
-    byId("redo").disabled = !labels.canRedo;
+    byId("undo").disabled = !labels.history.next("undo");
+    byId("redo").disabled = !labels.history.next("redo");
     byId("words-for").textContent = `For ${nameOf(cursor.paper, wordsFor)}${owed ? ", just labelled" : ""}`;
     byId("words").classList.toggle("owed", Boolean(owed));
     this.draft.show("evidence", cursor.shared((each) => labels.get(each).evidence?.text ?? "", "", wordsFor));
@@ -88,7 +88,9 @@ export class Panel {
     if (!byId("suggestion")) return;
     const guess = suggestions.get(unit);
     const several = cursor.run.length > 1;
-    fill(byId("guess"), guess ? [chip(guess.category, "suggested"), " ", element("b", {}, percent(guess.confidence))] : suggestions.any ? "No suggestion" : "No suggestions yet");
+    fill(byId("guess"), guess ? [chip(guess.category, "suggested"), " ", element("b", {}, percent(guess.confidence))] : suggestions.whyNone);
+    // The box keeps its room on a blind paper of a stream, so that the buttons below it stay in their places.
+    byId("suggestion").classList.toggle("off", !suggestions.assisted);
     byId("reason").textContent = guess?.reason ? `Why: ${guess.reason}` : guess ? "No one cue stands out." : "";
     fill(byId("second"), guess?.second && ["or ", chip(guess.second.category, "suggested"), ` ${percent(guess.second.confidence)}`]);
     byId("accept").firstChild.data = several ? "Accept run " : label ? "Go on " : "Accept ";

@@ -1,6 +1,6 @@
 // Drawing a paper from the API's JSON. It knows nothing of labels.
 
-import { element, fill } from "./elements.js";
+import { element } from "./elements.js";
 import { slice, toUtf16 } from "./offsets.js";
 
 const CHARACTERS_A_LINE = 72;
@@ -11,19 +11,24 @@ const PARTS_A_BLOCK = 20;
 const BETWEEN_MEMBERS = /^[\s,;()[\]–-]*(?:and|&|or)?[\s([]*$/u;
 
 /**
- * Draw `json` in `root`, with sentences or citations (`kind`) as the units. Gives:
- *   units       in reading order: { id, index, text, elements, sentence, section, citation, group }
+ * Draw `json` for `root`, with sentences or citations (`kind`) as the units: those whose ids are in
+ * `only`, if that is given, and the rest as context. A cursor puts it on the page. Gives:
+ *   blocks      the elements that go into `root`
+ *   units       in reading order: { id, index, text, elements, sentence, section, citation, group, follows },
+ *               where `follows` is the unit before it, unless context stands between them
  *   byId        units by id, and `unitAt(node)` for the unit around a node
  *   sentences   by id: { id, text, element, paragraph, offset }
  *   paragraphs  { index, text, element, sentences }, and `paragraphAt(node)`
  *   sections    { title, level, heading, units }
  *   references  by id
  */
-export function drawPaper(root, json, kind) {
+export function drawPaper(root, json, kind, only = null) {
+  const ids = only && new Set(only);
   const paper = {
     root,
     kind,
     id: json.id,
+    isUnit: ({ id }) => !ids || ids.has(id),
     units: [],
     sentences: new Map(),
     sections: json.sections.map((section) => ({ ...section, units: [], paragraphs: [] })),
@@ -45,9 +50,13 @@ export function drawPaper(root, json, kind) {
     json.references.length > 0 && element("h2", {}, "References"),
     json.references.map((each) => element("p", { className: "reference", dir: "auto" }, referenceText(each))),
   ];
-  fill(root, inBlocks(parts.flat(Infinity).filter(Boolean)));
+  paper.blocks = inBlocks(parts.flat(Infinity).filter(Boolean));
 
   paper.byId = new Map(paper.units.map((unit) => [unit.id, unit]));
+  const all = json[`${kind}s`];
+  for (const [at, { id }] of all.entries()) {
+    if (paper.byId.has(id)) paper.byId.get(id).follows = paper.byId.get(all[at - 1]?.id);
+  }
   // Of several citations on one span, a click means the first.
   const units = new Map(paper.units.toReversed().flatMap((unit) => unit.elements.map((each) => [each, unit])));
   const paragraphs = new Map(paper.paragraphs.map((each) => [each.element, each]));
@@ -103,8 +112,8 @@ function drawParagraph(paper, section, paragraph) {
     }
     sentence.offset = paragraph.text.length;
     paragraph.text += sentence.text;
-    drawn.append(drawSentence(sentence, paper.kind));
-    for (const unit of paper.kind === "sentence" ? [sentenceUnit(sentence)] : citationUnits(sentence)) {
+    drawn.append(drawSentence(sentence, paper));
+    for (const unit of paper.kind === "sentence" ? [sentence].filter(paper.isUnit).map(sentenceUnit) : citationUnits(sentence, paper)) {
       Object.assign(unit, { index: paper.units.length, sentence, section, place: section.units.length });
       unit.elements[0].dataset.unit ??= unit.id;
       paper.units.push(unit);
@@ -115,9 +124,9 @@ function drawParagraph(paper, section, paragraph) {
 }
 
 /** Citations may share a span or overlap, so the text is cut wherever one starts or ends. */
-function drawSentence(sentence, kind) {
+function drawSentence(sentence, { kind, isUnit }) {
   const drawn = (sentence.element = document.createElement("span"));
-  drawn.className = kind === "sentence" ? "sentence unit" : "sentence";
+  drawn.className = kind === "sentence" ? `sentence ${isUnit(sentence) ? "unit" : "context"}` : "sentence";
   if (kind === "sentence" || !sentence.citations.length) {
     drawn.textContent = sentence.text;
     return drawn;
@@ -126,7 +135,7 @@ function drawSentence(sentence, kind) {
   for (const [number, start] of cuts.entries()) {
     const words = slice(sentence.text, start, cuts[number + 1]);
     const covering = sentence.citations.filter((each) => each.start <= start && start < each.end);
-    const piece = covering.length ? element("span", { className: "cited unit" }, words) : words;
+    const piece = covering.length ? element("span", { className: covering.some(isUnit) ? "cited unit" : "cited" }, words) : words;
     for (const citation of covering) citation.elements.push(piece);
     drawn.append(piece);
   }
@@ -138,18 +147,20 @@ function sentenceUnit({ id, text, element: drawn }) {
   return Object.assign(unit, { group: [unit] });
 }
 
-function citationUnits(sentence) {
+function citationUnits(sentence, { isUnit }) {
   const units = [];
-  for (const citation of sentence.citations) {
-    const before = units.at(-1);
-    const together = before && BETWEEN_MEMBERS.test(slice(sentence.text, before.citation.end, citation.start));
+  let group;
+  for (const [at, citation] of sentence.citations.entries()) {
+    const before = sentence.citations[at - 1];
+    if (!before || !BETWEEN_MEMBERS.test(slice(sentence.text, before.end, citation.start))) group = [];
+    if (!isUnit(citation)) continue;
     const unit = {
       id: citation.id,
       text: citation.text,
       citation,
       elements: citation.elements.length ? citation.elements : [sentence.element],
       offset: toUtf16(sentence.text, citation.start),
-      group: together ? before.group : [],
+      group,
     };
     unit.group.push(unit);
     units.push(unit);

@@ -1,88 +1,104 @@
-// The queue of most useful units: going from one to the next, on to the next paper, and back by undo.
+// The stream of the queue's most useful units, a batch at a time.
 
-import { csrfToken } from "./api.js";
-import { button, byId, element } from "./elements.js";
-import { notice, say } from "./messages.js";
-import { remembered } from "./resuming.js";
-import { saveAll } from "./saving.js";
-import { isSlip } from "./slips.js";
+import { request } from "./api.js";
+import { byId } from "./elements.js";
+import { Stream } from "./stream.js";
 
-// What one page of the queue tells the next: { assignment, address, units, history, undoing }.
-const TRAIL = "queue-trail";
+const NEARLY_DONE = 2; // units left in a batch when the next is asked for
 
-export class Queue {
-  #leaving = false;
-  #trail = remembered(TRAIL, undefined, "sessionStorage");
-  #warned = new Set(); // units at whose slip the page has stopped once
+/** A batch is a list of { id, revision, portion, units }, one for each assignment. */
+export class Queue extends Stream {
+  query = "?queue=1";
+  commands = [
+    { name: "skip", group: "Move", does: "Skip this one of the queue", keys: ["shift+u"], run: () => this.#skip() },
+  ];
+  #given = new Map(); // by assignment. Labelled units stay, since undo may open them again.
+  #later = null; // the next batch, once it has been asked for
 
-  constructor(labelling, outbox, batch) {
-    const { cursor, labels } = labelling;
-    Object.assign(this, { labelling, cursor, labels, outbox, batch });
-    remembered(TRAIL, null, "sessionStorage");
-    const returned = this.#trail?.assignment === labels.common.assignment;
-    if (returned) labels.takeHistory(this.#trail.history);
-    else if (this.#trail?.history.steps.length) labelling.undoEarlier = () => this.#goBack();
-    // The server no longer counts what was labelled, but undo may open it again.
-    const ids = [...batch.units, ...(returned ? this.#trail.units : [])];
-    this.units = new Set(ids.map((id) => cursor.paper.byId.get(id)).filter(Boolean));
-    for (const unit of this.units) unit.elements.forEach((each) => each.classList.add("wanted"));
-
+  constructor(desk, first, batch) {
+    super(desk, first);
+    const { labelling } = this;
+    this.path = `schemes/${encodeURIComponent(first.labels.scheme.name)}/queue`;
+    this.#begin(batch);
     // Nobody hands these in, so this is the time to ask for evidence.
     Object.assign(byId("wait"), { checked: true, disabled: true });
-    labelling.isBusy = () => this.#leaving;
-    labelling.isWanted = (unit) => this.units.has(unit) && !labels.get(unit).unsure && labels.isOpen(unit);
     labelling.advance = () => labelling.nextOpen(1);
-    labelling.onNoneWanted = () => this.#leave();
-    this.commands = [{ name: "skip", group: "Move", does: "Skip this one of the queue", keys: ["shift+u"], run: () => this.#skip() }];
+    labelling.onNoneWanted = () => this.#goOn();
   }
 
-  /** Call it once the page is drawn. */
   start() {
-    if (this.#trail?.undoing) this.labelling.replay("undo");
+    this.preload();
   }
 
-  show() {
-    const left = this.#waiting().length + this.batch.elsewhere;
+  /** Whether the queue gave this unit, whatever has become of it. */
+  isGiven(unit, held = this.current) {
+    return this.#given.get(held.id)?.units.has(unit.id) ?? false;
+  }
+
+  isWanted(held, unit) {
+    return held.editable && this.isGiven(unit, held) && !held.labels.get(unit).unsure && held.labels.isOpen(unit);
+  }
+
+  upcoming() {
+    return [...[...this.#given.values()].filter((each) => this.#left(each)), ...(this.#later ?? [])];
+  }
+
+  async update() {
+    this.#begin((await request(this.path, { more: false })).batch);
+    this.preload();
+    this.markTasks();
+  }
+
+  forget(held) {
+    if (this.trail.includes(held)) this.#given.delete(held.id);
+    super.forget(held);
+  }
+
+  showLabels() {
+    const left = [...this.#given.values()].reduce((sum, each) => sum + this.#left(each), 0);
     byId("batch").textContent = `${left} left in this batch`;
-    const ended = !left && new URLSearchParams(location.search).get("queue") === "empty";
-    const home = element("a", { href: byId("my-work").href }, "Go to My work");
-    notice("queue-empty", ended && byId("queue").dataset.whenEmpty, "good", home);
+    if (left) this.showEnd("");
+    if (left && left <= NEARLY_DONE && !this.#later) this.quietly(() => this.#askAhead());
   }
 
-  #waiting() {
-    return [...this.units].filter(this.labelling.isWanted);
+  #left({ id, units }) {
+    const held = this.held(id);
+    if (!held) return this.isRefused(id) ? 0 : units.size;
+    return [...units].filter((unit) => held.paper.byId.has(unit) && this.isWanted(held, held.paper.byId.get(unit)))
+      .length;
+  }
+
+  #begin(batch) {
+    for (const id of this.#given.keys()) if (!this.trail.includes(this.held(id))) this.#given.delete(id);
+    for (const each of batch) {
+      const units = new Set([...(this.#given.get(each.id)?.units ?? []), ...each.units]);
+      this.#given.set(each.id, { ...each, units });
+    }
+    this.#later = null;
+  }
+
+  async #askAhead() {
+    const asking = [];
+    this.#later = asking;
+    await this.outbox.flush();
+    const { batch } = await request(this.path, { more: true });
+    if (this.#later !== asking) return;
+    const fresh = (each) => each.units.filter((unit) => !this.#given.get(each.id)?.units.has(unit));
+    this.#later = batch.map((each) => ({ ...each, units: fresh(each) })).filter((each) => each.units.length);
+    this.preload();
+  }
+
+  #goOn() {
+    const choose = () => [...this.#given.values()].find((each) => this.#left(each))?.id;
+    if (choose() === undefined && this.#later?.length) {
+      this.#begin(this.#later);
+      this.markTasks();
+    }
+    this.leave(choose, () => this.showEnd(byId("batch").dataset.whenEmpty));
   }
 
   #skip() {
     if (this.labelling.isWanted(this.cursor.unit)) this.labelling.setUnsure(true);
     this.labelling.advance();
-  }
-
-  async #leave() {
-    if (this.#leaving) return;
-    this.#leaving = true;
-    say("Finding the next…");
-    const saved = await saveAll(this.outbox).then(() => true, () => false);
-    notice("queue", !saved && "The next units come once your labels are saved.", "", button("plain", this.labelling.advance, "Try again"));
-    const slips = [...this.units].filter((unit) => isSlip(this.cursor.paper, this.labels.get(unit).evidence) && !this.#warned.has(unit));
-    for (const unit of slips) this.#warned.add(unit);
-    if (!saved || slips.length || this.#waiting().length) {
-      this.#leaving = false;
-      say(slips.length ? "Check the evidence. N goes on." : "");
-      return;
-    }
-    const { common, history } = this.labels;
-    const address = `${location.pathname}?queue=1`;
-    remembered(TRAIL, { assignment: common.assignment, address, history, units: [...this.units].map((unit) => unit.id) }, "sessionStorage");
-    byId("queue").elements.csrf_token.value = csrfToken();
-    byId("queue").elements.unit.value = this.cursor.unit.id.split("/").at(-1);
-    byId("queue").submit();
-  }
-
-  #goBack() {
-    this.#leaving = true;
-    say("Going back to the paper before…");
-    remembered(TRAIL, { ...this.#trail, undoing: true }, "sessionStorage");
-    location.assign(`${this.#trail.address}#${this.#trail.history.steps.at(-1)[0].unit.split("/").at(-1)}`);
   }
 }

@@ -19,8 +19,8 @@ export class Remarks {
   #answers;
   #shown;
 
-  constructor(cursor, news, { successors, kept }) {
-    Object.assign(this, { cursor, successors, kept });
+  constructor(cursor, news) {
+    this.cursor = cursor;
     news.listen((latest) => this.#take(latest));
     const dialog = byId("ask");
     onSubmit(dialog, async () => {
@@ -35,6 +35,14 @@ export class Remarks {
       dialog.showModal();
     };
     this.commands = [{ name: "ask", group: "The lead", does: "Ask a question", keys: ["q"], run: ask }];
+  }
+
+  /** Begin on a loaded paper. */
+  turnTo({ successors, kept }) {
+    Object.assign(this, { successors, kept });
+    this.#byUnit = new Map();
+    this.#known = this.#answers = undefined;
+    notice("answer");
   }
 
   sign(unit) {

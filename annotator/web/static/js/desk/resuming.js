@@ -2,13 +2,14 @@
 
 import { unitInAddress } from "./cursor.js";
 
-/** `isWanted(unit)` tells what is still to do. */
-export function resume(cursor, labels, isWanted, { successors, news, queue }) {
+export function resume(labelling, { successors }) {
+  const { cursor, labels, isWanted } = labelling;
   const { paper } = cursor;
-  const key = `${queue ? "queue-place" : "place"}-${news.assignment.id}`;
-  const standing = (id) => paper.byId.get(id) ?? paper.byId.get(successors[id]?.[0]);
+  const key = () => `${labels.inQueue ? "queue-place" : "place"}-${labelling.labels.common.assignment}`;
+  const standing = (id) => cursor.paper.byId.get(id) ?? cursor.paper.byId.get(successors[id]?.[0]);
 
   function named() {
+    const { paper } = cursor;
     const unit = unitInAddress(paper) ?? standing(`${paper.id}/${location.hash.slice(1)}`);
     // Left there, it would pull the cursor back at every reload.
     if (location.hash) history.replaceState(null, "", location.pathname + location.search);
@@ -17,19 +18,19 @@ export function resume(cursor, labels, isWanted, { successors, news, queue }) {
 
   function beforeReload() {
     const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-    const [id, index] = (reloaded && remembered(key, undefined, "sessionStorage")) || [];
+    const [id, index] = (reloaded && remembered(key(), undefined, "sessionStorage")) || [];
     return standing(id) ?? paper.units[Math.min(index, paper.units.length - 1)];
   }
 
   function afterLastChange() {
-    const last = !queue && standing(labels.last);
+    const last = !labels.inQueue && standing(labels.last);
     if (!last) return paper.units.find(isWanted);
     return labels.get(last).label ? (paper.units[last.index + 1] ?? last) : last;
   }
 
   cursor.go(named() ?? beforeReload() ?? afterLastChange() ?? paper.units[0]);
   addEventListener("hashchange", () => cursor.go(named()));
-  addEventListener("pagehide", () => remembered(key, [cursor.unit.id, cursor.unit.index], "sessionStorage"));
+  addEventListener("pagehide", () => remembered(key(), [cursor.unit.id, cursor.unit.index], "sessionStorage"));
 }
 
 /** Read a value that the browser keeps, after setting it if one is given. Storage may be forbidden. */

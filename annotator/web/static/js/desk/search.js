@@ -4,13 +4,15 @@ import { request, root } from "./api.js";
 import { byId, chip, counted, element, fill } from "./elements.js";
 import { paneCommands } from "./side.js";
 
-export function searchCommands(cursor, labels) {
+export function searchCommands(labelling) {
+  const { cursor, labels } = labelling;
   const field = byId("search-words");
   const named = (name) => (labels.categories.has(name) ? chip(labels.categories.get(name)) : name);
   let asked = 0;
 
   function result({ assignment, paper, unit, text, citation, label, evidence, note }, words) {
-    const here = assignment === labels.common.assignment;
+    // In a stream, another paper may be on the page by the time that the link is followed.
+    const here = !labels.inStream && assignment === labels.common.assignment;
     const at = text.toLowerCase().indexOf(words.toLowerCase());
     const marked = at < 0 ? text : [text.slice(0, at), element("mark", {}, text.slice(at, at + words.length)), text.slice(at + words.length)];
     const link = here ? { href: `#${unit}` } : { href: `${root}/desk/${assignment}#${unit}`, target: "_blank" };
@@ -43,7 +45,7 @@ export function searchCommands(cursor, labels) {
   });
 
   return paneCommands(cursor, "search", "Search my earlier labels", "/", () => {
-    field.value ||= labels.get(cursor.unit).evidence?.text ?? "";
+    field.value ||= labelling.labels.get(cursor.unit).evidence?.text ?? "";
     field.focus();
     field.select();
   });

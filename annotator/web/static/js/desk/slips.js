@@ -25,6 +25,7 @@ export function watchSlips(cursor, evidenceOf) {
   const slipIn = (unit) => (isSlip(paper, evidenceOf(unit)) ? evidenceOf(unit).text : null);
   const known = new Map(paper.units.map((unit) => [unit, slipIn(unit)]));
   let announced = [];
+  notice("slip"); // of the paper before
 
   /** Neighbours with the same words are corrected together. */
   function runAround({ index }) {

@@ -7,12 +7,16 @@ const own = (byLabel = {}, name) => (Object.hasOwn(byLabel, name) ? byLabel[name
 export class Suggestions {
   /** Called with the units whose suggestion may have changed. */
   onChange = () => {};
+  /** Whether this paper may have suggestions. */
+  assisted = false;
+  /** True while the first suggestions for this paper are on their way. */
+  awaited = false;
   #version;
   #byUnit = new Map();
   #held = new Map(); // what the selected units showed when a new model came
 
-  constructor(cursor, labels, assignment) {
-    Object.assign(this, { cursor, labels, assignment });
+  constructor(cursor) {
+    this.cursor = cursor;
     cursor.onMove(() => {
       const { run } = cursor;
       const left = [...this.#held.keys()].filter((unit) => !run.includes(unit));
@@ -21,16 +25,25 @@ export class Suggestions {
     });
   }
 
-  get any() {
-    return this.#version !== undefined;
+  /** Begin on a loaded paper, with no suggestions until they are fetched. */
+  turnTo({ labels, news }) {
+    Object.assign(this, { labels, assisted: news.assisted, awaited: Boolean(news.suggestions_version) });
+    this.#version = undefined;
+    this.#byUnit = new Map();
+    this.#held.clear();
+  }
+
+  get whyNone() {
+    if (!this.assisted) return "None: you are blind here";
+    return this.#version !== undefined ? "No suggestion" : this.awaited ? "…" : "No suggestions yet";
   }
 
   /** { category, confidence, reason, second }, or null. */
   get(unit) {
     const stored = this.#stored(unit);
     if (!stored) return null;
-    const before = this.cursor.paper.units[unit.index - 1];
-    const given = before && this.labels.get(before).label;
+    // After context, as after a sentence with no label, the guess is the one that assumes nothing.
+    const given = unit.follows && this.labels.get(unit.follows).label;
     const following = own(stored.after, given);
     const [guess, second] = following ?? stored.guesses;
     const known = (each) => {
@@ -53,14 +66,17 @@ export class Suggestions {
   /** `version` is the newest that the server has for this person, or null. */
   async fetch(version) {
     if (!version || version === this.#version) return;
-    const reply = await request(`assignments/${this.assignment.id}/suggestions`);
-    if (!reply.suggestions) return;
+    const { labels } = this;
+    const reply = await request(`assignments/${labels.common.assignment}/suggestions`);
+    if (labels !== this.labels) return;
+    this.awaited = false;
+    if (!reply.suggestions) return this.onChange(this.cursor.run);
     for (const unit of this.cursor.run) {
       if (this.get(unit)) this.#held.set(unit, this.#stored(unit));
     }
     this.#byUnit = new Map(reply.suggestions.map((each) => [`${this.cursor.paper.id}/${each.unit}`, each]));
     this.#version = reply.version;
-    this.onChange(this.cursor.paper.units);
+    return this.onChange(this.cursor.paper.units);
   }
 
   #stored(unit) {

@@ -32,14 +32,13 @@ function selectedSpan(paper, range) {
 
 /** `take(span)` gets the words and `say(text)` the directions. Gives the function that starts selecting by keys. */
 export function watchPointing(cursor, { take, say, speak }) {
-  const { paper } = cursor;
   const picker = new WordPicker(cursor, take, say, speak);
   let press;
   let moved = false; // by the last single click
 
   function takeSelection() {
     const selection = getSelection();
-    const span = !selection.isCollapsed && selectedSpan(paper, selection.getRangeAt(0));
+    const span = !selection.isCollapsed && selectedSpan(cursor.paper, selection.getRangeAt(0));
     if (!span) return false;
     picker.stop();
     // Once taken, the words show as evidence, which the browser's own colour would hide.
@@ -47,7 +46,7 @@ export function watchPointing(cursor, { take, say, speak }) {
     return true;
   }
 
-  paper.root.addEventListener("mousedown", (event) => {
+  cursor.paper.root.addEventListener("mousedown", (event) => {
     if (event.button) return;
     press = event;
     if (!event.shiftKey) return;
@@ -57,6 +56,7 @@ export function watchPointing(cursor, { take, say, speak }) {
 
   document.addEventListener("mouseup", (event) => {
     if (!press) return;
+    const { paper } = cursor;
     const { target, clientX, clientY, shiftKey } = press;
     press = undefined;
     const dragged = Math.hypot(event.clientX - clientX, event.clientY - clientY) >= LEAST_DRAG;
@@ -82,14 +82,15 @@ class WordPicker {
   active = false;
 
   constructor(cursor, take, say, speak) {
-    Object.assign(this, { cursor, take, say, speak, paper: cursor.paper });
-    this.paragraphs = this.paper.paragraphs.filter((each) => each.element && WORD.test(each.text));
+    Object.assign(this, { cursor, take, say, speak });
     document.addEventListener("keydown", (event) => this.active && this.#key(event), { capture: true });
-    this.paper.root.addEventListener("blur", (event) => event.relatedTarget?.dataset.command === "words" || this.stop());
+    cursor.paper.root.addEventListener("blur", (event) => event.relatedTarget?.dataset.command === "words" || this.stop());
     cursor.onMove(() => this.stop());
   }
 
   start() {
+    this.paper = this.cursor.paper;
+    this.paragraphs = this.paper.paragraphs.filter((each) => each.element && WORD.test(each.text));
     const { paragraph, offset } = this.cursor.unit.sentence;
     if (!this.paragraphs.includes(paragraph)) return;
     this.cursor.focus();

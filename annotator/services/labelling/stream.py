@@ -1,0 +1,116 @@
+"""Streams: a person's papers in one scheme, which follow one another on the labelling page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Select, func, select, true
+from sqlalchemy.orm import Session
+
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import scheme_row
+from annotator.services.core.scope import load_sample, load_scope
+from annotator.services.labelling.desk import paper_stamp
+from annotator.services.study.assignments import whole_papers
+from annotator.services.study.practice import gate
+from annotator.storage.scope import UNITS_WANTED
+from annotator.storage.tables.labels import Assignment
+from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.people import User
+from annotator.storage.tables.schemes import SchemeRow
+
+SHORT = 30  # sentences, at most, in a short paper
+MANY = 5  # short papers, at least, that make a stream
+_NAMED = 8  # of the papers that come next
+
+_IS_OPEN = Assignment.state == "open"
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a stream has come. Papers that were handed in count too."""
+
+    papers: int
+    open: int
+    unopened: int
+    assisted: int  # open papers that are not blind
+    done: int  # units, as are the next two
+    total: int
+    unlabelled: int  # in open papers
+
+
+def stream_of(session: Session, user: User, scheme: str) -> Select[Assignment]:
+    """A query for the stream's assignments, open or handed in, in their order.
+
+    It has all papers where a sample, sections or works cut them down, and otherwise the short ones.
+    """
+    return (
+        whole_papers(user)
+        .join(PaperRow, PaperRow.id == Assignment.paper_id)
+        .join(SchemeRow, SchemeRow.name == Assignment.scheme)
+        .where(Assignment.scheme == scheme, PaperRow.purpose != "practice", UNITS_WANTED > 0)
+        .where(true() if _is_cut_down(session, scheme) else PaperRow.sentences <= SHORT)
+    )
+
+
+def has_stream(session: Session, user: User, scheme: str) -> bool:
+    """Whether to begin one. A page that has begun goes on, however few papers are left."""
+    least = 1 if _is_cut_down(session, scheme) else MANY
+    found = session.scalars(ids_of(stream_of(session, user, scheme)).limit(least)).all()
+    return len(found) == least
+
+
+def _is_cut_down(session: Session, scheme: str) -> bool:
+    scope = load_scope(session, scheme)
+    return bool(scope.sections or scope.works or load_sample(session, scheme))
+
+
+def ids_of(stream: Select[Assignment]) -> Select[int]:
+    return stream.with_only_columns(Assignment.id).order_by(None).correlate(None)
+
+
+def is_in_stream(session: Session, assignment: Assignment) -> bool:
+    user, scheme = assignment.user, assignment.scheme
+    own = ids_of(stream_of(session, user, scheme)).where(Assignment.id == assignment.id)
+    return session.scalar(own) is not None and has_stream(session, user, scheme)
+
+
+def progress_of(session: Session, stream: Select[Assignment]) -> Progress:
+    counts = stream.order_by(None).with_only_columns(
+        func.count(Assignment.id),
+        func.count().filter(_IS_OPEN),
+        func.count().filter(_IS_OPEN, Assignment.active_at.is_(None)),
+        func.count().filter(_IS_OPEN, ~Assignment.blind),
+        func.sum(Assignment.done),
+        func.sum(UNITS_WANTED),
+        func.sum(UNITS_WANTED - Assignment.done).filter(_IS_OPEN),
+    )
+    return Progress(*(int(each or 0) for each in session.execute(counts).one()))
+
+
+def stream_json(session: Session, user: User, scheme: str, after: int) -> dict[str, Any]:
+    """The progress, and the open papers that follow an assignment, going round the list's end."""
+    stream = stream_of(session, user, scheme)
+    following = _following(session, user, scheme, stream, after)
+    named = [{"id": each.id} | paper_stamp(each) for each in following]
+    return vars(progress_of(session, stream)) | {"next": named}
+
+
+def stream_state(project: Project, user: User, scheme: str, after: int) -> dict[str, Any]:
+    with project.database.read() as session:
+        return stream_json(session, user, scheme_row(session, scheme).name, after)
+
+
+def _following(
+    session: Session, user: User, scheme: str, stream: Select[Assignment], after: int
+) -> list[Assignment]:
+    others = stream.where(_IS_OPEN, Assignment.id != after)
+    if gate(session, user, scheme):  # only what has been begun may be finished
+        others = others.where((Assignment.labelled > 0) | (Assignment.round > 1))
+    rank = session.scalar(select(Assignment.rank).filter_by(id=after, user_id=user.id))
+    if rank is None:
+        return list(session.scalars(others.limit(_NAMED)))
+    is_later = (Assignment.rank > rank) | ((Assignment.rank == rank) & (Assignment.id > after))
+    later = session.scalars(others.where(is_later).limit(_NAMED)).all()
+    if len(later) == _NAMED:
+        return list(later)
+    return [*later, *session.scalars(others.where(~is_later).limit(_NAMED - len(later)))]

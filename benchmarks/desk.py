@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
 from annotator.domain.paper import Paper, Section
 from annotator.learning.folds import shuffled
@@ -34,12 +34,16 @@ DELAY = 300
 KEY_PAUSE = 120
 
 # A message posted from an animation frame is handled once that frame has been painted.
-_CLOCKS = """
+AFTER_PAINT = """
 const afterPaint = (then) => requestAnimationFrame(() => {
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = () => then(performance.now());
   port2.postMessage(0);
 });
+"""
+_CLOCKS = (
+    AFTER_PAINT
+    + """
 window.clocks = { keys: [] };
 addEventListener("keydown", (key) => afterPaint((now) => clocks.keys.push(now - key.timeStamp)));
 const awaited = { ready: "#desk[data-ready]", suggested: "#guess .chip" };
@@ -53,6 +57,7 @@ const watcher = new MutationObserver(() => {
 });
 watcher.observe(document, { subtree: true, childList: true, attributeFilter: ["data-ready"] });
 """
+)
 
 
 @contextmanager
@@ -72,9 +77,9 @@ def seated(browser: Browser, project: Project) -> Iterator[tuple[Server, Page]]:
         yield server, server.log_in(tabs.new_page(), "ann")
 
 
-def made_paper(size: int) -> Paper:
+def made_paper(size: int, seed: str = "") -> Paper:
     """Paragraphs of five sentences, in sections of five paragraphs."""
-    parts = (part for number in range(size) for part in paragraphs(f"{size} {number}"))
+    parts = (part for number in range(size) for part in paragraphs(f"{seed}{size} {number}"))
     texts = (text for part in parts for text in part)
     paper = small_paper(f"p{size}", [list(islice(texts, 5)) for _ in range(size // 5)])
     sections = [
@@ -113,16 +118,22 @@ def _opening(server: Server, page: Page, assignment: int, size: int, times: int)
     show("  the first time", f"{first['ready']:.0f} ms")
 
 
-def _keys(desk: Desk, delay: int, count: int) -> None:
-    network = desk.page.context.new_cdp_session(desk.page)
+def slow_by(page: Page, delay: int) -> CDPSession:
+    """Delay every request by some milliseconds, until the session that this gives is detached."""
+    network = page.context.new_cdp_session(page)
     network.send("Network.enable")
     unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
     network.send("Network.emulateNetworkConditions", unlimited | {"latency": delay})
+    return network
+
+
+def _keys(desk: Desk, delay: int, count: int) -> None:
+    network = slow_by(desk.page, delay)
     for key in islice(cycle(["Enter", "5", "Enter", "7", "3"]), count):
         desk.press(key)
         desk.page.wait_for_timeout(KEY_PAUSE)
     desk.saved()
-    network.send("Network.emulateNetworkConditions", unlimited | {"latency": 0})
+    network.detach()
     p95 = quantiles(desk.page.evaluate("clocks.keys.splice(0)"), n=20, method="inclusive")[-1]
     what = f"  key to next sentence painted, p95, network delay {delay} ms"
     show(what, f"{p95:.1f} ms", f"{KEY_TARGET} ms", p95 <= KEY_TARGET)

@@ -218,6 +218,15 @@ def test_only_the_scope_is_labelled_and_a_change_of_it_arrives(project, ann, sit
     assert re.search(rf"/desk/({owls}|{wrens})$", page.url)
 
 
+def test_a_works_mentions_outside_the_scope_are_listed(project, ann, site, open_page):
+    text = [["Varga (2016) saw owls."], ["We follow Varga (2016)."]]
+    give(project, "ann", bring_in_text(project, "owls", text), "citations")
+    set_scope(project, "citations", Scope(sections=("Method",)))
+    desk = start(site, page := open_page())
+    page.locator("#citation").get_by_role("button", name="saw owls").click()
+    expect_in(desk, "owls", "c2", "0 of 1")
+
+
 def test_a_suggestion_follows_only_a_neighbour(project, ann, site, open_page):
     text = [["Varga (2016) saw owls.", "Varga (2016) left.", "Rain fell.", "Okafor (2019) came."]]
     give(project, "ann", bring_in_text(project, "owls", text), blind=False)

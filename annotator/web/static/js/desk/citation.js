@@ -17,18 +17,26 @@ export function shortName(paper, unit) {
 /** Which member of a range such as [3–6] is current, since the text cannot show it. Else "". */
 export function whichMember({ paper, unit, run }) {
   const sharing = unit.group.filter((each) => each.elements[0] === unit.elements[0]);
-  if (sharing.length < 2 || run.length > 1) return "";
+  if (run.length > 1) return "";
+  const inRange = unit.citation && unit.sentence.citations.filter((each) => each.elements[0] === unit.elements[0]);
+  if (inRange?.length > sharing.length) return `Label [${shortName(paper, unit)}]. Not all of this range is asked for.`;
+  if (sharing.length < 2) return "";
   return `[${shortName(paper, unit)}] is ${sharing.indexOf(unit) + 1} of ${sharing.length} in this range. Shift+A selects all.`;
 }
 
-/** `categoryOf(unit)` gives the label to show on a unit. Gives the function that draws the box. */
-export function citationBox(cursor, categoryOf) {
+/** `categoryOfUnit(unit)` gives the label to show on a unit. Gives the function that draws the box. */
+export function citationBox(cursor, categoryOfUnit) {
   const { paper } = cursor;
   const box = byId("citation");
   if (paper.kind !== "citation") return () => {};
   box.hidden = false;
   const mentions = new Map();
-  for (const unit of paper.units.filter((each) => each.citation.reference)) {
+  // A mention that is only context has no label, and is shown without moving the cursor.
+  const asContext = (citation, sentence) => ({ citation, sentence, text: citation.text, elements: citation.elements, isContext: true });
+  const every = [...paper.sentences.values()].flatMap((sentence) => sentence.citations.map((each) => paper.byId.get(each.id) ?? asContext(each, sentence)));
+  const categoryOf = (unit) => (unit.isContext ? undefined : categoryOfUnit(unit));
+  const goTo = (unit) => (unit.isContext ? cursor.reveal(unit.sentence.element) : cursor.go(unit));
+  for (const unit of every.filter((each) => each.citation.reference)) {
     if (!mentions.has(unit.citation.reference)) mentions.set(unit.citation.reference, []);
     mentions.get(unit.citation.reference).push(unit);
   }
@@ -46,7 +54,7 @@ export function citationBox(cursor, categoryOf) {
     const { text } = unit.sentence;
     const before = start > BEFORE ? `…${slice(text, start - BEFORE, start).replace(/^\S*\s/, "")}` : slice(text, 0, start);
     const after = slice(text, end + AFTER) ? `${slice(text, end, end + AFTER).replace(/\s\S*$/, "")}…` : slice(text, end);
-    return element("li", {}, button("plain", () => cursor.go(unit), element("bdi", {}, before, element("b", {}, unit.text), after), labelOf(unit)));
+    return element("li", {}, button("plain", () => goTo(unit), element("bdi", {}, before, element("b", {}, unit.text), after), labelOf(unit)));
   }
 
   return () => {

@@ -83,7 +83,6 @@ function turnTo(held) {
   held.mark ??= marker(paper, lookOf);
   showCitation = citationBox(cursor, (unit) => labels.category(unit));
   checkSlips = watchSlips(cursor, (unit) => labels.get(unit).evidence);
-  showHeading(held, mode === "queue");
   markTasks();
 }
 
@@ -158,6 +157,7 @@ outbox.onAnswers = (answers) => {
 };
 news.listen((latest) => {
   labels.merge(latest.labels);
+  showHeading(current, mode === "queue");
   showCurrent();
 });
 cursor.onMove(() => {

@@ -95,8 +95,10 @@ export class Stream {
       if (this.#leaving !== wait) return;
       say("");
       notice("stream");
-      if (next) this.enter(next);
-      else atEnd();
+      if (!next) atEnd();
+      // Words that were begun during the wait are meant for this paper.
+      else if (document.querySelector("dialog[open], #words :focus")) say("N goes on.");
+      else this.enter(next);
     } catch (error) {
       say("");
       const again = button("plain", () => this.leave(choose, atEnd), "Try again");

@@ -34,7 +34,7 @@ export class Suggestions {
   }
 
   get whyNone() {
-    if (!this.assisted) return "None: you are blind here";
+    if (!this.assisted) return "Blind: no suggestions";
     return this.#version !== undefined ? "No suggestion" : this.awaited ? "…" : "No suggestions yet";
   }
 

@@ -75,7 +75,7 @@ class Match:
 def same_entry(one: Description, other: Description) -> bool:
     """Whether two lists, or one list twice, mean the same paper."""
     if one.doi and other.doi:  # the chapters of a book may all have the book's DOI
-        return one.doi == other.doi and not _are_unlike(one, other)
+        return one.doi == other.doi and not are_unlike(one, other)
     if not one.title or one.title != other.title:
         return one.entry == other.entry
     agree = one.year == other.year and not _doubt(one, other)
@@ -178,7 +178,8 @@ def _are_alike(one: Description, other: Description) -> bool:
     return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
 
 
-def _are_unlike(one: Description, other: Description) -> bool:
+def are_unlike(one: Description, other: Description) -> bool:
+    """Whether both have a title, and the two are not even alike."""
     return bool(one.title and other.title) and not (
         one.title == other.title or _are_alike(one, other)
     )

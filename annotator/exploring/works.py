@@ -43,6 +43,13 @@ class WorkCorrection(BaseModel):
     entries: tuple[Reference, ...]  # as `printing` gives them
     names: tuple[str, str]  # of the two works, or of the entry and the work that it left
 
+    @property
+    def summary(self) -> str:
+        one, other = self.names
+        if self.kind == "join":
+            return f"{other} was joined with {one}."
+        return f"An entry ({one}) was parted from {other}."
+
 
 def itself(paper: Paper) -> Reference:
     """The paper as others would list it."""

@@ -25,6 +25,7 @@ SLOW_JOBS = {
     "release": "exports.release_making:run_release_job",
     "metadata": "papers.metadata_upload:run_metadata_job",
     "scope": "study.scope_changes:run_scope_job",
+    "works": "exploring.work_corrections:run_works_job",
     "citation-index": "exploring.index_download:run_table_job",
 }
 QUICK_JOBS: dict[str, str] = {

@@ -1,6 +1,7 @@
 """Matching all papers' references into works, and keeping the scopes that hold one in step."""
 
 import logging
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -22,6 +23,7 @@ from annotator.storage.tables.schemes import SchemeRow
 
 _CORRECTIONS = "work-corrections"
 _MATCHED = "works-matched"  # with which revision of the corrections
+_ONE_ROUND = threading.Lock()  # a job and the refreshing would else both do the same work
 
 log = logging.getLogger(__name__)
 
@@ -50,12 +52,19 @@ def works_are_behind(session: Session) -> bool:
 def match_all(project: Project) -> list[str]:
     """Compare all reference lists again, if any has changed or the lead has made a correction.
 
-    Gives a warning for each scope that could not follow.
+    Gives a warning for each scope that could not follow the last round.
     """
+    with _ONE_ROUND:
+        _match(project)
+    with project.database.read() as session:
+        return list(get_setting(session, _MATCHED).get("warnings", ()))
+
+
+def _match(project: Project) -> None:
     with project.database.read() as session:
         unmatched = session.scalar(select(Outline.paper_id).where(~Outline.matched).limit(1))
         if unmatched is None and not works_are_behind(session):
-            return []
+            return
         entries, corrections = printings(session), load_corrections(session)
         outlines = session.execute(
             select(Outline.paper_id, Outline.revision, Outline.works, Outline.matched)
@@ -76,8 +85,8 @@ def match_all(project: Project) -> list[str]:
     warnings = _follow_in_scopes(project, corrections)
     with project.database.write() as session:
         is_latest = load_corrections(session).revision == corrections.revision
-        put_setting(session, _MATCHED, {"revision": corrections.revision if is_latest else None})
-    return warnings
+        revision = corrections.revision if is_latest else None
+        put_setting(session, _MATCHED, {"revision": revision, "warnings": warnings})
 
 
 def _store_works(project: Project, changed: Sequence[tuple[int, int, bytes]]) -> None:
@@ -92,18 +101,27 @@ def _follow_in_scopes(project: Project, corrections: Corrections) -> list[str]:
         schemes = session.scalars(select(SchemeRow.name)).all()
     warnings = []
     for scheme in schemes:
-        with project.database.read() as session:
-            if not (scope := load_scope(session, scheme)).works:
-                continue
-            works = Works(session)
-            followed = tuple(_as_matched(works, each, corrections) for each in scope.works)
         try:
-            if followed != scope.works:
-                set_scope(project, scheme, scope.model_copy(update={"works": followed}))
+            _follow_in_scope(project, scheme, corrections)
         except UserError as error:
             warnings.append(f"The scope of {scheme} could not follow. {error}")
             log.warning(warnings[-1])
     return warnings
+
+
+def _follow_in_scope(project: Project, scheme: str, corrections: Corrections) -> None:
+    with project.database.read() as session:
+        if not (scope := load_scope(session, scheme)).works:
+            return
+        works = Works(session)
+        followed = tuple(_as_matched(works, each, corrections) for each in scope.works)
+    if followed != scope.works:
+        with project.database.read() as session:
+            is_unchanged = load_scope(session, scheme) == scope
+        if is_unchanged:
+            set_scope(project, scheme, scope.model_copy(update={"works": followed}))
+        else:  # the lead changed it while the works were compared
+            _follow_in_scope(project, scheme, corrections)
 
 
 def _as_matched(works: Works, old: ChosenWork, corrections: Corrections) -> ChosenWork:

@@ -6,7 +6,6 @@ from io import BytesIO
 from typing import IO, Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document
@@ -24,6 +23,8 @@ from annotator.services.importing.uploads import uploaded_paths
 from annotator.services.papers.fingerprints import add_fingerprints, add_hashes
 from annotator.services.papers.label_review import label_counts
 from annotator.services.papers.originals import current_original, original_parts, replace_original
+from annotator.services.papers.paper_facts import has_typed_byline
+from annotator.services.papers.reference_lists import is_listed
 from annotator.services.papers.revisions import new_ids, store_revision
 from annotator.services.study.dealing import follow
 from annotator.services.study.exclusion import exclude
@@ -157,9 +158,8 @@ def outlook(project: Project, job: Job) -> ReplacementEffect | None:
 
 
 def _with_typed_byline(session: Session, row: PaperRow, better: Paper) -> Paper:
-    """A title and authors that the lead has typed outrank any file's."""
-    made = session.scalars(select(Mend.edit).filter_by(paper_id=row.id, status="applied"))
-    if any(edit and edit["kind"] == "describe" for edit in made):
+    """A title and authors that the lead has typed, or that a list gave, outrank any file's."""
+    if has_typed_byline(session, row.id) or is_listed(session, row.id):
         return replace(better, title=row.title, authors=tuple(row.authors), year=row.year)
     return better
 

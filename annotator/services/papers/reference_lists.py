@@ -16,6 +16,7 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.list_matching import (
     Description,
     Match,
+    are_unlike,
     match_entries,
     same_entry,
 )
@@ -50,6 +51,7 @@ class Outcome:
     columns: set[str] = field(default_factory=set)
     kept: list[str] = field(default_factory=list)  # typed values that a list contradicts
     doubtful: list[str] = field(default_factory=list)
+    retitled: list[str] = field(default_factory=list)  # with a title quite unlike their own
 
     def warnings(self, project: Project) -> list[str]:
         warnings = []
@@ -58,6 +60,11 @@ class Outcome:
                 f"{counted(len(self.doubtful), 'paper has', 'papers have')} only a doubtful "
                 f"match, which was not used: {first_few(self.doubtful, _MOST_NAMED)}. "
                 "Decide on the page Reference lists."
+            )
+        if self.retitled:
+            warnings.append(
+                "Matched by DOI or attachment, though the list's title is quite another: "
+                f"{first_few(self.retitled, _MOST_NAMED)}. Check on the page Reference lists."
             )
         if self.kept:
             warnings.append(
@@ -178,13 +185,19 @@ def _papers(session: Session, paths: Mapping[str, Sequence[str]]) -> dict[int, D
 def _store_doubts(session: Session, doubts: Sequence[Match]) -> list[str]:
     """Add those about papers that have no entry yet, and give the ids of the papers among them."""
     settled = set(session.scalars(select(ListMatch.paper_id).filter_by(state="matched")))
+    found = set(session.scalars(select(ListMatch.entry_id).filter_by(state="matched")))
+
+    def is_open(entry: int, paper: int, how: str) -> bool:
+        """A paper may be another reading of a found one, but a file's name does not suggest it."""
+        return paper not in settled and not (entry in found and how == "attachment")
+
     for row in session.scalars(select(ListMatch).filter_by(state="doubtful")).all():
-        if row.paper_id in settled:
+        if not is_open(row.entry_id, row.paper_id, row.how):
             session.delete(row)
     new = [
         ListMatch(entry_id=x.entry, paper_id=x.paper, state="doubtful", how=x.how, doubt=x.doubt)
         for x in doubts
-        if x.paper not in settled
+        if is_open(x.entry, x.paper, x.how)
         and session.get(ListEntry, x.entry)
         and not session.get(ListMatch, (x.entry, x.paper))
     ]
@@ -199,9 +212,12 @@ def _give(session: Session, match: Match, outcome: Outcome) -> None:
     link = session.get(ListMatch, (entry.id, row.id)) or ListMatch(
         entry_id=entry.id, paper_id=row.id, given={}, replaced={}
     )
+    present, typed = stored_facts(row), typed_names(session, row)
     if link.state != "matched":
         link.state, link.how, link.doubt = "matched", match.how, ""
-    present, typed = stored_facts(row), typed_names(session, row)
+        differ = are_unlike(Description(Entry(present)), Description(Entry(entry.facts)))
+        if differ and match.how != "hand" and row.title != row.key:
+            outcome.retitled.append(row.key)
     if row.format == "table":  # what it came with stood in the lead's own table
         typed |= {x for x in present if present[x] not in ("", row.key)} - link.given.keys()
     news = {

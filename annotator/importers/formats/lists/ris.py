@@ -37,7 +37,7 @@ _WEB_OF_SCIENCE = {
     "publisher": "PU",
     "cited by": "TC",
 }
-_TAG = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,2}-(?:\s|$)")
+_TAG = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s|$)")
 _CUT_OFF = "Its last entry has no end, so the file may have been cut off."
 
 

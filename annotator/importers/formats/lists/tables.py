@@ -48,6 +48,7 @@ _OF_A_TOOL = re.compile(
 _NOT_KEPT = re.compile(
     r".*(abstract|affiliation|address|e-?mail|orcid|funding|referenc|related|\bauthor|\w\.\w).*"
     r"|.*[\s_](ids?|urls?|date)|ids?|key|eid|cites|source|(date|access|library)[\s_].*|date"
+    r"|display.name"
 )
 
 

@@ -20,6 +20,8 @@ from annotator.exploring.words import QueryError
 from annotator.services.core.people import list_people
 from annotator.services.core.schemes import list_schemes
 from annotator.services.exploring import hidden_from_lead, index, index_download, papers, search
+from annotator.services.exploring.chosen_works import labelling_of
+from annotator.services.exploring.work_corrections import list_corrections
 from annotator.services.learner.training_due import ask_for_guesses
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
@@ -166,6 +168,7 @@ def works() -> str:
         "exploring/works.html",
         scheme=scheme,
         index=index.citation_index(project(), me(), scheme, words, order, page),
+        corrections=list_corrections(project()).total,
         words=words,
         order=order,
         page=page,
@@ -185,6 +188,7 @@ def work(paper_id: int, number: int) -> str:
         "exploring/work.html",
         scheme=scheme,
         found=found,
+        labelling=labelling_of(project(), scheme.name, found.work.entry),
         own="own" in given,
         page=page,
         page_size=index.PAPERS_PAGE,

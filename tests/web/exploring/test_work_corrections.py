@@ -1,0 +1,128 @@
+"""Joining and parting works on their pages, and labelling a work's citations."""
+
+import json
+
+import pytest
+from werkzeug.datastructures import MultiDict
+
+from annotator.domain.scope import Scope
+from annotator.services.exploring.refresh import refresh
+from annotator.services.study.scope import set_scope
+from annotator.worker.runner import run_waiting_jobs
+from tests.support.exploring.corpus import bring_in_corpus
+from tests.support.exploring.pages import link_to, page, table, words
+from tests.support.exploring.works import cites, taken
+from tests.support.studies import run
+
+MISREAD = {"text": "Uarga. 2016. Field notes, collected.", "authors": ("Uarga",), "title": ""}
+SEQUEL = {"text": "Varga. 2016. The collected field notes of Varga: wrens."}
+
+
+@pytest.fixture(autouse=True)
+def papers(project):
+    """The index takes b for another work than a, and c for the same. Both are wrong."""
+    cites(project, "a", "Varga (2016) sings.", "Varga (2016) does.", "Reyes (2020) does not.")
+    cites(project, "b", "Varga (2016) and Varga (2016) and Varga (2016) sing.", **MISREAD)
+    cites(project, "c", "See Varga (2016).", **SEQUEL)
+    refresh(project)
+
+
+@pytest.fixture
+def press(project, client):
+    """Press a button, in the row that has these words, and give the page that it ends on."""
+
+    def press(shown, button, beside=""):
+        [form] = shown.xpath(
+            "//form[button[.=$b]][not(ancestor::tr) or contains(ancestor::tr, $w)]",
+            b=button,
+            w=beside,
+        )
+        reply = client.post(form.action, data=MultiDict(form.form_values()))
+        run_waiting_jobs(project)
+        reply = client.get(reply.location)
+        return page(client, reply.location or reply.request.full_path) if reply.location else reply
+
+    return press
+
+
+def entries(client, find=""):
+    return page(client, f"/explore/works/1/1/entries?q={find}")
+
+
+def counts(project):
+    works = json.loads(run(project, "index", "--json").stdout)["works"]
+    return sorted((each["name"], each["citations"]) for each in works if "arga" in each["name"])
+
+
+def test_the_index_and_the_scope_follow_a_join_a_part_and_their_undoing(project, client, press):
+    scope_page = press(page(client, "/explore/works/1/1"), "Label its citations")
+    assert "The scope takes the citations of Varga 2016." in words(scope_page)
+    assert (counts(project), taken(project)) == ([("Uarga 2016", 3), ("Varga 2016", 3)], [2, 0, 1])
+
+    press(entries(client, "uarga"), "Join")
+    assert (counts(project), taken(project)) == ([("Varga 2016", 6)], [2, 3, 1])
+    work = page(client, "/explore/works/2/1")
+    assert "6 citations in 3 papers." in words(work)
+    assert link_to(work, "Its citations are in the scope") == "/scope/citations"
+
+    press(entries(client), "Part", "wrens")
+    assert (counts(project), taken(project)) == ([("Varga 2016", 1), ("Varga 2016", 5)], [2, 3, 0])
+    client.post("/explore/include")
+    assert sorted(row["citations"] for row in table(project, client, "works")) == ["1", "1", "5"]
+
+    made = page(client, link_to(page(client, "/explore/works"), "2 corrections"))
+    made = press(made, "Undo", "was joined")
+    assert taken(project) == [2, 0, 0]
+    press(made, "Undo")
+    assert (counts(project), taken(project)) == ([("Uarga 2016", 3), ("Varga 2016", 3)], [2, 0, 1])
+
+
+def test_corrections_reach_later_papers_and_outlast_a_mend(project, client, press):
+    press(page(client, "/explore/works/1/1"), "Label its citations")
+    press(entries(client, "uarga"), "Join")
+    press(entries(client), "Part", "wrens")
+    cites(project, "d", "Again Varga (2016).", **MISREAD)
+    cites(project, "e", "Once more Varga (2016).", **SEQUEL)
+    assert taken(project) == [2, 3, 0, 1, 0]
+    facts = project.folder / "facts.csv"
+    facts.write_text("document,title\nb,Another title\nc,And another\n")
+    run(project, "metadata", facts)
+    assert counts(project) == [("Varga 2016", 2), ("Varga 2016", 6)]
+    assert taken(project) == [2, 3, 0, 1, 0]
+
+
+def test_the_scope_stays_with_the_work_when_its_first_entry_is_parted(project, client, press):
+    press(page(client, "/explore/works/1/1"), "Label its citations")
+    press(entries(client), "Part", "notes of Varga.")
+    assert taken(project) == [0, 0, 1]
+
+
+def test_a_correction_that_a_later_one_rests_on_is_not_undone_first(project, client, press):
+    press(entries(client), "Part", "wrens")
+    press(page(client, "/explore/works/3/1/entries?q=uarga"), "Join")
+    before = counts(project)
+    assert [number for _, number in before] == [2, 4]
+    reply = press(page(client, "/explore/works/corrections"), "Undo", "was parted")
+    assert "A later correction rests on it." in reply.text
+    assert counts(project) == before
+
+
+def test_a_form_that_is_out_of_date_changes_nothing(project, client, press):
+    stale = entries(client)
+    press(stale, "Part", "wrens")
+    assert "a work of its own already" in press(stale, "Part", "wrens").text
+    client.post("/explore/works/1/1/part", data={"mark": "gone"})
+    assert "have changed meanwhile" in words(entries(client))
+
+
+def test_labels_that_a_scope_hides_leave_search_and_come_back(project):
+    def gold():
+        found = run(project, "search", "--scheme", "citations", "--source", "gold", "--json")
+        return {hit["item"] for hit in json.loads(found.stdout)["hits"]}
+
+    bring_in_corpus(project)
+    assert gold() == {"critic/c1", "follower/c2"}
+    run(project, "scope", "--scheme", "citations", "--cites", "reyes 2024")
+    assert gold() == {"follower/c2"}
+    set_scope(project, "citations", Scope())
+    assert gold() == {"critic/c1", "follower/c2"}

@@ -62,7 +62,9 @@ def test_later_pages_hold_the_rest(study, address, label, path, total):
     assert len(set(everything)) == len(everything) == (total or len(everything))
 
 
-def test_a_persons_pages_and_their_own_list_hold_the_same_papers(study):
+def test_a_persons_pages_and_their_own_list_hold_the_same_papers(study, monkeypatch):
+    assert "papers, one after another" in page_words(study["ann"].get("/"))
+    monkeypatch.setattr("annotator.services.labelling.stream.SHORT", 0)  # as if they were long
     links = "//h2[@id='to-label']/following-sibling::ul[1]//a/@href"
     own = every_page(study["ann"], "/", "Pages", links)
     theirs = every_page(study["lead"], "/people/2", "Pages", "//form[button='Take back']/@action")

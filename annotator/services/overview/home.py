@@ -11,7 +11,14 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
 from annotator.services.labelling.lead_replies import Reply, replies_to
 from annotator.services.labelling.queue import has_units
-from annotator.services.labelling.stream import Progress, has_stream, ids_of, progress_of, stream_of
+from annotator.services.labelling.stream import (
+    Progress,
+    has_stream,
+    ids_of,
+    is_in_stream,
+    progress_of,
+    stream_of,
+)
 from annotator.services.study.assignments import whole_papers
 from annotator.services.study.practice import all_held_back, gate
 from annotator.storage.clock import time_since
@@ -55,14 +62,16 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
     current = whole_papers(user).where(Assignment.state == "open")
     handed_in = whole_papers(user).where(Assignment.state != "open", ~_BEING_REPEATED)
     with project.database.read() as session:
-        single, streams = current, []
+        single, streams, next_up = current, [], _next(session, current)
         for scheme in load_schemes(session):
             if not has_stream(session, user, scheme.name):
                 continue
             stream = stream_of(session, user, scheme.name)
             single = single.where(Assignment.id.not_in(ids_of(stream)))
             if (progress := progress_of(session, stream)).open:
-                first = _next(session, stream.where(Assignment.state == "open"))
+                first = next_up
+                if not (first and first.scheme == scheme.name and is_in_stream(session, first)):
+                    first = _next(session, stream.where(Assignment.state == "open"))
                 why = None if first else gate(session, user, scheme.name)
                 streams.append(Stream(scheme, progress, first, why))
         shown = read_page(session, single, open_page)
@@ -72,11 +81,11 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
         labelled = dict(session.execute(from_queue.where(own).group_by(Assignment.scheme)).all())
         parked = select(ParkedOperation.assignment_id).filter_by(settled_at=None)
         return Work(
-            next=_next(session, current),
+            next=next_up,
             streams=streams,
             open=shown,
             handed_in=read_page(session, handed_in, handed_in_page),
-            open_papers=_count_papers(session, single),
+            open_papers=_count_papers(session, single) if shown else 0,
             papers_handed_in=_count_papers(session, handed_in),
             held_back=all_held_back(session, shown),
             replies=replies_to(session, user),

@@ -23,7 +23,7 @@ from annotator.domain.section_kinds import section_kinds
 from annotator.domain.unit_sample import UnitSample
 from annotator.learning.folds import assign_folds
 from annotator.learning.training import train
-from annotator.results.frequencies import Frequencies
+from annotator.results.frequencies import Frequencies, Frequency
 from annotator.results.guesses import pack_guesses, unpack_chances
 from annotator.results.units import UNLABELLED, CountedPaper, Sections, Units
 from annotator.services.core.people import user_named
@@ -75,7 +75,6 @@ class Population:
             none,
         )
         self.strata = np.array([each.metadata["stratum"] for each in counted])[paper]
-        self.truth = np.bincount(label) / len(label)
 
     def draw(self, chance: np.random.Generator, stratified: bool) -> np.ndarray:
         """Strata get equal parts, whatever their sizes, as they do in the product."""
@@ -103,8 +102,8 @@ class Population:
         packed = pack_guesses(self.scheme, guesses)
         return unpack_chances(packed, self.scheme, self.units.paper, self.units.position)
 
-    def intervals(self, drawn: np.ndarray, chances: np.ndarray | None, stratified: bool):
-        """(labels, 2), with only the drawn units' labels known."""
+    def intervals(self, drawn: np.ndarray, chances: np.ndarray | None, stratified: bool, by: str):
+        """With only the drawn units' labels known."""
         flags = np.isin(np.arange(len(self.keys)), drawn)
         units = replace(
             self.units,
@@ -113,7 +112,13 @@ class Population:
             sample=STRATIFIED if stratified else None,
             chances=chances,
         )
-        return [each.interval for each in Frequencies(units).group().labels.values()]
+        return [each.interval for each in _figures(Frequencies(units, by))]
+
+
+def _figures(found: Frequencies) -> list[Frequency]:
+    """Each group's labels, or those of all papers if there are no groups."""
+    groups = range(len(found.groups.names)) or [None]
+    return [each for index in groups for each in found.group(index).labels.values()]
 
 
 def _first_section(paper: Paper) -> str:
@@ -138,15 +143,17 @@ def measure(
     samples: int,
     stratified: bool = False,
     widest: float | None = None,
+    by: str = "",
 ) -> None:
     chance, helped, alone = np.random.default_rng(0), [], []
     for _ in range(samples):
         drawn = population.draw(chance, stratified)
-        helped.append(population.intervals(drawn, chances_for(drawn), stratified))
-        alone.append(population.intervals(drawn, None, stratified))
-    common = population.truth >= COMMON
+        helped.append(population.intervals(drawn, chances_for(drawn), stratified, by))
+        alone.append(population.intervals(drawn, None, stratified, by))
+    truth = np.array([each.share for each in _figures(Frequencies(population.units, by))])
+    common = truth >= COMMON
     ends, plain = np.array(helped)[:, common], np.array(alone)[:, common]
-    truth = population.truth[common]
+    truth = truth[common]
     covered = ((ends[..., 0] <= truth) & (truth <= ends[..., 1])).mean(axis=0)
     widths = np.diff(ends).mean(axis=0) / np.diff(plain).mean(axis=0)
     name = f"{population.name}, {what}"
@@ -170,6 +177,7 @@ def coverage(quick: bool) -> None:
             measure(design, each, lambda _, x=chances: x, samples, stratified, widest)
             what = f"{design}, useless model"
             measure(what, each, lambda _, x=useless: x, samples, stratified, WIDEST_IF_USELESS)
+        measure("simple, within groups", each, lambda _, x=chances: x, samples, by="stratum")
 
 
 def retrained(quick: bool) -> None:

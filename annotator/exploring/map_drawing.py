@@ -15,16 +15,15 @@ from annotator.domain.wording import counted
 from annotator.exploring.citation_map import CitationMap, Link, count_stances, importance
 from annotator.exploring.counts import SOURCE_TAGS, SOURCE_WORDS
 from annotator.exploring.meanings import STANCES, Stance
+from annotator.exploring.svg import Element, add, new_drawing
 from annotator.exploring.typesetting import Span, excerpt, shorten, width, writable
 from annotator.exploring.verdicts import Source
 from annotator.exploring.works import short_name
 
-Element = etree.Element
 Address = Callable[[Link], str]
 
 _CARDS, _CARDS_IF_ALL = 10, 16
 
-_SVG = "http://www.w3.org/2000/svg"
 _WIDTH, _MARGIN, _MIDDLE = 1600, 36, 800
 _CARD, _PADDING, _GAP = 520, 16, 12
 _TEXT, _LEADING, _MOST_LINES = 16, 21, 4
@@ -45,17 +44,6 @@ _HEADS: dict[Stance, str] = {
 }
 # Only a person's label on the citation itself is drawn solid.
 _DASHES: dict[Source | None, str] = {"zone": "2 3", "model": "6 4", None: "6 4"}
-
-
-def _add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
-    named = {
-        name.rstrip("_").replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else value
-        for name, value in attributes.items()
-        if value is not None
-    }
-    element = etree.SubElement(parent, f"{{{_SVG}}}{tag}", {k: str(v) for k, v in named.items()})
-    element.text = text and writable(text)
-    return element
 
 
 @dataclass(frozen=True)
@@ -128,17 +116,17 @@ def _side(links: Sequence[Link], key: set[int], *, incoming: bool) -> _Side:
 class _Drawing:
     def __init__(self, address: Address | None) -> None:
         self.address = address
-        self.root = etree.Element(f"{{{_SVG}}}svg", nsmap={None: _SVG})
-        self.title = _add(self.root, "title")
-        definitions = _add(self.root, "defs")
+        self.root = new_drawing()
+        self.title = add(self.root, "title")
+        definitions = add(self.root, "defs")
         for stance, shape in _HEADS.items():
             box = {"markerWidth": 12, "markerHeight": 16, "refX": 11, "refY": 8, "orient": "auto"}
-            marker = _add(
+            marker = add(
                 definitions, "marker", None, id=stance, markerUnits="userSpaceOnUse", **box
             )
-            _add(marker, "path", d=shape, fill=_COLOURS[stance])
-        self.back, self.lines = _add(self.root, "g"), _add(self.root, "g", fill="none")
-        self.front = _add(self.root, "g", fill=_INK, font_size=_TEXT)
+            add(marker, "path", d=shape, fill=_COLOURS[stance])
+        self.back, self.lines = add(self.root, "g"), add(self.root, "g", fill="none")
+        self.front = add(self.root, "g", fill=_INK, font_size=_TEXT)
 
     def line(
         self,
@@ -149,7 +137,7 @@ class _Drawing:
         weight: float = 2.0,
         head: bool = True,
     ) -> None:
-        _add(
+        add(
             self.lines,
             "path",
             d=path,
@@ -162,12 +150,12 @@ class _Drawing:
     def node(self, link: Link) -> Element:
         source = link.best.source or "unlabelled"
         tag, href = ("a", self.address(link)) if self.address else ("g", None)
-        node = _add(self.front, tag, href=href, class_=f"link {link.stance} {source}")
-        _add(node, "title", f"{link.other.text}\u2003{_basis(link)}: “{link.best.quote.text}”")
+        node = add(self.front, tag, href=href, class_=f"link {link.stance} {source}")
+        add(node, "title", f"{link.other.text}\u2003{_basis(link)}: “{link.best.quote.text}”")
         return node
 
     def heading(self, text: str, y: float) -> None:
-        _add(self.front, "text", text, x=_MARGIN, y=y, font_size=19, font_weight="bold")
+        add(self.front, "text", text, x=_MARGIN, y=y, font_size=19, font_weight="bold")
 
     def cards(self, side: _Side, top: float, height: float, centre: Span) -> None:
         """`centre` is the top and bottom of the paper's own box."""
@@ -196,13 +184,13 @@ class _Drawing:
         link, quote = card.link, card.link.best.quote
         node, colour = self.node(link), _COLOURS[link.stance]
         box = {"x": x, "y": y, "width": _CARD, "height": card.height, "rx": 8}
-        _add(node, "rect", None, fill=_PAPER, **box)
+        add(node, "rect", None, fill=_PAPER, **box)
         look = (
             {"fill": "none", "stroke_dasharray": dashes}
             if (dashes := _DASHES.get(link.best.source))
             else {"fill": colour, "fill_opacity": "0.07"}
         )
-        _add(node, "rect", None, stroke=colour, stroke_width=1.3, **box, **look)
+        add(node, "rect", None, stroke=colour, stroke_width=1.3, **box, **look)
         times = [f"{len(link.mentions)}×"] if len(link.mentions) > 1 else []
         note = " · ".join([_basis(link), *times])
         note = shorten(note, 13, _CARD / 2)
@@ -210,15 +198,15 @@ class _Drawing:
         name = shorten(link.numbered_name + "*" * link.is_self, 17, room, bold=True)
         ink = _INK if link.stance == "neutral" else colour
         left, right = x + _PADDING, x + _CARD - _PADDING
-        _add(node, "text", name, x=left, y=y + 26, font_size=17, font_weight="bold", fill=ink)
-        _add(node, "text", note, x=right, y=y + 25, font_size=13, text_anchor="end", fill=_QUIET)
+        add(node, "text", name, x=left, y=y + 26, font_size=17, font_weight="bold", fill=ink)
+        add(node, "text", note, x=right, y=y + 25, font_size=13, text_anchor="end", fill=_QUIET)
         for number, (start, end) in enumerate(card.lines):
             first, last = (min(max(edge, start), end) for edge in (quote.start, quote.end))
             opening = "…" if number == 0 and start else ""
             closing = "…" if number == len(card.lines) - 1 and end < len(quote.text) else ""
             before, level = opening + quote.text[start:first], y + 50 + number * _LEADING
-            line = _add(node, "text", before, x=left, y=level)
-            marked = _add(line, "tspan", quote.text[first:last], fill=ink)
+            line = add(node, "text", before, x=left, y=level)
+            marked = add(line, "tspan", quote.text[first:last], fill=ink)
             marked.tail = writable(quote.text[last:end] + closing)
 
     def names(self, side: _Side, top: float, cards_edge: float, centre: Span) -> None:
@@ -235,13 +223,13 @@ class _Drawing:
                 root, near, far = centre[1], rows_top, levels[-1]
             path = f"M{trunk} {root}V{cards_edge}C{trunk} {near:.0f} {x:.0f} {cards_edge:.0f} "
             path += f"{x:.0f} {near:.0f}V{far}"
-            _add(self.lines, "path", d=path, stroke="#b9bcc2", stroke_width=1)
+            add(self.lines, "path", d=path, stroke="#b9bcc2", stroke_width=1)
             for link, y in zip(column, levels, strict=True):
                 ends = (x + 26, x + 1) if side.incoming else (x, x + 26)
                 weight = 1.2 if link.stance == "neutral" else 2.0
                 path = f"M{ends[0]:.0f} {y}H{ends[1]:.0f}"
                 self.line(path, link.stance, link.best.source, weight=weight)
-                _add(
+                add(
                     self.node(link),
                     "text",
                     shorten(link.name + "*" * link.is_self, _NAME, pitch - 38),
@@ -255,15 +243,15 @@ class _Drawing:
     def paper(self, name: str, title: str, lines: Sequence[Span], centre: Span) -> None:
         top, bottom = centre
         box = {"x": _MIDDLE - _NODE // 2, "y": top, "width": _NODE, "height": bottom - top}
-        _add(self.front, "rect", None, rx=12, fill="#22303f", **box)
-        words = _add(self.front, "g", fill="#fdfdfd", text_anchor="middle")
+        add(self.front, "rect", None, rx=12, fill="#22303f", **box)
+        words = add(self.front, "g", fill="#fdfdfd", text_anchor="middle")
         size = next((each for each in (19, 17) if width(name, each, bold=True) < _NODE - 20), 15)
         name = shorten(name, size, _NODE - 20, bold=True)
-        _add(words, "text", name, x=_MIDDLE, y=top + 36, font_size=size, font_weight="bold")
+        add(words, "text", name, x=_MIDDLE, y=top + 36, font_size=size, font_weight="bold")
         for number, (start, end) in enumerate(lines):
             more = "…" if number == len(lines) - 1 and end < len(title) else ""
             y = top + 62 + number * 20
-            _add(words, "text", title[start:end] + more, x=_MIDDLE, y=y, font_size=15)
+            add(words, "text", title[start:end] + more, x=_MIDDLE, y=y, font_size=15)
 
     def legend(self, links: Sequence[Link], y: float) -> None:
         """A row for the kinds of link with their counts, and below it one for the kinds of line."""
@@ -282,16 +270,16 @@ class _Drawing:
             self.caption(f"Neither labelled nor guessed, and drawn as neutral: {unlabelled}", x, y)
         hint = "A link ends at the cited work. * marks a self-citation."
         look = {"font_size": 14, "fill": _QUIET, "text_anchor": "end"}
-        _add(self.front, "text", hint, x=_WIDTH - _MARGIN, y=y + 5, **look)
+        add(self.front, "text", hint, x=_WIDTH - _MARGIN, y=y + 5, **look)
 
     def caption(self, text: str, x: float, y: float) -> float:
         """Name the legend's line that begins at `x`, and give the place of the next."""
-        _add(self.front, "text", text, x=x + 50, y=y + 5, font_size=15)
+        add(self.front, "text", text, x=x + 50, y=y + 5, font_size=15)
         return x + 80 + width(text, 15) * 1.1  # a wider font may stand in for Arial
 
     def finish(self, title: str, height: float) -> str:
         self.title.text = writable(title)
-        self.back.insert(0, _add(self.back, "rect", width=_WIDTH, height=height, fill=_PAPER))
+        self.back.insert(0, add(self.back, "rect", width=_WIDTH, height=height, fill=_PAPER))
         self.root.set("width", str(_WIDTH))
         self.root.set("height", f"{height:.0f}")
         self.root.set("viewBox", f"0 0 {_WIDTH} {height:.0f}")
@@ -325,7 +313,7 @@ def draw_map(
     below_cards, room = band + 60, max(below.cards_height, box + _GAP)
     centre = (below_cards + (room - box) // 2, below_cards + (room + box) // 2)
     if citations.cited_by:
-        _add(drawing.back, "rect", width=_WIDTH, height=band, fill=_BAND)
+        add(drawing.back, "rect", width=_WIDTH, height=band, fill=_BAND)
         drawing.heading(f"Cited by {counted(len(citations.cited_by), 'paper')} of this corpus", 40)
         drawing.names(above, 60, above_cards, centre)
         drawing.cards(above, above_cards, above.cards_height, centre)

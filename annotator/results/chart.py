@@ -70,7 +70,8 @@ class _Chart:
                     self._name(group.name, left, y)
                 bar = self._part(group, name, named)
                 length = (each.share or 0) * scale
-                add(bar, "rect", x=left, y=y - 7, width=length, height=14, fill=colour)
+                box = {"x": left, "y": y - 7, "width": length, "height": 14}
+                add(bar, "rect", None, **box, fill=colour, opacity=".75")
                 low, high = (left + end * scale for end in each.interval or (0, 0))
                 if high > low:
                     path = f"M{low:.1f} {y - 3}v6m0-3H{high:.1f}m0-3v6"

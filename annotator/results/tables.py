@@ -8,6 +8,8 @@ from annotator.results.intervals import Interval
 from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
 from annotator.results.wording import basis, points
 
+_FEW = " An interval needs two papers, and is rough below ten."
+
 Pair = tuple[int, int]  # indices of two groups
 
 
@@ -35,7 +37,8 @@ def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) 
         f"Labels by {heading}" if divided else "Labels in all papers",
         [_unlike(heading.capitalize(), columns)] * divided + columns,
         rows,
-        help="Papers are those that have the label at least once.",
+        help="Papers are those that have the label at least once."
+        + _FEW * (divided and found.speaks_for_scope and not estimated),
         note=basis(found),
     )
 

@@ -186,7 +186,7 @@ def _compared(found: Frequencies, pair: tuple[int, int]) -> str:
 def _spread(found: Frequencies) -> str:
     indices = range(len(found.groups.names))
     groups = [found.group(index) for index in indices] if len(indices) <= _MOST_COMPARED else []
-    groups = [group for group in groups if group.labelled >= _FEWEST_COMPARED]
+    groups = [x for x in groups if x.labelled >= _FEWEST_COMPARED and x.labelled_papers > 1]
     if len(groups) < 2:
         return ""
     shares = {

@@ -138,6 +138,22 @@ def export_counts(site, model, without=()):
         assert all(name in summary for name in without), "The summary hides a filter."
 
 
+def results_counts(site, model):
+    """An estimate counts the sample's labels, of which a provisional one may leave some out."""
+    for scheme in KINDS:
+        page = site.get(f"/results?scheme={scheme}")
+        text, (gold, disputed, _) = page_words(page), model.gold(scheme)
+        expect(number("until adjudicated: # ", text), disputed)
+        if "stimated for" in text:
+            gold = {x: gold[x] for x in gold if x[1] in model.wanted(Gold(x[0], scheme))}
+        counts = Counter(model.names[scheme][label] for label in gold.values())
+        shown = +Counter({name: int(row[0]) for name, row in table(page, "Label").items()})
+        if "labelled in the queue" in text:
+            assert shown < counts
+        else:
+            expect(shown, counts)
+
+
 def data_card_counts(site, model, without=()):
     gold = {scheme: model.gold(scheme, without)[0] for scheme in KINDS}
     released = site.release(without_annotators=list(without))
@@ -211,6 +227,7 @@ CHECKS = (
     dashboard_counts_what_its_links_show,
     plan_counts,
     export_counts,
+    results_counts,
     data_card_counts,
     queue_is_offered,
     answers_arrive,

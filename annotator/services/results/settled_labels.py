@@ -5,6 +5,7 @@ fresh, and whoever reads them first makes again those whose stamp is old.
 """
 
 import logging
+import re
 import time
 from collections.abc import Collection, Mapping
 from itertools import groupby
@@ -46,7 +47,8 @@ SECTION = np.dtype([("kinds", "<i2"), ("units", "<i4"), ("words", "<i4")])
 # For each vote on a disputed unit, since people who differ may agree within a grouping.
 VOTE = np.dtype([("unit", "<i4"), ("label", "<i2")])
 
-_VERSION = f"{__version__}/1"  # the number rises when the arrays' meaning changes
+_VERSION = f"{__version__}/2"  # the number rises when the arrays' meaning changes
+_WORD = re.compile(r"\w\S*")  # punctuation that stands alone is no word
 _SECONDS_A_WRITE = 0.25
 _caught_up: WeakKeyDictionary[object, dict[str, str]] = WeakKeyDictionary()
 
@@ -167,7 +169,7 @@ def _sections(labelled: LabelledPaper, scheme: Scheme, scope: Scope) -> list[tup
         (
             sum(1 << KINDS.index(kind) for kind in kinds[index]),
             len(units.get(index, ())),
-            sum(len(each.text.split()) for each in sentences),
+            sum(len(_WORD.findall(each.text)) for each in sentences),
         )
         for index, sentences in text.items()
     ]

@@ -32,7 +32,8 @@ from annotator.web.arguments import chosen_scheme, page_number
 
 blueprint = Blueprint("results", __name__, url_prefix="/results")
 
-_ROWS_A_PAGE = 100
+_ROWS_A_PAGE = 70
+_DRAWN_WHOLE = 30  # groups; with more, the chart is paged with the table
 _CHOICES = ("scheme", "by", "grouping")
 
 
@@ -96,12 +97,14 @@ def index() -> str:
     report = _report(PAGE_SECONDS)
     found, counted = report.found, report.counted
     size = max(_ROWS_A_PAGE // len(found.units.names), 2)
-    groups = page_of(range(len(found.groups.names)), page_number(), size)
+    every = range(len(found.groups.names))
+    groups = page_of(every, page_number(), size)
+    drawn = report.pair or (every if len(every) <= _DRAWN_WHOLE else groups)
 
     def behind(arguments: Mapping[str, str]) -> str:
         return address(".sentences", counted, **arguments)
 
-    chart = draw_shares(found, report.pair or groups, counted.colours, behind)
+    chart = draw_shares(found, drawn, counted.colours, behind)
     return render_results(
         "results/frequencies.html",
         counted,

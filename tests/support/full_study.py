@@ -22,6 +22,7 @@ from annotator.services.learner import cue_phrases
 from annotator.services.learner.training import train_scheme
 from annotator.services.overview.periodic_tasks import run_periodic_tasks
 from annotator.services.papers import mending
+from annotator.services.results import settled_labels
 from annotator.services.review import agreement, decisions
 from annotator.services.schemes import scheme_editing
 from annotator.services.study import (
@@ -159,6 +160,7 @@ def _run_jobs(project, lead):
     assert [get_job(project, job.id).error for job in started] == [None] * len(started)
     run_periodic_tasks(project)
     refresh(project)
+    settled_labels.keep_fresh(project)
 
 
 def all_rows(project):

@@ -28,6 +28,8 @@ def scope_from(
     with project.database.read() as session:
         for name, value in metadata:
             column = column_named(session, name)
+            if not value.strip():
+                raise UserError(f"The value for “{column}” is empty. Give one that papers have.")
             values[column] = (*values.get(column, ()), value.strip())
     works = dict.fromkeys(work for words in cites for work in _works(project, words))
     return Scope(

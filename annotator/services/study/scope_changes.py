@@ -82,5 +82,5 @@ def sample_sentence(sizes: ScopeSizes) -> str:
     return (
         f"The sample has {sizes.wanted:,} of the scope's {counted(sizes.units, sizes.scheme.unit)}"
         f", drawn at random{within} with the seed {sample.seed}. "
-        f"It gives each share to within {points:.1f} percentage points."
+        f"Its 95% margin is at most ±{points:.1f} percentage points."
     )

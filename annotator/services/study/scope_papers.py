@@ -101,7 +101,7 @@ def _headings(scope: Scope, paper: Paper, kind: UnitKind, cited: set[str]) -> li
     for index, (name, section) in enumerate(zip(section_names(paper), paper.sections, strict=True)):
         below = with_subsections(paper, index)
         if any(each in starts for each in below):
-            title, start = section.title or "(no heading)", starts.get(index, "")
+            title, start = section.title or "Text with no heading", starts.get(index, "")
             count = sum(units[each] for each in below)
             states = (index in taken, section.kind == "abstract")
             headings.append(Heading(name, title, section.level, start, count, *states))
@@ -130,11 +130,11 @@ def _why_no_section(scope: Scope, paper: Paper, kind: UnitKind) -> str:
 
 
 def _alike(scope: Scope, paper: Paper, cited: Mapping[str | None, int]) -> tuple[Reference, ...]:
-    """The cited references that name a chosen work's first author."""
+    """The cited references that have a chosen work's first author."""
     names = {x.authors[0].casefold() for work in scope.works for x in work.entries if x.authors}
     alike = (
         each
         for each in paper.references
-        if each.id in cited and names.intersection(map(str.casefold, each.authors))
+        if each.id in cited and names.intersection(map(str.casefold, each.authors[:1]))
     )
     return tuple(alike)[:_OFFERED]

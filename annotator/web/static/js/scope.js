@@ -5,7 +5,8 @@ const draw = document.querySelector("#draw");
 const margin = document.querySelector("#margin");
 let latest = 0;
 
-const isEdited = (field) => (field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue);
+const isEdited = (field) =>
+  field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
 
 // Starting or drawing with unsaved ticks would use the old scope.
 function showNextStep() {
@@ -17,7 +18,8 @@ function showNextStep() {
 async function showMargin() {
   const turn = ++latest;
   const { size, by } = Object.fromEntries(new FormData(draw));
-  const reply = size >= 1 && (await fetch(`${margin.dataset.url}?${new URLSearchParams({ size, by })}`).catch(() => null));
+  const address = `${margin.dataset.url}?${new URLSearchParams({ size, by })}`;
+  const reply = size >= 1 && (await fetch(address).catch(() => null));
   const html = reply?.ok && !reply.redirected ? await reply.text() : "";
   if (turn === latest) margin.innerHTML = html;
 }

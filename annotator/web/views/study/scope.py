@@ -209,7 +209,10 @@ def correct(scheme: str) -> ResponseReturnValue:
     units = counted(describe_paper(project(), scheme, key).units, unit)
     hidden = scope_changes.hidden_note(hidden_labels(project(), scheme, key))
     flash(f"The scope now takes {units} of {key}. {hidden}".strip(), "good")
-    return back()
+    reply = back()
+    if not hidden:  # or else the message, at the top, must be seen
+        reply.location += "#papers"
+    return reply
 
 
 @blueprint.post("/<scheme>/start")

@@ -68,7 +68,11 @@ def import_(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
         print_json(report)
     else:
         _print_import(report)
-    for note in report["notes"] + (report["lists"]["warnings"] if report["lists"] else []):
+    for outcome in filter(None, [report["lists"], *report["metadata"]]):
+        click.echo(outcome["summary"], err=as_json)
+        for warning in outcome["warnings"]:
+            warn(warning)
+    for note in report["notes"]:
         warn(note)
     for failure in report["failures"]:
         click.secho("{file}: {cause}".format(**failure), fg="red", err=True)
@@ -88,8 +92,6 @@ def _print_import(report: dict[str, Any]) -> None:
         f"Already there: {len(papers) - report['new_papers']:,}. "
         f"New gold labels: {report['gold']:,}. New annotators' labels: {report['labels']:,}."
     )
-    if report["lists"]:
-        click.echo(report["lists"]["summary"])
 
 
 def _remarks(paper: dict[str, Any]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from annotator.domain.evidence import Evidence
 from annotator.domain.label import How
 from annotator.domain.paper import Paper
-from annotator.domain.reference_list import ReferenceList
+from annotator.domain.reference_list import OwnTable, ReferenceList
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,4 +53,4 @@ class Reading:
     documents: tuple[Document, ...] = ()
     error: str | None = None
     asks_offsets: bool = False  # the error would go if the user said how offsets are counted
-    listed: ReferenceList | None = None  # what it holds, where the error is that it is no paper
+    listed: ReferenceList | OwnTable | None = None  # where the error is that it is no paper

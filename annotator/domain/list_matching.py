@@ -154,7 +154,7 @@ class _Index:
         holders = (self.having.get(("word", word), ()) for word in dict.fromkeys(paper.words))
         shared = Counter(key for keys in holders if len(keys) <= _MOST_WITH_A_WORD for key in keys)
         likeliest = ((key, self.entries[key]) for key, _ in shared.most_common(_MOST_DOUBTS))
-        return [key for key, x in likeliest if not (x.doi and paper.doi) and _are_alike(x, paper)]
+        return [key for key, x in likeliest if _are_alike(x, paper)]
 
 
 def _doubt(entry: Description, paper: Description) -> str:

@@ -24,12 +24,20 @@ class ReferenceList:
     warnings: tuple[str, ...] = ()
 
 
-class NotAPaperError(UserError):
-    """A file holds a reference list. Only an import has a use for it."""
+@dataclass(frozen=True)
+class OwnTable:
+    """The lead's own table of metadata, with a row for each paper."""
 
-    def __init__(self, listed: ReferenceList) -> None:
+    data: bytes
+
+
+class NotAPaperError(UserError):
+    """A file holds only facts about papers. Only an import has a use for it."""
+
+    def __init__(self, listed: ReferenceList | OwnTable, cause: str = "") -> None:
         super().__init__(
-            "it is a reference list, which has no paper's text. Give the papers' own files, "
+            cause
+            or "it is a reference list, which has no paper's text. Give the papers' own files, "
             "or import the list into a project as their metadata."
         )
         self.listed = listed

@@ -21,6 +21,7 @@ _NAMES = {
     "authors": ("author",),
     "year": ("publication_year",),
 }
+_STOPS = (".", "?", "!")
 _DOI_PREFIX = re.compile(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 
 
@@ -43,6 +44,18 @@ def read_facts(name: str, data: bytes) -> tuple[list[Facts], tuple[str, ...]]:
         return [_facts(row, keys) for row in grid.rows], grid.warnings
     except UserError as error:
         raise UserError(f"{name}: {error}") from error
+
+
+def has_a_row_a_paper(name: str, data: bytes) -> bool:
+    """Whether it reads as such a table, names no paper twice and holds no running text."""
+    try:
+        rows, _ = read_facts(name, data)
+    except UserError:
+        return False
+    papers = {each.document or each.values.get("doi") for each in rows}
+    columns = {key for each in rows for key in each.values} - {*_NAMES, "notes", "abstract"}
+    has_text = any(all(x.values.get(key, "").endswith(_STOPS) for x in rows) for key in columns)
+    return 0 < len(papers) == len(rows) and not has_text
 
 
 def column_keys(grid: Grid) -> dict[str, str]:

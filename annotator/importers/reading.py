@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from annotator.domain.document import Document, Original
 from annotator.domain.errors import UserError
-from annotator.domain.reference_list import NotAPaperError
+from annotator.domain.reference_list import NotAPaperError, OwnTable
 from annotator.domain.sentence_limits import check_sentence
 from annotator.importers import companions, registry
 from annotator.importers.archives import too_large
@@ -14,7 +14,10 @@ from annotator.importers.columns import PAPERS
 from annotator.importers.finding import Found, unopened
 from annotator.importers.grid import read_grid
 from annotator.importers.limits import Limits
+from annotator.importers.metadata_table import has_a_row_a_paper
 from annotator.importers.source import Source
+
+_OF_UNITS = {"item", "label", "annotator", "citation", "start", "evidence"}
 
 
 def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
@@ -39,13 +42,13 @@ def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
 def read_documents(form: registry.Format, source: Source) -> list[Document]:
     """What the format's reader gives, unless a sentence is past the limits.
 
-    A table that has no sentences may be a reference list, which raises `NotAPaperError`.
+    A table that has no sentences may be metadata, which raises `NotAPaperError`.
     """
     try:
         documents = form.reader()(source)
-    except UserError:
+    except UserError as error:
         if form.name == "table":
-            _refuse_list(source)
+            _refuse_metadata(source, str(error))
         raise
     for document in documents:
         for unit in document.paper.sentences:
@@ -54,12 +57,16 @@ def read_documents(form: registry.Format, source: Source) -> list[Document]:
     return documents
 
 
-def _refuse_list(source: Source) -> None:
+def _refuse_metadata(source: Source, cause: str) -> None:
     from annotator.importers.formats.lists.reader import read_list  # slow to load
 
-    has_text = "text" in read_grid(source.name, source.data, PAPERS, source.limits).columns
-    if not has_text and (listed := read_list(source.name, source.data)):
+    columns = read_grid(source.name, source.data, PAPERS, source.limits).columns.keys()
+    if "text" in columns:
+        return
+    if listed := read_list(source.name, source.data):
         raise NotAPaperError(listed)
+    if not columns & _OF_UNITS and has_a_row_a_paper(source.name, source.data):
+        raise NotAPaperError(OwnTable(source.data), cause)
 
 
 def parse(form: registry.Format, source: Source, file_name: str) -> list[Document]:

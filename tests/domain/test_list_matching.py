@@ -31,6 +31,11 @@ def matches(entries, *papers):
         (about(title=TITLE, authors="A Lee"), about(title=TITLE, authors="A Kim"), "The authors"),
         (about(title="Editorial"), about(title="Editorial"), "The title is short."),
         (about(title=f"{TITLE}: part II"), about(title=TITLE), "The titles are only alike."),
+        (
+            about(title=f"{TITLE} 2", doi="10.1/a.2"),
+            about(title=TITLE, doi="10.1/a.1"),
+            "The titles",
+        ),
         (about("x/main.pdf", title=TITLE), about("main.pdf", title="Owls"), "Other papers' files"),
     ],
 )

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
-from sqlalchemy import BigInteger, ColumnElement, cast, false, or_, select
+from sqlalchemy import BigInteger, ColumnElement, and_, cast, false, or_, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.paper import Reference
 from annotator.domain.reference_list import doi_in
 from annotator.domain.scope import ChosenWork
 from annotator.exploring.words import PAPER_BITS, Numbers, among, parse_terms, words_of
-from annotator.exploring.works import entry_key, is_work, printing, short_name
+from annotator.exploring.works import ITSELF, entry_key, is_work, printing, short_name
 from annotator.services.exploring import packing
 from annotator.storage import id_lists
 from annotator.storage.tables.exploring import BibliographyEntry, Outline
@@ -97,14 +97,18 @@ class Works:
         return {each: found[each] for each in wanted.tolist() if each in found} | found
 
     def near(self, entries: Iterable[Reference]) -> dict[int, Reference]:
-        """All that have the first author, the DOI or the opening words of one of these."""
-        signs = set()
+        """All that have the first author and year, the DOI or the opening words of one of these."""
+        signs: set[tuple[str, ...]] = set()
         for each in entries:
+            words = words_of(each.text)
             author = words_of("".join(each.authors[:1]))[-1:]
-            signs |= {tuple(author), tuple(words_of(each.doi))}
-            if not set(author) & set(words_of(each.text)):
-                signs.add(tuple(words_of(each.text)[:6]))
-        conditions, found = [has_words(each) for each in signs if each], {}
+            # A paper of the project is also cited with other years than its own.
+            year = each.year[:4] if each.id != ITSELF and each.year[:4] in each.text else ""
+            is_named = set(author) & set(words[:-1])
+            signs.add((f"{author[0]} ", year) if is_named else (" ".join(words[:6]),))
+            signs.add((" ".join(words_of(each.doi)),))
+        conditions = [and_(*(has_words([x]) for x in sign)) for sign in signs if any(sign)]
+        found: dict[int, Reference] = {}
         for start in range(0, len(conditions), _MOST_SIGNS):
             some = conditions[start : start + _MOST_SIGNS]
             found |= printings(self._session, or_(false(), *some))

@@ -12,6 +12,7 @@ from annotator.domain.document import Document, ImportedLabel, Reading
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import UnitKind, unit_kind
+from annotator.domain.reference_list import OwnTable, ReferenceList
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted
 from annotator.importers.batch import read_paths
@@ -23,6 +24,7 @@ from annotator.services.importing.imported_papers import PaperChangedError, matc
 from annotator.services.importing.label_mapping import ImportOptions, check_options, choose_schemes
 from annotator.services.importing.new_papers import NewPaper
 from annotator.services.papers.list_reports import add_lists
+from annotator.services.papers.metadata_upload import apply_table
 from annotator.services.study.plan import follow_plan
 from annotator.storage.tables.papers import PaperRow
 
@@ -59,6 +61,7 @@ class ImportReport:
     # Labels that other options would let in, as the files spell them.
     left_out: dict[UnitKind, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     lists: dict[str, Any] | None = None  # what came of reference lists, new or waiting
+    metadata: list[dict[str, Any]] = field(default_factory=list)  # and of the lead's own tables
 
     def leave_out(self, labels: Iterable[ImportedLabel]) -> None:
         for label in labels:
@@ -79,6 +82,7 @@ class ImportReport:
             ],
             "failures": self.failures,
             "lists": self.lists,
+            "metadata": self.metadata,
         }
 
 
@@ -118,10 +122,10 @@ def import_readings(
 ) -> ImportReport:
     options, schemes, report = options or ImportOptions(), list_schemes(project), ImportReport()
     check_options(options, schemes)
-    lists = []
+    metadata = []
     for reading in readings:
         if reading.listed:
-            lists.append((reading.name, reading.listed))
+            metadata.append(reading)
             on_done(1)
             continue
         labels = [label for document in reading.documents for label in document.labels]
@@ -141,12 +145,26 @@ def import_readings(
                 cause = f"{document.paper.id} was not stored. {error}"
                 report.failures.append({"file": reading.name, "cause": cause})
             on_done(1)
+    _import_metadata(project, metadata, report)
+    follow_plan(project)
+    return report
+
+
+def _import_metadata(project: Project, readings: Sequence[Reading], report: ImportReport) -> None:
+    """It comes after the papers, and entries that were waiting are matched even if none came."""
     paths = defaultdict(list)
     for paper in report.papers:
         paths[paper.id].append(paper.file)
+    lists = [(x.name, x.listed) for x in readings if isinstance(x.listed, ReferenceList)]
     report.lists = add_lists(project, lists, paths)
-    follow_plan(project)
-    return report
+    for each in readings:
+        try:
+            if isinstance(each.listed, OwnTable):
+                report.metadata.append(apply_table(project, each.name, each.listed.data))
+        except UserError as error:
+            as_metadata = str(error).removeprefix(f"{each.name}: ")
+            cause = f"{each.error} If it is the papers' metadata: {as_metadata}"
+            report.failures.append({"file": each.name, "cause": cause})
 
 
 def _import_document(

@@ -113,3 +113,17 @@ def test_a_match_made_by_hand_is_undone_without_a_trace(project, client):
     assert known(project)[0]["title"] == LAMPS
     submit(client, client.get("/lists?show=matched"), "Not the same")
     assert known(project) == before
+
+
+def test_the_leads_own_table_comes_in_with_the_papers_that_it_describes(project, client):
+    files = {"a.csv": "Document;Discipline\nowls.txt;Zoology\n", "owls.txt": "Owls\n\nOwls sing."}
+    said = page_words(send(project, client, "/imports", "files", "all.zip", zipped(files)))
+    assert "The table names 1 paper, and changed 1." in said
+    for rows in ("owls,Owls sing.", "owls,one\nowls,two", "wrens,Zoology"):
+        (project.folder / "b.csv").write_text(f"document,words\n{rows}\n")
+        assert (
+            "no “text” column" in run(project, "import", project.folder / "b.csv", status=1).stderr
+        )
+    assert [(each["discipline"], "words" in each) for each in known(project)] == [
+        ("Zoology", False)
+    ]

@@ -138,7 +138,8 @@ def test_a_release_states_its_scope(fields, tmp_path):
     folder, facts = released(fields, tmp_path)
     assert facts["methods"].startswith(
         "The scope was the sentences in the introduction or sections with “aims” in their heading: "
-        "8 sentences in 2 papers. We corrected the scope of 1 paper individually. It takes nothing "
+        "8 sentences in 2 papers. We corrected the scope of 1 paper individually. "
+        "The scope takes nothing "
         "of 1 other paper. The release leaves out 22 labels outside the scope. In 2 papers, "
         "8 sentences were labelled"
     )

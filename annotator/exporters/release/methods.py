@@ -296,7 +296,8 @@ def _exclusions(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
         kept = _form(release.paper_count, "the one", "those")
         yield f"The release leaves out {further}, keeping {kept} with {listed(facets)}."
     if not (filtered.annotators or papers or filtered.not_chosen):
-        yield "No annotator or paper was excluded."
+        within = " in the scope" * bool(facts.coverage and facts.coverage.papers_without)
+        yield f"No annotator or paper{within} was excluded."
     if sections := release.excluded_sections.total():
         parts = counted(sections, "section")
         yield f"We excluded {parts} of the released {released} from labelling."

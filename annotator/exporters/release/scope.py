@@ -76,7 +76,7 @@ def _scope(coverage: Coverage, unit: str, withheld: Container[str]) -> Iterator[
     if coverage.corrected:
         yield f"We corrected the scope of {counted(coverage.corrected, 'paper')} individually."
     if coverage.papers_without:
-        yield f"It takes nothing of {counted(coverage.papers_without, 'other paper')}."
+        yield f"The scope takes nothing of {counted(coverage.papers_without, 'other paper')}."
     if coverage.hidden_labels:
         labels = counted(coverage.hidden_labels, "label")
         yield f"The release leaves out {labels} outside the scope."

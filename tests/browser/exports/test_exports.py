@@ -3,7 +3,8 @@ from zipfile import ZipFile
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.exporters.studies import labelled_study
+from annotator.services.study.scope import draw_sample
+from tests.support.exporters.studies import labelled_study, read_rows
 
 PATIENCE = 90_000
 
@@ -55,3 +56,22 @@ def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead,
     expect(page.get_by_label("Data card")).to_contain_text("K = .65", timeout=PATIENCE)
     check_access(page)
     assert "citations/labels-blind.csv" in ZipFile(download(page)).namelist()
+
+
+def test_a_lead_adds_context_weights_and_another_scheme(project, lead, server, open_page):
+    labelled_study(project, lead)
+    draw_sample(project, "citations", 4)
+    page = server.log_in(open_page(), "lead")
+    page.goto(f"{server.url}/exports?scheme=citations")
+    page.get_by_text("More columns").click()
+    page.get_by_label("Leave out the papers' text").check()
+    expect(page.get_by_label("Text before and after")).to_be_disabled()
+    page.get_by_label("Leave out the papers' text").uncheck()
+    page.get_by_label("Text before and after").select_option("1")
+    page.get_by_role("checkbox", name="Argumentative zones").check()
+    page.get_by_label("The weight and stratum").check()
+    check_access(page)
+    page.get_by_role("button", name="Export").click()
+    row = read_rows(download(page))[0]
+    added = [row[name] for name in ("before", "label_zones", "weight", "stratum")]
+    assert added == ["Songbirds sing most around dawn.", "OTHER", 1.0, "all"]

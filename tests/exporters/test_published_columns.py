@@ -6,14 +6,15 @@ from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
 import pytest
-from sqlalchemy import insert
+from sqlalchemy import MetaData, Table, insert
 
 from annotator.exporters.private_columns import looks_private
 from annotator.exporters.registry import CORPUS_FORMATS
 from annotator.services.papers.published_columns import columns_of, privacy_warnings
 from annotator.storage.database import Database
 from annotator.storage.migrate import migrate
-from annotator.storage.tables.papers import PaperContent, PaperRow
+from annotator.storage.tables.base import now
+from annotator.storage.tables.papers import PaperContent
 from tests.support.exporters.bundles import Bundle
 from tests.support.exporters.studies import export, exported
 from tests.support.exporters.zotero import PRIVATE, zotero_table
@@ -64,7 +65,7 @@ def test_the_lead_chooses_and_is_warned(study, zotero, tmp_path):
 def test_a_withheld_column_filters_without_being_shown(study, zotero):
     run(study, "metadata", "--withhold", "venue")
     bundle = Bundle(study, "--metadata", "Venue=Ibis", "--format", "scixml")
-    assert "keeping those with a certain value of unpublished metadata" in bundle.methods
+    assert "keeping the one with a certain value of unpublished metadata" in bundle.methods
     assert b"Ibis" not in contents(bundle.folder)
 
 
@@ -81,11 +82,14 @@ def test_columns_of_the_first_format_stay_published_with_a_warning(tmp_path):
     content = json.dumps({"metadata": {"notes": "dull"}})
     counts = dict.fromkeys(("sentences", "citations", "references"), 0)
     names = dict.fromkeys(("key", "title", "checksum", "family", "format"), "p")
+    others = {"authors": [], "warnings": [], "findings": {}, "purpose": "corpus", "revision": 0}
+    others |= {"in_sample": False, "arriving": False, "created_at": now()}
     (tmp_path / "old.db").touch()
     with closing(Database.in_file(tmp_path / "old.db")) as database:
         migrate(database, lambda: None, to="0001")
         with database.write() as session:
-            session.execute(insert(PaperRow).values(id=1, authors=[], **counts, **names))
+            papers = Table("papers", MetaData(), autoload_with=session.connection())
+            session.execute(insert(papers).values(id=1, **counts, **names, **others))
             session.add(PaperContent(paper_id=1, json=content))
         migrate(database, lambda: None)
         with database.read() as session:

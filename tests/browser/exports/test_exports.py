@@ -71,7 +71,7 @@ def test_a_lead_adds_context_weights_and_another_scheme(project, lead, server, o
     page.get_by_role("checkbox", name="Argumentative zones").check()
     page.get_by_label("The weight and stratum").check()
     check_access(page)
-    page.get_by_role("button", name="Export").click()
+    page.get_by_role("button", name="Export", exact=True).click()
     row = read_rows(download(page))[0]
     added = [row[name] for name in ("before", "label_zones", "weight", "stratum")]
     assert added == ["Songbirds sing most around dawn.", "OTHER", 1.0, "all"]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Container
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.scope import PERIOD, Correction
@@ -11,9 +11,8 @@ from annotator.domain.unit_sample import UnitSample
 from annotator.exporters.coverage import Coverage, Drawn, Stratum
 from annotator.services.core.scope import is_narrowed, load_sample, load_scope, paper_sizes
 from annotator.services.study.reliability_sample import IN_CORPUS
-from annotator.storage.scope import in_scope
-from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
-from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.services.study.scope_sizes import hidden_by_paper
+from annotator.storage.tables.papers import PaperRow
 
 
 def coverage_of(
@@ -26,7 +25,7 @@ def coverage_of(
     inside, wanted = paper_sizes(session, scheme, wanted=False), paper_sizes(session, scheme)
     corpus = dict(session.execute(select(PaperRow.id, PaperRow.key).where(IN_CORPUS)).all())
     taken = sum(bool(inside[paper]) for paper in corpus)
-    hidden = Counter[int]() if scope.takes_all else _hidden_labels(session, scheme)
+    hidden = {} if scope.takes_all else hidden_by_paper(session, scheme)
     corrected = {key for key, each in scope.corrections.items() if each != Correction()}
     return Coverage(
         scope,
@@ -34,29 +33,9 @@ def coverage_of(
         papers=taken,
         papers_without=len(corpus) - taken,
         corrected=len(corrected.intersection(corpus.values())),
-        hidden_labels=sum(hidden[paper] for paper in papers),
+        hidden_labels=sum(hidden.get(paper, 0) for paper in papers),
         sample=_drawn(session, sample, inside, wanted, published) if sample else None,
     )
-
-
-def _hidden_labels(session: Session, scheme: str) -> Counter[int]:
-    """By paper: annotators' labels, and gold that was imported."""
-    outside = (
-        select(UnitRow.paper_id, func.count())
-        .where(~UnitRow.retired, ~in_scope(scheme))
-        .group_by(UnitRow.paper_id)
-    )
-    given = (
-        outside.join_from(UnitRow, CurrentLabel)
-        .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
-        .join(Event, Event.id == CurrentLabel.event_id)
-        .where(Assignment.scheme == scheme, Event.label.is_not(None))
-    )
-    imported = outside.join_from(UnitRow, Decision).where(
-        Decision.scheme == scheme, Decision.current, Decision.basis == "imported"
-    )
-    counts = (Counter(dict(session.execute(query).all())) for query in (given, imported))
-    return sum(counts, Counter())
 
 
 def _drawn(

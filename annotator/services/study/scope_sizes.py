@@ -135,6 +135,12 @@ def drawn_units(project: Project, scheme: str) -> list[str]:
 
 def hidden_labels(project: Project, scheme: str, paper: str | None = None) -> int:
     """People's labels and gold on units outside the scope: of one paper, or of all."""
+    with project.database.read() as session:
+        return sum(hidden_by_paper(session, scheme, paper).values())
+
+
+def hidden_by_paper(session: Session, scheme: str, paper: str | None = None) -> dict[int, int]:
+    """The same, by the row ids of the papers that have any."""
     given = (
         select(CurrentLabel.unit_id)
         .join(Assignment)
@@ -143,14 +149,13 @@ def hidden_labels(project: Project, scheme: str, paper: str | None = None) -> in
     decided = select(Decision.unit_id).where(Decision.scheme == scheme, Decision.current)
     labels = given.union_all(decided).subquery()
     query = (
-        select(func.count())
+        select(UnitRow.paper_id, func.count())
         .join_from(labels, UnitRow, UnitRow.id == labels.c.unit_id)
         .join(PaperRow)
         .where(PaperRow.excluded.is_(None), true() if paper is None else PaperRow.key == paper)
         .where(~UnitRow.retired, ~in_scope(scheme))
     )
-    with project.database.read() as session:
-        return session.scalars(query).one()
+    return dict(session.execute(query.group_by(UnitRow.paper_id)).all())
 
 
 def column_named(session: Session, name: str) -> str:

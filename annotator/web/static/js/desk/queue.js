@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { byId } from "./elements.js";
 import { Stream } from "./stream.js";
 
-const NEARLY_DONE = 2; // units left in a batch when the next is asked for
+const NEARLY_DONE = 4; // units left in a batch when the next is asked for
 
 /** A batch is a list of { id, revision, portion, units }, one for each assignment. */
 export class Queue extends Stream {

@@ -1,7 +1,5 @@
 """Choosing what to label in a real browser."""
 
-import re
-
 from playwright.sync_api import expect
 
 from annotator.domain.scope import Scope
@@ -34,8 +32,8 @@ def test_a_lone_lead_labels_introductions_within_ten_clicks(project, server, ope
     expect(page.get_by_text("takes 6 sentences in all 2 papers")).to_be_visible()
     page.get_by_role("button", name="Start labelling").click()  # 9
 
-    expect(page.get_by_text(re.compile("hunt at dusk")).first).to_be_visible()
-    expect(page.get_by_role("button", name=re.compile("Territory"))).to_be_visible()
+    expect(page.get_by_text("Sentence 1 of 3")).to_be_visible()
+    expect(page.get_by_role("button", name="Territory")).to_be_visible()
     assert read_sizes(project, "zones").scope == Scope()
 
 

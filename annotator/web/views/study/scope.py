@@ -36,7 +36,7 @@ from annotator.web.presenting import waiting_page
 blueprint = Blueprint("scope", __name__, url_prefix="/scope")
 
 _AT_ONCE = 100  # papers. A change reads them all, so with more it is a job
-_ROWS = 20  # each needs its paper loaded
+_ROWS = 10  # each needs its paper loaded
 _METADATA = "metadata."
 
 

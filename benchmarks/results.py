@@ -190,6 +190,9 @@ def page(quick: bool) -> None:
         size = f"{papers:,} papers and {2 * papers * SENTENCES:,} labels"
         took = timed(refresh, project, "zones")
         show(f"Counting {size}, once", f"{took / 1000:.1f} s")
+        with project.database.read() as session:
+            lead = user_named(session, "lead")
+        include_reserved(project, lead)
         client = log_in(create_app(project), "lead")
 
         def report(address: str, expected: str = "") -> None:

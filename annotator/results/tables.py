@@ -85,7 +85,7 @@ def all_tables(found: Frequencies, pair: Pair | None) -> list[Table]:
 
 def results_json(found: Frequencies, pair: Pair | None, notes: Sequence[str]) -> dict[str, Any]:
     groups = [found.group(index) for index in (None, *range(len(found.groups.names)))]
-    answer = {
+    answer: dict[str, Any] = {
         "method": found.method,
         "by": found.groups.column or None,
         "complete": found.complete,

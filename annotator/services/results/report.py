@@ -8,13 +8,16 @@ from annotator.domain.toml_file import nearest
 from annotator.results import move_tables, wording
 from annotator.results.chart import draw_shares
 from annotator.results.frequencies import Frequencies
+from annotator.results.groups import PAPER
 from annotator.results.move_analysis import MoveAnalysis
 from annotator.results.table import TABLE_FORMATS, table_file
 from annotator.results.tables import Pair, all_tables, results_json, usual_pair
 from annotator.results.wording import Caveat
 from annotator.services.core.project import Project
+from annotator.services.exploring.hidden_from_lead import record_shown
 from annotator.services.results.counted import Counted
 from annotator.services.results.moves import analyse_moves
+from annotator.storage.tables.people import User
 
 SUFFIXES = (*TABLE_FORMATS, "svg")
 MOST_DRAWN = 200  # groups
@@ -73,6 +76,14 @@ def with_moves(project: Project, report: Report) -> Report:
     if report.counted.scheme.unit != "sentence":
         return report
     return replace(report, moves=analyse_moves(project, report.counted, report.found.groups.column))
+
+
+def record_papers_shown(project: Project, lead: User, report: Report) -> None:
+    """Results by paper show each paper's own labels, so a lead who may yet label it is asked."""
+    units = report.found.units
+    if report.found.groups.column == PAPER:
+        shown = {units.papers[index].id for index in set(units.paper[report.found.used].tolist())}
+        record_shown(project, lead, shown, "results by paper")
 
 
 def _pair(found: Frequencies, first: str, second: str) -> Pair:

@@ -110,7 +110,8 @@ def refresh(
         stale = sorted({paper for paper, _ in stamps.items() - set(session.execute(stored))})
     total = len(stale)
     while stale:
-        rows, pause = {}, time.monotonic() + _SECONDS_A_WRITE
+        rows: dict[int, Packed] = {}
+        pause = time.monotonic() + _SECONDS_A_WRITE
         # A paper that changed since its stamp was read is only made once more next time.
         with project.database.read() as session:
             scheme, scope = load_scheme(session, name), load_scope(session, name)

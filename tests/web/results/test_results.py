@@ -93,6 +93,14 @@ def test_sentences_of_papers_that_a_lead_may_yet_label_are_asked_for(project, le
     assert seen(project, lead) == {"robins"}
 
 
+def test_so_are_results_by_paper(project, lead, client):
+    add_paper(project, "robins", BIRDS)
+    assert client.get("/results/download?by=document").status_code == 403
+    submit(client, client.get("/results?by=document"), "Look anyway")
+    assert "robins" in page_words(client.get("/results?by=document"))
+    assert seen(project, lead) == {"robins"}
+
+
 def test_a_long_count_shows_its_progress_and_no_old_number(project, client, monkeypatch):
     add_two_disciplines(project)
     monkeypatch.setattr(settled_labels, "_SECONDS_A_WRITE", 0)

@@ -25,7 +25,7 @@ from annotator.services.results.counted import (
     most_labelled_scheme,
     require_nothing_withheld,
 )
-from annotator.services.results.report import Report, index_of, make_report
+from annotator.services.results.report import Report, index_of, make_report, record_papers_shown
 from annotator.services.results.sentences import sentences_of
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_scheme, page_number
@@ -49,7 +49,7 @@ def chosen_units(seconds: float | None = PAGE_SECONDS) -> Counted:
 
 def address(route: str, counted: Counted, **arguments: Any) -> str:
     """The route's address, with the scheme, column and grouping that are chosen now."""
-    kept = {name: request.args.get(name) or None for name in _CHOICES}
+    kept: dict[str, Any] = {name: request.args.get(name) or None for name in _CHOICES}
     return url_for(route, **kept | {"scheme": counted.scheme.name} | arguments)
 
 
@@ -85,6 +85,7 @@ def _still_counting(error: StillCounting) -> ResponseReturnValue:
 def _report(seconds: float | None) -> Report:
     """The form still names the last column's two groups when another column is chosen."""
     report = make_report(chosen_units(seconds), request.args.get("by", ""))
+    record_papers_shown(project(), me(), report)
     names, first, second = report.found.groups.names, *map(request.args.get, ("first", "second"))
     if first and second and first != second and {first, second} <= set(names):
         return replace(report, pair=(names.index(first), names.index(second)))

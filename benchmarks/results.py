@@ -181,7 +181,7 @@ def coverage(quick: bool) -> None:
 
 
 def retrained(quick: bool) -> None:
-    measure("trained on the sample alone", scicite(), scicite().chances, 10 if quick else 200)
+    measure("trained on the sample alone", scicite(), scicite().chances, 10 if quick else 60)
 
 
 def page(quick: bool) -> None:

@@ -50,7 +50,8 @@ def chosen_units(seconds: float | None = PAGE_SECONDS) -> Counted:
 def address(route: str, counted: Counted, **arguments: Any) -> str:
     """The route's address, with the scheme, column and grouping that are chosen now."""
     kept: dict[str, Any] = {name: request.args.get(name) or None for name in _CHOICES}
-    return url_for(route, **kept | {"scheme": counted.scheme.name} | arguments)
+    kept["scheme"] = counted.scheme.name
+    return url_for(route, **kept | arguments)
 
 
 def render_results(template: str, counted: Counted, **values: Any) -> str:

@@ -50,6 +50,11 @@ def test_a_work_is_picked_and_a_sample_is_foreseen(project, server, open_page):
 
     page.get_by_label("Citations to draw").fill("7")
     expect(page.locator("#margin")).to_contain_text("cannot give 7")
+    page.get_by_role("button", name="Draw the sample").click()
+    expect(page.get_by_role("alert")).to_contain_text("cannot give 7")
+    page.get_by_role("button", name="Leave the paper out").first.click()
+    page.get_by_role("button", name="Take the paper").click()
+    expect(page.get_by_text("now takes 2 citations")).to_be_visible()
     page.get_by_label("Citations to draw").fill("4")
     expect(page.locator("#margin")).to_contain_text("±31.0 percentage points")
     page.get_by_role("button", name="Draw the sample").click()

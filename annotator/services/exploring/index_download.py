@@ -21,6 +21,7 @@ from annotator.services.exploring import index
 from annotator.services.exploring.covered_papers import Viewer
 from annotator.services.exploring.hidden_from_lead import record_shown, require_open
 from annotator.services.exploring.refresh import refresh
+from annotator.services.exploring.work_entries import references_at
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
@@ -125,7 +126,7 @@ def _citations_table(session: Session, citations: index.Citations) -> Table:
     def rows() -> Iterator[Row]:
         for paper in dict.fromkeys(citations.paper.tolist()):
             works, key = citations.work[citations.paper == paper].tolist(), keys[paper]
-            references = index.references_at(session, set(works))
+            references = references_at(session, set(works))
             mentions = index.stored_mentions(session, citations.scheme, paper)
             for work, each in zip(works, mentions, strict=True):
                 function, basis = each.function, each.basis

@@ -98,9 +98,9 @@ def matching_page(
         found = cited_works(session, words, _MOST_OTHERS + 1) if words else {}
         works = Works(session)
         others = [
-            Printed(packing.split_address(work), entry, papers)
+            Printed(packing.split_address(work), other, papers)
             for work, (papers, _) in found.items()
-            if work != address and (entry := works.entries([work]).get(work))
+            if work != address and (other := works.entries([work]).get(work))
         ]
         made = _touching(load_corrections(session), entries.values())
     return MatchingPage(

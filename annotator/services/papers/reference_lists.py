@@ -198,7 +198,7 @@ def _store_doubts(session: Session, doubts: Sequence[Match]) -> list[str]:
         ListMatch(entry_id=x.entry, paper_id=x.paper, state="doubtful", how=x.how, doubt=x.doubt)
         for x in doubts
         if is_open(x.entry, x.paper, x.how)
-        and session.get(ListEntry, x.entry)
+        and session.get(ListEntry, x.entry) is not None
         and not session.get(ListMatch, (x.entry, x.paper))
     ]
     session.add_all(new)

@@ -7,6 +7,7 @@ from werkzeug.datastructures import MultiDict
 
 from annotator.domain.scope import Scope
 from annotator.services.exploring.refresh import refresh
+from annotator.services.papers.mending import mend
 from annotator.services.study.scope import set_scope
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.exploring.corpus import bring_in_corpus
@@ -77,16 +78,16 @@ def test_the_index_and_the_scope_follow_a_join_a_part_and_their_undoing(project,
     assert (counts(project), taken(project)) == ([("Uarga 2016", 3), ("Varga 2016", 3)], [2, 0, 1])
 
 
-def test_corrections_reach_later_papers_and_outlast_a_mend(project, client, press):
+def test_corrections_reach_later_papers_and_outlast_a_mend(project, lead, client, press):
     press(page(client, "/explore/works/1/1"), "Label its citations")
     press(entries(client, "uarga"), "Join")
     press(entries(client), "Part", "wrens")
     cites(project, "d", "Again Varga (2016).", **MISREAD)
     cites(project, "e", "Once more Varga (2016).", **SEQUEL)
     assert taken(project) == [2, 3, 0, 1, 0]
-    facts = project.folder / "facts.csv"
-    facts.write_text("document,title\nb,Another title\nc,And another\n")
-    run(project, "metadata", facts)
+    for paper in "bc":
+        mend(project, lead, paper, {"kind": "split", "sentence": "s1", "at": 5})
+        mend(project, lead, paper, {"kind": "describe", "title": f"The new title of {paper}"})
     assert counts(project) == [("Varga 2016", 2), ("Varga 2016", 6)]
     assert taken(project) == [2, 3, 0, 1, 0]
 

@@ -7,9 +7,10 @@ import pytest
 
 from annotator.domain.scope import Scope
 from annotator.services.core.scope import paper_sizes
+from annotator.services.papers.mending import mend
 from annotator.services.study.scope import set_scope
 from annotator.worker.runner import run_waiting_jobs
-from tests.support.importers.files import zipped
+from tests.support.importers.files import write, zipped
 from tests.support.importers.lists import HEDGES, LAMPS, LISTS, RIS, ZOTERO
 from tests.support.studies import bring_in_text, page_words, run, submit
 
@@ -127,3 +128,17 @@ def test_the_leads_own_table_comes_in_with_the_papers_that_it_describes(project,
     assert [(each["discipline"], "words" in each) for each in known(project)] == [
         ("Zoology", False)
     ]
+
+
+def test_a_mended_title_stays(project, lead):
+    paper(project, "lamps", "Misread", metadata={"doi": "10.1000/lamp_1"})
+    mend(project, lead, "lamps", {"kind": "describe", "title": "Lamps"})
+    assert "the title of lamps" in give(project, "a.ris", RIS).stderr
+    assert [(each["title"], each["year"]) for each in known(project)] == [("Lamps", 2021)]
+
+
+def test_predict_labels_no_list(project, tmp_path):
+    folder = write(tmp_path / "in", {**LISTS, "owls.txt": "Owls\n\nOwls sing."})
+    result = run(project, "predict", folder, "--json", status=1)
+    assert [each["id"] for each in json.loads(result.stdout)] == ["owls"]
+    assert result.stderr.count("it is a reference list") == len(LISTS)

@@ -1,7 +1,5 @@
 """A stream of papers on one page, and a scope's units among their context."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
@@ -189,9 +187,23 @@ def test_a_paper_that_is_taken_out_while_loaded_is_passed(project, lead, birds, 
     assert history(project, birds["wrens"]) == []
 
 
+def test_a_paper_that_is_mended_while_loaded_is_loaded_again(
+    project, birds, site, open_page, client_of
+):
+    desk = start(site, page := open_page())
+    loaded(page, birds["crows"])
+    join = {"paper": "wrens", "edit": {"kind": "join", "sentence": "s1"}}
+    assert client_of("ann").post("/api/v1/mends", json=join).json["status"] == "applied"
+    with page.expect_response(f"**/{birds['wrens']}/paper"):
+        desk.catch_up()
+    desk.press("7", "3")
+    expect_in(desk, "wrens", "s3", "2 of 9")
+    assert page.evaluate("window.samePage")
+
+
 def test_only_the_scope_is_labelled_and_a_change_of_it_arrives(project, ann, site, open_page):
     text = [["We hear {name}.", "They sing."], ["We used nets.", "We weighed them."]]
-    owls, wrens = (give(project, "ann", bring_in_text(project, x, text)) for x in BIRDS[:2])
+    owls, _ = (give(project, "ann", bring_in_text(project, x, text)) for x in BIRDS[:2])
     set_scope(project, "zones", Scope(sections=("Method",)))
     desk = start(site, page := open_page())
     expect_in(desk, "owls", "s3", "0 of 4")
@@ -215,7 +227,7 @@ def test_only_the_scope_is_labelled_and_a_change_of_it_arrives(project, ann, sit
     assert handed_in(project) == set()
     expect(page.locator("#count")).to_have_text("0 of 4")
     expect(page.locator("#paper .labelled")).to_have_count(0)
-    assert re.search(rf"/desk/({owls}|{wrens})$", page.url)
+    assert page.url.endswith(f"/desk/{owls}")
 
 
 def test_a_works_mentions_outside_the_scope_are_listed(project, ann, site, open_page):

@@ -135,4 +135,5 @@ class AnnotatorSteps(State):
                 self.model.labels[work.id].pop(text, None)
                 self.model.unsure.add((work.id, text))
             else:
+                self.model.from_queue.add((work.id, text))
                 self.send(*self.operation_on(data, work, text, evidence=how == "label"))

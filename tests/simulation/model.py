@@ -80,6 +80,7 @@ class Model:
     # By owner, which is an assignment's id or a `Gold`, and then by the unit's text.
     labels: dict = field(default_factory=lambda: defaultdict(dict))
     unsure: set = field(default_factory=set)  # assignments' ids and texts
+    from_queue: set = field(default_factory=set)  # likewise
     retired: list[Retired] = field(default_factory=list)
     parked: dict = field(default_factory=dict)  # a `Label` by assignment's and unit's id
     questions: list[int] = field(default_factory=list)  # the assignment of each open one
@@ -247,10 +248,14 @@ class Model:
             theirs = self.works([paper], person=person, scheme=scheme)
             if self.papers[paper].in_sample or any(each.state != "open" for each in theirs):
                 continue
-            taken = {*self.current(where), *(self.wanted(where) if self.is_sampled(where) else ())}
+            taken = {*self.current(where)}
             for work in self.works([paper], scheme=scheme):
-                own = work in theirs
-                taken |= {x for x, label in self.current(work).items() if label.complete or not own}
-                taken |= {text for owner, text in self.unsure if own and owner == work.id}
+                taken |= self.current(work).keys()
+            for work in theirs:  # a queue label without its evidence comes again, whoever has one
+                for text, label in self.current(work).items():
+                    queued = work.kind == "queue" or (work.id, text) in self.from_queue
+                    taken -= {text} if queued and not label.complete else set()
+                taken |= {text for owner, text in self.unsure if owner == work.id}
+            taken |= {*(self.wanted(where) if self.is_sampled(where) else ())}
             found |= {unit for text, unit in self.in_scope(where).items() if text not in taken}
         return found

@@ -39,7 +39,9 @@ def score(
         confusion = confusion_matrix(given, guessed, labels=range(len(names)))
         uses = confusion.sum(axis=0) + confusion.sum(axis=1)
         used = np.flatnonzero(uses)
-        figures = precision_recall_fscore_support(given, guessed, labels=used, zero_division=0)
+        figures = precision_recall_fscore_support(
+            given, guessed, labels=used, average=None, zero_division=0
+        )
         for index, precision, recall, f, count in zip(used, *figures, strict=True):
             labels[names[index]] = {
                 "precision": float(precision),

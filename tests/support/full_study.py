@@ -4,6 +4,7 @@ from io import BytesIO
 
 from sqlalchemy import select
 
+from annotator.domain.scope import Scope
 from annotator.services.accounts import logins
 from annotator.services.accounts.tokens import new_api_token
 from annotator.services.core.blindness import record_exposure
@@ -31,12 +32,13 @@ from annotator.services.study import (
     membership,
     practice_and_pilots,
     rounds,
+    scope,
     unfinished,
 )
 from annotator.services.study.assignments import assign, find_assignment
 from annotator.storage.tables.base import all_tables
 from annotator.worker.runner import run_waiting_jobs
-from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, operation
+from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, operation, run
 
 MARKUP = "<x-markup a='\"'>"
 OTHER = f"Zoë Private {MARKUP}"
@@ -66,6 +68,7 @@ def fill(project):
     _label(project, *people.values())
     _lead(project, *people.values())
     _revise(project, people["lead"])
+    _choose_a_part(project)
     _run_jobs(project, people["lead"])
     return people
 
@@ -143,6 +146,18 @@ def _revise(project, lead):
     with project.database.read() as session:
         revision = paper_named(session, "swifts").revision
     paper_versions.confirm(project, lead, get_job(project, job.id), revision)
+
+
+def _choose_a_part(project):
+    """A reference list with one paper that has text and one that has none; a scope; a sample."""
+    listed = project.folder / "listed.ris"
+    titles = (_words("robins"), f"Owls {MARKUP}")
+    entries = (f"TY  - JOUR\nTI  - {title}\nJO  - Ibis {MARKUP}\nER  - \n" for title in titles)
+    listed.write_text("".join(entries), "utf-8")
+    run(project, "metadata", listed)
+    listed.unlink()
+    scope.set_scope(project, "citations", Scope(sections=("Introduction",)))
+    scope.draw_sample(project, "citations", 2, seed=1)
 
 
 def _run_jobs(project, lead):

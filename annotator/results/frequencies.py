@@ -93,7 +93,7 @@ class Frequencies:
                 continue
             if a.interval and b.interval and self.method == "estimate":
                 interval = newcombe(a.share, a.interval, b.share, b.interval)
-            elif a.interval and b.interval:
+            elif self.method == "count" and self.speaks_for_scope:
                 interval = jackknife_difference(
                     (one[:, code], one.sum(axis=1)), (other[:, code], other.sum(axis=1))
                 )

@@ -45,5 +45,8 @@ def _shares_without(counts: Floats, totals: Floats) -> Floats:
 
 
 def _jackknifed(estimates: Floats, lowest: float) -> Interval | None:
+    """There is none for a label that is always or never given: no paper differs from another."""
+    if estimates[0] in (-1, 0, 1) and (estimates == estimates[0]).all():
+        return None
     ends = jackknife(estimates).get("interval")
     return (max(ends[0], lowest), min(ends[1], 1.0)) if ends else None

@@ -8,7 +8,7 @@ from annotator.results.intervals import Interval
 from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
 from annotator.results.wording import basis, points
 
-_FEW = " An interval needs two papers, and is rough below ten."
+_FEW = " An interval needs two papers, and is rough below ten. A share of 0% or 100% has none."
 
 Pair = tuple[int, int]  # indices of two groups
 

@@ -336,4 +336,5 @@ def _same_place(one: _Entry, other: _Entry, *, short: bool = False) -> bool:
 
 def _vagueness(reference: Reference) -> tuple[bool, ...]:
     is_paper = reference.id == ITSELF and bool(reference.title and reference.authors)
-    return not is_paper, not reference.title, not reference.authors, not reference.doi
+    in_capitals = "".join(reference.authors).isupper()
+    return not is_paper, not reference.title, not reference.authors, not reference.doi, in_capitals

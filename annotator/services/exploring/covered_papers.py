@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import blind_papers
 from annotator.services.core.schemes import scheme_row
+from annotator.services.core.scope import load_scope
 from annotator.services.exploring.hidden_from_lead import IN_STUDY, reserved_papers
 from annotator.services.exploring.packing import GOLD_AND_MODEL
 from annotator.services.exploring.refresh import is_behind
@@ -30,6 +31,7 @@ class Omissions:
     reserved: int  # they have labels or guesses, and this lead may yet be given them blind
     waiting: int  # new or changed, and not yet made ready
     behind: bool  # the latest labels are not in yet
+    has_scope: bool  # so labels outside it are left out
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ def papers_with_gold(
         reserved=len(ready) - len(papers),
         waiting=len(counted - blind) - len(ready),
         behind=is_behind(session),
+        has_scope=not load_scope(session, scheme.name).takes_all,
     )
     return CoveredPapers(papers, omissions)
 
@@ -94,6 +97,7 @@ def papers_labelled_by(
         reserved=len(sighted) - len(shown),
         waiting=len(shown) - len(papers),
         behind=is_behind(session),
+        has_scope=not load_scope(session, scheme.name).takes_all,
     )
     return CoveredPapers(papers, omissions)
 

@@ -8,7 +8,8 @@ from werkzeug.datastructures import MultiDict
 from annotator.domain.scope import Scope
 from annotator.services.exploring.refresh import refresh
 from annotator.services.papers.mending import mend
-from annotator.services.study.scope import set_scope
+from annotator.services.study.scope import correct_paper, set_scope
+from annotator.services.study.scope_corrections import Edit
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.exploring.corpus import bring_in_corpus
 from tests.support.exploring.pages import link_to, page, table, words
@@ -98,6 +99,29 @@ def test_the_scope_stays_with_the_work_when_its_first_entry_is_parted(project, c
     assert taken(project) == [0, 0, 1]
 
 
+def test_two_chosen_works_count_once_when_joined_and_both_stay_when_undone(project, client, press):
+    for place in ("1/1", "2/1"):
+        press(page(client, f"/explore/works/{place}"), "Label its citations")
+    press(entries(client, "uarga"), "Join")
+    assert taken(project) == [2, 3, 1]
+    press(page(client, "/explore/works/corrections"), "Undo")
+    assert taken(project) == [2, 3, 1]
+    ticks = page(client, "/scope/citations").xpath("//label[input[@name='work']]")
+    assert [words(each).split()[0] for each in ticks] == ["Varga", "Uarga"]
+
+
+def test_a_paper_corrected_in_the_scope_keeps_that_and_follows_a_join(project, client, press):
+    cites(project, "d", "Varga (2016) sings.", "Reyes (2020) does.", "Reyes (2020) did.", **MISREAD)
+    refresh(project)
+    press(page(client, "/explore/works/1/1"), "Label its citations")
+    correct_paper(project, "citations", "d", Edit("reference", name="Reyes2020"))
+    assert taken(project) == [2, 0, 1, 2]
+    press(entries(client, "uarga"), "Join")
+    assert taken(project) == [2, 3, 1, 3]
+    press(page(client, "/explore/works/corrections"), "Undo")
+    assert taken(project) == [2, 0, 1, 2]
+
+
 def test_a_correction_that_a_later_one_rests_on_is_not_undone_first(project, client, press):
     press(entries(client), "Part", "wrens")
     press(page(client, "/explore/works/3/1/entries?q=uarga"), "Join")
@@ -127,3 +151,26 @@ def test_labels_that_a_scope_hides_leave_search_and_come_back(project):
     assert gold() == {"follower/c2"}
     set_scope(project, "citations", Scope())
     assert gold() == {"critic/c1", "follower/c2"}
+
+
+def test_search_and_the_index_count_the_labels_of_the_results_and_say_why(project, client):
+    bring_in_corpus(project)
+    refresh(project)
+    assert "only the scope" not in words(page(client, "/explore/works"))
+    run(project, "scope", "--scheme", "citations", "--cites", "reyes 2024")
+    results = json.loads(run(project, "results", "--scheme", "citations", "--json").stdout)
+    refresh(project)
+    client.post("/explore/include")
+    rows = table(project, client, "works")
+    for name, each in results["groups"][0]["labels"].items():
+        assert sum(int(row[f"function_{name}_gold"]) for row in rows) == each["count"]
+    assert results["groups"][0]["labelled"] == 1
+    for address in ("/explore/works", "/explore?scheme=citations"):
+        assert link_to(page(client, address), "the scope") == "/scope/citations"
+    assert "only the scope" not in words(page(client, "/explore?scheme=zones"))
+
+
+def test_a_lead_who_would_stay_blind_is_shown_another_way_to_a_work(project, client):
+    bring_in_corpus(project)
+    refresh(project)
+    assert link_to(page(client, "/explore/works"), "What to label") == "/scope/citations"

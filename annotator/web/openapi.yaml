@@ -226,7 +226,20 @@ paths:
       responses:
         "200":
           description: Papers that were handed in count too.
-          content: {application/json: {schema: {type: object, required: [papers, open, done, total, next]}}}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [papers, open, done, total, next]
+                properties:
+                  papers: {type: integer}
+                  open: {type: integer, description: Papers that are not handed in.}
+                  done: {type: integer, description: Of the `total`.}
+                  total: {type: integer, description: Units to label in all the papers.}
+                  next:
+                    type: array
+                    description: Open assignments after `after`, going round the end of the list.
+                    items: {type: object, required: [id]}
   /api/v1/schemes/{scheme}/stream/hand-in:
     post:
       tags: [pages]

@@ -1,6 +1,7 @@
 """A scheme's scope: which units of which papers are labelled."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -9,6 +10,8 @@ from annotator.domain.referents import referents
 from annotator.domain.section_kinds import sections_named
 
 PERIOD = "period:"  # before a number of years, as the name of a column
+_FEW_VALUES = 12  # so few values are worth offering even if no two papers share one
+_LONGEST_VALUE = 100
 
 
 class ChosenWork(BaseModel):
@@ -105,3 +108,17 @@ def paper_value(column: str, year: int | None, metadata: Mapping[str, str]) -> s
         first = (year or 0) // int(length) * int(length)
         return f"{first}–{first + int(length) - 1}" if year else ""
     return metadata.get(column, "")
+
+
+def usual_spellings(values: Iterable[str]) -> list[str]:
+    """Values that differ only in letter case are one, spelt as most of them spell it."""
+    given = [each.strip() for each in values]
+    spellings = {value.casefold(): value for value, _ in reversed(Counter(given).most_common())}
+    return [spellings[value.casefold()] for value in given]
+
+
+def sorts_papers(column: str, papers: Counter[str]) -> bool:
+    """Whether a column's values, each with its number of papers, make groups, unlike a DOI."""
+    few = len(papers) <= max(_FEW_VALUES, papers.total() * 0.9)
+    short = sum(map(len, papers)) <= _LONGEST_VALUE * len(papers)
+    return bool(papers) and few and short and column != "doi"

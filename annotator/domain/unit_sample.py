@@ -24,11 +24,17 @@ class UnitSample(BaseModel):
     thresholds: dict[str, float]  # the highest lot that is drawn, by stratum
 
     def stratum(self, year: int | None, metadata: Mapping[str, str]) -> str:
-        return paper_value(self.by, year, metadata) if self.by else ""
+        return self._as_drawn(paper_value(self.by, year, metadata)) if self.by else ""
 
     def threshold(self, stratum: str) -> float:
         """A stratum that came after the draw is sampled as densely as any."""
-        return self.thresholds.get(stratum, max(self.thresholds.values()))
+        return self.thresholds.get(self._as_drawn(stratum), max(self.thresholds.values()))
+
+    def _as_drawn(self, value: str) -> str:
+        """Values that differ only in letter case are one stratum."""
+        if value in self.thresholds:
+            return value
+        return next((x for x in self.thresholds if x.casefold() == value.casefold()), value)
 
 
 def lots(

@@ -1,13 +1,12 @@
 """Dividing the units by a metadata column, by year or period, or by kind of section."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from annotator.domain.errors import UserError
-from annotator.domain.scope import PERIOD, paper_value
+from annotator.domain.scope import PERIOD, paper_value, usual_spellings
 from annotator.domain.toml_file import nearest
 from annotator.results.units import CountedPaper, Numbers, Units
 
@@ -47,9 +46,8 @@ def paper_values(papers: Sequence[CountedPaper], column: str) -> list[str]:
     """Values that differ only in letter case are one, spelt as most papers spell it."""
     if column == PAPER:
         return [paper.key for paper in papers]
-    given = [paper_value(column, each.year, each.metadata).strip() for each in papers]
-    spellings = {value.casefold(): value for value, _ in reversed(Counter(given).most_common())}
-    return [spellings[value.casefold()] or NO_VALUE for value in given]
+    given = (paper_value(column, each.year, each.metadata) for each in papers)
+    return [value or NO_VALUE for value in usual_spellings(given)]
 
 
 def useful_columns(units: Units) -> list[str]:

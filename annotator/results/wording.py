@@ -8,6 +8,7 @@ import numpy as np
 
 from annotator.domain.wording import counted, first_few, listed, percent
 from annotator.results.frequencies import Frequencies, Frequency
+from annotator.results.groups import NO_VALUE
 from annotator.results.units import DISPUTED, WITHHELD, CountedPaper, Units
 
 FEW_PAPERS = 10
@@ -187,6 +188,7 @@ def _spread(found: Frequencies) -> str:
     indices = range(len(found.groups.names))
     groups = [found.group(index) for index in indices] if len(indices) <= _MOST_COMPARED else []
     groups = [x for x in groups if x.labelled >= _FEWEST_COMPARED and x.labelled_papers > 1]
+    groups = [each for each in groups if each.name != NO_VALUE]
     if len(groups) < 2:
         return ""
     shares = {

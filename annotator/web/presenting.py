@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from io import BytesIO
 
-from flask import Flask, Response, render_template, send_file
+from flask import Flask, Response, g, render_template, send_file
 from werkzeug.datastructures import Headers
 
 from annotator.domain.paging import PAGE_SIZE, page_of
+from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted, decimal, percent
 from annotator.services.core.jobs import file_parts
 from annotator.services.core.schemes import list_schemes
@@ -34,13 +35,20 @@ def add_template_functions(app: Flask) -> None:
         "here": here,
         "page_address": page_address,
         "project_name": lambda: project().config.project.name,
-        "all_schemes": lambda: list_schemes(project()),
+        "all_schemes": _schemes,
         "label_colours": _label_colours,
     }
 
 
+def _schemes() -> list[Scheme]:
+    """Read once for a page."""
+    if "schemes" not in g:
+        g.schemes = list_schemes(project())
+    return list(g.schemes)
+
+
 def _label_colours() -> str:
-    used = {label.colour[1:] for scheme in list_schemes(project()) for label in scheme.labels}
+    used = {label.colour[1:] for scheme in _schemes() for label in scheme.labels}
     return "-".join(sorted(used))
 
 

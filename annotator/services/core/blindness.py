@@ -40,12 +40,17 @@ def _with_duplicates(paper_ids: Select[int] | Collection[int]) -> Select[int]:
 
 def blind_papers(session: Session, user_id: int, **where: object) -> set[int]:
     """The papers on which this person has blind work open, in any scheme. `where` narrows it."""
+    return set(session.scalars(blind_paper_ids(user_id, **where)))
+
+
+def blind_paper_ids(user_id: int, **where: object) -> Select[int]:
+    """The query for `blind_papers`."""
     open_blind = select(Assignment.paper_id).filter_by(
         user_id=user_id, blind=True, state="open", waived=False, **where
     )
     # Work that the scope has emptied cannot be handed in, so it would blind a person for ever.
     open_blind = open_blind.where(asks_for_units(Assignment.paper_id, Assignment.scheme))
-    return set(session.scalars(_with_duplicates(open_blind)))
+    return _with_duplicates(open_blind.correlate(None))
 
 
 def labelled_blind_papers(session: Session, user_id: int, scheme: str) -> set[int]:

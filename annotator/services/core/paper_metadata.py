@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from annotator.domain.scope import usual_spellings
 from annotator.exporters.corpus import metadata_keys
 from annotator.exporters.rows import Row, Table
 from annotator.services.core.project import Project
@@ -66,5 +67,5 @@ def value_counts(
     """
     years = session.scalars(select(PaperRow.year).filter_by(excluded=None))
     keys = (*USUAL_KEYS, *metadata_keys(metadata, with_text))
-    counts = {key: Counter(filter(None, (each.get(key) for each in metadata))) for key in keys}
+    counts = {x: Counter(usual_spellings(one[x] for one in metadata if one.get(x))) for x in keys}
     return {"year": Counter(str(year) for year in years if year)} | counts

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from annotator.domain.paging import CHOICES_SHOWN, Page
+from annotator.domain.scope import sorts_papers
 from annotator.services.core.paper_metadata import (
     present_metadata,
     value_counts,
@@ -27,7 +28,7 @@ class Choices:
     papers: Page[PaperRow]  # the first of those with the words
     purposes: list[str]  # for which some papers are set apart
     annotators: list[str]
-    metadata: dict[str, Counter[str]]  # only where a value picks out more than one paper
+    metadata: dict[str, Counter[str]]  # the columns that sort papers into groups
     warnings: list[str]  # of published columns that look private
 
 
@@ -40,7 +41,9 @@ def export_choices(project: Project, words: str = "") -> Choices:
         metadata = present_metadata(session).values()
         counts = value_counts(session, metadata, with_text=False)
         names = session.scalars(select(User.name).where(has_labels).order_by(User.folded_name))
-        shared = {key: x for key, x in counts.items() if len(x) < min(x.total(), _MOST_VALUES)}
+        shared = {
+            key: x for key, x in counts.items() if len(x) < _MOST_VALUES and sorts_papers(key, x)
+        }
         return Choices(
             read_page(session, found, size=CHOICES_SHOWN),
             sorted(purposes - {"corpus"}),

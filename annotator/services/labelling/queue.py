@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import ForbiddenError
 from annotator.domain.scheme import Scheme
-from annotator.services.core.blindness import blind_papers
+from annotator.services.core.blindness import blind_paper_ids
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, used_schemes
 from annotator.services.study.assignments import create_assignment, find_assignment
@@ -139,7 +139,7 @@ def _open_units(
     own_labels = _own_labels(user, scheme.name).join(Event, Event.id == CurrentLabel.event_id)
     papers = select(PaperRow.id).where(
         QUEUE_PAPERS,
-        PaperRow.id.not_in(blind_papers(session, user.id)),
+        PaperRow.id.not_in(blind_paper_ids(user.id)),
         PaperRow.id.not_in(select(Portion.paper_id).filter_by(scheme=scheme.name, in_scope=0)),
         PaperRow.id.not_in(own_work.where(Assignment.state != "open")),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, func, select, true
+from sqlalchemy import Select, func, select, true, tuple_
 from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
@@ -23,6 +23,7 @@ MANY = 5  # short papers, at least, that make a stream
 _NAMED = 8  # of the papers that come next
 
 _IS_OPEN = Assignment.state == "open"
+HAS_UNLABELLED = Assignment.done < UNITS_WANTED  # for a stream's query
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,13 @@ def progress_of(session: Session, stream: Select[Assignment]) -> Progress:
 
 
 def stream_json(session: Session, user: User, scheme: str, after: int) -> dict[str, Any]:
-    """The progress, and the open papers that follow an assignment, going round the list's end."""
+    """The progress, and the open papers that follow an assignment, going round the list's end.
+
+    Those with unlabelled units come first.
+    """
     stream = stream_of(session, user, scheme)
     following = _following(session, user, scheme, stream, after)
-    named = [{"id": each.id} | paper_stamp(each) for each in following]
+    named = [{"id": x.id, "unlabelled": x.total - x.done} | paper_stamp(x) for x in following]
     return vars(progress_of(session, stream)) | {"next": named}
 
 
@@ -107,10 +111,8 @@ def _following(
     if gate(session, user, scheme):  # only what has been begun may be finished
         others = others.where((Assignment.labelled > 0) | (Assignment.round > 1))
     rank = session.scalar(select(Assignment.rank).filter_by(id=after, user_id=user.id))
-    if rank is None:
-        return list(session.scalars(others.limit(_NAMED)))
-    is_later = (Assignment.rank > rank) | ((Assignment.rank == rank) & (Assignment.id > after))
-    later = session.scalars(others.where(is_later).limit(_NAMED)).all()
-    if len(later) == _NAMED:
-        return list(later)
-    return [*later, *session.scalars(others.where(~is_later).limit(_NAMED - len(later)))]
+    order = [~HAS_UNLABELLED, Assignment.rank, Assignment.id]
+    if rank is not None:
+        order.insert(1, tuple_(Assignment.rank, Assignment.id) < (rank, after))
+    ids = session.scalars(ids_of(others).order_by(*order).limit(_NAMED)).all()
+    return [session.get_one(Assignment, each) for each in ids]

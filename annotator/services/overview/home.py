@@ -12,6 +12,7 @@ from annotator.services.core.schemes import load_schemes
 from annotator.services.labelling.lead_replies import Reply, replies_to
 from annotator.services.labelling.queue import has_units
 from annotator.services.labelling.stream import (
+    HAS_UNLABELLED,
     Progress,
     has_stream,
     ids_of,
@@ -70,8 +71,13 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
             single = single.where(Assignment.id.not_in(ids_of(stream)))
             if (progress := progress_of(session, stream)).open:
                 first = next_up
-                if not (first and first.scheme == scheme.name and is_in_stream(session, first)):
-                    first = _next(session, stream.where(Assignment.state == "open"))
+                is_next = first and first.scheme == scheme.name and is_in_stream(session, first)
+                if not (first and is_next and first.done < first.total):
+                    left = stream.where(Assignment.state == "open")
+                    first = _next(
+                        session, left.where(HAS_UNLABELLED) if progress.unlabelled else left
+                    )
+                    next_up = first if is_next and first else next_up
                 why = None if first else gate(session, user, scheme.name)
                 streams.append(Stream(scheme, progress, first, why))
         shown = read_page(session, single, open_page)

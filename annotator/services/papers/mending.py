@@ -19,6 +19,7 @@ from annotator.importers.citations.self_citation import own_references
 from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
 from annotator.services.papers.fingerprints import add_fingerprints
+from annotator.services.papers.label_review import kept_count
 from annotator.services.papers.revisions import new_ids, store_revision
 from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper
@@ -93,7 +94,8 @@ def mend(
             _apply(session, row, revision, entry)
             if note and not user.is_lead:
                 _pass_on_note(session, entry, revision)
-        return _reply(row, entry, old, revision)
+        waiting = {"to_review": kept_count(session, row.id)} if user.is_lead else {}
+        return _reply(row, entry, old, revision) | waiting
 
 
 def _check_allowed(session: Session, user: User, row: PaperRow, edit: edits.Edit) -> None:

@@ -52,6 +52,7 @@ class Outcome:
     kept: list[str] = field(default_factory=list)  # typed values that a list contradicts
     doubtful: list[str] = field(default_factory=list)
     retitled: list[str] = field(default_factory=list)  # with a title quite unlike their own
+    redated: list[str] = field(default_factory=list)
 
     def warnings(self, project: Project) -> list[str]:
         warnings = []
@@ -66,6 +67,8 @@ class Outcome:
                 "Matched by DOI or attachment, though the list's title is quite another: "
                 f"{first_few(self.retitled, _MOST_NAMED)}. Check on the page Reference lists."
             )
+        if self.redated:
+            warnings.append(f"The list changed the year of {first_few(self.redated, _MOST_NAMED)}.")
         if self.kept:
             warnings.append(
                 "What you typed stays, though the list differs: "
@@ -227,6 +230,8 @@ def _give(session: Session, match: Match, outcome: Outcome) -> None:
     }
     outcome.kept += [f"the {name} of {row.key}" for name in news if name in typed]
     replaced = store_facts(session, row.id, {x: news[x] for x in news if x not in typed})
+    if replaced.get("year"):
+        outcome.redated.append(f"{row.key} (from {replaced['year']} to {entry.facts['year']})")
     link.given, link.replaced = entry.facts, replaced | link.replaced
     session.add(link)
     outcome.matched.add(row.key)

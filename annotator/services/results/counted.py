@@ -1,7 +1,7 @@
 """The units that results count, as one person may see them now.
 
 Only papers of the corpus count. Where the viewer is blind, a paper's units stay and its labels are
-withheld, so that no result takes a part of the scope for the whole.
+withheld unless all are their own, so that no result takes a part of the scope for the whole.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -141,7 +141,8 @@ def _counted(
     label = _grouped(records["label"].astype(np.intp), group_of, packed, sizes)
 
     blind = blind_papers(session, viewer.id).intersection(ids) if viewer else set()
-    hidden = np.isin(row_id, list(blind)) & (label != UNLABELLED)
+    unseen = blind & _labelled_by_others(session, name, viewer.id) if viewer and blind else set()
+    hidden = np.isin(row_id, list(unseen)) & (label != UNLABELLED)
     label[hidden] = WITHHELD
     withheld = np.unique(row_id[hidden]).tolist()
     drawn, chances = np.zeros(len(label), bool), None
@@ -170,6 +171,15 @@ def _counted(
     )
     unfinished = _unfinished(session, name).intersection(ids).difference(withheld)
     return Counted(scheme, grouping, units, tuple(withheld), bool(blind), len(unfinished))
+
+
+def _labelled_by_others(session: Session, scheme: str, user_id: int) -> set[int]:
+    """Papers with another's labels, or with this person's first round while they repeat it."""
+    labelled = select(Assignment.paper_id).filter_by(scheme=scheme).where(Assignment.labelled > 0)
+    repeated = select(Assignment.paper_id).filter_by(user_id=user_id, scheme=scheme, state="open")
+    decided = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
+    others = labelled.where(Assignment.user_id != user_id)
+    return set(session.scalars(others.union(repeated.where(Assignment.round > 1), decided)))
 
 
 def _papers(session: Session) -> list[CountedPaper]:

@@ -22,7 +22,7 @@ from annotator.services.study.reliability_sample import grow_sample, load_plan
 from annotator.storage.paging import read_page
 from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment, AssignmentKind
+from annotator.storage.tables.labels import Assignment, AssignmentKind, Event
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
@@ -173,22 +173,34 @@ def reopen(project: Project, assignment_id: int) -> Assignment:
     return assignment
 
 
+REOPENED_BY_SCOPE = (Assignment.state == "open") & Assignment.handed_in_at.is_not(None)
+
+
 @contextmanager
 def reopen_grown(session: Session, scheme: str) -> Iterator[None]:
-    """Give handed-in papers back to their people if the change made inside leaves more to label."""
-    left = (
+    """Give handed-in papers back to their people if the change made inside leaves more to label.
+
+    They keep the time of their hand-in, which stands again if a later change leaves them complete.
+    """
+    work = (
         select(Assignment.id, UNITS_WANTED - Assignment.done)
         .join_from(Assignment, PaperRow)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
         .where(Assignment.scheme == scheme, Assignment.kind == "paper", Assignment.round == 1)
-        .where(Assignment.state == "handed_in", ~Assignment.replaced)
     )
+    left = work.where(Assignment.state == "handed_in", ~Assignment.replaced)
     before = dict(session.execute(left).all())
     yield
     for grown in [row for row, missing in session.execute(left) if missing > before[row]]:
         assignment = session.get_one(Assignment, grown)
         if not obstacle_to_reopening(session, assignment):
-            assignment.state, assignment.handed_in_at = "open", None
+            assignment.state = "open"
+    since = select(Event.id).where(
+        Event.assignment_id == Assignment.id, Event.at > Assignment.handed_in_at
+    )
+    complete = work.where(REOPENED_BY_SCOPE, Assignment.done == UNITS_WANTED, ~since.exists())
+    for each in session.scalars(complete).all():
+        session.get_one(Assignment, each).state = "handed_in"
 
 
 def obstacle_to_reopening(session: Session, assignment: Assignment) -> str | None:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
-from annotator.domain.scope import Scope, paper_value
+from annotator.domain.scope import Scope, paper_value, usual_spellings
 from annotator.domain.unit_sample import UnitSample, lots
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
@@ -111,10 +111,10 @@ def strata_lots(session: Session, scheme: str, by: str, seed: int) -> dict[str, 
         keys[paper].append(key)
     successors = direct_successors(session)
     papers = select(PaperRow.id, PaperRow.key, PaperRow.year, PaperRow.facts).where(IN_CORPUS)
-    for paper, key, year, facts in session.execute(papers):
-        if paper in keys:
-            stratum = paper_value(by, year, facts) if by else ""
-            found[stratum] += lots(seed, key, keys[paper], successors[paper]).values()
+    taken = [row for row in session.execute(papers) if row.id in keys]
+    strata = usual_spellings(paper_value(by, row.year, row.facts) if by else "" for row in taken)
+    for (paper, key, *_), stratum in zip(taken, strata, strict=True):
+        found[stratum] += lots(seed, key, keys[paper], successors[paper]).values()
     return {stratum: sorted(each) for stratum, each in sorted(found.items())}
 
 

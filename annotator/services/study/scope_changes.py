@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from sqlalchemy import func, select
+
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scope import Scope
 from annotator.domain.unit_sample import margin
@@ -9,9 +11,11 @@ from annotator.domain.wording import counted
 from annotator.services.core import jobs
 from annotator.services.core.project import Project
 from annotator.services.core.scope import load_scope
+from annotator.services.study.assignments import REOPENED_BY_SCOPE
 from annotator.services.study.scope import draw_sample, drop_sample, set_scope
 from annotator.services.study.scope_sizes import ScopeSizes, hidden_labels, read_sizes
 from annotator.storage.tables.jobs import Job
+from annotator.storage.tables.labels import Assignment
 
 
 def run_scope_job(project: Project, job: Job) -> dict[str, Any]:
@@ -28,9 +32,11 @@ def make_change(
         return " ".join(["The scope is saved.", *notes])
     if asked["sample"] is None:
         drop_sample(project, scheme, on_progress)
-        return "The sample is dropped, so the whole scope is to be labelled. Its labels stay."
-    draw_sample(project, scheme, **asked["sample"], on_progress=on_progress)
-    return "The sample is drawn."
+        said = "The sample is dropped, so the whole scope is to be labelled. Its labels stay."
+    else:
+        draw_sample(project, scheme, **asked["sample"], on_progress=on_progress)
+        said = "The sample is drawn."
+    return f"{said} {_reopened_note(project, scheme)}".strip()
 
 
 def choose_scope(
@@ -47,12 +53,21 @@ def choose_scope(
     set_scope(project, scheme, rules.model_copy(update={"corrections": kept}), on_progress)
     with project.database.read() as session:
         ended = len(before.scope.corrections) - len(load_scope(session, scheme).corrections)
-    notes = [hidden_note(hidden_labels(project, scheme))]
+    notes = [hidden_note(hidden_labels(project, scheme)), _reopened_note(project, scheme)]
     if ended > 0:
         notes.append(f"Your corrections of {counted(ended, 'paper')} no longer apply.")
     if before.sample and (drawn := read_sizes(project, scheme).wanted) != before.wanted:
         notes.append(f"The sample follows it, and now has {counted(drawn, before.scheme.unit)}.")
     return list(filter(None, notes))
+
+
+def _reopened_note(project: Project, scheme: str) -> str:
+    papers = select(func.count(Assignment.paper_id.distinct())).filter_by(scheme=scheme)
+    with project.database.read() as session:
+        if not (count := session.scalar(papers.where(REOPENED_BY_SCOPE))):
+            return ""
+    reopened = counted(count, "handed-in paper is", "handed-in papers are")
+    return f"{reopened} open again, with more to label."
 
 
 def hidden_note(labels: int) -> str:

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import UserError
 from annotator.domain.paper import unit_id
 from annotator.domain.scheme import Scheme
-from annotator.domain.scope import PERIOD, Scope, paper_value
+from annotator.domain.scope import PERIOD, Scope, paper_value, sorts_papers, usual_spellings
 from annotator.domain.toml_file import nearest
 from annotator.domain.unit_sample import UnitSample, margin
 from annotator.domain.wording import counted
@@ -24,9 +24,6 @@ from annotator.storage.scope import UNITS_IN_SCOPE, UNITS_WANTED, in_scope, is_d
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.schemes import SchemeRow
-
-_FEW = 12  # so few values are worth offering even if no two papers share one
-_LONGEST_VALUE = 100
 
 
 class PaperSize(NamedTuple):
@@ -76,8 +73,8 @@ class ScopeSizes:
     def strata(self, by: str) -> dict[str, Stratum]:
         """By each value of a column. Without one, the scope is a single stratum."""
         units, drawn = Counter[str](), Counter[str]()
-        for paper in self.taken:
-            value = paper_value(by, paper.year, paper.metadata) if by else ""
+        values = (paper_value(by, each.year, each.metadata) if by else "" for each in self.taken)
+        for paper, value in zip(self.taken, usual_spellings(values), strict=True):
             units[value] += paper.units
             drawn[value] += paper.wanted
         return {value: Stratum(units[value], drawn[value]) for value in sorted(units)}
@@ -89,16 +86,10 @@ class ScopeSizes:
         values["year"] = [str(paper.year) for paper in self.corpus if paper.year]
         for paper in self.corpus:
             for column, value in paper.metadata.items():
-                if value and column not in ("doi", "year"):
+                if value and column != "year":
                     values[column].append(value)
-        counts = {column: Counter(values[column]) for column in sorted(values)}
-        return {
-            column: each
-            for column, each in counts.items()
-            if each
-            and len(each) <= max(_FEW, each.total() * 0.9)
-            and sum(map(len, each)) <= _LONGEST_VALUE * len(each)
-        }
+        counts = {column: Counter(usual_spellings(values[column])) for column in sorted(values)}
+        return {column: each for column, each in counts.items() if sorts_papers(column, each)}
 
 
 def read_sizes(project: Project, scheme: str) -> ScopeSizes:

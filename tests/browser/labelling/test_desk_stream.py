@@ -1,5 +1,7 @@
 """A stream of papers on one page, and a scope's units among their context."""
 
+from itertools import product
+
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
@@ -12,7 +14,7 @@ from annotator.services.study.scope import set_scope
 from annotator.storage.tables.labels import Assignment, Sighting
 from annotator.storage.tables.papers import PaperRow
 from tests.support.browser.desk import Desk, events, give, history, in_both_browsers, suggest
-from tests.support.studies import bring_in_text
+from tests.support.studies import bring_in_text, give_labels
 
 BIRDS = ["owls", "wrens", "larks", "crows", "swifts"]
 TWO = [["Varga (2016) counted {name}.", "We ring {name} by night."]]
@@ -157,6 +159,35 @@ def test_offline_it_goes_on_and_my_work_delivers_the_rest(project, birds, site, 
     expect_in(Desk(later), "swifts", "s1", "8 of 10")
 
 
+def test_the_next_key_never_replaces_an_earlier_label(project, ann, birds, site, open_page):
+    give_labels(project, ann, "wrens", {"s2": "AIM"})
+    give_labels(project, ann, "larks", ["AIM", "AIM"], unsure=True)
+    give_labels(project, ann, "owls", {"s2": "AIM"})
+    site.log_in(page := open_page(), "ann").get_by_role("link", name="Continue").click()
+    desk = Desk(page)
+    for paper, unit in product(("owls", "wrens", "crows", "swifts"), ("s1", "s2")):
+        if (paper, unit) not in (("owls", "s2"), ("wrens", "s2")):
+            expect_in(desk, paper, unit)
+            desk.press("3")
+    expect(desk.notices).to_contain_text("1 paper is not finished")
+    desk.press("3", "3")
+    expect(desk.notices).to_contain_text("1 paper is not finished")
+    assert [label for _, label in history(project, birds["larks"])] == ["aim", "aim"]
+    page.goto(site.url)
+    expect(page.get_by_text("All have a label, but 1 paper is not handed in")).to_be_visible()
+
+
+def test_unticked_the_stream_does_not_wait_for_evidence(project, ann, site, open_page):
+    for name in BIRDS:
+        give(project, "ann", bring_in_text(project, name, TWO), "citations")
+    desk = start(site, page := open_page())
+    page.get_by_label("Stay until a label has its evidence").uncheck()
+    desk.press("7")
+    expect_in(desk, "wrens", "c1", "1 of 5")
+    desk.saved()
+    assert handed_in(project) == set()
+
+
 def test_a_label_that_lacks_evidence_keeps_the_paper_on_the_page(project, ann, site, open_page):
     for name in BIRDS:
         give(project, "ann", bring_in_text(project, name, TWO), "citations")
@@ -203,7 +234,7 @@ def test_a_paper_that_is_mended_while_loaded_is_loaded_again(
 
 def test_only_the_scope_is_labelled_and_a_change_of_it_arrives(project, ann, site, open_page):
     text = [["We hear {name}.", "They sing."], ["We used nets.", "We weighed them."]]
-    owls, _ = (give(project, "ann", bring_in_text(project, x, text)) for x in BIRDS[:2])
+    owls, wrens = (give(project, "ann", bring_in_text(project, x, text)) for x in BIRDS[:2])
     set_scope(project, "zones", Scope(sections=("Method",)))
     desk = start(site, page := open_page())
     expect_in(desk, "owls", "s3", "0 of 4")
@@ -227,7 +258,7 @@ def test_only_the_scope_is_labelled_and_a_change_of_it_arrives(project, ann, sit
     assert handed_in(project) == set()
     expect(page.locator("#count")).to_have_text("0 of 4")
     expect(page.locator("#paper .labelled")).to_have_count(0)
-    assert page.url.endswith(f"/desk/{owls}")
+    assert page.url.endswith(f"/desk/{wrens}")
 
 
 def test_a_works_mentions_outside_the_scope_are_listed(project, ann, site, open_page):

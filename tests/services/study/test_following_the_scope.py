@@ -8,6 +8,7 @@ from annotator.domain.scope import ChosenWork, Scope
 from annotator.services.core.blindness import blind_papers
 from annotator.services.core.schemes import get_scheme
 from annotator.services.core.snapshot import open_snapshot
+from annotator.services.exports.export_choices import export_choices
 from annotator.services.labelling.queue import take_units
 from annotator.services.papers.metadata_upload import apply_table
 from annotator.services.review.decisions import decide
@@ -18,6 +19,8 @@ from annotator.services.study.plan import follow_plan, outlook, start
 from annotator.services.study.practice_and_pilots import list_practice
 from annotator.services.study.progress import get_progress
 from annotator.services.study.scope import draw_sample, drop_sample, set_scope
+from annotator.services.study.scope_changes import choose_scope
+from annotator.services.study.scope_sizes import read_sizes
 from tests.support.plans import (
     ZONES,
     add_papers,
@@ -155,3 +158,33 @@ def test_an_empty_scope_changes_nothing(project, paper):
     with pytest.raises(UserError, match="takes no sentence"):
         set_scope(project, "zones", Scope(sections=("conclusion",)))
     assert labelled(project, paper).scope is None
+
+
+def test_a_hand_in_stands_again_when_a_widening_is_taken_back(project, ann, paper):
+    set_scope(project, "zones", INTRODUCTIONS)
+    assign(project, [paper], "ann", "zones")
+    finish(project, ann, paper, ZONES[:4])
+    [before] = work_of(project)
+    assert choose_scope(project, "zones", Scope()) == [
+        "1 handed-in paper is open again, with more to label."
+    ]
+    assert choose_scope(project, "zones", INTRODUCTIONS) == []
+    assert [(x.state, x.handed_in_at) for x in work_of(project)] == [
+        ("handed_in", before.handed_in_at)
+    ]
+    set_scope(project, "zones", Scope())
+    give_labels(project, ann, paper, {"s1": "CONTRAST"})
+    set_scope(project, "zones", INTRODUCTIONS)
+    assert [each.state for each in work_of(project)] == ["open"]
+
+
+def test_values_that_differ_in_letter_case_are_one_everywhere(project):
+    papers = add_papers(project, 4)
+    give_fields(project, dict(zip(papers, ["Law", "law ", "Law", "Art"], strict=True)))
+    assert read_sizes(project, "zones").columns["discipline"] == {"Law": 3, "Art": 1}
+    assert export_choices(project).metadata["discipline"] == {"Law": 3, "Art": 1}
+    draw_sample(project, "zones", 5, by="discipline", seed=1)
+    strata = read_sizes(project, "zones").strata("discipline")
+    assert {name: each.drawn for name, each in strata.items()} == {"Art": 5, "Law": 5}
+    give_fields(project, dict(zip(papers, ["Law", "Music", "Maths", "Art"], strict=True)))
+    assert len(export_choices(project).metadata["discipline"]) == 4

@@ -72,6 +72,14 @@ def test_a_blind_lead_gets_no_label_of_that_paper_until_they_confirm(project, le
     assert "commonest label is TEXTUAL" in page_words(client.get(link(reply, "Include them")))
 
 
+def test_a_blind_leads_own_labels_count(project, lead, client):
+    add_paper(project, "wrens")
+    assign(project, ["wrens"], "lead", "zones", blind=True)
+    give_labels(project, lead, "wrens", ["TEXTUAL"] * 8)
+    assert "commonest label is TEXTUAL" in page_words(client.get("/results"))
+    assert seen(project, lead) == set()
+
+
 def test_a_blind_lead_gets_no_guess(project, lead, client):
     add_paper(project, "robins", BIRDS)
     add_paper(project, "wrens")

@@ -17,8 +17,11 @@ export class Assigned extends Stream {
     const { labelling, cursor } = this;
     this.state = state;
     this.path = `schemes/${encodeURIComponent(first.labels.scheme.name)}/stream`;
-    labelling.onLast = () => this.#goOn(() => this.#unfinishedAfter() ?? this.#unseen());
-    labelling.leavesAfter = (unit) => unit === cursor.paper.units.at(-1);
+    // A new label is followed by a unit that has none, so that the next key replaces nothing.
+    const comesNext = (unit) => labelling.revising || !this.current.labels.get(unit).label;
+    labelling.following = (unit) => cursor.paper.units.slice(unit.index + 1).find(comesNext);
+    labelling.onLast = () => this.#goOn(() => this.#withUnlabelled());
+    labelling.leavesAfter = (unit) => !labelling.following(unit);
     labelling.nextOpen = (by) => this.#nextOpen(by);
     cursor.onEdge = (by) => this.#step(by);
   }
@@ -30,6 +33,10 @@ export class Assigned extends Stream {
 
   isWanted({ editable, labels }, unit) {
     return editable && labels.isOpen(unit);
+  }
+
+  firstWanted(held) {
+    return this.#firstUnlabelled(held) ?? super.firstWanted(held);
   }
 
   upcoming() {
@@ -80,8 +87,18 @@ export class Assigned extends Stream {
     return this.#unfinished(this.trail.slice(this.trail.indexOf(this.current) + 1));
   }
 
-  #unseen() {
-    return this.state.next.find(({ id }) => !this.isRefused(id) && !this.trail.includes(this.held(id)))?.id;
+  #unseen(among = this.state.next) {
+    return among.find(({ id }) => !this.isRefused(id) && !this.trail.includes(this.held(id)))?.id;
+  }
+
+  #firstUnlabelled({ editable, paper, labels }) {
+    return editable ? paper.units.find((unit) => !labels.get(unit).label) : undefined;
+  }
+
+  /** The next paper with an unlabelled unit. What is only unsure or incomplete is left for N. */
+  #withUnlabelled() {
+    const later = this.trail.slice(this.trail.indexOf(this.current) + 1);
+    return later.find((held) => this.#firstUnlabelled(held))?.id ?? this.#unseen(this.state.next.filter((each) => each.unlabelled));
   }
 
   /** Arrows pass through the papers as they came, finished or not. */
@@ -125,7 +142,7 @@ export class Assigned extends Stream {
     const all = papers === 1 ? "Your paper is" : `All ${counted(papers, "paper")} are`;
     if (!open) return this.showEnd(`That was the last. ${all} handed in.`);
     this.showEnd(
-      `That was the last. ${counted(open, "paper")} ${open === 1 ? "is" : "are"} not finished, and so not handed in.`,
+      `That was the last. ${counted(open, "paper")} ${open === 1 ? "is" : "are"} not finished, and so not handed in: something is unlabelled, unsure or without its evidence.`,
       "warning",
       button("", () => this.#nextOpen(1), "Go to what is left"),
     );

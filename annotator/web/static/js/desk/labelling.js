@@ -11,6 +11,8 @@ export class Labelling {
   editable = true;
   /** Go on after `unit` was labelled. The queue has its own way. */
   advance = (unit) => this.#next(unit);
+  /** The unit of this paper that comes after one that was labelled, if any. */
+  following = (unit) => this.cursor.paper.units[unit.index + 1];
   isWanted = (unit) => this.labels.isOpen(unit);
   /** Called when the person asks for the next wanted unit, and this paper has none. */
   onNoneWanted = () => say("Nothing is unlabelled, unsure or incomplete.");
@@ -26,6 +28,8 @@ export class Labelling {
   onChanged = () => {};
   /** The run that the cursor has just left, when its label lacks evidence. */
   owed;
+  /** Whether the last label replaced one, or passed over one. */
+  revising = false;
   #since = performance.now();
   #awaited; // the unit on which the cursor stayed for its evidence
   #cameFrom; // where the cursor stood before it came back to that unit
@@ -42,6 +46,7 @@ export class Labelling {
   give(category, { stay = false } = {}) {
     const { run } = this.cursor;
     const shown = this.#guesses(run);
+    this.revising = run.some((unit) => !this.labels.isOpen(unit));
     const fields = (unit) => ({ label: category?.name ?? null, how: "chosen", shown: shown.get(unit) });
     if (this.#change(run, fields) && !stay) this.#moveOn(run);
   }
@@ -49,7 +54,8 @@ export class Labelling {
   /** Enter never replaces a label: on one, it only moves on. */
   accept() {
     const { run, unit } = this.cursor;
-    if (!this.editable || run.every((each) => this.labels.get(each).label)) return this.advance(run.at(-1));
+    this.revising = !this.editable || run.every((each) => this.labels.get(each).label);
+    if (this.revising) return this.advance(run.at(-1));
     if (run.length > 1) return this.acceptAll(run);
     const name = this.#guesses(run).get(unit);
     if (!name && this.suggestions.awaited) return say("The suggestion has not arrived yet.");
@@ -65,7 +71,8 @@ export class Labelling {
     const units = [...shown.keys()].filter((unit) => shown.get(unit));
     if (!units.length) return say("No suggestion on screen is waiting.");
     if (!this.#change(units, (unit) => ({ label: shown.get(unit), how: "bulk", shown: shown.get(unit) }))) return;
-    const lacking = this.leavesAfter(units.at(-1)) && units.find((unit) => this.labels.isIncomplete(unit));
+    this.revising = false;
+    const lacking = byId("wait").checked && this.leavesAfter(units.at(-1)) && units.find((unit) => this.labels.isIncomplete(unit));
     if (lacking) this.cursor.go(lacking);
     else this.advance(units.at(-1));
     say(`Accepted ${counted(units.length, "suggestion")} in bulk. Z undoes that.`);
@@ -182,20 +189,22 @@ export class Labelling {
   #moveOn(run) {
     const lacking = run.find((unit) => this.labels.isIncomplete(unit));
     const name = lacking && this.labels.get(lacking).label;
-    if (lacking && (byId("wait").checked || this.leavesAfter(run.at(-1)))) {
+    if (lacking && byId("wait").checked) {
       this.#awaited = this.cursor.unit;
       return say(`${name} needs evidence. Select the words, or press ↓ to give them later.`, "warning");
     }
+    const leaves = this.leavesAfter(run.at(-1));
     this.advance(run.at(-1));
     if (!lacking) return undefined;
+    if (leaves) return say(`${name} needs evidence. That paper stays open, and N comes round to it.`, "warning");
     if (!run.includes(this.cursor.unit)) this.owed = run;
     return say(`${name} needs evidence. Select its words now, or press V or E to go back for them.`, "warning");
   }
 
   #next(unit) {
-    const { units } = this.cursor.paper;
-    this.cursor.go(units[unit.index + 1] ?? unit);
-    if (unit === units.at(-1)) this.onLast();
+    const next = this.following(unit);
+    this.cursor.go(next ?? unit);
+    if (!next) this.onLast();
   }
 
   #sayWhatIsLeft() {

@@ -22,9 +22,12 @@ export class Panel {
     draft.watch("evidence", { ...moves, save: (text) => labelling.setEvidence(text ? { text } : null) });
     draft.watch("note", { ...moves, save: (text) => labelling.setNote(text) });
 
-    byId("wait").checked = remembered("wait-for-evidence") === true;
+    // In a stream, going on may take the words off the page, so there it is ticked at first.
+    const { inStream } = labelling.labels;
+    const choice = inStream ? "wait-for-evidence-in-streams" : "wait-for-evidence";
+    byId("wait").checked = remembered(choice) ?? inStream;
     byId("wait").addEventListener("change", () => {
-      remembered("wait-for-evidence", byId("wait").checked);
+      remembered(choice, byId("wait").checked);
       cursor.focus();
     });
   }

@@ -24,7 +24,9 @@ export function resume(labelling, { successors }) {
 
   function afterLastChange() {
     const last = !labels.inQueue && standing(labels.last);
-    if (!last) return paper.units.find(isWanted);
+    // A stream goes on by itself from a paper's end, so it begins at the first gap.
+    const gap = labels.inStream && !labels.inQueue && paper.units.find((unit) => !labels.get(unit).label);
+    if (gap || !last) return gap || paper.units.find(isWanted);
     return labels.get(last).label ? (paper.units[last.index + 1] ?? last) : last;
   }
 

@@ -24,7 +24,8 @@ export async function send(edit, onError = (text) => say(text, "error")) {
     const { paper, revision } = document.querySelector("#about").dataset;
     const reply = await request("mends", { paper, edit, revision: NEED_BASE.includes(edit.kind) ? Number(revision) : null });
     await refresh();
-    say(`${reply.summary}.`, "good");
+    const waiting = reply.to_review ? ` Labels on changed text count again once you review them: this paper has ${reply.to_review}.` : "";
+    say(`${reply.summary}.${waiting}`, "good");
     undo.hidden = !reply.can_undo;
     undo.firstElementChild.dataset.undo = reply.id;
     return reply;

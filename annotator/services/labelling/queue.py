@@ -95,8 +95,8 @@ def has_units(session: Session, user: User, scheme: str) -> bool:
     """Whether to show this person the queue: the scheme is in use, and a unit is open to them."""
     if scheme not in used_schemes(session) or gate(session, user, scheme):
         return False
-    open_units = _open_units(session, user, load_scheme(session, scheme))
-    return any(session.scalar(each.limit(1)) for each in open_units)
+    unfinished, unlabelled = _open_units(session, user, load_scheme(session, scheme))
+    return any(session.scalar(each.limit(1)) for each in (unlabelled, unfinished))
 
 
 def _choose_batch(

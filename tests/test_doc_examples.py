@@ -105,13 +105,14 @@ def test_the_examples_of_exporting_run(reader, monkeypatch):
 
 def test_the_examples_of_a_new_scheme_run(reader, monkeypatch):
     monkeypatch.chdir("study")
-    (make, report), [scheme] = blocks("schemes.md"), blocks("schemes.md", "toml")
+    [make], [scheme] = blocks("schemes.md"), blocks("schemes.md", "toml")
     in_shell(make)
     Path("schemes/claims.toml").write_text(scheme, "utf-8")
     Path("claims.csv").write_text(
         "text,annotator,label\nIt is.,a,Firm\nIt is.,b,Hedged\nWhy?,a,None\nWhy?,b,None\n", "utf-8"
     )
-    output = in_shell("annotator import claims.csv --scheme claims --blind\n" + report)
+    in_shell("annotator import claims.csv --scheme claims --blind")
+    output = in_shell("annotator agreement --scheme claims --grouping presence")
     assert "K = 1.00 (n = 2, N = 2, k = 2)" in output
 
 

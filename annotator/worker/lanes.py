@@ -1,6 +1,7 @@
 """A child process's tasks, which repeat in threads until the project has been quiet a while."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -27,6 +28,7 @@ class Lane:
     late: bool = False  # its first run leaves the start of the process to the others
     woken: threading.Event = field(default_factory=threading.Event)
     working: threading.Lock = field(default_factory=threading.Lock)
+    began: float = -math.inf  # when its last run did
 
     def repeat(self) -> None:
         time.sleep(self.late * _LATE_SECONDS)
@@ -34,6 +36,7 @@ class Lane:
             self.woken.clear()
             try:
                 with self.working:
+                    self.began = time.monotonic()
                     self.task()
             except (OperationalError, OSError, UserError) as error:
                 log.warning(explain_fault(error))
@@ -43,19 +46,26 @@ class Lane:
 
 
 def run_until_quiet(lanes: Sequence[Lane], changed: threading.Event, quiet_seconds: float) -> bool:
-    """Says whether all went well. No lane runs again afterwards, so end the process."""
+    """Every lane runs after the last change, however busy the computer is.
+
+    Says whether all went well. No lane runs again afterwards, so end the process.
+    """
     threads = [threading.Thread(target=lane.repeat, daemon=True) for lane in lanes]
+    last_change = time.monotonic()
     for thread in threads:
         thread.start()
-    last_change = time.monotonic()
     while all(thread.is_alive() for thread in threads):
         if changed.wait(1):
             changed.clear()
             last_change = time.monotonic()
             for lane in (each for each in lanes if each.urgent):
                 lane.woken.set()
-        elif time.monotonic() - last_change > quiet_seconds and _hold_all(lanes):
-            return True
+        elif time.monotonic() - last_change > quiet_seconds:
+            behind = [lane for lane in lanes if lane.began < last_change]
+            for lane in behind:
+                lane.woken.set()
+            if not behind and _hold_all(lanes):
+                return True
     return False
 
 

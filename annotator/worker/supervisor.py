@@ -78,11 +78,14 @@ class _Child:
         self.name, self._quiet_seconds = name, quiet_seconds
         self._arguments = [name, str(project.folder), str(quiet_seconds)]
         self._process: subprocess.Popen[bytes] | None = None
-        self._wanted = False
+        self._wanted = self._may_have_missed = False
         self._woken_at = self._started_at = self._not_before = self._pause = 0.0
 
     def wake(self) -> None:
-        self._wanted, self._woken_at = True, time.monotonic()
+        now = time.monotonic()
+        # After so long a quiet, a child that is still there may be on its way out.
+        self._may_have_missed |= now - self._woken_at >= self._quiet_seconds
+        self._wanted, self._woken_at = True, now
         if self._process and self._process.stdin:
             with suppress(OSError):  # it has ended, and is about to be started again
                 self._process.stdin.write(b".")
@@ -92,7 +95,7 @@ class _Child:
             self.stop()
             self._note_end(status)
         if self._wanted and not self._process and time.monotonic() >= self._not_before:
-            self._started_at = time.monotonic()
+            self._started_at, self._may_have_missed = time.monotonic(), False
             # The child ends when this pipe closes, which also happens when we are killed outright.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "annotator.worker.child", *self._arguments],
@@ -104,7 +107,7 @@ class _Child:
     def _note_end(self, status: int) -> None:
         now = time.monotonic()
         if status == 0:  # it may have been ending just as it was woken
-            self._wanted = now - self._woken_at < self._quiet_seconds
+            self._wanted = self._may_have_missed or now - self._woken_at < self._quiet_seconds
             return
         log.warning("The %s ended with status %s. Starting it again.", self.name, status)
         # The pause doubles while a child keeps ending at once, so a lasting fault floods no log.

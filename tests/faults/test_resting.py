@@ -1,5 +1,6 @@
 """The learner and the job runner end when the project is quiet, and come back for any work."""
 
+import threading
 from contextlib import suppress
 
 import psutil
@@ -9,6 +10,7 @@ from annotator.services.core import jobs
 from annotator.services.core.schemes import get_guideline
 from annotator.services.learner.training_runs import last_training
 from annotator.services.study.assignments import assign
+from annotator.worker import lanes
 from annotator.worker.supervisor import LEARNER, RUNNER, supervised
 from tests.support.servers import command, wait_for
 from tests.support.studies import give_labels
@@ -62,3 +64,10 @@ def test_a_label_wakes_the_learner(project, paper, ann):
         assign(project, [paper], "ann", "zones", blind=False)
         give_labels(project, ann, paper, ["AIM", "OWN"])
         wait_for(has_learnt, 300)
+
+
+def test_a_child_that_is_slow_to_start_still_runs_every_task(monkeypatch):
+    monkeypatch.setattr(lanes, "_LATE_SECONDS", 1.5)
+    ran = threading.Event()
+    assert lanes.run_until_quiet([lanes.Lane(ran.set, 60, late=True)], threading.Event(), 0)
+    assert ran.is_set()

@@ -91,7 +91,7 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
             streams=streams,
             open=shown,
             handed_in=read_page(session, handed_in, handed_in_page),
-            open_papers=_count_papers(session, single) if shown else 0,
+            open_papers=_count_papers(session, single, shown),
             papers_handed_in=_count_papers(session, handed_in),
             held_back=all_held_back(session, shown),
             replies=replies_to(session, user),
@@ -108,7 +108,11 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
         )
 
 
-def _count_papers(session: Session, work: Select[Assignment]) -> int:
+def _count_papers(
+    session: Session, work: Select[Assignment], shown: Page[Assignment] | None = None
+) -> int:
+    if shown is not None and shown.last == 1:
+        return len({each.paper_id for each in shown})
     count = func.count(Assignment.paper_id.distinct())
     return session.scalars(work.with_only_columns(count).order_by(None)).one()
 

@@ -1,5 +1,6 @@
 """Reading all that a plan deals from: the papers, the people, and the work as it stands."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,6 +24,7 @@ from annotator.storage.tables.scope import Portion
 Slot = tuple[int, int, str]  # a person, a paper and a scheme
 AssignmentRow = Row[*tuple[Any, ...]]
 
+_NONE = frozenset[str]()
 IS_DEALT = PaperRow.excluded.is_(None) & (PaperRow.purpose != "training")
 _DONE, _OPEN = Assignment.done >= UNITS_WANTED, Assignment.state == "open"
 LEFT = case((_OPEN & ~_DONE, UNITS_WANTED - Assignment.done), else_=0)
@@ -110,22 +112,26 @@ def read_stock(
         .order_by(PaperRow.id)
     ).all()
     portions = select(Portion.paper_id, Portion.scheme, Portion.wanted)
-    wanted = {(paper, name): size for paper, name, size in session.connection().execute(portions)}
+    wanted: dict[int, dict[str, int]] = defaultdict(dict)
+    for paper, name, size in session.connection().execute(portions):
+        wanted[paper][name] = size
     in_play = set(schemes_in_play(session, plan))
     papers = {}
     for paper, family, purpose, sentences, citations in rows:
         part: Part = "sample" if family in sample else "plain"
         part = purpose if purpose in ("pilot", "practice") else part
-        whole = {each.name: sentences if each.unit == "sentence" else citations for each in schemes}
-        sizes = {name: wanted.get((paper, name), size) for name, size in whole.items()}
-        outside = frozenset(name for name in whole if wanted.get((paper, name)) == 0)
+        sizes = {each.name: sentences if each.unit == "sentence" else citations for each in schemes}
+        outside = _NONE
+        if paper in wanted:
+            sizes = {name: wanted[paper].get(name, size) for name, size in sizes.items()}
+            outside = frozenset(name for name in sizes if wanted[paper].get(name) == 0)
         if outside and in_play <= {name for name, size in sizes.items() if not size}:
             continue
         if part == "practice":
             sizes = {name: size for name, size in sizes.items() if (paper, name) in ready}
         elif part != "pilot" and plan.pilot_only:
             sizes = {}
-        elif part == "plain":  # a paper that came with its gold needs no labels
+        elif part == "plain" and gold:  # a paper that came with its gold needs no labels
             sizes = {
                 name: size for name, size in sizes.items() if gold.get((paper, name), 0) < size
             }

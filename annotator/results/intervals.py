@@ -4,7 +4,6 @@ from math import hypot, sqrt
 
 import numpy as np
 
-from annotator.agreement.coefficients import jackknife, total_then_without
 from annotator.results.units import Floats
 
 Interval = tuple[float, float]
@@ -40,12 +39,17 @@ def newcombe(first: float, around_first: Interval, second: float, around: Interv
 
 
 def _shares_without(counts: Floats, totals: Floats) -> Floats:
+    # Imported late here and below, since it brings SciPy, which a server seldom needs.
+    from annotator.agreement.coefficients import total_then_without
+
     with np.errstate(invalid="ignore"):
         return np.asarray(total_then_without(counts) / total_then_without(totals))
 
 
 def _jackknifed(estimates: Floats, lowest: float) -> Interval | None:
     """There is none for a label that is always or never given: no paper differs from another."""
+    from annotator.agreement.coefficients import jackknife
+
     if estimates[0] in (-1, 0, 1) and (estimates == estimates[0]).all():
         return None
     ends = jackknife(estimates).get("interval")

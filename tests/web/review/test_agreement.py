@@ -162,6 +162,10 @@ def test_a_leads_change_after_looking_does_not_move_the_figure(project, paper, l
     assert report["statement"] == STATEMENT
 
 
-def test_the_pages_load_no_numerical_library():
-    code = "import sys, annotator.web.views.review.agreement; sys.exit('scipy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_the_pages_load_no_numerical_library(project):
+    code = (
+        "import sys, pathlib; from annotator.web.app import create_app;"
+        "from annotator.services.admin.project_folder import open_project;"
+        "create_app(open_project(pathlib.Path(sys.argv[1]))); sys.exit('scipy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code, project.folder], check=False).returncode == 0

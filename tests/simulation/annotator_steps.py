@@ -84,6 +84,25 @@ class AnnotatorSteps(State):
                     self.hand_in_work(work)
 
     @has_work
+    @rule(data=st.data(), evidence=st.booleans())
+    def label_in_a_stream(self, data, evidence):
+        """The label that finishes the paper hands it in."""
+        model, work = self.model, pick(data, self.workable())
+        if work.kind != "paper" or not self.open_desk(work):
+            return
+        for text in model.wanted(work):
+            work_id, label, sent = self.operation_on(data, work, text, evidence)
+            self.send(work_id, label, sent | {"hand_in": True})
+            labels = model.current(work)
+            finished = not any(owner == work.id for owner, _ in model.parked) and all(
+                x in labels and labels[x].complete and (work.id, x) not in model.unsure
+                for x in model.wanted(work)
+            )
+            assert (self.site.assignments()[work.id].state == "handed_in") == finished
+            if finished:
+                return
+
+    @has_work
     @rule(data=st.data())
     def label_offline(self, data):
         work = pick(data, self.workable())

@@ -86,6 +86,7 @@ def paper_sizes(
         select(PaperRow.id, UNITS_WANTED if wanted else UNITS_IN_SCOPE)
         .join_from(PaperRow, SchemeRow, SchemeRow.name == scheme)
         .where(true() if papers is None else among(PaperRow.id, papers))
+        .order_by(PaperRow.id)
     )
     return dict(session.execute(query).all())
 

@@ -31,7 +31,7 @@ class Omissions:
     reserved: int  # they have labels or guesses, and this lead may yet be given them blind
     waiting: int  # new or changed, and not yet made ready
     behind: bool  # the latest labels are not in yet
-    has_scope: bool  # so labels outside it are left out
+    scoped: str | None  # the scheme, if it has a scope outside which labels are left out
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def papers_with_gold(
         reserved=len(ready) - len(papers),
         waiting=len(counted - blind) - len(ready),
         behind=is_behind(session),
-        has_scope=not load_scope(session, scheme.name).takes_all,
+        scoped=None if load_scope(session, scheme.name).takes_all else scheme.name,
     )
     return CoveredPapers(papers, omissions)
 
@@ -97,7 +97,7 @@ def papers_labelled_by(
         reserved=len(sighted) - len(shown),
         waiting=len(shown) - len(papers),
         behind=is_behind(session),
-        has_scope=not load_scope(session, scheme.name).takes_all,
+        scoped=None if load_scope(session, scheme.name).takes_all else scheme.name,
     )
     return CoveredPapers(papers, omissions)
 

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 
 from annotator.domain.paper import Paper, Unit
 
@@ -18,13 +20,37 @@ class Evidence:
     """Text, and where it stands when it is in the paper.
 
     Offsets count from the start of `sentence`, a local id. A span may run on into the next
-    sentences of that paragraph, which count as joined by one space.
+    sentences of that paragraph, which count as joined by one space. Evidence of several
+    passages is its first passage, with the others in `more`.
     """
 
     text: str
     sentence: str | None = None
     start: int | None = None
     end: int | None = None
+    # Which of a unit's several labels it is for, or None for all. An id where the label is one.
+    label: str | None = None
+    more: tuple["Evidence", ...] = ()
+
+    @staticmethod
+    def of(passages: Iterable["Evidence"]) -> "Evidence | None":
+        found = list(dict.fromkeys(single for each in passages for single in each.passages))
+        return replace(found[0], more=tuple(found[1:])) if found else None
+
+    @property
+    def passages(self) -> tuple["Evidence", ...]:
+        return (replace(self, more=()), *self.more) if self.more else (self,)
+
+    def for_label(self, label: str) -> "Evidence | None":
+        return Evidence.of(each for each in self.passages if each.label in (None, label))
+
+    def moved(self, move: Callable[["Evidence"], "Evidence"]) -> "Evidence":
+        """With each passage where `move` puts it, and still for its label."""
+        return Evidence.of(replace(move(each), label=each.label) for each in self.passages) or self
+
+    def relabelled(self, new: Callable[[str], str | None]) -> "Evidence":
+        passages = (replace(each, label=each.label and new(each.label)) for each in self.passages)
+        return Evidence.of(passages) or self
 
 
 def text_from(paper: Paper, sentence: str) -> str:
@@ -41,6 +67,10 @@ def locate(paper: Paper, unit: str, evidence: Evidence) -> Evidence:
 
     Typed words are found whatever their case, spacing, quotes and dashes, but only as whole words.
     """
+    return evidence.moved(partial(_locate_passage, paper, unit))
+
+
+def _locate_passage(paper: Paper, unit: str, evidence: Evidence) -> Evidence:
     text = unicodedata.normalize("NFC", evidence.text)
     home = paper.units_by_id.get(unit)
     if home is None or not text.split():

@@ -12,7 +12,10 @@ Basis = Literal["adjudicated", "imported", "unanimous", "majority", "single"]
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """One annotator's label on one unit in one round. `label` is the label's current name."""
+    """One annotator's label on one unit in one round. `label` is the label's current name.
+
+    Several labels are one value, as in "Aim; Gap". `Scheme.split` takes it apart.
+    """
 
     unit: str
     annotator: str

@@ -71,9 +71,14 @@ def page_json(paper: Paper) -> dict[str, Any]:
 def evidence_json(evidence: Evidence | None, paper: str) -> dict[str, Any] | None:
     if evidence is None:
         return None
-    return {
+    passage: dict[str, Any] = {
         "text": evidence.text,
         "sentence": evidence.sentence and unit_id(paper, evidence.sentence),
         "start": evidence.start,
         "end": evidence.end,
     }
+    if evidence.label:
+        passage["label"] = evidence.label
+    if evidence.more:
+        passage["more"] = [evidence_json(each, paper) for each in evidence.more]
+    return passage

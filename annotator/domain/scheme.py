@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, Literal, Self
@@ -10,11 +11,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from annotator.domain.errors import UserError
+from annotator.domain.evidence import Evidence
 from annotator.domain.paper import UnitKind
 from annotator.domain.toml_file import Table, nearest, parse_toml
 
 # The labelling page keeps the other letters for its own commands.
 LABEL_KEYS = "1234567890abcdfioprstw"
+
+# Between the labels of a unit that has several. Their names stand in the scheme's order, with a
+# space after each separator. Their ids are sorted, so that reordering changes nothing stored.
+SEPARATOR = ";"
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 
@@ -35,6 +41,16 @@ class Category(Table):
     cues: tuple[str, ...] = ()  # patterns of the cue-phrase grammar, or plain phrases
     role: str = ""  # the lexicons' rules that suggest this label before there is any training
     evidence: Literal["optional", "required"] = "optional"
+    exclusive: bool = False  # where a unit may have several labels, this one stands alone
+
+    @property
+    def parts(self) -> tuple["Category", ...]:
+        return (self,)
+
+    def lacking_evidence(self, evidence: Evidence | None) -> list["Category"]:
+        """Those of its labels that need evidence and have none. Passages name labels by name."""
+        needy = (each for each in self.parts if each.evidence == "required")
+        return [each for each in needy if not (evidence and evidence.for_label(each.name))]
 
     @model_validator(mode="before")
     @classmethod
@@ -55,6 +71,35 @@ class Category(Table):
         if len(text) > 1 or text not in LABEL_KEYS:
             raise ValueError(f"“{key}” is not free for a label. Use one of {' '.join(LABEL_KEYS)}")
         return text
+
+
+class LabelSet(Category):
+    """Two labels or more on one unit, which are stored, compared and settled as one value."""
+
+    members: tuple[Category, ...]
+
+    @property
+    def parts(self) -> tuple[Category, ...]:
+        return self.members
+
+
+class _ById(Mapping[str, Category]):
+    """A scheme's labels by id. It also finds their sets, though it does not list them."""
+
+    def __init__(self, scheme: "Scheme") -> None:
+        self._scheme, self._single = scheme, {label.id: label for label in scheme.labels}
+        self._known = dict(self._single)
+
+    def __getitem__(self, key: str) -> Category:
+        if key not in self._known and self._scheme.multiple and isinstance(key, str):
+            self._known[key] = self._scheme.together(self._single[x] for x in key.split(SEPARATOR))
+        return self._known[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._single)
+
+    def __len__(self) -> int:
+        return len(self._single)
 
 
 class Question(Table):
@@ -79,6 +124,7 @@ class Scheme(Table):
     unit: UnitKind
     title: str = ""
     description: str = ""
+    multiple: bool = False  # a unit may have several labels
     labels: tuple[Category, ...] = Field(min_length=1)
     groupings: dict[str, dict[str, tuple[str, ...]]] = Field(default_factory=dict)
     menu: str | None = None  # the grouping whose groups head the dropdown
@@ -90,8 +136,26 @@ class Scheme(Table):
         return tuple(label.name for label in self.labels)
 
     @cached_property
-    def by_id(self) -> dict[str, Category]:
-        return {label.id: label for label in self.labels}
+    def by_id(self) -> Mapping[str, Category]:
+        return _ById(self)
+
+    def together(self, labels: Iterable[Category]) -> Category:
+        """One label or more as the value that a unit has."""
+        ids = {part.id for label in labels for part in label.parts}
+        members = tuple(label for label in self.labels if label.id in ids)
+        if len(members) == 1:
+            return members[0]
+        return LabelSet.model_construct(
+            id=SEPARATOR.join(sorted(ids)),
+            name=f"{SEPARATOR} ".join(each.name for each in members),
+            colour=members[0].colour,
+            evidence=max(each.evidence for each in members),  # "required", if any is
+            members=members,
+        )
+
+    def split(self, name: str) -> tuple[str, ...]:
+        """The names of the labels in a unit's value."""
+        return tuple(name.split(f"{SEPARATOR} ")) if self.multiple else (name,)
 
     @cached_property
     def _by_spelling(self) -> dict[str, Category]:
@@ -102,15 +166,41 @@ class Scheme(Table):
         }
 
     def find(self, spelling: str) -> Category | None:
-        """The label with this name or alias, in any letter case."""
-        return self._by_spelling.get(spelling.strip().casefold())
+        """The label with this name or alias, in any letter case; or the set, as in `A; B`."""
+        spellings = spelt_apart(spelling) if self.multiple else [spelling.strip()]
+        found = [self._by_spelling.get(each.casefold()) for each in spellings]
+        return self.together(filter(None, found)) if found and all(found) else None
 
     def require(self, spelling: str) -> Category:
-        """As `find`, but an unknown label is an error that offers the nearest."""
+        """As `find`, but what a unit cannot have is an error that says why."""
         if label := self.find(spelling):
+            alone = [each.name for each in label.parts if each.exclusive]
+            if alone and len(label.parts) > 1:
+                raise UserError(f"{alone[0]} stands alone, so a unit cannot have “{label.name}”.")
             return label
+        spellings = spelt_apart(spelling)
+        unknown = [each for each in spellings if not self.find(each)]
+        if len(spellings) > 1 and not unknown:
+            raise UserError(f"“{self.name}” takes one label a {self.unit}, not “{spelling}”.")
+        spelling = unknown[0] if self.multiple and unknown else spelling
         hint = nearest(spelling, list(self.names))
         raise UserError(f"“{self.name}” has no label “{spelling}”. {hint}")
+
+    def named(self, evidence: Evidence | None) -> Evidence | None:
+        """Stored evidence, with its passages' labels by name instead of by id."""
+        names = {label.id: label.name for label in self.labels}
+        return evidence and evidence.relabelled(names.get)
+
+    def with_ids(self, evidence: Evidence | None, label: Category | None) -> Evidence | None:
+        """The reverse, to store with `label`. Passages for labels that it lacks are left out."""
+        if not self.multiple or label is None:
+            return evidence and evidence.relabelled(lambda _: None)
+        kept = []
+        for passage in evidence.passages if evidence else ():
+            own = self.require(passage.label) if passage.label else None
+            if own is None or own in label.parts:
+                kept.append(replace(passage, label=own.id if own else None))
+        return Evidence.of(kept)
 
     def grouping(self, name: str) -> dict[str, str]:
         """Each label's group."""
@@ -131,6 +221,15 @@ class Scheme(Table):
         )
         _refuse_repeats("id", (label.id for label in self.labels))
         _refuse_repeats("key", (label.key for label in self.labels if label.key))
+        return self
+
+    @model_validator(mode="after")
+    def _sets_can_be_read(self) -> Self:
+        for label in self.labels if self.multiple else ():
+            if SEPARATOR in "".join((label.id, label.name, *label.aliases)):
+                raise ValueError(
+                    f"“{label.name}” has a semicolon, which here stands between a unit's labels"
+                )
         return self
 
     @model_validator(mode="after")
@@ -176,6 +275,11 @@ class Scheme(Table):
             if step.id not in reached:
                 raise ValueError(f"no answer leads to the question “{step.id}”")
         return self
+
+
+def spelt_apart(cell: str) -> list[str]:
+    """The labels in a cell such as `A; B`."""
+    return [each.strip() for each in cell.split(SEPARATOR) if each.strip()]
 
 
 def _refuse_repeats(what: str, values: Iterable[str]) -> None:

@@ -143,7 +143,7 @@ def _advance(
 def _event(
     assignment_id: int, scheme: str, unit: int, change: Change, at: datetime
 ) -> dict[str, Any]:
-    evidence = change.evidence and asdict(change.evidence)
+    evidence = stored_evidence(change.evidence)
     where = {"assignment_id": assignment_id, "scheme": scheme, "unit_id": unit}
     return vars(change) | where | {"evidence": evidence, "at": at}
 
@@ -156,7 +156,16 @@ def version_of(session: Session, assignment_id: int, unit_id: int) -> int:
 
 
 def evidence_from(stored: Mapping[str, Any] | None) -> Evidence | None:
-    return Evidence(**stored) if stored else None
+    if not stored:
+        return None
+    return Evidence(**{**stored, "more": tuple(Evidence(**x) for x in stored.get("more", ()))})
+
+
+def stored_evidence(evidence: Evidence | None) -> dict[str, Any] | None:
+    if evidence is None:
+        return None
+    stored = asdict(evidence) | {"more": [stored_evidence(each) for each in evidence.more]}
+    return {key: x for key, x in stored.items() if x or key not in ("label", "more")}
 
 
 def recount(session: Session, paper_id: int) -> None:

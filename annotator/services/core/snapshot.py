@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Row, Select, bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
+from annotator.domain.evidence import Evidence
 from annotator.domain.label import Gold, Label
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
@@ -109,13 +110,12 @@ def labelled_paper(session: Session, scheme: Scheme, row: PaperRow) -> LabelledP
 def _with_hidden(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPaper:
     portion = portion_keys(session, scheme.name, row.id)
     connection, where = session.connection(), {"paper": row.id, "scheme": scheme.name}
-    names = {label.id: label.name for label in scheme.labels}
     return LabelledPaper(
         load_paper(session, row.id),
-        labels=tuple(_label(each, names) for each in connection.execute(_CURRENT, where).all()),
-        superseded=tuple(_label(each, names) for each in connection.execute(_SUPERSEDED, where)),
+        labels=tuple(_label(each, scheme) for each in connection.execute(_CURRENT, where).all()),
+        superseded=tuple(_label(each, scheme) for each in connection.execute(_SUPERSEDED, where)),
         decisions=tuple(
-            Gold(unit, names[label], basis, evidence_from(evidence), reason)
+            Gold(unit, scheme.by_id[label].name, basis, _evidence(evidence, scheme), reason)
             for unit, label, basis, evidence, reason in connection.execute(_DECISIONS, where)
         ),
         purpose=row.purpose,
@@ -125,25 +125,34 @@ def _with_hidden(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPap
     )
 
 
-def _label(row: Row[*tuple[Any, ...]], names: dict[str, str]) -> Label:
+def _label(row: Row[*tuple[Any, ...]], scheme: Scheme) -> Label:
     unit, who, label, round, blind, how, evidence, note, unsure, seconds, shown, *rest = row
     guideline, at, closed, kind = rest
     return Label(
         unit,
         who,
-        names.get(label, label),  # a superseded label may have left the scheme since
+        _name(label, scheme) or label,  # a superseded label may have left the scheme since
         round,
         blind,
         how,
-        evidence_from(evidence),
+        _evidence(evidence, scheme),
         note,
         unsure,
         seconds,
-        names.get(shown),
+        _name(shown, scheme),
         guideline,
         at,
         handed_in=closed or kind == "queue",  # units from the queue are never handed in
     )
+
+
+def _name(stored: str | None, scheme: Scheme) -> str | None:
+    label = scheme.by_id.get(stored) if stored else None
+    return label.name if label else None
+
+
+def _evidence(stored: dict[str, Any] | None, scheme: Scheme) -> Evidence | None:
+    return scheme.named(evidence_from(stored)) if stored else None
 
 
 def stamp(session: Session, name: str) -> str:

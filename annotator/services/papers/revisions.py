@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
@@ -12,7 +13,7 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.revision import NewId, Revision, found_again, fresh_ids, moved_evidence, whole
 from annotator.services.core.schemes import mark_changed
 from annotator.services.core.scope import rescope
-from annotator.storage.history import Change, append, evidence_from, recount
+from annotator.storage.history import Change, append, evidence_from, recount, stored_evidence
 from annotator.storage.papers import load_paper, store_paper, unit_ids
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
@@ -20,7 +21,7 @@ from annotator.storage.tables.learning import QueueEntry
 from annotator.storage.tables.mending import Mend, Retirement
 from annotator.storage.tables.papers import PaperRow, UnitRow
 
-# Says where evidence stands for a label that goes to the unit with this row id.
+# Says where a passage of evidence stands for a label that goes to the unit with this row id.
 Place = Callable[[int, Evidence], Evidence]
 # Whose a label is: an assignment's id, or gold's basis and scheme.
 Owner = int | tuple[str, str]
@@ -69,8 +70,8 @@ def store_revision(
     session.execute(delete(QueueEntry).where(QueueEntry.unit_id.in_(retired)))
     if revision.successors or revived:
 
-        def move(evidence: Evidence) -> Evidence:
-            moved = moved_evidence(evidence, old, new, revision.successors)
+        def move(passage: Evidence) -> Evidence:
+            moved = moved_evidence(passage, old, new, revision.successors)
             return found_again(moved, new, revived)
 
         _follow_evidence(session, row.id, move)
@@ -103,13 +104,13 @@ def _follow_evidence(session: Session, paper_id: int, move: Callable[[Evidence],
         (event, event.unit_id, evidence)
         for event in _current_events(session, paper_id, Event.evidence.is_not(None))
         if (was := evidence_from(event.evidence)) and event.unit_id not in gone
-        if (evidence := move(was)) != was
+        if (evidence := was.moved(move)) != was
     ]
     _restate(session, moved)
     for decision in _decisions(session, paper_id):
         was = evidence_from(decision.evidence)
         if was and decision.unit_id not in gone:
-            decision.evidence = asdict(move(was))
+            decision.evidence = stored_evidence(was.moved(move))
 
 
 def copy_labels(session: Session, paper_id: int, targets: Targets, place: Place) -> int:
@@ -117,7 +118,7 @@ def copy_labels(session: Session, paper_id: int, targets: Targets, place: Place)
 
     def placed(unit: int, source: Event | Decision) -> Evidence | None:
         evidence = evidence_from(source.evidence)
-        return evidence and place(unit, evidence)
+        return evidence and evidence.moved(partial(place, unit))
 
     blind, earlier, current = _last_blind(session, paper_id), [], []
     for event in _current_events(session, paper_id):
@@ -140,7 +141,7 @@ def copy_labels(session: Session, paper_id: int, targets: Targets, place: Place)
 
 def _decision_on(unit_id: int, decision: Decision, evidence: Evidence | None) -> Decision:
     same = {each.key: getattr(decision, each.key) for each in Decision.__table__.columns}
-    new = {"id": None, "unit_id": unit_id, "evidence": evidence and asdict(evidence)}
+    new = {"id": None, "unit_id": unit_id, "evidence": stored_evidence(evidence)}
     return Decision(**same | new)
 
 

@@ -1,7 +1,6 @@
 """The lead's decisions on final labels. They never touch anyone's own label."""
 
 from collections.abc import Collection
-from dataclasses import asdict
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -18,7 +17,7 @@ from annotator.services.core.schemes import load_scheme, mark_changed
 from annotator.services.core.snapshot import labelled_paper
 from annotator.services.schemes.scheme_editing import add_example
 from annotator.services.study.practice import record_scores
-from annotator.storage.history import evidence_from
+from annotator.storage.history import evidence_from, stored_evidence
 from annotator.storage.papers import load_paper
 from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
@@ -59,15 +58,16 @@ def decide(
         mark_changed(session, scheme.name)
         if label is None:
             return
-        label_id = scheme.require(label).id
-        if evidence:
+        chosen = scheme.require(label)
+        label_id = chosen.id
+        if evidence := scheme.with_ids(evidence, chosen):
             evidence = locate(load_paper(session, paper_id), key, evidence)
         evidence = evidence or _annotators_evidence(session, scheme, unit_id, label_id)
         session.add(
             Decision(
                 paper_id=paper_id,
                 label=label_id,
-                evidence=asdict(evidence) if evidence else None,
+                evidence=stored_evidence(evidence),
                 reason=reason.strip(),
                 user_id=lead.id,
                 **where,

@@ -41,6 +41,11 @@ class Evidence:
     def passages(self) -> tuple["Evidence", ...]:
         return (replace(self, more=()), *self.more) if self.more else (self,)
 
+    @property
+    def words(self) -> str:
+        """The text of all its passages, for reading."""
+        return " … ".join(each.text for each in self.passages)
+
     def for_label(self, label: str) -> "Evidence | None":
         return Evidence.of(each for each in self.passages if each.label in (None, label))
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, unit_id
+from annotator.domain.scheme import Scheme
 
 
 def paper_json(paper: Paper) -> dict[str, Any]:
@@ -66,6 +67,12 @@ def paper_json(paper: Paper) -> dict[str, Any]:
 def page_json(paper: Paper) -> dict[str, Any]:
     """For the pages that draw a paper. They show no metadata, and some of it may be private."""
     return paper_json(paper) | {"metadata": {}}
+
+
+def label_json(scheme: Scheme, name: str | None) -> dict[str, Any]:
+    """A unit's value as `label`, and also as the list `labels` where it may have several."""
+    listed = {"labels": list(scheme.split(name)) if name else []} if scheme.multiple else {}
+    return {"label": name, **listed}
 
 
 def evidence_json(evidence: Evidence | None, paper: str) -> dict[str, Any] | None:

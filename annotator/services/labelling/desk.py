@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
 from annotator.domain.paper import split_unit_id, unit_id
-from annotator.domain.paper_json import evidence_json, paper_json
+from annotator.domain.paper_json import evidence_json, label_json, paper_json
 from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
 from annotator.services.core.papers import reachable_paper
@@ -48,7 +48,7 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
         labels = own_labels(session, scheme, assignment) if assignment else {}
         wanted = portion_keys(session, scheme.name, row.id).wanted
     for unit in reply[f"{scheme.unit}s"]:
-        unit["label"] = labels.get(unit["id"], {}).get("label")
+        unit |= label_json(scheme, labels.get(unit["id"], {}).get("label"))
         unit["wanted"] = wanted is None or split_unit_id(unit["id"])[1] in wanted
     reply |= {"labels": labels, "assignment": assignment and assignment_json(assignment)}
     if assignment and (stored := suggestions_to_show(project, user, assignment)):
@@ -74,8 +74,8 @@ def own_labels(
     suggested = scheme.by_id if is_assisted(session, assignment) else {}
     return {
         unit_id(paper, row.key): {
-            "label": row.label and scheme.by_id[row.label].name,
-            "evidence": evidence_json(evidence_from(row.evidence), paper),
+            **label_json(scheme, row.label and scheme.by_id[row.label].name),
+            "evidence": evidence_json(scheme.named(evidence_from(row.evidence)), paper),
             "note": row.note,
             "unsure": row.unsure,
             "how": row.how,

@@ -9,6 +9,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, mark_changed, scheme_row
+from annotator.services.labelling.needed_evidence import units_lacking_evidence
 from annotator.services.labelling.stream import stream_of
 from annotator.services.study.assignments import obstacle_to_reopening, own_assignment
 from annotator.services.study.practice import record_score
@@ -102,10 +103,8 @@ def _hand_in(session: Session, assignment: Assignment, revocable: bool) -> None:
 
 
 def _lack_of_evidence(session: Session, assignment: Assignment) -> str | None:
-    labels = load_scheme(session, assignment.scheme).labels
-    needy = [label.id for label in labels if label.evidence == "required"]
-    lacking = _count(assignment).where(Event.label.in_(needy), Event.evidence.is_(None))
-    count = session.scalar(lacking) if needy else 0
+    scheme = load_scheme(session, assignment.scheme)
+    count = len(units_lacking_evidence(session, scheme, _count(assignment)))
     return f"{counted(count, 'label lacks', 'labels lack')} evidence" if count else None
 
 

@@ -13,7 +13,8 @@ def present_label(
     """The label of `scheme`, whose version is `latest`, for a name from `version`.
 
     It becomes what the labels that were stored at the time became, so it is None if they were
-    cleared or the label was removed. A name that no version has had raises `UserError`.
+    cleared or the label was removed. Each label of a set goes its own way, and the set is None if
+    one of them is. A name that no version has had raises `UserError`.
     """
 
     def at(number: int) -> Scheme:
@@ -21,13 +22,20 @@ def present_label(
 
     tried = (version or latest, *range(latest, 0, -1))
     named_in = next((number for number in tried if at(number).find(name)), latest)
-    label = at(named_in).require(name)
-    for number in range(named_in + 1, latest + 1):
-        relabelling = session.get(Relabelling, (scheme.name, number, label.id))
-        heir = relabelling.became if relabelling else label.id
-        if heir is None:
-            return None
-        # A merge of an unused label is not recorded, but leaves its name as the heir's alias.
-        then = at(number)
-        label = then.by_id.get(heir) or then.find(label.name) or label
-    return scheme.by_id.get(label.id)
+
+    def heir_of(label: Category) -> Category | None:
+        for number in range(named_in + 1, latest + 1):
+            relabelling = session.get(Relabelling, (scheme.name, number, label.id))
+            heir = relabelling.became if relabelling else label.id
+            if heir is None:
+                return None
+            # A merge of an unused label is not recorded, but leaves its name as the heir's alias.
+            then = at(number)
+            label = then.by_id.get(heir) or then.find(label.name) or label
+        return scheme.by_id.get(label.id)
+
+    heirs = [heir_of(part) for part in at(named_in).require(name).parts]
+    if not all(heirs):
+        return None
+    value = scheme.together(filter(None, heirs))
+    return value if scheme.multiple or len(value.parts) == 1 else None

@@ -1,6 +1,6 @@
 """Saving labels: each operation is saved, parked or refused, exactly once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
@@ -15,6 +15,7 @@ from annotator.domain.evidence import Evidence, locate
 from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
 from annotator.domain.paper_json import evidence_json
+from annotator.domain.scheme import SEPARATOR, Category
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, parsed_scheme
 from annotator.services.labelling.hand_in import hand_in_if_finished, take_back
@@ -29,22 +30,37 @@ from annotator.storage.tables.schemes import SchemeRow, Version
 
 MOST_OPERATIONS = 1000
 LONGEST_TEXT = 5000
+MOST_PASSAGES = 50
 
 Key = Annotated[str, Field(min_length=1, max_length=200, coerce_numbers_to_str=True)]
+# A label's name, or several as in "Aim; Gap".
+LabelValue = Annotated[
+    str, Field(min_length=1, max_length=LONGEST_TEXT, coerce_numbers_to_str=True)
+]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Count = Annotated[StrictInt, Field(ge=0, lt=2**31)]
 
 
-class EvidenceSpan(BaseModel):
+class EvidencePassage(BaseModel):
     text: Text
     sentence: Text | None = None
     start: Count | None = None
     end: Count | None = None
+    label: Key | None = None  # which of the unit's several labels it is for
+
+
+class EvidenceSpan(EvidencePassage):
+    """The first passage, with any others."""
+
+    more: Annotated[list[EvidencePassage], Field(max_length=MOST_PASSAGES - 1)] = []
 
     def evidence(self) -> Evidence | None:
-        """With its sentence's local id. Blank words are no evidence."""
-        sentence = self.sentence and split_unit_id(self.sentence)[1]
-        return Evidence(self.text, sentence, self.start, self.end) if self.text.strip() else None
+        """With its sentences' local ids. Blank words are no evidence."""
+        return Evidence.of(
+            Evidence(x.text, x.sentence and split_unit_id(x.sentence)[1], x.start, x.end, x.label)
+            for x in (self, *self.more)
+            if x.text.strip()
+        )
 
 
 class _Named(BaseModel):
@@ -56,12 +72,12 @@ class Operation(_Named):
 
     unit: Text
     scheme: Key
-    label: Key | None
+    label: LabelValue | None
     evidence: EvidenceSpan | None = None
     note: Text | None = None
     unsure: bool = False
     how: How = "chosen"
-    shown: Key | None = None
+    shown: LabelValue | None = None
     seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     assignment: Count | None = None
     base: Count | None = None
@@ -79,6 +95,8 @@ class Operation(_Named):
     @classmethod
     def _refuse_misspelt_fields(cls, sent: dict[str, Any]) -> dict[str, Any]:
         """Refuse a field that is nearly one of ours, since a misspelt `evidence` would clear it."""
+        if "label" not in sent and isinstance(listed := sent.get("labels"), list):
+            sent = sent | {"label": SEPARATOR.join(map(str, listed)) or None}
         for key in sorted(sent.keys() - cls.model_fields.keys()):
             lacking = cls.model_fields.keys() - sent.keys()
             if close := get_close_matches(key.casefold(), lacking, n=1, cutoff=0.75):
@@ -207,7 +225,8 @@ def _save_or_park(
         record_score(session, session.get_one(Assignment, target.id))
     answer = {"status": "saved", "version": versions[target.unit_id]}
     if change.evidence:  # typed words may now have a position
-        answer["evidence"] = evidence_json(change.evidence, split_unit_id(operation.unit)[0])
+        named = parsed_scheme(operation.scheme, target.text).named(change.evidence)
+        answer["evidence"] = evidence_json(named, split_unit_id(operation.unit)[0])
     return answer
 
 
@@ -255,7 +274,7 @@ def _change(session: Session, operation: Operation, target: _Target) -> Change:
         label.id if label else None,
         # A client that shows a suggestion has seen one, wherever it came from.
         blind=target.blind and target.exposed_at is None and not saw_suggestion,
-        evidence=_evidence(session, operation, target.paper_id),
+        evidence=scheme.with_ids(_evidence(session, operation, target.paper_id, today), label),
         note=operation.note or "",
         unsure=operation.unsure,
         how=operation.how,
@@ -265,10 +284,14 @@ def _change(session: Session, operation: Operation, target: _Target) -> Change:
     )
 
 
-def _evidence(session: Session, operation: Operation, paper_id: int) -> Evidence | None:
+def _evidence(
+    session: Session, operation: Operation, paper_id: int, today: Callable[[str], Category | None]
+) -> Evidence | None:
+    """Its passages with their places, and with their labels' present names."""
     given = operation.evidence.evidence() if operation.evidence else None
     if given is None:
         return None
+    given = given.relabelled(lambda name: (label := today(name)) and label.name)
     return locate(load_paper(session, paper_id), split_unit_id(operation.unit)[1], given)
 
 

@@ -11,6 +11,7 @@ from annotator.domain.evidence import as_typed
 from annotator.services.core.blindness import blind_papers
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
+from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
 from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
@@ -31,7 +32,7 @@ def search_own_labels(project: Project, user: User, scheme_name: str, words: str
             for each in (_own_labels(session, user, scheme.name, scheme.unit) if wanted else ())
             if any(wanted in as_typed(each[field]) for field in ("text", "evidence", "note"))
         ]
-    counts = Counter(each["label"] for each in found)
+    counts = Counter(name for each in found for name in scheme.split(each["label"]))
     return {"total": len(found), "counts": counts.most_common(), "labels": found[:SHOWN]}
 
 
@@ -69,6 +70,6 @@ def _own_labels(session: Session, user: User, scheme: str, kind: str) -> Iterato
             "text": papers[paper].units_by_id[unit].sentence.text if papers else text,
             "citation": text if papers else None,
             "label": label,
-            "evidence": evidence["text"] if evidence else "",
+            "evidence": given.words if (given := evidence_from(evidence)) else "",
             "note": note,
         }

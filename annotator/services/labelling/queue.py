@@ -15,9 +15,11 @@ from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import blind_paper_ids
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, used_schemes
+from annotator.services.labelling.needed_evidence import units_lacking_evidence
 from annotator.services.study.assignments import create_assignment, find_assignment
 from annotator.services.study.practice import gate
 from annotator.storage.clock import is_recent
+from annotator.storage.id_lists import among
 from annotator.storage.queue_work import is_queue_work
 from annotator.storage.scope import in_scope, is_drawn
 from annotator.storage.tables.base import now
@@ -149,13 +151,10 @@ def _open_units(
         ~is_drawn(scheme.name),
         UnitRow.id.not_in(own_labels.where(Event.unsure)),
     )
-    unfinished = own_labels.where(
-        is_queue_work(CurrentLabel.unit_id),
-        CurrentLabel.label.in_([each.id for each in scheme.labels if each.evidence == "required"]),
-        Event.evidence.is_(None),
-    )
+    from_queue = own_labels.where(is_queue_work(CurrentLabel.unit_id))
+    unfinished = units_lacking_evidence(session, scheme, from_queue)
     return (
-        units.where(UnitRow.paper_id.in_(papers), UnitRow.id.in_(unfinished)),
+        units.where(UnitRow.paper_id.in_(papers), among(UnitRow.id, unfinished)),
         units.where(UnitRow.paper_id.in_(papers.where(~_is_full(scheme))), _has_no_label(scheme)),
     )
 

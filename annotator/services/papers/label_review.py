@@ -162,7 +162,7 @@ def _labels_by_owner(session: Session, paper_id: int) -> dict[Owner, dict[str, K
             owner_name,
             schemes[name],
             known.name if known else label,
-            evidence_from(evidence),
+            schemes[name].named(evidence_from(evidence)),
             at,
         )
     return labels

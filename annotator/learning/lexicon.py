@@ -12,6 +12,7 @@ from pydantic import Field, FiniteFloat
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
+from annotator.domain.roles import ROLES
 from annotator.domain.scheme import Scheme
 from annotator.domain.toml_file import Table, nearest, parse_toml
 from annotator.learning.grammar import Grammar, PatternError
@@ -19,6 +20,8 @@ from annotator.learning.signals import GROUPS
 
 Patterns = dict[str, tuple[str, ...]]
 Role = Mapping[str, float]  # the weight of each condition: signals joined by spaces
+
+FURTHER = "further"  # the folder of the lexicons that only some schemes read
 
 
 class LexiconFile(Table):
@@ -45,12 +48,14 @@ def load_lexicon(scheme: Scheme, own: Mapping[str, str]) -> Lexicon:
     Raises UserError for a fault in any of them, so it also serves as their check.
     """
     cues = tuple((label.id, label.cues) for label in scheme.labels if label.cues)
-    lexicon = _compile(scheme.name, scheme.unit, cues, tuple(sorted(own.items())))
+    further = _further_for(scheme)
+    lexicon = _compile(scheme.name, scheme.unit, cues, further, tuple(sorted(own.items())))
     for label in scheme.labels:
         if label.role and label.role not in lexicon.roles:
+            known = list({**ROLES[scheme.unit], **lexicon.roles})
             raise UserError(
                 f"schemes/{scheme.name}.toml: no lexicon has the role “{label.role}” for a "
-                f"{scheme.unit}. {nearest(label.role, list(lexicon.roles))}"
+                f"{scheme.unit}. {nearest(label.role, known)}"
             )
     return lexicon
 
@@ -60,9 +65,9 @@ def cue_role(label_id: str) -> str:
     return f"cue:{quote(label_id)}"
 
 
-@lru_cache(maxsize=1)
-def shipped_files() -> dict[str, LexiconFile]:
-    folder = files("annotator.learning") / "lexicons"
+@lru_cache(maxsize=2)
+def shipped_files(subfolder: str = "") -> dict[str, LexiconFile]:
+    folder = files("annotator.learning") / "lexicons" / subfolder
     return {
         path.name: parse_toml(path.read_text("utf-8"), LexiconFile, path.name)
         for path in sorted(folder.iterdir(), key=lambda path: path.name)
@@ -70,14 +75,27 @@ def shipped_files() -> dict[str, LexiconFile]:
     }
 
 
+def _further_for(scheme: Scheme) -> tuple[str, ...]:
+    """The further lexicons that have a role of the scheme's which the common ones lack.
+
+    Every phrase and role is also a feature, so other schemes' models are spared them.
+    """
+    wanted = {label.role for label in scheme.labels}
+    wanted.difference_update(*(e.roles.get(scheme.unit, ()) for e in shipped_files().values()))
+    further = shipped_files(FURTHER).items()
+    return tuple(name for name, each in further if wanted & set(each.roles.get(scheme.unit, ())))
+
+
 @lru_cache(maxsize=8)
 def _compile(
     scheme: str,
     unit: UnitKind,
     cues: tuple[tuple[str, tuple[str, ...]], ...],
+    further: tuple[str, ...],
     own: tuple[tuple[str, str], ...],
 ) -> Lexicon:
     sources = [*shipped_files().items()]
+    sources += [(name, shipped_files(FURTHER)[name]) for name in further]
     sources += [(name, parse_toml(text, LexiconFile, name)) for name, text in own]
     sets = {name for _, source in sources for name in (*source.words, *source.actions)}
     named = {

@@ -23,6 +23,11 @@ PURPOSES = {
     "Neutral": ("Neut", "PMot"),
 }
 _ACL_ARC = ("Background", "Uses", "CompareOrContrast", "Motivation", "Extends", "Future")
+_MULMS = (
+    "Motivation Background PriorWork Experiment Preparation Characterization Explanation Results "
+    "Conclusion"
+)
+_MULTICITE = "background motivation uses extends similarities differences future_work"
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,20 @@ def umich() -> Corpus:
 def scicite() -> Corpus:
     scheme = _bare(("background", "method", "result"))
     return _read("scicite", scheme, corpus_path("citations", "scicite.csv"))
+
+
+def mulms() -> Corpus:
+    return _read("mulms-az", _several(_MULMS, "sentence"), corpus_path("zones", "mulms-az.csv"))
+
+
+def multicite() -> Corpus:
+    scheme = _several(_MULTICITE, "citation")
+    return _read("multicite", scheme, corpus_path("citations", "multicite.csv"))
+
+
+def _several(labels: str, unit: str) -> Scheme:
+    tables = [{"name": name} for name in labels.split()]
+    return Scheme.model_validate({"name": "sets", "unit": unit, "multiple": True, "labels": tables})
 
 
 def _bare(labels: Sequence[str]) -> Scheme:

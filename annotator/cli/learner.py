@@ -24,6 +24,7 @@ from annotator.services.learner.training import train_scheme
 _MEASURES = {
     "accuracy": "Accuracy",
     "kappa": "K",
+    "micro_f": "Micro-F",  # of sets only
     "macro_f": "Macro-F",
     "calibration_error": "Calibration error",
 }
@@ -93,10 +94,11 @@ def evaluate(
 
 def _print_evaluation(report: dict[str, Any]) -> None:
     click.echo("Units: {units:,}. Papers: {papers:,}.".format(**report))
+    measures = [key for key in _MEASURES if all(key in e for e in report["models"].values())]
     print_table(
-        ["Model", *_MEASURES.values()],
+        ["Model", *(_MEASURES[key] for key in measures)],
         (
-            [name, *(_figure(each[key]) for key in _MEASURES)]
+            [name, *(_figure(each[key]) for key in measures)]
             for name, each in report["models"].items()
         ),
     )

@@ -20,5 +20,7 @@ class Suggestion:
     guesses: tuple[Guess, ...]
     # For sentences: the guesses given each label that the sentence before might have.
     after: Mapping[str, tuple[Guess, ...]] = field(default_factory=dict)
-    reasons: Mapping[str, str] = field(default_factory=dict)  # by guessed label
+    reasons: Mapping[str, str] = field(default_factory=dict)  # by guessed label, and by set
     evidence: Mapping[str, Evidence] = field(default_factory=dict)  # by guessed label
+    # Where a guess is a set: each label's chance of being in the unit's. It is not stored.
+    each_label: tuple[Guess, ...] = ()

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
+from annotator.learning.choices import Choices
 from annotator.learning.examples import TrainingPaper
 from annotator.learning.features import Features, Floats, Indices, extract
 from annotator.learning.lexicon import Lexicon
@@ -68,7 +69,7 @@ class Targets(NamedTuple):
     """The examples of a batch. A row can have several, or none."""
 
     rows: Indices
-    labels: Indices
+    labels: Indices  # places among the choices
     weights: Floats
 
     def where(self, keep: np.ndarray) -> "Targets":
@@ -81,9 +82,9 @@ def batch_of(
     return Batch([extract(paper, scheme.unit, lexicon, frozenset(groups)) for paper in papers])
 
 
-def targets_of(batch: Batch, sample: Sequence[TrainingPaper]) -> Targets:
+def targets_of(batch: Batch, sample: Sequence[TrainingPaper], choices: Choices) -> Targets:
     examples = [
-        (start + example.row, example.label, example.weight)
+        (start + example.row, choices.places[example.label], example.weight)
         for start, each in zip(batch.starts, sample, strict=False)
         for example in each.examples
     ]

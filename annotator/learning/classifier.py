@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,7 @@ from scipy.special import softmax
 
 from annotator.domain.scheme import Scheme
 from annotator.learning.batch import Batch, Targets, previous_labels
+from annotator.learning.choices import Choices
 from annotator.learning.context import after, before, context, surroundings
 from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
@@ -43,7 +45,13 @@ class Inputs:
     batch: Batch
     cues: Floats  # (rows, labels) log-odds from the lexicons and the scheme file
     evidence: Floats  # (rows, labels) whether the row has a phrase from that label's evidence
-    in_context: bool  # sentences are judged with their neighbours
+    choices: Choices
+    with_others: bool  # the paper's other units may be read
+
+    @property
+    def in_context(self) -> bool:
+        """Sentences are judged with their neighbours."""
+        return self.with_others and self.choices.scheme.unit == "sentence"
 
     @property
     def extra(self) -> Floats:
@@ -82,13 +90,13 @@ class Classifier:
         if self.stack is None:
             return chances, following(chances, self.transitions) if live else None
         seen = _stack_inputs(inputs, scores)
-        chances = _mixed(chances, self.stack.probabilities(seen), self.share)
+        chances = mixed(chances, self.stack.probabilities(seen), self.share)
         chances = normalised(chances**self.power)
         if not live:
             return chances, None
         given = following(chances, self.transitions)
         if self.live:
-            given = _mixed(given, _predict_live(self.live, rows, seen), self.live.share)
+            given = mixed(given, _predict_live(self.live, rows, seen), self.live.share)
         return chances, given
 
 
@@ -118,17 +126,18 @@ def fit_classifier(
     rows = vocabulary.encode(inputs.batch, inputs.extra)
     previous = previous_labels(inputs.batch, targets)
     pairs = targets.where(previous[targets.rows] >= 0)
-    trust = _trust(scheme, inputs, targets)
-    transitions = _transitions(previous, pairs, labels)
-    if not _stack_share(targets):
-        return Classifier(vocabulary, fit_linear(rows, targets, labels, seed), trust, transitions)
-    folds = _inner_folds(inputs.batch, groups, seed)
-    linear, scores = cross_fit(rows, targets, folds, labels, seed)
+    trust = trust_against(chances_from(inputs, inputs.cues), inputs, targets)
+    transitions = learn_transitions(previous, pairs, labels)
+    fit = partial(fit_linear, labels=labels, seed=seed)
+    if not stack_share(targets):
+        return Classifier(vocabulary, fit(rows, targets), trust, transitions)
+    folds = inner_folds(inputs.batch, groups, seed)
+    linear, scores = cross_fit(rows, targets, folds, labels, fit)
     seen = _stack_inputs(inputs, scores)
     stack = fit_stack(seen, targets, labels, SENTENCES if inputs.in_context else CITATIONS, seed)
-    share = trust * _stack_share(targets)
+    share = trust * stack_share(targets)
     # The trees know their examples by heart, so only the regression speaks for the second stage.
-    rehearsal = _mixed(
+    rehearsal = mixed(
         _first_stage(inputs, scores, trust), stack.probabilities(seen, trees=False), share
     )
     # Calibration comes in gradually too: a few hundred labels from the queue are all hard cases.
@@ -147,35 +156,37 @@ def _fit_live(
     seed: int,
 ) -> Live | None:
     """`pairs` are the examples whose previous row has a label too."""
-    share = _stack_share(pairs) / MAX_STACK_SHARE
+    share = stack_share(pairs) / MAX_STACK_SHARE
     if not share:
         return None
     flags = np.eye(labels + 1)[previous, :-1]
     given = sparse.hstack([rows, sparse.csr_array(PREVIOUS_SCALE * flags)], format="csr")
-    linear, scores = cross_fit(given, pairs, folds, labels, seed)
+    fit = partial(fit_linear, labels=labels, seed=seed)
+    linear, scores = cross_fit(given, pairs, folds, labels, fit)
     return Live(
         linear, fit_stack(_live_inputs(seen, scores, flags), pairs, labels, LIVE, seed), share
     )
 
 
-def _trust(scheme: Scheme, inputs: Inputs, targets: Targets) -> float:
+def trust_against(by_cues: Floats, inputs: Inputs, targets: Targets) -> float:
     """Good cues beat a model of a few papers, so the better they fit, the later they hand over."""
-    guessed = chances_from(inputs, inputs.cues)[targets.rows].argmax(axis=1)
-    kappa = score(scheme, list(map(Outcome, targets.labels, guessed)))["kappa"] or 0
+    codes, guessed = inputs.choices.codes, by_cues[targets.rows].argmax(axis=1)
+    outcomes = [Outcome(codes[a], codes[b]) for a, b in zip(targets.labels, guessed, strict=True)]
+    kappa = score(inputs.choices.scheme, outcomes)["kappa"] or 0
     amount = targets.weights.sum()
     a_paper = amount / len(np.unique(inputs.batch.paper[targets.rows]))
     return float(amount / (amount + HALF_TRUST + CUES_WORTH * a_paper * max(kappa, 0) ** 2))
 
 
 def _first_stage(inputs: Inputs, scores: Floats, trust: float) -> Floats:
-    return chances_from(inputs, _mixed(inputs.cues, SHARPNESS * scores, trust))
+    return chances_from(inputs, mixed(inputs.cues, SHARPNESS * scores, trust))
 
 
-def _mixed(old: Floats, new: Floats, share: float) -> Floats:
+def mixed(old: Floats, new: Floats, share: float) -> Floats:
     return (1 - share) * old + share * new
 
 
-def _stack_share(targets: Targets) -> float:
+def stack_share(targets: Targets) -> float:
     """Grows with the logarithm of the labels, so that no one label changes much."""
     if len(np.unique(targets.labels)) < 2:
         return 0
@@ -183,7 +194,7 @@ def _stack_share(targets: Targets) -> float:
     return MAX_STACK_SHARE * float(np.clip(way, 0, 1))
 
 
-def _inner_folds(batch: Batch, groups: Sequence[str], seed: int) -> Indices:
+def inner_folds(batch: Batch, groups: Sequence[str], seed: int) -> Indices:
     """By paper, or by stretches of text when there are too few papers."""
     if len(set(groups)) < INNER_FOLDS:
         return np.arange(len(batch)) // 20 % INNER_FOLDS
@@ -212,7 +223,7 @@ def _predict_live(live: Live, rows: sparse.csr_array, seen: Floats) -> Floats:
     return live.stack.probabilities(np.vstack(cases)).reshape(labels, len(seen), labels)
 
 
-def _transitions(previous: Indices, pairs: Targets, labels: int) -> Floats:
+def learn_transitions(previous: Indices, pairs: Targets, labels: int) -> Floats:
     """How much likelier than usual each label is after each, starting from the assumed."""
     counts = np.zeros((labels, labels))
     np.add.at(counts, (previous[pairs.rows], pairs.labels), pairs.weights)

@@ -1,11 +1,10 @@
 """Scoring models on papers that they have not seen."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper
@@ -14,6 +13,7 @@ from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.toml_file import nearest
 from annotator.learning import published
 from annotator.learning.batch import Batch, Targets, targets_of
+from annotator.learning.choices import Choices, choices_in
 from annotator.learning.classifier import Inputs
 from annotator.learning.evidence_cues import learn_cues
 from annotator.learning.examples import TrainingPaper, training_papers, truth
@@ -40,7 +40,7 @@ class _Trial:
     with_live: bool
 
     def default(self) -> list[Outcome]:
-        return self._rated(self._predictions[0])
+        return self._rated(self._predictions[0], self._choices)
 
     def live(self) -> list[Outcome]:
         chances, given = self._predictions
@@ -48,12 +48,14 @@ class _Trial:
         chances = chances.copy()
         for start, labels in zip(self._batch.starts, self._truths, strict=False):
             for row in labels.keys() & {row + 1 for row in labels}:
-                chances[start + row] = given[labels[row - 1], start + row]
-        return self._rated(chances)
+                previous = self._choices.places.get(labels[row - 1], len(given))
+                if previous < len(given):
+                    chances[start + row] = given[previous, start + row]
+        return self._rated(chances, self._choices)
 
     def cues(self) -> list[Outcome]:
         untrained = train(self.scheme, (), self.options, groups=self.groups)
-        return self._rated(untrained.predict(self._batch)[0])
+        return self._rated(untrained.predict(self._batch)[0], untrained.choices)
 
     def naive_bayes(self) -> list[Outcome]:
         return self._unrated(published.naive_bayes(*self._published_inputs))
@@ -69,8 +71,8 @@ class _Trial:
             [unit.sentence.text for each in papers for unit in each.paper.units(self.scheme.unit)]
             for papers in (self._sample, self.unseen)
         )
-        labels = len(self.scheme.labels)
-        return self._unrated(published.text_only(known, self._published_inputs[1], unseen, labels))
+        codes = published.text_only(known, self._published_inputs[1], unseen, self._choices)
+        return [Outcome(label, codes[row]) for row, label in self._scored_rows()]
 
     def most_frequent(self) -> list[Outcome]:
         return [Outcome(label, self._commonest) for each in self._truths for label in each.values()]
@@ -88,14 +90,19 @@ class _Trial:
 
     @cached_property
     def _commonest(self) -> int:
-        return int(np.bincount([e.label for each in self._sample for e in each.examples]).argmax())
+        counts = Counter(example.label for each in self._sample for example in each.examples)
+        return max(sorted(counts), key=counts.__getitem__)
+
+    @cached_property
+    def _choices(self) -> Choices:
+        return choices_in(self.scheme, self._sample)
 
     @cached_property
     def _reader(self) -> Model:
         """Turns papers into inputs, with the cue phrases of the known papers' evidence."""
         sample = self._sample if "evidence" in self.groups else ()
         evidence = learn_cues(self.scheme, sample, self.options.struck)
-        return Model(self.scheme, self.options, self.groups, evidence)
+        return Model(self.scheme, self.options, self.groups, evidence, sets=self._choices.given)
 
     @cached_property
     def _batch(self) -> Batch:
@@ -113,7 +120,7 @@ class _Trial:
         known = self._reader.batch([each.paper for each in self._sample])
         return (
             self._reader.inputs(known, [each.group for each in self._sample]),
-            targets_of(known, self._sample),
+            targets_of(known, self._sample, self._choices),
             self._reader.inputs(self._batch),
         )
 
@@ -121,12 +128,14 @@ class _Trial:
         for start, labels in zip(self._batch.starts, self._truths, strict=False):
             yield from ((start + row, label) for row, label in labels.items())
 
-    def _rated(self, chances: Floats) -> list[Outcome]:
-        best, confidence = chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist()
+    def _rated(self, chances: Floats, choices: Choices) -> list[Outcome]:
+        best, confidence = choices.best(chances), chances.max(axis=1).tolist()
         return [Outcome(label, best[row], confidence[row]) for row, label in self._scored_rows()]
 
     def _unrated(self, guesses: Indices) -> list[Outcome]:
-        return [Outcome(label, int(guesses[row])) for row, label in self._scored_rows()]
+        return [
+            Outcome(label, self._choices.codes[guesses[row]]) for row, label in self._scored_rows()
+        ]
 
 
 _MODELS: dict[str, Callable[[_Trial], list[Outcome]]] = {

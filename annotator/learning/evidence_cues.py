@@ -78,10 +78,11 @@ def learn_cues(
 ) -> EvidenceCues:
     given: dict[Words, dict[int, Counter[str]]] = defaultdict(dict)
     for paper in sample:
-        for example in paper.examples:
-            for words in filter(None, (phrase_of(each.text) for each in example.evidence)):
-                if (scheme.names[example.label], " ".join(words)) not in struck:
-                    given[words].setdefault(example.label, Counter())[paper.group] += 1
+        for passage in (each for example in paper.examples for each in example.evidence):
+            words = phrase_of(passage.text)
+            if words and (passage.label, " ".join(words)) not in struck:
+                label = scheme.names.index(passage.label)
+                given[words].setdefault(label, Counter())[paper.group] += 1
     return EvidenceCues(dict(given))
 
 

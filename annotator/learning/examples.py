@@ -1,8 +1,8 @@
 """What a model learns from and is scored against, given what people said."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from annotator.domain.evidence import Evidence
 from annotator.domain.gold import GOLD_RULES, settle, votes
@@ -10,6 +10,7 @@ from annotator.domain.label import Gold, Label
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
+from annotator.learning.codes import code_of
 from annotator.learning.folds import shuffled
 from annotator.learning.options import Options
 
@@ -26,9 +27,9 @@ class Example:
     """A unit on which annotators differ gives one example for each of their labels."""
 
     row: int  # index into the paper's units
-    label: int  # index into the scheme's labels
+    label: int  # the code of the label, or of the set
     weight: float
-    evidence: tuple[Evidence, ...] = ()
+    evidence: tuple[Evidence, ...] = ()  # single passages, each naming the label that it is for
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,14 @@ def training_papers(
 
 
 def truth(scheme: Scheme, labelled: LabelledPaper) -> dict[int, int]:
-    """The label to score against for each row: the gold, or else the majority's."""
+    """The code to score against for each row: the gold, or else the majority's."""
     if labelled.purpose == "practice":
         return {}
     gold = settle(labelled, GOLD_RULES["majority"]).gold
     return {
-        row: scheme.names.index(gold[unit.id].label)
+        row: code
         for row, unit in enumerate(labelled.paper.units(scheme.unit))
-        if unit.id in gold and gold[unit.id].label in scheme.names
+        if unit.id in gold and (code := code_of(scheme, gold[unit.id].label)) is not None
     }
 
 
@@ -85,20 +86,25 @@ def _examples_by_unit(scheme: Scheme, labelled: LabelledPaper) -> list[list[Exam
         if gold is None and not labels:
             continue
         weights = {gold.label: GOLD_WEIGHT} if gold else _shares(labels)
-        said: Sequence[Label | Gold] = [*labels, gold] if gold else labels
-        examples = [
-            Example(
-                row,
-                scheme.names.index(name),
-                weight,
-                tuple(each.evidence for each in said if each.label == name and each.evidence),
+        examples = []
+        for name, weight in weights.items():
+            said: Sequence[Label | Gold] = (
+                [*labels, gold] if gold else [each for each in labels if each.label == name]
             )
-            for name, weight in weights.items()
-            if name in scheme.names
-        ]
+            if (code := code_of(scheme, name)) is not None:
+                examples.append(Example(row, code, weight, tuple(_passages(scheme, name, said))))
         if examples:
             by_unit.append(examples)
     return by_unit
+
+
+def _passages(scheme: Scheme, value: str, said: Iterable[Label | Gold]) -> Iterator[Evidence]:
+    """For each label in `value`, the passages of those who gave it, in whatever set."""
+    for each in said:
+        for name in scheme.split(each.label):
+            if name in scheme.split(value) and each.evidence:
+                own = each.evidence.for_label(name)
+                yield from (replace(one, label=name) for one in (own.passages if own else ()))
 
 
 def _shares(labels: Sequence[Label]) -> dict[str, float]:

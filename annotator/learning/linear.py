@@ -1,6 +1,7 @@
 """The first stage: linear support vector machines on signals, n-grams and role scores."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,8 +93,26 @@ def fit_linear(
     return Linear(coefficients, intercepts)
 
 
+def fit_each_label(
+    rows: sparse.csr_array, targets: Targets, members: Floats, seed: int, cost: float = COST
+) -> Linear:
+    """As `fit_linear`, where the targets are sets. `members` says which labels each has."""
+    examples, places = rows[targets.rows], np.arange(len(targets.rows))
+    coefficients = np.zeros((rows.shape[1], members.shape[1]), np.float32)
+    intercepts = np.zeros(members.shape[1])
+    for label, has in enumerate(members[targets.labels].T.astype(int)):
+        machine = fit_linear(examples, Targets(places, has, targets.weights), 2, seed, cost)
+        coefficients[:, label] = machine.coefficients[:, 1]
+        intercepts[label] = -UNSEEN_SCORE if has.all() else machine.intercepts[1]
+    return Linear(coefficients, intercepts)
+
+
 def cross_fit(
-    rows: sparse.csr_array, targets: Targets, folds: Indices, labels: int, seed: int
+    rows: sparse.csr_array,
+    targets: Targets,
+    folds: Indices,
+    labels: int,
+    fit: Callable[[sparse.csr_array, Targets], Linear],
 ) -> tuple[Linear, Floats]:
     """The mean of the folds' models, and each row's scores from the one that left its fold out.
 
@@ -102,7 +121,7 @@ def cross_fit(
     scores = np.zeros((rows.shape[0], labels))
     models = []
     for fold in np.unique(folds):
-        models.append(fit_linear(rows, targets.where(folds[targets.rows] != fold), labels, seed))
+        models.append(fit(rows, targets.where(folds[targets.rows] != fold)))
         scores[folds == fold] = models[-1].scores(rows[folds == fold])
     mean = Linear(
         np.mean([each.coefficients for each in models], axis=0),

@@ -1,6 +1,7 @@
 """The two papers' own classifiers, and the text-only baseline, to measure ours against.
 
 Each takes what it learns from and the papers to label, and gives a label for each of their units.
+The papers' classifiers take a set of labels for one more label.
 """
 
 from collections.abc import Sequence
@@ -13,9 +14,11 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import NearestNeighbors
 
 from annotator.learning.batch import Batch, Targets, previous_labels
+from annotator.learning.choices import Choices
 from annotator.learning.classifier import Inputs
+from annotator.learning.codes import code_of_labels
 from annotator.learning.features import PUBLISHED_END, Floats, Indices
-from annotator.learning.linear import fit_linear
+from annotator.learning.linear import fit_each_label, fit_linear
 from annotator.learning.stack import normalised
 
 NEIGHBOURS = 3
@@ -23,13 +26,13 @@ NEIGHBOURS = 3
 
 def naive_bayes(known: Inputs, targets: Targets, unseen: Inputs) -> Indices:
     """Figure 9 of Teufel and Moens (2000)."""
-    prior = normalised(np.bincount(targets.labels, targets.weights, known.cues.shape[1]) + 1e-9)
+    prior = normalised(np.bincount(targets.labels, targets.weights, len(known.choices)) + 1e-9)
     return np.asarray((_log_likelihoods(known, targets, unseen) + np.log(prior)).argmax(axis=1))
 
 
 def bigram(known: Inputs, targets: Targets, unseen: Inputs) -> Indices:
     """Their Figure 10: the same likelihoods, with a prior that depends on the label before."""
-    labels = known.cues.shape[1]
+    labels = len(known.choices)
     counts = np.zeros((labels + 1, labels))  # the last row is for a unit with no label before it
     previous = previous_labels(known.batch, targets)[targets.rows]
     np.add.at(counts, (previous, targets.labels), targets.weights)
@@ -59,7 +62,7 @@ def knn(known: Inputs, targets: Targets, unseen: Inputs) -> Indices:
     Features are weighted by what they say about the label, as is usual in memory-based learning.
     """
     examples, queries = _published_features(known, targets, unseen)
-    votes = np.eye(known.cues.shape[1])[targets.labels] * targets.weights[:, None]
+    votes = np.eye(len(known.choices))[targets.labels] * targets.weights[:, None]
     usual = normalised(votes.sum(axis=0) + 1e-9)
     with_feature = normalised(examples.T @ votes + 10 * usual)
     scale = sparse.diags_array(
@@ -71,18 +74,30 @@ def knn(known: Inputs, targets: Targets, unseen: Inputs) -> Indices:
 
 
 def text_only(
-    known: Sequence[str], targets: Targets, unseen: Sequence[str], labels: int
-) -> Indices:
-    """Tf-idf of the sentence with a linear classifier, as general annotation tools have it."""
+    known: Sequence[str], targets: Targets, unseen: Sequence[str], choices: Choices
+) -> list[int]:
+    """Tf-idf of the sentence with a linear classifier, as general annotation tools have it.
+
+    It gives codes. A set has the best label, and every other that its own classifier finds.
+    """
+    scheme = choices.scheme
     vectoriser = TfidfVectorizer(token_pattern=r"\w+|^", ngram_range=(1, 2), sublinear_tf=True)
-    linear = fit_linear(vectoriser.fit_transform(known), targets, labels, seed=0, cost=1)
-    return np.asarray(linear.scores(vectoriser.transform(unseen)).argmax(axis=1))
+    rows, queries = vectoriser.fit_transform(known), vectoriser.transform(unseen)
+    if not scheme.multiple:
+        linear = fit_linear(rows, targets, len(choices), seed=0, cost=1)
+        return list(map(int, linear.scores(queries).argmax(axis=1)))
+    scores = fit_each_label(rows, targets, choices.members, seed=0, cost=1).scores(queries)
+    free = np.array([not label.exclusive for label in scheme.labels])
+    return [
+        code_of_labels(scheme, {best, *np.flatnonzero((row > 0) & free & free[best])})
+        for row, best in zip(scores, scores.argmax(axis=1), strict=True)
+    ]
 
 
 def _log_likelihoods(known: Inputs, targets: Targets, unseen: Inputs) -> Floats:
     examples, queries = _published_features(known, targets, unseen)
     bayes = MultinomialNB(fit_prior=False).fit(examples, targets.labels, targets.weights)
-    likelihoods = np.full(unseen.cues.shape, -1e6)
+    likelihoods = np.full((len(unseen.batch), len(known.choices)), -1e6)
     likelihoods[:, bayes.classes_] = bayes.predict_log_proba(queries)
     return likelihoods
 

@@ -9,6 +9,7 @@ from annotator.domain.gold import settle, votes
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Guess, Suggestion
+from annotator.learning.codes import code_of, name_of
 from annotator.learning.examples import truth
 from annotator.learning.scores import Outcome, repeat_previous, score
 
@@ -43,7 +44,7 @@ def quality(scheme: Scheme, pairs: Sequence[Scored]) -> dict[str, Any]:
             truths.append(given)
         for row, label in given.items():
             suggestion = by_unit[units[row].id]
-            previous = scheme.names[given[row - 1]] if row - 1 in given else ""
+            previous = name_of(scheme, given[row - 1]) if row - 1 in given else ""
             following = suggestion.after.get(previous, suggestion.guesses)
             default.append(_outcome(scheme, label, suggestion.guesses[0]))
             live.append(_outcome(scheme, label, following[0]))
@@ -93,8 +94,10 @@ def likely_mistakes(scheme: Scheme, pairs: Sequence[Scored]) -> list[Mistake]:
 def _is_current(scheme: Scheme, suggestion: Suggestion) -> bool:
     """A stored suggestion may name a label that the scheme has since renamed or dropped."""
     lists = (suggestion.guesses, *suggestion.after.values())
-    return all(guesses and guesses[0].label in scheme.names for guesses in lists)
+    return all(guesses and code_of(scheme, guesses[0].label) is not None for guesses in lists)
 
 
 def _outcome(scheme: Scheme, given: int, guess: Guess) -> Outcome:
-    return Outcome(given, scheme.names.index(guess.label), guess.confidence)
+    guessed = code_of(scheme, guess.label)
+    assert guessed is not None
+    return Outcome(given, guessed, guess.confidence)

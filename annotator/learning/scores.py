@@ -8,12 +8,13 @@ import numpy as np
 from sklearn.metrics import accuracy_score, confusion_matrix, precision_recall_fscore_support
 
 from annotator.domain.scheme import Scheme
+from annotator.learning.codes import labels_in
 
 CALIBRATION_BINS = 10
 
 
 class Outcome(NamedTuple):
-    """One scored unit. Labels are indices into the scheme's. Baselines have no confidence."""
+    """One scored unit. Labels, or their sets, are codes. Baselines have no confidence."""
 
     given: int
     guessed: int
@@ -30,6 +31,10 @@ def score(
     group_of = scheme.grouping(grouping) if grouping else {name: name for name in scheme.names}
     names = list(dict.fromkeys(group_of.values()))
     merged = [names.index(group_of[name]) for name in scheme.names]
+    if scheme.multiple:
+        # A confidence belongs to a set, so it says nothing about its labels' groups.
+        error = None if grouping else calibration_error(outcomes)
+        return _score_sets(scheme, outcomes, names, merged) | {"calibration_error": error}
     given = [merged[outcome.given] for outcome in outcomes]
     guessed = [merged[outcome.guessed] for outcome in outcomes]
     confusion = np.zeros((len(names), len(names)), dtype=int)
@@ -63,6 +68,50 @@ def score(
         "calibration_error": None if grouping else calibration_error(outcomes),
         "labels": labels,
         "confusion": {"labels": names, "counts": confusion.tolist()},  # a row for each given label
+    }
+
+
+def _score_sets(
+    scheme: Scheme, outcomes: Sequence[Outcome], names: list[str], merged: Sequence[int]
+) -> dict[str, Any]:
+    """Accuracy and K are of whole sets. `merged` has each label's place in `names`.
+
+    Off its diagonal, the confusion counts units that missed one label and wrongly got the other.
+    """
+    codes = [each.given for each in outcomes] + [each.guessed for each in outcomes]
+    places = {code: place for place, code in enumerate(set(codes))}
+    members = np.zeros((len(places), len(names)), dtype=int)
+    for code, place in places.items():
+        members[place, [merged[label] for label in labels_in(scheme, code)]] = 1
+    rows = [places[code] for code in codes]
+    given, guessed = np.split(members[rows], 2)
+    right, counts, guesses = (given & guessed).sum(axis=0), given.sum(axis=0), guessed.sum(axis=0)
+    uses = counts + guesses
+    labels = {
+        names[index]: {
+            "precision": float(right[index] / max(guesses[index], 1)),
+            "recall": float(right[index] / max(counts[index], 1)),
+            "f": float(2 * right[index] / uses[index]),
+            "kappa": _kappa_against_the_rest(right[index], uses[index], len(outcomes)),
+            "count": int(counts[index]),
+        }
+        for index in np.flatnonzero(uses)
+    }
+    figures: dict[str, Any] = dict.fromkeys(("accuracy", "kappa", "micro_f", "macro_f"))
+    if outcomes:
+        accuracy = float((given == guessed).all(axis=1).mean())
+        shares = np.bincount(np.unique(members, axis=0, return_inverse=True)[1].ravel()[rows])
+        chance = float(((shares / len(rows)) ** 2).sum())
+        figures = {
+            "accuracy": accuracy,
+            "kappa": (accuracy - chance) / (1 - chance) if len(shares) > 1 else None,
+            "micro_f": float(2 * right.sum() / uses.sum()),
+            "macro_f": fmean(label["f"] for label in labels.values()),
+        }
+    confusion = (given & ~guessed).T @ (guessed & ~given) + np.diag(right)
+    return figures | {
+        "labels": labels,
+        "confusion": {"labels": names, "counts": confusion.tolist()},
     }
 
 

@@ -14,12 +14,20 @@ from annotator.domain.label import Gold
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.batch import Batch
+from annotator.learning.codes import name_of
 from annotator.learning.evaluation import Progress
 from annotator.learning.examples import training_papers, truth
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.scores import Outcome, score
-from annotator.learning.strategies import STRATEGIES, Candidate, Strategy, distinct, find_strategy
+from annotator.learning.strategies import (
+    STRATEGIES,
+    Candidate,
+    Strategy,
+    distinct,
+    find_strategy,
+    rarest,
+)
 from annotator.learning.training import Model, train
 
 POINTS = (50, 100, 150, 200, 300, 400, 500, 750, 1_000, 1_500, 2_000)  # retraining at each
@@ -109,24 +117,25 @@ def _replay(
         chances = model.predict(pool.batch)[0]
         ranked = np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)
         best, margins = chances.argmax(axis=1).tolist(), (ranked[:, -1] - ranked[:, -2]).tolist()
+        guesses = [rarest(scheme, name, counts) for name in model.choices.names]
         candidates = [
-            Candidate(*key, units[row][1].sentence.text, scheme.names[best[row]], margins[row])
+            Candidate(*key, units[row][1].sentence.text, guesses[best[row]], margins[row])
             for key, row in waiting.items()
         ]
         order = [candidates[index] for index in strategy(candidates, counts, chance)]
-        size = point - counts.total()
+        size = point - (len(pool.labels) - len(waiting))
         # Near duplicates come last, and only when the pool has nothing else to fill the batch.
         for each in list(dict.fromkeys([*distinct(order, size), *order[:size]]))[:size]:
-            name = scheme.names[pool.labels[waiting.pop((each.paper, each.unit))]]
+            name = name_of(scheme, pool.labels[waiting.pop((each.paper, each.unit))])
             given[each.paper].append(Gold(each.unit, name, "imported"))
-            counts[name] += 1
+            counts.update(scheme.split(name))
         known = [replace(e, labels=(), decisions=tuple(given[e.paper.id])) for e in pool.papers]
         model = train(scheme, known, model.options, live=False)
         yield model
 
 
 def _score(model: Model, test: _Side) -> dict[str, Any]:
-    best = model.predict(test.batch)[0].argmax(axis=1).tolist()
+    best = model.choices.best(model.predict(test.batch)[0])
     return score(model.scheme, [Outcome(label, best[row]) for row, label in test.labels.items()])
 
 

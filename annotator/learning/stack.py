@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from sklearn.ensemble import ExtraTreesClassifier
+from scipy.special import expit
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
@@ -57,6 +58,41 @@ def fit_stack(inputs: Floats, targets: Targets, labels: int, recipe: Recipe, see
             classifier.fit(scaled, targets.labels, sample_weight=targets.weights)
     counts = np.bincount(targets.labels, targets.weights, labels) + 1
     return Stack(scaler, tuple(classifiers), counts**-recipe.tilt)
+
+
+@dataclass(frozen=True)
+class LabelStack:
+    """As `Stack`, but each label has a probability of its own, whatever the others have."""
+
+    scaler: Any
+    coefficients: Floats  # (inputs, labels)
+    intercepts: Floats
+    forest: Any
+
+    def probabilities(self, inputs: Floats, trees: bool = True) -> Floats:
+        scaled = self.scaler.transform(inputs)
+        chances = np.asarray(expit(scaled @ self.coefficients + self.intercepts))
+        return (chances + self.forest.predict(scaled)) / 2 if trees else chances
+
+
+def fit_label_stack(
+    inputs: Floats, targets: Targets, members: Floats, recipe: Recipe, seed: int
+) -> LabelStack:
+    """The targets are sets, and `members` says which of two labels or more each has."""
+    scaler, has = StandardScaler(), members[targets.labels]
+    scaled = scaler.fit_transform(inputs[targets.rows])
+    coefficients = np.zeros((scaled.shape[1], has.shape[1]))
+    intercepts = np.where(has.any(axis=0), np.inf, -np.inf)  # stays if always or never given
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        for label in np.flatnonzero(np.ptp(has, axis=0)):
+            regression = LogisticRegression(C=recipe.cost, tol=1e-3)
+            regression.fit(scaled, has[:, label], targets.weights)
+            coefficients[:, label], intercepts[label] = regression.coef_, regression.intercept_[0]
+    forest = ExtraTreesRegressor(
+        recipe.trees, min_samples_leaf=5, max_features=0.12, random_state=seed
+    )
+    return LabelStack(scaler, coefficients, intercepts, forest.fit(scaled, has, targets.weights))
 
 
 def calibrating_power(chances: Floats, targets: Targets) -> float:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from random import Random
 from statistics import fmean
@@ -24,7 +24,7 @@ class Candidate:
     paper: str
     unit: str
     text: str
-    guess: str
+    guess: str  # of a set, the label that has been given least
     margin: float
 
 
@@ -93,6 +93,10 @@ def distinct(ranked: Iterable[Candidate], size: int) -> list[Candidate]:
     return batch
 
 
+def rarest(scheme: Scheme, value: str, counts: Mapping[str, int]) -> str:
+    return min(scheme.split(value), key=lambda name: counts.get(name, 0))
+
+
 def _nearly_equal(words: frozenset[str], other: frozenset[str]) -> bool:
     shared = len(words & other)
     return shared >= NEAR_DUPLICATE * (len(words) + len(other) - shared)
@@ -107,7 +111,7 @@ def _ranked(scheme: Scheme, pairs: Sequence[Scored], strategy: str, seed: int) -
             continue
         given = {each.unit: each.label for each in labelled.labels if each.round == 1}
         given |= {each.unit: each.label for each in labelled.decisions}
-        counts.update(given.values())
+        counts.update(name for value in given.values() for name in scheme.split(value))
         guessed = {each.unit: each.guesses for each in suggestions if each.guesses}
         for unit in labelled.units(scheme.unit):
             if (
@@ -120,4 +124,6 @@ def _ranked(scheme: Scheme, pairs: Sequence[Scored], strategy: str, seed: int) -
                 pool.append(
                     Candidate(labelled.paper.id, unit.id, unit.sentence.text, best.label, lead)
                 )
+    if scheme.multiple:
+        pool = [replace(each, guess=rarest(scheme, each.guess, counts)) for each in pool]
     return [pool[index] for index in rank(pool, counts, Random(seed))]

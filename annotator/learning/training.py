@@ -1,7 +1,8 @@
 """Training a model, and the suggestions that it makes."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -11,6 +12,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Guess, Suggestion
 from annotator.learning.batch import Batch, batch_of, targets_of
+from annotator.learning.choices import Choices, choices_in
 from annotator.learning.classifier import (
     SHARPNESS,
     Classifier,
@@ -27,6 +29,7 @@ from annotator.learning.features import Floats, signal_column
 from annotator.learning.lexicon import Lexicon, load_lexicon
 from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.reasons import explain, role_weights
+from annotator.learning.set_classifier import SetClassifier, fit_set_classifier, sets_from_cues
 from annotator.learning.signals import FEATURE_GROUPS
 
 EVIDENCE_WEIGHT = 2.0  # the log-odds of a phrase from evidence, until labels say what it is worth
@@ -40,8 +43,13 @@ class Model:
     options: Options
     groups: frozenset[str]  # of features
     evidence: EvidenceCues
-    classifier: Classifier | None = None
+    classifier: Classifier | SetClassifier | None = None
     labels_used: int = 0
+    sets: tuple[int, ...] = ()  # the codes of those that it learnt from
+
+    @cached_property
+    def choices(self) -> Choices:
+        return Choices(self.scheme, self.sets)
 
     @property
     def name(self) -> str:
@@ -61,14 +69,15 @@ class Model:
     def inputs(self, batch: Batch, paper_groups: Sequence[str] | None = None) -> Inputs:
         evidence = self.evidence.columns(batch, len(self.scheme.labels), paper_groups)
         cues = cue_scores(self.scheme, self.lexicon, batch.roles) + EVIDENCE_WEIGHT * evidence
-        in_context = self.scheme.unit == "sentence" and "context" in self.groups
-        return Inputs(batch, cues, evidence, in_context)
+        return Inputs(batch, cues, evidence, self.choices, "context" in self.groups)
 
     def predict(self, batch: Batch, live: bool = False) -> tuple[Floats, Floats | None]:
-        """Probabilities (rows, labels), and with `live` also (previous label, rows, labels)."""
+        """Probabilities (rows, choices), and with `live` also (previous choice, rows, choices)."""
         inputs = self.inputs(batch)
         if self.classifier:
             return self.classifier.predict(inputs, live)
+        if self.scheme.multiple:
+            return sets_from_cues(inputs, live)
         chances = chances_from(inputs, inputs.cues)
         transitions = assumed_transitions(len(self.scheme.labels))
         return chances, following(chances, transitions) if live else None
@@ -84,15 +93,27 @@ class Model:
         return [tuple(islice(suggestions, len(each.units(kind)))) for each in papers]
 
     def guess_many(self, papers: Sequence[Paper]) -> list[tuple[Guess, ...]]:
-        """Only the best two guesses, for one paper's units after another's. It is far quicker."""
-        return _best_two(self.scheme.names, self.predict(self.batch(papers))[0])
+        """What estimates read, for one paper's units after another's. It is far quicker.
+
+        That is the best two guesses, or where a unit may have several labels, each label's chance.
+        """
+        chances = self.predict(self.batch(papers))[0]
+        if self.scheme.multiple:
+            return self._each_label(chances)
+        return _best_two(self.scheme.names, chances)
+
+    def _each_label(self, chances: Floats) -> list[tuple[Guess, ...]]:
+        by_label = (chances @ self.choices.members).astype(float).round(4)
+        return [tuple(map(Guess, self.scheme.names, row)) for row in by_label.tolist()]
 
     def _suggestions(self, papers: Sequence[Paper]) -> Iterator[Suggestion]:
         names, for_sentences = self.scheme.names, self.scheme.unit == "sentence"
         batch = self.batch(papers)
         chances, given = self.predict(batch, live=for_sentences)
-        guesses = _best_two(names, chances)
-        after = [] if given is None else [_best_two(names, each) for each in given]
+        choices, split = self.choices.names, self.scheme.split
+        guesses = _best_two(choices, chances)
+        after = [] if given is None else [_best_two(choices, each) for each in given]
+        each_label = self._each_label(chances) if self.scheme.multiple else [()] * len(batch)
         weights = self._signal_weights(batch)
         units = (
             (paper, features, place, unit)
@@ -100,18 +121,19 @@ class Model:
             for place, unit in enumerate(paper.units(self.scheme.unit))
         )
         for row, (paper, features, place, unit) in enumerate(units):
-            by_previous = {name: each[row] for name, each in zip(names, after, strict=False)}
+            by_previous = {name: each[row] for name, each in zip(choices, after, strict=False)}
             offered = {*guesses[row], *(each[0] for each in by_previous.values())}
-            labels = sorted({names.index(guess.label) for guess in offered})
+            labels = sorted({names.index(name) for guess in offered for name in split(guess.label)})
             why = explain(paper, features, place, labels, weights, self.evidence)
             reasons = {names[label]: reason for label, reason in why.reasons.items()}
+            reasons |= _of_sets(self.scheme, sorted(guess.label for guess in offered), reasons)
             reasons.setdefault(guesses[row][0].label, "no one cue decides")
             evidence = {
                 names[label]: span
                 for label, span in why.evidence.items()
                 if not for_sentences and not self.scheme.labels[label].plain
             }
-            yield Suggestion(unit.id, guesses[row], by_previous, reasons, evidence)
+            yield Suggestion(unit.id, guesses[row], by_previous, reasons, evidence, each_label[row])
 
     def _signal_weights(self, batch: Batch) -> dict[str, list[float]]:
         """How much each of the batch's signals speaks for each label, by rule and as learnt."""
@@ -146,21 +168,32 @@ def train(
     load_lexicon(scheme, options.lexicons)  # a fault in one should fail here, even with no labels
     sample = training_papers(scheme, papers, options)
     evidence = learn_cues(scheme, sample if "evidence" in groups else (), options.struck)
-    model = Model(scheme, options, frozenset(groups), evidence)
+    model = Model(
+        scheme, options, frozenset(groups), evidence, sets=choices_in(scheme, sample).given
+    )
     if not sample:
         return model
     batch = model.batch([each.paper for each in sample])
     paper_groups = [each.group for each in sample]
-    classifier = fit_classifier(
-        scheme,
-        model.inputs(batch, paper_groups),
-        targets_of(batch, sample),
-        paper_groups,
-        options.seed,
-        live and scheme.unit == "sentence",
+    inputs, targets = model.inputs(batch, paper_groups), targets_of(batch, sample, model.choices)
+    live = live and scheme.unit == "sentence"
+    classifier = (
+        fit_set_classifier(inputs, targets, paper_groups, options.seed)
+        if scheme.multiple
+        else fit_classifier(scheme, inputs, targets, paper_groups, options.seed, live)
     )
     used = sum(each.labelled_units for each in sample)
-    return Model(scheme, options, model.groups, evidence, classifier, used)
+    return replace(model, classifier=classifier, labels_used=used)
+
+
+def _of_sets(scheme: Scheme, values: Iterable[str], reasons: Mapping[str, str]) -> dict[str, str]:
+    """A set's reason names each of its labels that has one."""
+    joined = {
+        value: "; ".join(f"{name}: {reasons[name]}" for name in names if name in reasons)
+        for value in values
+        if len(names := scheme.split(value)) > 1
+    }
+    return {value: reason for value, reason in joined.items() if reason}
 
 
 def _best_two(names: Sequence[str], chances: Floats) -> list[tuple[Guess, ...]]:

@@ -17,7 +17,10 @@ _KEY = ("paper_id", "scheme", "source")
 
 
 def dump_suggestions(suggestions: Sequence[Suggestion]) -> str:
-    return _SUGGESTIONS.dump_json(tuple(suggestions), exclude_defaults=True).decode()
+    unstored = {"__all__": {"each_label"}}
+    return _SUGGESTIONS.dump_json(
+        tuple(suggestions), exclude=unstored, exclude_defaults=True
+    ).decode()
 
 
 def store_suggestions(session: Session, columns: Mapping[str, Any]) -> None:

@@ -57,6 +57,6 @@ def best_guesses(models: Sequence[Model], paper: Paper) -> dict[str, Guess]:
             chances, _ = model.predict(model.batch([paper]))
             for unit, row in zip(units, chances, strict=True):
                 guesses[unit.id] = Guess(
-                    model.scheme.names[row.argmax()], round(float(row.max()), 4)
+                    model.choices.names[row.argmax()], round(float(row.max()), 4)
                 )
     return guesses

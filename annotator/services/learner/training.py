@@ -326,7 +326,8 @@ def _held_out(
     for labelled, suggestions in pairs:
         key = labelled.paper.id
         for each in suggestions:
-            yield run.row_ids[key], each.unit, run.by_folds.get((key, each.unit), each.guesses)
+            own = each.each_label or each.guesses
+            yield run.row_ids[key], each.unit, run.by_folds.get((key, each.unit), own)
 
 
 def _curve(run: _Run, labels: int, give_way: Callable[[], bool]) -> dict[str, Any] | None:

@@ -1,0 +1,146 @@
+"""The `default` and `live` models where a unit may have several labels.
+
+Both stages judge each label apart. A set's odds are the product of its labels' odds, raised or
+lowered by how much more often people give that set than the product expects.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import expit, logit, softmax
+
+from annotator.learning.batch import Targets, previous_labels
+from annotator.learning.choices import Choices
+from annotator.learning.classifier import (
+    SHARPNESS,
+    SMOOTHING,
+    WITH_NEIGHBOURS,
+    Inputs,
+    assumed_transitions,
+    following,
+    inner_folds,
+    learn_transitions,
+    mixed,
+    stack_share,
+    trust_against,
+)
+from annotator.learning.context import after, before, context
+from annotator.learning.features import Floats
+from annotator.learning.linear import (
+    Linear,
+    Vocabulary,
+    cross_fit,
+    fit_each_label,
+    learn_vocabulary,
+)
+from annotator.learning.stack import LabelStack, Recipe, calibrating_power, fit_label_stack
+
+ENOUGH = 2.5  # the cue score at which a label is as likely to join another as not
+SURE = 1e-3  # no label's probability is nearer to 0 or 1
+LIFT_ROUNDS = 8
+LIFT_ROWS = 4_000  # examples that are enough to learn the lifts from
+UNTESTED_LIFT = 0.5  # the share of the lifts that holds when they rest on counts alone
+LEAN = 0.2  # log-odds for every label, since one too many is as bad as one missed
+
+SENTENCES = Recipe(cost=0.003, trees=40, tilt=0.2)
+CITATIONS = Recipe(cost=0.01, trees=40, tilt=0.2)
+
+
+@dataclass(frozen=True)
+class SetClassifier:
+    vocabulary: Vocabulary
+    linear: Linear
+    trust: float  # in the first stage against the cues, from 0 to 1
+    transitions: Floats  # (previous choice, choice): factors on the odds
+    lifts: Floats  # log-odds for each choice, beyond those of its labels
+    stack: LabelStack | None = None
+    share: float = 0  # of the second stage
+    power: float = 1  # calibrates the probabilities
+
+    def predict(self, inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
+        """Probabilities (rows, choices), and if asked for, (previous choice, rows, choices)."""
+        scores = self.linear.scores(self.vocabulary.encode(inputs.batch, inputs.extra))
+        odds = _first_stage(inputs, scores, self.trust)
+        if self.stack:
+            odds = _both(odds, self.stack.probabilities(_stack_inputs(inputs, scores)), self.share)
+        chances = _set_chances(inputs.choices, self.power * odds, self.power * self.lifts)
+        return chances, following(chances, self.transitions) if live else None
+
+
+def sets_from_cues(inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
+    """As `SetClassifier.predict`, before there are any labels."""
+    choices = inputs.choices
+    chances = _set_chances(choices, _first_stage(inputs, np.zeros_like(inputs.cues), 0))
+    transitions = assumed_transitions(len(choices))[: choices.followed]
+    return chances, following(chances, transitions) if live else None
+
+
+def fit_set_classifier(
+    inputs: Inputs, targets: Targets, groups: Sequence[str], seed: int
+) -> SetClassifier:
+    """`groups` has the group of each of the batch's papers."""
+    choices = inputs.choices
+    members, labels = choices.members, len(choices.scheme.labels)
+    vocabulary = learn_vocabulary(inputs.batch, targets)
+    rows = vocabulary.encode(inputs.batch, inputs.extra)
+    previous = previous_labels(inputs.batch, targets)
+    pairs = targets.where(previous[targets.rows] >= 0)
+    transitions = learn_transitions(previous, pairs, len(choices))[: choices.followed]
+    trust = trust_against(sets_from_cues(inputs, live=False)[0], inputs, targets)
+    fit = partial(fit_each_label, members=members, seed=seed)
+    shares = (targets.weights @ members[targets.labels] + 0.5) / (targets.weights.sum() + 1)
+    if not stack_share(targets):
+        lifts = UNTESTED_LIFT * _lifts(choices, np.tile(logit(shares), (rows.shape[0], 1)), targets)
+        return SetClassifier(vocabulary, fit(rows, targets), trust, transitions, lifts)
+    linear, scores = cross_fit(rows, targets, inner_folds(inputs.batch, groups, seed), labels, fit)
+    seen = _stack_inputs(inputs, scores)
+    recipe = SENTENCES if choices.scheme.unit == "sentence" else CITATIONS
+    stack = fit_label_stack(seen, targets, members, recipe, seed)
+    share = trust * stack_share(targets)
+    # The trees know their examples by heart, so only the regressions speak for the second stage.
+    odds = _both(_first_stage(inputs, scores, trust), stack.probabilities(seen, trees=False), share)
+    lean = LEAN - recipe.tilt * np.log(shares / shares.max())
+    lifts = _lifts(choices, odds, targets) + members @ lean
+    power = calibrating_power(_set_chances(choices, odds, lifts), targets) ** min(2 * share, 1)
+    return SetClassifier(vocabulary, linear, trust, transitions, lifts, stack, share, power)
+
+
+def _first_stage(inputs: Inputs, scores: Floats, trust: float) -> Floats:
+    """Each label's log-odds. Labels come in runs, so a sentence leans to its neighbours."""
+    odds = mixed(inputs.cues - ENOUGH, SHARPNESS * scores, trust)
+    if not inputs.in_context:
+        return odds
+    alone, section = softmax(odds, axis=1), inputs.batch.section
+    around = before(alone, section, 0.6) + after(alone, section, 0.6)
+    return WITH_NEIGHBOURS * (odds + SMOOTHING * (around - around.mean(axis=1, keepdims=True)))
+
+
+def _stack_inputs(inputs: Inputs, scores: Floats) -> Floats:
+    """A citation has a context too: the citations around it, and the others of its work."""
+    chances = expit(SHARPNESS * scores)
+    own = [scores, chances, inputs.batch.roles]
+    return np.hstack([*own, context(inputs.batch, chances)] if inputs.with_others else own)
+
+
+def _both(first_odds: Floats, second_chances: Floats, share: float) -> Floats:
+    return np.asarray(logit(mixed(expit(first_odds), second_chances, share).clip(SURE, 1 - SURE)))
+
+
+def _set_chances(choices: Choices, odds: Floats, lifts: Floats | float = 0) -> Floats:
+    total = odds @ choices.members.T + np.where(choices.allowed, lifts, -np.inf)
+    return np.asarray(softmax(total, axis=1))
+
+
+def _lifts(choices: Choices, odds: Floats, targets: Targets) -> Floats:
+    """Scales each choice's odds until it is expected about as often as it was given."""
+    some = targets.where(np.arange(len(targets.rows)) % (1 + len(targets.rows) // LIFT_ROWS) == 0)
+    some = some.where(choices.allowed[some.labels])
+    chances = _set_chances(choices, odds[some.rows]) + 1e-12
+    given = np.bincount(some.labels, some.weights, len(choices))
+    factors = np.ones(len(choices))
+    for _ in range(LIFT_ROUNDS):
+        expected = (some.weights / (chances @ factors)) @ chances
+        factors = (given + 0.5) / (expected + 0.5)
+    return np.log(factors)

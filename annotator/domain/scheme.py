@@ -157,6 +157,10 @@ class Scheme(Table):
         """The names of the labels in a unit's value."""
         return tuple(name.split(f"{SEPARATOR} ")) if self.multiple else (name,)
 
+    def ids_in(self, stored: str) -> list[str]:
+        """The ids in a stored value, even if they have left the scheme."""
+        return stored.split(SEPARATOR) if self.multiple else [stored]
+
     @cached_property
     def _by_spelling(self) -> dict[str, Category]:
         return {

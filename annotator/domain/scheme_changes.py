@@ -25,21 +25,36 @@ class GuidelineChange:
 def scheme_changes(old: Scheme, new: Scheme, replacements: Mapping[str, str | None]) -> list[str]:
     """Sentences for annotators. `replacements` says by id what became of labels already given."""
     said = []
+    if old.multiple != new.multiple:
+        how_many = "can now have several labels" if new.multiple else "now has only one label"
+        said.append(f"A {new.unit} {how_many}.")
     for label in old.labels:
         if label.id not in new.by_id:
             said.append(f"{label.name} was removed.{_fate(label, new, replacements)}")
             continue
         said += _label_changes(label, new.by_id[label.id])
+        if new.multiple and label.exclusive != new.by_id[label.id].exclusive:
+            rule = "can now go with other labels" if label.exclusive else "now stands alone"
+            said.append(f"{new.by_id[label.id].name} {rule}.")
         if label.id in replacements:
             said.append(f"{label.name} was split.{_fate(label, new, replacements)}")
     for label in new.labels:
         if label.id not in old.by_id:
             said.append(f"{label.name} is new. {label.description}".strip())
-    if [step.question for step in old.tree] != [step.question for step in new.tree]:
+    if [x for x in old.by_id if x in new.by_id] != [x for x in new.by_id if x in old.by_id]:
+        said.append("The labels are in a new order.")
+    if _questions(old) != _questions(new):
         said.append("The decision tree has changed.")
     if not said and old != new:
         said.append("Details have changed, such as colours, cue phrases or groupings.")
     return said
+
+
+def _questions(scheme: Scheme) -> list[tuple[str, ...]]:
+    """With where they lead, whatever the labels and the questions are called."""
+    ends = {label.name: f"label {label.id}" for label in scheme.labels}
+    ends |= {step.id: step.question for step in scheme.tree}
+    return [(step.question, ends[step.yes], ends[step.no]) for step in scheme.tree]
 
 
 def _fate(label: Category, new: Scheme, replacements: Mapping[str, str | None]) -> str:
@@ -49,12 +64,19 @@ def _fate(label: Category, new: Scheme, replacements: Mapping[str, str | None]) 
         return f" What was labelled {label.name} is now {heir.name}."
     if replacements[label.id]:
         return ""
+    if new.multiple:
+        return (
+            f" What was labelled {label.name} keeps its other labels. Where you must choose again,"
+            " the paper is open again, and N leads you there."
+        )
     return f" What was labelled {label.name} needs a new label, and its papers are open again."
 
 
 def _label_changes(old: Category, new: Category) -> Iterator[str]:
     if old.name != new.name:
         yield f"{old.name} is now called {new.name}."
+    if old.title != new.title and new.title:
+        yield f"{new.name} now stands for “{new.title}”."
     if old.description != new.description:
         yield f"{new.name} has a new description: {new.description}"
     if old.key != new.key:

@@ -3,19 +3,23 @@
 from collections.abc import Collection
 from functools import lru_cache
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.relabelling import forbids_more_sets
 from annotator.domain.scheme import Scheme, parse_scheme
 from annotator.domain.toml_file import nearest
+from annotator.domain.wording import counted
 from annotator.services.core.project import Project
+from annotator.storage.relabelling import stored_sets
 from annotator.storage.settings import get_setting
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.schemes import SchemeRow, Version, VersionKind
 
 MERGE_SETTING = "merge"  # holds a merge of labels that is under way
+ASIDE_SETTING = "aside"  # lists the schemes that a lead has put aside
 
 parsed_scheme = lru_cache(maxsize=64)(parse_scheme)
 
@@ -41,19 +45,34 @@ def load_scheme(session: Session, name: str, version: int | None = None) -> Sche
 
 
 def load_schemes(session: Session) -> list[Scheme]:
-    """Sentence schemes first, as that is the order in which a paper is best labelled."""
-    names = session.scalars(select(SchemeRow.name).order_by(SchemeRow.unit.desc(), SchemeRow.name))
-    return [load_scheme(session, name) for name in names.all()]
+    """Sentence schemes first, as a paper is best labelled in that order, and those aside last."""
+    query = select(SchemeRow.name).order_by(SchemeRow.unit.desc(), SchemeRow.name)
+    names = sorted(session.scalars(query).all(), key=schemes_aside(session).__contains__)
+    return [load_scheme(session, name) for name in names]
+
+
+def schemes_aside(session: Session) -> set[str]:
+    """The names of those that a lead has put aside, unless people have been given them since."""
+    names = get_setting(session, ASIDE_SETTING).get("schemes", ())
+    teams = (get_setting(session, "plan").get("teams") if names else None) or {}
+    return {name for name in names if not teams.get(name) and not open_assignments(session, name)}
+
+
+def open_assignments(session: Session, name: str) -> int:
+    """Of whole papers. Work from the queue is never handed in."""
+    query = select(func.count(Assignment.id)).filter_by(scheme=name, state="open")
+    return session.scalar(query.where(Assignment.kind.in_(["paper", "practice"]))) or 0
 
 
 def used_schemes(session: Session) -> set[str]:
-    """The names of the schemes in which somebody has work, or that have a label or gold."""
+    """The names of the schemes not aside in which somebody has work, or that have labels."""
     worked_on = select(Assignment.id).where(
         Assignment.scheme == SchemeRow.name,
         (Assignment.state != "closed") | (Assignment.labelled > 0),
     )
     decided = select(Decision.id).where(Decision.scheme == SchemeRow.name, Decision.current)
-    return set(session.scalars(select(SchemeRow.name).where(worked_on.exists() | decided.exists())))
+    names = session.scalars(select(SchemeRow.name).where(worked_on.exists() | decided.exists()))
+    return set(names) - schemes_aside(session)
 
 
 def get_scheme(project: Project, name: str) -> Scheme:
@@ -64,6 +83,11 @@ def get_scheme(project: Project, name: str) -> Scheme:
 def list_schemes(project: Project) -> list[Scheme]:
     with project.database.read() as session:
         return load_schemes(session)
+
+
+def names_aside(project: Project) -> set[str]:
+    with project.database.read() as session:
+        return schemes_aside(session)
 
 
 def get_guideline(project: Project, name: str) -> Version | None:
@@ -102,10 +126,13 @@ def add_version(
     session.add(Version(scheme=name, kind=kind, number=number, text=text, user_id=user_id))
 
 
-def is_used(session: Session, name: str, ids: Collection[str]) -> bool:
-    """Whether a current label or decision points to one of these ids."""
-    given = select(CurrentLabel.label).join(Assignment).where(Assignment.scheme == name)
-    decided = select(Decision.label).where(Decision.scheme == name, Decision.current)
+def is_used(session: Session, scheme: Scheme, ids: Collection[str]) -> bool:
+    """Whether a current label or decision has one of these ids, alone or in a set."""
+    given = select(CurrentLabel.label).join(Assignment).where(Assignment.scheme == scheme.name)
+    decided = select(Decision.label).where(Decision.scheme == scheme.name, Decision.current)
+    if scheme.multiple:
+        values = filter(None, session.scalars(given.union(decided)).all())
+        return any(each in ids for value in values for each in scheme.ids_in(value))
     queries = (given.where(CurrentLabel.label.in_(ids)), decided.where(Decision.label.in_(ids)))
     return any(session.scalar(query.limit(1)) for query in queries)
 
@@ -131,14 +158,35 @@ def refuse_stranding(session: Session, scheme: Scheme, replaced: Collection[str]
     before, file = load_scheme(session, scheme.name), f"schemes/{scheme.name}.toml"
     assigned = select(Assignment.id).filter_by(scheme=scheme.name).limit(1)
     if before.unit != scheme.unit and (
-        session.scalar(assigned) or is_used(session, scheme.name, list(before.by_id))
+        session.scalar(assigned) or is_used(session, before, list(before.by_id))
     ):
         raise UserError(f"{file}: its unit cannot change once it is in use. Make a new scheme.")
     for label in before.labels:
-        if label.id not in (*scheme.by_id, *replaced) and is_used(session, scheme.name, [label.id]):
+        if label.id not in (*scheme.by_id, *replaced) and is_used(session, before, [label.id]):
             raise StrandingError(
                 f"{file}: “{label.name}” is in use but no longer there. To rename it, keep "
                 f'id = "{label.id}". Otherwise say on the Schemes page what becomes of its labels.'
+            )
+    if forbids_more_sets(before, scheme):
+        _refuse_forbidden_sets(session, before, scheme, file)
+
+
+def _refuse_forbidden_sets(session: Session, before: Scheme, scheme: Scheme, file: str) -> None:
+    sets = stored_sets(session, scheme.name)
+
+    def times(count: int) -> str:
+        return f"{counted(count, 'time')}, counting gold and blind labels that were revised later"
+
+    if sets and not scheme.multiple:
+        raise UserError(
+            f"{file}: a {scheme.unit} was given several labels {times(sets.total())}. So the "
+            "scheme must go on allowing several. Change those first, or make a new scheme."
+        )
+    for label in (each for each in scheme.labels if each.exclusive):
+        if count := sum(n for value, n in sets.items() if label.id in before.ids_in(value)):
+            raise UserError(
+                f"{file}: “{label.name}” was given beside another label {times(count)}. So it "
+                "cannot stand alone. Change those first."
             )
 
 

@@ -14,7 +14,8 @@ def present_label(
 
     It becomes what the labels that were stored at the time became, so it is None if they were
     cleared or the label was removed. Each label of a set goes its own way, and the set is None if
-    one of them is. A name that no version has had raises `UserError`.
+    one of them is, or if the scheme now forbids it. A name that no version has had raises
+    `UserError`.
     """
 
     def at(number: int) -> Scheme:
@@ -34,8 +35,13 @@ def present_label(
             label = then.by_id.get(heir) or then.find(label.name) or label
         return scheme.by_id.get(label.id)
 
-    heirs = [heir_of(part) for part in at(named_in).require(name).parts]
-    if not all(heirs):
+    parts = at(named_in).require(name).parts
+    heirs = list(filter(None, map(heir_of, parts)))
+    if len(heirs) < len(parts):
         return None
-    value = scheme.together(filter(None, heirs))
+    given = {part.id for part in parts}
+    # As in a merge, an heir that stands alone gives way to the unit's other labels.
+    value = scheme.together([x for x in heirs if x.id in given or not x.exclusive] or heirs[:1])
+    if len(value.parts) > 1 and any(part.exclusive for part in value.parts):
+        return None
     return value if scheme.multiple or len(value.parts) == 1 else None

@@ -8,13 +8,16 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
+from annotator.domain.evidence import Evidence
 from annotator.domain.paper import unit_id
-from annotator.domain.scheme import Category
+from annotator.domain.scheme import SEPARATOR, Category, spelt_apart
+from annotator.domain.wording import listed
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.labelling.label_names import present_label
-from annotator.services.labelling.operations import Operation, force_operation
+from annotator.services.labelling.operations import LONGEST_TEXT, Operation, force_operation
 from annotator.services.papers.label_review import successors
+from annotator.storage.history import stored_evidence
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, ParkedOperation
 from annotator.storage.tables.papers import UnitRow
@@ -106,7 +109,8 @@ def _settle(
     operation = Operation.model_validate(row.operation)
     where: dict[str, Any] = {"assignment": assignment.id}
     if _label_today(session, assignment, operation) is None:
-        where["scheme_version"] = None  # a split may have left a part with the name
+        # A split may have left a part with the name.
+        where |= _what_is_left(session, assignment, operation) or {"scheme_version": None}
     for unit in dict.fromkeys(units):
         moved = row.operation | where | {"unit": unit}
         force_operation(session, assignment.user_id, Operation.model_validate(moved))
@@ -142,6 +146,31 @@ def _label_today(session: Session, assignment: Assignment, operation: Operation)
         return None
     scheme, latest = load_scheme(session, assignment.scheme), assignment.scheme_row.version
     return present_label(session, scheme, latest, operation.label, operation.scheme_version)
+
+
+def _what_is_left(session: Session, assignment: Assignment, operation: Operation) -> dict[str, Any]:
+    """The fields of a set without its labels that have gone. Empty unless only some have."""
+    latest = assignment.scheme_row.version
+    then = load_scheme(session, assignment.scheme, min(operation.scheme_version or latest, latest))
+    names = spelt_apart(operation.label or "") if then.multiple else []
+    left = [
+        name
+        for name in names
+        if _label_today(session, assignment, operation.model_copy(update={"label": name}))
+    ]
+    if not 0 < len(left) < len(names):
+        return {}
+    gone = [name for name in names if name not in left]
+    given = operation.evidence.evidence() if operation.evidence else None
+    lost = [then.find(name) for name in gone]
+    kept = [x for x in (given.passages if given else ()) if then.find(x.label or "") not in lost]
+    note = f"{operation.note or ''} (Was also {listed(gone)}.)".lstrip()
+    return {
+        "label": SEPARATOR.join(left),
+        "evidence": stored_evidence(Evidence.of(kept)),
+        "note": note[-LONGEST_TEXT:],
+        "unsure": True,
+    }
 
 
 def _places(session: Session, retired: UnitRow) -> list[UnitRow]:

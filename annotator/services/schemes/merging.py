@@ -8,13 +8,14 @@ process can finish one that was killed. Until then `refuse_while_merging` stops 
 import secrets
 import time
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import timedelta
 
 from pydantic import AwareDatetime, BaseModel, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from annotator.domain.relabelling import Moves, forbids_more_sets
 from annotator.domain.scheme import Scheme
 from annotator.domain.scheme_edits import guideline_following
 from annotator.services.core.project import Project
@@ -102,17 +103,16 @@ def _stored(session: Session) -> PendingMerge | None:
 def advance(session: Session, merge: PendingMerge) -> PendingMerge:
     """Move the next papers' labels. After the last paper, bring in the new version."""
     old = load_scheme(session, merge.scheme)
-    if not _can_go_in_steps(old, merge.replacements):
-        _move(session, old, merge, merge.replacements, None)
+    moves = Moves(old, parsed_scheme(old.name, merge.text), merge.replacements)
+    if not _can_go_in_steps(moves):
+        _move(session, merge, moves, None)
         return _bring_in(session, old, merge)
     papers = _next_papers(session, merge)
     # People go on saving the old labels, also in papers that are done.
-    saved = (
-        papers_using(session, old, merge.replacements, merge.last_event) if merge.last_paper else ()
-    )
-    _move(session, old, merge, merge.replacements, {*papers, *saved})
+    saved = papers_using(session, moves, merge.last_event) if merge.last_paper else ()
+    _move(session, merge, moves, {*papers, *saved})
     if not papers or papers[-1] == session.scalar(select(func.max(PaperRow.id))):
-        merge.decisions.update(redecide(session, old.name, merge.replacements, None))
+        merge.decisions.update(redecide(session, moves, None))
         return _bring_in(session, old, merge)
     merge.last_paper, merge.last_event, merge.at = papers[-1], last_event(session), now()
     put_setting(session, MERGE_SETTING, merge.model_dump(mode="json"))
@@ -120,23 +120,23 @@ def advance(session: Session, merge: PendingMerge) -> PendingMerge:
 
 
 def _move(
-    session: Session,
-    old: Scheme,
-    merge: PendingMerge,
-    replacements: Mapping[str, str | None],
-    papers: Collection[int] | None,
+    session: Session, merge: PendingMerge, moves: Moves, papers: Collection[int] | None
 ) -> None:
-    if replacements:
-        moved, losers = relabel(session, old, replacements, papers)
+    if moves.replacements:
+        moved, losers = relabel(session, moves, papers)
         merge.labels.update(moved)
-        merge.decisions.update(redecide(session, old.name, replacements, papers))
+        merge.decisions.update(redecide(session, moves, papers))
         merge.stranded |= _give_back(session, losers)
 
 
-def _can_go_in_steps(old: Scheme, replacements: Mapping[str, str | None]) -> bool:
-    """Whether each heir is a label of the old version that does not itself move."""
-    staying = old.by_id.keys() - replacements.keys()
-    return bool(replacements) and set(replacements.values()) <= {None, *staying}
+def _can_go_in_steps(moves: Moves) -> bool:
+    """Whether each heir is a label of the old version that does not itself move.
+
+    Nor may a set that is saved between two steps keep the new version from coming in.
+    """
+    staying = moves.old.by_id.keys() - moves.replacements.keys()
+    heirs = set(moves.replacements.values())
+    return bool(heirs) and heirs <= {None, *staying} and not forbids_more_sets(moves.old, moves.new)
 
 
 def _next_papers(session: Session, merge: PendingMerge) -> list[int]:
@@ -176,10 +176,9 @@ def _bring_in(session: Session, old: Scheme, merge: PendingMerge) -> PendingMerg
     late = {
         label.id: heir.id if (heir := new.find(label.name)) else None
         for label in old.labels
-        if label.id not in (*new.by_id, *merge.replacements)
-        and is_used(session, old.name, [label.id])
+        if label.id not in (*new.by_id, *merge.replacements) and is_used(session, old, [label.id])
     }
-    _move(session, old, merge, late, None)
+    _move(session, merge, Moves(old, new, late), None)
     merge.replacements |= late
     put_setting(session, MERGE_SETTING, {})
     add_version(session, old.name, "scheme", merge.text, merge.user_id, replaced=old.by_id)

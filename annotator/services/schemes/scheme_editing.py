@@ -1,9 +1,11 @@
 """Changing schemes and guidelines from the browser, and settling what becomes of labels in use."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
@@ -41,6 +43,7 @@ class Use:
     label: Category
     labels: int
     decisions: int
+    in_sets: int  # of both, those beside another label
     unseen: int  # papers that the counts leave out
 
 
@@ -87,14 +90,24 @@ def _uses(
     if not ids:
         return []
     given = select(CurrentLabel.label, func.count()).join(Assignment)
-    given = given.where(Assignment.scheme == scheme.name, CurrentLabel.label.in_(ids))
+    given = given.where(Assignment.scheme == scheme.name, CurrentLabel.label.is_not(None))
     given = given.where(~among(Assignment.paper_id, unseen))
     decided = select(Decision.label, func.count()).filter_by(scheme=scheme.name, current=True)
     decided = decided.where(~among(Decision.paper_id, unseen))
-    labels = dict(session.execute(given.group_by(CurrentLabel.label)).all())
-    decisions = dict(session.execute(decided.group_by(Decision.label)).all())
+    in_sets = Counter[str]()
+
+    def by_label(query: Select[Any, int]) -> Counter[str]:
+        counts = Counter[str]()
+        for value, count in session.execute(query):
+            parts = dict.fromkeys(scheme.ids_in(value), count)
+            counts.update(parts)
+            in_sets.update(parts if len(parts) > 1 else {})
+        return counts
+
+    labels = by_label(given.group_by(CurrentLabel.label))
+    decisions = by_label(decided.group_by(Decision.label))
     return [
-        Use(label, labels.get(label.id, 0), decisions.get(label.id, 0), len(unseen))
+        Use(label, labels[label.id], decisions[label.id], in_sets[label.id], len(unseen))
         for label in scheme.labels
         if label.id in ids and (unseen or label.id in labels or label.id in decisions)
     ]
@@ -150,14 +163,15 @@ def save_guideline(project: Project, lead: User, name: str, text: str, base: int
 def add_example(
     project: Project, lead: User, name: str, label: str, text: str, reason: str = ""
 ) -> int:
-    """Quote `text` under the label in the guideline, and give the guideline's new version."""
+    """Quote `text` under each label in the guideline, and give the guideline's new version."""
     if not text.strip():
         raise UserError("An example needs some words.")
     load_edited_files(project)
     with project.database.write() as session:
         scheme, before = load_scheme(session, name), latest_version(session, name, "guideline")
-        category = scheme.require(label)
-        edited = _tidy(with_example(before.text if before else "", scheme, category, text, reason))
+        edited = before.text if before else ""
+        for category in scheme.require(label).parts:
+            edited = _tidy(with_example(edited, scheme, category, text, reason))
         add_version(session, name, "guideline", edited, lead.id)
         number = scheme_row(session, name).guideline_version
     write_file(project, name, "guideline", edited)

@@ -9,6 +9,7 @@ from annotator.cli.terminal import json_option, print_json, print_table
 from annotator.domain.paper import UnitKind
 from annotator.services.admin.project_folder import create_project
 from annotator.services.overview.status import project_status
+from annotator.services.schemes.putting_aside import bring_back, put_aside
 from annotator.services.schemes.scheme_files import new_scheme
 
 
@@ -23,7 +24,7 @@ def init(folder: Path) -> None:
 
 @click.group()
 def scheme() -> None:
-    """Make a new scheme."""
+    """Make a new scheme, or put one aside."""
 
 
 @scheme.command()
@@ -32,11 +33,28 @@ def scheme() -> None:
     "--unit", type=click.Choice(["sentence", "citation"], case_sensitive=False), required=True
 )
 @click.option("--labels", required=True, metavar="A,B,C", help="Its labels, with commas between.")
-def new(name: str, unit: UnitKind, labels: str) -> None:
+@click.option("--multiple", is_flag=True, help="A unit may have several labels.")
+def new(name: str, unit: UnitKind, labels: str, multiple: bool) -> None:
     """Write a scheme file and a guideline outline."""
     names = [label.strip() for label in labels.split(",") if label.strip()]
-    for file in new_scheme(current_project(), name, unit, names):
+    for file in new_scheme(current_project(), name, unit, names, multiple=multiple):
         click.echo(f"Wrote {file}")
+
+
+@scheme.command()
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+def aside(names: tuple[str, ...]) -> None:
+    """Take schemes out of the tabs, the plan and the queue. Their labels stay."""
+    put_aside(current_project(), names)
+    click.echo(f"Put aside: {', '.join(names)}. `annotator scheme use` brings one back.")
+
+
+@scheme.command()
+@click.argument("name")
+def use(name: str) -> None:
+    """Bring back a scheme that was put aside."""
+    bring_back(current_project(), name)
+    click.echo(f"“{name}” is in use. Say in the plan who labels it.")
 
 
 @click.command()

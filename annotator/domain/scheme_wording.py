@@ -10,6 +10,8 @@ from annotator.domain.toml_file import TomlError
 _FORM_WORDS = {
     "two labels have the name or alias": "two labels have the name or other spelling",
     "the pattern": "the cue phrase",
+    "its unit cannot change": "what it labels cannot change",
+    "no lexicon has the role": "a label cannot be like",
 }
 
 

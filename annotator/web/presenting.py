@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from io import BytesIO
 
-from flask import Flask, Response, g, render_template, send_file
+from flask import Flask, Response, g, render_template, request, send_file
 from werkzeug.datastructures import Headers
 
 from annotator.domain.paging import PAGE_SIZE, page_of
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted, decimal, percent
 from annotator.services.core.jobs import file_parts
-from annotator.services.core.schemes import list_schemes
+from annotator.services.core.schemes import list_schemes, names_aside
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import project, visitor
 from annotator.web.addresses import here, page_address
@@ -40,15 +40,16 @@ def add_template_functions(app: Flask) -> None:
     }
 
 
-def _schemes() -> list[Scheme]:
-    """Read once for a page."""
+def _schemes(*, aside: bool = False) -> list[Scheme]:
+    """Those in use and the one that the page is about, or with `aside` all. Read once a page."""
     if "schemes" not in g:
-        g.schemes = list_schemes(project())
-    return list(g.schemes)
+        g.schemes, g.aside = list_schemes(project()), names_aside(project())
+    named = (request.view_args or {}).get("scheme") or request.args.get("scheme")
+    return [each for each in g.schemes if aside or each.name == named or each.name not in g.aside]
 
 
 def _label_colours() -> str:
-    used = {label.colour[1:] for scheme in _schemes() for label in scheme.labels}
+    used = {label.colour[1:] for scheme in _schemes(aside=True) for label in scheme.labels}
     return "-".join(sorted(used))
 
 

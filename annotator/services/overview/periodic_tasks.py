@@ -4,7 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_schemes
+from annotator.services.core.schemes import load_schemes, schemes_aside
 from annotator.services.papers.label_review import kept_counts
 from annotator.services.review.disputes import count_to_settle, ready_to_settle
 from annotator.services.study.plan import follow_plan
@@ -43,8 +43,9 @@ def kept_for_review(session: Session) -> int:
 def disputed_counts(session: Session, lead: User) -> dict[str, int]:
     """By scheme, as last counted: what waits for this lead's decision in finished papers."""
     stored = get_setting(session, "upkeep").get("to_settle", {})
+    aside = schemes_aside(session)
     return {
         name: count
         for name, pairs in stored.items()
-        if (count := ready_to_settle(session, lead, name, dict(pairs)))
+        if name not in aside and (count := ready_to_settle(session, lead, name, dict(pairs)))
     }

@@ -6,17 +6,16 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, zip_longest
 from pathlib import Path
 
-import tomlkit
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
-from annotator.domain.scheme import LABEL_KEYS, Scheme
-from annotator.domain.scheme_edits import COLOURS
+from annotator.domain.pasted_labels import PastedLabel
+from annotator.domain.scheme import Scheme
+from annotator.domain.scheme_edits import Draft, guideline_outline
 from annotator.learning.lexicon import load_lexicon
 from annotator.services.core.config import read_text
 from annotator.services.core.project import Project
@@ -160,22 +159,31 @@ def _is_edited(session: Session, name: str, kind: VersionKind, text: str, saved:
     return saved > latest.created_at.timestamp() or session.scalars(known).first() is None
 
 
-def new_scheme(project: Project, name: str, unit: UnitKind, labels: Sequence[str]) -> list[Path]:
+def new_scheme(
+    project: Project,
+    name: str,
+    unit: UnitKind,
+    labels: Sequence[str | PastedLabel],
+    *,
+    multiple: bool = False,
+) -> list[Path]:
     """Write a scheme file and a guideline outline, and give their paths."""
-    if not re.fullmatch(r"\w[\w-]{0,39}", name):
-        raise UserError(f"“{name}” cannot name a scheme. Use up to 40 letters, digits, - and _.")
-    if windows_name(name) != name:
-        raise UserError(f"“{name}” cannot name a scheme, since Windows reserves that name.")
-    files = [file_of(project, name, "scheme"), file_of(project, name, "guideline")]
-    with project.database.read() as session:
-        if session.get(SchemeRow, name) or files[0].exists():
-            raise UserError(f"There is already a scheme “{name}”. Edit it, or choose another name.")
+    _check_name(project, name)
     if len(labels) < 2:
         raise UserError("A scheme needs two labels or more, with commas between them.")
-    text = _scheme_text(name, unit, labels)
+    draft = Draft.blank(name, unit)
+    draft.set(multiple=multiple)
+    draft.paste([PastedLabel(each) if isinstance(each, str) else each for each in labels])
+    return add_scheme(project, name, draft.text, guideline_outline(parsed_scheme(name, draft.text)))
+
+
+def add_scheme(project: Project, name: str, text: str, guideline: str) -> list[Path]:
+    """Write and load a new scheme's two files, and give their paths."""
+    _check_name(project, name)
     with project.database.read() as session:
         checked_scheme(project, session, name, text)
-    for file, content in zip(files, (text, _outline(name, unit, labels)), strict=True):
+    files = [file_of(project, name, "scheme"), file_of(project, name, "guideline")]
+    for file, content in zip(files, (text, guideline), strict=True):
         file.parent.mkdir(exist_ok=True)
         if not file.exists():
             file.write_text(content, "utf-8")
@@ -183,38 +191,11 @@ def new_scheme(project: Project, name: str, unit: UnitKind, labels: Sequence[str
     return files
 
 
-def _scheme_text(name: str, unit: UnitKind, labels: Sequence[str]) -> str:
-    keys = zip_longest(labels, LABEL_KEYS[: len(labels)], fillvalue="")
-    tables = [
-        {
-            "id": label,
-            "name": label,
-            "description": "",
-            "key": key,
-            "colour": colour,
-            "evidence": "optional",
-            "aliases": [],
-            "examples": [],
-            "cues": [],
-        }
-        for (label, key), colour in zip(keys, cycle(COLOURS))
-    ]
-    return (
-        "# Change a label's name freely, but never its id: stored labels point to the id.\n"
-        '# evidence is "optional" or "required". cues are phrases that suggest the label.\n\n'
-    ) + tomlkit.dumps({"title": name, "unit": unit, "description": "", "labels": tables})
-
-
-def _outline(name: str, unit: UnitKind, labels: Sequence[str]) -> str:
-    cases = "Say when it applies. Give an example, and a near miss with the label that it gets."
-    return "\n\n".join(
-        [
-            f"# Guideline: {name}",
-            "## Principles",
-            f"Every {unit} gets exactly one label. Say here what annotators may take into account.",
-            "## The labels",
-            *(f"### {label}\n\n{cases}" for label in labels),
-            "## Decision aids",
-            "For each pair of labels that people confuse, give the question that decides.\n",
-        ]
-    )
+def _check_name(project: Project, name: str) -> None:
+    if not re.fullmatch(r"\w[\w-]{0,39}", name):
+        raise UserError(f"“{name}” cannot name a scheme. Use up to 40 letters, digits, - and _.")
+    if windows_name(name) != name:
+        raise UserError(f"“{name}” cannot name a scheme, since Windows reserves that name.")
+    with project.database.read() as session:
+        if session.get(SchemeRow, name) or file_of(project, name, "scheme").exists():
+            raise UserError(f"There is already a scheme “{name}”. Edit it, or choose another name.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
+from annotator.services.core.schemes import schemes_aside
 from annotator.services.study.reliability_sample import load_plan
 from annotator.storage.scope import UNITS_WANTED, is_wanted
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
@@ -32,10 +33,11 @@ def find_gaps(session: Session) -> list[Gap]:
     accepted = {(x.paper_id, x.scheme): x.missing for x in session.scalars(select(AcceptedGap))}
     found = [(*row, False) for row in _incomplete(session)]
     found += [(*row, True) for row in _unassigned(session)]
+    aside = schemes_aside(session)
     return [
         Gap(paper, scheme, missing, unassigned, missing <= accepted.get((paper, scheme), 0))
         for paper, scheme, missing, unassigned in sorted(found)
-        if missing
+        if missing and scheme not in aside
     ]
 
 

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.dealing import draw_sample
 from annotator.domain.plan import Plan
-from annotator.services.core.schemes import load_schemes
+from annotator.services.core.schemes import load_schemes, schemes_aside
 from annotator.services.core.scope import is_narrowed, paper_sizes
 from annotator.storage.queue_work import HAS_QUEUE_WORK
 from annotator.storage.settings import get_setting, put_setting
@@ -45,7 +45,8 @@ def store_plan(session: Session, plan: Plan) -> None:
 
 def schemes_in_play(session: Session, plan: Plan) -> list[str]:
     """Those that have a team. Until teams are chosen: those with a scope or sample, or else all."""
-    names = [each.name for each in load_schemes(session)]
+    aside = schemes_aside(session)
+    names = [each.name for each in load_schemes(session) if each.name not in aside]
     if staffed := [name for name in names if (plan.teams or {}).get(name)]:
         return staffed
     return [name for name in names if is_narrowed(session, name)] or names

@@ -159,5 +159,5 @@ def test_sets_in_the_history_do_no_harm_once_they_are_forbidden(
     assert change_made_by(project, "moves", "scheme", 2).labels == [news]
     assert paper_for(project, ann, paper, "moves")["labels"][f"{paper}/s3"]["label"] == "Method"
     assert [each.label for each in labelled(project, paper, "moves").labels] == ["Method"]
-    for address in ("/inbox", f"/papers/paper?id={paper}", f"/adjudication/moves/{paper}"):
+    for address in ("/inbox", f"/papers/paper?key={paper}", f"/adjudication/moves/{paper}"):
         assert client.get(address).status_code == 200

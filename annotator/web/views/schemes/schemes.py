@@ -5,9 +5,13 @@ from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
+from annotator.domain.pasted_labels import read_labels
+from annotator.domain.roles import ROLES
+from annotator.domain.scheme import Scheme
 from annotator.domain.scheme_wording import in_form_words
 from annotator.services.core.schemes import get_scheme
 from annotator.services.labelling import scheme_news
+from annotator.services.schemes import putting_aside
 from annotator.services.schemes.scheme_editing import get_version
 from annotator.services.schemes.scheme_files import new_scheme, unloaded_files
 from annotator.storage.tables.schemes import VERSION_KINDS, VersionKind
@@ -22,7 +26,11 @@ blueprint = Blueprint("schemes", __name__, url_prefix="/schemes")
 @members
 def index(error: str | None = None) -> str:
     unloaded = unloaded_files(project()) if me().is_lead else []
-    return render_template("schemes/index.html", unloaded=unloaded, error=error)
+    return render_template("schemes/index.html", unloaded=unloaded, error=error, idle=_idle())
+
+
+def _idle() -> list[Scheme]:
+    return putting_aside.idle_shipped_schemes(project()) if me().is_lead else []
 
 
 @blueprint.post("")
@@ -30,11 +38,15 @@ def index(error: str | None = None) -> str:
 def create() -> ResponseReturnValue:
     name = request.form["name"].strip()
     unit: UnitKind = "citation" if request.form.get("unit") == "citation" else "sentence"
-    labels = [each.strip() for each in request.form["labels"].split(",") if each.strip()]
     try:
-        new_scheme(project(), name, unit, labels)
+        pasted = read_labels(request.form["labels"])
+        new_scheme(
+            project(), name, unit, pasted.labels, multiple=bool(request.form.get("multiple"))
+        )
     except UserError as error:
         return index(in_form_words(error)), 400
+    if pasted.reading:
+        flash(pasted.reading, "good")
     if request.form.get("then") == "scope":
         flash("The scheme is made. You can describe its labels under Schemes at any time.", "good")
         return redirect(url_for("scope.index", scheme=name), 303)
@@ -44,10 +56,27 @@ def create() -> ResponseReturnValue:
     return redirect(url_for(".labels", name=name), 303)
 
 
+@blueprint.post("/aside")
+@leads
+def put_aside() -> ResponseReturnValue:
+    putting_aside.put_aside(project(), request.form.getlist("name"))
+    flash("Put aside, with nothing lost. You can bring a scheme back on this page.", "good")
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.post("/<name>/use")
+@leads
+def bring_back(name: str) -> ResponseReturnValue:
+    putting_aside.bring_back(project(), name)
+    flash("It is in use again. Say in the plan who labels it.", "good")
+    return redirect(url_for(".index"), 303)
+
+
 @blueprint.get("/<name>")
 @members
 def labels(name: str) -> str:
-    return render_template("schemes/labels.html", scheme=get_scheme(project(), name))
+    scheme = get_scheme(project(), name)
+    return render_template("schemes/labels.html", scheme=scheme, idle=_idle(), roles=ROLES)
 
 
 @blueprint.get("/<name>/guideline")

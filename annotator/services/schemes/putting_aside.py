@@ -1,0 +1,71 @@
+"""Putting a scheme that the project does not use out of the way, and bringing it back."""
+
+from collections.abc import Collection
+
+from sqlalchemy.orm import Session
+
+from annotator.domain.errors import UserError
+from annotator.domain.scheme import Scheme
+from annotator.domain.wording import counted
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import (
+    ASIDE_SETTING,
+    load_scheme,
+    load_schemes,
+    open_assignments,
+    scheme_row,
+    schemes_aside,
+    used_schemes,
+)
+from annotator.services.study.dealing import write_and_deal
+from annotator.services.study.plan import enact
+from annotator.services.study.reliability_sample import load_plan
+from annotator.storage.settings import get_setting, put_setting
+
+_SHIPPED = ("zones", "citations")
+
+
+def put_aside(project: Project, names: Collection[str]) -> None:
+    """Their teams leave the plan, which takes back the papers that nobody has opened."""
+
+    def change(session: Session) -> None:
+        schemes = [load_scheme(session, name) for name in names]
+        if {each.name for each in load_schemes(session)} <= {*names, *schemes_aside(session)}:
+            raise UserError("A project needs one scheme in use. Make or bring back another first.")
+        _store(session, {*_stored(session), *names})
+        plan = load_plan(session)
+        if any((plan.teams or {}).get(name) for name in names):
+            teams = (plan.teams or {}) | dict.fromkeys(names, ())
+            enact(session, plan.model_copy(update={"teams": teams}))
+        for scheme in schemes:
+            if count := open_assignments(session, scheme.name):
+                raise UserError(
+                    f"“{scheme.title or scheme.name}” has {counted(count, 'open assignment')}, so "
+                    "nothing was put aside. Have the work handed in, or take it back on each "
+                    "person's page."
+                )
+
+    write_and_deal(project, change)
+
+
+def bring_back(project: Project, name: str) -> None:
+    with project.database.write() as session:
+        _store(session, _stored(session) - {scheme_row(session, name).name})
+
+
+def idle_shipped_schemes(project: Project) -> list[Scheme]:
+    """Those with no work yet, in a project that has a scheme of its own to use instead."""
+    with project.database.read() as session:
+        aside, used = schemes_aside(session), used_schemes(session)
+        schemes = [each for each in load_schemes(session) if each.name not in aside]
+    if all(each.name in _SHIPPED for each in schemes):
+        return []
+    return [each for each in schemes if each.name in _SHIPPED and each.name not in used]
+
+
+def _stored(session: Session) -> set[str]:
+    return set(get_setting(session, ASIDE_SETTING).get("schemes", ()))
+
+
+def _store(session: Session, names: Collection[str]) -> None:
+    put_setting(session, ASIDE_SETTING, {"schemes": sorted(names)})

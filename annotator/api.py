@@ -72,14 +72,14 @@ def read_paper(path: Location) -> Paper:
     return found[0]
 
 
-def table_agreement(path: Location) -> dict[str, Any]:
-    """The report of `annotator agreement --table FILE --json`."""
+def table_agreement(path: Location, *, multiple: bool = False) -> dict[str, Any]:
+    """The report of `annotator agreement --table FILE [--multiple] --json`."""
     file = Path(path)
     try:
         data = file.read_bytes()
     except OSError as error:
         raise UserError(f"{file}: {error.strerror}.") from error
-    return table_report(read_ratings(file.name, data))
+    return table_report(read_ratings(file.name, data, multiple=multiple))
 
 
 def open_project(folder: Location = ".") -> "Project":

@@ -89,6 +89,7 @@ def by_annotator(study: Study, rows: Array, tally: Tally) -> dict[str, dict[str,
     shares += tally.shares.sum(axis=0)
     divisor = np.where(left > 0, left, np.nan)
     without = co.beyond_chance(agreement / divisor, (shares**2).sum(axis=1) / divisor**2)
+    use, theirs = study.by_single(use), study.by_single(theirs)
     return {
         study.annotators[number]: {
             "items": int(items[row]),
@@ -97,18 +98,17 @@ def by_annotator(study: Study, rows: Array, tally: Tally) -> dict[str, dict[str,
             "fleiss_kappa_without": co.figure(
                 without[row], co.ONE_LABEL if left[row] else "No two others labelled the same item."
             ),
-            "use": _use(study, use[row], theirs[row]),
+            "use": _use(study, use[row], theirs[row], items[row]),
         }
         for row, number in enumerate(people)
     }
 
 
-def _use(study: Study, own: Array, others: Array) -> dict[str, dict[str, Any]]:
+def _use(study: Study, own: Array, others: Array, items: int) -> dict[str, dict[str, Any]]:
     """A person's share of each label beside the others' on the same items.
 
     A label that they never gave is listed if the others gave it to 1% of those items.
     """
-    items = own.sum()
     return {
         study.labels[label]: {
             "count": int(own[label]),

@@ -1,6 +1,6 @@
 """What the suggestions did: assisted labels set against blind ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -66,9 +66,14 @@ def assistance(study: Study, filters: Filters) -> dict[str, Any] | None:
     if not study.blindness_known or not len(given.assisted):
         return None
     mixed = mixed_tally(study, given)
+
+    def among(rows: Array) -> dict[str, Any]:
+        # Alpha has no form for pairs of two kinds, so sets are compared whole in all three.
+        return co.summarise(replace(co.tally_rows(study, rows), members=None))
+
     return {
-        "blind": co.summarise(co.tally_rows(study, given.blind)),
-        "assisted": co.summarise(co.tally_rows(study, given.assisted)),
+        "blind": among(given.blind),
+        "assisted": among(given.assisted),
         "mixed": co.summarise(mixed),
         "seconds": {
             "blind": _pace(given.blind, mixed),

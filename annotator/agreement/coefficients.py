@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
+from annotator.agreement.masi import pair_sums
 from annotator.agreement.study import NONE, Array, Study
 
 # `krippendorff` builds several arrays of items × labels × labels.
@@ -23,6 +24,7 @@ _ROUNDING = 1e-10
 
 NO_OVERLAP = "Nothing has been labelled by two people, so there is nothing to compare."
 ONE_LABEL = "Only one label is in use, so agreement cannot be told from chance."
+ONE_SET = "Only one set of labels is in use, so agreement cannot be told from chance."
 
 Figure = dict[str, Any]  # "value", and "reason" if it is None; perhaps "interval"
 
@@ -36,6 +38,7 @@ class Tally:
     counts: csr_array  # items × labels
     shares: csr_array  # the same, with rows that sum to 1
     agreement: Array  # each item's share of agreeing pairs
+    members: csr_array | None = None  # the study's, where its labels are sets
 
     def __len__(self) -> int:
         return len(self.items)
@@ -65,6 +68,7 @@ class Tally:
             self.counts[positions],
             self.shares[positions],
             self.agreement[positions],
+            self.members,
         )
 
 
@@ -91,13 +95,15 @@ def count_labels(study: Study, rows: Array) -> csr_array:
 def tally_rows(study: Study, rows: Array) -> Tally:
     counts = count_labels(study, rows)
     items = np.flatnonzero(counts.sum(axis=1) >= 2)
-    return tally_counts(items, study.items["paper"][items], counts[items])
+    return tally_counts(items, study.items["paper"][items], counts[items], study.members)
 
 
-def tally_counts(items: Array, papers: Array, counts: csr_array) -> Tally:
+def tally_counts(
+    items: Array, papers: Array, counts: csr_array, members: csr_array | None = None
+) -> Tally:
     sizes = counts.sum(axis=1)
     agreement = (_sum_of_squares(counts) - sizes) / (sizes * (sizes - 1))
-    return Tally(items, papers, counts, scale_rows(counts, 1 / sizes), agreement)
+    return Tally(items, papers, counts, scale_rows(counts, 1 / sizes), agreement, members)
 
 
 def undefined(reason: str) -> Figure:
@@ -173,6 +179,8 @@ def fleiss_kappa(tally: Tally) -> Figure:
 
 
 def gwet_ac1(tally: Tally) -> Figure:
+    if tally.members is not None:
+        return undefined("AC1 is for one label an item.")
     if tally.labels_in_use < 2:
         return undefined(ONE_LABEL if len(tally) else NO_OVERLAP)
     chance = (1 - _chance(tally)) / (tally.labels_in_use - 1)
@@ -187,7 +195,23 @@ def alpha_from_sums(tally: Tally) -> Array:
     return beyond_chance(agreeing / values, chance)
 
 
+def masi_alpha(tally: Tally, members: csr_array) -> Figure:
+    """Alpha in which two sets agree as far as they are alike. `krippendorff` has no MASI."""
+    if tally.labels_in_use < 2:
+        return undefined(ONE_SET if len(tally) else NO_OVERLAP)
+    values = remaining(tally, tally.sizes)
+    on_items = (pair_sums(tally.counts, members)[0] - tally.sizes) / (tally.sizes - 1)
+    agreeing = total_then_without(tally.clusters @ on_items)
+    within, across = pair_sums(tally.clusters @ tally.counts, members)
+    pairs = across.sum() - np.concatenate(([0], 2 * across - within))
+    chance = (pairs - values) / (values * (values - 1))
+    found = jackknife(beyond_chance(agreeing / values, chance))
+    return found | {"computed_by": "sums over papers", "distance": "MASI"}
+
+
 def krippendorff_alpha(tally: Tally) -> Figure:
+    if tally.members is not None:
+        return masi_alpha(tally, tally.members)
     if tally.labels_in_use < 2:
         return undefined(ONE_LABEL if len(tally) else NO_OVERLAP)
     estimates = alpha_from_sums(tally)
@@ -200,9 +224,12 @@ def krippendorff_alpha(tally: Tally) -> Figure:
 
 def summarise(tally: Tally) -> dict[str, Any]:
     """The short form of a report, for a slice or a side comparison."""
-    return {
+    summary = {
         "items": len(tally),
         "papers": tally.paper_count,
         "observed": observed(tally),
         "fleiss_kappa": fleiss_kappa(tally),
     }
+    if tally.members is None:
+        return summary
+    return summary | {"multiple": True, "krippendorff_alpha": krippendorff_alpha(tally)}

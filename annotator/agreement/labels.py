@@ -16,25 +16,27 @@ MERGES = 10
 
 
 def by_label(study: Study, tally: Tally) -> dict[str, dict[str, Any]]:
-    """Fleiss' kappa of each label against all the others taken as one."""
-    counts, sizes = tally.counts, tally.sizes
+    """Fleiss' kappa of each label against all the others taken as one: present or absent."""
+    counts, sizes = study.by_single(tally.counts), tally.sizes
     given, items = counts.sum(axis=0), (counts > 0).sum(axis=0)
     # An item with n of r labels in this class has 2n(r − n) ordered pairs that differ on it.
     split = co.scale_rows(counts, sizes) - counts.multiply(counts)
     differing = csr_array((tally.clusters @ co.scale_rows(split, 2 / (sizes * (sizes - 1)))).T)
-    shares = csr_array((tally.clusters @ tally.shares).T)
+    shares = csr_array((tally.clusters @ study.by_single(tally.shares)).T)
     remaining = co.remaining(tally)
 
     def mean(sums: csr_array, label: int) -> Array:
         return np.asarray(co.total_then_without(sums[[label]].toarray()[0]) / remaining)
 
     result = {}
-    for label, name in enumerate(study.labels):
+    for label, name in enumerate(study.singles):
         entry: dict[str, Any] = {"count": int(given[label]), "items": int(items[label])}
         if given[label]:
             share = mean(shares, label)
             kappa = co.beyond_chance(1 - mean(differing, label), 1 - 2 * share * (1 - share))
             entry |= {"share": float(share[0]), "fleiss_kappa": co.jackknife(kappa)}
+            if study.multiple and np.isnan(kappa[0]):
+                entry["fleiss_kappa"] = co.undefined("Everyone gave this label every time.")
             clusters = shares.indptr[label + 1] - shares.indptr[label]
             if items[label] < FEW_ITEMS:
                 entry["warning"] = f"Too few to say: fewer than {FEW_ITEMS} {study.unit}s."

@@ -11,6 +11,7 @@ from annotator.agreement.assistance import assistance
 from annotator.agreement.coefficients import Tally
 from annotator.agreement.evidence import evidence_overlap
 from annotator.agreement.filters import NO_FILTERS, Filters
+from annotator.agreement.published import published
 from annotator.agreement.sample import Sample, headline_sample, left_out, pilot_sample
 from annotator.agreement.stability import stability
 from annotator.agreement.study import NONE, Study, project_study, table_study
@@ -30,14 +31,6 @@ LONE_ANNOTATOR = (
 _WITHHELD = (
     "The papers that you are still labelling blind are left out, and the rest have nothing to "
     "compare yet."
-)
-_YARDSTICKS = (
-    {"name": "Published for zones", "kappa": 0.71, "source": "Teufel and Moens (2000)"},
-    {
-        "name": "Published for citations",
-        "kappa": 0.72,
-        "source": "Teufel, Siddharthan and Tidhar (2006)",
-    },
 )
 
 
@@ -69,15 +62,15 @@ def study_report(
         "grouping": grouping,
         "filters": filters.describe(),
         "unfiltered": study_report(whole) if grouping or filters.describe() else None,
-        "published": _published(study, grouping),
+        "published": published(study, grouping),
         "used": _used(sample, tally),
         "left_out": left_out(study, sample),
         "interval_method": _interval_method(tally),
         "pairs": pairs,
         "pairs_not_shown": overlapping - len(pairs),
         "labels": labels.by_label(study, tally),
-        "confusion": labels.confusion(study, tally),
-        "merges": labels.merges(study, tally),
+        "confusion": None if study.multiple else labels.confusion(study, tally),
+        "merges": [] if study.multiple else labels.merges(study, tally),
         "by_annotator": annotators.by_annotator(study, listed, tally),
         "by_paper": slices.by_paper(study, tally),
         "by_period": slices.summarise_parts("period", slices.periods(study, rows, tally), tally),
@@ -103,27 +96,27 @@ def _headline(study: Study, sample: Sample, tally: Tally | None = None) -> Repor
     tally = co.tally_rows(study, sample.rows) if tally is None else tally
     summary = co.summarise(tally)
     people = int(np.count_nonzero(np.bincount(sample.rows["annotator"])))
-    categories = len(study.labels) if study.scheme else tally.labels_in_use
-    kappa = summary["fleiss_kappa"]
+    in_use = int(np.count_nonzero(study.by_single(tally.counts).sum(axis=0)))
+    categories = len(study.singles) if study.scheme else in_use
     return {
         "statement": "The details are hidden"
         if study.withholds and not len(tally)
-        else wording.statement(kappa, categories, len(tally), people),
-        "meaning": _meaning(study, sample, kappa),
+        else wording.statement(summary, categories, people),
+        "meaning": _meaning(study, sample, summary),
         "independent": sample.independent,
         "categories": categories,
         "annotators": people,
     } | summary
 
 
-def _meaning(study: Study, sample: Sample, kappa: co.Figure) -> str:
+def _meaning(study: Study, sample: Sample, summary: Report) -> str:
     if study.withholds and not len(sample.rows):
         return _WITHHELD
     if len(study.annotators) == 1:
         return LONE_ANNOTATOR
     if not len(sample.rows) and sample.dropped["filtered"].any():
         return f"No {study.unit} has two labels that pass the filters."
-    return wording.meaning(kappa)
+    return wording.meaning(wording.main_figure(summary), "alpha" if study.multiple else "K")
 
 
 def _pilot(study: Study, filters: Filters) -> Report | None:
@@ -137,19 +130,8 @@ def _groupings(study: Study, filters: Filters) -> dict[str, Report]:
     for name in study.scheme.groupings if study.scheme else ():
         grouped = study.grouped(name)
         figure = _headline(grouped, headline_sample(grouped, filters))
-        result[name] = figure | {"published": _published(study, name)}
+        result[name] = figure | {"published": published(study, name)}
     return result
-
-
-def _published(study: Study, grouping: str | None) -> list[dict[str, Any]]:
-    """The scheme's own human figures or, where it has none, two from similar tasks."""
-    if not (study.scheme and study.scheme.published):
-        return [] if grouping else [dict(each) for each in _YARDSTICKS]
-    return [
-        {"name": "Published human figure", "kappa": each.kappa, "source": each.source}
-        for each in study.scheme.published
-        if each.grouping == grouping
-    ]
 
 
 def _used(sample: Sample, tally: Tally) -> dict[str, Any]:

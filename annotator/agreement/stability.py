@@ -47,7 +47,9 @@ def stability(study: Study, filters: Filters) -> dict[str, Any] | None:
         np.concatenate((first["label"], later["label"])),
         (len(later), len(study.labels)),
     )
-    tally = co.tally_counts(later["item"], study.items["paper"][later["item"]], counts)
+    tally = co.tally_counts(
+        later["item"], study.items["paper"][later["item"]], counts, study.members
+    )
     dated = (first["day"] != NONE) & (later["day"] != NONE)
     gaps = later["day"] - first["day"]
 

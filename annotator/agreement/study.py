@@ -4,17 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, unit_id
 from annotator.domain.rating import RatingTable
-from annotator.domain.scheme import Scheme
+from annotator.domain.scheme import SEPARATOR, Scheme, spelt_apart
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 
 MOST_LABELS = 1000
@@ -47,10 +49,11 @@ _Key = TypeVar("_Key")
 
 
 class EvidenceWords(NamedTuple):
-    """Evidence, with its offset from the start of the paper if it was found there."""
+    """A passage of evidence, with its offset from the start of the paper if it was found there."""
 
     text: str
     start: int | None
+    label: str | None = None  # which of the unit's several labels it is for; None for all
 
 
 @dataclass(frozen=True)
@@ -70,19 +73,46 @@ class Study:
     ids: list[str]
     texts: list[str]
     annotators: list[str]  # in alphabetical order
-    labels: list[str]
+    labels: list[str]  # the single ones, and then any sets of them that occur
     papers: list[Source]
     sections: list[tuple[str, ...]] = field(default_factory=list)  # headings, outermost first
-    passages: list[EvidenceWords] = field(default_factory=list)
+    passages: list[tuple[EvidenceWords, ...]] = field(default_factory=list)
     scheme: Scheme | None = None  # None for a table
     set_aside: Mapping[str, int] = field(default_factory=dict)  # labels, by their paper's purpose
     withholds: bool = False  # labels that might be compared were left out, as its reader is blind
     blindness_known: bool = True
     warnings: tuple[str, ...] = ()
+    # Where an item may have several labels: for each of `labels`, the single ones that it holds.
+    sets: list[tuple[int, ...]] | None = None
 
     @property
     def unit(self) -> str:
         return self.scheme.unit if self.scheme else "item"
+
+    @property
+    def multiple(self) -> bool:
+        return self.sets is not None
+
+    @cached_property
+    def singles(self) -> list[str]:
+        """The labels to choose from."""
+        if self.sets is None:
+            return self.labels
+        return self.labels[: sum(len(each) == 1 for each in self.sets)]
+
+    @cached_property
+    def members(self) -> csr_array | None:
+        """`sets` as a matrix: labels × single labels."""
+        if self.sets is None:
+            return None
+        held = np.array([label for each in self.sets for label in each], int)
+        starts = np.cumsum([0, *map(len, self.sets)])
+        shape = len(self.sets), len(self.singles)
+        return csr_array((np.ones(len(held), int), held, starts), shape=shape)
+
+    def by_single(self, counts: Any) -> Any:
+        """A matrix with a column for each of `labels`, with a set counted under each of its own."""
+        return counts if self.members is None else counts @ self.members
 
     def grouped(self, grouping: str | None) -> "Study":
         """The same study with every label replaced by its group."""
@@ -92,12 +122,33 @@ class Study:
             raise UserError("A table has no groupings: they belong to a project's schemes.")
         groups = self.scheme.grouping(grouping)
         numbers = _Numbers[str](self.scheme.groupings[grouping])
+        if self.sets is not None:
+            names = [groups.get(name, name) for name in self.singles]
+            passages = [
+                tuple(x._replace(label=x.label and groups.get(x.label, x.label)) for x in each)
+                for each in self.passages
+            ]
+            held = [[names[label] for label in each] for each in self.sets]
+            return replace(self, passages=passages).as_sets(numbers, held)
+        return self._recoded([numbers[groups.get(name, name)] for name in self.labels], numbers)
+
+    def as_sets(self, singles: Iterable[str], held: Iterable[Iterable[str]]) -> "Study":
+        """The same study with each of `labels` replaced by the set of the names in `held`."""
+        numbers = _Numbers[str](singles)
+        given = [tuple(sorted({numbers[name] for name in each})) for each in held]
+        names = list(numbers)
+        sets = _Numbers[tuple[int, ...]]((number,) for number in numbers.values())
+        recode = [sets[each] for each in given]
+        labels = [f"{SEPARATOR} ".join(names[label] for label in each) for each in sets]
+        return replace(self._recoded(recode, labels), sets=list(sets))
+
+    def _recoded(self, numbers: list[int], labels: Iterable[str]) -> "Study":
         # NONE indexes the last entry, and so stays NONE.
-        recode = np.array([*(numbers[groups.get(name, name)] for name in self.labels), NONE])
+        recode = np.array([*numbers, NONE])
         rows, items = self.rows.copy(), self.items.copy()
         rows["label"], rows["shown"] = recode[rows["label"]], recode[rows["shown"]]
         items["gold"] = recode[items["gold"]]
-        return replace(self, rows=rows, items=items, labels=list(numbers))
+        return replace(self, rows=rows, items=items, labels=list(labels))
 
 
 class _Numbers(dict[_Key, int]):
@@ -118,9 +169,11 @@ def heading(title: str) -> str:
 
 def table_study(table: RatingTable) -> Study:
     labels = _Numbers[str](sorted({rating.label for rating in table.ratings}))
-    if len(labels) > MOST_LABELS:
+    held = [spelt_apart(name) if table.multiple else [name] for name in labels]
+    singles = sorted({name for each in held for name in each})
+    if len(singles) > MOST_LABELS:
         raise UserError(
-            f"The table has {len(labels):,} different labels, and the limit is {MOST_LABELS:,}. "
+            f"The table has {len(singles):,} different labels, and the limit is {MOST_LABELS:,}. "
             "Check that the label column holds categories, and not text or measurements."
         )
     annotators = _Numbers[str](sorted({rating.annotator for rating in table.ratings}))
@@ -136,7 +189,7 @@ def table_study(table: RatingTable) -> Study:
     texts = {rating.item: rating.text for rating in table.ratings if rating.text}
     items = np.full(len(ids), NONE, ITEM)
     items["paper"] = [papers[documents[item]] if item in documents else NONE for item in ids]
-    return Study(
+    study = Study(
         rows,
         items,
         ids=list(ids),
@@ -147,6 +200,7 @@ def table_study(table: RatingTable) -> Study:
         blindness_known=any(rating.blind is not None for rating in table.ratings),
         warnings=table.warnings,
     )
+    return study.as_sets(singles, held) if table.multiple else study
 
 
 def project_study(snapshot: Snapshot, withheld: Collection[str] = ()) -> Study:
@@ -161,7 +215,9 @@ def project_study(snapshot: Snapshot, withheld: Collection[str] = ()) -> Study:
             set_aside[labelled.purpose] += len(labelled.labels)
         elif labelled.labels or labelled.superseded:
             collector.add(labelled)
-    study = collector.study(set_aside)
+    study, scheme = collector.study(set_aside), snapshot.scheme
+    if scheme.multiple:
+        study = study.as_sets(scheme.names, map(scheme.split, study.labels))
     return replace(study, withholds=bool(people) and len(people.union(study.annotators)) > 1)
 
 
@@ -176,7 +232,7 @@ class _Collector:
         self.ids: list[str] = []
         self.texts: list[str] = []
         self.papers: list[Source] = []
-        self.passages: list[EvidenceWords] = []
+        self.passages: list[tuple[EvidenceWords, ...]] = []
 
     def add(self, labelled: LabelledPaper) -> None:
         paper = labelled.paper
@@ -197,7 +253,7 @@ class _Collector:
                 NONE if label.guideline is None else label.guideline,
                 NONE if label.seconds is None else label.seconds,
                 NONE if label.shown is None else self.labels[label.shown],
-                self._add_passage(label.evidence, starts) if label.evidence else NONE,
+                self._add_evidence(label.evidence, starts) if label.evidence else NONE,
             )
             for superseded, labels in ((False, labelled.labels), (True, labelled.superseded))
             for label in labels
@@ -231,11 +287,14 @@ class _Collector:
         self.texts += [unit.sentence.text for unit in units]
         return numbers
 
-    def _add_passage(self, evidence: Evidence, starts: Mapping[str, int]) -> int:
-        start = None
-        if evidence.sentence and evidence.sentence in starts and evidence.start is not None:
-            start = starts[evidence.sentence] + evidence.start
-        self.passages.append(EvidenceWords(evidence.text, start))
+    def _add_evidence(self, evidence: Evidence, starts: Mapping[str, int]) -> int:
+        def words(passage: Evidence) -> EvidenceWords:
+            start = None
+            if passage.sentence and passage.sentence in starts and passage.start is not None:
+                start = starts[passage.sentence] + passage.start
+            return EvidenceWords(passage.text, start, passage.label)
+
+        self.passages.append(tuple(map(words, evidence.passages)))
         return len(self.passages) - 1
 
     def study(self, set_aside: Mapping[str, int]) -> Study:

@@ -10,7 +10,7 @@ from annotator.agreement.evidence import overlaps
 from annotator.agreement.filters import LEFT_OUT, NO_FILTERS, Filters, Selection
 from annotator.agreement.sample import find, headline_sample, pilot_sample
 from annotator.agreement.stability import repeats
-from annotator.agreement.study import NONE, Array, Study
+from annotator.agreement.study import NONE, Array, EvidenceWords, Study
 
 PAGE = 50
 
@@ -83,14 +83,16 @@ def _on(rows: Array, items: Array) -> Array:
 def _select(study: Study, rows: Array, selection: Selection) -> Array:
     tally = co.tally_rows(study, rows)
     keep = np.ones(len(tally), bool)
-    labels = find("label", selection.labels, study.labels)
+    labels = find("label", selection.labels, study.singles)
     people = find("annotator", selection.annotators, study.annotators)
     theirs = rows.compress(np.isin(rows["annotator"], people)) if people else rows
     for person in people:
         keep &= np.isin(tally.items, theirs["item"][theirs["annotator"] == person])
     counts = co.count_labels(study, theirs)[tally.items]
     for label in labels:
-        keep &= counts[:, [label]].sum(axis=1) >= labels.count(label)
+        keep &= study.by_single(counts)[:, [label]].sum(axis=1) >= labels.count(label)
+        if selection.differing and study.multiple:  # on this label, not on the others beside it
+            keep &= study.by_single(tally.counts)[:, [label]].sum(axis=1) < tally.sizes
     if selection.differing:
         keep &= np.diff((counts if len(people) > 1 else tally.counts).indptr) > 1
     if selection.paper:
@@ -109,6 +111,10 @@ def _select(study: Study, rows: Array, selection: Selection) -> Array:
     return np.asarray(tally.items[keep])
 
 
+def _words(passages: tuple[EvidenceWords, ...]) -> str:
+    return " … ".join(f"{x.label}: {x.text}" if x.label else x.text for x in passages)
+
+
 def _unit(study: Study, item: int, rows: Array) -> dict[str, Any]:
     paper, section, gold, start, end = study.items[item].tolist()
     return {
@@ -125,7 +131,9 @@ def _unit(study: Study, item: int, rows: Array) -> dict[str, Any]:
                 "round": int(row["round"]),
                 "blind": bool(row["blind"]),
                 "shown": None if row["shown"] == NONE else study.labels[row["shown"]],
-                "evidence": "" if row["evidence"] == NONE else study.passages[row["evidence"]].text,
+                "evidence": ""
+                if row["evidence"] == NONE
+                else _words(study.passages[row["evidence"]]),
             }
             for row in rows
         ],

@@ -29,10 +29,28 @@ def interval(figure: Mapping[str, Any]) -> str:
     return f"{decimal(ends[0])} to {decimal(ends[1])}" if ends else ""
 
 
-def statement(kappa: Mapping[str, Any], labels: int, items: int, annotators: int) -> str:
-    if kappa["value"] is None:
-        return "K is undefined"
-    return f"K = {decimal(kappa['value'])} (n = {labels}, N = {items}, k = {annotators})"
+def main_key(summary: Mapping[str, Any]) -> str:
+    """The figure to report. K would give sets that partly agree no credit."""
+    return "krippendorff_alpha" if summary.get("multiple") else "fleiss_kappa"
+
+
+def main_figure(summary: Mapping[str, Any]) -> Mapping[str, Any]:
+    figure: Mapping[str, Any] = summary[main_key(summary)]
+    return figure
+
+
+def symbol(summary: Mapping[str, Any]) -> str:
+    """The main figure's name, as it starts a sentence or heads a column."""
+    return "Alpha" if summary.get("multiple") else "K"
+
+
+def statement(summary: Mapping[str, Any], labels: int, annotators: int) -> str:
+    value = main_figure(summary)["value"]
+    if value is None:
+        return f"{symbol(summary)} is undefined"
+    sizes = f"n = {labels}, N = {summary['items']}, k = {annotators}"
+    distance = "MASI distance; " if summary.get("multiple") else ""
+    return f"{symbol(summary)} = {decimal(value)} ({distance}{sizes})"
 
 
 def published(figure: Mapping[str, Any]) -> str:
@@ -45,7 +63,7 @@ def reading(value: float) -> str:
     return "reliable" if value >= STABLE else "marginal" if value >= MARGINAL else "low"
 
 
-def meaning(kappa: Mapping[str, Any]) -> str:
+def meaning(kappa: Mapping[str, Any], name: str = "K") -> str:
     if kappa["value"] is None:
         return str(kappa["reason"])
     verdict = _READINGS[reading(kappa["value"])]
@@ -54,4 +72,4 @@ def meaning(kappa: Mapping[str, Any]) -> str:
         return f"{verdict} {kappa['interval_reason']}"
     low, high = map(reading, ends)
     doubt = "" if low == high else f", so it could be anything from {low} to {high}"
-    return f"{verdict} With 95% confidence, K lies in the range {interval(kappa)}{doubt}."
+    return f"{verdict} With 95% confidence, {name} lies in the range {interval(kappa)}{doubt}."

@@ -35,6 +35,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.command()
 @click.option("--scheme", metavar="S", help="Report on the project's labels in this scheme.")
 @click.option("--table", type=_FILE, help="Report on a table of labels. Needs no project.")
+@click.option("--multiple", is_flag=True, help="The table's items may have several labels: A; B.")
 @click.option("--grouping", metavar="G", help="Count labels of one group as the same.")
 @click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Only these people.")
 @click.option("--paper", "papers", multiple=True, metavar="ID", help="Only these papers.")
@@ -50,6 +51,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 def agreement(
     scheme: str | None,
     table: Path | None,
+    multiple: bool,
     grouping: str | None,
     html: Path | None,
     as_json: bool,
@@ -59,9 +61,11 @@ def agreement(
     if table and html and html.resolve() == table.resolve():
         raise click.UsageError(f"{html} is the table itself. Name another file to write.")
     if table and not scheme:
-        study = table_study(read_ratings(table.name, table.read_bytes()))
+        study = table_study(read_ratings(table.name, table.read_bytes(), multiple=multiple))
     elif scheme and not table:
         study = _project_study(scheme)
+        if multiple and not study.multiple:
+            raise click.UsageError(f"--multiple is for a table. “{scheme}” takes one label a unit.")
     else:
         raise click.UsageError("Give either --scheme S, for the project, or --table FILE.")
     report = study_report(study, grouping=grouping, filters=_filters(**filters))

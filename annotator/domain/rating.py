@@ -20,3 +20,4 @@ class RatingTable:
 
     ratings: tuple[Rating, ...]
     warnings: tuple[str, ...] = ()
+    multiple: bool = False  # a rating's label is a set, as in "A; B"

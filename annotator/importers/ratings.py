@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating, RatingTable
+from annotator.domain.scheme import SEPARATOR, spelt_apart
 from annotator.importers.columns import RATINGS
 from annotator.importers.grid import (
     Grid,
@@ -20,18 +21,23 @@ from annotator.importers.grid import (
 )
 
 _SHAPES = "Give it the columns item, annotator and label, or one column for each annotator."
+_SEVERAL = "If an item may have several labels, say so: tick the box, or give --multiple."
 _DERIVED = {"gold", "majority", "consensus", "adjudicated", "final", "agreement", "agree"}
 _LOOKS_MISSING = {"na", "n/a", "#n/a", "none", "null", "nan", "-", "?"}
 
 
-def read_ratings(name: str, data: bytes) -> RatingTable:
-    """Raises `UserError`, with the file's name, for a table that cannot be trusted."""
+def read_ratings(name: str, data: bytes, *, multiple: bool = False) -> RatingTable:
+    """Raises `UserError`, with the file's name, for a table that cannot be trusted.
+
+    With `multiple`, an item's labels stand in one cell, as in `A; B`, or in a row each.
+    """
     try:
         grid = read_grid(name, data, RATINGS)
         warnings = list(grid.warnings)
         numbers: list[int] = []
         ratings: list[Rating] = []
-        for number, rating in _long(grid) if _is_long(grid) else _wide(grid, warnings):
+        found = _long(grid, multiple) if _is_long(grid) else _wide(grid, multiple, warnings)
+        for number, rating in found:
             numbers.append(number)
             ratings.append(rating)
         if not ratings:
@@ -39,15 +45,35 @@ def read_ratings(name: str, data: bytes) -> RatingTable:
         _unify(ratings, "label", warnings)
         _unify(ratings, "annotator", warnings)
         _place_in_documents(ratings, warnings)
-        _refuse_repeats(ratings, numbers)
+        _refuse_repeats(ratings, numbers, multiple)
     except UserError as error:
         raise UserError(f"{name}: {error}") from error
+    counts = Counter(each.label for each in ratings)
     warnings += [
         f"“{label}” counts as a label ({count} in all). If it means no label, empty those cells."
-        for label, count in Counter(each.label for each in ratings).items()
+        for label, count in counts.items()
         if label.lower() in _LOOKS_MISSING
     ]
-    return RatingTable(tuple(ratings), tuple(warnings))
+    if joined := next((label for label in counts if len(spelt_apart(label)) > 1), None):
+        warnings.append(f"“{joined}” counts as one label. {_SEVERAL}")
+    return RatingTable(tuple(_as_sets(ratings) if multiple else ratings), tuple(warnings), multiple)
+
+
+def _labels(cell: str, multiple: bool) -> list[str]:
+    if multiple:
+        return [sys.intern(each) for each in spelt_apart(cell)]
+    return [cell] if cell else []
+
+
+def _as_sets(ratings: Iterable[Rating]) -> Iterator[Rating]:
+    """One rating for all that an annotator gave an item in a round. It is blind if all are."""
+    given: dict[tuple[str, str, int], list[Rating]] = {}
+    for rating in ratings:
+        given.setdefault((rating.item, rating.annotator, rating.round), []).append(rating)
+    for own in given.values():
+        label = sys.intern(f"{SEPARATOR} ".join(sorted({each.label for each in own})))
+        blind = min((each.blind for each in own if each.blind is not None), default=None)
+        yield replace(own[0], label=label, blind=blind)
 
 
 def _is_long(grid: Grid) -> bool:
@@ -71,29 +97,39 @@ def _rating(row: Row, item: str, annotator: str, label: str) -> tuple[int, Ratin
     return row[0], Rating(item, annotator, label, document, round_, blind, _cell(row, "text"))
 
 
-def _long(grid: Grid) -> Iterator[tuple[int, Rating]]:
+def _long(grid: Grid, multiple: bool) -> Iterator[tuple[int, Rating]]:
     if not {"item", "text"} & grid.columns.keys():
         raise missing_column(grid, "item", _SHAPES)
     numbers: dict[tuple[object, ...], int] = {}
     occurrences: Counter[tuple[object, ...]] = Counter()
+    held: dict[tuple[object, ...], list[str]] = {}
     for row in grid.rows:
-        annotator = _cell(row, "annotator")
+        annotator, labels = _cell(row, "annotator"), _labels(_cell(row, "label"), multiple)
         if "item" in grid.columns:
             item = _cell(row, "item")
         else:  # one annotator's second row with a text is that text's second occurrence
             columns = ("document", "text", "citation", "start", "end", "reference")
             unit = tuple(_cell(row, column) for column in columns)
-            occurrences[key := (unit, annotator, _cell(row, "round"))] += 1
+            key = unit, annotator, _cell(row, "round")
+            # Unless it is a row for one more of that occurrence's labels.
+            if multiple and len(labels) == 1 and held.get(key) and labels[0] not in held[key]:
+                held[key] += labels
+            else:
+                occurrences[key] += 1
+                held[key] = [*labels] if multiple and len(labels) == 1 else []
             item = str(numbers.setdefault((unit, occurrences[key]), len(numbers) + 1))
-        if label := _cell(row, "label"):
+        for label in labels:
             yield _rating(row, item, annotator, label)
 
 
-def _wide(grid: Grid, warnings: list[str]) -> Iterator[tuple[int, Rating]]:
+def _wide(grid: Grid, multiple: bool, warnings: list[str]) -> Iterator[tuple[int, Rating]]:
     rows = list(grid.rows)
     used = {column for _, cells in rows for column, cell in cells.items() if cell.strip()}
     columns = [each for each in grid.columns if each in used and each not in RATINGS]
-    values = {each: {_cell(row, each).casefold() for row in rows} - {""} for each in columns}
+    values = {
+        each: {x.casefold() for row in rows for x in _labels(_cell(row, each), multiple)}
+        for each in columns
+    }
     spread = Counter(value for each in values.values() for value in each)
     # Annotators use the same labels, whereas ids and remarks are a column's own.
     shared = {each: sum(spread[value] > 1 for value in values[each]) for each in columns}
@@ -115,7 +151,7 @@ def _wide(grid: Grid, warnings: list[str]) -> Iterator[tuple[int, Rating]]:
     for row in rows:
         name = _cell(row, item) if item else f"row {row[0]}"
         for annotator in annotators:
-            if label := _cell(row, annotator):
+            for label in _labels(_cell(row, annotator), multiple):
                 yield _rating(row, name, annotator, label)
 
 
@@ -152,18 +188,19 @@ def _place_in_documents(ratings: list[Rating], warnings: list[str]) -> None:
             ratings[place] = replace(rating, document=homes[rating.item])
 
 
-def _refuse_repeats(ratings: Iterable[Rating], numbers: Iterable[int]) -> None:
-    seen: dict[tuple[str, int], dict[str, int]] = {}
+def _refuse_repeats(ratings: Iterable[Rating], numbers: Iterable[int], multiple: bool) -> None:
+    seen: dict[tuple[str, int, str], dict[str, int]] = {}
     repeats = []
     for rating, number in zip(ratings, numbers, strict=True):
-        first = seen.setdefault((rating.annotator, rating.round), {}).setdefault(
-            rating.item, number
-        )
+        key = rating.annotator, rating.round, rating.label if multiple else ""
+        first = seen.setdefault(key, {}).setdefault(rating.item, number)
         if first != number:
             repeats.append(f"rows {first} and {number} ({rating.annotator}, item {rating.item})")
     if repeats:
         more = f", and {len(repeats) - 5} more" if len(repeats) > 5 else ""
+        does = "gives an item the same label" if multiple else "labels an item"
         raise UserError(
-            f"one annotator labels an item twice in one round: {'; '.join(repeats[:5])}{more}. "
+            f"one annotator {does} twice in one round: {'; '.join(repeats[:5])}{more}. "
             "Remove one row of each pair, or add a “round” column."
+            + ("" if multiple else f" {_SEVERAL}")
         )

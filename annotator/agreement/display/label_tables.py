@@ -1,5 +1,6 @@
 """The tables about labels: each on its own, which are confused, and what that costs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import ceil, sqrt
 
@@ -40,13 +41,18 @@ def _labels(report: Entry) -> Table:
             chart.append(Mark(name, kappa, differing, muted="warning" in entry))
     chart.sort(key=lambda mark: -mark.figure["value"])
     sure = [f"{mark.name} ({decimal(mark.figure['value'])})" for mark in chart if not mark.muted]
+    how = (
+        "counts as present or absent, whatever stands beside it"
+        if report.get("multiple")
+        else "is set against all the others taken as one"
+    )
     return Table(
         "labels",
         "Each label",
         ["Label", "Times given", units_heading(report), "K", INTERVAL, "Note"],
         rows,
         f"People agree most on {sure[0]} and least on {sure[-1]}." if len(sure) > 2 else "",
-        "Each label is set against all the others taken as one. A low figure marks a definition "
+        f"Each label {how}. A low figure marks a definition "
         "that needs work; a hollow dot, too few cases to say.",
         chart if len(chart) <= MOST_MARKS else (),
         main=3,
@@ -104,4 +110,6 @@ def _merges(report: Entry) -> Table:
     )
 
 
-LABEL_TABLES = (_labels, _confusion, _merges)
+def label_tables(report: Entry) -> list[Callable[[Entry], Table]]:
+    """Labels that may stand together are not confused with each other."""
+    return [_labels] if report.get("multiple") else [_labels, _confusion, _merges]

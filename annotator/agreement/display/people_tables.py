@@ -7,10 +7,12 @@ from annotator.agreement.display.table import (
     Cell,
     Entry,
     Table,
+    agree_heading,
     coefficient,
     figures,
     share,
     units_heading,
+    whole_sets,
 )
 from annotator.agreement.filters import Selection
 from annotator.agreement.wording import FEW_ITEMS
@@ -41,10 +43,10 @@ def _pairs(report: Entry) -> Table:
     help = (
         f"Each pair on the {report['unit']}s that both labelled. For pairs who share none, kappa "
         "is undefined and there is no row."
-    )
+    ) + whole_sets(report)
     if report["pairs_not_shown"]:
         help += f" Not shown: the {report['pairs_not_shown']:,} pairs who share least."
-    columns = ["Pair", units_heading(report), "Agree", "Cohen's kappa"]
+    columns = ["Pair", units_heading(report), agree_heading(report), "Cohen's kappa"]
     return Table(
         "pairs", "Each pair of annotators", columns, rows, _range(rows, "Pairs"), help, main=_KAPPA
     )
@@ -68,7 +70,7 @@ def _annotators(report: Entry) -> Table:
         [
             "Annotator",
             units_heading(report),
-            "Agree",
+            agree_heading(report),
             "Kappa with others",
             "K without them",
             "K with them",
@@ -76,7 +78,7 @@ def _annotators(report: Entry) -> Table:
         rows,
         _range(rows, "Against the others, people"),
         help="If K rises clearly without someone, they read the guideline differently. "
-        "That calls for a talk: it does not say who is right.",
+        "That calls for a talk: it does not say who is right." + whole_sets(report),
         main=_KAPPA,
     )
 
@@ -89,7 +91,8 @@ def _use(report: Entry) -> Table:
         own = share(use["share"], behind)
         return replace(own, text=f"{own.text} ({percent(use['others_share'])})")
 
-    labels = report["confusion"]["labels"]
+    given = [name for name, entry in report["labels"].items() if entry["count"]]
+    labels = report["confusion"]["labels"] if report["confusion"] else given
     rows = [
         [Cell(name), *(cell(name, label, entry["use"].get(label)) for label in labels)]
         for name, entry in report["by_annotator"].items()

@@ -3,9 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from annotator.agreement.display.table import Cell, Entry, Table, amount, count, share, sliced
+from annotator.agreement.display.table import (
+    Cell,
+    Entry,
+    Table,
+    amount,
+    count,
+    share,
+    sliced,
+    whole_sets,
+)
 from annotator.agreement.filters import Selection
 from annotator.domain.wording import decimal, percent
+
+_ZONES_STUDY = "Teufel and Moens (2000)"
 
 
 def _evidence(report: Entry) -> Table:
@@ -42,7 +53,10 @@ def _stability(report: Entry) -> Table:
         slices.append((f"{each['annotator']}, round {each['round']}", each, behind))
     table = sliced(report, "stability", "Stability", "Who", slices)
     days = [amount(entry["days_apart"], "{:.0f}") for _, entry, _ in slices]
-    answer = f"People kept their first label {percent(whole['observed']['value'])} of the time."
+    first = "whole first set" if report.get("multiple") else "first label"
+    on_zones = any(each["source"].startswith(_ZONES_STUDY) for each in report["published"])
+    found = f" On zones, {_ZONES_STUDY} found K of .76 to .82 after six weeks."
+    answer = f"People kept their {first} {percent(whole['observed']['value'])} of the time."
     if not whole["independent"]:
         answer += " It is not known that their first labels were hidden from them."
     return replace(
@@ -50,8 +64,7 @@ def _stability(report: Entry) -> Table:
         columns=[*table.columns, "Days apart"],
         rows=[[*row, apart] for row, apart in zip(table.rows, days, strict=True)],
         answer=answer,
-        help="Each person's later round against their own first. "
-        "On zones, Teufel and Moens (2000) found K of .76 to .82 after six weeks.",
+        help="Each person's later round against their own first." + found * on_zones,
     )
 
 
@@ -81,7 +94,8 @@ def _assistance(report: Entry) -> Table:
         sliced(report, "assistance", "Blind against assisted", "Compared", slices),
         answer=answer,
         help="If blind agrees with assisted about as well as with blind, suggestions did the "
-        "corpus no visible harm. Assisted with assisted is inflated by the shared suggestions.",
+        "corpus no visible harm. Assisted with assisted is inflated by the shared suggestions."
+        + whole_sets(report),
     )
 
 

@@ -46,6 +46,7 @@ class Table:
     help: str = ""  # how to read it
     chart: Sequence[Mark] = ()
     main: int | None = None  # the column that a filtered report repeats unfiltered
+    symbol: str = "K"  # the figure in its chart
 
     @property
     def numeric(self) -> list[bool]:
@@ -93,6 +94,18 @@ def units_heading(report: Entry) -> str:
     return f"{report['unit'].capitalize()}s"
 
 
+def agree_heading(report: Entry) -> str:
+    return "Same set" if report.get("multiple") else "Agree"
+
+
+def whole_sets(report: Entry) -> str:
+    """What the help of a table that gives K must add, where labels are sets."""
+    note = (
+        " Here two people agree only if they gave the very same set, which is stricter than alpha."
+    )
+    return note if report.get("multiple") else ""
+
+
 def figures(entry: Entry, key: str, behind: Selection) -> list[Cell]:
     """How many units, how often people agree, and the kappa named by `key`."""
     differing = replace(behind, differing=True)
@@ -104,11 +117,12 @@ def figures(entry: Entry, key: str, behind: Selection) -> list[Cell]:
 
 
 def sliced(report: Entry, key: str, title: str, name: str, slices: Iterable[Slice]) -> Table:
-    rows, chart = [], []
+    rows, chart, symbol = [], [], "K"
     for text, entry, behind in slices:
-        kappa = entry["fleiss_kappa"]
-        rows.append([Cell(text), *figures(entry, "fleiss_kappa", behind), interval(kappa)])
+        kappa, symbol = wording.main_figure(entry), wording.symbol(entry)
+        rows.append([Cell(text), *figures(entry, wording.main_key(entry), behind), interval(kappa)])
         chart.append(Mark(text, kappa, replace(behind, differing=True)))
-    columns = [name, units_heading(report), "Agree", "K", INTERVAL]
+    columns = [name, units_heading(report), agree_heading(report), symbol, INTERVAL]
     drawn = sum(mark.figure["value"] is not None for mark in chart) > 1
-    return Table(key, title, columns, rows, chart=chart[-MOST_MARKS:] if drawn else (), main=3)
+    marks = chart[-MOST_MARKS:] if drawn else ()
+    return Table(key, title, columns, rows, chart=marks, main=3, symbol=symbol)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import compress
 from textwrap import shorten
 
-from annotator.agreement.display.label_tables import LABEL_TABLES
+from annotator.agreement.display.label_tables import label_tables
 from annotator.agreement.display.people_tables import PEOPLE_TABLES
 from annotator.agreement.display.side_tables import SIDE_TABLES
 from annotator.agreement.display.table import (
@@ -16,15 +16,27 @@ from annotator.agreement.display.table import (
     Entry,
     Mark,
     Table,
+    agree_heading,
     coefficient,
     count,
     figures,
     interval,
     sliced,
     units_heading,
+    whole_sets,
 )
 from annotator.agreement.filters import LEFT_OUT, Selection
+from annotator.agreement.wording import main_figure, symbol
 from annotator.domain.wording import counted, percent
+
+_FOR_SETS = {
+    "krippendorff_alpha": (
+        "Krippendorff's alpha (MASI)",
+        "Agreement beyond chance, with credit for sets that overlap. The figure to report.",
+    ),
+    "observed": ("Observed agreement", "How often two people gave the very same set."),
+    "fleiss_kappa": ("Fleiss' kappa (K) on whole sets", "Gives no credit for a partial match."),
+}
 
 
 def tables(report: Entry) -> list[Table]:
@@ -43,18 +55,18 @@ def baseline_name(report: Entry) -> str:
 
 
 def headline_chart(report: Entry) -> list[Mark]:
-    marks = [Mark("These labels", report["fleiss_kappa"], DIFFERING)]
+    marks = [Mark("These labels", main_figure(report), DIFFERING)]
     if report["unfiltered"]:
-        marks.append(Mark(baseline_name(report), report["unfiltered"]["fleiss_kappa"], muted=True))
-    for each in report["published"]:
+        marks.append(Mark(baseline_name(report), main_figure(report["unfiltered"]), muted=True))
+    for each in () if report.get("multiple") else report["published"]:  # K is not alpha
         marks.append(Mark(each["name"], {"value": each["kappa"]}, muted=True))
-    return marks if report["fleiss_kappa"]["value"] is not None else []
+    return marks if main_figure(report)["value"] is not None else []
 
 
 def _build(report: Entry) -> list[Table]:
     builders: list[Callable[[Entry], Table]] = [_used] if report["left_out"] else []
     if report["items"]:
-        builders = [_coefficients, _used, *LABEL_TABLES, _groupings]
+        builders = [_coefficients, _used, *label_tables(report), _groupings]
         builders += [*PEOPLE_TABLES, _papers, _periods, _guidelines]
     for key, extras in SIDE_TABLES.items():
         builders += extras if report[key] else ()
@@ -84,6 +96,9 @@ def _coefficients(report: Entry) -> Table:
         "krippendorff_alpha": ("Krippendorff's alpha", "Like K. Some reviewers ask for it."),
         "gwet_ac1": ("Gwet's AC1", "Milder than K when one label dominates. Never give it alone."),
     }
+    same, name = "the same label", "A kappa"
+    if report.get("multiple"):
+        meanings, same, name = _FOR_SETS, "the very same set of labels", "A coefficient"
     rows = [
         [
             Cell(name),
@@ -99,8 +114,8 @@ def _coefficients(report: Entry) -> Table:
         "Coefficients",
         ["Measure", "Value", INTERVAL, "What it is"],
         rows,
-        f"Two people gave the same label {percent(report['observed']['value'])} of the time.",
-        "A kappa of 0 is what guessing would reach, and 1 is perfect agreement. "
+        f"Two people gave {same} {percent(report['observed']['value'])} of the time.",
+        f"{name} of 0 is what guessing would reach, and 1 is perfect agreement. "
         f"Intervals come from leaving out one {left_out} at a time (the jackknife).",
         main=1,
     )
@@ -110,6 +125,7 @@ def _used(report: Entry) -> Table:
     used = report["used"]
     fewest, most = used["labels_an_item"]
     kind = "blind first-round label" if report["independent"] else "first-round label"
+    kind += " set" if report.get("multiple") else ""
     answer = f"The figures use {counted(used['labels'], kind)}"
     if used["labels"]:
         each = str(most) if fewest == most else f"{fewest} to {most}"
@@ -137,17 +153,24 @@ def _groupings(report: Entry) -> Table:
         [
             Cell(name),
             count(entry["categories"]),
-            coefficient(entry["fleiss_kappa"], Selection(grouping=name, differing=True)),
-            interval(entry["fleiss_kappa"]),
-            coefficient((report["unfiltered"] if report["grouping"] else report)["fleiss_kappa"]),
+            coefficient(main_figure(entry), Selection(grouping=name, differing=True)),
+            interval(main_figure(entry)),
+            coefficient(main_figure(report["unfiltered"] if report["grouping"] else report)),
             coefficient({"value": entry["published"][0]["kappa"]})
-            if entry["published"]
+            if entry["published"] and not report.get("multiple")
             else Cell(),
         ]
         for name, entry in report["groupings"].items()
     ]
-    plain = f"K {baseline_name(report).lower()}" if report["grouping"] else "K ungrouped"
-    columns = ["Grouping", "Groups", "K", INTERVAL, plain, "Published"]
+    plain = baseline_name(report).lower() if report["grouping"] else "ungrouped"
+    columns = [
+        "Grouping",
+        "Groups",
+        symbol(report),
+        INTERVAL,
+        f"{symbol(report)} {plain}",
+        "Published",
+    ]
     help = "The same labels, counted as agreeing when they fall in the same group."
     return Table("groupings", "Each grouping", columns, rows, help=help, main=2)
 
@@ -162,8 +185,9 @@ def _papers(report: Entry) -> Table:
         ]
         for entry in report["by_paper"]
     ]
-    columns = ["Paper", units_heading(report), "Agree", "K", "Disagreements", "Title"]
+    columns = ["Paper", units_heading(report), agree_heading(report), "K", "Disagreements", "Title"]
     help = "Lowest first. One paper's K is rough, and low whenever one label fills the paper."
+    help += whole_sets(report)
     return Table("papers", "Each paper", columns, rows, help=help, main=3)
 
 

@@ -42,6 +42,7 @@ class Kappa:
     items: int
     papers: int
     independent: bool  # known to rest on blind labels
+    name: str = "K"  # or "alpha", for sets of labels
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Agreement:
     groupings: dict[str, Kappa]
     assisted: Kappa | None
     merged: Kappa | None  # with the labels as the scheme now has them
+    labels: dict[str, str]  # each label's kappa, where a unit may have several
 
 
 @dataclass(frozen=True)

@@ -150,19 +150,22 @@ def _conditions(*people: Contribution) -> str:
 
 
 def _kappa(kappa: Kappa, unit: str) -> str:
-    return f"K = {kappa.value} on {counted(kappa.items, unit)}"
+    return f"{kappa.name} = {kappa.value} on {counted(kappa.items, unit)}"
 
 
 def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     unit = facts.scheme.unit
     if agreement := facts.agreement:
-        yield from _headline(agreement, unit)
+        yield from _headline(agreement, unit, facts.scheme.multiple)
         if agreement.kappa.independent:
             yield from _sampling(release, agreement, narrowed=bool(facts.coverage))
     elif facts.people:
         yield f"Agreement between annotators could not be measured. {facts.undefined}"
     else:
         yield "This release has no annotator's first-round labels, so agreement was not measured."
+    if agreement and agreement.labels:
+        each = [f"{value} for {name}" for name, value in agreement.labels.items()]
+        yield f"With each label taken as present or absent, Fleiss' kappa was {listed(each)}."
     for old, new, count in facts.merges:
         yield (
             f"The label {old} was merged into {new} during the study."
@@ -172,9 +175,9 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
         )
     if agreement:
         if agreement.merged:
-            yield f"After merging, K = {agreement.merged.value}."
+            yield f"After merging, {agreement.merged.name} = {agreement.merged.value}."
         if groups := [f"{x.value} for “{name}”" for name, x in agreement.groupings.items()]:
-            yield f"With the labels grouped, K was {listed(groups)}."
+            yield f"With the labels grouped, {agreement.kappa.name} was {listed(groups)}."
         if agreement.assisted:
             yield (
                 "Labels that were not blind are kept out of these figures; among themselves they "
@@ -190,17 +193,24 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
             yield "It is not known that their first labels were hidden from them."
 
 
-def _headline(agreement: Agreement, unit: str) -> Iterator[str]:
+def _headline(agreement: Agreement, unit: str, multiple: bool) -> Iterator[str]:
     kappa = agreement.kappa
-    which = "blind labels" if kappa.independent else "labels"
+    which = "blind " * kappa.independent + ("sets of labels" if multiple else "labels")
+    name, figure = "Fleiss' kappa", agreement.statement
+    others = (
+        f"observed agreement was {agreement.observed} and Krippendorff's alpha {agreement.alpha}"
+    )
+    if multiple:
+        name = "Krippendorff's alpha with the MASI distance"
+        figure = f"{kappa.value} (n = {figure.partition('n = ')[2]}"
+        others = f"observed agreement on the whole set was {agreement.observed}"
     interval = f", with a 95% interval of {kappa.interval}" if kappa.interval else ""
     method = " (leave-one-paper-out jackknife)" if kappa.interval else ""
     yield (
         f"On the {counted(kappa.items, unit)} in {counted(kappa.papers, 'paper')} that "
         f"{_form(kappa.items, 'has', 'have')} two or "
-        f"more {which} in this release, Fleiss' kappa before any merging of labels was "
-        f"{agreement.statement}{interval}{method}; observed agreement was {agreement.observed} "
-        f"and Krippendorff's alpha {agreement.alpha}."
+        f"more {which} in this release, {name} before any merging of labels was "
+        f"{figure}{interval}{method}; {others}."
     )
     if kappa.interval and agreement.has_few_papers:
         yield "With so few papers, the interval tends to be too narrow."

@@ -74,7 +74,7 @@ class SchemeRelease:
             left_out_labels=counts["left_out_labels"],
             people=people,
             agreement=self._agreement(report),
-            undefined=report["fleiss_kappa"].get("reason", ""),
+            undefined=wording.main_figure(report).get("reason", ""),
             everyone=self._whole_corpus(),
             stability=_kappa(report["stability"]),
             merges=[(each.label.name, each.into, each.labels) for each in self.merges],
@@ -236,6 +236,11 @@ class SchemeRelease:
                 if any(merge.into for merge in self.merges)
                 else None
             ),
+            labels={
+                name: decimal(each["fleiss_kappa"]["value"])
+                for name, each in report["labels"].items()
+                if self.scheme.multiple and each["fleiss_kappa"]["value"] is not None
+            },
         )
 
     def _write_versions(self, scheme: int, guideline: int) -> None:
@@ -254,11 +259,12 @@ class SchemeRelease:
 
 
 def _kappa(summary: Mapping[str, Any] | None) -> Kappa | None:
-    if not summary or (figure := summary["fleiss_kappa"])["value"] is None:
+    if not summary or (figure := wording.main_figure(summary))["value"] is None:
         return None
     value, interval = decimal(figure["value"]), wording.interval(figure)
     independent = summary.get("independent", False)
-    return Kappa(value, interval, summary["items"], summary["papers"], independent)
+    name = "alpha" if summary.get("multiple") else "K"
+    return Kappa(value, interval, summary["items"], summary["papers"], independent, name)
 
 
 def _reworded(value: Any, sentences: Mapping[str, str]) -> Any:

@@ -36,6 +36,7 @@ class Labels:
     stamp: str = ""
     withheld: tuple[str, ...] = ()  # papers
     repeated: tuple[str, ...] = ()  # those of them on which only a second round is blind
+    multiple: bool = False  # the table's items may have several labels
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,11 @@ def ask(project: Project, question: ReportRequest) -> Job:
     return jobs.submit_once(project, kind, _QUESTIONS.dump_python(question, mode="json"))
 
 
-def upload_table(project: Project, lead: User, name: str, stream: IO[bytes]) -> Job:
-    arguments = _QUESTIONS.dump_python(ReportRequest(Labels(table=name)), mode="json")
+def upload_table(
+    project: Project, lead: User, name: str, stream: IO[bytes], *, multiple: bool = False
+) -> Job:
+    question = ReportRequest(Labels(table=name, multiple=multiple))
+    arguments = _QUESTIONS.dump_python(question, mode="json")
     return jobs.submit(project, lead, REPORT, arguments, [(name, stream)])
 
 

@@ -38,6 +38,6 @@ def run_agreement_job(project: Project, job: Job) -> dict[str, Any]:
 def _study(project: Project, labels: Labels) -> Study:
     if labels.table and labels.upload:
         parts = jobs.file_parts(project, jobs.get_job(project, labels.upload), labels.table)
-        return table_study(read_ratings(labels.table, b"".join(parts)))
+        return table_study(read_ratings(labels.table, b"".join(parts), multiple=labels.multiple))
     with open_snapshot(project, labels.scheme or "") as snapshot:
         return project_study(snapshot, set(labels.withheld))

@@ -69,7 +69,8 @@ def _ask(labels: Labels) -> ResponseReturnValue:
 @blueprint.post("/tables")
 @leads
 def upload() -> ResponseReturnValue:
-    job = agreement.upload_table(project(), me(), *uploaded_files("table")[0])
+    table, multiple = uploaded_files("table")[0], "multiple" in request.form
+    job = agreement.upload_table(project(), me(), *table, multiple=multiple)
     return redirect(url_for(".report", job_id=job.id), 303)
 
 

@@ -1,8 +1,9 @@
 """Deciding each unit's final label from what people said."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from annotator.domain.evidence import Evidence
 from annotator.domain.label import Basis, Gold, Label
 from annotator.domain.snapshot import LabelledPaper
 
@@ -47,9 +48,19 @@ def settle(paper: LabelledPaper, rule: Collection[Basis] = DEFAULT_RULE) -> Sett
             disputed.append(unit)
         elif unit not in gold and (agreed := _agreed(given)) and agreed[1] in rule:
             name, basis = agreed
-            evidence = next((x.evidence for x in labels if x.label == name and x.evidence), None)
+            evidence = _pooled(x.evidence for x in labels if x.label == name and x.evidence)
             gold[unit] = Gold(unit, name, basis, evidence)
     return Settlement(gold, tuple(disputed))
+
+
+def _pooled(given: Iterable[Evidence]) -> Evidence | None:
+    """The first person's, and for any of several labels that it leaves bare, the next one's."""
+    kept: list[Evidence] = []
+    for evidence in given:
+        covered = {each.label for each in kept}
+        if None not in covered:
+            kept += [each for each in evidence.passages if each.label not in covered]
+    return Evidence.of(kept)
 
 
 def is_disputed(

@@ -1,6 +1,7 @@
 """The lead's decisions on final labels. They never touch anyone's own label."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -9,7 +10,7 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.evidence import Evidence, locate
 from annotator.domain.gold import settle
 from annotator.domain.paper import split_unit_id
-from annotator.domain.scheme import Scheme
+from annotator.domain.scheme import Category, Scheme
 from annotator.services.core.blindness import blind_papers, record_exposure
 from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
@@ -38,7 +39,7 @@ def decide(
 ) -> None:
     """Make `label` the unit's gold, or with None take the decision back.
 
-    Without evidence of its own, the decision takes that of an annotator who gave this label.
+    A label without evidence in the decision takes that of an annotator who gave it.
     `known` holds the decisions that the lead's page has had, each a label (or None) and a reason.
     Any other is not overwritten.
     """
@@ -59,14 +60,13 @@ def decide(
         if label is None:
             return
         chosen = scheme.require(label)
-        label_id = chosen.id
         if evidence := scheme.with_ids(evidence, chosen):
             evidence = locate(load_paper(session, paper_id), key, evidence)
-        evidence = evidence or _annotators_evidence(session, scheme, unit_id, label_id)
+        evidence = _with_annotators_evidence(session, scheme, unit_id, chosen, evidence)
         session.add(
             Decision(
                 paper_id=paper_id,
-                label=label_id,
+                label=chosen.id,
                 evidence=stored_evidence(evidence),
                 reason=reason.strip(),
                 user_id=lead.id,
@@ -105,6 +105,8 @@ def make_example(project: Project, lead: User, scheme_name: str, unit: str) -> i
     reason = gold.reason
     if found.citation and len(found.sentence.citations) > 1:
         reason = f"This is about {found.text}. {reason}".strip()
+    if len(scheme.split(gold.label)) > 1:
+        reason = f"Its labels are {gold.label}. {reason}".strip()
     return add_example(project, lead, scheme.name, gold.label, found.sentence.text, reason)
 
 
@@ -118,16 +120,28 @@ def _unit_id(session: Session, scheme: Scheme, paper_id: int, key: str) -> int:
     return unit_id
 
 
-def _annotators_evidence(
-    session: Session, scheme: Scheme, unit_id: int, label: str
+def _with_annotators_evidence(
+    session: Session, scheme: Scheme, unit_id: int, chosen: Category, own: Evidence | None
 ) -> Evidence | None:
-    given = (
-        select(Event.evidence)
+    """Each label that has none of its own takes that of the first annotator who has some for it."""
+    query = (
+        select(CurrentLabel.label, Event.evidence)
         .join_from(CurrentLabel, Event)
         .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
-        .where(CurrentLabel.unit_id == unit_id, CurrentLabel.label == label)
+        .where(CurrentLabel.unit_id == unit_id, CurrentLabel.label.is_not(None))
         .where(Assignment.scheme == scheme.name, Assignment.round == 1, Event.evidence.is_not(None))
         .where(Assignment.kind != "practice")
         .order_by(Event.id)
     )
-    return evidence_from(session.scalars(given).first())
+    given = [
+        (scheme.by_id[label].parts, evidence)
+        for label, stored in session.execute(query)
+        if label and (evidence := evidence_from(stored))
+    ]
+    kept = [own] if own else []
+    for label in chosen.parts:
+        theirs = (evidence.for_label(label.id) for parts, evidence in given if label in parts)
+        if not (own and own.for_label(label.id)) and (found := next(filter(None, theirs), None)):
+            meant = label.id if scheme.multiple else None
+            kept += [replace(each, label=meant) for each in found.passages]
+    return Evidence.of(kept)

@@ -35,7 +35,7 @@ _LISTED = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "trainin
 class Case:
     """A unit on which labels differ, that was adjudicated, or whose label the model disputes."""
 
-    labels: set[str] = field(default_factory=set)  # names, where they differ
+    labels: set[str] = field(default_factory=set)  # names of those that only some people gave
     settled: bool = False  # by a decision, or by imported gold
     adjudicated: bool = False
     changed: bool = False  # a label under the decision changed after it
@@ -45,7 +45,7 @@ class Case:
     def views(self) -> list[View]:
         """The names of the views that list this case."""
         listed = {
-            "open": self.changed or is_disputed([*self.labels], self.settled),
+            "open": self.changed or (bool(self.labels) and not self.settled),
             "decided": self.adjudicated,
             "changed": self.changed,
             "mistakes": self.guess is not None and not self.adjudicated,
@@ -55,7 +55,10 @@ class Case:
 
 @dataclass(frozen=True)
 class Focus:
-    """Which cases the lead is going through. `pair` narrows them to two confused labels."""
+    """Which cases the lead is going through. `pair` narrows them to labels in dispute.
+
+    Those are two confused labels or, where a unit may have several, one.
+    """
 
     view: View = "open"
     pair: tuple[str, ...] = ()
@@ -80,7 +83,7 @@ class PaperCases(NamedTuple):
 class Overview:
     papers: list[PaperCases]
     counts: Counter[View]
-    pairs: Counter[tuple[str, str]]  # of the cases to settle
+    pairs: Counter[tuple[str, ...]]  # of the cases to settle
     hidden: int  # papers on which this lead is still blind
 
 
@@ -104,13 +107,14 @@ def overview(project: Project, lead: User, scheme: Scheme, focus: Focus) -> Over
         for kind, count in own.items():
             totals[kind] += count
     counts: Counter[View] = Counter()
-    pairs: Counter[tuple[str, str]] = Counter()
+    pairs: Counter[tuple[str, ...]] = Counter()
     wanted = set()
     for kind, count in totals.items():
         view, labels = _read_kind(scheme, kind)
         counts[view] += count
         if view == "open":
-            pairs.update(dict.fromkeys(combinations(sorted(labels), 2), count))
+            confused = combinations(sorted(labels), 1 if scheme.multiple else 2)
+            pairs.update(dict.fromkeys(confused, count))
         if view == focus.view and labels.issuperset(focus.pair):
             wanted.add(kind)
     papers = [
@@ -211,7 +215,8 @@ def _read_cases(
         votes[paper, unit].append(label)
     for (paper, unit), given in votes.items():
         if is_disputed(given, decided=False):  # a decided unit still shows what was confused
-            cases[paper][unit].labels = {scheme.by_id[label].name for label in given}
+            sets = [{each.name for each in scheme.by_id[label].parts} for label in given]
+            cases[paper][unit].labels = set.union(*sets) - set.intersection(*sets)
     for paper, unit, row in run(units.add_columns(UnitRow.id).where(among(UnitRow.id, guesses))):
         cases[paper][unit].guess = guesses[row]
     return cases

@@ -9,13 +9,15 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
+from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Unit, unit_id
-from annotator.domain.scheme import Scheme
+from annotator.domain.scheme import SEPARATOR, Scheme
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import paper_sizes
 from annotator.services.study.reliability_sample import load_plan
+from annotator.storage.history import evidence_from
 from annotator.storage.id_lists import among
 from annotator.storage.papers import load_paper
 from annotator.storage.scope import asks_for_units, in_scope
@@ -29,11 +31,11 @@ IS_PRACTICE = PaperRow.excluded.is_(None) & (PaperRow.purpose == "practice")
 
 @dataclass(frozen=True)
 class Key:
-    """The right answer for a unit. `label` is the label's id."""
+    """The right answer for a unit. `label` is the id of its label, or of its set."""
 
     label: str
     explanation: str = ""
-    evidence: str | None = None
+    evidence: Evidence | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Answer:
     gold: str
     explanation: str
     evidence: str | None
+    missed: tuple[str, ...]  # the labels that the first answer lacks
+    extra: tuple[str, ...]  # and those that it should not have
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ def practice_gold(session: Session, paper_id: int, scheme: str) -> dict[int, Key
         .order_by(Decision.basis == "adjudicated")
     )
     for unit, label, reason, evidence in session.execute(decided):
-        gold[unit] = Key(label, reason, evidence["text"] if evidence else None)
+        gold[unit] = Key(label, reason, evidence_from(evidence))
     return gold
 
 
@@ -131,17 +135,38 @@ def _first_answers(
     session: Session, scheme: str, assignments: Iterable[Assignment]
 ) -> dict[int, dict[int, str]]:
     """By assignment and unit row id, with labels that were merged since followed to their heirs."""
-    known, heirs = load_scheme(session, scheme).by_id, dict[str, str]()
+    present, heirs = load_scheme(session, scheme), dict[str, str]()
     merges = select(Relabelling).filter_by(scheme=scheme).order_by(Relabelling.version.desc())
     for merge in session.scalars(merges):
-        if merge.became and merge.label not in known:
+        if merge.became and merge.label not in present.by_id:
             heirs[merge.label] = heirs.get(merge.became, merge.became)
     first: dict[int, dict[int, str]] = {each.id: {} for each in assignments}
     events = select(Event.assignment_id, Event.unit_id, Event.label).order_by(Event.id)
     for assignment, unit, label in session.execute(events.where(Event.assignment_id.in_(first))):
         if label:
-            first[assignment].setdefault(unit, heirs.get(label, label))
+            ids = {heirs.get(each, each) for each in present.ids_in(label)}
+            first[assignment].setdefault(unit, SEPARATOR.join(sorted(ids)))
     return first
+
+
+def _answer(scheme: Scheme, unit: Unit, first: str, key: Key) -> Answer:
+    def names(value: str) -> list[str]:
+        ids = scheme.ids_in(value)
+        known = [each.name for each in scheme.labels if each.id in ids]
+        return known + [each for each in ids if each not in scheme.by_id]
+
+    given, gold, evidence = names(first), names(key.label), scheme.named(key.evidence)
+    passages = evidence.passages if evidence else ()
+    words = (f"{x.label}: {x.text}" if x.label and gold[1:] else x.text for x in passages)
+    return Answer(
+        unit,
+        f"{SEPARATOR} ".join(given),
+        f"{SEPARATOR} ".join(gold),
+        key.explanation,
+        " … ".join(words) or None,
+        missed=tuple(each for each in gold if each not in given),
+        extra=tuple(each for each in given if each not in gold),
+    )
 
 
 def scores_of(session: Session, assignments: Iterable[Assignment]) -> dict[int, Score]:
@@ -204,17 +229,10 @@ def marked(project: Project, user: User, assignment_id: int) -> Marked:
         scheme = load_scheme(session, assignment.scheme)
         gold = practice_gold(session, assignment.paper_id, scheme.name)
         first = _first_answers(session, scheme.name, [assignment])[assignment.id]
-        names = {label.id: label.name for label in scheme.labels}
         units = select(UnitRow).filter_by(paper_id=assignment.paper_id).order_by(UnitRow.position)
         in_paper = load_paper(session, assignment.paper_id).units_by_id
         answers = [
-            Answer(
-                in_paper[unit.key],
-                names.get(first[unit.id], first[unit.id]),
-                names[key.label],
-                key.explanation,
-                key.evidence,
-            )
+            _answer(scheme, in_paper[unit.key], first[unit.id], key)
             for unit in session.scalars(units)
             if unit.id in first and (key := gold.get(unit.id))
         ]
@@ -236,6 +254,7 @@ def feedback(project: Project, user: User, assignment_id: int) -> dict[str, Any]
                 "explanation": each.explanation,
                 "evidence": each.evidence,
             }
+            | ({"missed": each.missed, "extra": each.extra} if sheet.scheme.multiple else {})
             for each in sheet.answers
         },
         "score": asdict(sheet.score) | {"passed": sheet.score.passed},

@@ -10,7 +10,7 @@ from annotator.domain.paper import split_unit_id
 from annotator.domain.scheme import Scheme
 from annotator.services.core.schemes import get_scheme
 from annotator.services.labelling.desk_page import outbox_name
-from annotator.services.labelling.operations import EvidenceSpan, Key, Text
+from annotator.services.labelling.operations import EvidenceSpan, Key, LabelValue, Text
 from annotator.services.review import decisions, disputes
 from annotator.services.review.adjudication import compare
 from annotator.services.review.disputes import VIEWS, Focus
@@ -27,10 +27,10 @@ class _Example(BaseModel):
 
 
 class _Decision(_Example):
-    label: Key | None
+    label: LabelValue | None
     reason: Text = ""
     evidence: EvidenceSpan | None = None
-    known: list[tuple[Key | None, Text]] | None = None
+    known: list[tuple[LabelValue | None, Text]] | None = None
 
 
 @blueprint.get("/adjudication")
@@ -107,7 +107,7 @@ def example() -> dict[str, Any]:
 
 def _focus(scheme: Scheme) -> Focus:
     view = one_of("view", VIEWS)
-    pair = {scheme.require(name).name for name in request.args.getlist("pair")}
+    pair = {x.name for name in request.args.getlist("pair") for x in scheme.require(name).parts}
     return Focus(view, tuple(sorted(pair)))
 
 

@@ -1,5 +1,6 @@
 // The adjudication page: the annotators' paper, with everyone's labels and the lead's decisions.
 
+import { Categories } from "../desk/categories.js";
 import { citationBox } from "../desk/citation.js";
 import { Cursor, movingCommands, unitInAddress } from "../desk/cursor.js";
 import { button, byId } from "../desk/elements.js";
@@ -19,11 +20,11 @@ import { describe, hideNames, namesHidden, showOpinions } from "./opinions.js";
 
 const opening = JSON.parse(byId("opening").textContent);
 const { scheme, decides } = opening;
-const categories = new Map(scheme.labels.map((each) => [each.name, each]));
+const categories = new Categories(scheme);
 const paper = drawPaper(byId("paper"), opening.paper, scheme.unit);
 const cursor = new Cursor(paper);
 const cases = new Cases(opening);
-const deciding = decides ? new Deciding(cursor, cases, scheme, goOn) : null;
+const deciding = decides ? new Deciding(cursor, cases, scheme, categories, goOn) : null;
 
 const isWanted = (unit) => cases.get(unit).wanted;
 const goldOf = (unit) => categories.get(cases.get(unit).gold?.label);
@@ -43,7 +44,8 @@ const mark = marker(paper, (unit) => {
 function showCurrent() {
   const { unit } = cursor;
   byId("place").textContent = cursor.place;
-  showOpinions(paper, categories, cases.get(unit), deciding && ((label, evidence) => deciding.give(label, { evidence })));
+  const state = { ...cases.get(unit), pending: deciding?.choosing?.pending.get(unit) };
+  showOpinions(paper, categories, state, deciding && ((label, evidence) => deciding.give(label, { evidence })));
   deciding?.show();
   showCitation();
 }
@@ -79,20 +81,28 @@ function toggleNames() {
 }
 
 function leadsCommands(guide) {
-  const pickWords = watchPointing(cursor, { take: (evidence) => deciding.takeWords(evidence), say, speak });
-  const selectWords = () => {
+  let further = false;
+  const take = (passage) => {
+    deciding.takeWords(passage, further);
+    further = false;
+  };
+  const pickWords = watchPointing(cursor, { take, say, speak });
+  cursor.onMove(() => (further = false));
+  const selectWords = (adding) => {
     deciding.returnFor("evidence");
+    further = adding;
     pickWords();
   };
   const makeExample = async () => (await deciding.makeExample()) && guide.reload();
   return [
     ...decidingCommands(deciding, scheme),
-    { group: "Decide", name: "words", does: "Select the evidence in the paper", keys: ["v"], run: selectWords },
+    { group: "Decide", name: "words", does: "Select the evidence in the paper", keys: ["v"], run: () => selectWords(false) },
+    { group: "Decide", does: "Select a further passage", keys: ["shift+v"], run: () => selectWords(true) },
     { group: "Decide", name: "example", does: "Make it an example in the guideline", keys: ["shift+g"], run: makeExample },
     { group: "Move", does: "Extend down", keys: ["shift+ArrowDown"], repeats: true, run: () => cursor.extend(1) },
     { group: "Move", does: "Extend up", keys: ["shift+ArrowUp"], repeats: true, run: () => cursor.extend(-1) },
     { name: "together", run: () => cursor.go(cursor.unit.group.at(-1), { from: cursor.unit.group[0] }), group: "Move", does: paper.kind === "citation" && "All cited together", keys: ["shift+a"] },
-    ...treeCommands(cursor, scheme, { give: (category) => deciding.give(category.name), read: guide.openAt }),
+    ...treeCommands(cursor, scheme, { give: (category) => deciding.choose(category.name, { on: true }), read: guide.openAt }),
   ];
 }
 
@@ -118,6 +128,12 @@ function start() {
     showFailed();
   };
   cases.onTrouble = showTrouble;
+  if (deciding) {
+    deciding.onChoice = () => {
+      showCurrent();
+      speak(byId("verdict").textContent);
+    };
+  }
   cursor.onMove((unit) => {
     say("");
     showCurrent();

@@ -1,7 +1,10 @@
 // Everyone's labels on the current unit, side by side, and what they come to.
 
+import { partsOf } from "../desk/categories.js";
 import { button, byId, chip, colourClass, element, fill, isStale } from "../desk/elements.js";
 import { highlight } from "../desk/offsets.js";
+import { isFor, lackingIn, passagesOf } from "../desk/passages.js";
+import { countsOf } from "./choosing.js";
 
 const HIDDEN = "adjudication hides names";
 const BASES = { adjudicated: "Decided", imported: "Imported gold", unanimous: "Unanimous", single: "Labelled by one person" };
@@ -11,16 +14,18 @@ export const hideNames = (hidden) => localStorage.setItem(HIDDEN, hidden ? "yes"
 
 /** `take(label, evidence)` decides, and is left out for those who only read. */
 export function showOpinions(paper, categories, state, take) {
-  const { gold, guess } = state;
+  const { gold, guess, pending } = state;
   const hidden = namesHidden();
   // In the people's order, a card's place would give its name away.
   const labels = hidden ? state.labels.toSorted((a, b) => a.label.localeCompare(b.label)) : state.labels;
 
+  /** Each label over its passages. */
   function choice(label, evidence, more = "") {
     const category = categories.get(label);
-    if (!take) return chip(category, more);
-    const control = button(`chip ${colourClass(category)} ${more}`, () => take(label, evidence), label);
-    return Object.assign(control, { title: `Decide ${label}` });
+    const quotes = (part) => passagesOf(evidence).filter((each) => isFor(each, part)).map((each) => element("q", { dir: "auto" }, each.text));
+    const control = (className, words) => Object.assign(button(className, () => take(label, evidence), words), { title: `Decide ${label}` });
+    if (take && !categories.multiple) return [control(`chip ${colourClass(category)} ${more}`, label), quotes(category)];
+    return [take && control("take", "Take"), partsOf(category).map((part) => [chip(part, more), quotes(part)])];
   }
 
   const card = (className, ...children) => element("div", { className: `opinion ${className}`, role: "listitem" }, children);
@@ -30,7 +35,6 @@ export function showOpinions(paper, categories, state, take) {
       "",
       !hidden && element("b", { dir: "auto", title: each.annotator }, each.annotator),
       choice(each.label, each.evidence),
-      each.evidence && element("q", { dir: "auto" }, each.evidence.text),
       each.note && element("p", { className: "note", dir: "auto" }, each.note),
       each.unsure && badge("unsure", "warning"),
       each.how !== "chosen" && badge(each.how === "bulk" ? "accepted in bulk" : "accepted"),
@@ -48,25 +52,32 @@ export function showOpinions(paper, categories, state, take) {
   byId("names").setAttribute("aria-pressed", hidden);
   byId("verdict").classList.toggle("warning", state.changed);
   fill(byId("verdict"), verdict(state, categories, Boolean(take)));
-  highlight(paper, "evidence", gold?.evidence);
+  highlight(paper, "evidence", (pending ?? gold)?.evidence);
   highlight(paper, "suggested-evidence", ...labels.map((each) => each.evidence));
 }
 
-function verdict({ labels, gold, changed }, categories, decides) {
+function verdict({ labels, gold, changed, pending }, categories, decides) {
+  if (pending) return pending.category ? ["Enter decides: ", chip(pending.category)] : "No label is chosen.";
   if (gold) {
     const category = categories.get(gold.label);
+    const bare = lackingIn(category, gold.evidence).map((each) => each.name);
     return [
       `${BASES[gold.basis]}: `,
       chip(category),
       changed && " A label changed after this decision. Keep it, or decide again.",
-      decides && category.evidence === "required" && !gold.evidence && " It has no evidence yet.",
+      decides && bare.length > 0 && (category.members ? ` No evidence yet for ${bare.join(", ")}.` : " It has no evidence yet."),
       !decides && gold.reason && ` ${gold.reason}`,
     ];
   }
   if (!labels.length) return "Not labelled.";
+  const until = `There is no gold until ${decides ? "you decide" : "the lead decides"}.`;
+  if (categories.multiple) {
+    const disputed = countsOf(categories, labels).filter(([, count]) => count < labels.length);
+    return `In dispute: ${disputed.map(([{ name }, count]) => `${name} (${count} of ${labels.length})`).join(", ")}. ${until}`;
+  }
   const [most, second] = [...Map.groupBy(labels, (each) => each.label)].sort((a, b) => b[1].length - a[1].length);
   const lead = most[1].length === second?.[1].length ? "A tie." : `${most[1].length} of ${labels.length} say ${most[0]}.`;
-  return `${lead} There is no gold until ${decides ? "you decide" : "the lead decides"}.`;
+  return `${lead} ${until}`;
 }
 
 /** The unit and what was said of it, for a screen reader. */

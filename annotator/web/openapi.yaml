@@ -57,6 +57,11 @@ paths:
         screen. With `base`, the version last seen, a stale operation is parked. One refused
         operation does not block the rest. With `hand_in`, the paper is handed in as soon as nothing
         in it is left to do, and for a day another such operation can still change it.
+        With `hand_in` as "later" an operation can change it in that way, but does not hand it in;
+        one with "only" then does that, and saves no label.
+        Where a scheme allows several labels, `label` names them all, as in "Gap; Aim", or `labels`
+        lists them. Evidence is its first passage, with any others in `more`. A passage's `label`
+        says which of the unit's labels it is for, and without it the passage is for all.
       requestBody:
         required: true
         content:
@@ -421,6 +426,10 @@ components:
         paragraph: {type: integer, description: An index into the paragraphs.}
         text: {type: string}
         label: &own {type: [string, "null"], description: "The caller's, in a scheme for this kind of unit."}
+        labels: &listed
+          type: array
+          items: {type: string}
+          description: Only where the scheme allows several. The names in `label`, in the scheme's order.
         wanted: &wanted
           type: boolean
           description: Whether the scheme's scope and sample ask for its label. Given as `label` is.
@@ -448,6 +457,7 @@ components:
         kind: {enum: [formal, name]}
         self: {type: boolean}
         label: *own
+        labels: *listed
         wanted: *wanted
     Assignment:
       type: object
@@ -462,7 +472,8 @@ components:
       type: object
       required: [label, evidence, version]
       properties:
-        label: {type: [string, "null"], description: Null once it was cleared.}
+        label: {type: [string, "null"], description: 'Several are one value, as in "Gap; Aim". Null once it was cleared.'}
+        labels: *listed
         evidence: {anyOf: [{$ref: "#/components/schemas/EvidenceSpan"}, {type: "null"}]}
         note: {type: string}
         unsure: {type: boolean}
@@ -481,7 +492,7 @@ components:
       type: object
       required: [label, confidence]
       properties:
-        label: {type: string}
+        label: {type: string, description: "Where the scheme allows several, the suggested set."}
         confidence: *confidence
         second: *second
         after:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StrictInt, ValidationError, field_validator, model_validator
 from sqlalchemy import Row, bindparam, insert, select
@@ -84,7 +84,9 @@ class Operation(_Named):
     follows: Key | None = None  # the operation whose result is the base, when not yet answered
     scheme_version: Count | None = None  # the version in which `label` and `shown` are named
     guideline_version: Count | None = None
-    hand_in: bool = False  # the paper is handed in whenever it is finished, as in a stream
+    # True hands the paper in whenever it is finished, as in a stream. Where a unit may get a
+    # further label, its changes say "later", and an operation with "only" saves nothing else.
+    hand_in: bool | Literal["later", "only"] = False
 
     @field_validator("evidence", mode="before")
     @classmethod
@@ -191,6 +193,10 @@ def apply_operation(session: Session, user_id: int, operation: Operation) -> dic
         return _save_or_park(session, user_id, operation, target)
     # Saves write past the session, so its copy of the assignment may be old.
     reread = partial(session.get_one, Assignment, target.id, populate_existing=True)
+    if operation.hand_in == "only":
+        hand_in_if_finished(session, reread())
+        session.flush()
+        return {"status": "saved"}
     if target.state == "handed_in":
         with suppress(_NoLongerAppliesError):
             _change(session, operation, target)  # one that is refused must not reopen the paper
@@ -198,8 +204,9 @@ def apply_operation(session: Session, user_id: int, operation: Operation) -> dic
         target = _target(session, user_id, operation)
     answer = _save_or_park(session, user_id, operation, target)
     session.flush()
-    hand_in_if_finished(session, reread())
-    session.flush()
+    if operation.hand_in is True:
+        hand_in_if_finished(session, reread())
+        session.flush()
     return answer
 
 

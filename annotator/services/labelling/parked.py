@@ -68,7 +68,7 @@ def parked_json(session: Session, assignment: Assignment) -> list[dict[str, Any]
             "text": each.unit.text,
             "label": each.label,
             "stored": each.stored,
-            "evidence": each.operation.evidence and each.operation.evidence.text,
+            "evidence": _words(each.operation),
             "note": each.operation.note,
             "reason": each.reason,
             "retired": each.unit.retired,
@@ -76,6 +76,11 @@ def parked_json(session: Session, assignment: Assignment) -> list[dict[str, Any]
         }
         for each in waiting(session, assignment.id)
     ]
+
+
+def _words(operation: Operation) -> str | None:
+    evidence = operation.evidence.evidence() if operation.evidence else None
+    return evidence.words if evidence else None
 
 
 def settle(project: Project, user: User, parked_id: int, units: Sequence[str]) -> None:

@@ -8,6 +8,7 @@ from openapi_spec_validator import validate
 
 from annotator.services.core import jobs
 from annotator.services.study.assignments import assign
+from tests.support.label_sets import add_scheme
 from tests.support.studies import add_person, operation, run
 
 
@@ -101,6 +102,14 @@ def test_every_route_takes_and_gives_what_is_described(
     assert call("GET", f"/api/v1/papers/{paper}", scheme="citations")["suggestions"]
     read = call("GET", f"/api/v1/papers/{paper}", scheme="zones")
     assert read["suggestions"] and read["labels"]
+
+    add_scheme(project)
+    assign(project, [paper], "ana", "moves")
+    passages = {"text": "could not", "label": "Gap", "more": [{"text": "lamps", "label": "Aim"}]}
+    several = {"id": "set", "unit": f"{paper}/s3", "scheme": "moves", "labels": ["Aim", "Gap"]}
+    call("POST", "/api/v1/labels", {"operations": [several | {"evidence": passages}]})
+    [saved] = call("GET", f"/api/v1/papers/{paper}", scheme="moves")["labels"].values()
+    assert (saved["labels"], len(saved["evidence"]["more"])) == (["Gap", "Aim"], 1)
 
     own = f"/api/v1/assignments/{read['assignment']['id']}"
     unit = {"scheme": "zones", "unit": f"{paper}/s3"}

@@ -35,5 +35,9 @@ def _description() -> dict[str, Any]:
     for name, shape in shapes.items():
         schemas[name] = TypeAdapter(shape).json_schema(ref_template="#/components/schemas/{model}")
         schemas |= schemas[name].pop("$defs")
-    schemas["Operation"]["properties"]["evidence"]["anyOf"].append({"type": "string"})
+    operation = schemas["Operation"]
+    operation["properties"]["evidence"]["anyOf"].append({"type": "string"})
+    operation["properties"]["labels"] = {"type": "array", "items": {"type": "string"}}
+    operation["required"].remove("label")
+    operation["anyOf"] = [{"required": ["label"]}, {"required": ["labels"]}]
     return description

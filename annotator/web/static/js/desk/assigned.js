@@ -45,7 +45,9 @@ export class Assigned extends Stream {
 
   enter(held, unit) {
     const arrives = held !== this.current;
+    const left = this.current;
     super.enter(held, unit);
+    if (arrives) left.labels.handInIfFinished();
     if (arrives) this.quietly(() => request(`assignments/${held.id}/visit`, {}));
   }
 
@@ -98,7 +100,10 @@ export class Assigned extends Stream {
   /** The next paper with an unlabelled unit. What is only unsure or incomplete is left for N. */
   #withUnlabelled() {
     const later = this.trail.slice(this.trail.indexOf(this.current) + 1);
-    return later.find((held) => this.#firstUnlabelled(held))?.id ?? this.#unseen(this.state.next.filter((each) => each.unlabelled));
+    return (
+      later.find((held) => this.#firstUnlabelled(held))?.id ??
+      this.#unseen(this.state.next.filter((each) => each.unlabelled))
+    );
   }
 
   /** Arrows pass through the papers as they came, finished or not. */
@@ -129,7 +134,11 @@ export class Assigned extends Stream {
   #goOn(choose) {
     const { id, labels, news } = this.current;
     // A label hands in the paper that it finishes. This is for one that was finished in another way.
-    const needsAsking = news.assignment.state === "open" && !labels.isSaving && !this.firstWanted(this.current);
+    const needsAsking =
+      !labels.handInIfFinished() &&
+      news.assignment.state === "open" &&
+      !labels.isSaving &&
+      !this.firstWanted(this.current);
     const asking = needsAsking && this.quietly(() => request(`assignments/${id}/finish`, {}));
     this.leave(choose, async () => {
       if (asking) await asking.then(() => this.quietly(() => this.update()));

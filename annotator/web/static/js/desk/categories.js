@@ -33,7 +33,10 @@ export class Categories {
   together(labels) {
     const members = this.labels.filter((each) => labels.includes(each));
     if (members.length < 2) return members[0];
-    const id = members.map((each) => each.id).sort().join(";");
+    const id = members
+      .map((each) => each.id)
+      .sort()
+      .join(";");
     if (!this.#sets.has(id)) {
       this.#sets.set(id, {
         id,
@@ -56,7 +59,9 @@ export class Categories {
 
   #find(field, value, separator) {
     if (!value) return undefined;
-    const found = (this.multiple ? value.split(separator) : [value]).map((part) => this.labels.find((each) => each[field] === part));
+    const found = (this.multiple ? value.split(separator) : [value]).map((part) =>
+      this.labels.find((each) => each[field] === part),
+    );
     return found.every(Boolean) ? this.together(found) : undefined;
   }
 }

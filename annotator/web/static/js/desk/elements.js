@@ -36,7 +36,10 @@ export const button = (className, onclick, ...children) =>
 
 export const colourClass = (category) => `colour-${category.colour.slice(1)}`;
 
+/** A set of labels has a chip for each. */
 export const chip = (category, more = "") =>
-  element("span", { className: `chip ${colourClass(category)} ${more}`, title: category.title }, category.name);
+  category.members
+    ? element("span", {}, category.members.map((each, at) => [at > 0 && " ", chip(each, more)]))
+    : element("span", { className: `chip ${colourClass(category)} ${more}`, title: category.title }, category.name);
 
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,6 +1,7 @@
 // The guideline beside the paper, open at the label in question.
 
 import { request } from "./api.js";
+import { partsOf } from "./categories.js";
 import { button, byId, colourClass, element, fill } from "./elements.js";
 import { paneCommands, showPane } from "./side.js";
 
@@ -40,7 +41,7 @@ export function guideline(cursor, scheme, inQuestion) {
   }
 
   function scrollTo(category) {
-    const heading = places.get(category?.id);
+    const heading = places.get(partsOf(category)[0]?.id);
     if (heading) pane.scrollTop = heading.offsetTop - pane.firstElementChild.offsetHeight - 8;
   }
 

@@ -5,7 +5,7 @@ import { shortName } from "./citation.js";
 import { button, byId, counted, element, fill, isStale } from "./elements.js";
 import { onSubmit } from "./messages.js";
 import { saveAll } from "./saving.js";
-import { isSlip } from "./slips.js";
+import { isSlip, slipOf } from "./slips.js";
 
 const LISTED = 200;
 
@@ -53,11 +53,12 @@ export function handInCommands(labelling, news, outbox, stream) {
     const without = stream ? stream.state.unlabelled : unlabelled.length;
     if (stream) summary = `${counted(stream.state.open, "paper")} would be handed in, with ${counted(without, kind)} unlabelled. Only the lead can then reopen them.`;
     if (news.latest.parked.length) summary += " The labels that you have not placed go to the lead.";
-    if (incomplete.length) summary = `Give evidence for ${counted(incomplete.length, "label")} first. Choose one to go there.`;
+    if (incomplete.length) summary = `Give evidence for ${counted(incomplete.flatMap((unit) => labels.lacking(unit)).length, "label")} first. Choose one to go there.`;
     byId("hand-in-summary").textContent = summary;
-    const typed = (unit) => `“${labels.get(unit).evidence.text}” for `;
-    if (isStale(byId("left"), [incomplete, slips, unlabelled, unsure].map((found) => found.map((unit) => unit.id)), slips.map(typed))) {
-      fill(byId("left"), list("Incomplete", incomplete), list("Evidence not found in the paper", slips, typed), list("Unlabelled", unlabelled), list("Unsure", unsure));
+    const typed = (unit) => `“${slipOf(paper, labels.get(unit).evidence).text}” for `;
+    const needy = (unit) => (labels.scheme.multiple ? `${labels.lacking(unit).map((each) => each.name).join(", ")} in ` : "");
+    if (isStale(byId("left"), [incomplete, slips, unlabelled, unsure].map((found) => found.map((unit) => unit.id)), slips.map(typed), incomplete.map(needy))) {
+      fill(byId("left"), list("Incomplete", incomplete, needy), list("Evidence not found in the paper", slips, typed), list("Unlabelled", unlabelled), list("Unsure", unsure));
     }
     Object.assign(byId("confirm-hand-in"), {
       disabled: incomplete.length > 0,
@@ -67,6 +68,7 @@ export function handInCommands(labelling, news, outbox, stream) {
 
   function open() {
     if (byId("hand-in-button").hidden) return;
+    labelling.labels.sendHeld();
     draw();
     dialog.showModal();
     // The answer to the last change may show a slip.

@@ -1,9 +1,13 @@
 // What the annotator can do to the selected units.
 
+import { partsOf } from "./categories.js";
 import { byId, counted } from "./elements.js";
+import { EvidenceInHand } from "./evidence.js";
 import { say } from "./messages.js";
+import { carriedOver, passagesOf } from "./passages.js";
 
 const LONGEST_TEXT = 5000;
+const MOST_PASSAGES = 50;
 const LONGEST_THOUGHT = 300; // seconds; beyond this the person was away
 
 export class Labelling {
@@ -24,8 +28,10 @@ export class Labelling {
   returnTo = (_labels, unit) => this.cursor.go(unit);
   /** True while the paper is being left, when a key would be meant for the next one. */
   isBusy = () => false;
-  /** Called with the first of the units that the person has just changed. */
+  /** Called with the first of the units that the person has just changed, and for a toggle with words for it. */
   onChanged = () => {};
+  /** Called when the next words would go elsewhere than the panel says. */
+  onAimed = () => {};
   /** The run that the cursor has just left, when its label lacks evidence. */
   owed;
   /** Whether the last label replaced one, or passed over one. */
@@ -33,17 +39,23 @@ export class Labelling {
   #since = performance.now();
   #awaited; // the unit on which the cursor stayed for its evidence
   #cameFrom; // where the cursor stood before it came back to that unit
+  #toggled = false; // whether the run's labels were toggled, and Enter has not yet followed
 
   constructor(cursor, labels, suggestions) {
     Object.assign(this, { cursor, labels, suggestions });
+    this.evidence = new EvidenceInHand(this);
     cursor.onMove(() => {
+      this.labels.sendHeld(cursor.run);
+      this.evidence.reset();
+      this.#toggled = false;
       this.#since = performance.now();
       this.#awaited = this.#cameFrom = this.owed = undefined;
     });
   }
 
-  /** Label the run. The dropdown stays on it, so that evidence can follow. */
-  give(category, { stay = false } = {}) {
+  /** Label the run. The dropdown stays on it, so that evidence can follow. Of several labels, toggle one, or turn it `on`. */
+  give(category, { stay = false, on } = {}) {
+    if (this.labels.scheme.multiple) return this.#toggle(category, on);
     const { run } = this.cursor;
     const shown = this.#guesses(run);
     this.revising = run.some((unit) => !this.labels.isOpen(unit));
@@ -51,16 +63,23 @@ export class Labelling {
     if (this.#change(run, fields) && !stay) this.#moveOn(run);
   }
 
+  /** Whether every unit of the run has this label. */
+  has(label) {
+    return this.cursor.run.every((unit) => partsOf(this.labels.category(unit)).includes(label));
+  }
+
   /** Enter never replaces a label: on one, it only moves on. */
   accept() {
     const { run, unit } = this.cursor;
+    this.labels.sendHeld();
+    if (this.#toggled && this.editable && run.every((each) => this.labels.get(each).label)) return this.#moveOn(run);
     this.revising = !this.editable || run.every((each) => this.labels.get(each).label);
     if (this.revising) return this.advance(run.at(-1));
     if (run.length > 1) return this.acceptAll(run);
     const name = this.#guesses(run).get(unit);
     if (!name && this.suggestions.awaited) return say("The suggestion has not arrived yet.");
     if (!name) return say("There is no suggestion here. Press a label's key.");
-    if (this.#change(run, () => ({ label: name, how: "accepted", shown: name }))) this.#moveOn(run);
+    if (this.#change(run, () => this.#accepted(unit, name, "accepted"))) this.#moveOn(run);
   }
 
   /** Of these units, those that are on screen and have a suggestion but no label. */
@@ -70,7 +89,7 @@ export class Labelling {
     const shown = this.#guesses(among.filter((unit) => visible.has(unit) && !this.labels.get(unit).label));
     const units = [...shown.keys()].filter((unit) => shown.get(unit));
     if (!units.length) return say("No suggestion on screen is waiting.");
-    if (!this.#change(units, (unit) => ({ label: shown.get(unit), how: "bulk", shown: shown.get(unit) }))) return;
+    if (!this.#change(units, (unit) => this.#accepted(unit, shown.get(unit), "bulk"))) return;
     this.revising = false;
     const lacking = byId("wait").checked && this.leavesAfter(units.at(-1)) && units.find((unit) => this.labels.isIncomplete(unit));
     if (lacking) this.cursor.go(lacking);
@@ -78,13 +97,25 @@ export class Labelling {
     say(`Accepted ${counted(units.length, "suggestion")} in bulk. Z undoes that.`);
   }
 
-  /** `evidence` is a span, `{ text }` for typed words, or null. Gives whether it was taken. */
-  setEvidence(evidence) {
-    if (evidence?.text.length > LONGEST_TEXT) {
+  /** Put a span, or `{ text }` for typed words, in the place of the passage in hand. Null removes that. Gives whether it was taken. */
+  setEvidence(passage) {
+    const { run, unit } = this.cursor;
+    if (passage?.text.length > LONGEST_TEXT) {
       say("That is too much for evidence. Select the few words that decide it.", "warning");
       return false;
     }
-    return this.#write(this.cursor.run, () => ({ evidence }));
+    const after = new Map(run.map((each) => [each, this.evidence.with(each, passage)]));
+    if ([...after.values()].some((each) => passagesOf(each).length > MOST_PASSAGES)) {
+      say(`Evidence can have ${MOST_PASSAGES} passages at most. Remove one first.`, "warning");
+      return false;
+    }
+    this.evidence.keep(unit, passage);
+    return this.#write(run, (each) => ({ evidence: after.get(each) }));
+  }
+
+  removePassage(passage) {
+    this.evidence.reset(this.evidence.label(this.cursor.unit));
+    this.#write(this.cursor.run, (unit) => ({ evidence: this.evidence.without(unit, passage) }));
   }
 
   /** Go on, if the cursor is only here for words. A label that still lacks evidence gets the next words too. */
@@ -95,7 +126,7 @@ export class Labelling {
     else if (this.#cameFrom) {
       this.cursor.go(this.#cameFrom);
       this.owed = run;
-    }
+    } else if (this.labels.scheme.multiple) this.#moveOn(run);
   }
 
   /** The units that evidence and notes go to. */
@@ -106,7 +137,7 @@ export class Labelling {
   /** The words that Y would take. */
   get span() {
     const unit = this.owed?.[0] ?? this.cursor.unit;
-    return this.labels.get(unit).evidence ? null : this.suggestions.span(unit);
+    return this.evidence.passages(unit).length ? null : this.suggestions.span(unit, this.evidence.label(unit) ?? this.evidence.heir(unit));
   }
 
   takeSpan() {
@@ -116,10 +147,10 @@ export class Labelling {
 
   takeWords(span) {
     this.returnForWords(false);
-    const replaced = this.labels.get(this.cursor.unit).evidence;
+    const replaced = this.evidence.passage(this.cursor.unit);
     const taken = this.setEvidence(span);
     if (taken) this.goOnAfterWords();
-    if (taken && replaced) say("These words replace the earlier evidence. Z undoes that.");
+    if (taken && replaced) say("These words replace the earlier evidence. Z undoes that, and Add keeps both.");
     return taken;
   }
 
@@ -161,6 +192,34 @@ export class Labelling {
     else this.onNoneWanted();
   }
 
+  /** It goes off only where every unit of the run has it. */
+  #toggle(label, on = !this.has(label)) {
+    const { run } = this.cursor;
+    const { labels } = this;
+    const shown = this.#guesses(run);
+    const revising = this.#toggled ? this.revising : run.some((unit) => !labels.isOpen(unit));
+    const passages = () => run.flatMap((unit) => passagesOf(labels.get(unit).evidence)).length;
+    const had = passages();
+    const fields = (unit) => {
+      const before = labels.category(unit);
+      const after = labels.categories.toggled(before, label, on);
+      return { label: after?.name ?? null, evidence: carriedOver(labels.get(unit).evidence, before, after, label), how: "chosen", shown: shown.get(unit) };
+    };
+    if (!this.#change(run, fields, `${label.name} ${on ? "on" : "off"}`)) return;
+    this.revising = revising;
+    this.#toggled = true;
+    this.#awaited = this.#cameFrom = undefined;
+    this.evidence.reset(on ? label : undefined);
+    if (passages() < had) say("A label's evidence goes with it. Z undoes that.");
+  }
+
+  #accepted(unit, name, how) {
+    const { categories, scheme } = this.labels;
+    const { evidence } = this.labels.get(unit);
+    const owned = scheme.multiple ? carriedOver(evidence, undefined, categories.get(name), this.evidence.heir(unit, categories.get(name))) : evidence;
+    return { label: name, how, shown: name, evidence: owned };
+  }
+
   #guesses(units) {
     return new Map(units.map((unit) => [unit, this.suggestions.get(unit)?.category.name ?? null]));
   }
@@ -170,26 +229,28 @@ export class Labelling {
     return this.editable;
   }
 
-  #change(units, fieldsOf) {
-    return !this.isBusy() && this.#write(units, fieldsOf);
+  #change(units, fieldsOf, what) {
+    return !this.isBusy() && this.#write(units, fieldsOf, what);
   }
 
   /** Words are for this paper even while it is being left. */
-  #write(units, fieldsOf) {
+  #write(units, fieldsOf, what) {
     if (!this.#isEditable()) return false;
     const now = performance.now();
     say("");
     this.owed = undefined;
     this.labels.change(units, fieldsOf, Math.min((now - this.#since) / 1000, LONGEST_THOUGHT));
     this.#since = now;
-    this.onChanged(units[0]);
+    this.onChanged(units[0], what);
     return true;
   }
 
   #moveOn(run) {
-    const lacking = run.find((unit) => this.labels.isIncomplete(unit));
-    const name = lacking && this.labels.get(lacking).label;
+    this.#toggled = false;
+    const [lacking] = run.flatMap((unit) => this.labels.lacking(unit));
+    const name = lacking?.name;
     if (lacking && byId("wait").checked) {
+      this.evidence.reset(lacking);
       this.#awaited = this.cursor.unit;
       return say(`${name} needs evidence. Select the words, or press ↓ to give them later.`, "warning");
     }
@@ -211,44 +272,4 @@ export class Labelling {
     const open = this.cursor.paper.units.filter((each) => this.labels.isOpen(each)).length;
     say(open ? `That was the last. ${open} still to do: press N.` : "That was the last, and all is done. You can hand the paper in.");
   }
-}
-
-export function labellingCommands(labelling, scheme) {
-  const { cursor } = labelling;
-  const grouped = (group, commands) => commands.map((each) => ({ group, ...each }));
-  const enter = (id) => () => labelling.editable && byId(id).focus();
-  const together = () => cursor.go(cursor.unit.group[0], { from: cursor.unit.group.at(-1) });
-  return [
-    ...grouped("Label and move on", [
-      ...scheme.labels.map((category) => ({
-        name: `label-${category.id}`,
-        does: category.title && category.title.toLowerCase() !== category.name.toLowerCase() ? `${category.name}: ${category.title}` : category.name,
-        keys: category.key ? [category.key] : [],
-        run: () => labelling.give(category),
-      })),
-      { name: "accept", does: "Accept the suggestion", keys: ["Enter"], run: () => labelling.accept() },
-      { name: "accept-screen", does: "Accept all on screen", keys: ["shift+Enter"], run: () => labelling.acceptAll() },
-    ]),
-    ...grouped("Move", [
-      { name: "next-open", does: "Next unlabelled, unsure or incomplete", keys: ["n"], run: () => labelling.nextOpen(1) },
-      { does: "The one before", keys: ["shift+n"], run: () => labelling.nextOpen(-1) },
-      { name: "extend", does: "Extend the run", keys: ["shift+ArrowDown", "shift+ArrowRight", "shift+j"], repeats: true, run: () => cursor.extend(1) },
-      { does: "Extend it backwards", keys: ["shift+ArrowUp", "shift+ArrowLeft", "shift+k"], repeats: true, run: () => cursor.extend(-1) },
-      ...(scheme.unit === "citation" ? [{ name: "together", does: "Select all cited together", keys: ["shift+a"], run: together }] : []),
-    ]),
-    ...grouped("Evidence", [
-      { does: "Type words", keys: ["e"], run: enter("evidence") },
-      { name: "take-span", does: "Take the suggested words", keys: ["y"], run: () => labelling.takeSpan() },
-      { name: "drop-evidence", does: "Remove the evidence", keys: ["shift+x"], run: () => labelling.owed || labelling.setEvidence(null) },
-    ]),
-    ...grouped("Change", [
-      { does: "Go to the dropdown", keys: ["l"], run: enter("label") },
-      { name: "unsure", does: "Unsure", keys: ["u"], run: () => labelling.setUnsure() },
-      { does: "Write a note", keys: ["m"], run: enter("note") },
-      { name: "clear", does: "Clear", keys: ["x", "Delete"], run: () => labelling.clear() },
-      { name: "undo", does: "Undo", keys: ["z", "mod+z"], run: () => labelling.replay("undo") },
-      { name: "redo", does: "Redo", keys: ["shift+z", "mod+shift+z"], run: () => labelling.replay("redo") },
-      { keys: ["mod+y"], run: () => labelling.replay("redo") },
-    ]),
-  ];
 }

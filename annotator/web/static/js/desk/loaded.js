@@ -23,7 +23,7 @@ export class LoadedPaper {
   get editable() {
     return (
       !this.gone &&
-      (this.news.assignment.state === "open" || (this.news.revocable && this.labels.common.hand_in === true))
+      (this.news.assignment.state === "open" || (this.news.revocable && Boolean(this.labels.common.hand_in)))
     );
   }
 }

@@ -2,6 +2,7 @@
 
 import { Assigned } from "./assigned.js";
 import { citationBox, whichMember } from "./citation.js";
+import { labellingCommands } from "./commands.js";
 import { Cursor, movingCommands } from "./cursor.js";
 import { byId } from "./elements.js";
 import { guideline } from "./guideline.js";
@@ -9,7 +10,7 @@ import { handInCommands } from "./handing.js";
 import { showHeading, showProgress } from "./heading.js";
 import { History } from "./history.js";
 import { bindCommands } from "./keys.js";
-import { Labelling, labellingCommands } from "./labelling.js";
+import { Labelling } from "./labelling.js";
 import { LoadedPaper } from "./loaded.js";
 import { marker } from "./marks.js";
 import { mendCommands } from "./mending.js";
@@ -82,7 +83,7 @@ function turnTo(held) {
   remarks.turnTo(held);
   held.mark ??= marker(paper, lookOf);
   showCitation = citationBox(cursor, (unit) => labels.category(unit));
-  checkSlips = watchSlips(cursor, (unit) => labels.get(unit).evidence);
+  checkSlips = watchSlips(cursor, (unit) => labels.get(unit).evidence, (passage) => labelling.evidence.choose(passage));
   markTasks();
 }
 
@@ -116,11 +117,12 @@ function showCurrent() {
     showCitation();
     remarks.show();
     practice.show();
+    if (labels.isPractice) showStatus();
   });
 }
 
 function showStatus() {
-  showSaving({ outbox, problem: outbox.problem ?? news.problem, typing: panel.draft.exists, toPlace: toPlace() });
+  showSaving({ outbox, problem: outbox.problem ?? news.problem, typing: panel.draft.exists || labels.isHolding, toPlace: toPlace() });
 }
 
 function showLabels(units) {
@@ -141,12 +143,13 @@ function repaint(units) {
 }
 
 let given = ""; // said before the unit that the cursor goes on to
-labelling.onChanged = (unit) => {
+labelling.onAimed = showCurrent;
+labelling.onChanged = (unit, what) => {
   const { label } = labels.get(unit);
   given = label ? `${label} given` : "";
   queueMicrotask(() => {
     given = "";
-    speak(panel.describe(false));
+    speak([what, panel.describe(false)].filter(Boolean).join(". "));
   });
 };
 suggestions.onChange = remarks.onChange = practice.onChange = repaint;
@@ -167,19 +170,16 @@ cursor.onMove(() => {
   queueMicrotask(() => speak([before, panel.describe(), byId("remarks").textContent].filter(Boolean).join(". ")));
 });
 
-const guide = guideline(cursor, scheme, () => practice.answer(cursor.unit) ?? labels.category(cursor.unit) ?? suggestions.get(cursor.unit)?.category);
-const pickWords = watchPointing(cursor, { take: (span) => labelling.takeWords(span), say, speak });
-const selectWords = () => {
-  labelling.returnForWords();
-  pickWords();
-};
+const guide = guideline(cursor, scheme, () => practice.answer(cursor.unit) ?? labelling.evidence.label(cursor.unit) ?? suggestions.get(cursor.unit)?.category);
+// Words that are selected by keys are for the label whose key ends them.
+const goesFirst = (key) => scheme.multiple && scheme.labels.some((each) => each.key === key && !labelling.has(each));
+const pickWords = watchPointing(cursor, { take: (span) => labelling.takeWords(span), say, speak, goesFirst });
 bindCommands(
   [
-    ...labellingCommands(labelling, scheme),
+    ...labellingCommands(labelling, scheme, pickWords),
     ...movingCommands(cursor),
-    { name: "words", group: "Evidence", does: "Select words in the paper", keys: ["v"], run: selectWords },
     ...guide.commands,
-    ...treeCommands(cursor, scheme, { give: (category) => labelling.give(category), read: guide.openAt }),
+    ...treeCommands(cursor, scheme, { give: (category) => labelling.give(category, { on: true }), read: guide.openAt }),
     ...searchCommands(labelling),
     ...sideCommands(cursor),
     ...remarks.commands,
@@ -194,7 +194,8 @@ resume(labelling, opening);
 byId("panel").inert = false;
 cursor.focus();
 news.start();
-if (!labels.last && !queue && !opening.stream?.done && labelling.editable) say(`Press a label's key, or click its button, to label the marked ${paper.kind}. ? lists all keys.`);
+const howTo = scheme.multiple ? `Turn on every label of the marked ${paper.kind}, by key or button, and press Enter.` : `Press a label's key, or click its button, to label the marked ${paper.kind}.`;
+if (!labels.last && !queue && !opening.stream?.done && labelling.editable) say(`${howTo} ? lists all keys.`);
 stream?.start();
 outbox.flush();
 byId("desk").dataset.ready = performance.mark("ready").startTime;

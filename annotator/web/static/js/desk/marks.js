@@ -27,12 +27,14 @@ export function marker(paper, lookOf) {
         category && colourClass(category),
         category && (suggested ? "suggested" : "labelled"),
         category?.plain && "plain",
+        category?.members && units.every((_, other) => looks[other].category === category) && "several",
         flagged && "flagged",
       ].filter(Boolean);
       for (const each of unit.elements) {
         each.classList.remove(...(given.get(each) ?? []));
         each.classList.add(...classes);
         given.set(each, classes);
+        if (classes.includes("several")) each.style.setProperty("--stripes", stripes(category.members));
       }
     }
     if (tag) units[0].elements[0].dataset.tag = tag;
@@ -40,6 +42,15 @@ export function marker(paper, lookOf) {
   }
 
   return (units) => new Set(units.map((unit) => sharing.get(unit))).forEach(paint);
+}
+
+/** A background for a set's tag, which has each label's colour about where its name stands. */
+function stripes(labels) {
+  const widths = labels.map((each) => (each.tag || each.name).length + 3);
+  const sum = (count) => widths.slice(0, count).reduce((a, b) => a + b, 0);
+  const edge = (count) => `${(100 * sum(count)) / sum(labels.length)}%`;
+  const stops = labels.map(({ colour }, at) => `color-mix(in srgb, ${colour} 45%, var(--surface)) ${edge(at)} ${edge(at + 1)}`);
+  return `linear-gradient(to right, ${stops})`;
 }
 
 function tagSharers(units) {

@@ -145,7 +145,7 @@ export class News {
     if (!what || gone) return;
     this.#outdated = true;
     notice("reload", `${what} This page catches up when you pause.`, "", button("plain", () => location.reload(), "Catch up now"));
-    const busy = this.outbox.size || this.panel.draft.exists || document.querySelector("dialog[open]");
+    const busy = this.outbox.size || this.panel.draft.exists || this.#held.labels.isHolding || document.querySelector("dialog[open]");
     if (!busy && performance.now() - this.#touched > PAUSE) location.reload();
   }
 }

@@ -3,6 +3,8 @@
 // A span is { text, sentence, start, end }. It counts from the start of its sentence and may run on
 // through the paragraph, whose sentences are joined by one space, as they are on the page.
 
+import { passagesOf } from "./passages.js";
+
 export const codePoints = (text) => [...text].length;
 
 export const toUtf16 = (text, offset) => [...text].slice(0, offset).join("").length;
@@ -49,9 +51,9 @@ export function rangeOf(paper, span) {
   return rangeIn(sentence.paragraph.element, start, end);
 }
 
-/** Paint spans with the style `::highlight(name)`, in place of those painted with it before. */
+/** Paint spans, and their further passages, with the style `::highlight(name)`, in place of those painted with it before. */
 export function highlight(paper, name, ...spans) {
-  const ranges = spans.map((span) => rangeOf(paper, span)).filter(Boolean);
+  const ranges = spans.flatMap(passagesOf).map((span) => rangeOf(paper, span)).filter(Boolean);
   if (ranges.length) CSS.highlights?.set(name, new Highlight(...ranges));
   else CSS.highlights?.delete(name);
 }

@@ -1,8 +1,10 @@
 // The paper's sections, each with a strip of its labels and a count of what is left.
 
+import { partsOf } from "./categories.js";
 import { button, byId, chip, element, fill } from "./elements.js";
 
 const PLAIN_OPACITY = 0.8;
+const HEIGHT = 12; // of a strip, which a unit's labels share from top to bottom
 
 let stopFollowing; // takes the last paper's outline off the cursor
 
@@ -18,7 +20,7 @@ export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
   const tally = element("p", { className: "tally" });
 
   for (const section of paper.sections.filter((each) => each.units.length || (each.title && each.level <= 1))) {
-    const strip = section.units.length > 0 && element("canvas", { width: section.units.length, height: 1, "aria-hidden": true });
+    const strip = section.units.length > 0 && element("canvas", { width: section.units.length, height: HEIGHT, "aria-hidden": true });
     const left = element("small");
     const open = () => {
       const first = section.units.find((unit) => states.get(unit).open) ?? section.units[0];
@@ -27,7 +29,7 @@ export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
     };
     const title = section.title || "Text";
     const control = button(strip ? "" : "context", open, element("span", { dir: "auto", title }, title), left, strip);
-    // One pixel a unit, stretched: a paper of any length costs the same to keep up to date.
+    // One pixel's width a unit, stretched: a paper of any length costs the same to keep up to date.
     const pen = strip && strip.getContext("2d", { willReadFrequently: true });
     rows.set(section, { control, left, pen, open: 0, hasTask: section.units.some(isTask) });
   }
@@ -47,7 +49,7 @@ export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
   if (cursor.unit) follow(cursor.unit);
 
   function count(row, { category, open }, by) {
-    if (category) counts.set(category, (counts.get(category) ?? 0) + by);
+    for (const label of partsOf(category)) counts.set(label, (counts.get(label) ?? 0) + by);
     totals.labelled += category ? by : 0;
     totals.open += open ? by : 0;
     row.open += open ? by : 0;
@@ -59,11 +61,13 @@ export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
       const state = stateOf(unit);
       count(row, states.get(unit) ?? {}, -1);
       count(row, state, 1);
-      if (states.get(unit)?.category) row.pen.clearRect(unit.place, 0, 1, 1);
+      if (states.get(unit)?.category) row.pen.clearRect(unit.place, 0, 1, HEIGHT);
       states.set(unit, state);
-      if (!state.category) continue;
-      Object.assign(row.pen, { fillStyle: state.category.colour, globalAlpha: state.category.plain ? PLAIN_OPACITY : 1 });
-      row.pen.fillRect(unit.place, 0, 1, 1);
+      const labels = partsOf(state.category);
+      for (const [at, { colour, plain }] of labels.entries()) {
+        Object.assign(row.pen, { fillStyle: colour, globalAlpha: plain ? PLAIN_OPACITY : 1 });
+        row.pen.fillRect(unit.place, (at * HEIGHT) / labels.length, 1, HEIGHT / labels.length);
+      }
     }
     for (const row of new Set(units.map((unit) => rows.get(unit.section)))) {
       row.left.textContent = row.open ? `${row.open} left` : row.hasTask ? "done" : "";

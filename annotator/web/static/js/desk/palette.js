@@ -1,40 +1,76 @@
 // The two ways of choosing a label without a key: the dropdown, and a button for each.
 
+import { Categories, fullName, partsOf, plainName } from "./categories.js";
 import { byId, colourClass, element, fill } from "./elements.js";
 
 const FEW_LABELS = 8;
+const WHOLE_SET = ";"; // the value of the line that sums a set up, which can be no label's name
 const LONGEST_PRESS = 1000; // milliseconds; a key that is held for longer repeats
 
 /**
- * A button runs the command `label-<id>`. The dropdown calls `choose(name)`, with "" for none.
- * Gives the function that shows a label's name as chosen.
+ * A button runs the command `label-<id>`. The dropdown calls `choose(name)`, with "" for none, or
+ * where a unit may have several labels with the one to toggle.
+ * Gives the function that shows a value's name as chosen, or a list of those of a run's units.
  */
-export function labelControls({ labels, groupings, menu }, draft, choose) {
+export function labelControls(scheme, draft, choose) {
+  const { labels, multiple } = scheme;
+  const categories = new Categories(scheme);
   const dropdown = byId("label");
-  const option = ({ name, title }) => element("option", { value: name }, title && title.toLowerCase() !== name.toLowerCase() ? `${name}: ${title}` : name);
-  const group = ([label, names]) => element("optgroup", { label }, labels.filter((each) => names.includes(each.name)).map(option));
-  fill(dropdown, element("option", { value: "" }, "No label"), menu ? Object.entries(groupings[menu]).map(group) : labels.map(option));
+  const first = element("option", { value: multiple ? WHOLE_SET : "" }, "No label");
+  const options = new Map(labels.map((each) => [each, element("option", { value: each.name }, fullName(each))]));
+  fill(dropdown, first, inGroups(scheme, options));
 
-  let shown = "";
-  watchDropdown(dropdown, draft, { choose, saved: () => shown });
+  let shown = first.value;
+  watchDropdown(dropdown, draft, { choose: (name) => (multiple && name === WHOLE_SET) || choose(name), saved: () => shown });
 
-  const control = (category) =>
-    element(
-      "button",
-      { className: colourClass(category), title: category.description, "data-command": `label-${category.id}`, "aria-label": category.name },
-      element("kbd", {}, category.key),
-      element("span", {}, category.name),
-    );
-  const buttons = new Map(labels.map((each) => [each.name, control(each)]));
-  for (const { name, key } of labels.filter((each) => each.key)) buttons.get(name).setAttribute("aria-keyshortcuts", key);
-  byId("palette").classList.toggle("many", labels.length > FEW_LABELS && labels.every((each) => each.name.length <= 7));
-  fill(byId("palette"), [...buttons.values()]);
+  const buttons = new Map(labels.map((each) => [each, labelButton(each)]));
+  const palette = fill(byId("palette"), [...buttons.values()]);
+  palette.classList.toggle("many", labels.length > FEW_LABELS && labels.every((each) => each.name.length <= 7 && !plainName(each)));
 
-  return (label) => {
-    shown = label ?? "";
+  return (names) => {
+    const values = [names].flat().map((name) => categories.get(name));
+    const [value, ...others] = new Set(values);
+    if (multiple) setText(first, others.length ? "Different labels" : (value?.name ?? "No label"));
+    else shown = others.length ? "" : (value?.name ?? "");
     draft.show("label", shown);
-    for (const [name, each] of buttons) each.setAttribute("aria-pressed", name === label);
+    for (const [label, each] of buttons) {
+      const having = values.filter((one) => partsOf(one).includes(label)).length;
+      const pressed = having === values.length ? "true" : having && multiple ? "mixed" : "false";
+      if (pressed === "true" && each.getAttribute("aria-pressed") !== pressed) bringIntoView(palette, each);
+      each.setAttribute("aria-pressed", pressed);
+      if (multiple) setText(options.get(label), `${pressed === "true" ? "✓ " : ""}${fullName(label)}`);
+    }
   };
+}
+
+/** An open list is disturbed by any change to its lines. */
+function setText(option, text) {
+  if (option.textContent !== text) option.textContent = text;
+}
+
+/** The groups stand in the order of their first labels. */
+function inGroups({ labels, groupings, menu }, options) {
+  if (!menu) return [...options.values()];
+  const groupOf = ({ name }) => Object.entries(groupings[menu]).find(([, names]) => names.includes(name))[0];
+  return [...Map.groupBy(labels, groupOf)].map(([label, members]) => element("optgroup", { label }, members.map((each) => options.get(each))));
+}
+
+function labelButton(category) {
+  const { id, name, key, description } = category;
+  const title = plainName(category);
+  return element(
+    "button",
+    { className: colourClass(category), title: description, "data-command": `label-${id}`, "aria-label": `${name} ${title}`.trim(), ...(key && { "aria-keyshortcuts": key }) },
+    element("kbd", {}, key),
+    element("span", {}, name, title && [" ", element("small", {}, title)]),
+  );
+}
+
+/** Only a long palette scrolls, and then nothing around it. */
+function bringIntoView(palette, control) {
+  if (palette.children.length <= 2 * FEW_LABELS) return;
+  const [frame, box] = [palette, control].map((each) => each.getBoundingClientRect());
+  palette.scrollTop += Math.min(box.top - frame.top, 0) + Math.max(box.bottom - frame.bottom, 0);
 }
 
 /**

@@ -2,11 +2,11 @@
 
 import { Draft } from "./draft.js";
 import { byId, chip, element, fill } from "./elements.js";
-import { highlight } from "./offsets.js";
+import { showEvidence } from "./evidence-panel.js";
 import { labelControls } from "./palette.js";
 import { nameOf } from "./paper.js";
+import { passagesOf } from "./passages.js";
 import { remembered } from "./resuming.js";
-import { isSlip } from "./slips.js";
 
 const percent = (share) => `${Math.min(Math.round(share * 100), 99)}%`;
 
@@ -38,15 +38,15 @@ export class Panel {
     const state = labels.get(unit);
     byId("place").textContent = cursor.place;
     byId("controls").disabled = !editable;
-    this.#showLabel(cursor.shared((each) => labels.get(each).label, null));
+    this.#showLabel(cursor.run.map((each) => labels.get(each).label));
+    if (this.scheme.multiple) byId("go-on").disabled = !cursor.run.every((each) => labels.get(each).label);
     byId("unsure").setAttribute("aria-pressed", state.unsure);
     byId("undo").disabled = !labels.history.next("undo");
     byId("redo").disabled = !labels.history.next("redo");
     byId("words-for").textContent = `For ${nameOf(cursor.paper, wordsFor)}${owed ? ", just labelled" : ""}`;
     byId("words").classList.toggle("owed", Boolean(owed));
-    this.draft.show("evidence", cursor.shared((each) => labels.get(each).evidence?.text ?? "", "", wordsFor));
     this.draft.show("note", cursor.shared((each) => labels.get(each).note, "", wordsFor));
-    this.#showEvidence(unit, state);
+    showEvidence(this.labelling, this.draft);
     this.#showSuggestion(unit, state);
   }
 
@@ -62,28 +62,10 @@ export class Panel {
       label ? `Labelled ${label}` : "No label",
       guess && `Suggested ${guess.category.name}, ${percent(guess.confidence)}`,
       unsure && "Unsure",
-      labels.isIncomplete(unit) && "Needs evidence",
-      evidence && `Evidence: ${evidence.text}`,
+      ...labels.lacking(unit).map(({ name }) => (this.scheme.multiple ? `${name} needs evidence` : "Needs evidence")),
+      ...passagesOf(evidence).map((each) => `Evidence${each.label ? ` for ${each.label}` : ""}: ${each.text}`),
       note && `Note: ${note}`,
     ].filter(Boolean).join(". ");
-  }
-
-  #showEvidence(unit, { label, evidence }) {
-    const { cursor, labels, span, owed } = this.labelling;
-    const lacking = Boolean(owed) || labels.isIncomplete(unit);
-    const slip = isSlip(cursor.paper, evidence);
-    const line = byId("evidence-state");
-    if (lacking) line.textContent = span || owed ? "Needed" : `Incomplete: ${label} needs evidence`;
-    else if (evidence?.sentence) line.textContent = evidence.sentence === unit.sentence.id ? "In this sentence" : "In another sentence";
-    else line.textContent = slip ? "Not found in the paper" : "";
-    line.classList.toggle("lacking", lacking || slip);
-    line.classList.toggle("grow", !(span && lacking));
-    byId("evidence").setAttribute("aria-invalid", lacking || slip);
-    byId("drop-evidence").hidden = !evidence || Boolean(owed);
-    byId("take-span").hidden = !span;
-    byId("span").textContent = byId("span").title = span?.text ?? "";
-    highlight(cursor.paper, "evidence", evidence);
-    highlight(cursor.paper, "suggested-evidence", span);
   }
 
   #showSuggestion(unit, { label }) {

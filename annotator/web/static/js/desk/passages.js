@@ -19,18 +19,25 @@ export function evidenceOf(passages) {
 }
 
 /** The text of all its passages, for reading. */
-export const evidenceWords = (evidence) => passagesOf(evidence).map((each) => each.text).join(" … ");
+export const evidenceWords = (evidence) =>
+  passagesOf(evidence)
+    .map((each) => each.text)
+    .join(" … ");
 
 /** Whether a passage is evidence for a label. With no label, every passage is. */
 export const isFor = (passage, label) => !label || !passage.label || passage.label === label.name;
 
 /** Those of a value's labels that need evidence and have none. */
 export const lackingIn = (category, evidence) =>
-  partsOf(category).filter((label) => label.evidence === "required" && !passagesOf(evidence).some((each) => isFor(each, label)));
+  partsOf(category).filter(
+    (label) => label.evidence === "required" && !passagesOf(evidence).some((each) => isFor(each, label)),
+  );
 
 /** Its passages, with each that names no label given to every one of these. */
 export const ownedBy = (evidence, labels) =>
-  passagesOf(evidence).flatMap((each) => (each.label || !labels.length ? each : labels.map(({ name }) => ({ ...each, label: name }))));
+  passagesOf(evidence).flatMap((each) =>
+    each.label || !labels.length ? each : labels.map(({ name }) => ({ ...each, label: name })),
+  );
 
 /**
  * The evidence that a unit keeps when its labels go from `before` to `after`, in a scheme of several.

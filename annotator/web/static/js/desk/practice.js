@@ -1,5 +1,6 @@
 // On a practice paper: the right answer after each label, and the score.
 
+import { partsOf } from "./categories.js";
 import { byId, chip, element, fill } from "./elements.js";
 
 export class Practice {
@@ -47,12 +48,21 @@ export class Practice {
       mark
         ? [
             line(element("b", {}, right ? "Right. " : "Not quite. "), `${paper.kind === "sentence" ? "Sentence" : "Citation"} ${unit.index + 1} is `, named(mark.gold), right ? "." : [", and you gave ", named(mark.first), "."]),
-            line(mark.explanation || (!right && this.answer(unit)?.description), mark.evidence && [" Evidence: ", element("q", {}, mark.evidence)]),
+            line(mark.explanation || (!right && this.#mistaken(mark)), mark.evidence && [" Evidence: ", element("q", {}, mark.evidence)]),
           ]
-        : line("This is practice. After each label you see the right answer here."),
+        : line(`This is practice. ${this.labels.scheme.multiple ? "Give all the labels and press Enter, and" : "After each label"} you see the right answer here.`),
       element("small", {}, scoreInWords(this.#score)),
     );
     box.className = `suggestion feedback ${mark ? (right ? "right" : "wrong") : ""}`;
+  }
+
+  /** What the right label means. Of several, what those mean that were missed or given wrongly. */
+  #mistaken({ gold, first }) {
+    const { categories } = this.labels;
+    if (!categories.multiple) return categories.get(gold)?.description;
+    const [right, given] = [gold, first].map((name) => partsOf(categories.get(name)));
+    const told = (word, labels, others) => labels.filter((each) => !others.includes(each)).map((each) => `${word} ${each.name}. ${each.description}`.trim());
+    return [...told("Missing:", right, given), ...told("Not", given, right)].join(" ");
   }
 }
 

@@ -45,7 +45,7 @@ export function searchCommands(labelling) {
   });
 
   return paneCommands(cursor, "search", "Search my earlier labels", "/", () => {
-    field.value ||= labelling.labels.get(cursor.unit).evidence?.text ?? "";
+    field.value ||= labelling.evidence.passage(cursor.unit)?.text ?? "";
     field.focus();
     field.select();
   });

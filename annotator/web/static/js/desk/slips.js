@@ -3,26 +3,32 @@
 import { button, byId } from "./elements.js";
 import { notice } from "./messages.js";
 import { nameOf } from "./paper.js";
+import { passagesOf } from "./passages.js";
+
+/** The first of its passages that is not in the paper, if any. */
+export const slipOf = (paper, evidence) => passagesOf(evidence).find((each) => isMissing(paper, each));
+
+export const isSlip = (paper, evidence) => Boolean(slipOf(paper, evidence));
 
 /** The server gives null for words that are in no sentence. Those may still be in a caption or a heading. */
-export function isSlip(paper, evidence) {
-  if (evidence?.sentence !== null) return false;
+function isMissing(paper, passage) {
+  if (passage.sentence !== null) return false;
   const others = [
     ...paper.paragraphs.filter((each) => !each.sentences.length).map((each) => each.text),
     ...paper.sections.map((each) => each.title),
   ];
-  const words = evidence.text.toLowerCase();
+  const words = passage.text.toLowerCase();
   return !others.some((text) => text.toLowerCase().includes(words));
 }
 
 /**
  * The server looks for typed words, so the cursor may have moved on when a slip is known.
- * `evidenceOf(unit)` gives a unit's evidence. Gives the function that checks units which have
- * changed, and keeps a notice up about the newest slip.
+ * `evidenceOf(unit)` gives a unit's evidence, and `edit(passage)` puts a passage into the field.
+ * Gives the function that checks units which have changed, and keeps a notice up about the newest slip.
  */
-export function watchSlips(cursor, evidenceOf) {
+export function watchSlips(cursor, evidenceOf, edit = () => {}) {
   const { paper } = cursor;
-  const slipIn = (unit) => (isSlip(paper, evidenceOf(unit)) ? evidenceOf(unit).text : null);
+  const slipIn = (unit) => slipOf(paper, evidenceOf(unit))?.text ?? null;
   const known = new Map(paper.units.map((unit) => [unit, slipIn(unit)]));
   let announced = [];
   notice("slip"); // of the paper before
@@ -40,6 +46,7 @@ export function watchSlips(cursor, evidenceOf) {
     announced = units;
     const correct = () => {
       cursor.go(units.at(-1), { from: units[0] });
+      edit(slipOf(paper, evidenceOf(units.at(-1))));
       byId("evidence").focus();
     };
     const text =

@@ -7,6 +7,7 @@ import { RequestError, request, root } from "./api.js";
 import { button, byId, element } from "./elements.js";
 import { stampOf } from "./loaded.js";
 import { notice, say } from "./messages.js";
+import { passagesOf } from "./passages.js";
 import { saveAll } from "./saving.js";
 import { isSlip } from "./slips.js";
 
@@ -178,7 +179,7 @@ export class Stream {
   /** Typed evidence, which only the server can look for. Without a server, the stream goes on. */
   #hasUncheckedWords() {
     const { paper, labels } = this.current;
-    const isUnchecked = ({ evidence }) => evidence && evidence.sentence === undefined;
+    const isUnchecked = ({ evidence }) => passagesOf(evidence).some((each) => each.sentence === undefined);
     return !this.outbox.problem && paper.units.some((unit) => isUnchecked(labels.get(unit)));
   }
 

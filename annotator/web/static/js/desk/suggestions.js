@@ -1,8 +1,12 @@
 // The model's guesses, which follow the label on the sentence before.
 
 import { request } from "./api.js";
+import { partsOf } from "./categories.js";
 
 const own = (byLabel = {}, name) => (Object.hasOwn(byLabel, name) ? byLabel[name] : undefined);
+
+const reasonsApart = (category, reasons) =>
+  partsOf(category).filter(({ name }) => own(reasons, name)).map(({ name }) => `${name}: ${reasons[name]}`).join("; ");
 
 export class Suggestions {
   /** Called with the units whose suggestion may have changed. */
@@ -53,13 +57,13 @@ export class Suggestions {
     };
     const best = known(guess);
     const sequence = following && guess.label !== stored.guesses[0].label && `follows ${given}`;
-    return best && { ...best, second: known(second), reason: [own(stored.reasons, guess.label), sequence].filter(Boolean).join(", ") };
+    const reason = own(stored.reasons, guess.label) ?? reasonsApart(best?.category, stored.reasons);
+    return best && { ...best, second: known(second), reason: [reason, sequence].filter(Boolean).join(", ") };
   }
 
-  /** The words that the model would give as evidence for the unit's label, or else for its own. */
-  span(unit) {
-    const name = this.labels.get(unit).label ?? this.get(unit)?.category.name;
-    const span = own(this.#stored(unit)?.evidence, name);
+  /** The words that the model would give as evidence for one label on the unit. */
+  span(unit, label) {
+    const span = label && own(this.#stored(unit)?.evidence, label.name);
     return span ? { ...span, sentence: span.sentence && `${this.cursor.paper.id}/${span.sentence}` } : null;
   }
 

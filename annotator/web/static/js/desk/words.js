@@ -30,9 +30,12 @@ function selectedSpan(paper, range) {
   return spanIn(paragraph, start + text.length - text.trimStart().length, start + text.trimEnd().length);
 }
 
-/** `take(span)` gets the words and `say(text)` the directions. Gives the function that starts selecting by keys. */
-export function watchPointing(cursor, { take, say, speak }) {
-  const picker = new WordPicker(cursor, take, say, speak);
+/**
+ * `take(span)` gets the words and `say(text)` the directions. Gives the function that starts selecting by keys.
+ * A key for which `goesFirst(name)` is true does its work before the words that it ends are taken.
+ */
+export function watchPointing(cursor, { take, say, speak, goesFirst = () => false }) {
+  const picker = new WordPicker(cursor, { take, say, speak, goesFirst });
   let press;
   let moved = false; // by the last single click
 
@@ -81,8 +84,8 @@ export function watchPointing(cursor, { take, say, speak }) {
 class WordPicker {
   active = false;
 
-  constructor(cursor, take, say, speak) {
-    Object.assign(this, { cursor, take, say, speak });
+  constructor(cursor, callbacks) {
+    Object.assign(this, { cursor }, callbacks);
     document.addEventListener("keydown", (event) => this.active && this.#key(event), { capture: true });
     cursor.paper.root.addEventListener("blur", (event) => event.relatedTarget?.dataset.command === "words" || this.stop());
     cursor.onMove(() => this.stop());
@@ -136,7 +139,8 @@ class WordPicker {
     else if (name === "Escape" || name === "v") this.stop();
     else {
       // A label's key takes the words as well, which saves pressing Enter first.
-      if (/^\w$/.test(name) && this.moved) this.finish();
+      if (this.moved && this.goesFirst(name)) document.addEventListener("keydown", () => this.finish(), { once: true });
+      else if (/^\w$/.test(name) && this.moved) this.finish();
       else if (/^\w$/.test(name)) this.stop();
       return;
     }

@@ -11,7 +11,10 @@ from annotator.domain.reference_list import OwnTable, ReferenceList
 
 @dataclass(frozen=True, slots=True)
 class ImportedLabel:
-    """A label as the file spells it, not yet matched to a scheme. `unit` is a local id."""
+    """A label as the file spells it, not yet matched to a scheme. `unit` is a local id.
+
+    Several labels on the unit are spelt `A; B`.
+    """
 
     unit: str
     label: str
@@ -23,6 +26,7 @@ class ImportedLabel:
     note: str = ""
     unsure: bool = False
     evidence_elsewhere: bool = False  # in text that the file lacks, so only its position is tried
+    rows: tuple[int, ...] = field(default=(), compare=False)  # of a table, where it is several
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,8 @@ class Document:
     citations_given: bool = False  # listed by the file, so each is wanted exactly as it stands
     exported: bool = False  # by this product, so its ids mean the same in the paper's other exports
     rows: Mapping[str, int] = field(default_factory=dict)  # a table's first row for each sentence
+    # The reading for a scheme that takes several labels, where rows far apart may be one unit.
+    as_sets: "Document | None" = None
 
 
 @dataclass(frozen=True)

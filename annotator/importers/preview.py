@@ -7,6 +7,7 @@ from itertools import islice
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
+from annotator.domain.export_columns import PASSAGES, list_columns
 from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.reference_list import NotAPaperError
 from annotator.importers.columns import MEANINGS, PAPERS
@@ -34,6 +35,7 @@ class TableDescription:
     sentences: int = 0
     citations: int = 0
     labels: Mapping[UnitKind, Mapping[str, int]] = field(default_factory=dict)
+    rows: Mapping[str, Sequence[int]] = field(default_factory=dict)  # the first with each `A; B`
     annotators: Mapping[str, int] = field(default_factory=dict)  # "" is no one named
     warnings: tuple[str, ...] = ()
     error: str | None = None
@@ -64,6 +66,7 @@ def describe_table(form: Format, source: Source) -> TableDescription:
         sentences=sum(len(each.paper.sentences) for each in documents),
         citations=sum(len(each.paper.citations) for each in documents),
         labels={kind: dict(counts.most_common()) for kind, counts in by_kind.items()},
+        rows={each.label: each.rows for each in reversed(labels) if each.rows},
         annotators=dict(Counter(each.annotator or "" for each in labels).most_common()),
         warnings=tuple(warning for each in documents for warning in each.warnings),
     )
@@ -76,9 +79,9 @@ def _columns(source: Source, documents: Sequence[Document]) -> tuple[Column, ...
     except UserError:  # reading the table has already given this error
         return ()
     metadata = {key for each in documents for key in each.paper.metadata}
-    columns = []
+    columns, known = [], {*PAPERS, *{PASSAGES}.intersection(list_columns(list(grid.columns)))}
     for ours, heading in grid.columns.items():
-        role = ours if ours in PAPERS else "metadata" if ours.lower() in metadata else "unused"
+        role = ours if ours in known else "metadata" if ours.lower() in metadata else "unused"
         examples = dict.fromkeys(cell[:120] for row in rows if (cell := row.get(ours, "").strip()))
         columns.append(Column(heading, role, MEANINGS[role], tuple(examples)[:3]))
     return tuple(columns)

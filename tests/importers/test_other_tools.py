@@ -83,10 +83,10 @@ def test_spans_over_whole_sentences_label_those_sentences(tmp_path):
     assert [each.label for each in document.labels] == ["BKG", "BKG", "AIM"]
 
 
-def test_a_second_label_on_a_unit_is_named_with_its_count(tmp_path):
+def test_multiple_choices_are_a_units_several_labels(tmp_path):
     document = read_one(tmp_path, {"ann.jsonl": doccano("AIM", "OWN")})
-    assert [each.label for each in document.labels] == ["AIM"]
-    assert "OWN (1)" in document.warnings[0]
+    assert [each.label for each in document.labels] == ["AIM; OWN"]
+    assert document.warnings == ()
 
 
 def test_potato_is_joined_to_its_data_file(tmp_path):

@@ -33,9 +33,9 @@ def labelled(document):
 
 
 def test_one_annotators_second_row_is_the_texts_second_occurrence():
-    (document,) = table("document,text,annotator,label\np,Yes.,a,X\np,Yes.,b,Y\np,Yes.,a,Z\n")
+    (document,) = table("document,text,annotator,label\np,Yes.,a,X\np,Yes.,b,Y\np,Yes.,a,X\n")
     assert sentences(document) == ["Yes.", "Yes."]
-    assert labelled(document) == [("s1", "a", "X"), ("s1", "b", "Y"), ("s2", "a", "Z")]
+    assert labelled(document) == [("s1", "a", "X"), ("s1", "b", "Y"), ("s2", "a", "X")]
 
 
 def test_citations_share_their_sentence_and_keep_their_span_and_context():
@@ -128,7 +128,6 @@ def test_any_protected_cell_comes_back(text):
         ("text,citation\nSo.,Lee\n", "row 2 has the citation “Lee”"),
         ("text,start,end\nSo.,1,9\n", "row 2 has a start and an end"),
         ("item,text\n1,So.\n1,No.\n", "rows 2 and 3 give different words"),
-        ("item,text,label\n1,So.,X\n1,So.,Y\n", "rows 2 and 3 give one item"),
     ],
 )
 def test_a_bad_row_is_named(text, cause):

@@ -2,23 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
-from annotator.domain.evidence import locate
+from annotator.domain.evidence import Evidence, locate
 from annotator.domain.paper import Paper, UnitKind, unit_kind
 from annotator.domain.places import placed
-from annotator.domain.scheme import Scheme
+from annotator.domain.scheme import Category, Scheme
 from annotator.services.core.batched_writes import LongWrite
 from annotator.services.core.people import create_user, find_user
 from annotator.services.core.schemes import load_scheme, mark_changed
 from annotator.services.importing.label_mapping import ImportOptions
 from annotator.services.study.assignments import create_assignment, find_assignment
-from annotator.storage.history import Change, append_first
+from annotator.storage.history import Change, append_first, stored_evidence
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import CurrentLabel, Decision
 from annotator.storage.tables.papers import UnitRow
@@ -58,13 +58,28 @@ def labellings(
 def _change(paper: Paper, label: ImportedLabel, scheme: Scheme, options: ImportOptions) -> Change:
     category = options.category(scheme, label.label)
     assert category, "choose_schemes has checked every label"
-    evidence = label.evidence
+    evidence = Evidence.of(
+        replace(passage, label=own)
+        for passage in (label.evidence.passages if label.evidence else ())
+        for own in _stands_for(passage, category, scheme, options)
+    )
     if evidence and label.evidence_elsewhere:
-        evidence = placed(evidence, paper, evidence.sentence)
+        evidence = evidence.moved(lambda each: placed(each, paper, each.sentence))
     elif evidence:
         evidence = locate(paper, label.unit, evidence)
     blind = options.blind if label.blind is None else label.blind
     return Change(category.id, blind, evidence, label.note, label.unsure, label.how)
+
+
+def _stands_for(
+    passage: Evidence, value: Category, scheme: Scheme, options: ImportOptions
+) -> list[str | None]:
+    """The ids of the labels that a passage is for: none if its label was left out."""
+    if passage.label is None:
+        return [None]
+    own = options.category(scheme, passage.label)
+    parts = [each for each in (own.parts if own else ()) if each in value.parts]
+    return [each.id if scheme.multiple else None for each in parts]
 
 
 def store_labels(write: LongWrite, paper_id: int, given: Iterable[ImportedLabels]) -> Counter[str]:
@@ -107,7 +122,7 @@ def _store_gold(
         session.connection().execute(
             insert(Decision).values(paper_id=paper_id, at=now(), **where),
             [
-                {"unit_id": unit, "label": x.label, "evidence": x.evidence and asdict(x.evidence)}
+                {"unit_id": unit, "label": x.label, "evidence": stored_evidence(x.evidence)}
                 for unit, x in new.items()
             ],
         )

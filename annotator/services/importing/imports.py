@@ -128,17 +128,20 @@ def import_readings(
             metadata.append(reading)
             on_done(1)
             continue
-        labels = [label for document in reading.documents for label in document.labels]
+        documents = reading.documents
         try:
             if reading.error:
                 raise UserError(reading.error)
-            chosen = choose_schemes(labels, schemes, options)
+            chosen = choose_schemes(_labels(documents), schemes, options)
+            if any(x.as_sets for x in documents) and any(x.multiple for x in chosen.values()):
+                documents = tuple(each.as_sets or each for each in documents)
+                chosen = choose_schemes(_labels(documents), list(chosen.values()), options)
         except UserError as error:
             report.failures.append({"file": reading.name, "cause": str(error)})
-            report.leave_out(labels)
-            on_done(len(reading.documents) or 1)
+            report.leave_out(_labels(documents))
+            on_done(len(documents) or 1)
             continue
-        for document in reading.documents:
+        for document in documents:
             try:
                 _import_document(project, reading.name, document, chosen, options, report)
             except UserError as error:
@@ -148,6 +151,10 @@ def import_readings(
     _import_metadata(project, metadata, report)
     follow_plan(project)
     return report
+
+
+def _labels(documents: Iterable[Document]) -> list[ImportedLabel]:
+    return [label for document in documents for label in document.labels]
 
 
 def _import_metadata(project: Project, readings: Sequence[Reading], report: ImportReport) -> None:
@@ -227,8 +234,8 @@ def _sort_labels(
             counts["unmatched"] += 1
         else:
             counts["named"] += bool(label.annotator and (options.gold or options.owner))
-            evidence = label.evidence
-            if evidence and evidence.sentence and evidence.sentence in matches:
-                evidence = replace(evidence, sentence=matches[evidence.sentence])
+            evidence = label.evidence and label.evidence.moved(
+                lambda each: replace(each, sentence=matches.get(each.sentence or "", each.sentence))
+            )
             usable.append(replace(label, unit=matches[label.unit], evidence=evidence))
     return usable, counts, left_out

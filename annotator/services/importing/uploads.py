@@ -23,7 +23,13 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes
 from annotator.services.importing.import_forecast import Forecast
 from annotator.services.importing.imports import import_paths
-from annotator.services.importing.label_mapping import Fit, ImportOptions, check_options, fits
+from annotator.services.importing.label_mapping import (
+    Fit,
+    ImportOptions,
+    check_options,
+    fits,
+    where,
+)
 from annotator.storage.tables.jobs import Job, JobFilePart
 from annotator.storage.tables.people import User
 from annotator.system.scratch import scratch_folder
@@ -43,6 +49,7 @@ class Questions:
     annotators: Counter[str]  # as the tables name them
     ownerless: int
     asks_offsets: bool
+    rows: Mapping[str, str]  # where each `A; B` first stands
 
     @property
     def base(self) -> str:
@@ -125,6 +132,7 @@ def questions(project: Project, job: Job) -> Questions | None:
         annotators=annotators,
         ownerless=ownerless,
         asks_offsets=any(table["asks_offsets"] for table in tables),
+        rows={x: where(rows) for table in tables for x, rows in table.get("rows", {}).items()},
     )
 
 
@@ -145,8 +153,8 @@ def answer(
     if options.offsets != before.options.offsets:
         jobs.start(project, job)
     elif go and (now := questions(project, job)):
-        unknown = [f"“{each}”" for fit in now.fits for each in fit.unknown]
-        named = sum(sum(fit.counts.values()) for fit in now.fits) > now.ownerless
+        unknown = [f"“{each}”" for fit in now.fits for each in fit.unknown + fit.too_many]
+        named = sum(fit.total for fit in now.fits) > now.ownerless
         if unknown and (named or options.gold or options.owner):  # else all are left out anyway
             raise UserError(f"Say first what {listed(unknown[:_LISTED])} should become.")
         jobs.record(project, job, arguments=job.arguments | {"confirmed": True})

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count, groupby
 
-from annotator.domain.document import Document
+from annotator.domain.document import Document, ImportedLabel
+from annotator.domain.evidence import Evidence
 from annotator.domain.paper import (
     Citation,
     Paper,
@@ -21,7 +22,12 @@ from annotator.domain.stand_ins import stand_in_numbers
 from annotator.importers.citations.processor import mark_citations
 from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Block
-from annotator.importers.formats.table.gathering import Gathering, TableSentence, TableUnit
+from annotator.importers.formats.table.gathering import (
+    Gathering,
+    TableLabel,
+    TableSentence,
+    TableUnit,
+)
 from annotator.importers.grid import as_whole_number
 from annotator.importers.lexicon import Vocabulary
 
@@ -67,24 +73,28 @@ def make_document(
         metadata=metadata,
     )
     by_item = {each.item: ids[each] for each in sentences if each.item}
-    labels = []
-    for each in gathered.labels.values():
-        evidence, elsewhere = each.label.evidence, False
-        if evidence:
-            own = ids[each.sentence]
-            named = by_item.get(evidence.sentence or "")
+
+    def moved(each: TableLabel) -> ImportedLabel:
+        """Onto the paper's own ids."""
+        own, elsewhere = ids[each.sentence], []
+
+        def place(passage: Evidence) -> Evidence:
+            named = by_item.get(passage.sentence or "")
             # A citation's row need not name its sentence, which may be the one that is meant.
-            unnamed = own if not evidence.sentence or not each.sentence.item else None
-            found, elsewhere = placed(evidence, paper, named or unnamed), not (named or unnamed)
-            if exported and evidence.sentence and not found.sentence:
+            unnamed = own if not passage.sentence or not each.sentence.item else None
+            found = placed(passage, paper, named or unnamed)
+            elsewhere.append(not (named or unnamed))
+            if exported and passage.sentence and not found.sentence:
                 # It may stand in, or run on into, a sentence that another export has brought.
-                found = replace(evidence, sentence=split_unit_id(evidence.sentence)[1])
-            evidence = found
-        labels.append(
-            replace(
-                each.label, unit=ids[each.unit], evidence=evidence, evidence_elsewhere=elsewhere
-            )
+                return replace(passage, sentence=split_unit_id(passage.sentence)[1])
+            return found
+
+        evidence = each.label.evidence and each.label.evidence.moved(place)
+        return replace(
+            each.label, unit=ids[each.unit], evidence=evidence, evidence_elsewhere=any(elsewhere)
         )
+
+    labels = map(moved, gathered.labels)
     rows = {ids[each]: each.row for each in sentences}
     return Document(paper, format_name, tuple(labels), exported=exported, rows=rows)
 

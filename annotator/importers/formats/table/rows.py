@@ -9,10 +9,16 @@ from typing import cast, get_args
 from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
+from annotator.domain.export_columns import PASSAGES
 from annotator.domain.label import How
+from annotator.domain.passage_cells import read_passages
+from annotator.domain.scheme import SEPARATOR
 from annotator.domain.sentence_limits import check_size
 from annotator.importers.grid import Row, whole_number, yes_or_no
 from annotator.importers.spans import Span
+
+_QUOTED = r"""(?:"[^"]*"|'[^']*')"""
+_LIST = re.compile(rf"\[\s*(?:{_QUOTED}[\s,]*)*\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +75,22 @@ def _find(words: str, text: str, start: int | None, number: int) -> tuple[Span, 
     return tuple(spans) if start is None else (min(spans, key=lambda span: abs(span[0] - start)),)
 
 
+def label_cell(row: Row) -> str:
+    """A list, as JSON or pandas writes it, is spelt `A; B`."""
+    text = cell(row, "label")
+    if not _LIST.fullmatch(text):
+        return text
+    return f"{SEPARATOR} ".join(each[1:-1] for each in re.findall(_QUOTED, text))
+
+
+def _passages(row: Row) -> Evidence | None:
+    return Evidence.of(
+        Evidence(nfc(each.text), each.item or None, each.start, each.end, each.label or None)
+        for each in read_passages(row[1][PASSAGES], row[0])
+        if each.text.strip()
+    )
+
+
 def label_of(row: Row) -> ImportedLabel:
     """Its `unit` is still to be set, and its evidence still names the file's own item."""
     how = cell(row, "how").lower() or "chosen"
@@ -80,9 +102,12 @@ def label_of(row: Row) -> ImportedLabel:
         is_typed = start is None and "evidence_item" not in row[1]  # as in no export of ours
         words = cell(row, "evidence") if is_typed else nfc(row[1]["evidence"])
         evidence = Evidence(words, cell(row, "evidence_item") or None, start, end)
+    # In a table of one's own, a column of this name may hold anything.
+    if "evidence_item" in row[1] and cell(row, PASSAGES).startswith("["):
+        evidence = _passages(row) or evidence
     return ImportedLabel(
         unit="",
-        label=sys.intern(cell(row, "label")),
+        label=sys.intern(label_cell(row)),
         annotator=sys.intern(cell(row, "annotator")) or None,
         evidence=evidence,
         round=whole_number(row, "round", 1) or 1,

@@ -37,7 +37,7 @@ def read(source: Source) -> list[Document]:
         for record in records:
             fresh = task_of({key: value for key, value in record.items() if key not in _OWN})
             task = tasks.setdefault(cell_text(record.get("id")) or fresh.text, fresh)
-            task.choices += _choices(record, task.text, annotator, in_units)
+            task.add_answer(_choices(record, task.text, annotator, in_units))
     # The file's name is a person's, and the same texts must make the same paper for each of them.
     paper = f"doccano-{next(iter(tasks), '')[:20]}"
     first, *rest = task_documents(list(tasks.values()), paper, "doccano")

@@ -47,7 +47,7 @@ def _task(record: Mapping[str, Any]) -> Task:
     for annotation in sorted(annotations, key=lambda x: str(x.get("updated_at")), reverse=True):
         who = annotation.get("completed_by")
         name = cell_text(who.get("email") or who.get("id") if isinstance(who, dict) else who)
-        task.choices += _choices(objects(annotation.get("result")), name)
+        task.add_answer(_choices(objects(annotation.get("result")), name))
     return task
 
 
@@ -105,8 +105,9 @@ def _flat_tasks(rows: Sequence[Mapping[str, str]]) -> list[Task]:
     tasks = []
     for group in by_task.values():
         data = {x: group[0].get(x, "") for x in others if x not in asked}
-        choices = [each for row in group for each in _flat_choices(row, asked, spans, typed)]
-        tasks.append(Task(group[0].get(text, ""), data, choices))
+        tasks.append(Task(group[0].get(text, ""), data))
+        for row in group:
+            tasks[-1].add_answer(_flat_choices(row, asked, spans, typed))
     return tasks
 
 

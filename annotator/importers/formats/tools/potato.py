@@ -28,7 +28,7 @@ def read(source: Source) -> list[Document]:
     if missing := sorted(set(instances) - tasks.keys()):
         raise UserError(f"it has no text for {len(missing)} items, such as {missing[0]}. {_REMEDY}")
     for instance, record in zip(instances, records, strict=True):
-        tasks[instance].choices += _choices(record)
+        tasks[instance].add_answer(_choices(record))
     return task_documents(list(tasks.values()), source.id, "potato")
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from annotator.domain.document import Document
@@ -26,6 +26,7 @@ class Choice:
     span: Span | None = None
     evidence: str = ""
     note: str = ""
+    answer: int = 0  # shared by the choices that a person made together
 
 
 @dataclass
@@ -35,6 +36,10 @@ class Task:
     text: str
     data: Mapping[str, Any]
     choices: list[Choice] = field(default_factory=list)
+
+    def add_answer(self, choices: Iterable[Choice]) -> None:
+        """What one person chose at one time. Of their answers, the first to be added counts."""
+        self.choices += [replace(each, answer=len(self.choices)) for each in choices]
 
 
 _NAMES = {
@@ -91,7 +96,7 @@ def task_documents(tasks: Sequence[Task], default_id: str, tool: str) -> list[Do
         about["item"] = f"{number}/{about.get('item', '')}"
         rows += ((number, each) for each in _rows(task, about, cuts, surplus))
     if surplus:
-        warnings.append(f"A unit takes one label from a person. Left out: {_counted(surplus)}.")
+        warnings.append(f"A unit takes one answer from a person. Left out: {_counted(surplus)}.")
     columns = {name: name for _, cells in rows for name in cells} | {"text": "text"}
     return documents(Grid(columns, iter(rows), tuple(warnings)), default_id, tool)
 
@@ -135,7 +140,7 @@ def _rows(
         for cut in cuts or [(0, len(task.text))]
     }
     yield from map(dict, sentences.values())
-    seen = set()
+    answers: dict[tuple[str, str], tuple[int, str]] = {}
     for choice in task.choices:
         start, end = choice.span or (0, len(task.text))
         if choice.span and not cuts:
@@ -147,11 +152,12 @@ def _rows(
             units = [
                 x for (a, b), x in sentences.items() if 2 * (min(b, end) - max(a, start)) > b - a
             ]
-        fresh = [each for each in units if (each["item"], choice.annotator) not in seen]
+        answer = (choice.answer, choice.question)
+        fresh = [
+            x for x in units if answers.setdefault((x["item"], choice.annotator), answer) == answer
+        ]
         surplus.update([] if fresh else [choice.label])
-        for unit in fresh:
-            seen.add((unit["item"], choice.annotator))
-            yield unit | _said(choice, unit)
+        yield from (unit | _said(choice, unit) for unit in fresh)
 
 
 def _said(choice: Choice, unit: Mapping[str, str]) -> dict[str, str]:

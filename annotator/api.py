@@ -5,7 +5,7 @@ not. A mistake in a call or in a file raises `UserError`, whose message names th
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -55,8 +55,9 @@ class Prediction:
     item: str  # such as "smith2020/s12"
     scheme: str
     text: str  # the sentence, or the citation's own words
-    label: str
+    label: str  # several are joined, as in "Aim; Gap"
     confidence: float
+    labels: tuple[str, ...] = field(default=(), repr=False, compare=False)  # each by itself
 
 
 def read_papers(path: Location) -> list[Paper]:
@@ -226,6 +227,7 @@ class Project:
                 paper.units_by_id[unit].text,
                 guess.label,
                 guess.confidence,
+                model.scheme.split(guess.label),
             )
             for paper in _each_paper(papers)
             for model in models

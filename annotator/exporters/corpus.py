@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from annotator.domain.evidence import Evidence
+from annotator.domain.export_columns import LABELS, PASSAGES
 from annotator.domain.paper import Paper, Unit
 from annotator.domain.scheme import Scheme
 
@@ -54,6 +55,18 @@ class Corpus:
     is_split: bool = False
     with_text: bool = True
     added: tuple[str, ...] = ()  # further columns, whose values are among each entry's details
+    has_passages: bool = False  # some evidence is of several
+
+    @property
+    def lists(self) -> tuple[str, ...]:
+        """The columns of lists that its table has."""
+        if any(scheme.multiple for scheme in self.schemes):
+            return (LABELS, PASSAGES)
+        return (PASSAGES,) * self.has_passages
+
+    def labels_of(self, entry: Entry) -> tuple[str, ...]:
+        kind = "citation" if entry.unit.citation else "sentence"
+        return next(each for each in self.schemes if each.unit == kind).split(entry.label)
 
     @property
     def has_citations(self) -> bool:

@@ -1,10 +1,11 @@
 """A paper with a model's labels, in the public JSON shape of `predict`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from annotator.domain.paper import Paper, unit_id
-from annotator.domain.paper_json import paper_json
+from annotator.domain.paper_json import label_json, paper_json
+from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess
 from annotator.exporters.corpus import Entry, Part
 
@@ -19,7 +20,7 @@ def predicted_part(paper: Paper, guesses: Mapping[str, Guess]) -> Part:
     return Part(paper, tuple(entries))
 
 
-def predicted_json(part: Part) -> dict[str, Any]:
+def predicted_json(part: Part, schemes: Iterable[Scheme] = ()) -> dict[str, Any]:
     """A unit of a kind that no model labelled has null for both."""
     paper = paper_json(part.paper)
     entries = {unit_id(part.paper.id, entry.unit.id): entry for entry in part.entries}
@@ -27,4 +28,7 @@ def predicted_json(part: Part) -> dict[str, Any]:
         entry = entries.get(unit["id"])
         unit["label"] = entry.label if entry else None
         unit["confidence"] = entry.details["confidence"] if entry else None
+    for scheme in schemes:
+        for unit in paper[f"{scheme.unit}s"]:
+            unit |= label_json(scheme, unit["label"])
     return paper | {"basis": "predicted"}

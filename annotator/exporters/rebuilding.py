@@ -11,7 +11,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from annotator.domain.export_columns import LABELS, PASSAGES, list_columns
 from annotator.domain.paper import Paper, Unit, split_unit_id
+from annotator.domain.passage_cells import Passage
+from annotator.domain.scheme import spelt_apart
 from annotator.exporters.rows import CHECKS, Table, checksum, columns_with_text
 
 Row = dict[str, Any]
@@ -132,7 +135,8 @@ class Rebuilding:
 
     @cached_property
     def _checksums(self) -> set[str]:
-        return {row.get(name, "") for row in self.rows for name in CHECKS[1:]}
+        passages = {each.checksum for row in self.rows for each in _passages(row)}
+        return {row.get(name, "") for row in self.rows for name in CHECKS[1:]} | passages
 
     def take(self, paper: Paper) -> None:
         copy = _Copy(paper, self._checksums)
@@ -152,8 +156,10 @@ class Rebuilding:
 
     def table(self) -> Table:
         columns = columns_with_text(self.columns)
-        found = (row for row in self.rows if "text" in row)
-        return Table(columns, ({name: row.get(name, "") for name in columns} for row in found))
+        lists = list_columns(columns)
+        found = (row | _lists(row, lists) for row in self.rows if "text" in row)
+        rows = ({name: row.get(name, "") for name in columns} for row in found)
+        return Table(columns, rows, lists)
 
     def mismatches(self) -> Iterator[Mismatch]:
         for document, rows in self._by_document.items():
@@ -167,8 +173,21 @@ def _items(rows: Iterable[Row]) -> list[str]:
     return list(dict.fromkeys(row["item"] for row in rows))
 
 
+def _passages(row: Row) -> list[Passage]:
+    cell = row.get(PASSAGES)
+    return cell if isinstance(cell, list) else []  # else it is the paper's metadata
+
+
+def _lists(row: Row, lists: Container[str]) -> Row:
+    """As an export with text has them. A passage that was not found is left out."""
+    found = [each.model_dump(exclude={"checksum"}) for each in _passages(row) if each.text]
+    cells = {LABELS: spelt_apart(row.get("label", "")), PASSAGES: found}
+    return {name: cell for name, cell in cells.items() if name in lists}
+
+
 def _lacks_evidence(row: Row) -> bool:
-    return bool(row.get("evidence_checksum")) and "evidence" not in row
+    lacks_first = bool(row.get("evidence_checksum")) and "evidence" not in row
+    return lacks_first or any(each.checksum and not each.text for each in _passages(row))
 
 
 def _fill(rows: Sequence[Row], copy: _Copy) -> None:
@@ -181,5 +200,10 @@ def _fill(rows: Sequence[Row], copy: _Copy) -> None:
                 row["citation"] = row["text"][row.get("start") : row["end"]]
                 row["reference_text"] = copy.reference(row)
         near, end = row.get("evidence_item") or "", row.get("evidence_end") or 0
-        if _lacks_evidence(row) and (text := copy.lead_in(near, end, row["evidence_checksum"])):
+        wanted = "evidence" not in row and row.get("evidence_checksum")
+        if wanted and (text := copy.lead_in(near, end, wanted)):
             row["evidence"] = text[row.get("evidence_start") :]
+        for each in _passages(row):
+            if each.checksum and not each.text:
+                text = copy.lead_in(each.item or "", each.end or 0, each.checksum)
+                each.text = (text or "")[each.start :]

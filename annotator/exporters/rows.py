@@ -4,18 +4,22 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from annotator.domain.evidence import text_from
-from annotator.domain.export_columns import added_columns
+from annotator.domain.evidence import Evidence, text_from
+from annotator.domain.export_columns import LABELS, PASSAGES, added_columns, list_columns
 from annotator.domain.paper import Paper, Unit, unit_id
+from annotator.domain.passage_cells import PassageCell, passage_cell, write_passages
 from annotator.domain.places import places
-from annotator.exporters.corpus import DETAILS, Corpus, Entry, Part, Value
+from annotator.exporters.corpus import DETAILS, Corpus, Entry, Part
 
-Row = dict[str, Value]
+Row = dict[str, Any]  # a `Value`, or a list in one of the table's `lists`
 
 _PLACE = ("item", "document", "section", "paragraph", "text")
 _CITATION = ("citation", "start", "end", "reference", "reference_text", "sentence", "kind", "self")
-_LABEL = ("label", "evidence", "evidence_item", "evidence_start", "evidence_end")
+_EVIDENCE = ("evidence", "evidence_item", "evidence_start", "evidence_end")
+_LABEL = ("label", *_EVIDENCE)
 _PAPER = ("title", "authors", "year")
 _ORDER = "sentence_in_paragraph"
 
@@ -37,6 +41,18 @@ class Table:
 
     columns: tuple[str, ...]
     rows: Iterable[Row]
+    lists: tuple[str, ...] = ()  # those of the columns that hold lists
+
+    def flat(self) -> "Table":
+        """For cells: the labels stand in `label` already, and the passages become JSON."""
+        if not self.lists:
+            return self
+        columns = tuple(x for x in self.columns if x != LABELS or x not in self.lists)
+        rows = (
+            {name: row[name] for name in columns} | {PASSAGES: write_passages(row[PASSAGES])}
+            for row in self.rows
+        )
+        return Table(columns, rows)
 
 
 def checksum(text: str) -> str:
@@ -48,7 +64,7 @@ def table_of(corpus: Corpus) -> Table:
     columns = (
         *_PLACE,
         *(_CITATION if corpus.has_citations else ()),
-        *_LABEL,
+        *_label_columns(corpus.lists),
         *DETAILS[corpus.what],
         *corpus.added,
         *(["split"] if corpus.is_split else ()),
@@ -58,7 +74,12 @@ def table_of(corpus: Corpus) -> Table:
     if not corpus.with_text:
         columns = (*(name for name in columns if name not in WORDS), *CHECKS)
     columns = tuple(dict.fromkeys((*columns, _ORDER)))
-    return Table(columns, (row for part in corpus.parts for row in _rows(corpus, part, columns)))
+    rows = (row for part in corpus.parts for row in _rows(corpus, part, columns))
+    return Table(columns, rows, corpus.lists)
+
+
+def _label_columns(lists: Sequence[str]) -> tuple[str, ...]:
+    return ("label", *[LABELS] * (LABELS in lists), *_EVIDENCE, *[PASSAGES] * (PASSAGES in lists))
 
 
 def columns_with_text(columns: Sequence[str]) -> tuple[str, ...]:
@@ -66,13 +87,16 @@ def columns_with_text(columns: Sequence[str]) -> tuple[str, ...]:
     words = {"section", "text", "evidence", "title"}
     words |= {"citation", "reference_text"} if "start" in columns else set()
     details = (*DETAILS["gold"], *DETAILS["labels"], *added_columns(columns), "split")
-    ours = [x for x in (*_PLACE, *_CITATION, *_LABEL, *details, *_PAPER) if x in {*columns, *words}]
+    label = _label_columns(list_columns(columns))
+    ours = [x for x in (*_PLACE, *_CITATION, *label, *details, *_PAPER) if x in {*columns, *words}]
     return tuple(dict.fromkeys([*ours, *(name for name in columns if name not in CHECKS)]))
 
 
 def _metadata_column(key: str, corpus: Corpus) -> str:
     spelling = re.sub(r"[\s-]+", "_", key.lower())
-    return f"paper_{key}" if spelling in _RESERVED or spelling in corpus.added else key
+    return (
+        f"paper_{key}" if spelling in _RESERVED or spelling in corpus.added + corpus.lists else key
+    )
 
 
 def _rows(corpus: Corpus, part: Part, columns: tuple[str, ...]) -> Iterator[Row]:
@@ -83,10 +107,15 @@ def _rows(corpus: Corpus, part: Part, columns: tuple[str, ...]) -> Iterator[Row]
     shared |= {_metadata_column(key, corpus): value for key, value in paper.metadata.items()}
     shared |= {"document": paper.id, "title": paper.title, "year": paper.year}
     shared |= {"authors": "; ".join(paper.authors)} | ({"split": part.split} if part.split else {})
-    where = places(paper)
+    where, lists = places(paper), corpus.lists
     for entry in part.entries:
         row = {**shared, **_place(paper, entry.unit), **_label(paper, entry), **entry.details}
         row["paragraph"], row[_ORDER] = where[entry.unit.sentence.id]
+        if LABELS in lists:
+            row[LABELS] = list(corpus.labels_of(entry))
+        if PASSAGES in lists:
+            passages = entry.evidence.passages if entry.evidence else ()
+            row[PASSAGES] = [_passage(paper, each, corpus.with_text) for each in passages]
         if not corpus.with_text:
             row |= _checks(paper, entry)
             row = {name: row[name] for name in columns}
@@ -126,12 +155,24 @@ def _label(paper: Paper, entry: Entry) -> Row:
     return row
 
 
+def _passage(paper: Paper, passage: Evidence, with_text: bool) -> PassageCell:
+    cell = passage_cell(passage, partial(unit_id, paper.id))
+    if not with_text:
+        del cell["text"]
+        cell["checksum"] = _evidence_checksum(paper, passage)
+    return cell
+
+
 def _checks(paper: Paper, entry: Entry) -> Row:
-    """The evidence's checksum runs from the start of its sentence, so that it can be found."""
-    text, evidence = entry.unit.sentence.text, entry.evidence
-    lead_in = evidence and text_from(paper, evidence.sentence or "")[: evidence.end]
+    text = entry.unit.sentence.text
     return {
         "length": len(text),
         "checksum": checksum(text),
-        "evidence_checksum": checksum(lead_in) if lead_in else "",
+        "evidence_checksum": _evidence_checksum(paper, entry.evidence),
     }
+
+
+def _evidence_checksum(paper: Paper, passage: Evidence | None) -> str:
+    """It runs from the start of the passage's sentence, so that it can be found."""
+    lead_in = passage and text_from(paper, passage.sentence or "")[: passage.end]
+    return checksum(lead_in) if lead_in else ""

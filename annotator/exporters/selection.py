@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from annotator.domain.gold import settle
-from annotator.domain.label import Basis, Label
+from annotator.domain.label import Basis, Gold, Label
 from annotator.domain.paper import Paper, UnitKind
+from annotator.domain.scheme import SEPARATOR, Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.exporters.corpus import Entry
+
+_Given = TypeVar("_Given", Label, Gold)
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,16 @@ class Tally:
         self.drawn += len(units.intersection(drawn or ()))
         self.labels.update(entry.label for entry in entries)
         self.unplaced_evidence += sum(
-            not entry.evidence.sentence for entry in entries if entry.evidence
+            not all(each.sentence for each in entry.evidence.passages)
+            for entry in entries
+            if entry.evidence
         )
+
+    def count_sets_apart(self, scheme: Scheme) -> None:
+        """From then on, `labels` counts the entries that have each label, alone or not."""
+        given, self.labels = self.labels, Counter()
+        for value, count in given.items():
+            self.labels.update(dict.fromkeys(scheme.split(value), count))
 
 
 def without_annotators(labelled: LabelledPaper, names: Collection[str]) -> LabelledPaper:
@@ -72,14 +84,22 @@ def without_annotators(labelled: LabelledPaper, names: Collection[str]) -> Label
     )
 
 
-def grouped(labelled: LabelledPaper, groups: Mapping[str, str]) -> LabelledPaper:
+def grouped(labelled: LabelledPaper, scheme: Scheme, grouping: str | None) -> LabelledPaper:
     """This comes before gold is settled, so people who differ within a group agree."""
-    if not groups:
+    if not grouping:
         return labelled
+    groups = scheme.grouping(grouping)
+
+    def regrouped(given: _Given) -> _Given:
+        own = {groups[name] for name in scheme.split(given.label)}
+        label = f"{SEPARATOR} ".join(name for name in scheme.groupings[grouping] if name in own)
+        evidence = given.evidence and given.evidence.relabelled(groups.get)
+        return replace(given, label=label, evidence=evidence)
+
     return replace(
         labelled,
-        labels=tuple(replace(each, label=groups[each.label]) for each in labelled.labels),
-        decisions=tuple(replace(each, label=groups[each.label]) for each in labelled.decisions),
+        labels=tuple(map(regrouped, labelled.labels)),
+        decisions=tuple(map(regrouped, labelled.decisions)),
     )
 
 

@@ -11,6 +11,7 @@ from annotator.exporters.rows import Table
 
 
 def write(table: Table, file: IO[bytes]) -> None:
+    table = table.flat()
     # Most cells repeat one just above, so this is several times quicker than the `csv` module.
     columns = [lru_cache(32)(_cell) for _ in table.columns]
     for values in chain([table.columns], map(dict.values, table.rows)):

@@ -10,8 +10,10 @@ from annotator.exporters.templating import template
 
 
 def render(corpus: Corpus, part: Part) -> bytes:
-    """For gold and predictions, which have at most one label a unit."""
-    counts = Counter((bool(each.unit.citation), each.label) for each in part.entries)
+    """For gold and predictions, which have at most one entry a unit."""
+    counts = Counter(
+        (bool(x.unit.citation), name) for x in part.entries for name in corpus.labels_of(x)
+    )
     page = template("paper.html").render(
         paper=part.paper,
         schemes={scheme.unit: scheme for scheme in corpus.schemes},

@@ -27,7 +27,7 @@ def write(table: Table, file: IO[bytes]) -> None:
             start, unfilled = scratch.tell(), len(empty)
             rows = list(run)
             scratch.writelines(map(_line, rows))
-            empty = {name for name in empty if all(row[name] is None for row in rows)}
+            empty = {name for name in empty if all(row[name] in (None, []) for row in rows)}
             if len(empty) < unfilled:
                 telling.append((start, scratch.tell()))
         first = telling if telling and telling[-1][1] > SAMPLED_BYTES else []

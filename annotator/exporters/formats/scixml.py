@@ -9,6 +9,7 @@ from itertools import takewhile
 from lxml import etree
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
+from annotator.domain.passage_cells import passage_cell, write_passages
 from annotator.domain.places import is_excerpt, places
 from annotator.domain.xml_text import escape
 from annotator.exporters.corpus import Corpus, Entry, Part, Value
@@ -76,6 +77,8 @@ def _about(entry: Entry) -> Attributes:
             "EVIDENCE_START": evidence.start,
             "EVIDENCE_END": evidence.end,
         }
+        if evidence.more or evidence.label:
+            about["PASSAGES"] = write_passages(list(map(passage_cell, evidence.passages)))
     return about
 
 

@@ -57,7 +57,7 @@ def render(corpus: Corpus, part: Part) -> bytes:
         lines.append("|".join([f"#T_SP=webanno.custom.{_layer(each)}", *layers[each.unit]]))
     lines.append("")
     annotations: dict[str, list[_Annotation]] = {}
-    for number, entry in enumerate(part.entries, 1):
+    for number, entry in enumerate(_one_a_label(corpus, part), 1):
         annotation = _annotation(entry, number, corpus.what)
         annotations.setdefault(entry.unit.sentence.id, []).append(annotation)
     first = 0
@@ -79,13 +79,21 @@ def render(corpus: Corpus, part: Part) -> bytes:
     return ("\n".join(lines) + "\n").encode()
 
 
+def _one_a_label(corpus: Corpus, part: Part) -> Iterator[Entry]:
+    """INCEpTION stacks a unit's several labels, each with its own evidence."""
+    for entry in part.entries:
+        for name in corpus.labels_of(entry):
+            evidence = entry.evidence and entry.evidence.for_label(name)
+            yield entry._replace(label=name, evidence=evidence)
+
+
 def _annotation(entry: Entry, number: int, what: What) -> _Annotation:
     citation = entry.unit.citation
     kind: UnitKind = "citation" if citation else "sentence"
     known = {
         **entry.details,
         "label": entry.label,
-        "evidence": entry.evidence.text if entry.evidence else "",
+        "evidence": entry.evidence.words if entry.evidence else "",
         "reference": (citation.reference if citation else None) or "",
     }
     values = tuple(_value(str(known[name])) or "*" for name in features(kind, what))

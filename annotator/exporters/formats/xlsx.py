@@ -35,7 +35,7 @@ def write_sheets(tables: Mapping[str, Table], file: IO[bytes]) -> None:
     with tempfile.TemporaryFile() as scratch:
         try:
             for name, table in tables.items():
-                _fill(book.create_sheet(name), table)
+                _fill(book.create_sheet(name), table.flat())
         finally:  # saving is what makes the library remove its own scratch file
             ExcelWriter(book, ZipFile(scratch, "w")).save()
         with ZipFile(scratch) as dated, ZipFile(file, "w") as archive:

@@ -6,6 +6,7 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
+from annotator.domain.export_columns import list_columns
 from annotator.domain.wording import counted
 from annotator.exporters.archive import files_under
 from annotator.exporters.release.facts import ReleaseFacts, SchemeFacts
@@ -26,7 +27,12 @@ def plain(value: object) -> str:
 
 def data_card(release: ReleaseFacts) -> str:
     return template("card.md").render(
-        release=release, methods=methods, plain=plain, counted=counted, summary=summary
+        release=release,
+        methods=methods,
+        plain=plain,
+        counted=counted,
+        summary=summary,
+        list_columns=list_columns,
     )
 
 

@@ -5,7 +5,7 @@ import re
 import yaml
 
 from annotator.domain.errors import UserError
-from annotator.domain.export_columns import added_columns
+from annotator.domain.export_columns import LABELS, added_columns, list_columns
 from annotator.exporters.release.facts import ReleaseFacts
 
 # Every other column is text. Stated types keep the library from guessing from the first rows.
@@ -53,13 +53,22 @@ def front_matter(release: ReleaseFacts) -> str:
         "dataset_info": [
             {
                 "config_name": each.scheme.name,
-                "features": [{"name": x, "dtype": _type(x, each.columns)} for x in each.columns],
+                "features": [_feature(x, each.columns, release.with_text) for x in each.columns],
             }
             for each in loadable
         ],
     }
     stated = {key: value for key, value in matter.items() if value}
     return f"---\n{yaml.safe_dump(stated, sort_keys=False, allow_unicode=True)}---\n\n"
+
+
+def _feature(column: str, columns: tuple[str, ...], with_text: bool) -> dict[str, object]:
+    if column not in list_columns(columns):
+        return {"name": column, "dtype": _type(column, columns)}
+    if column == LABELS:
+        return {"name": column, "list": "string"}
+    keys = ["label", *["text"] * with_text, "item", "start", "end", *["checksum"] * (not with_text)]
+    return {"name": column, "list": [{"name": x, "dtype": _type(x, ())} for x in keys]}
 
 
 def _type(column: str, columns: tuple[str, ...]) -> str:

@@ -62,6 +62,8 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
         f"{which} labelled with the {named}, and the corpus was compiled with Annotator "
         f"{release.product_version}."
     )
+    if scheme.multiple:
+        yield f"A {scheme.unit} could have several labels, which the counts here take as one."
     if people:
         noun = "first-round label" if facts.later_labels else "label"
         total = counted(sum(person.labels for person in people), noun)

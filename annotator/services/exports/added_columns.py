@@ -82,7 +82,9 @@ def scheme_columns(
     def of_paper(row: PaperRow, labelled: LabelledPaper) -> Cells:
         golds = [(scheme, gold_of(scheme, row)) for scheme in schemes]
         return lambda unit: tuple(
-            "; ".join(gold[key] for key in _counterparts(unit, scheme) if key in gold)
+            (" | " if scheme.multiple else "; ").join(
+                gold[key] for key in _counterparts(unit, scheme) if key in gold
+            )
             for scheme, gold in golds
         )
 

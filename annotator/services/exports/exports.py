@@ -41,6 +41,7 @@ from annotator.services.exports.added_columns import (
     weight_columns,
 )
 from annotator.services.exports.export_request import Chosen, ExportRequest, choose_papers
+from annotator.services.exports.several_passages import has_several_passages
 from annotator.services.papers.published_columns import privacy_warnings, withheld_notice
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
@@ -60,6 +61,7 @@ class Export:
     chosen: Chosen
     on_progress: OnProgress
     beside: tuple[Scheme, ...] = ()
+    has_passages: bool = False
 
     def papers(self) -> Iterator[LabelledPaper]:
         """Each labelled paper with its published metadata, before any annotator is left out."""
@@ -80,19 +82,23 @@ class Export:
         )
         is_split, with_text = bool(self.request.split), self.request.with_text
         keys = metadata_keys(chosen.metadata.values(), with_text)
-        return Corpus((self.scheme,), what, parts, keys, is_split, with_text)
+        return Corpus(
+            (self.scheme,), what, parts, keys, is_split, with_text, has_passages=self.has_passages
+        )
 
     def selected(self) -> tuple[Corpus, Tally]:
         """The corpus to write, and a tally that is complete once the corpus has been read."""
         request, kind = self.request, self.scheme.unit
-        groups = self.scheme.grouping(request.grouping) if request.grouping else {}
+        if request.grouping:
+            self.scheme.grouping(request.grouping)  # refuses an unknown one before any paper
         tally = Tally(unlabelled=sum(self.chosen.sizes[row.id] for row in self.chosen.untouched))
         rows, additions = {row.key: row for row in self.chosen.labelled}, self._additions()
         layers = () if self._is_table else self.beside
 
         def entries_of(labelled: LabelledPaper) -> tuple[Entry, ...]:
             row = rows[labelled.paper.id]
-            if not (entries := self._entries(grouped(labelled, groups), kind, tally)):
+            as_asked = grouped(labelled, self.scheme, request.grouping)
+            if not (entries := self._entries(as_asked, kind, tally)):
                 return ()
             for addition in additions:
                 entries = addition.added_to(entries, row, labelled)
@@ -144,6 +150,7 @@ class Export:
     def write(self, path: Path) -> Tally:
         corpus, tally = self.selected()
         write_corpus(corpus, format_named(self.request.format), path)
+        tally.count_sets_apart(self.scheme)
         return tally
 
 
@@ -162,7 +169,9 @@ def prepare(
         )
     if request.weights and load_sample(session, scheme.name) is None:
         raise UserError(f"“{scheme.name}” has no sample, and so no weights. Export without them.")
-    return Export(session, request, scheme, choose_papers(session, request), on_progress, beside)
+    chosen = choose_papers(session, request)
+    has_passages = has_several_passages(session, scheme.name, [row.id for row in chosen.labelled])
+    return Export(session, request, scheme, chosen, on_progress, beside, has_passages)
 
 
 def usual_name(request: ExportRequest) -> str:

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.label import Label
-from annotator.domain.scheme import Category, Scheme
+from annotator.domain.scheme import SEPARATOR, Category, Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.services.core.schemes import load_scheme
 from annotator.storage.tables.labels import Assignment, Event
@@ -64,7 +64,7 @@ def unmerged_scheme(scheme: Scheme, merges: list[Merge]) -> Scheme:
 
 
 def as_given(
-    session: Session, scheme: str, merges: list[Merge], labelled: LabelledPaper
+    session: Session, scheme: Scheme, merges: list[Merge], labelled: LabelledPaper
 ) -> LabelledPaper:
     """The paper with its labels as they were before these merges.
 
@@ -73,25 +73,41 @@ def as_given(
     if not merges:
         return labelled
     gone = [merge.label.id for merge in merges]
+    had_one = Event.label.in_(gone) | Event.shown.in_(gone)
+    if scheme.multiple:
+        had_one |= Event.label.contains(SEPARATOR) | Event.shown.contains(SEPARATOR)
     events = (
         select(UnitRow.key, User.name, Assignment.round, Event.at, Event.label, Event.shown)
         .join_from(PaperRow, Assignment)
         .join(Event, Event.assignment_id == Assignment.id)
         .join(UnitRow, UnitRow.id == Event.unit_id)
         .join(User, User.id == Assignment.user_id)
-        .where(PaperRow.key == labelled.paper.id, Assignment.scheme == scheme)
-        .where(Event.label.in_(gone) | Event.shown.in_(gone))
+        .where(PaperRow.key == labelled.paper.id, Assignment.scheme == scheme.name)
+        .where(had_one)
         .order_by(Event.id.desc())
     )
     first = {tuple(row[:-2]): (row.label, row.shown) for row in session.execute(events)}
-    names = {(merge.label.id, merge.into): merge.label.name for merge in merges if merge.into}
+    unmerged = unmerged_scheme(scheme, merges)
+
+    def before(stored: str | None, now: str) -> str:
+        """The name of what was stored, if the merges made `now` of that."""
+        ids = (stored or "").split(SEPARATOR) if scheme.multiple else [stored or ""]
+        kept = [(x, _heir(scheme, merges, x, now)) for x in ids if x in unmerged.by_id]
+        kept = [(each, heir) for each, heir in kept if heir]
+        if {heir for _, heir in kept} != set(scheme.split(now)):
+            return now
+        return unmerged.together(unmerged.by_id[each] for each, _ in kept).name
 
     def original(label: Label) -> Label:
         was, shown = first.get((label.unit, label.annotator, label.round, label.at), ("", ""))
+        name = before(was, label.label)
+        own = scheme.split(name)
         return replace(
             label,
-            label=names.get((was, label.label), label.label),
-            shown=label.shown and names.get((shown, label.shown), label.shown),
+            label=name,
+            shown=label.shown and before(shown, label.shown),
+            evidence=label.evidence
+            and label.evidence.relabelled(lambda x: x if x in own else None),
         )
 
     return replace(
@@ -99,3 +115,10 @@ def as_given(
         labels=tuple(map(original, labelled.labels)),
         superseded=tuple(map(original, labelled.superseded)),
     )
+
+
+def _heir(scheme: Scheme, merges: list[Merge], stored: str, now: str) -> str | None:
+    """Which of the labels in `now` a stored label has become."""
+    heirs = [merge.into for merge in merges if merge.label.id == stored]
+    heirs += [label.name for label in scheme.labels if label.id == stored]
+    return next((each for each in heirs if each in scheme.split(now)), None)

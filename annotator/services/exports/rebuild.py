@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from annotator.domain.errors import UserError
-from annotator.domain.export_columns import added_columns
+from annotator.domain.export_columns import LABELS, PASSAGES, added_columns, list_columns
 from annotator.domain.on_progress import OnProgress
+from annotator.domain.passage_cells import read_passages
+from annotator.domain.scheme import SEPARATOR
 from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.registry import Format, write_table
 from annotator.exporters.rows import CHECKS
@@ -77,7 +79,13 @@ def _read(export: Path) -> Rebuilding:
             raise UserError("it has no rows. Check that it is the file you meant.")
     except UserError as error:
         raise UserError(f"{export}: {error}") from error
+    if list_columns(columns) == (PASSAGES,) and any(map(_shows_sets, rows)):
+        columns.insert(columns.index(PASSAGES), LABELS)  # CSV and Excel do without it
     return Rebuilding(columns, rows)
+
+
+def _shows_sets(row: dict[str, Any]) -> bool:
+    return SEPARATOR in row.get("label", "") or any(each.label for each in row[PASSAGES])
 
 
 def _weight(row: Row) -> dict[str, float | None]:
@@ -89,6 +97,8 @@ def _weight(row: Row) -> dict[str, float | None]:
 
 def _typed(row: Row, columns: Sequence[str]) -> dict[str, Any]:
     values: dict[str, Any] = {name: cell(row, name) for name in columns}
+    if PASSAGES in list_columns(columns):
+        values[PASSAGES] = read_passages(values[PASSAGES], row[0])
     for name in _NEEDED:
         if not values[name]:
             raise UserError(f"row {row[0]} has no {name}. Use the export as it was published.")

@@ -43,6 +43,7 @@ class SchemeRelease:
         self.merges = merges_of(self.session, self.scheme)
         self.filtered = export.chosen.filtered
         self.labelling = Labelling(self.session, self.scheme.name)
+        self.had_passages = False  # a blind label that was changed since had several
         self.annotators: set[str] = set()  # of its papers, in any round, and even if left out
         self.excluded_sections: dict[str, list[str]] = {}  # the reasons, for each of its papers
 
@@ -99,6 +100,7 @@ class SchemeRelease:
         for whole in self.export.papers():
             paper, kept = whole.paper, self._as_given(whole)
             counts["left_out_labels"] += len(whole.labels) - len(kept.labels)
+            self.had_passages |= any(x.evidence and x.evidence.more for x in kept.superseded)
             counts["later_labels"] += sum(label.round > 1 for label in kept.labels)
             if kept.labels or kept.superseded or kept.decisions:
                 self.labelling.add(kept)
@@ -151,17 +153,18 @@ class SchemeRelease:
     def _as_given(self, labelled: LabelledPaper) -> LabelledPaper:
         """The labels of the release's annotators, from before any merge."""
         kept = without_annotators(labelled, self.filtered.annotators)
-        return as_given(self.session, self.scheme.name, self.merges, kept)
+        return as_given(self.session, self.scheme, self.merges, kept)
 
     def _write_labels(
         self, role: str, name: str, chosen: Callable[[LabelledPaper], tuple[Label, ...]]
     ) -> None:
         """Write the chosen labels as CSV, without private notes and what papers.csv has."""
-        corpus = self.export.corpus(
+        export = replace(self.export, has_passages=self.export.has_passages or self.had_passages)
+        corpus = export.corpus(
             "labels",
             lambda x: in_reading_order(x.paper, chosen(self._as_given(x)), self.scheme.unit),
         )
-        table = table_of(corpus)
+        table = table_of(corpus).flat()
         last = table.columns.index("unsure")
         columns = (*table.columns[: last + 1], *(x for x in table.columns if x in CHECKS))
         rows = ({column: row[column] for column in columns} for row in table.rows)
@@ -185,7 +188,7 @@ class SchemeRelease:
         merges = [] if merged else self.merges
         without = export.chosen.filtered.annotators
         papers: Iterator[LabelledPaper] = (
-            as_given(self.session, self.scheme.name, merges, without_annotators(each, without))
+            as_given(self.session, self.scheme, merges, without_annotators(each, without))
             for each in export.papers()
         )
         counted = (replace(each, purpose="corpus") for each in papers)

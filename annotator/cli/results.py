@@ -69,8 +69,8 @@ def _print(report: Report, output: Path | None) -> None:
         click.echo(printable(report.basis))
         _print_tables([] if output else all_tables(report.found, report.pair))
         if moves := report.moves:
-            said = [moves.answer(), *(each.text for each in moves.caveats())]
-            click.echo(printable(" ".join(said)))
+            said = [moves.answer(), *(each.text for each in moves.caveats()), moves.overlap]
+            click.echo(printable(" ".join(filter(None, said))))
             _print_tables([] if output else whole_tables(moves)[:1])  # the others are long
     if output:
         click.echo(f"Wrote {output}.")

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import get_args
 
+from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, Unit
 from annotator.domain.referents import referents
 from annotator.exploring.meanings import STANCES, Stance, parts, stances
@@ -73,8 +74,9 @@ def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> 
         if citation is None or unit.id not in references:
             continue
         basis = function = functions.by_unit.get(unit.id)
-        stance = meaning.get(function.label, "neutral") if function else "neutral"
-        rank = order.index(function.label) if function and function.label in meaning else len(order)
+        label = functions.strongest(function, order)
+        stance: Stance = meaning[label] if label else "neutral"
+        rank = order.index(label) if label else len(order)
         nearby = [(each, *telling[each.id]) for each in _about(paper, unit) if each.id in telling]
         # A zone that people gave outweighs a function that the model guessed.
         given = [each for each in nearby if not each[2].is_guess]
@@ -82,7 +84,8 @@ def find_mentions(paper: Paper, functions: Verdicts, zones: Verdicts | None) -> 
             nearby = [each for each in given if each[1] == stance] or given
             stance, basis, rank = nearby[0][1], nearby[0][2], len(order)
         zoned = next((each for each, zone_stance, _ in nearby if zone_stance == stance), None)
-        quote = _quote(paper, unit, function if function is basis else None, zoned)
+        evidence = function.evidence if function and function is basis else None
+        quote = _quote(paper, unit, evidence and evidence.for_label(label or ""), zoned)
         mentions.append(
             Mention(
                 unit.id,
@@ -131,10 +134,11 @@ def _telling_sentences(zones: Verdicts | None) -> dict[str, tuple[Stance, Verdic
     if zones is None:
         return {}
     part_of = parts(zones.scheme)
+    telling = {x: _STANCE_OF_PART[part] for x, part in part_of.items() if part in _STANCE_OF_PART}
     return {
-        unit: (stance, verdict)
+        unit: (telling[label], verdict)
         for unit, verdict in zones.by_unit.items()
-        if (stance := _STANCE_OF_PART.get(part_of.get(verdict.label, "")))
+        if (label := zones.strongest(verdict, telling))
     }
 
 
@@ -147,10 +151,12 @@ def _about(paper: Paper, citation: Unit) -> Iterator[Unit]:
         yield each
 
 
-def _quote(paper: Paper, unit: Unit, function: Verdict | None, zoned: Unit | None) -> Quote:
-    evidence = function and function.evidence
-    if evidence and (home := paper.units_by_id.get(evidence.sentence or "")):
-        start, end = evidence.start or 0, evidence.end or 0
+def _quote(paper: Paper, unit: Unit, evidence: Evidence | None, zoned: Unit | None) -> Quote:
+    """Of several passages, the first that stands in the paper."""
+    for passage in evidence.passages if evidence else ():
+        if not (home := paper.units_by_id.get(passage.sentence or "")):
+            continue
+        start, end = passage.start or 0, passage.end or 0
         text = home.text
         for following in paper.sentences[home.position + 1 :]:  # evidence may run on
             if len(text) >= end:

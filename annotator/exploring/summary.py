@@ -53,8 +53,9 @@ def summarise(
         part: [] for part in PARTS if background or part != "background"
     }
     for unit in paper.sentences:
-        if (verdict := zones.by_unit.get(unit.id)) and part_of.get(verdict.label) in found:
-            found[part_of[verdict.label]].append(unit)
+        label = zones.strongest(zones.by_unit.get(unit.id), part_of)
+        if label and part_of[label] in found:
+            found[part_of[label]].append(unit)
     words = {
         unit.id: {word for word in words_of(unit.text) if len(word) >= _SHORTEST_WORD}
         for unit in paper.sentences

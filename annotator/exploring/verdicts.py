@@ -1,7 +1,7 @@
 """Each unit's best known label: gold where there is some, and the model's guess elsewhere."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from annotator.domain.evidence import Evidence
@@ -34,13 +34,26 @@ class Verdicts:
     scheme: Scheme
     by_unit: Mapping[str, Verdict]
 
+    def strongest(self, verdict: Verdict | None, ranked: Iterable[str]) -> str | None:
+        """The first of these labels that the verdict has."""
+        own = self.scheme.split(verdict.label) if verdict else ()
+        return next((name for name in ranked if name in own), None)
+
 
 def guessed(scheme: Scheme, suggestions: Iterable[Suggestion]) -> dict[str, Verdict]:
     """A guess at a label that has since been renamed or removed is left out."""
+    known = set(scheme.names)
+
+    def evidence(suggestion: Suggestion, value: str) -> Evidence | None:
+        if not scheme.multiple:
+            return suggestion.evidence.get(value)
+        found = ((name, suggestion.evidence.get(name)) for name in scheme.split(value))
+        return Evidence.of(replace(each, label=name) for name, each in found if each)
+
     return {
-        each.unit: Verdict(best.label, "model", best.confidence, each.evidence.get(best.label))
+        each.unit: Verdict(best.label, "model", best.confidence, evidence(each, best.label))
         for each in suggestions
-        if (best := each.guesses[0]).label in scheme.names
+        if known.issuperset(scheme.split((best := each.guesses[0]).label))
     }
 
 

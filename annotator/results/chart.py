@@ -13,7 +13,8 @@ from annotator.results.wording import basis
 
 Address = Callable[[Mapping[str, str]], str]
 
-MOST_SIDE_BY_SIDE = 3  # groups; more get one divided bar each
+MOST_SIDE_BY_SIDE = 3  # groups; more get a row each
+_MOST_COLUMNS = 5
 _WIDTH, _RIGHT, _TOP = 800, 750, 8
 _TEXT, _LONGEST_NAME = 13, 190
 _INK = "currentColor"
@@ -31,7 +32,9 @@ def draw_shares(
     drawing = new_drawing(fill=_INK, font_family="Arial, Helvetica, sans-serif", font_size=_TEXT)
     add(drawing, "title", title)
     chart = _Chart(drawing, dict(zip(found.units.names, colours, strict=True)), address)
-    if len(shown) > MOST_SIDE_BY_SIDE:
+    if len(shown) > MOST_SIDE_BY_SIDE and found.units.multiple:
+        height = chart.columns_of_bars(shown)
+    elif len(shown) > MOST_SIDE_BY_SIDE:
         height = chart.divided_bars(shown)
     else:
         height = chart.bars(shown, named=bool(groups))
@@ -101,6 +104,30 @@ class _Chart:
                     add(part, "text", text, x=x + 4, y=y + 4, font_size=11, fill=_ink_on(colour))
                     x += length
         return self._legend(left, bottom + 42)
+
+    def columns_of_bars(self, groups: Sequence[Group]) -> int:
+        """A column for each label, since shares that overlap cannot divide one bar."""
+        left, line, names = _room([group.name for group in groups]), 20, list(self.colours)
+        columns = ceil(len(names) / ceil(len(names) / _MOST_COLUMNS))
+        room, y = (_WIDTH - left) / columns, _TOP + line // 2
+        highest = max(each.share or 0 for group in groups for each in group.labels.values())
+        for first in range(0, len(names), columns):
+            places = [(x, left + at * room) for at, x in enumerate(names[first : first + columns])]
+            for name, x in places:
+                heading = shorten(name, _TEXT, room - 8, bold=True)
+                add(self.drawing, "text", heading, x=x, y=y + 4, font_weight="bold")
+            for group in groups:
+                y += line
+                self._name(group.name, left, y)
+                for name, x in places:
+                    share, part = group.labels[name].share, self._part(group, name, named=True)
+                    length = (share or 0) / (highest or 1) * (room - 48)
+                    box = {"x": x, "y": y - 7, "width": length, "height": 14}
+                    add(part, "rect", None, **box, fill=self.colours[name], opacity=".75")
+                    text = "–" if share is None else percent(share)
+                    add(part, "text", text, x=x + length + 4, y=y + 4, font_size=11)
+            y += line + 12
+        return y - line
 
     def _part(self, group: Group, name: str, named: bool) -> Element:
         each = group.labels[name]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.results.intervals import Interval, wilson
-from annotator.results.units import Floats, Numbers
+from annotator.results.units import Flags, Floats, Numbers
 
 # A slope fitted to fewer units with a label, or without it, would promise too much.
 FEWEST_FOR_SLOPE = 5
@@ -24,11 +24,12 @@ class Sampled:
     stratum: Numbers  # index into the two arrays below
     sizes: Numbers  # how many of the group's units each stratum has
     rates: Floats  # the share of each whole stratum that is in the sample
+    has: Flags | None = None  # (codes, labels), where a unit may have several labels
 
 
 @dataclass(frozen=True)
 class Estimate:
-    shares: list[float]  # they add up to one
+    shares: list[float]  # they add up to one, unless a unit may have several labels
     intervals: list[Interval]
     saved: int  # how many more labels the sample alone would need to be as precise
 
@@ -38,13 +39,14 @@ def estimate(
 ) -> Estimate:
     """`chances` are the sampled units' (units, labels), and `mean_chances` the whole group's."""
     design = _Design(sampled)
-    given = np.eye(labels)[sampled.label]
+    given = (np.eye(labels) if sampled.has is None else sampled.has)[sampled.label].astype(float)
     shares = design.mean(given)
     variances = alone = design.variance(given)
     if chances is not None and mean_chances is not None:
         slopes = design.slopes(given, chances)
         shares = np.clip(shares + slopes * (mean_chances - design.mean(chances)), 0, 1)
-        shares /= shares.sum()
+        if sampled.has is None:
+            shares /= shares.sum()
         variances = design.variance(given - slopes * chances)
     spreads = zip(shares.tolist(), variances.tolist(), strict=True)
     intervals = [wilson(share, design.effective_size(share, each)) for share, each in spreads]

@@ -83,8 +83,8 @@ class Frequencies:
     def differences(self, first: int, second: int) -> dict[str, Difference]:
         found = {}
         counts = [self._cluster_counts(self.members(each)) for each in (first, second)]
-        present = (counts[0] + counts[1]).any(axis=1)
-        one, other = (each[present] for each in counts)
+        present = counts[0][1] + counts[1][1] > 0
+        (one, of_one), (other, of_other) = ((x[present], sizes[present]) for x, sizes in counts)
         for code, name in enumerate(self.units.names):
             a, b = self.group(first).labels[name], self.group(second).labels[name]
             interval = None
@@ -94,9 +94,7 @@ class Frequencies:
             if a.interval and b.interval and self.method == "estimate":
                 interval = newcombe(a.share, a.interval, b.share, b.interval)
             elif self.method == "count" and self.speaks_for_scope:
-                interval = jackknife_difference(
-                    (one[:, code], one.sum(axis=1)), (other[:, code], other.sum(axis=1))
-                )
+                interval = jackknife_difference((one[:, code], of_one), (other[:, code], of_other))
             found[name] = Difference(a.share - b.share, interval)
         return found
 
@@ -110,7 +108,7 @@ class Frequencies:
         units, members = self.units, self.members(index)
         used = members[self.used[members]]
         papers, in_paper = _renumbered(units.paper[used])
-        by_paper = _crossed(in_paper, len(papers), units.label[used], len(units.names))
+        by_paper = self._crossed(in_paper, len(papers), used)
         counts, saved = by_paper.sum(axis=0), 0
         shares: list[float | None] = [None] * len(counts)
         intervals: list[Interval | None] = [None] * len(counts)
@@ -120,9 +118,8 @@ class Frequencies:
         elif len(used):
             shares = (counts / len(used)).tolist()
             if self.speaks_for_scope:
-                clusters = self._cluster_counts(members)
-                clusters = clusters[clusters.any(axis=1)]
-                intervals = [jackknife_share(each, clusters.sum(axis=1)) for each in clusters.T]
+                clusters, sizes = self._cluster_counts(members)
+                intervals = [jackknife_share(x, sizes[sizes > 0]) for x in clusters[sizes > 0].T]
         sections = slice(None) if index is None else self.groups.of_section == index
         words = int(units.sections.words[sections].sum())
         density = 1000 * len(members) / words if words and self.speaks_for_scope else None
@@ -144,17 +141,28 @@ class Frequencies:
         _, stratum, rates = self._strata
         members = members[rates[stratum[members]] > 0]
         sizes = np.bincount(stratum[members], minlength=len(rates))
-        sampled = Sampled(self.units.label[used], stratum[used], sizes, rates)
+        has = self.units.values.has if self.units.multiple else None
+        sampled = Sampled(self.units.label[used], stratum[used], sizes, rates, has)
         labels, chances = len(self.units.names), self.units.chances
         if chances is None:
             return estimate(sampled, labels)
         return estimate(sampled, labels, chances[used], chances[members].mean(axis=0))
 
-    def _cluster_counts(self, members: Numbers) -> Floats:
-        """(clusters, labels). Likely duplicates are one cluster: they are no independent papers."""
+    def _cluster_counts(self, members: Numbers) -> tuple[Floats, Floats]:
+        """(clusters, labels), and each cluster's units.
+
+        Likely duplicates are one cluster: they are no independent papers.
+        """
         used, (count, cluster) = members[self.used[members]], self._clusters
-        label = self.units.label[used]
-        return _crossed(cluster[self.units.paper[used]], count, label, len(self.units.names))
+        row = cluster[self.units.paper[used]]
+        return self._crossed(row, count, used), np.bincount(row, minlength=count).astype(float)
+
+    def _crossed(self, row: Numbers, rows: int, used: Numbers) -> Floats:
+        """(rows, labels): how many of these units have the label, alone or beside others."""
+        at, label = self.units.values.apart(self.units.label[used])
+        columns = len(self.units.names)
+        counts = np.bincount(row[at] * columns + label, minlength=rows * columns)
+        return counts.reshape(rows, columns).astype(float)
 
     @cached_property
     def _clusters(self) -> tuple[int, Numbers]:
@@ -187,8 +195,3 @@ def _renumbered(ascending: Numbers) -> tuple[Numbers, Numbers]:
     """The distinct values, and each value's index among them."""
     is_new = np.diff(ascending, prepend=-1) > 0
     return ascending[is_new], np.cumsum(is_new) - 1
-
-
-def _crossed(row: Numbers, rows: int, column: Numbers, columns: int) -> Floats:
-    counts = np.bincount(row * columns + column, minlength=rows * columns)
-    return counts.reshape(rows, columns).astype(float)

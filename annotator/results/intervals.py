@@ -12,7 +12,7 @@ Z = 1.959963984540054
 
 
 def jackknife_share(counts: Floats, totals: Floats) -> Interval | None:
-    """From each paper's count of a label, and of all labels. It needs two papers."""
+    """From each paper's count of a label, and of its labelled units. It needs two papers."""
     return _jackknifed(_shares_without(counts, totals), lowest=0)
 
 

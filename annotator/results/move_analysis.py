@@ -104,6 +104,15 @@ class MoveAnalysis:
             )
         return "" if self.papers else "Moves need wholly labelled papers, and there is none yet."
 
+    @property
+    def overlap(self) -> str:
+        """How moves are made of several labels. Empty for a scheme that takes one."""
+        return self.units.multiple * (
+            "A sentence may have several labels. A move is a run of sentences that have a label, "
+            "so moves may overlap. They follow one another in the order in which they begin, and "
+            "those that begin in the same sentence in the scheme's order."
+        )
+
     def answer(self, group: int | None = None) -> str:
         if self.obstacle:
             return self.obstacle

@@ -31,6 +31,13 @@ class Strip:
     paper: str
     group: str
     runs: Sequence[tuple[int, int]]  # as `Moves.runs` gives them
+    starts: Sequence[int] = ()  # of each run, where they may overlap
+
+    @property
+    def size(self) -> int:
+        if self.starts:
+            return max(at + size for at, (_, size) in zip(self.starts, self.runs, strict=True))
+        return sum(length for _, length in self.runs)
 
 
 def draw_statuses(
@@ -83,15 +90,17 @@ def draw_strips(
 ) -> str:
     """A move is a block with its tag and, below that, a line at a height of its label's own.
 
-    So a block that is too narrow for its tag can still be read without its colour.
+    So a block that is too narrow for its tag can still be read without its colour. Moves
+    that may overlap have a lane for each label instead.
     """
     drawing = _drawing("Each paper's moves, from its start to its end")
-    lane = min(3.0, _LANES / len(looks))
-    height = _BAND + 2 + lane * len(looks)
+    overlap = any(strip.starts for strip in strips)
+    lane = max(min(8.0, 72 / len(looks)), 4.0) if overlap else min(3.0, _LANES / len(looks))
+    height = max(lane * len(looks), _BAND + 10) if overlap else _BAND + 2 + lane * len(looks)
     left = _room([text for strip in strips for text in (strip.paper, strip.group)])
-    y = _legend(drawing, looks, lane, height)
+    y = _lane_legend(drawing, looks) if overlap else _legend(drawing, looks, lane, height)
     for strip in strips:
-        size = sum(length for _, length in strip.runs)
+        size = strip.size
         row = add(drawing, "a", href=address(strip.paper)) if address else add(drawing, "g")
         moves = counted(sum(step != GAP for step, _ in strip.runs), "move")
         add(row, "title", f"{strip.paper}: {moves} in {counted(size, 'sentence')}")
@@ -99,7 +108,10 @@ def draw_strips(
         if strip.group:
             _name(row, strip.group, left, y + _BAND + 6, font_size=_SMALL)
         body = add(row, "g", transform=f"translate({left} {y:.1f})", font_size=_SMALL)
-        _strip(body, strip.runs, looks, lane, (_WIDTH - 90 - left) / size)
+        if overlap:
+            _lanes(body, strip, looks, lane, (_WIDTH - 90 - left) / size)
+        else:
+            _strip(body, strip.runs, looks, lane, (_WIDTH - 90 - left) / size)
         text = counted(size, "sentence")
         add(row, "text", text, x=_WIDTH - 82, y=y + _BAND / 2 + 4, font_size=_SMALL)
         y += height + 12
@@ -130,6 +142,37 @@ def _strip(
         add(body, "path", d=path, transform=down, stroke=_INK, stroke_width=2, opacity=".75")
     for tag, start in tags:
         add(body, "text", tag, x=start, y=_BAND - 5)
+
+
+def _lanes(body: Element, strip: Strip, looks: Sequence[Look], lane: float, scale: float) -> None:
+    paths, height = defaultdict[int, str](str), lane * len(looks)
+    for (step, length), start in zip(strip.runs, strip.starts, strict=True):
+        if step != GAP:
+            paths[step] += f"M{start * scale:.1f} {lane * (step + 0.5):.1f}h{length * scale:.1f}"
+        elif not length:
+            paths[GAP] += f"M{start * scale:.1f} -4v{height + 8:.1f}"
+    for code in range(len(looks)):
+        shade = ".04" if code % 2 else ".08"
+        add(body, "rect", y=lane * code, width=strip.size * scale, height=lane, opacity=shade)
+    for step, path in sorted(paths.items(), reverse=True):
+        colour, thickness = (_INK, 2.0) if step == GAP else (looks[step].colour, lane - 1)
+        add(body, "path", d=path, stroke=colour, stroke_width=thickness)
+
+
+def _lane_legend(drawing: Element, looks: Sequence[Look]) -> float:
+    """Gives where the strips can begin."""
+    opening = "Lanes from the top:"
+    add(drawing, "text", opening, y=14, font_size=_SMALL)
+    x, y = width(opening, _SMALL) + 10, 14.0
+    for look in looks:
+        name = shorten(look.name, _SMALL, _LONGEST_NAME)
+        room = width(name, _SMALL) + 30
+        if x + room > _WIDTH:
+            x, y = 0.0, y + 18
+        add(drawing, "rect", x=x, y=y - 8, width=14, height=8, fill=look.colour)
+        add(drawing, "text", name, x=x + 18, y=y, font_size=_SMALL)
+        x += room
+    return y + 18
 
 
 def _legend(drawing: Element, looks: Sequence[Look], lane: float, height: float) -> float:

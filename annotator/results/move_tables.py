@@ -55,7 +55,8 @@ def label_table(analysis: MoveAnalysis, groups: Groups) -> Table:
         f"conventional from {limits.conventional}%."
     )
     columns = ("Label", "Status", "Papers", "Share of papers", INTERVAL, "Moves", "Mean sentences")
-    move = "A move is a run of sentences with one label. The interval is Wilson's, over papers."
+    move = "" if analysis.units.multiple else "A move is a run of sentences with one label. "
+    move += "The interval is Wilson's, over papers."
     return _table(analysis, groups, rows, Table("moves", "Moves", columns, (), move, rule))
 
 
@@ -115,7 +116,8 @@ def paper_table(analysis: MoveAnalysis) -> Table:
         order = order if len(order) <= _LONGEST_CELL else order[:_LONGEST_CELL] + " (and more)"
         count = count_cell(len(steps) - steps.count(GAP))
         rows.append([Cell(analysis.units.papers[paper].key), count, Cell(order)])
-    return Table("papers", "Each paper's moves", ("Paper", "Moves", "Structure"), rows, note=_NOTE)
+    columns = ("Paper", "Moves", "Structure")
+    return Table("papers", "Each paper's moves", columns, rows, note=_note(analysis))
 
 
 TABLES: dict[str, Callable[[MoveAnalysis, Groups], Table]] = {
@@ -141,10 +143,20 @@ def moves_json(analysis: MoveAnalysis) -> dict[str, Any]:
         "notes": [each.text for each in analysis.caveats()],
         "groups": [_group_json(analysis, group) for group in groups],
         "papers": {
-            papers[paper].key: [[_name(analysis, step), size] for step, size in moves.runs(part)]
-            for paper, part in moves.by_paper()
+            papers[paper].key: _runs_json(analysis, part) for paper, part in moves.by_paper()
         },
     }
+
+
+def _runs_json(analysis: MoveAnalysis, part: slice) -> list[list[str | int | None]]:
+    """Moves that may overlap also say where they begin."""
+    moves, overlap = analysis.moves(), analysis.units.multiple
+    runs = zip(moves.runs(part), moves.starts(part), strict=True)
+    return [[_name(analysis, step), size, *[start] * overlap] for (step, size), start in runs]
+
+
+def _note(analysis: MoveAnalysis) -> str:
+    return f"{_NOTE} {analysis.overlap}".strip()
 
 
 def _group_json(analysis: MoveAnalysis, group: int | None) -> dict[str, Any]:
@@ -213,4 +225,6 @@ def _table(
     title = empty.title + f" by {analysis.groups.heading}" * named
     if not named and groups[0] is not None:
         title += f": {analysis.group_name(groups[0])}"
-    return Table(empty.key, title, columns, rows, empty.help, f"{_NOTE} {empty.note}".strip())
+    return Table(
+        empty.key, title, columns, rows, empty.help, f"{_note(analysis)} {empty.note}".strip()
+    )

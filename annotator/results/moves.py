@@ -2,6 +2,9 @@
 
 A run ends where the label changes, at a sentence without a settled label, and where the scope
 skips some of the paper. Nothing is said to follow anything across such a gap.
+
+Where a sentence may have several labels, each label has its own runs, which may overlap. They are
+in the order in which they begin, and those that begin together in the scheme's order.
 """
 
 from collections import Counter
@@ -11,7 +14,7 @@ from functools import cached_property
 
 import numpy as np
 
-from annotator.results.units import Numbers, Units
+from annotator.results.units import Flags, Numbers, Units
 
 # Steps that are no moves. They stand in the place of a label's index.
 GAP, START, END = -1, -2, -3
@@ -37,13 +40,13 @@ class Moves:
         opens = np.diff(paper, prepend=-1) != 0
         skips = (np.diff(units.position[members], prepend=0) != 1) & ~opens
         skips &= (label != GAP) & (np.roll(label, 1) != GAP)  # two gaps in a row are one
-        runs = np.flatnonzero(opens | skips | (np.diff(label, prepend=GAP) != 0))
+        runs, run_steps, run_lengths = _runs(units, label, opens | skips)
         places = [np.flatnonzero(opens), np.flatnonzero(skips), runs]
         places.append(np.flatnonzero(np.roll(opens, -1)))
         sizes = [len(each) for each in places]
         step, length = np.repeat([START, GAP, 0, END], sizes), np.zeros(sum(sizes), np.intp)
         of_runs = slice(sum(sizes[:2]), sum(sizes[:3]))
-        step[of_runs], length[of_runs] = label[runs], np.diff(runs, append=len(members))
+        step[of_runs], length[of_runs] = run_steps, run_lengths
         order = np.argsort(first := np.concatenate(places), kind="stable")
         self.step: Numbers = step[order]
         self.length: Numbers = length[order]  # in sentences; none where the scope skips
@@ -98,6 +101,11 @@ class Moves:
         pairs = zip(self.step[part].tolist(), self.length[part].tolist(), strict=True)
         return [(step, length) for step, length in pairs if step >= GAP]
 
+    def starts(self, part: slice) -> list[int]:
+        """For each of `runs`, how many of the paper's sentences come before it."""
+        first = self.first[part]
+        return list((first - first[0])[self.step[part] >= GAP].tolist())
+
     def _counted(self, length: int, most: int | None = None) -> list[Occurrences]:
         """Each sequence of this many steps, or only the `most` commonest that are all moves."""
         if len(self.step) < length:
@@ -116,3 +124,16 @@ class Moves:
         steps = np.transpose(np.unravel_index(keys[order], shape)) + END
         figures = zip(steps.tolist(), counts[order].tolist(), papers[order].tolist(), strict=True)
         return [Occurrences(tuple(each), count, within) for each, count, within in figures]
+
+
+def _runs(units: Units, codes: Numbers, breaks: Flags) -> tuple[Numbers, Numbers, Numbers]:
+    """Where each run begins, its label or `GAP`, and its length. A new one begins at a break."""
+    if not units.sets:
+        first = np.flatnonzero(breaks | (np.diff(codes, prepend=GAP) != 0))
+        return first, codes[first], np.diff(first, append=len(codes))
+    has = np.column_stack([codes == GAP, units.values.has[codes] & (codes != GAP)[:, None]])
+    goes_on = has & np.roll(has, 1, axis=0) & ~breaks[:, None]
+    column, first = np.nonzero((has & ~goes_on).T)
+    _, last = np.nonzero((has & ~np.roll(goes_on, -1, axis=0)).T)
+    order = np.lexsort((column, first))
+    return first[order], column[order] + GAP, (last - first + 1)[order]

@@ -38,6 +38,7 @@ def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) 
         [_unlike(heading.capitalize(), columns)] * divided + columns,
         rows,
         help="Papers are those that have the label at least once."
+        + f" A {kind} counts under each of its labels." * found.units.multiple
         + _FEW * (divided and found.speaks_for_scope and not estimated),
         note=basis(found),
     )
@@ -94,6 +95,8 @@ def results_json(found: Frequencies, pair: Pair | None, notes: Sequence[str]) ->
         "notes": list(notes),
         "groups": [_group_json(group) for group in groups],
     }
+    if found.units.multiple:
+        answer["multiple"] = True
     if pair:
         answer["difference"] = {
             "groups": [found.groups.names[index] for index in pair],

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from annotator.domain.paper import UnitKind
 from annotator.domain.unit_sample import UnitSample
+from annotator.exploring.label_codes import LabelCodes
 
 Numbers = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -47,12 +48,19 @@ class Units:
     sections: Sections
     section: Numbers  # index into `sections`
     position: Numbers  # index into `Paper.units(kind)`, so a jump is a gap in the scope
-    label: Numbers  # index into `names`, or one of the negative codes above
+    label: Numbers  # a code of `values`, or one of the negative codes above
     drawn: Flags
     queued: Flags  # its label rests on the queue's work alone
     sample: UnitSample | None = None
     # (units, labels), from models that saw no label of the unit's paper. Only with a sample.
     chances: Floats | None = None
+    multiple: bool = False  # a unit may have several labels, each with a chance of its own
+    sets: tuple[tuple[int, ...], ...] = ()  # those that units have, as indices into `names`
+
+    @cached_property
+    def values(self) -> LabelCodes:
+        """A single label's code is its index into `names`."""
+        return LabelCodes(self.names, self.sets)
 
     @cached_property
     def paper(self) -> Numbers:

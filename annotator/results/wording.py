@@ -39,6 +39,14 @@ def answer(found: Frequencies, pair: tuple[int, int] | None = None) -> str:
 
 def basis(found: Frequencies) -> str:
     """How the figures were made. It travels with every file."""
+    several = (
+        f" A {found.units.kind} may have several labels. A label's share is that of the "
+        f"{found.units.kind}s that have it, so the shares may add up to more than 100%."
+    )
+    return _method(found) + several * found.units.multiple
+
+
+def _method(found: Frequencies) -> str:
     whole, kind = found.group(), found.units.kind
     scope = f"{counted(whole.units, kind)} in {counted(whole.papers, 'paper')}"
     if found.method == "estimate":

@@ -14,6 +14,7 @@ from annotator.domain.paper import Reference
 from annotator.domain.scheme import Scheme
 from annotator.exploring.citation_map import Link, link
 from annotator.exploring.counts import Count
+from annotator.exploring.label_codes import LabelCodes
 from annotator.exploring.meanings import STANCES, Stance, stances
 from annotator.exploring.mentions import Mention
 from annotator.exploring.words import PAPER_BITS, Numbers, among
@@ -66,7 +67,8 @@ class Citations:
     position: Numbers  # among the paper's citations that have a reference
     work: Numbers  # addresses
     is_self: NDArray[np.bool_]
-    function: NDArray[np.int16]  # its number in the scheme, from 1, or 0 for none
+    function: NDArray[Any]  # one more than its code in `functions`, or 0 for none
+    functions: LabelCodes
     function_source: Numbers  # `_LABELLED` or `_GUESSED`
     stance: NDArray[np.int16]  # its number in `STANCES`, likewise
     stance_source: Numbers  # or `_INFERRED`
@@ -75,6 +77,11 @@ class Citations:
     papers: int
     duplicates: int  # papers left out because a likely duplicate is counted
     omissions: Omissions
+
+    def by_function(self, chosen: NDArray[Any]) -> tuple[NDArray[Any], Numbers, Numbers]:
+        """For each label of each chosen citation: its number from 1, its source and its paper."""
+        at, label = self.functions.apart(self.function[chosen] - 1)
+        return label + 1, self.function_source[chosen][at], self.paper[chosen][at]
 
     @property
     def unlabelled(self) -> int:
@@ -115,7 +122,7 @@ class WorkPage:
 
 def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
     covered = papers_with_gold(session, lead, scheme, Outline.citations, Outline.works)
-    rows = _one_of_each_family(covered.papers)
+    rows = _one_of_each_family(covered.papers, scheme)
     ids = [row.id for row in rows]
     counts = [len(row.citations) // packing.CITATION.itemsize for row in rows]
     lengths = [len(row.works) // packing.ADDRESS.itemsize for row in rows]
@@ -123,7 +130,8 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
     works = packing.unpack((row.works for row in rows), packing.ADDRESS)
     first_entry, resolved = packing.offsets(lengths), citations["entry"] > 0
     paper = packing.spread(ids, counts)[resolved]
-    function = packing.unpack((row.labels for row in rows), packing.CODE)[resolved]
+    functions, function = packing.unpack_labels(scheme, (row.labels for row in rows))
+    function = function[resolved]
     stance = packing.unpack((row.stances for row in rows), packing.CODE)[resolved]
     return Citations(
         scheme,
@@ -132,6 +140,7 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
         work=works[packing.spread(first_entry, counts) + citations["entry"]][resolved],
         is_self=citations["self"][resolved],
         function=abs(function),
+        functions=functions,
         function_source=np.where(function < 0, _GUESSED, _LABELLED),
         stance=(abs(stance) % packing.INFERRED).astype(np.int16),
         stance_source=np.select(
@@ -145,11 +154,11 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
     )
 
 
-def _one_of_each_family(rows: Sequence[Any]) -> list[Any]:
+def _one_of_each_family(rows: Sequence[Any], scheme: Scheme) -> list[Any]:
     """Two readings of one paper would cite everything twice, so take the one with most gold."""
 
     def gold(row: Any) -> int:
-        return int((np.frombuffer(row.labels, packing.CODE) > 0).sum())
+        return int((np.frombuffer(row.labels, packing.label_record(scheme))["code"] > 0).sum())
 
     best: dict[str, Any] = {}
     for row in rows:
@@ -225,9 +234,7 @@ def _work(
         papers=len(set(citations.paper[others].tolist())),
         citations=len(others),
         self_citations=len(own) - len(others),
-        functions=_counts(
-            citations.scheme.names, citations.function[others], citations.function_source[others]
-        ),
+        functions=_counts(citations.scheme.names, *citations.by_function(others)[:2]),
         stances=_counts(STANCES, citations.stance[others], citations.stance_source[others]),
     )
 
@@ -296,7 +303,9 @@ def work_page(
         if stance in STANCES:
             chosen &= citations.stance == STANCES.index(stance) + 1
         if label in scheme.names:
-            chosen &= citations.function == scheme.names.index(label) + 1
+            chosen &= citations.functions.having(
+                citations.function - 1, [scheme.names.index(label)]
+            )
         papers = strongest_first(citations, chosen)
         shown = citers(
             session, citations, chosen, papers[(page - 1) * PAPERS_PAGE : page * PAPERS_PAGE]
@@ -306,14 +315,13 @@ def work_page(
     record_shown(project, lead, seen, "the citation index")
     others = citing & ~citations.is_self
     by_stance = citations.stance[others], citations.stance_source[others]
-    by_function = citations.function[others], citations.function_source[others]
     return WorkPage(
         work,
         paper,
         shown,
         len(papers),
         _paper_counts(STANCES, *by_stance, citations.paper[others]),
-        _paper_counts(scheme.names, *by_function, citations.paper[others]),
+        _paper_counts(scheme.names, *citations.by_function(others)),
         len(np.unique(citations.paper[citing & citations.is_self])),
         citations,
     )
@@ -323,9 +331,9 @@ def strongest_first(citations: Citations, chosen: NDArray[np.bool_]) -> list[int
     """The row ids of the papers with the chosen citations, by stance and then by function, with
     people's labels first and guesses last."""
     stance, order = citations.stance[chosen], list(stances(citations.scheme))
-    names = ("", *citations.scheme.names)
-    weakness = np.array([order.index(name) if name in order else len(order) for name in names])
-    function = weakness[citations.function[chosen]]
+    ranks = [order.index(x) if x in order else len(order) for x in citations.scheme.names]
+    weakness = [min(ranks[each] for each in parts) for parts in citations.functions.parts]
+    function = np.array([len(order), *weakness])[citations.function[chosen]]
     rank = np.where(stance == 0, len(STANCES) + 1, stance)
     papers = citations.paper[chosen][np.lexsort([function, citations.stance_source[chosen], rank])]
     return list(dict.fromkeys(papers.tolist()))

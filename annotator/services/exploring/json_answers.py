@@ -3,6 +3,7 @@
 from typing import Any
 
 from annotator.domain.paper import unit_id
+from annotator.domain.paper_json import label_json
 from annotator.exploring.citation_map import Link
 from annotator.services.exploring.index import CitedWork
 from annotator.services.exploring.papers import PaperMap, PaperSummary
@@ -23,7 +24,7 @@ def results_json(results: Results) -> Json:
                 "section": hit.section,
                 "text": hit.unit.sentence.text,
                 "citation": hit.unit.citation and hit.unit.text,
-                "label": hit.label,
+                **label_json(results.scheme, hit.label),
                 "source": hit.label and ("model" if hit.is_guess else given),
             }
             for hit in results.hits

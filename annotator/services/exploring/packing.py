@@ -1,12 +1,14 @@
 """How a paper's labels and citations are packed, so that a thousand papers load in milliseconds.
 
 A layer has a code for each unit in reading order: 0 for no label, n for the scheme's nth label,
-and -n when that is the model's guess. Stances are coded alike, with `INFERRED` added to one that
+and -n when that is the model's guess. Where a unit may have several, n is the first of them, and
+bits say which they are (`label_codes`). Stances are coded alike, with `INFERRED` added to one that
 comes from a zone. An outline has a record for each citation, and for each bibliography entry the
 address of the entry that describes its work.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,11 @@ from pydantic import TypeAdapter
 
 from annotator.domain.paper import Paper, Reference
 from annotator.domain.referents import referents
+from annotator.domain.scheme import Scheme
+from annotator.exploring.label_codes import LabelCodes, bits_field, bits_of, read_bits
 from annotator.exploring.meanings import STANCES
 from annotator.exploring.mentions import Mention
+from annotator.exploring.verdicts import Verdict
 from annotator.exploring.words import PAPER_BITS
 
 GOLD_AND_MODEL = 0  # in the place of an assignment's id
@@ -54,6 +59,29 @@ def pack_citations(paper: Paper) -> bytes:
         ),
         CITATION,
     )
+
+
+def label_record(scheme: Scheme) -> np.dtype[Any]:
+    return np.dtype([("code", CODE), *bits_field(scheme)])
+
+
+def pack_labels(scheme: Scheme, verdicts: Iterable[Verdict | None]) -> bytes:
+    @cache
+    def record(label: str | None, is_guess: bool) -> tuple[Any, ...]:
+        number = scheme.names.index(scheme.split(label)[0]) + 1 if label else 0
+        return -number if is_guess else number, *bits_of(scheme, label)
+
+    records = (record(x.label, x.is_guess) if x else record(None, False) for x in verdicts)
+    return pack(records, label_record(scheme))
+
+
+def unpack_labels(scheme: Scheme, blobs: Iterable[bytes]) -> tuple[LabelCodes, NDArray[Any]]:
+    """Several papers' layers as one array, in which a set has a code of its own."""
+    records = unpack(blobs, label_record(scheme))
+    if not scheme.multiple:
+        return LabelCodes(scheme.names), records["code"]
+    values, codes = read_bits(scheme, records["bits"])
+    return values, (codes + 1) * np.sign(records["code"])
 
 
 def stance_code(mention: Mention) -> int:

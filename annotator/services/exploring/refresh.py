@@ -289,13 +289,8 @@ def _assignments_verdicts(
 
 
 def _label_codes(paper: Paper, verdicts: Verdicts) -> bytes:
-    numbers = {name: number for number, name in enumerate(verdicts.scheme.names, 1)}
-    codes = {
-        unit: numbers[each.label] * (-1 if each.is_guess else 1)
-        for unit, each in verdicts.by_unit.items()
-    }
     units = paper.units(verdicts.scheme.unit)
-    return packing.pack((codes.get(unit.id, 0) for unit in units), packing.CODE)
+    return packing.pack_labels(verdicts.scheme, (verdicts.by_unit.get(x.id) for x in units))
 
 
 def _stance_codes(paper: Paper, mentions: Collection[Mention]) -> bytes:

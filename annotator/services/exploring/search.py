@@ -16,6 +16,7 @@ from annotator.domain.paper import Unit
 from annotator.domain.scheme import Scheme
 from annotator.exploring import words
 from annotator.exploring.counts import Count
+from annotator.exploring.label_codes import LabelCodes
 from annotator.exploring.words import Numbers, Piece, Term
 from annotator.services.core.people import find_user, user_named
 from annotator.services.core.project import Project
@@ -85,6 +86,7 @@ class Results:
     spreads: list[Spread]  # these stay whole when one label or tenth is chosen
     person: User | None
     omissions: Omissions
+    scheme: Scheme
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,8 @@ class _Units:
     paper: Numbers  # the index of its row in the covered papers
     position: Numbers  # among its paper's units
     sentence: Numbers  # its sentence's position in the paper
-    code: NDArray[np.int16]
+    code: NDArray[Any]  # from 1, and negative for a guess
+    values: LabelCodes
 
 
 def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Results:
@@ -109,9 +112,10 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
             found &= units.code < 0 if query.source == "model" else units.code > 0
         lengths = np.array([row.sentences for row in covered.papers], np.int64)
         tenth = units.sentence * TENTHS // lengths[units.paper]
-        spreads = _spreads(scheme, units.code[found], tenth[found])
+        spreads = _spreads(units.values, units.code[found], tenth[found])
         if query.label:
-            found &= abs(units.code) == scheme.names.index(scheme.require(query.label).name) + 1
+            wanted = [scheme.names.index(x.name) for x in scheme.require(query.label).parts]
+            found &= units.values.having(abs(units.code) - 1, wanted)
         if query.tenth:
             found &= tenth == query.tenth - 1
         page = np.flatnonzero(found)[(query.page - 1) * query.page_size :][: query.page_size]
@@ -128,6 +132,7 @@ def search(project: Project, user: Viewer, scheme: Scheme, query: Query) -> Resu
         spreads=spreads,
         person=person,
         omissions=covered.omissions,
+        scheme=scheme,
     )
 
 
@@ -151,13 +156,13 @@ def _covered(
 
 
 def _units(papers: Sequence[Row[*tuple[Any, ...]]], scheme: Scheme) -> _Units:
-    counts = [len(row.labels) // packing.CODE.itemsize for row in papers]
-    code = packing.unpack((row.labels for row in papers), packing.CODE)
+    counts = [len(row.labels) // packing.label_record(scheme).itemsize for row in papers]
+    values, code = packing.unpack_labels(scheme, (row.labels for row in papers))
     sentence = position = np.arange(len(code)) - packing.spread(packing.offsets(counts), counts)
     if scheme.unit == "citation":
         citations = packing.unpack((row.citations for row in papers), packing.CITATION)
         sentence = citations["sentence"].astype(np.int64)
-    return _Units(packing.spread(range(len(papers)), counts), position, sentence, code)
+    return _Units(packing.spread(range(len(papers)), counts), position, sentence, code, values)
 
 
 def _in_text(
@@ -200,13 +205,14 @@ def _blocks(session: Session, terms: Sequence[Term]) -> dict[int, list[tuple[int
     return blocks
 
 
-def _spreads(scheme: Scheme, codes: NDArray[np.int16], tenths: Numbers) -> list[Spread]:
-    labels = len(scheme.names)
-    cells = (codes.astype(np.int64) + labels) * TENTHS + tenths
+def _spreads(values: LabelCodes, codes: NDArray[Any], tenths: Numbers) -> list[Spread]:
+    """A unit with several labels counts under each."""
+    labels, (unit, label) = len(values.names), values.apart(abs(codes) - 1)
+    cells = ((label + 1) * np.sign(codes[unit]) + labels) * TENTHS + tenths[unit]
     table = np.bincount(cells, minlength=(2 * labels + 1) * TENTHS).reshape(-1, TENTHS).tolist()
     return [
         Spread(name, table[labels + code], table[labels - code])
-        for code, name in enumerate(scheme.names, 1)
+        for code, name in enumerate(values.names, 1)
     ]
 
 
@@ -227,7 +233,7 @@ def _hit(
         unit,
         paper.sections[unit.section].title,
         words.marked(unit.sentence.text, terms, span),
-        scheme.names[abs(code) - 1] if code else None,
+        units.values.name(abs(code) - 1) if code else None,
         is_guess=code < 0,
         assignment_id=getattr(row, "assignment_id", None),
     )

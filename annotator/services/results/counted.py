@@ -17,6 +17,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.gold import VOTING_ROUND
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scheme import Scheme
+from annotator.exploring.label_codes import LabelCodes, read_bits
 from annotator.results.guesses import addresses, unpack_chances
 from annotator.results.units import (
     DISPUTED,
@@ -37,7 +38,13 @@ from annotator.services.core.scope import load_sample, load_scope
 from annotator.services.exploring.covered_papers import Viewer
 from annotator.services.exploring.packing import offsets, spread, unpack
 from annotator.services.results import settled_labels
-from annotator.services.results.settled_labels import SECTION, UNIT, VOTE, Packed, kind_name
+from annotator.services.results.settled_labels import (
+    SECTION,
+    Packed,
+    kind_name,
+    unit_record,
+    vote_record,
+)
 from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment, Decision
@@ -131,15 +138,14 @@ def _counted(
     scheme, sample = load_scheme(session, name), load_sample(session, name)
     papers = [each for each in _papers(session) if arrays[each.id].units]
     packed, ids = [arrays[each.id] for each in papers], [each.id for each in papers]
-    records, sizes = _joined((each.units for each in packed), UNIT)
+    records, sizes = _joined((each.units for each in packed), unit_record(scheme))
     sections, section_counts = _joined((each.sections for each in packed), SECTION)
     row_id, position = spread(ids, sizes), records["position"].astype(np.intp)
 
     groups = scheme.grouping(grouping) if grouping else {each: each for each in scheme.names}
     names = tuple(scheme.groupings[grouping]) if grouping else scheme.names
-    group_of = np.array([names.index(groups[each]) for each in scheme.names])
-    label = _grouped(records["label"].astype(np.intp), group_of, packed, sizes)
-
+    group_of = [names.index(groups[each]) for each in scheme.names]
+    values, label = _grouped(scheme, records, names, group_of, packed, sizes)
     blind = blind_papers(session, viewer.id).intersection(ids) if viewer else set()
     unseen = blind & _labelled_by_others(session, name, viewer.id) if viewer and blind else set()
     hidden = np.isin(row_id, list(unseen)) & (label != UNLABELLED)
@@ -151,7 +157,7 @@ def _counted(
     if sample and not blind:
         chances = _chances(session, scheme, row_id, records["number"])
     if grouping and chances is not None:
-        chances = chances @ np.eye(len(names))[group_of]
+        chances = _chances_of_groups(chances, np.eye(len(names))[group_of], scheme.multiple)
     units = Units(
         scheme.unit,
         names,
@@ -168,6 +174,8 @@ def _counted(
         records["queued"],
         sample,
         chances,
+        scheme.multiple,
+        values.sets,
     )
     unfinished = _unfinished(session, name).intersection(ids).difference(withheld)
     return Counted(scheme, grouping, units, tuple(withheld), bool(blind), len(unfinished))
@@ -197,15 +205,33 @@ def _joined(blobs: Iterable[bytes], kind: np.dtype[Any]) -> tuple[NDArray[Any], 
 
 
 def _grouped(
-    label: Numbers, group_of: Numbers, packed: Sequence[Packed], sizes: Sequence[int]
-) -> Numbers:
+    scheme: Scheme,
+    records: NDArray[Any],
+    names: tuple[str, ...],
+    group_of: Sequence[int],
+    packed: Sequence[Packed],
+    sizes: Sequence[int],
+) -> tuple[LabelCodes, Numbers]:
     """As in exports, people who differ only within a group agree."""
-    label = np.where(label >= 0, group_of[label.clip(0)], label)
-    votes, counts = _joined((each.votes for each in packed), VOTE)
-    unit, group = votes["unit"] + spread(offsets(sizes), counts), group_of[votes["label"]]
-    label[unit] = group
-    label[unit[label[unit] != group]] = DISPUTED
-    return label
+    votes, counts = _joined((each.votes for each in packed), vote_record(scheme))
+    values, label = LabelCodes(scheme.names), records["label"].astype(np.intp)
+    given = np.concatenate([label, votes["label"]])
+    if scheme.multiple:
+        values, given = read_bits(scheme, np.concatenate([records["bits"], votes["bits"]]))
+    values, becomes = values.grouped(names, group_of)
+    settled, voted = np.split(becomes[given.clip(0)], [len(label)])
+    label = np.where(label >= 0, settled, label)
+    unit = votes["unit"] + spread(offsets(sizes), counts)
+    label[unit] = voted
+    label[unit[label[unit] != voted]] = DISPUTED
+    return values, label
+
+
+def _chances_of_groups(chances: Floats, members: Floats, independent: bool) -> Floats:
+    """`members` is (labels, groups). Of independent labels, the chance of having any."""
+    if not independent:
+        return chances @ members
+    return np.column_stack([1 - (1 - chances[:, each > 0]).prod(axis=1) for each in members.T])
 
 
 def _drawn(session: Session, scheme: str, row_id: Numbers, position: Numbers) -> Flags:

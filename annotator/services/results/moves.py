@@ -90,7 +90,8 @@ def strips_of(
     def strip(each: tuple[int, slice]) -> Strip:
         paper, part = each
         name = analysis.group_name(of_paper[paper]) if paper in of_paper else ""
-        return Strip(papers[paper].key, name, moves.runs(part))
+        starts = moves.starts(part) if analysis.units.multiple else ()
+        return Strip(papers[paper].key, name, moves.runs(part), starts)
 
     return shown.map(strip), len(hidden)
 

@@ -64,6 +64,6 @@ def _quoted(session: Session, units: Units, index: int) -> Quoted:
         unit,
         paper.sections[unit.section].title,
         marked(unit.sentence.text, (), span),
-        units.names[code] if code >= 0 else None,
+        units.values.name(code) if code >= 0 else None,
         code == DISPUTED,
     )

@@ -8,8 +8,9 @@ import logging
 import re
 import time
 from collections.abc import Collection, Mapping
+from functools import cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -26,6 +27,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.scope import Scope
 from annotator.domain.section_kinds import KINDS, section_kinds
 from annotator.domain.snapshot import LabelledPaper
+from annotator.exploring.label_codes import bits_field, bits_of
 from annotator.results.units import DISPUTED, UNLABELLED
 from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.project import Project
@@ -40,19 +42,28 @@ from annotator.storage.tables.labels import Assignment, CurrentLabel
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.results import SettledLabels
 
-# A record for each unit in scope. `number` is that in its id, and `label` an index or a code.
-UNIT = np.dtype([("position", "<i4"), ("number", "<i4"), ("label", "<i2"), ("queued", "?")])
 # For each section in scope. `kinds` has a bit for each of `KINDS`.
 SECTION = np.dtype([("kinds", "<i2"), ("units", "<i4"), ("words", "<i4")])
-# For each vote on a disputed unit, since people who differ may agree within a grouping.
-VOTE = np.dtype([("unit", "<i4"), ("label", "<i2")])
-
-_VERSION = f"{__version__}/2"  # the number rises when the arrays' meaning changes
+_VERSION = f"{__version__}/3"  # the number rises when the arrays' meaning changes
 _WORD = re.compile(r"\w\S*")  # punctuation that stands alone is no word
 _SECONDS_A_WRITE = 0.25
 _caught_up: WeakKeyDictionary[object, dict[str, str]] = WeakKeyDictionary()
 
 log = logging.getLogger(__name__)
+
+
+def unit_record(scheme: Scheme) -> np.dtype[Any]:
+    """For each unit in scope. `number` is that in its id, and `label` an index or a code.
+
+    Of several labels that is the first, and bits say which they are.
+    """
+    fields = [("position", "<i4"), ("number", "<i4"), ("queued", "?"), ("label", "<i2")]
+    return np.dtype(fields + bits_field(scheme))
+
+
+def vote_record(scheme: Scheme) -> np.dtype[Any]:
+    """For each vote on a disputed unit, since people who differ may agree within a grouping."""
+    return np.dtype([("unit", "<i4"), ("label", "<i2"), *bits_field(scheme)])
 
 
 class Packed(NamedTuple):
@@ -128,27 +139,33 @@ def refresh(
 def make_arrays(session: Session, scheme: Scheme, scope: Scope, paper_id: int) -> Packed:
     labelled = labelled_paper(session, scheme, session.get_one(PaperRow, paper_id))
     settlement, given = settle(labelled), votes(labelled)
-    codes = {name: code for code, name in enumerate(scheme.names)}
-    found = {unit: codes[gold.label] for unit, gold in settlement.gold.items()}
+
+    @cache
+    def coded(value: str | int) -> tuple[Any, ...]:
+        if isinstance(value, int):
+            return value, *bits_of(scheme, None)
+        return scheme.names.index(scheme.split(value)[0]), *bits_of(scheme, value)
+
+    found: dict[str, str | int] = {unit: gold.label for unit, gold in settlement.gold.items()}
     found |= dict.fromkeys(settlement.disputed, DISPUTED)
     queued = _queue_work(session, scheme.name, paper_id) if given else set()
     queued -= {each.unit for each in labelled.decisions if each.basis == "imported"}
     positions = {unit.id: at for at, unit in enumerate(labelled.paper.units(scheme.unit))}
     units = labelled.units(scheme.unit)
     records = [
-        (positions[key], id_number(key), found.get(key, UNLABELLED), key in queued)
+        (positions[key], id_number(key), key in queued, *coded(found.get(key, UNLABELLED)))
         for key in (unit.id for unit in units)
     ]
     disputes = [
-        (index, codes[vote.label])
+        (index, *coded(vote.label))
         for index, unit in enumerate(units)
         if found.get(unit.id) == DISPUTED
         for vote in given[unit.id]
     ]
     return Packed(
-        np.array(records, UNIT).tobytes(),
+        np.array(records, unit_record(scheme)).tobytes(),
         np.array(_sections(labelled, scheme, scope), SECTION).tobytes(),
-        np.array(disputes, VOTE).tobytes(),
+        np.array(disputes, vote_record(scheme)).tobytes(),
     )
 
 

@@ -128,7 +128,8 @@ def sentences() -> str:
     chosen = found.members(index_of(group, found.groups.names, "group") if group else None)
     chosen = chosen[found.used[chosen]]
     if label:
-        chosen = chosen[found.units.label[chosen] == index_of(label, found.units.names, "label")]
+        units, wanted = found.units, index_of(label, found.units.names, "label")
+        chosen = chosen[units.values.having(units.label[chosen], [wanted])]
     title = (label or "All labels") + (f" in {group}" if group else "")
     title += ", in the sample" * (found.method == "estimate")
     return sentences_page(report.counted, chosen, title, address(".index", report.counted))

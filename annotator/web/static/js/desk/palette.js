@@ -4,6 +4,7 @@ import { Categories, fullName, partsOf, plainName } from "./categories.js";
 import { byId, colourClass, element, fill } from "./elements.js";
 
 const FEW_LABELS = 8;
+const UNSCROLLED_LABELS = 12; // as in the style sheet
 const WHOLE_SET = ";"; // the value of the line that sums a set up, which can be no label's name
 const LONGEST_PRESS = 1000; // milliseconds; a key that is held for longer repeats
 
@@ -68,7 +69,7 @@ function labelButton(category) {
 
 /** Only a long palette scrolls, and then nothing around it. */
 function bringIntoView(palette, control) {
-  if (palette.children.length <= 2 * FEW_LABELS) return;
+  if (palette.children.length <= UNSCROLLED_LABELS) return;
   const [frame, box] = [palette, control].map((each) => each.getBoundingClientRect());
   palette.scrollTop += Math.min(box.top - frame.top, 0) + Math.max(box.bottom - frame.bottom, 0);
 }

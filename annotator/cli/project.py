@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from annotator.cli.joining import join, part
 from annotator.cli.opening import current_project, project_folder
 from annotator.cli.terminal import json_option, print_json, print_table
 from annotator.domain.paper import UnitKind
@@ -25,6 +26,10 @@ def init(folder: Path) -> None:
 @click.group()
 def scheme() -> None:
     """Make a new scheme, or put one aside."""
+
+
+scheme.add_command(join)
+scheme.add_command(part)
 
 
 @scheme.command()

@@ -55,12 +55,14 @@ def deal(
     held: Iterable[Work],
     seen: Collection[tuple[int, str]] = (),
     leads: Collection[int] = (),
+    joined: Iterable[Sequence[str]] = (),
 ) -> list[Work]:
     """All first rounds as they should be. `held` work stays wherever the plan allows it.
 
-    `seen` holds each person and family on which they can no longer be blind.
+    `seen` holds each person and family on which they can no longer be blind. Whoever has a paper
+    in one of a group of `joined` schemes gets it in the others too, where it needs somebody.
     """
-    table = _Table(plan, papers, seen, leads)
+    table = _Table(plan, papers, seen, leads, joined)
     table.keep(held)
     groups: dict[tuple[int, ...], list[str]] = defaultdict(list)
     for scheme, team in table.teams.items():
@@ -90,8 +92,10 @@ class _Table:
         papers: Sequence[Stock],
         seen: Collection[tuple[int, str]],
         leads: Collection[int],
+        joined: Iterable[Sequence[str]],
     ) -> None:
         self.plan, self.seen, self.leads = plan, seen, leads
+        self.joined = {name: group for group in joined for name in group}
         self.papers = {paper.id: paper for paper in papers}
         self.teams = {name: tuple(sorted(team)) for name, team in (plan.teams or {}).items()}
         self.work: dict[tuple[int, str], list[Work]] = defaultdict(list)
@@ -101,24 +105,34 @@ class _Table:
         self.assisted: set[tuple[int, str]] = set()
 
     def keep(self, held: Iterable[Work]) -> None:
-        for work in sorted(held, key=lambda each: (each.movable, each.check)):
+        in_order = sorted(held, key=lambda each: each.check)
+        fixed = [work for work in in_order if not work.movable]
+        for work in fixed:
+            self._add(work)
+        for work in fixed:
             paper = self.papers.get(work.paper)
-            if not work.movable:
-                self._add(work)
-            elif paper and work.person in self._free(paper, work.scheme):
+            # Someone who has seen others' labels since then would not be blind in the rest.
+            if (
+                paper
+                and work.counts
+                and not (work.blind and (work.person, paper.family) in self.seen)
+            ):
+                self._add_joined(paper, work)
+        for work in (each for each in in_order if each.movable):
+            paper = self.papers.get(work.paper)
+            if paper and work.person in self._free(paper, work.scheme):
                 if work.check and self._can_check(paper, work.scheme):
-                    self._add(work)
+                    self._give(paper, work)
                 elif self._lacking(paper, work.scheme, work.person):
-                    self._add(replace(work, blind=self._is_blind(paper), check=False))
+                    self._give(paper, replace(work, blind=self._is_blind(paper), check=False))
 
     def fill(self, paper: Stock, scheme: str, siblings: Sequence[str]) -> None:
         if self._is_full(paper, scheme):
             return
         for person in self._in_turn(paper, scheme, siblings, self._is_blind(paper)):
             if self._lacking(paper, scheme, person):
-                self._add(
-                    Work(person, paper.id, scheme, self._is_blind(paper), paper.sizes[scheme])
-                )
+                blind = self._is_blind(paper)
+                self._give(paper, Work(person, paper.id, scheme, blind, paper.sizes[scheme]))
                 if self._is_full(paper, scheme):
                     return
 
@@ -138,11 +152,28 @@ class _Table:
         return {free[family] for family in self.plan.drawn("check", free)[: max(lacking, 0)]}
 
     def check(self, paper: Stock, scheme: str, siblings: Sequence[str]) -> None:
+        if any(work.check for work in self._counted(paper, scheme)):  # by a joined scheme
+            return
         able = self._checkers(paper, scheme)
         for person in self._in_turn(paper, scheme, siblings, blind=True):
             if person in able:
-                self._add(Work(person, paper.id, scheme, True, paper.sizes[scheme], check=True))
+                size = paper.sizes[scheme]
+                self._give(paper, Work(person, paper.id, scheme, True, size, check=True))
                 return
+
+    def _give(self, paper: Stock, work: Work) -> None:
+        self._add(work)
+        self._add_joined(paper, work)
+
+    def _add_joined(self, paper: Stock, work: Work) -> None:
+        """The same person, as blind, in each joined scheme that has room for them."""
+        for scheme in self.joined.get(work.scheme, ()):
+            if work.person in self._free(paper, scheme) and (
+                self._can_check(paper, scheme)
+                if work.check
+                else self._lacking(paper, scheme, work.person)
+            ):
+                self._add(replace(work, scheme=scheme, left=paper.sizes[scheme], movable=True))
 
     def _add(self, work: Work) -> None:
         self.work[work.paper, work.scheme].append(work)

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -47,6 +47,16 @@ class Plan(BaseModel):
         if self.started_at:
             edits.pop("seed", None)
         return self.model_copy(update=edits)
+
+    def with_shared_teams(self, joined: Iterable[Sequence[str]]) -> "Plan":
+        """Whoever is in the team of one of a group of joined schemes is in that of each."""
+        if self.teams is None:
+            return self
+        teams = dict(self.teams)
+        for group in joined:
+            team = tuple(dict.fromkeys(x for name in group for x in self.teams.get(name, ())))
+            teams |= dict.fromkeys(group, team)
+        return self.model_copy(update={"teams": teams})
 
     def sample_size(self, papers: int) -> int:
         """The first paper is never drawn, so that a newcomer's first try has suggestions."""

@@ -35,6 +35,7 @@ from annotator.services.papers.label_review import kept_for, successors
 from annotator.services.papers.mending import own_mends
 from annotator.services.papers.originals import current_original
 from annotator.services.study.assignments import find_assignment, own_assignment
+from annotator.services.study.passes import pass_of
 from annotator.services.study.practice import feedback, held_back
 from annotator.storage.clock import time_since
 from annotator.storage.papers import load_paper
@@ -58,8 +59,16 @@ class OutOfScopeError(NotFoundError):
 def open_desk(
     project: Project, user: User, assignment_id: int, from_queue: bool = False
 ) -> tuple[Assignment, dict[str, Any]]:
-    """All that the page begins with: its first paper, the scheme, and the batch or the stream."""
-    assignment, opening = desk_paper(project, user, assignment_id, from_queue)
+    """All that the page begins with: its first paper, the scheme, and the batch or the stream.
+
+    It is that of the first question of the pass, and `asked` is the assignment that was named.
+    """
+    with project.database.read() as session:
+        named = own_assignment(session, user, assignment_id)
+        first = named if from_queue else pass_of(session, named)[0]
+    assignment, opening = desk_paper(project, user, first.id, from_queue)
+    if first is not named:
+        opening["asked"] = named.id
     if not from_queue:  # the queue must not change which paper Continue opens
         _mark_opened(project, assignment)
     with project.database.read() as session:
@@ -77,20 +86,26 @@ def open_desk(
 def desk_paper(
     project: Project, user: User, assignment_id: int, from_queue: bool = False
 ) -> tuple[Assignment, dict[str, Any]]:
-    """A paper with the person's own labels. It holds no suggestion, and opens nothing."""
+    """A paper with the person's own labels. It holds no suggestion, and opens nothing.
+
+    The other questions of its pass, if any, are under `joined`.
+    """
     _reachable(project, user, assignment_id)
     with project.database.read() as session:
         assignment = own_assignment(session, user, assignment_id)
-        key, paper = assignment.paper.key, load_paper(session, assignment.paper_id)
+        paper = load_paper(session, assignment.paper_id)
         units = _units(session, assignment, paper, from_queue or assignment.kind == "queue")
-        last = assignment.last_unit_id and session.get_one(UnitRow, assignment.last_unit_id)
         opening: dict[str, Any] = {
             "paper": page_json(paper),
             "units": units,
-            "last": unit_id(key, last.key) if last else None,
             "original": bool(current_original(session, assignment.paper_id)),
-            "news": _news(session, assignment, 0),
-        } | _mended(session, assignment)
+        } | _question(session, assignment)
+        if others := [] if from_queue else _others(session, assignment):
+            opening["joined"] = [
+                {"scheme": load_scheme(session, each.scheme).model_dump(mode="json")}
+                | _question(session, each)
+                for each in others
+            ]
     opening["news"] |= _replies(project, user, assignment)
     return assignment, opening
 
@@ -108,7 +123,10 @@ def desk_news(project: Project, user: User, assignment_id: int, after_event: int
     """All that others can change under an open page, with the labels newer than an event."""
     assignment = _reachable(project, user, assignment_id)
     with project.database.read() as session:
-        news = _news(session, session.get_one(Assignment, assignment_id), after_event)
+        assignment = session.get_one(Assignment, assignment_id)
+        news = _news(session, assignment, after_event)
+        if others := _others(session, assignment):
+            news["joined"] = [_news(session, each, after_event) for each in others]
     return news | _replies(project, user, assignment)
 
 
@@ -133,6 +151,19 @@ def _reachable(project: Project, user: User, assignment_id: int) -> Assignment:
     return assignment
 
 
+def _others(session: Session, assignment: Assignment) -> list[Assignment]:
+    return [each for each in pass_of(session, assignment) if each is not assignment]
+
+
+def _question(session: Session, assignment: Assignment) -> dict[str, Any]:
+    """What is each assignment's own in a pass."""
+    last = assignment.last_unit_id and session.get_one(UnitRow, assignment.last_unit_id)
+    return {
+        "last": unit_id(assignment.paper.key, last.key) if last else None,
+        "news": _news(session, assignment, 0),
+    } | _mended(session, assignment)
+
+
 def _units(
     session: Session, assignment: Assignment, paper: Paper, for_queue: bool
 ) -> list[str] | None:
@@ -153,9 +184,14 @@ def _units(
 
 
 def _mark_opened(project: Project, assignment: Assignment) -> None:
-    if assignment.state == "open" and not _is_latest(project, assignment):
+    if assignment.state != "open":
+        return
+    with project.database.read() as session:
+        together = pass_of(session, assignment)
+    if not (all(each.active_at for each in together) and _is_latest(project, assignment)):
+        opened = Assignment.id.in_([each.id for each in together])
         with project.database.write() as session:
-            session.execute(update(Assignment).filter_by(id=assignment.id).values(active_at=now()))
+            session.execute(update(Assignment).where(opened).values(active_at=now()))
 
 
 def _is_latest(project: Project, assignment: Assignment) -> bool:

@@ -1,4 +1,7 @@
-"""Handing papers in: by hand, or in a stream by the label that finishes one."""
+"""Handing papers in: by hand, or in a stream by the label that finishes one.
+
+The questions of a pass are handed in together, and taken back together.
+"""
 
 from datetime import timedelta
 
@@ -12,6 +15,7 @@ from annotator.services.core.schemes import load_scheme, mark_changed, scheme_ro
 from annotator.services.labelling.needed_evidence import units_lacking_evidence
 from annotator.services.labelling.stream import stream_of
 from annotator.services.study.assignments import obstacle_to_reopening, own_assignment
+from annotator.services.study.passes import pass_of
 from annotator.services.study.practice import record_score
 from annotator.storage.clock import time_since
 from annotator.storage.scope import is_wanted
@@ -33,9 +37,10 @@ def hand_in(project: Project, user: User, assignment_id: int) -> Assignment:
             raise UserError("The lead has closed this paper, so it cannot be handed in.")
         if assignment.kind == "queue":
             raise UserError("Units from the queue count as they are, and are not handed in.")
-        if lack := _lack_of_evidence(session, assignment):
+        together = pass_of(session, assignment)
+        if lack := _lack_of_evidence(session, together):
             raise UserError(f"{lack}. Give it, and then hand the paper in.")
-        _hand_in(session, assignment, revocable=False)
+        _hand_in(session, together, revocable=False)
     return assignment
 
 
@@ -46,12 +51,13 @@ def hand_in_stream(project: Project, user: User, scheme: str) -> int:
         begun = stream.where(Assignment.state == "open", Assignment.active_at.is_not(None))
         assignments = session.scalars(begun).all()
         for each in assignments:
-            if lack := _lack_of_evidence(session, each):
+            together = pass_of(session, each)
+            if lack := _lack_of_evidence(session, together):
                 raise UserError(
                     f"{lack} in “{each.paper.title or each.paper.key}”, so nothing was handed in. "
                     "Close this, and press N until you are there."
                 )
-            _hand_in(session, each, revocable=False)
+            _hand_in(session, together, revocable=False)
     return len(assignments)
 
 
@@ -66,11 +72,18 @@ def hand_in_if_finished(session: Session, assignment: Assignment) -> None:
         return
     if not 0 < assignment.total <= assignment.done or assignment.paper.excluded is not None:
         return
+    together = pass_of(session, assignment)
+    if all(_is_settled(session, x) for x in together) and not _lack_of_evidence(session, together):
+        _hand_in(session, together, revocable=True)
+
+
+def _is_settled(session: Session, assignment: Assignment) -> bool:
     parked = select(ParkedOperation.id).filter_by(assignment_id=assignment.id, settled_at=None)
-    if session.scalar(parked.limit(1)) or session.scalar(_count(assignment).where(Event.unsure)):
-        return
-    if not _lack_of_evidence(session, assignment):
-        _hand_in(session, assignment, revocable=True)
+    return not (
+        assignment.done < assignment.total
+        or session.scalar(parked.limit(1))
+        or session.scalar(_count(assignment).where(Event.unsure))
+    )
 
 
 def may_take_back(session: Session, assignment: Assignment) -> bool:
@@ -90,21 +103,26 @@ def take_back(session: Session, assignment: Assignment) -> bool:
     """Open it again if its person may, and give whether that was done."""
     if not may_take_back(session, assignment):
         return False
-    assignment.state, assignment.handed_in_at, assignment.revocable = "open", None, False
-    session.flush()
-    mark_changed(session, assignment.scheme)
+    for each in [x for x in pass_of(session, assignment) if may_take_back(session, x)]:
+        each.state, each.handed_in_at, each.revocable = "open", None, False
+        session.flush()
+        mark_changed(session, each.scheme)
     return True
 
 
-def _hand_in(session: Session, assignment: Assignment, revocable: bool) -> None:
-    assignment.state, assignment.handed_in_at, assignment.revocable = "handed_in", now(), revocable
-    record_score(session, assignment)
-    mark_changed(session, assignment.scheme)
+def _hand_in(session: Session, together: list[Assignment], revocable: bool) -> None:
+    at = now()  # the same for all, so that their second rounds fall due together
+    for each in together:
+        each.state, each.handed_in_at, each.revocable = "handed_in", at, revocable
+        record_score(session, each)
+        mark_changed(session, each.scheme)
 
 
-def _lack_of_evidence(session: Session, assignment: Assignment) -> str | None:
-    scheme = load_scheme(session, assignment.scheme)
-    count = len(units_lacking_evidence(session, scheme, _count(assignment)))
+def _lack_of_evidence(session: Session, together: list[Assignment]) -> str | None:
+    count = sum(
+        len(units_lacking_evidence(session, load_scheme(session, each.scheme), _count(each)))
+        for each in together
+    )
     return f"{counted(count, 'label lacks', 'labels lack')} evidence" if count else None
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Select, func, select, true, tuple_
 from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
@@ -11,6 +11,7 @@ from annotator.services.core.schemes import scheme_row
 from annotator.services.core.scope import load_sample, load_scope
 from annotator.services.labelling.desk import paper_stamp
 from annotator.services.study.assignments import whole_papers
+from annotator.services.study.passes import done_in_pass, is_first_of_pass
 from annotator.services.study.practice import gate
 from annotator.storage.scope import UNITS_WANTED
 from annotator.storage.tables.labels import Assignment
@@ -23,7 +24,6 @@ MANY = 5  # short papers, at least, that make a stream
 _NAMED = 8  # of the papers that come next
 
 _IS_OPEN = Assignment.state == "open"
-HAS_UNLABELLED = Assignment.done < UNITS_WANTED  # for a stream's query
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,14 @@ def stream_of(session: Session, user: User, scheme: str) -> Select[Assignment]:
     """A query for the stream's assignments, open or handed in, in their order.
 
     It has all papers where a sample, sections or works cut them down, and otherwise the short ones.
+    Joined schemes have one stream, which is that of the first.
     """
     return (
         whole_papers(user)
         .join(PaperRow, PaperRow.id == Assignment.paper_id)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
         .where(Assignment.scheme == scheme, PaperRow.purpose != "practice", UNITS_WANTED > 0)
+        .where(is_first_of_pass(session, user))
         .where(true() if _is_cut_down(session, scheme) else PaperRow.sentences <= SHORT)
     )
 
@@ -75,15 +77,25 @@ def is_in_stream(session: Session, assignment: Assignment) -> bool:
     return session.scalar(own) is not None and has_stream(session, user, scheme)
 
 
-def progress_of(session: Session, stream: Select[Assignment]) -> Progress:
-    counts = stream.order_by(None).with_only_columns(
-        func.count(Assignment.id),
-        func.count().filter(_IS_OPEN),
-        func.count().filter(_IS_OPEN, Assignment.active_at.is_(None)),
-        func.count().filter(_IS_OPEN, ~Assignment.blind),
-        func.sum(Assignment.done),
-        func.sum(UNITS_WANTED),
-        func.sum(UNITS_WANTED - Assignment.done).filter(_IS_OPEN),
+def has_unlabelled(session: Session, user: User, scheme: str) -> ColumnElement[bool]:
+    """A condition for a stream's query."""
+    return done_in_pass(session, user, scheme) < UNITS_WANTED
+
+
+def progress_of(session: Session, user: User, scheme: str) -> Progress:
+    done = done_in_pass(session, user, scheme)
+    counts = (
+        stream_of(session, user, scheme)
+        .order_by(None)
+        .with_only_columns(
+            func.count(Assignment.id),
+            func.count().filter(_IS_OPEN),
+            func.count().filter(_IS_OPEN, Assignment.active_at.is_(None)),
+            func.count().filter(_IS_OPEN, ~Assignment.blind),
+            func.sum(done),
+            func.sum(UNITS_WANTED),
+            func.sum(UNITS_WANTED - done).filter(_IS_OPEN),
+        )
     )
     return Progress(*(int(each or 0) for each in session.execute(counts).one()))
 
@@ -93,10 +105,11 @@ def stream_json(session: Session, user: User, scheme: str, after: int) -> dict[s
 
     Those with unlabelled units come first.
     """
-    stream = stream_of(session, user, scheme)
-    following = _following(session, user, scheme, stream, after)
-    named = [{"id": x.id, "unlabelled": x.total - x.done} | paper_stamp(x) for x in following]
-    return vars(progress_of(session, stream)) | {"next": named}
+    named = [
+        {"id": work.id, "unlabelled": work.total - done} | paper_stamp(work)
+        for work, done in _following(session, user, scheme, after)
+    ]
+    return vars(progress_of(session, user, scheme)) | {"next": named}
 
 
 def stream_state(project: Project, user: User, scheme: str, after: int) -> dict[str, Any]:
@@ -105,14 +118,16 @@ def stream_state(project: Project, user: User, scheme: str, after: int) -> dict[
 
 
 def _following(
-    session: Session, user: User, scheme: str, stream: Select[Assignment], after: int
-) -> list[Assignment]:
-    others = stream.where(_IS_OPEN, Assignment.id != after)
+    session: Session, user: User, scheme: str, after: int
+) -> list[tuple[Assignment, int]]:
+    """Each with its units that are done."""
+    others = stream_of(session, user, scheme).where(_IS_OPEN, Assignment.id != after)
     if gate(session, user, scheme):  # only what has been begun may be finished
         others = others.where((Assignment.labelled > 0) | (Assignment.round > 1))
     rank = session.scalar(select(Assignment.rank).filter_by(id=after, user_id=user.id))
-    order = [~HAS_UNLABELLED, Assignment.rank, Assignment.id]
+    done = done_in_pass(session, user, scheme)
+    order = [done >= UNITS_WANTED, Assignment.rank, Assignment.id]
     if rank is not None:
         order.insert(1, tuple_(Assignment.rank, Assignment.id) < (rank, after))
-    ids = session.scalars(ids_of(others).order_by(*order).limit(_NAMED)).all()
-    return [session.get_one(Assignment, each) for each in ids]
+    rows = session.execute(ids_of(others).add_columns(done).order_by(*order).limit(_NAMED)).all()
+    return [(session.get_one(Assignment, each), count) for each, count in rows]

@@ -12,15 +12,16 @@ from annotator.services.core.schemes import load_schemes
 from annotator.services.labelling.lead_replies import Reply, replies_to
 from annotator.services.labelling.queue import has_units
 from annotator.services.labelling.stream import (
-    HAS_UNLABELLED,
     Progress,
     has_stream,
+    has_unlabelled,
     ids_of,
     is_in_stream,
     progress_of,
     stream_of,
 )
 from annotator.services.study.assignments import whole_papers
+from annotator.services.study.passes import is_first_of_pass, pass_of, passes_of
 from annotator.services.study.practice import all_held_back, gate
 from annotator.storage.clock import time_since
 from annotator.storage.paging import read_page
@@ -42,6 +43,7 @@ class Stream:
     progress: Progress
     next: Assignment | None  # None while all its papers are held back
     held_back: str | None
+    questions: list[str]  # the schemes that its next paper asks
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Work:
     handed_in: Page[Assignment]
     open_papers: int  # a paper in two schemes is two assignments
     papers_handed_in: int
+    passes: dict[int, list[Assignment]]  # all that a listed assignment stands for, by its id
     held_back: dict[int, str]  # why an open assignment cannot be started yet, by its id
     queues: list[tuple[Scheme, int]]  # each with how many of its units the person has labelled
     to_place: list[Assignment]  # those with parked labels
@@ -60,27 +63,30 @@ class Work:
 
 def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: int = 1) -> Work:
     own = Assignment.user_id == user.id
-    current = whole_papers(user).where(Assignment.state == "open")
-    handed_in = whole_papers(user).where(Assignment.state != "open", ~_BEING_REPEATED)
     with project.database.read() as session:
+        lines = whole_papers(user).where(is_first_of_pass(session, user))
+        current = lines.where(Assignment.state == "open")
+        handed_in = lines.where(Assignment.state != "open", ~_BEING_REPEATED)
         single, streams, next_up = current, [], _next(session, current)
         for scheme in load_schemes(session):
             if not has_stream(session, user, scheme.name):
                 continue
             stream = stream_of(session, user, scheme.name)
             single = single.where(Assignment.id.not_in(ids_of(stream)))
-            if (progress := progress_of(session, stream)).open:
+            if (progress := progress_of(session, user, scheme.name)).open:
                 first = next_up
                 is_next = first and first.scheme == scheme.name and is_in_stream(session, first)
-                if not (first and is_next and first.done < first.total):
+                if not (first and is_next and _is_unfinished(session, first)):
                     left = stream.where(Assignment.state == "open")
-                    first = _next(
-                        session, left.where(HAS_UNLABELLED) if progress.unlabelled else left
-                    )
+                    if progress.unlabelled:
+                        left = left.where(has_unlabelled(session, user, scheme.name))
+                    first = _next(session, left)
                     next_up = first if is_next and first else next_up
                 why = None if first else gate(session, user, scheme.name)
-                streams.append(Stream(scheme, progress, first, why))
+                asked = [x.scheme for x in pass_of(session, first)] if first else [scheme.name]
+                streams.append(Stream(scheme, progress, first, why, asked))
         shown = read_page(session, single, open_page)
+        finished = read_page(session, handed_in, handed_in_page)
         from_queue = select(Assignment.scheme, func.sum(Assignment.labelled)).filter_by(
             kind="queue"
         )
@@ -90,9 +96,10 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
             next=next_up,
             streams=streams,
             open=shown,
-            handed_in=read_page(session, handed_in, handed_in_page),
+            handed_in=finished,
             open_papers=_count_papers(session, single, shown),
             papers_handed_in=_count_papers(session, handed_in),
+            passes=passes_of(session, user, [x for x in (next_up, *shown, *finished) if x]),
             held_back=all_held_back(session, shown),
             replies=replies_to(session, user),
             queues=[
@@ -106,6 +113,10 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
                 )
             ),
         )
+
+
+def _is_unfinished(session: Session, assignment: Assignment) -> bool:
+    return any(each.done < each.total for each in pass_of(session, assignment))
 
 
 def _count_papers(

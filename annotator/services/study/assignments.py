@@ -12,6 +12,7 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.paging import Page
 from annotator.domain.wording import counted
 from annotator.services.core.blindness import blind_papers, has_seen
+from annotator.services.core.joined_schemes import group_of
 from annotator.services.core.papers import paper_named
 from annotator.services.core.people import user_by_id, user_named
 from annotator.services.core.project import Project
@@ -101,16 +102,20 @@ def give_paper(
 def assign(
     project: Project, papers: Sequence[str], name: str, scheme: str, blind: bool | None = None
 ) -> Assigned:
-    """With `blind` left as None it follows the plan, whether or not that has started."""
+    """With `blind` left as None it follows the plan, whether or not that has started.
+
+    The schemes that are joined to this one are given with it.
+    """
     outcome = Assigned()
     with project.database.write() as session:
         user, unit = user_named(session, name), scheme_row(session, scheme).unit
         if user.removed_at:
             raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
         plan = load_plan(session) if blind else grow_sample(session)
-        assisted, sizes = [], paper_sizes(session, scheme)
+        assisted, sizes = [], {x: paper_sizes(session, x) for x in group_of(session, scheme)}
         for paper in [paper_named(session, key) for key in dict.fromkeys(papers)]:
-            if paper.excluded is not None or not sizes[paper.id]:
+            asked = [each for each in sizes if sizes[each][paper.id]]
+            if paper.excluded is not None or not asked:
                 lack = f"has no {unit}s" + " in the scope or sample" * bool(paper.count(unit))
                 cause = "is excluded" if paper.excluded is not None else lack
                 outcome.warnings.append(f"{paper.key} {cause}, so it was not assigned.")
@@ -120,16 +125,23 @@ def assign(
                     update(PaperRow).filter_by(family=paper.family).values(in_sample=False)
                 )
                 outcome.warnings.append(f"{paper.key} is no longer in the reliability sample.")
-            held = find_assignment(session, user.id, paper.id, scheme, round=1)
+            held = {x: find_assignment(session, user.id, paper.id, x, round=1) for x in asked}
+            # What was handed in under a joined scheme stays as it is.
+            held = {
+                x: work
+                for x, work in held.items()
+                if x == scheme or not work or work.state != "handed_in"
+            } or held
             by_plan = (
                 paper.in_sample
                 or paper.purpose in ("pilot", "practice")
                 or not plan.assisted
-                or bool(held and held.blind and held.kind == "paper")
+                or any(each and each.blind and each.kind == "paper" for each in held.values())
             )
-            assignment = give_paper(
-                session, user, paper, scheme, by_plan if blind is None else blind
-            )
+            for each in held:
+                assignment = give_paper(
+                    session, user, paper, each, by_plan if blind is None else blind
+                )
             if assignment.blind and assignment.exposed_at:
                 outcome.warnings.append(
                     f"{user.name} has already seen suggestions or others' labels on {paper.key}, "

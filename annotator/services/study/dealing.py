@@ -56,7 +56,9 @@ def write_and_deal(project: Project, change: Callable[[Session], T]) -> T:
 
 def work_out(position: Position) -> Deal:
     papers = list(position.papers.values())
-    works = deal(position.plan, papers, position.kept, position.seen, position.leads)
+    works = deal(
+        position.plan, papers, position.kept, position.seen, position.leads, position.joined
+    )
     wanted = {(work.person, work.paper, work.scheme): work for work in works}
     return Deal(position, wanted, _ranks(position, works))
 

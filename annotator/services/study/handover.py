@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.wording import counted
+from annotator.services.core.joined_schemes import Group, group_of
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import give_paper
 from annotator.services.study.dealing import follow, holders, write_and_deal
@@ -45,7 +46,10 @@ class Handover:
 
 
 def withdraw(project: Project, assignment_id: int) -> Handover:
-    """Take a paper from a person. Their labels stay, and a running plan looks for someone else."""
+    """Take a paper from a person. Their labels stay, and a running plan looks for someone else.
+
+    It is taken in the joined schemes too.
+    """
 
     def change(session: Session) -> Handover:
         assignment = session.get(Assignment, assignment_id)
@@ -53,14 +57,26 @@ def withdraw(project: Project, assignment_id: int) -> Handover:
             raise NotFoundError("There is no such assignment.")
         if assignment.state == "handed_in":
             raise UserError("This paper has been handed in, so there is nothing to take back.")
-        before, assignment.state = holders(session, [assignment.paper_id]), "closed"
+        before, taken = holders(session, [assignment.paper_id]), _with_joined(session, assignment)
+        for each in taken:
+            each.state = "closed"
         follow(session)
-        unfinished = assignment.round == 1 and assignment.done < assignment.total
+        unfinished = {(x.paper_id, x.scheme) for x in taken if x.round == 1 and x.done < x.total}
         if assignment.kind != "paper" or not unfinished:
             return Handover()
-        return _outcome(session, {(assignment.paper_id, assignment.scheme)}, before)
+        return _outcome(session, unfinished, before)
 
     return write_and_deal(project, change)
+
+
+def _with_joined(session: Session, work: Assignment) -> set[Assignment]:
+    if work.kind != "paper":
+        return {work}
+    alike = select(Assignment).filter_by(
+        user_id=work.user_id, paper_id=work.paper_id, round=work.round, kind="paper", state="open"
+    )
+    joined = Assignment.scheme.in_(group_of(session, work.scheme))
+    return {work, *session.scalars(alike.where(joined))}
 
 
 def hand_over(session: Session, user: User) -> Handover:
@@ -104,7 +120,8 @@ def _pass_on(session: Session, unfinished: Sequence[Assignment]) -> list[Assignm
     present, held = {person.id: person for person in able_people(session)}, holders(session)
     teams = {(person, scheme) for person, _, scheme in held}
     loads = Counter(person for person, _, _ in held)
-    given = []
+    given: list[Assignment] = []
+    chosen: dict[tuple[int, Group], int] = {}  # a paper's joined schemes go to one person
     for work in unfinished:
         heirs = [
             person
@@ -112,7 +129,10 @@ def _pass_on(session: Session, unfinished: Sequence[Assignment]) -> list[Assignm
             if (person, work.scheme) in teams and (person, work.paper_id, work.scheme) not in held
         ]
         if heirs:
-            heir = present[min(heirs, key=loads.__getitem__)]
+            slot = (work.paper_id, group_of(session, work.scheme))
+            if chosen.get(slot) not in heirs:
+                chosen[slot] = min(heirs, key=loads.__getitem__)
+            heir = present[chosen[slot]]
             given.append(give_paper(session, heir, work.paper, work.scheme, work.blind))
             loads[heir.id] += 1
     return given

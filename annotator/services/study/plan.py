@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.dealing import Part, Stock
 from annotator.domain.errors import UserError
 from annotator.domain.plan import Plan
+from annotator.services.core.joined_schemes import joined_groups
 from annotator.services.core.people import user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
@@ -103,7 +104,7 @@ def _as_shown(session: Session, plan: Plan) -> Plan:
     """With the ticks that the form has for it: of every scheme, and of nobody who was removed."""
     teams, able = _with_teams(session, plan).teams or {}, {x.id for x in able_people(session)}
     shown = {x.name: tuple(able.intersection(teams.get(x.name, ()))) for x in load_schemes(session)}
-    return plan.model_copy(update={"teams": shown})
+    return plan.model_copy(update={"teams": shown}).with_shared_teams(joined_groups(session))
 
 
 def _changed(session: Session, changes: Mapping[str, Any]) -> Plan:
@@ -174,7 +175,7 @@ def change_plan(project: Project, base: Plan | None = None, **changes: Any) -> N
     def change(session: Session) -> None:
         current = _as_shown(session, load_plan(session))
         if base and base.settings() != current.settings():
-            wanted = base.model_copy(update=changes)
+            wanted = base.model_copy(update=changes).with_shared_teams(joined_groups(session))
             if wanted.settings() != current.settings():
                 raise StalePlanError(current.with_edits(base, wanted))
         enact(session, _changed(session, changes))
@@ -210,7 +211,7 @@ def join(project: Project, name: str) -> None:
 
 def enact(session: Session, plan: Plan) -> None:
     """Store the plan and, once it has started, deal again all that nobody has opened."""
-    store_plan(session, plan)
+    store_plan(session, plan := plan.with_shared_teams(joined_groups(session)))
     if plan.started_at:
         carry_out(session, read_position(session, plan, afresh=True))
     else:

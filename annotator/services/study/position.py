@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.dealing import Part, Stock, Work
 from annotator.domain.plan import Plan
 from annotator.domain.scheme import Scheme
+from annotator.services.core.joined_schemes import Group, joined_groups
 from annotator.services.core.schemes import load_schemes
 from annotator.services.study.practice import IS_PRACTICE, is_ready
 from annotator.services.study.reliability_sample import MOVABLE, sampled_families, schemes_in_play
@@ -49,6 +50,7 @@ class Position:
     sample: set[str]
     papers: dict[int, Stock]
     leads: set[int]
+    joined: list[Group]
     seen: set[tuple[int, str]]
     kept: list[Work]  # what stays with its person, if the plan allows
     held: dict[Slot, Work] = field(compare=False)
@@ -71,6 +73,7 @@ def read_position(session: Session, plan: Plan, *, afresh: bool = False) -> Posi
         sample,
         papers=read_stock(session, plan, schemes, sample),
         leads=set(session.scalars(select(User.id).filter_by(role="lead", removed_at=None))),
+        joined=joined_groups(session),
         seen={(person, family) for person, family in session.execute(sightings).all()},
         kept=[work for work in held.values() if not (afresh and work.movable)],
         held=held,
@@ -84,7 +87,7 @@ def with_present_teams(session: Session, plan: Plan) -> Plan:
     for scheme in load_schemes(session):
         team = (plan.teams or {}).get(scheme.name, ())
         teams[scheme.name] = tuple(each for each in team if each in present)
-    return plan.model_copy(update={"teams": teams})
+    return plan.model_copy(update={"teams": teams}).with_shared_teams(joined_groups(session))
 
 
 def read_stock(

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.paging import Page, page_of
+from annotator.services.core.joined_schemes import group_of
 from annotator.services.core.papers import paper_named
 from annotator.services.core.people import user_named
 from annotator.services.core.project import Project
@@ -79,23 +80,35 @@ def _described(
 
 
 def give(project: Project, key: str, scheme: str, name: str) -> None:
-    """Someone who had the paper goes on with it. Anyone else takes their place, and starts anew."""
+    """Someone who had the paper goes on with it. Anyone else takes their place, and starts anew.
+
+    They also get it in each joined scheme in which it is unfinished.
+    """
     with project.database.write() as session:
         gap, person = _gap(session, key, scheme), user_named(session, name)
-        found = _described(session, gap, able_people(session), Counter())
+        people, group = able_people(session), group_of(session, scheme)
+        found = _described(session, gap, people, Counter())
         if person not in found.takers:
             raise UserError(f"{person.name} cannot take this paper now. Choose someone else.")
-        own = [each for each in found.short if each.user is person]
-        for earlier in found.short:
-            earlier.replaced |= not own and earlier.state == "handed_in"
-        paper = found.paper
-        blind = paper.in_sample or paper.purpose == "pilot" or not load_plan(session).assisted
-        blind = blind or any(each.blind for each in own or found.short)
-        work = give_paper(session, person, paper, scheme, blind)
-        work.state, work.handed_in_at, work.replaced = "open", None, False
-        session.execute(delete(AcceptedGap).filter_by(paper_id=paper.id, scheme=scheme))
-        mark_changed(session, scheme)
+        gaps = find_gaps(session) if len(group) > 1 else [gap]
+        for each in [x for x in gaps if x.paper_id == gap.paper_id and x.scheme in group]:
+            found = _described(session, each, people, Counter())
+            if person in found.takers and (each == gap or not each.accepted):
+                _give(session, found, person)
         follow(session)
+
+
+def _give(session: Session, found: Unfinished, person: User) -> None:
+    own = [each for each in found.short if each.user is person]
+    for earlier in found.short:
+        earlier.replaced |= not own and earlier.state == "handed_in"
+    paper, scheme = found.paper, found.gap.scheme
+    blind = paper.in_sample or paper.purpose == "pilot" or not load_plan(session).assisted
+    blind = blind or any(each.blind for each in own or found.short)
+    work = give_paper(session, person, paper, scheme, blind)
+    work.state, work.handed_in_at, work.replaced = "open", None, False
+    session.execute(delete(AcceptedGap).filter_by(paper_id=paper.id, scheme=scheme))
+    mark_changed(session, scheme)
 
 
 def leave(project: Project, key: str, scheme: str) -> None:

@@ -127,3 +127,32 @@ def test_practice_and_pilots_lead_and_the_sample_is_spread_through_the_rest():
     order = [parts[paper] for paper in sorted(found, key=found.get)]
     assert order[:3] == ["practice", "pilot", "plain"]
     assert [order[at : at + 5].count("sample") for at in (2, 7, 12)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_joined_schemes_have_the_same_people_as_blind_wherever_both_have_units(seed):
+    chance = random.Random(seed)
+    plan = planned(chance.randint(1, 5), seed, per_paper=chance.randint(1, 2), check_share=0.3)
+    papers = stock(plan, 30, chance)
+    for paper in chance.sample(papers, 10):
+        paper.sizes[chance.choice(["zones", "citations"])] = 0
+    begun = [
+        replace(each, movable=False)
+        for each in deal(plan.model_copy(update={"teams": {"zones": (0, 1)}}), papers, [])
+        if each.paper < 8 and each.person in plan.teams["zones"]
+    ]
+    joined = [("citations", "zones")]
+    dealt = deal(plan, papers, begun, joined=joined)
+
+    both = {paper.id for paper in papers if all(paper.sizes.values())}
+    zones, citations = (
+        {
+            (x.person, x.paper, x.blind, x.check)
+            for x in dealt
+            if x.scheme == name and x.paper in both
+        }
+        for name in ("zones", "citations")
+    )
+    assert zones == citations
+    assert {each[1] for each in zones} == both
+    assert set(begun) <= set(dealt) == set(deal(plan, papers, dealt, joined=joined))

@@ -1,5 +1,7 @@
 """Which schemes are joined, so that their questions are asked in one pass."""
 
+from collections.abc import Collection
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -25,6 +27,11 @@ def joined_groups(session: Session) -> list[Group]:
 def group_of(session: Session, scheme: str) -> Group:
     """The scheme with those that are joined to it, if any."""
     return next((group for group in joined_groups(session) if scheme in group), (scheme,))
+
+
+def leave_groups(session: Session, names: Collection[str]) -> None:
+    groups = joined_groups(session)
+    store_groups(session, [tuple(x for x in group if x not in names) for group in groups])
 
 
 def store_groups(session: Session, groups: list[Group]) -> None:

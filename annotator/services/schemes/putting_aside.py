@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted
+from annotator.services.core.joined_schemes import leave_groups
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
     ASIDE_SETTING,
@@ -33,6 +34,7 @@ def put_aside(project: Project, names: Collection[str]) -> None:
         if {each.name for each in load_schemes(session)} <= {*names, *schemes_aside(session)}:
             raise UserError("A project needs one scheme in use. Make or bring back another first.")
         _store(session, {*_stored(session), *names})
+        leave_groups(session, names)
         plan = load_plan(session)
         if any((plan.teams or {}).get(name) for name in names):
             teams = (plan.teams or {}) | dict.fromkeys(names, ())

@@ -9,7 +9,13 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
-from annotator.services.core.joined_schemes import Group, group_of, joined_groups, store_groups
+from annotator.services.core.joined_schemes import (
+    Group,
+    group_of,
+    joined_groups,
+    leave_groups,
+    store_groups,
+)
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, scheme_row
 from annotator.services.core.scope import paper_sizes, portion_digests
@@ -66,8 +72,7 @@ def part_scheme(project: Project, name: str) -> None:
     with project.database.write() as session:
         if len(group_of(session, scheme_row(session, name).name)) == 1:
             raise UserError(f"“{name}” is not joined to another scheme.")
-        groups = joined_groups(session)
-        store_groups(session, [tuple(x for x in group if x != name) for group in groups])
+        leave_groups(session, [name])
 
 
 def _described(session: Session, group: Group) -> Joined:

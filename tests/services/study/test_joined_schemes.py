@@ -136,7 +136,8 @@ def test_a_second_round_never_shows_the_first(project, ann, paper, both):
 
 def test_other_units_are_asked_by_themselves(project, ann, both):
     run(project, "scope", "--scheme", "hedging", "--section", "introduction")
-    assert lines(project, ann) == [["zones"], ["hedging"]]
+    assert lines(project, ann) == [["zones"]]
+    assert [each.questions for each in own_work(project, ann).streams] == [["hedging"]]
     assert list_joined(project)[0].apart == 1
     run(project, "scope", "--scheme", "zones", "--section", "introduction")
     assert asked(project, ann, both[1]) == ["zones", "hedging"]
@@ -176,6 +177,13 @@ def test_an_unfinished_paper_is_passed_on_whole(project, ann, paper, both):
     hand_in(project, ann, both[0].id)
     unfinished.give(project, paper, "zones", "bob")
     assert ("bob", paper, True, "hand", "open") in dealt(project, "hedging")
+
+
+def test_a_scheme_that_is_put_aside_leaves_the_others(project, ann, paper):
+    add_hedging(project)
+    start_zones(project, [ann])
+    run(project, "scheme", "aside", "zones")
+    assert (list_joined(project), lines(project, ann)) == ([], [["hedging"]])
 
 
 def test_joining_and_parting_by_the_page_and_by_commands(project, client, ann, both):

@@ -1,7 +1,7 @@
 """Scoring models on papers that they have not seen."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -46,11 +46,12 @@ class _Trial:
         chances, given = self._predictions
         assert given is not None
         chances = chances.copy()
+        rows_after = defaultdict(list)
         for start, labels in zip(self._batch.starts, self._truths, strict=False):
             for row in labels.keys() & {row + 1 for row in labels}:
-                previous = self._choices.places.get(labels[row - 1], len(given))
-                if previous < len(given):
-                    chances[start + row] = given[previous, start + row]
+                rows_after[labels[row - 1]].append(start + row)
+        for code, following in zip(self._choices.codes, given, strict=False):
+            chances[rows_after[code]] = following[rows_after[code]]
         return self._rated(chances, self._choices)
 
     def cues(self) -> list[Outcome]:
@@ -109,7 +110,7 @@ class _Trial:
         return self._reader.batch([each.paper for each in self.unseen])
 
     @cached_property
-    def _predictions(self) -> tuple[Floats, Floats | None]:
+    def _predictions(self) -> tuple[Floats, Iterable[Floats] | None]:
         model = train(
             self.scheme, self.known, self.options, groups=self.groups, live=self.with_live
         )

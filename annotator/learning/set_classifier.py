@@ -18,8 +18,6 @@ from annotator.learning.classifier import (
     SMOOTHING,
     WITH_NEIGHBOURS,
     Inputs,
-    assumed_transitions,
-    following,
     inner_folds,
     learn_transitions,
     mixed,
@@ -42,10 +40,8 @@ SURE = 1e-3  # no label's probability is nearer to 0 or 1
 LIFT_ROUNDS = 8
 LIFT_ROWS = 4_000  # examples that are enough to learn the lifts from
 UNTESTED_LIFT = 0.5  # the share of the lifts that holds when they rest on counts alone
-LEAN = 0.2  # log-odds for every label, since one too many is as bad as one missed
 
-SENTENCES = Recipe(cost=0.003, trees=40, tilt=0.2)
-CITATIONS = Recipe(cost=0.01, trees=40, tilt=0.2)
+SETS = Recipe(cost=0.02, trees=40, tilt=0.35)
 
 
 @dataclass(frozen=True)
@@ -59,22 +55,18 @@ class SetClassifier:
     share: float = 0  # of the second stage
     power: float = 1  # calibrates the probabilities
 
-    def predict(self, inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
-        """Probabilities (rows, choices), and if asked for, (previous choice, rows, choices)."""
+    def chances(self, inputs: Inputs) -> Floats:
+        """(rows, choices)."""
         scores = self.linear.scores(self.vocabulary.encode(inputs.batch, inputs.extra))
         odds = _first_stage(inputs, scores, self.trust)
         if self.stack:
             odds = _both(odds, self.stack.probabilities(_stack_inputs(inputs, scores)), self.share)
-        chances = _set_chances(inputs.choices, self.power * odds, self.power * self.lifts)
-        return chances, following(chances, self.transitions) if live else None
+        return _set_chances(inputs.choices, self.power * odds, self.power * self.lifts)
 
 
-def sets_from_cues(inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
-    """As `SetClassifier.predict`, before there are any labels."""
-    choices = inputs.choices
-    chances = _set_chances(choices, _first_stage(inputs, np.zeros_like(inputs.cues), 0))
-    transitions = assumed_transitions(len(choices))[: choices.followed]
-    return chances, following(chances, transitions) if live else None
+def sets_from_cues(inputs: Inputs) -> Floats:
+    """As `SetClassifier.chances`, before there are any labels."""
+    return _set_chances(inputs.choices, _first_stage(inputs, np.zeros_like(inputs.cues), 0))
 
 
 def fit_set_classifier(
@@ -88,7 +80,7 @@ def fit_set_classifier(
     previous = previous_labels(inputs.batch, targets)
     pairs = targets.where(previous[targets.rows] >= 0)
     transitions = learn_transitions(previous, pairs, len(choices))[: choices.followed]
-    trust = trust_against(sets_from_cues(inputs, live=False)[0], inputs, targets)
+    trust = trust_against(sets_from_cues(inputs), inputs, targets)
     fit = partial(fit_each_label, members=members, seed=seed)
     shares = (targets.weights @ members[targets.labels] + 0.5) / (targets.weights.sum() + 1)
     if not stack_share(targets):
@@ -96,12 +88,11 @@ def fit_set_classifier(
         return SetClassifier(vocabulary, fit(rows, targets), trust, transitions, lifts)
     linear, scores = cross_fit(rows, targets, inner_folds(inputs.batch, groups, seed), labels, fit)
     seen = _stack_inputs(inputs, scores)
-    recipe = SENTENCES if choices.scheme.unit == "sentence" else CITATIONS
-    stack = fit_label_stack(seen, targets, members, recipe, seed)
+    stack = fit_label_stack(seen, targets, members, SETS, seed)
     share = trust * stack_share(targets)
     # The trees know their examples by heart, so only the regressions speak for the second stage.
     odds = _both(_first_stage(inputs, scores, trust), stack.probabilities(seen, trees=False), share)
-    lean = LEAN - recipe.tilt * np.log(shares / shares.max())
+    lean = -SETS.tilt * np.log(shares / shares.max())
     lifts = _lifts(choices, odds, targets) + members @ lean
     power = calibrating_power(_set_chances(choices, odds, lifts), targets) ** min(2 * share, 1)
     return SetClassifier(vocabulary, linear, trust, transitions, lifts, stack, share, power)

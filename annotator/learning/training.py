@@ -71,16 +71,22 @@ class Model:
         cues = cue_scores(self.scheme, self.lexicon, batch.roles) + EVIDENCE_WEIGHT * evidence
         return Inputs(batch, cues, evidence, self.choices, "context" in self.groups)
 
-    def predict(self, batch: Batch, live: bool = False) -> tuple[Floats, Floats | None]:
-        """Probabilities (rows, choices), and with `live` also (previous choice, rows, choices)."""
-        inputs = self.inputs(batch)
-        if self.classifier:
+    def predict(self, batch: Batch, live: bool = False) -> tuple[Floats, Iterable[Floats] | None]:
+        """Probabilities (rows, choices), and with `live` also those after each followed choice.
+
+        These come one at a time, since a large scheme has hundreds of sets.
+        """
+        inputs, choices = self.inputs(batch), self.choices
+        if isinstance(self.classifier, Classifier):
             return self.classifier.predict(inputs, live)
-        if self.scheme.multiple:
-            return sets_from_cues(inputs, live)
-        chances = chances_from(inputs, inputs.cues)
-        transitions = assumed_transitions(len(self.scheme.labels))
-        return chances, following(chances, transitions) if live else None
+        if self.classifier:
+            chances, transitions = self.classifier.chances(inputs), self.classifier.transitions
+        else:
+            several = self.scheme.multiple
+            chances = sets_from_cues(inputs) if several else chances_from(inputs, inputs.cues)
+            transitions = assumed_transitions(len(choices))[: choices.followed]
+        given = (following(chances, each[None])[0] for each in transitions)
+        return chances, given if live else None
 
     def suggest(self, paper: Paper) -> tuple[Suggestion, ...]:
         """One for each unit, in reading order."""

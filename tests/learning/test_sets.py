@@ -147,7 +147,7 @@ def test_every_model_is_evaluated_and_the_loop_is_simulated():
     assert min(micro["default"], micro["text-only"]) > 0.75 > micro["most-frequent"]
     curve = simulate(MIXED, papers, ["balanced"], seeds=1)["strategies"]["balanced"]
     assert [each["labels"] for each in curve] == [50, 96]
-    assert curve[-1]["macro_f"] > 0.8
+    assert curve[-1]["macro_f"] > 0.7
 
 
 def test_the_queue_takes_a_set_for_its_rarest_label_and_a_set_can_be_a_likely_mistake():

@@ -1,0 +1,20 @@
+"""Giving a project its own copy of a ready-made scheme."""
+
+from pathlib import Path
+
+import tomlkit
+
+from annotator.domain.ready_made import ready_texts
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import list_schemes
+from annotator.services.schemes.scheme_files import add_scheme
+
+
+def copy_ready_made(project: Project, name: str, ready: str) -> list[Path]:
+    """Write the scheme `ready` and its guideline under `name`, and give their paths."""
+    text, guideline = ready_texts(ready)
+    document = tomlkit.parse(text)
+    # Tabs and lists show titles, so a second copy must not look like the first.
+    if document["title"] in {each.title for each in list_schemes(project)}:
+        document["title"] = f"{document['title']} ({name})"
+    return add_scheme(project, name, tomlkit.dumps(document), guideline)

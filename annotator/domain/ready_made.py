@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from annotator.domain.errors import UserError
+from annotator.domain.errors import NotFoundError
 from annotator.domain.scheme import Scheme, parse_scheme
 from annotator.domain.toml_file import nearest
 
@@ -16,7 +16,7 @@ def ready_texts(name: str) -> tuple[str, str]:
     """The scheme's file and its guideline."""
     if name not in READY_MADE:
         hint = nearest(name, list(READY_MADE))
-        raise UserError(f"There is no ready-made scheme “{name}”. {hint}")
+        raise NotFoundError(f"There is no ready-made scheme “{name}”. {hint}")
     scheme, guideline = (_FOLDER / f"{name}.{ending}" for ending in ("toml", "md"))
     return scheme.read_text("utf-8"), guideline.read_text("utf-8")
 

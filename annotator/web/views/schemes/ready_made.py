@@ -1,0 +1,45 @@
+"""Reading a ready-made scheme, and taking a copy of it."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from annotator.domain.errors import UserError
+from annotator.domain.ready_made import READY_MADE, ready_scheme, ready_texts
+from annotator.domain.scheme import Scheme
+from annotator.domain.scheme_wording import in_form_words
+from annotator.services.schemes.ready_made import copy_ready_made
+from annotator.web.access import leads, project
+from annotator.web.markdown import markdown_html
+
+blueprint = Blueprint("ready_made", __name__, url_prefix="/ready-made")
+
+
+@blueprint.app_template_global()
+def ready_made_schemes() -> list[Scheme]:
+    return [ready_scheme(name) for name in READY_MADE]
+
+
+@blueprint.get("/<ready>")
+@leads
+def show(ready: str, error: str | None = None) -> str:
+    return render_template(
+        "schemes/ready_scheme.html",
+        scheme=ready_scheme(ready),
+        html=markdown_html(ready_texts(ready)[1]),
+        error=error,
+    )
+
+
+@blueprint.post("/<ready>")
+@leads
+def copy(ready: str) -> ResponseReturnValue:
+    name = request.form["name"].strip()
+    try:
+        copy_ready_made(project(), name, ready)
+    except UserError as error:
+        return show(ready, in_form_words(error)), 400
+    if request.form.get("then") == "scope":
+        flash("The scheme is added. You can change it under Schemes at any time.", "good")
+        return redirect(url_for("scope.index", scheme=name), 303)
+    flash("The scheme is added, and yours to change. Say in the plan who labels it.", "good")
+    return redirect(url_for("schemes.labels", name=name), 303)

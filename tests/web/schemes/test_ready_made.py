@@ -1,0 +1,46 @@
+"""Taking a copy of a ready-made scheme."""
+
+import pytest
+from lxml import html
+
+from annotator.domain.ready_made import READY_MADE, ready_scheme, ready_texts
+from annotator.services.core.schemes import get_guideline, get_scheme, list_schemes
+from annotator.services.schemes.ready_made import copy_ready_made
+from tests.support.studies import submit
+
+ADD = "Add it to the project"
+
+
+@pytest.mark.parametrize("ready", READY_MADE)
+def test_the_schemes_page_leads_to_a_copy_with_its_guideline(project, client, ready):
+    assert {each.name for each in list_schemes(project)} == {"zones", "citations"}
+    page = html.fromstring(client.get("/schemes").text)
+    [address] = page.xpath("//a[text()=$title]/@href", title=ready_scheme(ready).title)
+    submit(client, client.get(address), ADD)
+    assert get_scheme(project, ready).model_dump() == ready_scheme(ready).model_dump()
+    assert get_guideline(project, ready).text == ready_texts(ready)[1]
+
+
+def test_a_second_copy_has_a_title_of_its_own(project):
+    for name in ("first", "second"):
+        copy_ready_made(project, name, "polarity")
+    assert get_scheme(project, "first").title == "Citation polarity"
+    assert get_scheme(project, "second").title == "Citation polarity (second)"
+
+
+@pytest.mark.parametrize(("name", "cause"), [("zones", "already"), ("a b", "cannot name")])
+def test_a_bad_name_is_refused_and_changes_nothing(project, client, name, cause):
+    before = list_schemes(project)
+    answer = submit(client, client.get("/ready-made/polarity"), ADD, name=name)
+    assert answer.status_code == 400 and cause in answer.text
+    assert list_schemes(project) == before
+
+
+def test_a_lead_who_came_from_the_scope_goes_back_there(client):
+    answer = submit(client, client.get("/ready-made/introduction-moves?then=scope"), ADD)
+    assert "scope" in answer.request.path
+
+
+def test_an_unknown_one_is_named_with_the_nearest(client):
+    answer = client.get("/ready-made/polarty")
+    assert answer.status_code == 404 and "“polarity”" in answer.text

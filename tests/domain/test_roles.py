@@ -18,7 +18,7 @@ from annotator.domain.roles import ROLES, guess_role
         ("sentence", "Unhedged", ""),
         ("sentence", "Claim", ""),
         ("sentence", "Other", ""),
-        ("citation", "CompareOrContrast", "related-work"),
+        ("citation", "CompareOrContrast", "contrast"),
         ("citation", "Contrast", "difference"),
         ("citation", "Method", "use"),
         ("citation", "Useless", ""),

@@ -21,6 +21,7 @@ ROWS = {
     "user_id": "users",
 }
 WORDS = {"key": list(PAPERS), "scheme": ["zones", "citations"], "name": ["zones", "v1"]}
+WORDS["ready"] = ["polarity"]
 # Behind a proxy the site has a path of its own, which no address in a page may leave.
 ESCAPES = re.compile(rb"""(?:href|src|action|data-url)="/(?!sub[/"])""")
 # It ends the login.

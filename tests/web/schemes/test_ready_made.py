@@ -38,7 +38,7 @@ def test_a_bad_name_is_refused_and_changes_nothing(project, client, name, cause)
 
 def test_a_lead_who_came_from_the_scope_goes_back_there(client):
     answer = submit(client, client.get("/ready-made/introduction-moves?then=scope"), ADD)
-    assert "scope" in answer.request.path
+    assert "scope" in answer.location
 
 
 def test_an_unknown_one_is_named_with_the_nearest(client):

@@ -8,9 +8,11 @@ from annotator.cli.joining import join, part
 from annotator.cli.opening import current_project, project_folder
 from annotator.cli.terminal import json_option, print_json, print_table
 from annotator.domain.paper import UnitKind
+from annotator.domain.ready_made import READY_MADE
 from annotator.services.admin.project_folder import create_project
 from annotator.services.overview.status import project_status
 from annotator.services.schemes.putting_aside import bring_back, put_aside
+from annotator.services.schemes.ready_made import copy_ready_made
 from annotator.services.schemes.scheme_files import new_scheme
 
 
@@ -34,15 +36,27 @@ scheme.add_command(part)
 
 @scheme.command()
 @click.argument("name")
+@click.option("--unit", type=click.Choice(["sentence", "citation"], case_sensitive=False))
+@click.option("--labels", metavar="A,B,C", help="Its labels, with commas between.")
 @click.option(
-    "--unit", type=click.Choice(["sentence", "citation"], case_sensitive=False), required=True
+    "--from",
+    "ready",
+    type=click.Choice(READY_MADE, case_sensitive=False),
+    help="Copy a ready-made scheme, instead of giving a unit and labels.",
 )
-@click.option("--labels", required=True, metavar="A,B,C", help="Its labels, with commas between.")
 @click.option("--multiple", is_flag=True, help="A unit may have several labels.")
-def new(name: str, unit: UnitKind, labels: str, multiple: bool) -> None:
-    """Write a scheme file and a guideline outline."""
-    names = [label.strip() for label in labels.split(",") if label.strip()]
-    for file in new_scheme(current_project(), name, unit, names, multiple=multiple):
+def new(
+    name: str, unit: UnitKind | None, labels: str | None, ready: str | None, multiple: bool
+) -> None:
+    """Write a scheme file and a guideline outline, or copy a ready-made scheme."""
+    if ready and unit is None and labels is None:
+        files = copy_ready_made(current_project(), name, ready, multiple=multiple)
+    elif not ready and unit and labels is not None:
+        names = [label.strip() for label in labels.split(",") if label.strip()]
+        files = new_scheme(current_project(), name, unit, names, multiple=multiple)
+    else:
+        raise click.UsageError("Give either --unit and --labels, or --from.")
+    for file in files:
         click.echo(f"Wrote {file}")
 
 

@@ -6,7 +6,7 @@ from lxml import html
 from annotator.domain.ready_made import READY_MADE, ready_scheme, ready_texts
 from annotator.services.core.schemes import get_guideline, get_scheme, list_schemes
 from annotator.services.schemes.ready_made import copy_ready_made
-from tests.support.studies import submit
+from tests.support.studies import run, submit
 
 ADD = "Add it to the project"
 
@@ -44,3 +44,17 @@ def test_a_lead_who_came_from_the_scope_goes_back_there(client):
 def test_an_unknown_one_is_named_with_the_nearest(client):
     answer = client.get("/ready-made/polarty")
     assert answer.status_code == 404 and "“polarity”" in answer.text
+
+
+def test_the_command_copies_one_and_can_allow_several_labels(project):
+    run(project, "scheme", "new", "why", "--from", "citation-intent", "--multiple")
+    scheme = get_scheme(project, "why")
+    assert scheme.require("compareorcontrast; uses").name == "Uses; Compares"
+    assert "a citation may have several labels" in get_guideline(project, "why").text
+
+
+@pytest.mark.parametrize(
+    "options", ["", "--unit sentence", "--labels A,B", "--from polarity --labels A,B"]
+)
+def test_the_command_takes_labels_or_a_ready_made_scheme(project, options):
+    assert "either" in run(project, "scheme", "new", "why", *options.split(), status=2).output

@@ -35,7 +35,7 @@ def show(ready: str, error: str | None = None) -> str:
 def copy(ready: str) -> ResponseReturnValue:
     name = request.form["name"].strip()
     try:
-        copy_ready_made(project(), name, ready)
+        copy_ready_made(project(), name, ready, multiple=bool(request.form.get("multiple")))
     except UserError as error:
         return show(ready, in_form_words(error)), 400
     if request.form.get("then") == "scope":

@@ -6,6 +6,7 @@ import pytest
 
 from annotator.domain.document import ImportedLabel
 from annotator.domain.evidence import Evidence
+from annotator.services.exploring.hidden_from_lead import include_reserved
 from annotator.services.importing.label_mapping import ImportOptions
 from tests.support.label_sets import MOVES, add_scheme
 from tests.support.studies import bring_in, page_words, run, small_paper
@@ -37,7 +38,8 @@ def answer(project, *words):
     return json.loads(run(project, *words, "--json").stdout)
 
 
-def test_a_share_is_that_of_the_sentences_that_have_the_label(study, client):
+def test_a_share_is_that_of_the_sentences_that_have_the_label(study, lead, client):
+    include_reserved(study, lead)
     found = answer(study, "results", "--scheme", "moves")
     assert [each["count"] for each in found["groups"][0]["labels"].values()] == [2, 2, 3, 2, 2]
     assert found["groups"][0]["labels"]["Method"]["share"] == 3 / 8
@@ -49,6 +51,7 @@ def test_a_share_is_that_of_the_sentences_that_have_the_label(study, client):
     assert "may add up to more than 100%" in page_words(client.get("/results?scheme=moves"))
     behind = page_words(client.get("/results/sentences?scheme=moves&label=Aim"))
     assert "Aim: 2 sentences" in behind
+    assert "Gap Aim Here we test" in behind
     moves = page_words(client.get("/results/moves?scheme=moves"))
     assert "None → Gap → Aim → Method → Result" in moves
 

@@ -28,11 +28,10 @@ class AnnotatorSteps(State):
         return reply.status_code == 200
 
     def operation_on(self, data, work, text, evidence=True):
-        names = self.model.names[work.scheme]
-        label = Label(pick(data, names), evidence)
+        label = Label(self.pick_label(data, work.scheme), evidence)
         sent = operation(
             self.model.units(work)[text],
-            names[label.id],
+            self.model.name(work.scheme, label.id),
             work.scheme,
             assignment=work.id,
             scheme_version=self.model.versions[work.scheme],

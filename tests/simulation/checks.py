@@ -35,7 +35,7 @@ def labels_are_current(site, model):
         _, rows = site.export(scheme, what="labels", include=["pilot", "practice"])
         stored = {(x["item"], x["annotator"], x["round"]): x["label"] for x in rows}
         given = {
-            (model.units(work)[text], work.person, work.round): model.names[scheme][label.id]
+            (model.units(work)[text], work.person, work.round): model.name(scheme, label.id)
             for work in model.works(scheme=scheme)
             for text, label in model.shown(work).items()
         }
@@ -128,7 +128,7 @@ def export_counts(site, model, without=()):
         summary, rows = site.export(scheme, what="gold", without_annotators=list(without))
         gold, disputed, bare = model.gold(scheme, without)
         wanted = {
-            model.papers[key].units[scheme][text]: model.names[scheme][label]
+            model.papers[key].units[scheme][text]: model.name(scheme, label)
             for (key, text), label in gold.items()
         }
         expect({row["item"]: row["label"] for row in rows}, wanted)
@@ -146,7 +146,9 @@ def results_counts(site, model):
         expect(number("until adjudicated: # ", text), disputed)
         if "stimated for" in text:
             gold = {x: gold[x] for x in gold if x[1] in model.wanted(Gold(x[0], scheme))}
-        counts = Counter(model.names[scheme][label] for label in gold.values())
+        counts = Counter(
+            model.names[scheme][label] for value in gold.values() for label in value.split(";")
+        )
         shown = +Counter({name: int(row[0]) for name, row in table(page, "Label").items()})
         if "labelled in the queue" in text:
             assert shown < counts
@@ -161,7 +163,7 @@ def data_card_counts(site, model, without=()):
     card, manifest = released or ("", {"schemes": {}})
     for scheme, facts in manifest["schemes"].items():
         section = card.partition(f"## {_TITLES[scheme]}")[2].partition("\n## ")[0]
-        counts = Counter(gold[scheme].values())
+        counts = Counter(x for value in gold[scheme].values() for x in value.split(";"))
         for label, name in model.names[scheme].items():
             expect(number(rf"\| {name} \|.*\| # \|", section), counts[label])
         votes = [
@@ -212,7 +214,7 @@ def practice_is_fair(site, model):
             news = site.get(f"/api/v1/assignments/{work.id}", work.person).json
             shown = {unit: each["gold"] for unit, each in news["practice"]["units"].items()}
             wanted = {
-                model.units(work)[text]: model.names[work.scheme][answers[text]]
+                model.units(work)[text]: model.name(work.scheme, answers[text])
                 for text in answers.keys() & model.current(work).keys()
             }
             expect(shown, wanted)

@@ -106,6 +106,14 @@ class LeadSteps(State):
             self.model.put(work.id, texts[unit], self.model.parked.pop((work.id, unit)))
             self.model.unsure.discard((work.id, texts[unit]))
 
+    @precondition(lambda self: not self.model.several)
+    @rule()
+    def allow_several_zones(self):
+        page = self.site.get("/schemes/zones/edit/overview")
+        assert self.press(page, "Save", multiple="yes").status_code == 303
+        self.model.several.add("zones")
+        self.model.versions["zones"] += 1
+
     @rule(data=st.data(), scheme=schemes, merge=st.booleans())
     def rename_or_merge_a_label(self, data, scheme, merge):
         names = self.model.names[scheme]
@@ -146,9 +154,9 @@ class LeadSteps(State):
     def decide_some(self, data, where):
         units = self.model.in_scope(where)
         for text in some(data, units) if units else ():
-            label = pick(data, self.model.names[where.scheme])
+            label = self.pick_label(data, where.scheme)
             decision = {"scheme": where.scheme, "unit": self.model.units(where)[text]}
-            name = self.model.names[where.scheme][label]
+            name = self.model.name(where.scheme, label)
             self.site.post("/api/v1/decisions", json=decision | {"label": name})
             self.model.put(where, text, Label(label))
 

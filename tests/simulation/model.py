@@ -54,12 +54,12 @@ class Gold:
 
 @dataclass(frozen=True)
 class Label:
-    id: str
+    id: str  # of several labels, their sorted ids with semicolons between them
     evidence: bool = True
 
     @property
     def complete(self):
-        return self.evidence or self.id in NEEDS_NO_EVIDENCE
+        return self.evidence or {*self.id.split(";")} <= NEEDS_NO_EVIDENCE
 
 
 @dataclass
@@ -88,6 +88,7 @@ class Model:
     people: set[str] = field(default_factory=set)
     removed: set[str] = field(default_factory=set)
     names: dict[str, dict[str, str]] = field(default_factory=dict)  # by scheme and label's id
+    several: set[str] = field(default_factory=set)  # the schemes that give a unit several labels
     versions: Counter = field(default_factory=lambda: Counter(KINDS.keys()))
     heirs: dict[str, str] = field(default_factory=dict)
     planned: set[str] = field(default_factory=set)  # the schemes that have a team
@@ -160,9 +161,13 @@ class Model:
         return len(self.wanted(work).keys() - self.current(work).keys())
 
     def heir(self, label):
-        while label.id in self.heirs:
-            label = Label(self.heirs[label.id], label.evidence)
-        return label
+        ids = {*label.id.split(";")}
+        while ids & self.heirs.keys():
+            ids = {self.heirs.get(each, each) for each in ids}
+        return Label(";".join(sorted(ids)), label.evidence)
+
+    def name(self, scheme, value):
+        return "; ".join(name for id, name in self.names[scheme].items() if id in value.split(";"))
 
     def put(self, owner, text, label):
         self.labels[owner][text] = self.heir(label)

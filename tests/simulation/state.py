@@ -13,9 +13,9 @@ from tests.simulation.papers import Manuscript, Words
 from tests.simulation.site import OBSERVER, Site
 
 FIRST_PAPERS = ("p0", "p1", "p2", "p3")
-# A few labels of each scheme, so that people often agree.
+# A few labels of each scheme, so that people often agree. The zones are in their scheme's order.
 LABELS = {
-    "zones": {"own": "OWN", "aim": "AIM", "other": "OTHER", "basis": "BASIS"},
+    "zones": {"aim": "AIM", "own": "OWN", "basis": "BASIS", "other": "OTHER"},
     "citations": {"neut": "Neut", "puse": "PUse", "weak": "Weak", "pbas": "PBas"},
 }
 
@@ -59,6 +59,12 @@ class State(RuleBasedStateMachine):
         for key, row in self.site.paper_rows().items():
             if key in self.model.papers:
                 self.model.papers[key].in_sample = row.in_sample
+
+    def pick_label(self, data, scheme):
+        ids = {
+            pick(data, self.model.names[scheme]) for _ in range(1 + (scheme in self.model.several))
+        }
+        return ";".join(sorted(ids))
 
     def workable(self):
         """Open work that its owner can reach."""

@@ -14,9 +14,11 @@ from tests.simulation.scope_steps import ScopeSteps
 
 
 class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps):
-    def __init__(self, template, wanted):
+    def __init__(self, template, wanted, several):
         super().__init__(template)
         self.checks = wanted
+        if several:
+            self.allow_several_zones()
 
     @rule(name=st.sampled_from(["ann", "bob"]))
     def publish_without(self, name):
@@ -31,10 +33,13 @@ class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps):
             check(self.site, self.model)
 
 
-def simulate(template, number, studies, steps, wanted=checks.CHECKS, shrink=False):
-    """Run studies from the seed `number`. A failure prints the steps that led to it."""
+def simulate(template, number, studies, steps, wanted=checks.CHECKS, shrink=False, several=False):
+    """Run studies from the seed `number`. A failure prints the steps that led to it.
+
+    With `several`, a sentence may have several zones from the start.
+    """
     run_state_machine_as_test(
-        seed(number)(partial(Study, template, wanted)),
+        seed(number)(partial(Study, template, wanted, several)),
         settings=settings(
             max_examples=studies,
             stateful_step_count=steps,

@@ -6,6 +6,6 @@ from tests.simulation.state import make_template
 from tests.simulation.study import simulate
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_study_stays_as_the_model_says(tmp_path, seed):
-    simulate(make_template(tmp_path), seed, studies=4, steps=25)
+@pytest.mark.parametrize(("seed", "several"), [(1, False), (2, True)])
+def test_a_study_stays_as_the_model_says(tmp_path, seed, several):
+    simulate(make_template(tmp_path), seed, studies=4, steps=25, several=several)

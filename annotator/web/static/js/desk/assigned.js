@@ -3,7 +3,10 @@
 import { request } from "./api.js";
 import { button, byId, counted } from "./elements.js";
 import { say } from "./messages.js";
+import { isAnswered, isOpen } from "./questions.js";
 import { Stream } from "./stream.js";
+
+const handInIfFinished = ({ questions }) => questions.filter(({ labels }) => labels.handInIfFinished()).length > 0;
 
 export class Assigned extends Stream {
   #counts = new WeakMap(); // how many of a paper's units had a label when it was last shown
@@ -18,7 +21,7 @@ export class Assigned extends Stream {
     this.state = state;
     this.path = `schemes/${encodeURIComponent(first.labels.scheme.name)}/stream`;
     // A new label is followed by a unit that has none, so that the next key replaces nothing.
-    const comesNext = (unit) => labelling.revising || !this.current.labels.get(unit).label;
+    const comesNext = (unit) => labelling.revising || !isAnswered(this.current.questions, unit);
     labelling.following = (unit) => cursor.paper.units.slice(unit.index + 1).find(comesNext);
     labelling.onLast = () => this.#goOn(() => this.#withUnlabelled());
     labelling.leavesAfter = (unit) => !labelling.following(unit);
@@ -31,8 +34,8 @@ export class Assigned extends Stream {
     this.news.onPoll = () => this.quietly(() => this.update());
   }
 
-  isWanted({ editable, labels }, unit) {
-    return editable && labels.isOpen(unit);
+  isWanted({ editable, questions }, unit) {
+    return editable && isOpen(questions, unit);
   }
 
   firstWanted(held) {
@@ -47,7 +50,7 @@ export class Assigned extends Stream {
     const arrives = held !== this.current;
     const left = this.current;
     super.enter(held, unit);
-    if (arrives) left.labels.handInIfFinished();
+    if (arrives) handInIfFinished(left);
     if (arrives) this.quietly(() => request(`assignments/${held.id}/visit`, {}));
   }
 
@@ -93,8 +96,8 @@ export class Assigned extends Stream {
     return among.find(({ id }) => !this.isRefused(id) && !this.trail.includes(this.held(id)))?.id;
   }
 
-  #firstUnlabelled({ editable, paper, labels }) {
-    return editable ? paper.units.find((unit) => !labels.get(unit).label) : undefined;
+  #firstUnlabelled({ editable, paper, questions }) {
+    return editable ? paper.units.find((unit) => !isAnswered(questions, unit)) : undefined;
   }
 
   /** The next paper with an unlabelled unit. What is only unsure or incomplete is left for N. */
@@ -132,12 +135,12 @@ export class Assigned extends Stream {
   }
 
   #goOn(choose) {
-    const { id, labels, news } = this.current;
+    const { id, questions, news } = this.current;
     // A label hands in the paper that it finishes. This is for one that was finished in another way.
     const needsAsking =
-      !labels.handInIfFinished() &&
+      !handInIfFinished(this.current) &&
       news.assignment.state === "open" &&
-      !labels.isSaving &&
+      !questions.some(({ labels }) => labels.isSaving) &&
       !this.firstWanted(this.current);
     const asking = needsAsking && this.quietly(() => request(`assignments/${id}/finish`, {}));
     this.leave(choose, async () => {

@@ -10,6 +10,10 @@ export function labellingCommands(labelling, scheme, pickWords) {
   const grouped = (group, commands) => commands.map((each) => ({ group, ...each }));
   const enter = (id) => () => labelling.editable && byId(id).focus();
   const together = () => cursor.go(cursor.unit.group[0], { from: cursor.unit.group.at(-1) });
+  const nextQuestion = () => {
+    const { questions, question } = labelling;
+    labelling.ask(questions[(questions.indexOf(question) + 1) % questions.length]);
+  };
   const selectWords = () => {
     labelling.returnForWords();
     pickWords();
@@ -50,9 +54,10 @@ export function labellingCommands(labelling, scheme, pickWords) {
         name: "next-open",
         does: "Next unlabelled, unsure or incomplete",
         keys: ["n"],
-        run: () => labelling.nextOpen(1),
+        run: () => labelling.askOpen(1) || labelling.nextOpen(1),
       },
-      { does: "The one before", keys: ["shift+n"], run: () => labelling.nextOpen(-1) },
+      { does: "The one before", keys: ["shift+n"], run: () => labelling.askOpen(-1) || labelling.nextOpen(-1) },
+      { does: "Next question", keys: ["shift+q"], when: () => labelling.questions.length > 1, run: nextQuestion },
       {
         name: "extend",
         does: "Extend the run",

@@ -34,6 +34,11 @@ export class Cursor {
     return this.paper.units.slice(Math.min(...ends), Math.max(...ends) + 1);
   }
 
+  /** The end of the run from which it was extended. */
+  get anchor() {
+    return this.#anchor;
+  }
+
   /** The heading of the panel. */
   get place() {
     const { unit, run, paper } = this;
@@ -58,15 +63,15 @@ export class Cursor {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Go to a unit. With `from`, select all between the two. Nothing happens without a unit. */
-  go(unit, { from = unit, scroll = true } = {}) {
+  /** Go to a unit. With `from`, select all between the two. Listeners get the `question` to ask there. Nothing happens without a unit. */
+  go(unit, { from = unit, scroll = true, question } = {}) {
     if (!unit) return;
     this.beforeMove();
     this.unit = unit;
     this.pointed = null;
     this.#anchor = from;
     this.#dress();
-    for (const listener of this.#listeners) listener(unit);
+    for (const listener of this.#listeners) listener(unit, question);
     if (scroll) this.reveal(unit.elements[0]);
   }
 

@@ -6,7 +6,14 @@ import { isFor, passageKey, passagesOf } from "./passages.js";
 import { isSlip } from "./slips.js";
 
 export function showEvidence(labelling, draft) {
-  const { cursor, labels, evidence, span, owed, wordsFor } = labelling;
+  const {
+    cursor,
+    evidence,
+    span,
+    owed,
+    wordsFor,
+    worded: { labels },
+  } = labelling;
   const { paper, unit } = cursor;
   const [label, passage] = [evidence.label(unit), evidence.passage(unit)];
   const lacking = Boolean(owed) || labels.lacking(unit).includes(label);
@@ -33,6 +40,8 @@ export function showEvidence(labelling, draft) {
   highlight(paper, "evidence", ...evidence.passages(unit));
   highlight(paper, "other-evidence", ...passages.filter((each) => !isFor(each, label)));
   highlight(paper, "suggested-evidence", span);
+  byId("owners").parentElement.hidden = !labels.scheme.multiple;
+  byId("evidence").removeAttribute("aria-label");
   if (labels.scheme.multiple) showOwners(labelling);
   const allInField = passages.length === 1 && passage;
   listPassages(labelling, owed || allInField ? [] : passages, passage);
@@ -40,7 +49,12 @@ export function showEvidence(labelling, draft) {
 
 /** A button for each label that words could go to. */
 function showOwners(labelling) {
-  const { labels, evidence, wordsFor, cursor } = labelling;
+  const {
+    evidence,
+    wordsFor,
+    cursor,
+    worded: { labels },
+  } = labelling;
   const row = byId("owners");
   const chosen = new Set(wordsFor.map((unit) => evidence.label(unit)));
   const lacking = new Set(wordsFor.flatMap((unit) => labels.lacking(unit)));
@@ -56,6 +70,7 @@ function showOwners(labelling) {
   if (
     isStale(
       row,
+      labels.scheme.name,
       owners.map((each) => each.id),
     )
   )
@@ -106,7 +121,7 @@ function listPassages(labelling, passages, current) {
     cross.setAttribute("aria-label", `Remove “${passage.text}”${owner ? ` from ${owner.name}` : ""}`);
     return element("li", {}, Object.assign(words, { title: passage.text }), cross);
   };
-  if (isStale(list, passages)) fill(list, passages.map(line));
+  if (isStale(list, labels.scheme.name, passages)) fill(list, passages.map(line));
   list.hidden = !passages.length;
   for (const [at, each] of passages.entries())
     list.children[at].firstChild.setAttribute(

@@ -27,7 +27,10 @@ export class EvidenceInHand {
 
   /** Turn to one of the current unit's passages. */
   choose(passage) {
-    const { labels, cursor } = this.labelling;
+    const {
+      cursor,
+      worded: { labels },
+    } = this.labelling;
     this.reset(labels.categories.get(passage?.label) ?? this.#label);
     const at = this.passages(cursor.unit).findIndex((each) => passage && passageKey(each) === passageKey(passage));
     if (at >= 0) this.#at = at;
@@ -42,19 +45,22 @@ export class EvidenceInHand {
 
   /** The labels that words could go to, in a scheme of several. */
   get labels() {
-    const { labels, wordsFor } = this.labelling;
+    const {
+      wordsFor,
+      worded: { labels },
+    } = this.labelling;
     return partsOf(labels.categories.together(wordsFor.flatMap((unit) => partsOf(labels.category(unit)))));
   }
 
   /** The one of a unit's labels that its next words are for, if it has any. */
   label(unit) {
-    const { labels } = this.labelling;
+    const { labels } = this.labelling.worded;
     const own = partsOf(labels.category(unit));
     return own.includes(this.#label) ? this.#label : (labels.lacking(unit)[0] ?? own[0]);
   }
 
   /** The label that gets the words on a unit with none, if its suggestion is accepted. */
-  heir(unit, suggested = this.labelling.suggestions.get(unit)?.category) {
+  heir(unit, suggested = this.labelling.worded.suggestions.get(unit)?.category) {
     const labels = partsOf(suggested);
     return labels.find((each) => each.evidence === "required") ?? labels[0];
   }
@@ -62,7 +68,7 @@ export class EvidenceInHand {
   /** That label's passages. */
   passages(unit) {
     const label = this.label(unit);
-    return passagesOf(this.labelling.labels.get(unit).evidence).filter((each) => isFor(each, label));
+    return passagesOf(this.labelling.worded.labels.get(unit).evidence).filter((each) => isFor(each, label));
   }
 
   /** The passage that the field holds, and that new words replace. */
@@ -72,7 +78,7 @@ export class EvidenceInHand {
 
   /** The unit's evidence with these words, or with null, in that passage's place. */
   with(unit, words) {
-    const { labels } = this.labelling;
+    const { labels } = this.labelling.worded;
     const label = labels.scheme.multiple ? this.label(unit) : undefined;
     const passages = ownedBy(labels.get(unit).evidence, label ? partsOf(labels.category(unit)) : []);
     const replaced = !this.adding && this.#among(passages.filter((each) => isFor(each, label)));
@@ -84,7 +90,9 @@ export class EvidenceInHand {
 
   without(unit, passage) {
     return evidenceOf(
-      passagesOf(this.labelling.labels.get(unit).evidence).filter((each) => passageKey(each) !== passageKey(passage)),
+      passagesOf(this.labelling.worded.labels.get(unit).evidence).filter(
+        (each) => passageKey(each) !== passageKey(passage),
+      ),
     );
   }
 

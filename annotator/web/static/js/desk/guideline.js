@@ -6,8 +6,7 @@ import { button, byId, colourClass, element, fill } from "./elements.js";
 import { paneCommands, showPane } from "./side.js";
 
 /** `inQuestion()` gives the category to open at, if any. Gives { commands, load, reload, openAt }. */
-export function guideline(cursor, scheme, inQuestion) {
-  const pane = byId("guideline");
+export function guideline(cursor, scheme, inQuestion, pane = byId("guideline")) {
   const places = new Map();
   let loading;
 

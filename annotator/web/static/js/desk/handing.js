@@ -5,7 +5,7 @@ import { shortName } from "./citation.js";
 import { button, byId, counted, element, fill, isStale } from "./elements.js";
 import { onSubmit } from "./messages.js";
 import { saveAll } from "./saving.js";
-import { isSlip, slipOf } from "./slips.js";
+import { slipOf } from "./slips.js";
 
 const LISTED = 200;
 
@@ -41,24 +41,29 @@ export function handInCommands(labelling, news, outbox, stream) {
   }
 
   function draw() {
-    const { labels } = labelling;
+    const { questions } = labelling;
     const { paper } = cursor;
     const { units, kind } = paper;
-    const incomplete = units.filter((unit) => labels.isIncomplete(unit));
-    const slips = units.filter((unit) => isSlip(paper, labels.get(unit).evidence));
-    const unlabelled = units.filter((unit) => !labels.get(unit).label);
-    const unsure = units.filter((unit) => labels.get(unit).unsure);
-    let summary = `${unlabelled.length ? `${counted(unlabelled.length, kind)} of ${units.length} would stay unlabelled` : `Every ${kind} has a label`}.`;
+    const lacking = (unit) => questions.flatMap(({ labels }) => labels.lacking(unit));
+    const slip = (unit) => questions.map(({ labels }) => slipOf(paper, labels.get(unit).evidence)).find(Boolean);
+    const unanswered = (unit) => questions.filter(({ labels }) => !labels.get(unit).label);
+    const incomplete = units.filter((unit) => lacking(unit).length);
+    const slips = units.filter(slip);
+    const unlabelled = units.filter((unit) => unanswered(unit).length);
+    const unsure = units.filter((unit) => questions.some(({ labels }) => labels.get(unit).unsure));
+    const joined = questions.length > 1;
+    let summary = `${unlabelled.length ? `${counted(unlabelled.length, kind)} of ${units.length} would stay unlabelled${joined ? " in some question" : ""}` : `Every ${kind} has a label${joined ? " in each question" : ""}`}.`;
     summary += " Once the paper is handed in, only the lead can reopen it.";
     const without = stream ? stream.state.unlabelled : unlabelled.length;
     if (stream) summary = `${counted(stream.state.open, "paper")} would be handed in, with ${counted(without, kind)} unlabelled. Only the lead can then reopen them.`;
     if (news.latest.parked.length) summary += " The labels that you have not placed go to the lead.";
-    if (incomplete.length) summary = `Give evidence for ${counted(incomplete.flatMap((unit) => labels.lacking(unit)).length, "label")} first. Choose one to go there.`;
+    if (incomplete.length) summary = `Give evidence for ${counted(incomplete.flatMap(lacking).length, "label")} first. Choose one to go there.`;
     byId("hand-in-summary").textContent = summary;
-    const typed = (unit) => `“${slipOf(paper, labels.get(unit).evidence).text}” for `;
-    const needy = (unit) => (labels.scheme.multiple ? `${labels.lacking(unit).map((each) => each.name).join(", ")} in ` : "");
-    if (isStale(byId("left"), [incomplete, slips, unlabelled, unsure].map((found) => found.map((unit) => unit.id)), slips.map(typed), incomplete.map(needy))) {
-      fill(byId("left"), list("Incomplete", incomplete, needy), list("Evidence not found in the paper", slips, typed), list("Unlabelled", unlabelled), list("Unsure", unsure));
+    const typed = (unit) => `“${slip(unit).text}” for `;
+    const needy = (unit) => (joined || questions[0].scheme.multiple ? `${lacking(unit).map((each) => each.name).join(", ")} in ` : "");
+    const missing = (unit) => (joined ? `${unanswered(unit).map((each) => each.title).join(", ")} of ` : "");
+    if (isStale(byId("left"), [incomplete, slips, unlabelled, unsure].map((found) => found.map((unit) => unit.id)), slips.map(typed), incomplete.map(needy), unlabelled.map(missing))) {
+      fill(byId("left"), list("Incomplete", incomplete, needy), list("Evidence not found in the paper", slips, typed), list("Unlabelled", unlabelled, missing), list("Unsure", unsure));
     }
     Object.assign(byId("confirm-hand-in"), {
       disabled: incomplete.length > 0,

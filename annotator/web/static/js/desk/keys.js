@@ -29,13 +29,18 @@ const isTyping = (target) => target.matches?.("textarea, select:not([data-listed
  * A command is { name, run, keys, group, does, repeats, keepsFocus, when }, and a button runs it by
  * `data-command`. The focus returns to `home` first, so that the next Enter presses no button.
  * `run` gets the key's event, if a key ran it.
- * While its `when()` is true, a command takes its keys from any other.
+ * While its `when()` is true, a command takes its keys from any other. `varying()` gives those that change with the page's state.
  */
-export function bindCommands(commands, home) {
-  const help = { name: "keys", group: "Look up", does: "This list", keys: ["?"], run: () => byId("keys").showModal() };
-  const all = [...commands, help];
-  const byName = new Map(all.filter((each) => each.name).map((each) => [each.name, each]));
-  const byKey = new Map(all.filter((each) => !each.when).flatMap((each) => (each.keys ?? []).map((key) => [key, each])));
+export function bindCommands(commands, home, varying = () => []) {
+  const notes = [...byId("key-list").children];
+  const showKeys = () => {
+    listKeys(all(), notes);
+    byId("keys").showModal();
+  };
+  const help = { name: "keys", group: "Look up", does: "This list", keys: ["?"], run: showKeys };
+  const all = () => [...varying(), ...commands, help];
+  const byName = (name) => all().findLast((each) => each.name === name);
+  const byKey = (key) => all().findLast((each) => !each.when && each.keys?.includes(key));
   const goHome = () => home.focus({ preventScroll: true });
 
   document.addEventListener("keydown", (event) => {
@@ -43,14 +48,14 @@ export function bindCommands(commands, home) {
     if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
     const name = keyName(event);
     if (isTyping(target)) {
-      if (name === "Escape") (target.closest(".pane") ? byKey.get(name).run : goHome)();
+      if (name === "Escape") (target.closest(".pane") ? byKey(name).run : goHome)();
       return;
     }
     if (name === "Enter" && target.closest?.("button, a, summary")) return;
     if (SCROLLING.test(name) && target.closest?.(".pane")) return;
     // Any key would change the label there, also one that is no command.
     if (target.matches?.("select") && !/^(shift\+)?(Tab|Shift)$/.test(name)) goHome();
-    const command = all.find((each) => each.when?.() && each.keys.includes(name)) ?? byKey.get(name);
+    const command = all().find((each) => each.when?.() && each.keys.includes(name)) ?? byKey(name);
     if (!command) return;
     event.preventDefault();
     // A key that is held down must not label half a paper.
@@ -64,20 +69,18 @@ export function bindCommands(commands, home) {
     (event) => {
       const pressed = event.target.closest?.("#desk :is(button, a)");
       if (pressed && event.detail > 0 && !pressed.closest("#tree, form")) goHome();
-      byName.get(pressed?.dataset.command)?.run();
+      if (pressed?.dataset.command) byName(pressed.dataset.command)?.run();
     },
     { capture: true },
   );
-
-  listKeys(all);
 }
 
-function listKeys(commands) {
-  const listed = commands.filter((each) => each.does && each.keys?.length);
+function listKeys(commands, notes) {
+  const listed = commands.filter((each) => each.does && each.keys?.length && (each.when?.() ?? true));
   const shown = (key) => key.split("+").map((part) => SHOWN_AS[part] ?? (part.length === 1 ? part.toUpperCase() : part)).join("+");
   const row = (each) => [element("dt", {}, each.does), element("dd", {}, each.keys.map((key) => element("kbd", {}, shown(key))))];
   const sections = [...new Set(listed.map((each) => each.group))].map((group) =>
     element("section", {}, element("h3", {}, group), element("dl", {}, listed.filter((each) => each.group === group).map(row))),
   );
-  fill(byId("key-list"), sections, [...byId("key-list").children]);
+  fill(byId("key-list"), sections, notes);
 }

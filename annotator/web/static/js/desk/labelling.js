@@ -5,6 +5,7 @@ import { byId, counted } from "./elements.js";
 import { EvidenceInHand } from "./evidence.js";
 import { say } from "./messages.js";
 import { carriedOver, passagesOf } from "./passages.js";
+import { isAnswered, isOpen } from "./questions.js";
 
 const LONGEST_TEXT = 5000;
 const MOST_PASSAGES = 50;
@@ -17,7 +18,7 @@ export class Labelling {
   advance = (unit) => this.#next(unit);
   /** The unit of this paper that comes after one that was labelled, if any. */
   following = (unit) => this.cursor.paper.units[unit.index + 1];
-  isWanted = (unit) => this.labels.isOpen(unit);
+  isWanted = (unit) => isOpen(this.questions, unit);
   /** Called when the person asks for the next wanted unit, and this paper has none. */
   onNoneWanted = () => say("Nothing is unlabelled, unsure or incomplete.");
   /** Called on going on from the paper's last unit. */
@@ -34,23 +35,69 @@ export class Labelling {
   onAimed = () => {};
   /** The run that the cursor has just left, when its label lacks evidence. */
   owed;
+  #owing; // the question whose label that is
   /** Whether the last label replaced one, or passed over one. */
   revising = false;
   #since = performance.now();
+  #at; // the unit that the cursor was last on
   #awaited; // the unit on which the cursor stayed for its evidence
-  #cameFrom; // where the cursor stood before it came back to that unit
+  #cameFrom; // where the cursor stood, as arguments for its `go`, before it came back to that unit
   #toggled = false; // whether the run's labels were toggled, and Enter has not yet followed
 
-  constructor(cursor, labels, suggestions) {
-    Object.assign(this, { cursor, labels, suggestions });
+  constructor(cursor, questions) {
+    this.cursor = cursor;
+    this.turnTo(questions);
     this.evidence = new EvidenceInHand(this);
-    cursor.onMove(() => {
+    cursor.onMove((unit, question) => {
       this.labels.sendHeld(cursor.run);
+      this.question = question ?? (cursor.run.includes(this.#at) ? this.question : this.#firstOpen(unit));
+      this.#at = unit;
       this.evidence.reset();
       this.#toggled = false;
       this.#since = performance.now();
       this.#awaited = this.#cameFrom = this.owed = undefined;
     });
+  }
+
+  /** Begin on a paper's questions. One of them, `question`, is being asked. */
+  turnTo(questions) {
+    Object.assign(this, { questions, question: questions[0], owed: undefined });
+  }
+
+  get labels() {
+    return this.question.labels;
+  }
+
+  get suggestions() {
+    return this.question.suggestions;
+  }
+
+  /** The question that evidence and notes go to. */
+  get worded() {
+    return this.owed ? this.#owing : this.question;
+  }
+
+  /** Turn to a question about the same run. */
+  ask(question) {
+    const { unit, anchor } = this.cursor;
+    this.cursor.go(unit, { from: anchor, scroll: false, question });
+  }
+
+  /** Turn to the run's next open question, or with -1 to the one before. Gives whether there is one. */
+  askOpen(by) {
+    const { run, unit } = this.cursor;
+    const found = this.isWanted(unit) && this.#beyond(by).find(({ labels }) => run.some((each) => labels.isOpen(each)));
+    if (found) this.ask(found);
+    return Boolean(found);
+  }
+
+  /** The dropdown leads on to the unit's next question, once its label has the evidence that it needs. */
+  goOnAfterChoice() {
+    const { run, unit } = this.cursor;
+    const next = !this.labels.scheme.multiple && this.labels.get(unit).label && this.#nextQuestion(run);
+    if (!next) return;
+    if (run.some((each) => this.labels.isIncomplete(each))) this.#awaited = unit;
+    else this.ask(next);
   }
 
   /** Label the run. The dropdown stays on it, so that evidence can follow. Of several labels, toggle one, or turn it `on`. */
@@ -74,7 +121,7 @@ export class Labelling {
     this.labels.sendHeld();
     if (this.#toggled && this.editable && run.every((each) => this.labels.get(each).label)) return this.#moveOn(run);
     this.revising = !this.editable || run.every((each) => this.labels.get(each).label);
-    if (this.revising) return this.advance(run.at(-1));
+    if (this.revising) return this.#goOn(run);
     if (run.length > 1) return this.acceptAll(run);
     const name = this.#guesses(run).get(unit);
     if (!name && this.suggestions.awaited) return say("The suggestion has not arrived yet.");
@@ -92,7 +139,10 @@ export class Labelling {
     if (!this.#change(units, (unit) => this.#accepted(unit, shown.get(unit), "bulk"))) return;
     this.revising = false;
     const lacking = byId("wait").checked && this.leavesAfter(units.at(-1)) && units.find((unit) => this.labels.isIncomplete(unit));
-    if (lacking) this.cursor.go(lacking);
+    const unanswered = units.find((unit) => !isAnswered(this.questions, unit));
+    if (unanswered && this.cursor.run.length > 1 && this.#nextQuestion(this.cursor.run)) this.#goOn(this.cursor.run);
+    else if (lacking) this.cursor.go(lacking, { question: this.question });
+    else if (unanswered) this.cursor.go(unanswered, { question: this.questions.find(({ labels }) => !labels.get(unanswered).label) });
     else this.advance(units.at(-1));
     say(`Accepted ${counted(units.length, "suggestion")} in bulk. Z undoes that.`);
   }
@@ -122,10 +172,11 @@ export class Labelling {
   goOnAfterWords() {
     const { run, unit } = this.cursor;
     if (this.#awaited !== unit) return;
-    if (!run.some((each) => this.labels.isIncomplete(each))) this.advance(run.at(-1));
+    if (!run.some((each) => this.labels.isIncomplete(each))) this.#goOn(run);
     else if (this.#cameFrom) {
-      this.cursor.go(this.#cameFrom);
-      this.owed = run;
+      const { question } = this;
+      this.cursor.go(...this.#cameFrom);
+      this.#owe(run, question);
     } else if (this.labels.scheme.multiple) this.#moveOn(run);
   }
 
@@ -137,7 +188,7 @@ export class Labelling {
   /** The words that Y would take. */
   get span() {
     const unit = this.owed?.[0] ?? this.cursor.unit;
-    return this.evidence.passages(unit).length ? null : this.suggestions.span(unit, this.evidence.label(unit) ?? this.evidence.heir(unit));
+    return this.evidence.passages(unit).length ? null : this.worded.suggestions.span(unit, this.evidence.label(unit) ?? this.evidence.heir(unit));
   }
 
   takeSpan() {
@@ -156,9 +207,10 @@ export class Labelling {
 
   /** Words that come straight after a label that lacks evidence are for that label, and not the next. */
   returnForWords(scroll = true) {
-    const [run, next] = [this.owed, this.cursor.unit];
+    const { owed: run, cursor, question } = this;
     if (!run) return;
-    this.cursor.go(run[0], { from: run.at(-1), scroll });
+    const next = [cursor.unit, { from: cursor.anchor, question }];
+    cursor.go(run[0], { from: run.at(-1), scroll, question: this.#owing });
     this.#awaited = run[0];
     this.#cameFrom = next;
   }
@@ -181,6 +233,7 @@ export class Labelling {
     const step = history.next(action);
     if (!step) return say(`Nothing to ${action}.`);
     this.returnTo(step.labels, step.changes[0].unit);
+    if (step.labels !== this.labels) this.ask(this.questions.find(({ labels }) => labels === step.labels));
     if (!this.#isEditable()) return history.forget(step.labels);
     step.labels.replay(history.take(action).changes, action);
     return say(`${action === "undo" ? "Undone" : "Redone"} on ${counted(step.changes.length, this.cursor.paper.kind)}.`);
@@ -188,7 +241,7 @@ export class Labelling {
 
   nextOpen(by) {
     const unit = this.cursor.find(this.isWanted, by);
-    if (unit) this.cursor.go(unit);
+    if (unit) this.cursor.go(unit, { question: this.#firstOpen(unit) });
     else this.onNoneWanted();
   }
 
@@ -248,18 +301,49 @@ export class Labelling {
   #moveOn(run) {
     this.#toggled = false;
     const [lacking] = run.flatMap((unit) => this.labels.lacking(unit));
-    const name = lacking?.name;
     if (lacking && byId("wait").checked) {
       this.evidence.reset(lacking);
       this.#awaited = this.cursor.unit;
-      return say(`${name} needs evidence. Select the words, or press ↓ to give them later.`, "warning");
+      return say(`${lacking.name} needs evidence. Select the words, or press ↓ to give them later.`, "warning");
     }
-    const leaves = this.leavesAfter(run.at(-1));
-    this.advance(run.at(-1));
-    if (!lacking) return undefined;
+    // Words that follow the last answer may be for an earlier one.
+    const owing = [this.question, ...this.questions].find(({ labels }) => run.some((unit) => labels.isIncomplete(unit)));
+    const leaves = !this.#nextQuestion(run) && this.leavesAfter(run.at(-1));
+    this.#goOn(run);
+    if (!owing) return undefined;
+    const [{ name }] = run.flatMap((unit) => owing.labels.lacking(unit));
     if (leaves) return say(`${name} needs evidence. That paper stays open, and N comes round to it.`, "warning");
-    if (!run.includes(this.cursor.unit)) this.owed = run;
+    if (!run.includes(this.cursor.unit) || owing !== this.question) this.#owe(run, owing);
     return say(`${name} needs evidence. Select its words now, or press V or E to go back for them.`, "warning");
+  }
+
+  #owe(run, question) {
+    this.owed = run;
+    this.#owing = question;
+  }
+
+  /** To the run's next question, or after the last to the next unit. */
+  #goOn(run) {
+    const next = this.#nextQuestion(run);
+    if (next) this.ask(next);
+    else this.advance(run.at(-1));
+  }
+
+  /** After a new label comes a question with none, so that the next key replaces nothing. It may be one that was passed over. */
+  #nextQuestion(run) {
+    const lacks = ({ labels }) => run.some((unit) => !labels.get(unit).label);
+    const passedOver = (each) => this.editable && lacks(each) && !run.some((unit) => each.labels.get(unit).unsure);
+    return this.#beyond(1).find((each) => this.revising || lacks(each)) ?? this.#beyond(-1).findLast(passedOver);
+  }
+
+  /** The questions after the one that is being asked, or with -1 those before it, the nearest first. */
+  #beyond(by) {
+    const all = by > 0 ? this.questions : this.questions.toReversed();
+    return all.slice(all.indexOf(this.question) + 1);
+  }
+
+  #firstOpen(unit) {
+    return this.questions.find(({ labels }) => labels.isOpen(unit)) ?? this.questions[0];
   }
 
   #next(unit) {
@@ -269,7 +353,7 @@ export class Labelling {
   }
 
   #sayWhatIsLeft() {
-    const open = this.cursor.paper.units.filter((each) => this.labels.isOpen(each)).length;
+    const open = this.cursor.paper.units.filter((each) => isOpen(this.questions, each)).length;
     say(open ? `That was the last. ${open} still to do: press N.` : "That was the last, and all is done. You can hand the paper in.");
   }
 }

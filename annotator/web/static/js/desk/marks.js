@@ -27,7 +27,7 @@ export function marker(paper, lookOf) {
         category && colourClass(category),
         category && (suggested ? "suggested" : "labelled"),
         category?.plain && "plain",
-        category?.members && units.every((_, other) => looks[other].category === category) && "several",
+        category?.members && !looks[at].tag && units.every((_, other) => looks[other].category === category) && "several",
         flagged && "flagged",
       ].filter(Boolean);
       for (const each of unit.elements) {

@@ -1,6 +1,6 @@
 // What others change under an open page: other tabs, the lead and the learner.
 
-import { RequestError, outboxName, request } from "./api.js";
+import { RequestError, outboxName, request, root } from "./api.js";
 import { button, byId } from "./elements.js";
 import { notice } from "./messages.js";
 
@@ -50,8 +50,8 @@ export class News {
     this.#outdated = false;
     if (this.problem?.kind === "refused") this.problem = null;
     notice("reload");
-    this.#take(this.latest);
-    this.#attempt(() => this.labelling.suggestions.fetch(this.latest.suggestions_version));
+    this.#show();
+    this.#attempt(() => this.#fetchSuggestions());
   }
 
   /** The listener gets the first news at `start`, and all later ones. */
@@ -62,7 +62,7 @@ export class News {
   start() {
     const poll = () => document.hidden || this.refresh();
     setInterval(() => {
-      const eager = this.#outdated || (this.latest.assisted && !this.latest.suggestions_version && performance.now() - this.#shownAt < EAGER_FOR);
+      const eager = this.#outdated || (this.#held.questions.some(({ news }) => news.assisted && !news.suggestions_version) && performance.now() - this.#shownAt < EAGER_FOR);
       if (eager || performance.now() - this.#asked >= INTERVAL) poll();
     }, EAGER_INTERVAL);
     for (const name of ["focus", "online", "visibilitychange"]) addEventListener(name, poll);
@@ -86,8 +86,9 @@ export class News {
         const news = await request(`${this.path}?after=${this.latest.event}`);
         if (held !== this.#held) return;
         held.gone = false;
-        this.#take(news);
-        await this.labelling.suggestions.fetch(this.latest.suggestions_version);
+        held.take(news);
+        this.#show();
+        await this.#fetchSuggestions();
       });
     });
     return (this.#last = this.#next);
@@ -109,43 +110,53 @@ export class News {
       const gone = error.kind === "refused" && held.labels.inStream;
       if (gone) held.gone = error.message;
       this.problem = gone ? null : error;
-      if (gone && held === this.#held) this.#take(this.latest);
+      if (gone && held === this.#held) this.#show();
     }
     this.onStatus();
   }
 
-  #take(news) {
-    const held = this.#held;
-    held.news = news;
-    const { editable, gone, labels } = held;
+  #fetchSuggestions() {
+    return Promise.all(this.#held.questions.map(({ suggestions, news }) => suggestions.fetch(news.suggestions_version)));
+  }
+
+  #show() {
+    const { editable, gone, labels, news, questions } = this.#held;
     if (!editable) this.panel.draft.save();
     this.labelling.editable = editable;
-    this.labelling.suggestions.assisted = news.assisted;
+    for (const each of questions) each.suggestions.assisted = each.news.assisted;
     notice("state", !editable && `${gone || STATES[news.assignment.state]}${labels.inStream ? " N goes on." : ""}`, "");
     if (!labels.inStream) byId("hand-in-button")?.toggleAttribute("hidden", !editable);
-    byId("changed")?.toggleAttribute("hidden", !news.unread);
+    const unread = questions.find((each) => each.news.unread);
+    byId("changed").hidden = !unread;
+    if (unread) byId("changed").querySelector("a").href = `${root}/schemes/${encodeURIComponent(unread.scheme.name)}/news`;
     for (const listener of this.#listeners) listener(news);
-    this.#offerReload(news);
+    this.#offerReload();
     this.onStatus();
   }
 
   /** Labels given meanwhile are safe, so the page waits for a pause and swallows no key. */
-  #offerReload(news) {
-    const { drawnFrom, gone } = this.#held;
-    const differs = (read) => read(news) !== read(drawnFrom);
-    // Suggestions can begin on a page that has a box for them, but those that it has shown must go.
-    const switched = news.assisted ? !byId("suggestion") : drawnFrom.assisted;
-    drawnFrom.assisted ||= news.assisted;
-    const what =
-      (differs((each) => each.revision) && "The paper's text was mended.") ||
-      (differs((each) => each.portion) && "The lead changed what is to be labelled.") ||
-      (differs((each) => each.scheme_version) && "The lead changed the labels.") ||
-      (differs((each) => each.guideline_version) && "The lead changed the guideline.") ||
-      (switched && `Suggestions are now ${news.assisted ? "on" : "off"} for this paper.`);
+  #offerReload() {
+    const { questions, regrouped, gone } = this.#held;
+    const what = questions.map(whatChanged).find(Boolean) || (regrouped && "The questions on this paper have changed.");
     if (!what || gone) return;
     this.#outdated = true;
     notice("reload", `${what} This page catches up when you pause.`, "", button("plain", () => location.reload(), "Catch up now"));
     const busy = this.outbox.size || this.panel.draft.exists || this.#held.labels.isHolding || document.querySelector("dialog[open]");
     if (!busy && performance.now() - this.#touched > PAUSE) location.reload();
   }
+}
+
+/** Why a question has to be drawn again, if it has. */
+function whatChanged({ news, drawnFrom }) {
+  const differs = (read) => read(news) !== read(drawnFrom);
+  // Suggestions can begin on a page that has a box for them, but those that it has shown must go.
+  const switched = news.assisted ? !byId("suggestion") : drawnFrom.assisted;
+  drawnFrom.assisted ||= news.assisted;
+  return (
+    (differs((each) => each.revision) && "The paper's text was mended.") ||
+    (differs((each) => each.portion) && "The lead changed what is to be labelled.") ||
+    (differs((each) => each.scheme_version) && "The lead changed the labels.") ||
+    (differs((each) => each.guideline_version) && "The lead changed the guideline.") ||
+    (switched && `Suggestions are now ${news.assisted ? "on" : "off"} for this paper.`)
+  );
 }

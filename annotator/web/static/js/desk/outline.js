@@ -9,7 +9,7 @@ const HEIGHT = 12; // of a strip, which a unit's labels share from top to bottom
 let stopFollowing; // takes the last paper's outline off the cursor
 
 /**
- * `stateOf(unit)` gives { category, open }. A section with none that `isTask(unit)` gets no count.
+ * `stateOf(unit)` gives { category, open, labelled }, the last only if a category is not enough. A section with none that `isTask(unit)` gets no count.
  * Gives the function that brings a list of units up to date, which in turn gives the paper's totals.
  */
 export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
@@ -48,9 +48,9 @@ export function drawOutline(paper, cursor, stateOf, isTask = () => true) {
   stopFollowing = cursor.onMove(follow);
   if (cursor.unit) follow(cursor.unit);
 
-  function count(row, { category, open }, by) {
+  function count(row, { category, open, labelled = category }, by) {
     for (const label of partsOf(category)) counts.set(label, (counts.get(label) ?? 0) + by);
-    totals.labelled += category ? by : 0;
+    totals.labelled += labelled ? by : 0;
     totals.open += open ? by : 0;
     row.open += open ? by : 0;
   }

@@ -10,25 +10,36 @@ const LONGEST_PRESS = 1000; // milliseconds; a key that is held for longer repea
 
 /**
  * A button runs the command `label-<id>`. The dropdown calls `choose(name)`, with "" for none, or
- * where a unit may have several labels with the one to toggle.
+ * where a unit may have several labels with the one to toggle. `chosen()` follows a choice that was confirmed.
  * Gives the function that shows a value's name as chosen, or a list of those of a run's units.
+ * Given another scheme as well, it turns the controls to that.
  */
-export function labelControls(scheme, draft, choose) {
-  const { labels, multiple } = scheme;
-  const categories = new Categories(scheme);
-  const dropdown = byId("label");
-  const first = element("option", { value: multiple ? WHOLE_SET : "" }, "No label");
-  const options = new Map(labels.map((each) => [each, element("option", { value: each.name }, fullName(each))]));
-  fill(dropdown, first, inGroups(scheme, options));
+export function labelControls(scheme, draft, choose, chosen = () => {}) {
+  const [dropdown, palette] = [byId("label"), byId("palette")];
+  const drawn = new Map(); // by scheme
+  let [controls, shown] = [];
 
-  let shown = first.value;
-  watchDropdown(dropdown, draft, { choose: (name) => (multiple && name === WHOLE_SET) || choose(name), saved: () => shown });
+  function turnTo(asked) {
+    if (controls?.scheme === asked) return;
+    // The palette keeps the room of the largest, so that what is below it stays in its place.
+    if (controls) controls.height ??= palette.offsetHeight;
+    if (controls) palette.style.minHeight = `${Math.max(...[...drawn.values()].map((each) => each.height))}px`;
+    if (!drawn.has(asked)) drawn.set(asked, drawControls(asked));
+    controls = drawn.get(asked);
+    const { labels } = asked;
+    shown = controls.first.value;
+    fill(dropdown, controls.lines);
+    fill(palette, [...controls.buttons.values()]);
+    palette.classList.toggle("many", labels.length > FEW_LABELS && labels.every((each) => each.name.length <= 7 && !plainName(each)));
+  }
 
-  const buttons = new Map(labels.map((each) => [each, labelButton(each)]));
-  const palette = fill(byId("palette"), [...buttons.values()]);
-  palette.classList.toggle("many", labels.length > FEW_LABELS && labels.every((each) => each.name.length <= 7 && !plainName(each)));
+  turnTo(scheme);
+  watchDropdown(dropdown, draft, { choose: (name) => (controls.scheme.multiple && name === WHOLE_SET) || choose(name), chosen, saved: () => shown });
 
-  return (names) => {
+  return (names, asked = scheme) => {
+    turnTo(asked);
+    const { categories, first, options, buttons } = controls;
+    const { multiple } = asked;
     const values = [names].flat().map((name) => categories.get(name));
     const [value, ...others] = new Set(values);
     if (multiple) setText(first, others.length ? "Different labels" : (value?.name ?? "No label"));
@@ -42,6 +53,14 @@ export function labelControls(scheme, draft, choose) {
       if (multiple) setText(options.get(label), `${pressed === "true" ? "✓ " : ""}${fullName(label)}`);
     }
   };
+}
+
+function drawControls(scheme) {
+  const { labels, multiple } = scheme;
+  const first = element("option", { value: multiple ? WHOLE_SET : "" }, "No label");
+  const options = new Map(labels.map((each) => [each, element("option", { value: each.name }, fullName(each))]));
+  const buttons = new Map(labels.map((each) => [each, labelButton(each)]));
+  return { scheme, categories: new Categories(scheme), first, options, buttons, lines: [first, inGroups(scheme, options)] };
 }
 
 /** An open list is disturbed by any change to its lines. */
@@ -82,15 +101,17 @@ function bringIntoView(palette, control) {
  * followed there by a click, and comes in Firefox while the list is open. Any other change is a
  * draft for long enough to see whether Esc is released.
  */
-function watchDropdown(dropdown, draft, { choose, saved }) {
+function watchDropdown(dropdown, draft, { choose, chosen, saved }) {
   const { cursor } = draft;
   let stepping = false;
   let doubt; // the timer of a change that may have come from Esc
   // No event tells that the list has closed on the same label, so its opening ends the dropdown's turn.
   const listed = (yes) => dropdown.toggleAttribute("data-listed", yes);
   const take = () => {
+    const made = draft.exists;
     draft.save();
     cursor.focus();
+    if (made) chosen();
   };
   const drop = () => {
     draft.drop();
@@ -108,7 +129,7 @@ function watchDropdown(dropdown, draft, { choose, saved }) {
     } else if (event.key === "Escape") drop();
     else if (event.key === "Enter") {
       event.preventDefault();
-      cursor.focus();
+      take();
     } else stepping = true;
   });
   dropdown.addEventListener("change", () => {

@@ -1,11 +1,12 @@
 // The controls for the current unit: suggestion, dropdown, label buttons, evidence and note.
 
 import { Draft } from "./draft.js";
-import { byId, chip, element, fill } from "./elements.js";
+import { byId, chip, element, fill, isStale } from "./elements.js";
 import { showEvidence } from "./evidence-panel.js";
 import { labelControls } from "./palette.js";
 import { nameOf } from "./paper.js";
 import { passagesOf } from "./passages.js";
+import { showQuestions } from "./questions.js";
 import { remembered } from "./resuming.js";
 
 const percent = (share) => `${Math.min(Math.round(share * 100), 99)}%`;
@@ -13,11 +14,12 @@ const percent = (share) => `${Math.min(Math.round(share * 100), 99)}%`;
 export class Panel {
   #showLabel;
 
-  constructor(labelling, scheme) {
-    const { cursor } = labelling;
+  constructor(labelling) {
+    const { cursor, question } = labelling;
     const draft = new Draft(cursor);
-    Object.assign(this, { labelling, scheme, draft });
-    this.#showLabel = labelControls(scheme, draft, (name) => labelling.give(labelling.labels.categories.get(name), { stay: true }));
+    Object.assign(this, { labelling, draft });
+    const choose = (name) => labelling.give(labelling.labels.categories.get(name), { stay: true });
+    this.#showLabel = labelControls(question.scheme, draft, choose, () => labelling.goOnAfterChoice());
     const moves = { enter: () => labelling.returnForWords(), finish: () => labelling.goOnAfterWords() };
     draft.watch("evidence", { ...moves, save: (text) => labelling.setEvidence(text ? { text } : null) });
     draft.watch("note", { ...moves, save: (text) => labelling.setNote(text) });
@@ -33,39 +35,51 @@ export class Panel {
   }
 
   show() {
-    const { cursor, labels, editable, wordsFor, owed } = this.labelling;
+    const { cursor, labels, editable, wordsFor, owed, question, questions, worded } = this.labelling;
     const { unit } = cursor;
     const state = labels.get(unit);
     byId("place").textContent = cursor.place;
     byId("controls").disabled = !editable;
-    this.#showLabel(cursor.run.map((each) => labels.get(each).label));
-    if (this.scheme.multiple) byId("go-on").disabled = !cursor.run.every((each) => labels.get(each).label);
+    this.#showLabel(cursor.run.map((each) => labels.get(each).label), question.scheme);
+    if (isStale(byId("controls"), question.id)) this.#turnTo(question.scheme);
+    showQuestions(this.labelling);
+    if (question.scheme.multiple) byId("go-on").disabled = !cursor.run.every((each) => labels.get(each).label);
     byId("unsure").setAttribute("aria-pressed", state.unsure);
     byId("undo").disabled = !labels.history.next("undo");
     byId("redo").disabled = !labels.history.next("redo");
-    byId("words-for").textContent = `For ${nameOf(cursor.paper, wordsFor)}${owed ? ", just labelled" : ""}`;
+    byId("words-for").textContent = `For ${questions.length > 1 ? `${worded.title}, ` : ""}${nameOf(cursor.paper, wordsFor)}${owed ? ", just labelled" : ""}`;
     byId("words").classList.toggle("owed", Boolean(owed));
-    this.draft.show("note", cursor.shared((each) => labels.get(each).note, "", wordsFor));
+    this.draft.show("note", cursor.shared((each) => worded.labels.get(each).note, "", wordsFor));
     showEvidence(this.labelling, this.draft);
     this.#showSuggestion(unit, state);
   }
 
   /** The current unit in words, for a screen reader. */
   describe(withText = true) {
-    const { cursor, labels, suggestions } = this.labelling;
+    const { cursor, labels, suggestions, question, questions } = this.labelling;
     const { unit } = cursor;
     const { label, unsure, evidence, note } = labels.get(unit);
     const guess = !label && suggestions.get(unit);
     return [
       cursor.run.length > 1 && byId("place").textContent,
       withText && (unit.citation ? `${unit.text}, in: ${unit.sentence.text}` : unit.text),
+      questions.length > 1 && question.title,
       label ? `Labelled ${label}` : "No label",
       guess && `Suggested ${guess.category.name}, ${percent(guess.confidence)}`,
       unsure && "Unsure",
-      ...labels.lacking(unit).map(({ name }) => (this.scheme.multiple ? `${name} needs evidence` : "Needs evidence")),
+      ...labels.lacking(unit).map(({ name }) => (question.scheme.multiple ? `${name} needs evidence` : "Needs evidence")),
       ...passagesOf(evidence).map((each) => `Evidence${each.label ? ` for ${each.label}` : ""}: ${each.text}`),
       note && `Note: ${note}`,
     ].filter(Boolean).join(". ");
+  }
+
+  #turnTo({ multiple }) {
+    const goOn = byId("go-on");
+    goOn.hidden = !multiple;
+    goOn.parentElement.classList.toggle("with-button", multiple);
+    byId("label").labels[0].textContent = multiple ? "Labels" : "Label";
+    byId("palette").ariaLabel = multiple ? "Turn labels on and off" : "Give a label and move on";
+    byId("wait").parentElement.hidden = !this.labelling.questions.some(({ scheme }) => scheme.labels.some((each) => each.evidence === "required"));
   }
 
   #showSuggestion(unit, { label }) {

@@ -19,12 +19,13 @@ export class Remarks {
   #answers;
   #shown;
 
-  constructor(cursor, news) {
+  /** `assignment()` gives the id of the one that a question to the lead is about. */
+  constructor(cursor, news, assignment) {
     this.cursor = cursor;
     news.listen((latest) => this.#take(latest));
     const dialog = byId("ask");
     onSubmit(dialog, async () => {
-      await request(`${news.path}/questions`, { unit: cursor.unit.id, text: byId("question").value });
+      await request(`assignments/${assignment()}/questions`, { unit: cursor.unit.id, text: byId("question").value });
       dialog.close();
       say("Sent. You can go on, and the answer will appear here.");
       news.refresh();

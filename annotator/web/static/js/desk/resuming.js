@@ -1,11 +1,12 @@
 // Where the cursor stands when the page opens.
 
 import { unitInAddress } from "./cursor.js";
+import { isAnswered } from "./questions.js";
 
-export function resume(labelling, { successors }) {
-  const { cursor, labels, isWanted } = labelling;
+export function resume(labelling, { successors, asked }) {
+  const { cursor, labels, questions, isWanted } = labelling;
   const { paper } = cursor;
-  const key = () => `${labels.inQueue ? "queue-place" : "place"}-${labelling.labels.common.assignment}`;
+  const key = () => `${labels.inQueue ? "queue-place" : "place"}-${labelling.questions[0].id}`;
   const standing = (id) => cursor.paper.byId.get(id) ?? cursor.paper.byId.get(successors[id]?.[0]);
 
   function named() {
@@ -23,14 +24,16 @@ export function resume(labelling, { successors }) {
   }
 
   function afterLastChange() {
-    const last = !labels.inQueue && standing(labels.last);
+    // Of several questions, the one that has come least far counts.
+    const lasts = labels.inQueue ? [] : questions.map((each) => standing(each.labels.last));
+    const last = lasts.every(Boolean) && lasts.sort((a, b) => a.index - b.index)[0];
     // A stream goes on by itself from a paper's end, so it begins at the first gap.
-    const gap = labels.inStream && !labels.inQueue && paper.units.find((unit) => !labels.get(unit).label);
+    const gap = labels.inStream && !labels.inQueue && paper.units.find((unit) => !isAnswered(questions, unit));
     if (gap || !last) return gap || paper.units.find(isWanted);
-    return labels.get(last).label ? (paper.units[last.index + 1] ?? last) : last;
+    return isAnswered(questions, last) ? (paper.units[last.index + 1] ?? last) : last;
   }
 
-  cursor.go(named() ?? beforeReload() ?? afterLastChange() ?? paper.units[0]);
+  cursor.go(named() ?? beforeReload() ?? afterLastChange() ?? paper.units[0], { question: questions.find((each) => each.id === asked) });
   addEventListener("hashchange", () => cursor.go(named()));
   addEventListener("pagehide", () => remembered(key(), [cursor.unit.id, cursor.unit.index], "sessionStorage"));
 }

@@ -5,8 +5,9 @@ import { byId, chip, counted, element, fill } from "./elements.js";
 import { paneCommands } from "./side.js";
 
 export function searchCommands(labelling) {
-  const { cursor, labels } = labelling;
+  const { cursor } = labelling;
   const field = byId("search-words");
+  let labels; // of the question that was being asked at the last search
   const named = (name) => (labels.categories.has(name) ? chip(labels.categories.get(name)) : name);
   let asked = 0;
 
@@ -31,6 +32,7 @@ export function searchCommands(labelling) {
     event.preventDefault();
     const words = field.value.trim().replace(/^["'“‘]|["'”’]$/g, "");
     const turn = ++asked;
+    labels = labelling.labels;
     try {
       await labels.outbox.flush();
       const found = await request(`schemes/${encodeURIComponent(labels.scheme.name)}/my-labels?q=${encodeURIComponent(words)}`);

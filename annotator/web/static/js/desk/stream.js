@@ -40,7 +40,11 @@ export class Stream {
     const { labelling } = desk;
     labelling.isBusy = () => this.#leaving !== null;
     labelling.isWanted = (unit) => this.isWanted(this.current, unit);
-    labelling.returnTo = (labels, unit) => this.enter(this.held(labels.common.assignment), unit);
+    labelling.returnTo = ({ paper }, unit) =>
+      this.enter(
+        [...this.#loaded.values()].find((held) => held.paper === paper),
+        unit,
+      );
     // Whoever moves the cursor, as undo does, no longer wants to leave.
     this.cursor.onMove(() => {
       this.#leaving = null;
@@ -62,7 +66,7 @@ export class Stream {
 
   /** Give the server's answers to every paper that they may concern. */
   settle(answers) {
-    for (const { labels } of this.#loaded.values()) labels.settle(answers);
+    for (const { labels } of [...this.#loaded.values()].flatMap((held) => held.questions)) labels.settle(answers);
   }
 
   enter(held, unit = this.firstWanted(held) ?? held.paper.units[0]) {
@@ -136,7 +140,7 @@ export class Stream {
   forget(held) {
     this.#loaded.delete(held.id);
     this.trail = this.trail.filter((each) => each !== held);
-    held.labels.history.forget(held.labels);
+    for (const { labels } of held.questions) labels.history.forget(labels);
   }
 
   /** Say that nothing more follows, or with no text that this is no longer so. */
@@ -178,14 +182,18 @@ export class Stream {
 
   /** Typed evidence, which only the server can look for. Without a server, the stream goes on. */
   #hasUncheckedWords() {
-    const { paper, labels } = this.current;
+    const { paper, questions } = this.current;
     const isUnchecked = ({ evidence }) => passagesOf(evidence).some((each) => each.sentence === undefined);
-    return !this.outbox.problem && paper.units.some((unit) => isUnchecked(labels.get(unit)));
+    return (
+      !this.outbox.problem && questions.some(({ labels }) => paper.units.some((unit) => isUnchecked(labels.get(unit))))
+    );
   }
 
   #stopsAtSlip() {
-    const { paper, labels } = this.current;
-    const slips = paper.units.filter((unit) => isSlip(paper, labels.get(unit).evidence) && !this.#warned.has(unit));
+    const { paper, questions } = this.current;
+    const slips = paper.units.filter(
+      (unit) => questions.some(({ labels }) => isSlip(paper, labels.get(unit).evidence)) && !this.#warned.has(unit),
+    );
     for (const unit of slips) this.#warned.add(unit);
     if (slips.length) say("Check the evidence. N goes on.");
     return slips.length > 0;

@@ -19,22 +19,17 @@ export class Suggestions {
   #byUnit = new Map();
   #held = new Map(); // what the selected units showed when a new model came
 
-  constructor(cursor) {
-    this.cursor = cursor;
-    cursor.onMove(() => {
-      const { run } = cursor;
-      const left = [...this.#held.keys()].filter((unit) => !run.includes(unit));
-      for (const unit of left) this.#held.delete(unit);
-      if (left.length) this.onChange(left);
-    });
+  /** For one question on the paper that has come onto the page. There are none until they are fetched. */
+  constructor(cursor, { labels, news }) {
+    Object.assign(this, { cursor, labels, assisted: news.assisted, awaited: Boolean(news.suggestions_version) });
   }
 
-  /** Begin on a loaded paper, with no suggestions until they are fetched. */
-  turnTo({ labels, news }) {
-    Object.assign(this, { labels, assisted: news.assisted, awaited: Boolean(news.suggestions_version) });
-    this.#version = undefined;
-    this.#byUnit = new Map();
-    this.#held.clear();
+  /** Units that the cursor has left may show a new model's guesses. */
+  afterMove() {
+    const { run } = this.cursor;
+    const left = [...this.#held.keys()].filter((unit) => !run.includes(unit));
+    for (const unit of left) this.#held.delete(unit);
+    if (left.length) this.onChange(left);
   }
 
   get whyNone() {
@@ -72,7 +67,7 @@ export class Suggestions {
     if (!version || version === this.#version) return;
     const { labels } = this;
     const reply = await request(`assignments/${labels.common.assignment}/suggestions`);
-    if (labels !== this.labels) return;
+    if (labels.paper !== this.cursor.paper) return;
     this.awaited = false;
     if (!reply.suggestions) return this.onChange(this.cursor.run);
     for (const unit of this.cursor.run) {

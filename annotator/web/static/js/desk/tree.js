@@ -11,7 +11,6 @@ export function treeCommands(cursor, scheme, { give, read }) {
   const path = element("ol");
   const now = element("div", { "aria-live": "polite" });
   const choices = element("div", { className: "row" });
-  fill(pane, path, now, choices);
   let answers = [];
   let actions = {};
   let about; // the unit that the answers are about
@@ -47,7 +46,7 @@ export function treeCommands(cursor, scheme, { give, read }) {
   cursor.onMove((unit) => unit !== about && answers.length && walk([]));
 
   const open = () => {
-    pane.focus();
+    fill(pane, path, now, choices).focus();
     walk([]);
   };
   // Y, N and Enter mean other things on the paper, which must not happen by a slip while the tree shows.

@@ -50,7 +50,7 @@ def test_keys_go_from_question_to_question(project, ann, paper, site, open_page)
     expect_asked(desk, "s2", "Moves")
     # Words go to the label that lacks them, though another question has been answered since.
     desk.press("2", "Enter")
-    desk.click("Firm")
+    desk.page.locator("#palette").get_by_role("button", name="Firm").click()
     expect(desk.page.locator("#words-for")).to_have_text("For Moves, sentence 2, just labelled")
     desk.drag_over("recorded blackbirds")
     expect_asked(desk, "s3", "Moves")

@@ -51,7 +51,7 @@ def test_keys_go_from_question_to_question(project, ann, paper, site, open_page)
     # Words go to the label that lacks them, though another question has been answered since.
     desk.press("2", "Enter")
     desk.page.locator("#palette").get_by_role("button", name="Firm").click()
-    expect(desk.page.locator("#words-for")).to_have_text("For Moves, sentence 2, just labelled")
+    expect(desk.page.locator("#words-for")).to_have_text("For sentence 2, Moves")
     desk.drag_over("recorded blackbirds")
     expect_asked(desk, "s3", "Moves")
     desk.press("z", "z")

@@ -61,7 +61,7 @@ export function handInCommands(labelling, news, outbox, stream) {
     byId("hand-in-summary").textContent = summary;
     const typed = (unit) => `“${slip(unit).text}” for `;
     const needy = (unit) => (joined || questions[0].scheme.multiple ? `${lacking(unit).map((each) => each.name).join(", ")} in ` : "");
-    const missing = (unit) => (joined ? `${unanswered(unit).map((each) => each.title).join(", ")} of ` : "");
+    const missing = (unit) => (unanswered(unit).length < questions.length ? `(${unanswered(unit).map((each) => each.title).join(", ")}) ` : "");
     if (isStale(byId("left"), [incomplete, slips, unlabelled, unsure].map((found) => found.map((unit) => unit.id)), slips.map(typed), incomplete.map(needy), unlabelled.map(missing))) {
       fill(byId("left"), list("Incomplete", incomplete, needy), list("Evidence not found in the paper", slips, typed), list("Unlabelled", unlabelled, missing), list("Unsure", unsure));
     }

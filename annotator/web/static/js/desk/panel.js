@@ -47,7 +47,8 @@ export class Panel {
     byId("unsure").setAttribute("aria-pressed", state.unsure);
     byId("undo").disabled = !labels.history.next("undo");
     byId("redo").disabled = !labels.history.next("redo");
-    byId("words-for").textContent = `For ${questions.length > 1 ? `${worded.title}, ` : ""}${nameOf(cursor.paper, wordsFor)}${owed ? ", just labelled" : ""}`;
+    const whose = questions.length > 1 ? `, ${worded.title}` : owed ? ", just labelled" : "";
+    byId("words-for").textContent = `For ${nameOf(cursor.paper, wordsFor)}${whose}`;
     byId("words").classList.toggle("owed", Boolean(owed));
     this.draft.show("note", cursor.shared((each) => worded.labels.get(each).note, "", wordsFor));
     showEvidence(this.labelling, this.draft);

@@ -110,6 +110,10 @@ paths:
                 properties:
                   assignment: {$ref: "#/components/schemas/Assignment"}
                   labels: {type: object, additionalProperties: {$ref: "#/components/schemas/Label"}}
+                  joined:
+                    description: The same for each assignment that is asked in one pass with this one, if any.
+                    type: array
+                    items: {type: object}
   /api/v1/assignments/{assignment_id}/paper:
     get:
       tags: [pages]
@@ -120,7 +124,7 @@ paths:
         - {name: queue, in: query, description: Given for the queue's stream., schema: {type: integer}}
       responses:
         "200":
-          description: "`units` are those that can be labelled, or null for all."
+          description: "`units` are those that can be labelled, or null for all. `joined` has the `scheme` and `news` of other questions in the same pass."
           content: {application/json: {schema: {type: object, required: [paper, units, news]}}}
   /api/v1/assignments/{assignment_id}/visit:
     post:
@@ -174,7 +178,7 @@ paths:
     post:
       tags: [pages]
       operationId: handIn
-      summary: Hand the paper in.
+      summary: Hand the paper in, with the joined schemes that are asked in the same pass.
       parameters: [*assignment]
       responses:
         "200":

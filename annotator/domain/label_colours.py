@@ -8,9 +8,8 @@ from math import atan2, degrees, dist, hypot
 # Okabe and Ito's colours, which survive colour blindness, and a purple. Unlike hues come first.
 PALETTE = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#7a68c9", "#d55e00", "#d9c520", "#0072b2")
 
-# Distances in Oklab, where 0.02 is just noticeable. A shade keeps the widest that it can.
-_GAPS = (0.09, 0.08)
-_FAMILY = 35  # degrees of hue on either side of a group's first colour
+_GAP = 0.08  # the least distance between two colours in Oklab, where 0.02 is just noticeable
+_FAMILY = 25  # degrees of hue on either side of a group's first colour
 _GREY = 0.04  # a chroma below this has no hue to speak of
 
 
@@ -37,23 +36,23 @@ def more_colours(taken: Sequence[tuple[str, str]], groups: Sequence[str]) -> lis
 
 
 def _fresh(used: Sequence[str]) -> str:
-    free = (each for each in PALETTE if _gap(each, used) >= _GAPS[-1])
+    free = (each for each in PALETTE if _gap(each, used) >= _GAP)
     return next(free, None) or max(_candidates(), key=lambda each: _gap(each, used))
 
 
 def _shade(first: str, firsts: Sequence[str], used: Sequence[str]) -> str | None:
-    """The free colour that is nearest in hue to a group's first, and nearer than to any other's."""
+    """The most distinct colour of a group's hue, or when that is full the nearest free one."""
     if _chroma(first) < _GREY:
         return None
-    rivals = [each for each in firsts if _chroma(each) >= _GREY]
+    rivals = [each for each in firsts if each != first and _chroma(each) >= _GREY]
     by_hue = sorted(_candidates(), key=lambda each: _turn(each, first))
     family = [
         each
         for each in by_hue
-        if _turn(each, first) <= min(_FAMILY, *(_turn(each, rival) for rival in rivals))
+        if _turn(each, first) <= min([_FAMILY, *(_turn(each, rival) / 2 for rival in rivals)])
     ]
-    tries = [*((family, gap) for gap in _GAPS), (by_hue, _GAPS[-1])]
-    return next((x for colours, gap in tries for x in colours if _gap(x, used) >= gap), None)
+    best = sorted(family, key=lambda each: -_gap(each, used))[:1]
+    return next((each for each in (*best, *by_hue) if _gap(each, used) >= _GAP), None)
 
 
 @cache

@@ -24,6 +24,7 @@ _HEADINGS = {
 }
 _WORDS = {"title": "plain name"}
 _BULLET = re.compile(r"^(?:[-*•◦▪]|\d{1,3}[.)])\s+")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text copied from a chat
 _RULE = re.compile(r":?-{3,}:?")  # under the header of a table in Markdown
 _LONGEST_NAME = 5  # words, on average; a column of longer cells holds sentences
 
@@ -48,7 +49,7 @@ class Pasted:
 def read_labels(text: str) -> Pasted:
     """A row a label, or names with commas between them. Without a header, columns are guessed."""
     text = unicodedata.normalize("NFC", re.sub("[\ufeff\u200b\x00]", "", text))
-    rows = _rows(re.sub(r"\r\n?", "\n", text))
+    rows = _rows(_FENCE.sub("", re.sub(r"\r\n?", "\n", text)))
     if len(rows) > MOST_LABELS:
         raise UserError(f"That is {len(rows):,} rows. Paste at most {MOST_LABELS} labels.")
     if not rows:
@@ -73,9 +74,14 @@ def read_labels(text: str) -> Pasted:
 
 def _rows(text: str) -> list[Row]:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
-    if "\t" in "".join(lines):
+    tabbed = sum("\t" in line for line in lines)
+    if tabbed > 1 or (tabbed and not _headed(text)):
         rows = _squared(_parsed(text, "\t"))
-        if len(rows) == 1 and not any(_are_sentences([cell]) for cell in rows[0]):
+        if (
+            len(rows) == 1
+            and not any(_are_sentences([x]) for x in rows[0])
+            and not all(map(_kind, rows[0]))
+        ):
             rows = [[cell] for cell in rows[0]]  # names, side by side
     elif lines and all(line.startswith("|") for line in lines):
         rows = [row for row in _parsed(text, "|") if not any(map(_RULE.fullmatch, row))]
@@ -93,9 +99,8 @@ def _squared(rows: Sequence[Row]) -> list[Row]:
 def _typed(text: str, lines: Sequence[str]) -> list[Row]:
     """Without tabs it is a table if it has a header, or sentences beside its names."""
     commas, semicolons = (_parsed(text, each) for each in ",;")
-    for rows in map(_squared, (commas, semicolons)) if len(lines) > 1 else ():
-        if (start := _header(rows)[0]) and sum(map(bool, rows[start - 1])) > 1:
-            return rows
+    if len(lines) > 1 and (rows := _headed(text)):
+        return rows
     described = [re.split(r":\s+|\s+[-–—=]\s+", _BULLET.sub("", x), maxsplit=1) for x in lines]
     for rows in (described, semicolons, commas) if len(lines) > 1 else ():
         table = [row for row in rows if any(row)]
@@ -107,6 +112,14 @@ def _typed(text: str, lines: Sequence[str]) -> list[Row]:
     if len(lines) > 1 and sum(len(row) > 1 for row in names) * 2 < len(lines):
         return [[line.removesuffix(",").strip('"')] for line in lines]  # a comma within a name
     return [[cell] for row in names for cell in row]
+
+
+def _headed(text: str) -> list[Row]:
+    """The rows of a table with a header, and commas or semicolons. Empty for any other text."""
+    for rows in (_squared(_parsed(text, each)) for each in ",;"):
+        if (start := _header(rows)[0]) and sum(map(bool, rows[start - 1])) > 1:
+            return rows
+    return []
 
 
 def _parsed(text: str, separator: str) -> list[Row]:

@@ -44,7 +44,7 @@ class Draft:
         return tomlkit.dumps(self._document)
 
     def label(self, label_id: str) -> Category:
-        if label_id not in self.scheme.by_id:
+        if label_id not in list(self.scheme.by_id):  # which would also find a set
             raise NotFoundError("This label is no longer in the scheme.")
         return self.scheme.by_id[label_id]
 

@@ -31,6 +31,8 @@ WHOLE = sheet(*ALL)
     [
         WHOLE,
         HEADER + WHOLE,
+        f"```tsv\n{HEADER}{WHOLE}```\n",
+        HEADER.replace("\t", ",") + sheet(*ALL, separator=",").replace("Li saw", "Li\tsaw"),
         "\ufeff" + (HEADER.upper() + WHOLE).replace("\n", "\t\t\r\n\t\t\r\n"),
         "Our coding scheme, version 2\t\t\n\n" + HEADER + WHOLE,
         "Our coding scheme, version 2\t\t\n\n" + WHOLE,
@@ -78,6 +80,10 @@ def test_columns_without_a_header_are_told_by_what_they_hold(columns):
 )
 def test_a_list_of_names(text):
     assert [each.name for each in read_labels(text).labels] == ["Function", "Aim", "None"]
+
+
+def test_a_header_alone_has_no_labels():
+    assert read_labels(HEADER).labels == []
 
 
 def test_cells_keep_their_commas_quotes_and_lines():

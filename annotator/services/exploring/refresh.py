@@ -28,7 +28,7 @@ from annotator.exploring.words import concordance, words_of
 from annotator.exploring.works import itself
 from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_schemes, scheme_row
+from annotator.services.core.schemes import load_schemes, scheme_row, schemes_aside
 from annotator.services.core.scope import portion_digests
 from annotator.services.core.snapshot import labelled_paper, stamp
 from annotator.services.exploring import packing
@@ -137,8 +137,9 @@ def _model_state(session: Session) -> str:
 def _stale_papers(session: Session) -> tuple[Stale, Stale]:
     """Changed and then new papers; and those that have only new guesses, the stalest first."""
     schemes = session.execute(select(SchemeRow.name, SchemeRow.version).order_by(SchemeRow.name))
-    common = schemes.all()
-    portions = [portion_digests(session, name) for name, _ in common]
+    versions = schemes.all()
+    portions = [portion_digests(session, name) for name, _ in versions]
+    common = [*versions, *sorted(schemes_aside(session))]  # zones come from a scheme in use
     papers = _by_paper(
         session, select(PaperRow.id, PaperRow.revision, PaperRow.purpose).where(ARRIVED)
     )

@@ -141,7 +141,9 @@ def save_scheme(
             return []
         refuse_while_merging(session)
         old = load_scheme(session, name)
-        replacements = {label: heir for label, heir in replacements.items() if label in old.by_id}
+        replacements = {
+            label: heir for label, heir in replacements.items() if label in list(old.by_id)
+        }
         merge = PendingMerge(scheme=name, text=text, user_id=lead.id, replacements=replacements)
         merge = advance(session, merge)
     notes = carry_on(project, merge)

@@ -13,7 +13,7 @@ PAGES = ("/", "/dashboard", "/plan", "/scope", "/adjudication", "/model", "/expo
 
 
 def test_the_shipped_schemes_go_with_one_click_and_come_back(project, ann, paper, client):
-    assert "Put both aside" not in client.get("/schemes").text
+    assert "Put both aside" not in client.get("/schemes/zones").text
     add_scheme(project, "zzz")
     submit(client, client.get("/schemes/zzz"), "Put both aside")
     for address in PAGES:

@@ -7,7 +7,6 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
 from annotator.domain.pasted_labels import read_labels
 from annotator.domain.roles import ROLES
-from annotator.domain.scheme import Scheme
 from annotator.domain.scheme_wording import in_form_words
 from annotator.services.core.schemes import get_scheme
 from annotator.services.labelling import scheme_news
@@ -26,11 +25,7 @@ blueprint = Blueprint("schemes", __name__, url_prefix="/schemes")
 @members
 def index(error: str | None = None) -> str:
     unloaded = unloaded_files(project()) if me().is_lead else []
-    return render_template("schemes/index.html", unloaded=unloaded, error=error, idle=_idle())
-
-
-def _idle() -> list[Scheme]:
-    return putting_aside.idle_shipped_schemes(project()) if me().is_lead else []
+    return render_template("schemes/index.html", unloaded=unloaded, error=error)
 
 
 @blueprint.post("")
@@ -76,7 +71,8 @@ def bring_back(name: str) -> ResponseReturnValue:
 @members
 def labels(name: str) -> str:
     scheme = get_scheme(project(), name)
-    return render_template("schemes/labels.html", scheme=scheme, idle=_idle(), roles=ROLES)
+    idle = putting_aside.idle_shipped_schemes(project()) if me().is_lead else []
+    return render_template("schemes/labels.html", scheme=scheme, idle=idle, roles=ROLES)
 
 
 @blueprint.get("/<name>/guideline")

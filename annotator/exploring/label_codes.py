@@ -42,8 +42,7 @@ class LabelCodes:
 
     def having(self, codes: NDArray[Any], labels: Sequence[int]) -> NDArray[np.bool_]:
         """Whether each code has all of these labels. A negative code has none."""
-        found: NDArray[np.bool_] = self.has[:, labels].all(axis=1)[codes.clip(0)] & (codes >= 0)
-        return found
+        return np.isin(codes, np.flatnonzero(self.has[:, labels].all(axis=1)))
 
     def apart(self, codes: NDArray[Any]) -> tuple[Codes, Codes]:
         """For each label of each code that is not negative: the code's place, and the label."""

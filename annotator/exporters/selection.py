@@ -88,11 +88,11 @@ def grouped(labelled: LabelledPaper, scheme: Scheme, grouping: str | None) -> La
     """This comes before gold is settled, so people who differ within a group agree."""
     if not grouping:
         return labelled
-    groups = scheme.grouping(grouping)
+    groups, order = scheme.grouping(grouping), scheme.groupings[grouping]
 
     def regrouped(given: _Given) -> _Given:
         own = {groups[name] for name in scheme.split(given.label)}
-        label = f"{SEPARATOR} ".join(name for name in scheme.groupings[grouping] if name in own)
+        label = f"{SEPARATOR} ".join(name for name in order if name in own)
         evidence = given.evidence and given.evidence.relabelled(groups.get)
         return replace(given, label=label, evidence=evidence)
 

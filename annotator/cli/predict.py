@@ -1,7 +1,6 @@
 """`predict`: label papers that are not in the project."""
 
 import json
-from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from annotator.cli.output import chosen_format, format_option, output_option
 from annotator.cli.terminal import printable, progress, warn
 from annotator.domain.document import Reading
 from annotator.domain.wording import counted
-from annotator.exporters.corpus import Part
 from annotator.exporters.predicted import predicted_json
 from annotator.exporters.registry import FORMATS, write_corpus
 from annotator.services.learner.prediction_run import Run, predicting
@@ -67,7 +65,7 @@ def predict(
             write_corpus(run.corpus(), form, output)
             click.echo(f"Wrote {output}.", err=as_json)
         if as_json:
-            _print_list(run.parts())
+            _print_list(run)
     if run.failures:
         raise SystemExit(1)
 
@@ -92,9 +90,11 @@ def _describe(run: Run) -> None:
             )
 
 
-def _print_list(parts: Iterable[Part]) -> None:
+def _print_list(run: Run) -> None:
     """A paper a line, so that the list is never whole in memory."""
     click.echo("[", nl=False)
-    for number, part in enumerate(parts):
-        click.echo(("," if number else "") + "\n" + json.dumps(predicted_json(part)), nl=False)
+    schemes = [model.scheme for model in run.models]
+    for number, part in enumerate(run.parts()):
+        line = json.dumps(predicted_json(part, schemes))
+        click.echo(("," if number else "") + "\n" + line, nl=False)
     click.echo("\n]")

@@ -35,7 +35,7 @@ from annotator.learning.linear import (
 )
 from annotator.learning.stack import LabelStack, Recipe, calibrating_power, fit_label_stack
 
-ENOUGH = 2.5  # the cue score at which a label is as likely to join another as not
+ENOUGH = 2.0  # the cue score at which a label is as likely to join another as not
 SURE = 1e-3  # no label's probability is nearer to 0 or 1
 LIFT_ROUNDS = 8
 LIFT_ROWS = 4_000  # examples that are enough to learn the lifts from

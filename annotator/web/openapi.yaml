@@ -490,6 +490,7 @@ components:
       required: [label, confidence]
       properties:
         label: {type: string}
+        labels: *listed
         confidence: &confidence {type: number, minimum: 0, maximum: 1}
         second: &second {anyOf: [{$ref: "#/components/schemas/Guess"}, {type: "null"}]}
     Suggestion:
@@ -497,6 +498,7 @@ components:
       required: [label, confidence]
       properties:
         label: {type: string, description: "Where the scheme allows several, the suggested set."}
+        labels: *listed
         confidence: *confidence
         second: *second
         after:

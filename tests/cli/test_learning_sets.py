@@ -28,6 +28,8 @@ def test_the_desk_gets_sets_and_the_model_page_scores_them(project, lead, client
     [work] = [e for e in work_of(project, lead, scheme="moves") if e.paper.key == "rooks"]
     reply = client.get(f"/api/v1/assignments/{work.id}/suggestions").json
     assert [each["guesses"][0]["label"] for each in reply["suggestions"]] == SETS * 8
+    public = client.get("/api/v1/papers/rooks?scheme=moves").json["suggestions"]["rooks/s4"]
+    assert (public["label"], public["labels"]) == ("Aim; Method", ["Aim", "Method"])
     page = page_words(client.get("/model?scheme=moves"))
     assert "first guess is exactly right for 100% of sentences" in page
     assert "micro-F is 1.00" in page
@@ -43,3 +45,4 @@ def test_evaluate_and_predict_give_sets(project, tmp_path):
     file.write_text(" ".join(SENTENCES[0]).format(name="owls"), "utf-8")
     [paper] = json.loads(run(project, "predict", file, "--scheme", "moves", "--json").stdout)
     assert paper["sentences"][3]["label"] == "Aim; Method"
+    assert paper["sentences"][3]["labels"] == ["Aim", "Method"]

@@ -52,7 +52,7 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
         unit["wanted"] = wanted is None or split_unit_id(unit["id"])[1] in wanted
     reply |= {"labels": labels, "assignment": assignment and assignment_json(assignment)}
     if assignment and (stored := suggestions_to_show(project, user, assignment)):
-        reply["suggestions"] = suggestions_json(stored, row.key)
+        reply["suggestions"] = suggestions_json(stored, scheme, row.key)
         reply |= {"suggestions_version": suggestions_version(stored), "model": stored.model}
     return reply
 

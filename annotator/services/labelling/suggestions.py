@@ -8,7 +8,8 @@ from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.paper import unit_id
-from annotator.domain.paper_json import evidence_json
+from annotator.domain.paper_json import evidence_json, label_json
+from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess, Suggestion
 from annotator.storage.tables.learning import StoredSuggestions
 
@@ -54,12 +55,14 @@ def suggestions_version(stored: StoredSuggestions | None) -> str | None:
     return f"{stored.training_id}-{stored.source}" if stored else None
 
 
-def suggestions_json(stored: StoredSuggestions, paper: str) -> dict[str, Any]:
+def suggestions_json(stored: StoredSuggestions, scheme: Scheme, paper: str) -> dict[str, Any]:
     """By unit id, in the API's shape."""
     return {
-        unit_id(paper, each.unit): _guesses_json(each.guesses)
+        unit_id(paper, each.unit): _guesses_json(scheme, each.guesses)
         | {
-            "after": {label: _guesses_json(guesses) for label, guesses in each.after.items()},
+            "after": {
+                label: _guesses_json(scheme, guesses) for label, guesses in each.after.items()
+            },
             "reasons": each.reasons,
             "evidence": {
                 label: evidence_json(span, paper) for label, span in each.evidence.items()
@@ -69,8 +72,9 @@ def suggestions_json(stored: StoredSuggestions, paper: str) -> dict[str, Any]:
     }
 
 
-def _guesses_json(guesses: Sequence[Guess]) -> dict[str, Any]:
+def _guesses_json(scheme: Scheme, guesses: Sequence[Guess]) -> dict[str, Any]:
     first, *others = (
-        {"label": guess.label, "confidence": round(guess.confidence, 3)} for guess in guesses
+        label_json(scheme, guess.label) | {"confidence": round(guess.confidence, 3)}
+        for guess in guesses
     )
     return first | {"second": others[0] if others else None}

@@ -12,7 +12,7 @@ from annotator.domain.wording import listed
 from annotator.learning.oversized import without_oversized
 from annotator.learning.training import Model
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_scheme, load_schemes
+from annotator.services.core.schemes import load_scheme, load_schemes, schemes_aside
 from annotator.services.learner.stored_models import load_model
 from annotator.storage.tables.labels import Assignment, Decision
 
@@ -26,15 +26,17 @@ _IN_USE = union(
 def chosen_schemes(project: Project, names: Sequence[str] = ()) -> list[Scheme]:
     """At most one for sentences and one for citations.
 
-    Unless they are named, a scheme with labels comes before one without, and then a shipped one.
+    Unless they are named, those that are put aside come last. Of the others, a scheme with labels
+    comes before one without, and then a shipped one.
     """
     with project.database.read() as session:
         named = [load_scheme(session, name) for name in dict.fromkeys(names)]
         schemes, in_use = named or load_schemes(session), set(session.scalars(_IN_USE))
+        at_hand = {each.name for each in schemes} - schemes_aside(session)
     chosen = []
     for kind in ("sentence", "citation"):
         fitting = [each for each in schemes if each.unit == kind]
-        for preferred in () if named else (in_use, _SHIPPED):
+        for preferred in () if named else (at_hand, in_use, _SHIPPED):
             fitting = [each for each in fitting if each.name in preferred] or fitting
         if len(fitting) > 1:
             rivals = listed([f"“{each.name}”" for each in fitting])

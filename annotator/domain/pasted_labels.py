@@ -208,11 +208,15 @@ def _are_sentences(cells: Sequence[str]) -> bool:
     return ended * 2 > len(filled) or words > _LONGEST_NAME * len(filled)
 
 
+def _own_or_above(above: str, own: str) -> str:
+    return own or above
+
+
 def _labels(rows: Sequence[Row], kinds: Sequence[str]) -> list[PastedLabel]:
     cells = [dict(zip(kinds, (" ".join(x.split()) for x in row), strict=True)) for row in rows]
     groups = [each.get("group", "") for each in cells]
     if max(Counter(filter(None, groups)).values(), default=0) == 1:  # merged cells, pasted once
-        groups = list(accumulate(groups, lambda above, own: own or above))
+        groups = list(accumulate(groups, _own_or_above))
     labels: dict[str, PastedLabel] = {}
     for row, values, group in zip(rows, cells, groups, strict=True):
         name = _BULLET.sub("", values["name"])

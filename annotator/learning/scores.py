@@ -87,7 +87,7 @@ def _score_sets(
     given, guessed = np.split(members[rows], 2)
     right, counts, guesses = (given & guessed).sum(axis=0), given.sum(axis=0), guessed.sum(axis=0)
     uses = counts + guesses
-    labels = {
+    labels: dict[str, dict[str, Any]] = {
         names[index]: {
             "precision": float(right[index] / max(guesses[index], 1)),
             "recall": float(right[index] / max(counts[index], 1)),

@@ -105,7 +105,8 @@ def _first_stage(inputs: Inputs, scores: Floats, trust: float) -> Floats:
         return odds
     alone, section = softmax(odds, axis=1), inputs.batch.section
     around = before(alone, section, 0.6) + after(alone, section, 0.6)
-    return WITH_NEIGHBOURS * (odds + SMOOTHING * (around - around.mean(axis=1, keepdims=True)))
+    leaning = SMOOTHING * (around - around.mean(axis=1, keepdims=True))
+    return np.asarray(WITH_NEIGHBOURS * (odds + leaning))
 
 
 def _stack_inputs(inputs: Inputs, scores: Floats) -> Floats:

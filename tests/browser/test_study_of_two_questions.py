@@ -19,8 +19,8 @@ PAPER = """# Owls in winter
 Little is known of owls in winter. Nobody has followed them, so we may try. We ringed ten owls.
 By weighing them we found that they grow thin.
 """
-# For each sentence, the keys of its moves, Enter, and the key of its hedging. At the star, words are
-# selected for the label that was just given.
+# For each sentence, the keys of its moves, Enter, and the key of its hedging. At the star, words
+# are selected for the label that was just given.
 KEYS = {
     "first": "1 Enter 1  1 2 * Enter 2  3 Enter 1  3 4 Enter 1",
     "second": "1 Enter 1  2 * Enter 2  3 Enter 1  4 3 Enter 2",
@@ -30,7 +30,9 @@ KEYS = {
 def make_scheme(lead, name, labels, several=False):
     steps.go(lead, "Schemes")
     if not lead.get_by_label("Name, in one word").is_visible():
-        lead.locator("details", has=lead.get_by_label("Name, in one word")).locator("summary").click()
+        lead.locator("details", has=lead.get_by_label("Name, in one word")).locator(
+            "summary"
+        ).click()
     lead.get_by_label("Name, in one word").fill(name)
     lead.get_by_label("Labels, with commas").fill(labels)
     lead.get_by_label("Each may have several labels").set_checked(several)
@@ -54,7 +56,6 @@ def label(page, keys):
     before, after = keys.split("*")
     desk.press(*before.split())
     desk.drag_over("Nobody has followed")
-    page.screenshot(path=f"/tmp/s_desk{len(keys)}.png") #SHOT
     desk.press(*after.split())
     expect(page.locator("#count")).to_have_text("4 of 4")
     desk.saved()
@@ -71,7 +72,6 @@ def test_two_people_answer_two_questions_in_one_pass(project, server, open_page,
     make_scheme(lead, "moves", "Gap, Aim, Method, Result", several=True)
     make_scheme(lead, "hedging", "Firm, Hedged")
     join_schemes(lead)
-    lead.screenshot(path="/tmp/s_schemes.png", full_page=True) #SHOT
     for name, keys in KEYS.items():
         page = steps.invite(lead, name, open_page())
         steps.assign(lead, "owls", name, "moves", "blind")
@@ -82,7 +82,6 @@ def test_two_people_answer_two_questions_in_one_pass(project, server, open_page,
     steps.go(lead, "Agreement")
     steps.choose_scheme(lead, "moves")
     expect(lead.locator("#statement")).to_contain_text("Alpha = .79", timeout=90_000)
-    lead.screenshot(path="/tmp/s_agree.png", full_page=True) #SHOT
     steps.choose_scheme(lead, "hedging")  # (3/4 - 34/64) / (1 - 34/64)
     expect(lead.locator("#statement")).to_contain_text("K = .47", timeout=90_000)
 
@@ -91,18 +90,21 @@ def test_two_people_answer_two_questions_in_one_pass(project, server, open_page,
     lead.get_by_role("link", name="Go through them").click()
     desk = Desk(lead)
     desk.expect_at("s2")
-    lead.screenshot(path="/tmp/s_adj.png") #SHOT
     desk.press("Shift+Digit1")
     expect(lead.locator("#left")).to_have_text("0 to settle")
     desk.saved()
 
     lead.goto(f"{server.url}/results?scheme=moves")
-    lead.screenshot(path="/tmp/s_results.png", full_page=True) #SHOT
-    shares = {row["Label"]: row["Share"] for row in downloaded(lead, "Labels", "CSV")}
+    shares = {row["Label"]: row["Share"] for row in downloaded(lead, "Labels in all papers", "CSV")}
     assert shares == {"Gap": 2 / 4, "Aim": 1 / 4, "Method": 2 / 4, "Result": 1 / 4}
 
     gold = steps.download_gold(lead, "moves")
-    assert [row["label"] for row in gold.values()] == ["Gap", "Gap; Aim", "Method", "Method; Result"]
+    assert [row["label"] for row in gold.values()] == [
+        "Gap",
+        "Gap; Aim",
+        "Method",
+        "Method; Result",
+    ]
     assert [(x["label"], x["text"]) for x in gold["owls/s2"]["passages"]] == [
         ("Aim", "Nobody has followed")
     ]
@@ -113,4 +115,6 @@ def test_two_people_answer_two_questions_in_one_pass(project, server, open_page,
         run(again, "export", "--scheme", "moves", "--format", "jsonl", "-o", file)
     back = map(json.loads, file.read_text("utf-8").splitlines())
     kept = ("item", "text", "labels", "passages")
-    assert [[row[x] for x in kept] for row in back] == [[row[x] for x in kept] for row in gold.values()]
+    assert [[row[x] for x in kept] for row in back] == [
+        [row[x] for x in kept] for row in gold.values()
+    ]

@@ -22,12 +22,12 @@ from tests.support.full_study import all_rows, fill
 FOLDER = Path(__file__).parent
 
 
-def exported(project):
+def exported(project, schemes=("zones", "citations", "moves")):
     return {
         f"{scheme} {what}": json.loads(
             json.dumps(list(export_rows(project, ExportRequest(scheme, what))), default=str)
         )
-        for scheme in ("zones", "citations")
+        for scheme in schemes
         for what in ("gold", "labels")
     }
 

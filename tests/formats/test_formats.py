@@ -39,7 +39,8 @@ def test_a_kept_project_opens_whole(request, tmp_path, number, way):
             for table, count in expected["rows"].items()
             if len(rows[table]) < count and table not in NOT_RESTORED
         ] == []
-        for name, found in exported(project).items():  # later releases may add columns
+        schemes = {name.split()[0] for name in expected["exports"]}
+        for name, found in exported(project, schemes).items():  # later releases may add columns
             kept = expected["exports"][name]
             assert kept
             assert [new | old for new, old in zip(found, kept, strict=True)] == found

@@ -38,6 +38,8 @@ from annotator.services.study import (
 from annotator.services.study.assignments import assign, find_assignment
 from annotator.storage.tables.base import all_tables
 from annotator.worker.runner import run_waiting_jobs
+from tests.support.joined import add_hedging
+from tests.support.label_sets import add_scheme
 from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, operation, run
 
 MARKUP = "<x-markup a='\"'>"
@@ -69,6 +71,7 @@ def fill(project):
     _lead(project, *people.values())
     _revise(project, people["lead"])
     _choose_a_part(project)
+    _ask_two_questions(project, people["lead"], people["ann"])
     _run_jobs(project, people["lead"])
     return people
 
@@ -158,6 +161,18 @@ def _choose_a_part(project):
     listed.unlink()
     scope.set_scope(project, "citations", Scope(sections=("Introduction",)))
     scope.draw_sample(project, "citations", 2, seed=1)
+
+
+def _ask_two_questions(project, lead, ann):
+    """Joined schemes, of which one gives several labels, each with its own passages."""
+    add_scheme(project)
+    add_hedging(project, joined_to="moves")
+    assign(project, ["larks"], "ann", "moves", blind=True)
+    passages = [{"label": "Gap", "text": "among larks"}, {"label": "Aim", "text": MARKUP}]
+    evidence = passages[0] | {"more": passages[1:]}
+    give_labels(project, ann, "larks", {"s3": "Gap; Aim"}, "moves", evidence=evidence)
+    give_labels(project, ann, "larks", {"s3": "Firm"}, "hedging")
+    decisions.decide(project, lead, "moves", "larks/s4", "Method; Result")
 
 
 def _run_jobs(project, lead):

@@ -298,7 +298,7 @@ def _evidence(
     given = operation.evidence.evidence() if operation.evidence else None
     if given is None:
         return None
-    given = given.relabelled(lambda name: (label := today(name)) and label.name)
+    given = given.relabelled(lambda name: label.name if (label := today(name)) else None)
     return locate(load_paper(session, paper_id), split_unit_id(operation.unit)[1], given)
 
 

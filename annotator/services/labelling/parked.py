@@ -134,12 +134,13 @@ def _described(
     labels = load_scheme(session, assignment.scheme).by_id
     given = _label_today(session, assignment, operation)
     current = session.get(CurrentLabel, (assignment.id, unit.id))
+    stored = labels.get(current.label) if current and current.label else None
     return Parked(
         row.id,
         assignment,
         unit,
         label=given.name if given else operation.label,
-        stored=labels[current.label].name if current and current.label in labels else None,
+        stored=stored.name if stored else None,
         operation=operation,
         reason=row.reason,
         places=_places(session, unit) if unit.retired else [unit],

@@ -27,7 +27,10 @@ export class Choosing {
     for (const unit of this.cursor.run) {
       const before = this.of(unit);
       const category = this.categories.toggled(before.category, label, on);
-      this.pending.set(unit, { category, evidence: category ? carriedOver(before.evidence, before.category, category, label) : null });
+      this.pending.set(unit, {
+        category,
+        evidence: category ? carriedOver(before.evidence, before.category, category, label) : null,
+      });
     }
     if (on) this.#owner = label;
   }
@@ -57,7 +60,8 @@ export class Choosing {
   /** The unit's evidence, with these passages in place of the owner's. */
   withPassages(unit, passages) {
     const { category, evidence } = this.of(unit);
-    const owner = (this.#owner = this.owner);
+    const { owner } = this;
+    this.#owner = owner;
     const others = ownedBy(evidence, partsOf(category)).filter((each) => !isFor(each, owner));
     return evidenceOf([...others, ...passages.map((each) => ({ ...each, label: owner?.name }))]);
   }
@@ -69,7 +73,11 @@ export class Choosing {
       onChange();
     };
     const owners = byId("owners");
-    if (isStale(owners, labels)) fill(owners, labels.map((each) => button(`chip ${colourClass(each)}`, choose(each), each.name)));
+    if (isStale(owners, labels))
+      fill(
+        owners,
+        labels.map((each) => button(`chip ${colourClass(each)}`, choose(each), each.name)),
+      );
     for (const [at, each] of labels.entries()) owners.children[at].setAttribute("aria-pressed", each === this.owner);
   }
 }
@@ -78,14 +86,19 @@ const gave = (categories, answer, label) => partsOf(categories.get(answer.label)
 
 /** How many of these answers hold each label that any of them holds. */
 export function countsOf(categories, answers) {
-  const counts = categories.labels.map((label) => [label, answers.filter((each) => gave(categories, each, label)).length]);
+  const counts = categories.labels.map((label) => [
+    label,
+    answers.filter((each) => gave(categories, each, label)).length,
+  ]);
   return counts.filter(([, count]) => count);
 }
 
-const givenByAll = (categories, answers) => countsOf(categories, answers).flatMap(([label, count]) => (count === answers.length ? label : []));
+const givenByAll = (categories, answers) =>
+  countsOf(categories, answers).flatMap(([label, count]) => (count === answers.length ? label : []));
 
 /** The labels that need evidence and have none, where no annotator's can stand in. */
 export function stillLacking(categories, category, evidence, answers) {
-  const standsIn = (label) => answers.some((each) => gave(categories, each, label) && passagesOf(each.evidence).some((one) => isFor(one, label)));
+  const standsIn = (label) =>
+    answers.some((each) => gave(categories, each, label) && passagesOf(each.evidence).some((one) => isFor(one, label)));
   return lackingIn(category, evidence).filter((label) => !standsIn(label));
 }

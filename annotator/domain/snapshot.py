@@ -6,6 +6,7 @@ from typing import Literal
 
 from annotator.domain.label import Gold, Label
 from annotator.domain.paper import Paper, Unit, UnitKind
+from annotator.domain.prediction import Prediction
 from annotator.domain.scheme import Scheme
 
 # Pilot papers stay out of the headline and of gold, practice papers count in nothing, and
@@ -27,6 +28,8 @@ class LabelledPaper:
     family: str = ""  # shared by likely duplicates, which must share a fold; empty when alone
     scope: frozenset[str] | None = None  # the ids of the units in the scheme's scope; None for all
     drawn: frozenset[str] | None = None  # and of those in its sample, if the paper is sampled
+    # Named models' answers, on all its units. A snapshot has them only where they were asked for.
+    predictions: tuple[Prediction, ...] = ()
 
     def units(self, kind: UnitKind) -> tuple[Unit, ...]:
         """Those in scope, in reading order."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Row, Select, bindparam, exists, func, select
@@ -11,6 +12,7 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.label import Gold, Label
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
+from annotator.services.core.named_models import predicted_papers, read_predictions
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, refuse_while_merging, scheme_row
 from annotator.services.core.scope import portion_digests, portion_keys
@@ -79,7 +81,9 @@ def open_snapshot(project: Project, scheme: str) -> Iterator[Snapshot]:
         yield read_snapshot(session, scheme)
 
 
-def read_snapshot(session: Session, name: str, *, with_hidden: bool = False) -> Snapshot:
+def read_snapshot(
+    session: Session, name: str, *, with_hidden: bool = False, with_predictions: bool = False
+) -> Snapshot:
     """`with_hidden` keeps the labels outside the scheme's scope."""
     refuse_while_merging(session, name)
     scheme = load_scheme(session, name)
@@ -90,8 +94,14 @@ def read_snapshot(session: Session, name: str, *, with_hidden: bool = False) -> 
     decided = select(Decision.paper_id).filter_by(scheme=name)
     touched = set(session.scalars(worked_on.union(decided)))  # the others need no queries of labels
     parts = portion_digests(session, name)
+    predicted = predicted_papers(session, name) if with_predictions else set()
 
     def read(row: PaperRow) -> LabelledPaper:
+        if row.id in predicted:
+            return replace(labels_of(row), predictions=read_predictions(session, scheme, row.id))
+        return labels_of(row)
+
+    def labels_of(row: PaperRow) -> LabelledPaper:
         if row.id not in touched and row.id not in parts:
             return LabelledPaper(
                 load_paper(session, row.id), purpose=row.purpose, family=row.family

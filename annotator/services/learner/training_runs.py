@@ -14,6 +14,7 @@ from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.options import Options
 from annotator.learning.oversized import learnable
 from annotator.services.core.config import read_text
+from annotator.services.core.named_models import predictions_stamp
 from annotator.services.core.project import Project
 from annotator.services.core.snapshot import read_snapshot, stamp
 from annotator.storage.clock import time_since
@@ -29,7 +30,7 @@ def learning_papers(session: Session, scheme: str) -> list[LabelledPaper]:
 
     It learns from every label, also from those that the scope hides.
     """
-    snapshot = read_snapshot(session, scheme, with_hidden=True)
+    snapshot = read_snapshot(session, scheme, with_hidden=True, with_predictions=True)
     return [learnable(each) for each in snapshot.papers if each.paper.units(snapshot.scheme.unit)]
 
 
@@ -50,12 +51,12 @@ def struck_phrases(session: Session, scheme: Scheme) -> frozenset[tuple[str, str
 
 
 def learning_stamp(project: Project, session: Session, scheme: str) -> str:
-    """Changes with all that a training reads: the snapshot, and the project's own lexicons."""
+    """Changes with all that a training reads: the snapshot, predictions and own lexicons."""
     checksum = 0
     for file in _lexicon_files(project):
         with suppress(OSError):  # the training will say which file it cannot read
             checksum = crc32(file.read_bytes(), checksum)
-    return f"{stamp(session, scheme)}.{checksum}"
+    return f"{stamp(session, scheme)}.{checksum}{predictions_stamp(session, scheme)}"
 
 
 def _lexicon_files(project: Project) -> list[Path]:

@@ -21,6 +21,7 @@ def upgrade() -> None:
     _streams()
     _results()
     _reference_lists()
+    _named_models()
 
 
 def _leases() -> None:
@@ -235,3 +236,35 @@ def _reference_lists() -> None:
     ]
     if rows:
         op.bulk_insert(typed, rows)
+
+
+def _named_models() -> None:
+    op.create_table(
+        "named_models",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("shown", sa.Boolean(), nullable=False),
+        sa.Column("changes", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_named_models_scheme"),
+        sa.PrimaryKeyConstraint("id", name="pk_named_models"),
+        sa.UniqueConstraint("scheme", "folded_name", name="uq_named_models_scheme_folded_name"),
+    )
+    op.create_table(
+        "predictions",
+        sa.Column("model_id", sa.Integer(), nullable=False),
+        sa.Column("unit_id", sa.Integer(), nullable=False),
+        sa.Column("paper_id", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("confidence", sa.Float(), nullable=True),
+        sa.Column("evidence", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(["model_id"], ["named_models.id"], name="fk_predictions_model_id"),
+        sa.ForeignKeyConstraint(["paper_id"], ["papers.id"], name="fk_predictions_paper_id"),
+        sa.ForeignKeyConstraint(["unit_id"], ["units.id"], name="fk_predictions_unit_id"),
+        sa.PrimaryKeyConstraint("model_id", "unit_id", name="pk_predictions"),
+    )
+    op.create_index("ix_predictions_paper_id_model_id", "predictions", ["paper_id", "model_id"])
+    op.add_column("events", sa.Column("shown_by", sa.Text(), nullable=True))

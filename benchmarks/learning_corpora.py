@@ -27,6 +27,7 @@ _MULMS = (
     "Motivation Background PriorWork Experiment Preparation Characterization Explanation Results "
     "Conclusion"
 )
+_RAAMOVE = ("BAC", "GAP", "PUR", "MTD", "RST", "CLN", "CTN", "IMP")
 _MULTICITE = "background motivation uses extends similarities differences future_work"
 
 
@@ -65,6 +66,10 @@ def scicite() -> Corpus:
     return _read("scicite", scheme, corpus_path("citations", "scicite.csv"))
 
 
+def raamove() -> Corpus:
+    return _read("raamove", _bare(_RAAMOVE, "sentence"), corpus_path("zones", "raamove.csv"))
+
+
 def mulms() -> Corpus:
     return _read("mulms-az", _several(_MULMS, "sentence"), corpus_path("zones", "mulms-az.csv"))
 
@@ -79,10 +84,10 @@ def _several(labels: str, unit: str) -> Scheme:
     return Scheme.model_validate({"name": "sets", "unit": unit, "multiple": True, "labels": tables})
 
 
-def _bare(labels: Sequence[str]) -> Scheme:
-    """As `scheme new` makes it: names, and no cues or roles."""
+def _bare(labels: Sequence[str], unit: str = "citation") -> Scheme:
+    """Names, and no cues or roles."""
     tables = [{"name": name} for name in labels]
-    return Scheme.model_validate({"name": "purposes", "unit": "citation", "labels": tables})
+    return Scheme.model_validate({"name": "purposes", "unit": unit, "labels": tables})
 
 
 def _read(name: str, scheme: Scheme, path: Path) -> Corpus:

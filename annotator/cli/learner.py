@@ -23,6 +23,7 @@ from annotator.services.learner.training import train_scheme
 
 _MEASURES = {
     "accuracy": "Accuracy",
+    "accuracy_at_changes": "At changes",  # of sentences only
     "kappa": "K",
     "micro_f": "Micro-F",  # of sets only
     "macro_f": "Macro-F",

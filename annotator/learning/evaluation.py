@@ -1,9 +1,10 @@
 """Scoring models on papers that they have not seen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from annotator.domain.errors import UserError
@@ -73,10 +74,10 @@ class _Trial:
             for papers in (self._sample, self.unseen)
         )
         codes = published.text_only(known, self._published_inputs[1], unseen, self._choices)
-        return [Outcome(label, codes[row]) for row, label in self._scored_rows()]
+        return self._outcomes(codes)
 
     def most_frequent(self) -> list[Outcome]:
-        return [Outcome(label, self._commonest) for each in self._truths for label in each.values()]
+        return self._outcomes([self._commonest] * self._starts[-1])
 
     def repeat_previous(self) -> list[Outcome]:
         return [each for given in self._truths for each in repeat_previous(given, self._commonest)]
@@ -125,18 +126,29 @@ class _Trial:
             self._reader.inputs(self._batch),
         )
 
-    def _scored_rows(self) -> Iterator[tuple[int, int]]:
-        for start, labels in zip(self._batch.starts, self._truths, strict=False):
-            yield from ((start + row, label) for row, label in labels.items())
+    @cached_property
+    def _starts(self) -> list[int]:
+        """Each unseen paper's first row, and then the number of rows."""
+        return [0, *accumulate(len(each.paper.units(self.scheme.unit)) for each in self.unseen)]
+
+    def _outcomes(self, codes: Sequence[int], confidence: Sequence[float] = ()) -> list[Outcome]:
+        """From a guess for every row, those of the rows that have a label to score against."""
+        return [
+            Outcome(
+                label,
+                codes[start + row],
+                confidence[start + row] if confidence else None,
+                labels.get(row - 1),
+            )
+            for start, labels in zip(self._starts, self._truths, strict=False)
+            for row, label in labels.items()
+        ]
 
     def _rated(self, chances: Floats, choices: Choices) -> list[Outcome]:
-        best, confidence = choices.best(chances), chances.max(axis=1).tolist()
-        return [Outcome(label, best[row], confidence[row]) for row, label in self._scored_rows()]
+        return self._outcomes(choices.best(chances), chances.max(axis=1).tolist())
 
     def _unrated(self, guesses: Indices) -> list[Outcome]:
-        return [
-            Outcome(label, self._choices.codes[guesses[row]]) for row, label in self._scored_rows()
-        ]
+        return self._outcomes([self._choices.codes[place] for place in guesses])
 
 
 _MODELS: dict[str, Callable[[_Trial], list[Outcome]]] = {

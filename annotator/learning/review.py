@@ -44,13 +44,15 @@ def quality(scheme: Scheme, pairs: Sequence[Scored]) -> dict[str, Any]:
             truths.append(given)
         for row, label in given.items():
             suggestion = by_unit[units[row].id]
-            previous = name_of(scheme, given[row - 1]) if row - 1 in given else ""
-            following = suggestion.after.get(previous, suggestion.guesses)
-            default.append(_outcome(scheme, label, suggestion.guesses[0]))
-            live.append(_outcome(scheme, label, following[0]))
+            previous = given.get(row - 1)
+            name = "" if previous is None else name_of(scheme, previous)
+            following = suggestion.after.get(name, suggestion.guesses)
+            default.append(_outcome(scheme, label, suggestion.guesses[0], previous))
+            live.append(_outcome(scheme, label, following[0], previous))
     counts = Counter(outcome.given for outcome in default)
     commonest = max(counts, key=counts.__getitem__, default=0)
-    outcomes = {"default": default, "most-frequent": [Outcome(e.given, commonest) for e in default]}
+    always = [each._replace(guessed=commonest, confidence=None) for each in default]
+    outcomes = {"default": default, "most-frequent": always}
     if scheme.unit == "sentence":
         outcomes["live"] = live
         outcomes["repeat-previous"] = [
@@ -97,7 +99,7 @@ def _is_current(scheme: Scheme, suggestion: Suggestion) -> bool:
     return all(guesses and code_of(scheme, guesses[0].label) is not None for guesses in lists)
 
 
-def _outcome(scheme: Scheme, given: int, guess: Guess) -> Outcome:
+def _outcome(scheme: Scheme, given: int, guess: Guess, previous: int | None) -> Outcome:
     guessed = code_of(scheme, guess.label)
     assert guessed is not None
-    return Outcome(given, guessed, guess.confidence)
+    return Outcome(given, guessed, guess.confidence, previous)

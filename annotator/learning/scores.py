@@ -1,6 +1,7 @@
 """How well guesses match labels: accuracy, K, macro-F, confusion and calibration."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ class Outcome(NamedTuple):
     given: int
     guessed: int
     confidence: float | None = None
+    previous: int | None = None  # what was given to the unit before, if it has a label
 
 
 def score(
@@ -31,10 +33,13 @@ def score(
     group_of = scheme.grouping(grouping) if grouping else {name: name for name in scheme.names}
     names = list(dict.fromkeys(group_of.values()))
     merged = [names.index(group_of[name]) for name in scheme.names]
+    changes = {}
+    if scheme.unit == "sentence":
+        changes["accuracy_at_changes"] = _accuracy_at_changes(scheme, outcomes, merged)
     if scheme.multiple:
         # A confidence belongs to a set, so it says nothing about its labels' groups.
         error = None if grouping else calibration_error(outcomes)
-        return _score_sets(scheme, outcomes, names, merged) | {"calibration_error": error}
+        return _score_sets(scheme, outcomes, names, merged) | changes | {"calibration_error": error}
     given = [merged[outcome.given] for outcome in outcomes]
     guessed = [merged[outcome.guessed] for outcome in outcomes]
     confusion = np.zeros((len(names), len(names)), dtype=int)
@@ -62,6 +67,7 @@ def score(
         macro_f = fmean(label["f"] for label in labels.values())
     return {
         "accuracy": accuracy,
+        **changes,
         "kappa": kappa,
         "macro_f": macro_f,
         # A confidence belongs to a label, so it says nothing about the label's group.
@@ -69,6 +75,23 @@ def score(
         "labels": labels,
         "confusion": {"labels": names, "counts": confusion.tolist()},  # a row for each given label
     }
+
+
+def _accuracy_at_changes(
+    scheme: Scheme, outcomes: Sequence[Outcome], merged: Sequence[int]
+) -> float | None:
+    """Over the units whose label, set or group differs from that of the labelled unit before."""
+
+    @cache
+    def groups(code: int) -> set[int]:
+        return {merged[label] for label in labels_in(scheme, code)}
+
+    right = [
+        groups(each.guessed) == groups(each.given)
+        for each in outcomes
+        if each.previous is not None and groups(each.previous) != groups(each.given)
+    ]
+    return fmean(right) if right else None
 
 
 def _score_sets(
@@ -135,4 +158,7 @@ def calibration_error(outcomes: Sequence[Outcome]) -> float | None:
 
 def repeat_previous(given: Mapping[int, int], commonest: int) -> list[Outcome]:
     """The baseline that copies the label of the unit before, or else gives the commonest."""
-    return [Outcome(label, given.get(row - 1, commonest)) for row, label in given.items()]
+    return [
+        Outcome(label, given.get(row - 1, commonest), previous=given.get(row - 1))
+        for row, label in given.items()
+    ]

@@ -172,10 +172,13 @@ def observed(tally: Tally) -> Figure:
     return jackknife(_observed(tally)) if len(tally) else undefined(NO_OVERLAP)
 
 
+def kappa_from_sums(tally: Tally) -> Array:
+    """K, in all and then without each cluster."""
+    return beyond_chance(_observed(tally), _chance(tally))
+
+
 def fleiss_kappa(tally: Tally) -> Figure:
-    if not len(tally):
-        return undefined(NO_OVERLAP)
-    return jackknife(beyond_chance(_observed(tally), _chance(tally)))
+    return jackknife(kappa_from_sums(tally)) if len(tally) else undefined(NO_OVERLAP)
 
 
 def gwet_ac1(tally: Tally) -> Figure:
@@ -199,14 +202,19 @@ def masi_alpha(tally: Tally, members: csr_array) -> Figure:
     """Alpha in which two sets agree as far as they are alike. `krippendorff` has no MASI."""
     if tally.labels_in_use < 2:
         return undefined(ONE_SET if len(tally) else NO_OVERLAP)
+    found = jackknife(masi_from_sums(tally, members))
+    return found | {"computed_by": "sums over papers", "distance": "MASI"}
+
+
+def masi_from_sums(tally: Tally, members: csr_array) -> Array:
+    """Alpha with MASI, in all and then without each cluster."""
     values = remaining(tally, tally.sizes)
     on_items = (pair_sums(tally.counts, members)[0] - tally.sizes) / (tally.sizes - 1)
     agreeing = total_then_without(tally.clusters @ on_items)
     within, across = pair_sums(tally.clusters @ tally.counts, members)
     pairs = across.sum() - np.concatenate(([0], 2 * across - within))
     chance = (pairs - values) / (values * (values - 1))
-    found = jackknife(beyond_chance(agreeing / values, chance))
-    return found | {"computed_by": "sums over papers", "distance": "MASI"}
+    return beyond_chance(agreeing / values, chance)
 
 
 def krippendorff_alpha(tally: Tally) -> Figure:

@@ -56,8 +56,9 @@ def train(scheme: str | None) -> None:
     "--model",
     "models",
     multiple=True,
-    type=click.Choice(list(evaluation.MODELS)),
-    help="May be repeated. The default is `default`.",
+    metavar="NAME",
+    help=f"A named model, or one of: {', '.join(evaluation.MODELS)}. "
+    "May be repeated. The default is `default`.",
 )
 @click.option(
     "--test",
@@ -82,6 +83,7 @@ def evaluate(
             material.scheme,
             material.papers,
             models or ("default",),
+            named=material.named,
             test=material.test,
             options=material.options,
             on_progress=advance,
@@ -95,6 +97,10 @@ def evaluate(
 
 def _print_evaluation(report: dict[str, Any]) -> None:
     click.echo("Units: {units:,}. Papers: {papers:,}.".format(**report))
+    for name, each in report["models"].items():
+        if each.get("missing"):
+            rest = "Its figures are of the rest." if each["units"] else "It has no figures."
+            click.echo(f"{name} has no prediction for {each['missing']:,} of the units. {rest}")
     measures = [key for key in _MEASURES if all(key in e for e in report["models"].values())]
     print_table(
         ["Model", *(_MEASURES[key] for key in measures)],

@@ -16,6 +16,7 @@ from annotator.learning import published
 from annotator.learning.batch import Batch, Targets, targets_of
 from annotator.learning.choices import Choices, choices_in
 from annotator.learning.classifier import Inputs
+from annotator.learning.codes import code_of
 from annotator.learning.evidence_cues import learn_cues
 from annotator.learning.examples import TrainingPaper, training_papers, truth
 from annotator.learning.features import Floats, Indices
@@ -81,6 +82,18 @@ class _Trial:
 
     def repeat_previous(self) -> list[Outcome]:
         return [each for given in self._truths for each in repeat_previous(given, self._commonest)]
+
+    def named(self, model: str) -> list[Outcome]:
+        """Only of the units that this named model has predicted."""
+        outcomes = []
+        for labelled, labels in zip(self.unseen, self._truths, strict=True):
+            units = labelled.paper.units(self.scheme.unit)
+            said = {each.unit: each for each in labelled.predictions if each.model == model}
+            for row, label in labels.items():
+                each = said.get(units[row].id)
+                if each and (code := code_of(self.scheme, each.label)) is not None:
+                    outcomes.append(Outcome(label, code, each.confidence, labels.get(row - 1)))
+        return outcomes
 
     @cached_property
     def _truths(self) -> list[dict[int, int]]:
@@ -170,6 +183,7 @@ def evaluate(
     papers: Sequence[LabelledPaper],
     models: Sequence[str] = ("default",),
     *,
+    named: Collection[str] = (),
     test: Sequence[LabelledPaper] | None = None,
     grouping: str | None = None,
     only: Collection[str] = (),
@@ -181,29 +195,42 @@ def evaluate(
     """Ten folds by paper; or with `test`, learn from `papers` and score on those.
 
     `only` and `without` name feature groups. `live` and `repeat-previous` see the true label of
-    the unit before, so compare them only with each other.
+    the unit before, so compare them only with each other. `named` are the models whose predictions
+    the papers may have. Each of those is scored where it has one, and says how many are `missing`.
     """
-    _check_names("model", models, MODELS)
+    spellings = {name.casefold(): name for name in (*named, *MODELS)}
+    models = [spellings.get(name.casefold(), name) for name in models]
+    _check_names("model", models, [*MODELS, *named])
+    if test is not None and (asked := [name for name in models if name in named]):
+        raise UserError(
+            f"“{asked[0]}” has predictions only for the project's papers, so it cannot be scored "
+            "on test files. Import their labels as gold, and evaluate without the files."
+        )
     _check_names("feature group", [*only, *without], FEATURE_GROUPS)
     if "live" in models and scheme.unit != "sentence":
         raise UserError("The model “live” is for schemes that label sentences. Use “default”.")
     if grouping:
         scheme.grouping(grouping)  # refuses an unknown one before the work begins
     groups = frozenset(only or FEATURE_GROUPS).difference(without)
-    splits = _splits(scheme, papers, test, options, folds, learns=set(models) != {"cues"})
+    learns = not set(models) <= {"cues", *named}
+    splits = _splits(scheme, papers, test, options, folds, learns)
     outcomes: dict[str, list[Outcome]] = {name: [] for name in models}
     for done, (known, unseen) in enumerate(splits, 1):
         trial = _Trial(scheme, known, unseen, options, groups, "live" in models)
         for name, each in outcomes.items():
-            each += _MODELS[name](trial)
+            each += trial.named(name) if name in named else _MODELS[name](trial)
         if on_progress:
             on_progress(done, len(splits))
     scored = [each for _, unseen in splits for each in unseen]
+    units = sum(len(truth(scheme, each)) for each in scored)
+    figures = {name: score(scheme, each, grouping) for name, each in outcomes.items()}
+    for name in figures.keys() & set(named):
+        figures[name] |= {"units": len(outcomes[name]), "missing": units - len(outcomes[name])}
     return {
-        "units": sum(len(truth(scheme, each)) for each in scored),
+        "units": units,
         "papers": len(scored),
         "folds": len(splits) if test is None else None,
-        "models": {name: score(scheme, each, grouping) for name, each in outcomes.items()},
+        "models": figures,
     }
 
 

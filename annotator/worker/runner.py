@@ -31,6 +31,7 @@ SLOW_JOBS = {
 QUICK_JOBS: dict[str, str] = {
     "agreement": "review.agreement_jobs:run_agreement_job",
     "agreement-units": "review.agreement_jobs:run_agreement_job",
+    "model-comparison": "review.model_comparison_job:run_comparison_job",
 }
 
 _FINISH_MERGE = "schemes.merging:finish_merge"

@@ -13,6 +13,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.importers.batch import read_paths
 from annotator.learning.options import Options
+from annotator.services.core.named_models import named_models
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.importing.label_mapping import ImportOptions, choose_schemes
@@ -26,6 +27,7 @@ class Material:
     papers: list[LabelledPaper]
     test: list[LabelledPaper] | None = None
     withheld: tuple[str, ...] = ()  # the project's papers that are also among the test files
+    named: tuple[str, ...] = ()  # the scheme's named models
 
 
 def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Material:
@@ -33,8 +35,9 @@ def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Mate
         scheme = load_scheme(session, name)
         papers = [each for each in learning_papers(session, name) if each.labels or each.decisions]
         options = learning_options(project, session, scheme)
+        named = tuple(each.name for each in named_models(session, name))
     if not test_paths:
-        return Material(scheme, options, papers)
+        return Material(scheme, options, papers, named=named)
     test = list(read_labelled(test_paths, scheme))
     marks = {mark for each in test for mark in _marks(each)}
     tested = {each.group for each in papers if _marks(each) & marks}
@@ -44,6 +47,7 @@ def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Mate
         [each for each in papers if each.group not in tested],
         test,
         tuple(each.paper.id for each in papers if each.group in tested),
+        named,
     )
 
 

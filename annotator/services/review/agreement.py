@@ -62,8 +62,8 @@ def question_of(job: Job) -> ReportRequest:
     return question
 
 
-def ask(project: Project, question: ReportRequest) -> Job:
-    kind = UNITS if question.selection else REPORT
+def ask(project: Project, question: ReportRequest, kind: str = REPORT) -> Job:
+    kind = UNITS if question.selection else kind
     return jobs.submit_once(project, kind, _QUESTIONS.dump_python(question, mode="json"))
 
 

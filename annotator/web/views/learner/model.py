@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.services.learner.cue_phrases import list_phrases, strike
 from annotator.services.learner.model_report import model_report
+from annotator.services.review.model_comparison import ask_comparison
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import back
 from annotator.web.arguments import chosen_scheme
@@ -20,7 +21,11 @@ def index() -> str:
     scheme = chosen_scheme()
     report = model_report(project(), me(), scheme.name)
     return render_template(
-        "learner/index.html", scheme=scheme, report=report, curve=_curve(report.quality)
+        "learner/index.html",
+        scheme=scheme,
+        report=report,
+        curve=_curve(report.quality),
+        asked=ask_comparison(project(), me(), scheme.name),
     )
 
 

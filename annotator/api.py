@@ -22,7 +22,7 @@ from annotator.services.core.schemes import list_schemes
 from annotator.services.core.snapshot import open_snapshot
 from annotator.services.exploring.scope_options import sample_json, scope_from, scope_json
 from annotator.services.exports.export_request import ExportRequest
-from annotator.services.exports.exports import export_rows
+from annotator.services.exports.exports import export_rows, export_to
 from annotator.services.results.counted import counted_units
 from annotator.services.results.report import make_report, with_moves
 from annotator.services.study.scope import draw_sample, drop_sample
@@ -183,12 +183,31 @@ class Project:
         request = ExportRequest(scheme, "labels", grouping=grouping, weights=weights)
         return self._rows(request, context, beside)
 
+    def export(
+        self,
+        scheme: str,
+        path: Location,
+        *,
+        format: str | None = None,
+        what: Literal["gold", "labels"] = "gold",
+        rule: Literal["default", "majority", "checked"] = "default",
+        grouping: str | None = None,
+        context: int | Literal["paragraph"] = 0,
+        weights: bool = False,
+        beside: str | Iterable[str] = (),
+    ) -> dict[str, Any]:
+        """Writes the file of `annotator export`, and gives that command's `--json`.
+
+        The format goes by the path's suffix unless it is named.
+        """
+        form = format or Path(path).suffix.lower().removeprefix(".")
+        request = ExportRequest(scheme, what, form, rule, grouping, weights=weights)
+        return export_to(self._project, _with_columns(request, context, beside), Path(path))
+
     def _rows(
         self, request: ExportRequest, context: int | str, beside: str | Iterable[str]
     ) -> list[dict[str, Any]]:
-        others = (beside,) if isinstance(beside, str) else tuple(beside)
-        request = replace(request, context=str(context or ""), beside=others)
-        return list(export_rows(self._project, request))
+        return list(export_rows(self._project, _with_columns(request, context, beside)))
 
     def agreement(self, scheme: str, *, grouping: str | None = None) -> dict[str, Any]:
         """The report of `annotator agreement --json`."""
@@ -244,3 +263,10 @@ def _each_paper(papers: Paper | Iterable[Paper]) -> Iterator[Paper]:
         if not isinstance(paper, Paper):
             raise UserError("predict takes papers, not their files. Read those with read_papers.")
         yield paper
+
+
+def _with_columns(
+    request: ExportRequest, context: int | str, beside: str | Iterable[str]
+) -> ExportRequest:
+    others = (beside,) if isinstance(beside, str) else tuple(beside)
+    return replace(request, context=str(context or ""), beside=others)

@@ -14,7 +14,7 @@ from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.meanings import choose
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
 from annotator.exporters.destination import whole_file
-from annotator.exporters.registry import TABLE_FORMATS, safe_name
+from annotator.exporters.registry import UNTYPED_FORMATS, safe_name
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import get_scheme, list_schemes
 from annotator.services.exploring import index_download, json_answers, papers
@@ -85,7 +85,7 @@ def search(words: tuple[str, ...], scheme: str, limit: int, as_json: bool, **fil
 )
 @click.option("--limit", default=WORKS_PAGE, type=click.IntRange(0), help="How many to show.")
 @output_option("Write the whole index to this file.")
-@format_option(TABLE_FORMATS)
+@format_option(UNTYPED_FORMATS)
 @click.option(
     "--rows",
     type=click.Choice(get_args(index_download.Rows)),
@@ -111,7 +111,7 @@ def index(
     project = _fresh_project()
     chosen = choose(list_schemes(project), "citation", scheme)
     if output:
-        form = chosen_format(format, output, TABLE_FORMATS)
+        form = chosen_format(format, output, UNTYPED_FORMATS)
         index_download.write_index(project, None, chosen, rows, form, output)
         print_json({"path": str(output)}) if as_json else click.echo(f"Wrote {output}.")
         return

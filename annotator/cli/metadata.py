@@ -8,7 +8,7 @@ import click
 from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, output_option
 from annotator.cli.terminal import json_option, print_json, print_table, progress, warn
-from annotator.exporters.registry import FORMATS, TABLE_FORMATS, write_table
+from annotator.exporters.registry import FORMATS, UNTYPED_FORMATS, write_table
 from annotator.services.core.paper_metadata import project_metadata
 from annotator.services.papers.list_reports import missing_papers
 from annotator.services.papers.metadata_upload import apply_table
@@ -59,7 +59,7 @@ def metadata(
         return
     known = missing_papers(project) if missing else project_metadata(project)
     if output:
-        write_table(known, FORMATS[chosen_format(None, output, TABLE_FORMATS)], output)
+        write_table(known, FORMATS[chosen_format(None, output, UNTYPED_FORMATS)], output)
         click.echo(f"Wrote {output}.", err=as_json)
     if as_json:
         print_json(known.rows)

@@ -49,6 +49,13 @@ def check_output(context: click.Context, _option: object, path: Path | None) -> 
 
 
 def chosen_format(given: str | None, output: Path | None, names: Sequence[str]) -> str:
+    """Refuses one that is not installed, before any work is done for it."""
+    name = _named_format(given, output, names)
+    FORMATS[name].check_installed()
+    return name
+
+
+def _named_format(given: str | None, output: Path | None, names: Sequence[str]) -> str:
     if given or output is None:
         return given or "jsonl"
     for name in names:

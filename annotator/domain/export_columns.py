@@ -1,10 +1,15 @@
-"""Recognising the columns that only some exports have."""
+"""Recognising the columns that only some exports have, and the type of each column."""
 
 import re
 from collections.abc import Sequence
 
 LABELS, PASSAGES = "labels", "passages"
 _ADDED = re.compile(r"before|after|weight|stratum|label_\w*")
+_TYPES = {
+    **dict.fromkeys(("paragraph", "sentence_in_paragraph", "year", "length", "round"), "int64"),
+    **dict.fromkeys(("start", "end", "evidence_start", "evidence_end"), "int64"),
+    **dict.fromkeys(("self", "blind", "unsure"), "bool"),
+}
 
 
 def added_columns(columns: Sequence[str]) -> list[str]:
@@ -16,6 +21,17 @@ def list_columns(columns: Sequence[str]) -> tuple[str, ...]:
     """Those that hold lists, in an export with several labels or several passages."""
     ours = _before_the_papers(columns) if "evidence_item" in columns else ()
     return tuple(name for name in ours if name in (LABELS, PASSAGES))
+
+
+def column_type(column: str, columns: Sequence[str]) -> str:
+    """By the name that Arrow and `datasets` give it. Metadata is always text."""
+    if column in ("weight", "confidence") and column in _before_the_papers(columns):
+        return "float64"
+    return _TYPES.get(column, "string")
+
+
+def passage_keys(with_text: bool) -> list[str]:
+    return ["label", *["text"] * with_text, "item", "start", "end", *["checksum"] * (not with_text)]
 
 
 def _before_the_papers(columns: Sequence[str]) -> Sequence[str]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from annotator.domain.errors import UserError
+from annotator.domain.extras import has_extra, require_extra
 from annotator.domain.toml_file import nearest
 from annotator.exporters.corpus import Corpus
 from annotator.exporters.destination import whole_file, whole_folder
@@ -28,9 +29,19 @@ class Format:
     title: str
     suffix: str
     is_table: bool = True
+    extra: str = ""  # that must be installed
+
+    @property
+    def is_installed(self) -> bool:
+        return not self.extra or has_extra(self.extra)
+
+    def check_installed(self) -> None:
+        if self.extra:
+            require_extra(self.extra, self.title)
 
     @property
     def module(self) -> ModuleType:
+        self.check_installed()
         return import_module(f"annotator.exporters.formats.{self.name}")
 
     def check_text(self, with_text: bool) -> None:
@@ -49,12 +60,15 @@ FORMATS = {
         Format("jsonl", "JSONL", ".jsonl"),
         Format("csv", "CSV", ".csv"),
         Format("xlsx", "Excel", ".xlsx"),
+        Format("parquet", "Parquet", ".parquet", extra="parquet"),
         Format("scixml", "SciXML", ".xml", is_table=False),
         Format("webanno", "WebAnno TSV 3, for INCEpTION", ".tsv", is_table=False),
         Format("html", "A coloured page a paper", ".html", is_table=False),
     )
 }
 TABLE_FORMATS = tuple(name for name, each in FORMATS.items() if each.is_table)
+# For tables other than a corpus's, whose columns have no stated types.
+UNTYPED_FORMATS = tuple(name for name in TABLE_FORMATS if name != "parquet")
 CORPUS_FORMATS = tuple(name for name in FORMATS if name != "html")
 
 

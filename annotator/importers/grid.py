@@ -1,4 +1,4 @@
-"""CSV, TSV, XLSX and JSONL files as numbered rows, however a spreadsheet saved them."""
+"""CSV, TSV, XLSX, JSONL and Parquet files as numbered rows, however a spreadsheet saved them."""
 
 import csv
 import io
@@ -13,6 +13,7 @@ from typing import Any
 
 from annotator.domain.cells import unprotect
 from annotator.domain.errors import UserError
+from annotator.domain.extras import require_extra
 from annotator.domain.text import decode
 from annotator.importers.archives import DAMAGE, open_office_file, too_large
 from annotator.importers.limits import Limits
@@ -44,6 +45,11 @@ def read_grid(name: str, data: bytes, names: Names, limits: Limits = _DEFAULTS) 
         raise UserError("it is locked, or in a format that is not read. Save it as .xlsx or .csv.")
     if data.startswith(b"PK\x03\x04") or name.lower().endswith((".xlsx", ".xlsm")):
         return _workbook(data, names, limits)
+    if name.lower().endswith(".parquet"):
+        require_extra("parquet", "Parquet")
+        from annotator.importers.parquet import parquet_records
+
+        return records_grid(enumerate(parquet_records(data, limits), 1), names)
     text = decode(data)
     if name.lower().endswith((".json", ".jsonl", ".ndjson")) or text.startswith('{"'):
         return records_grid(json_records(text), names)
@@ -90,7 +96,7 @@ def cell_text(value: object) -> str:
     if isinstance(value, datetime):
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, bool | list | dict):
-        return json.dumps(value, ensure_ascii=False)
+        return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
 
 

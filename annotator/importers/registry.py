@@ -65,7 +65,7 @@ FORMATS = (
     Format("doccano", "tools.doccano", _ROWS, _DOCCANO, "rows"),
     Format("potato", "tools.potato", _JSON, _POTATO, "rows"),
     Format("s2orc", "s2orc", _JSON, _S2ORC, "binary"),
-    Format("table", "table.reader", (*_ROWS, ".xlsx", ".xlsm"), holds="rows"),
+    Format("table", "table.reader", (*_ROWS, ".xlsx", ".xlsm", ".parquet"), holds="rows"),
 )
 
 # What a tool keeps beside its export: the tool, the file's suffixes, and its sign.

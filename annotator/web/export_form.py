@@ -21,7 +21,7 @@ _SEVERAL = ("papers", "include", "without_annotators", "beside")
 
 def form_values(given: MultiDict[str, str]) -> dict[str, object]:
     """For a form's template. `given` is what the form is to be filled in with."""
-    formats = [FORMATS[name] for name in CORPUS_FORMATS]
+    formats = [FORMATS[name] for name in CORPUS_FORMATS if FORMATS[name].is_installed]
     return {
         "formats": formats,
         "choices": export_choices(project(), words_to_find()),

@@ -1,5 +1,6 @@
 """Several labels on a unit, and evidence of several passages, in exports and releases."""
 
+import pyarrow.parquet as pq
 import pytest
 
 from annotator import api
@@ -43,7 +44,7 @@ def sets(project, paper):
     return project
 
 
-@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx", "scixml"])
+@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx", "parquet", "scixml"])
 def test_sets_and_their_passages_come_back(sets, empty_folder, tmp_path, form):
     before = exported(sets, "--what", "labels", scheme="moves")
     assert (before[2]["label"], before[2]["labels"]) == (
@@ -83,7 +84,7 @@ def test_a_grouping_makes_sets_of_groups(sets):
     assert [each["label"] for each in rows[1]["passages"]] == ["niche", "niche", ""]
 
 
-@pytest.mark.parametrize("suffix", ["jsonl", "csv"])
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
 def test_passages_are_rebuilt(sets, tmp_path, suffix):
     bare, whole, copy = (
         tmp_path / f"bare.{suffix}",
@@ -91,7 +92,8 @@ def test_passages_are_rebuilt(sets, tmp_path, suffix):
         tmp_path / "robins.csv",
     )
     export(sets, bare, "--no-text", scheme="moves")
-    assert "recorder" not in bare.read_text("utf-8")
+    content = pq.read_table(bare).to_pylist() if suffix == "parquet" else bare.read_text("utf-8")
+    assert "recorder" not in str(content)
     lines = [each.format(name="robins") for paragraph in SENTENCES for each in paragraph]
     copy.write_text("\n".join(["text", *lines]), "utf-8")
     run(sets, "rebuild", bare, copy, "-o", whole)
@@ -99,6 +101,14 @@ def test_passages_are_rebuilt(sets, tmp_path, suffix):
     assert [row | unknown for row in read_rows(whole)] == [
         row | unknown for row in exported(sets, scheme="moves")
     ]
+
+
+@pytest.mark.parametrize("options", [(), ("--no-text",)])
+def test_parquet_has_lists_of_labels_and_passages(sets, tmp_path, datasets, options):
+    export(sets, path := tmp_path / "a.parquet", *options, scheme="moves")
+    loaded = datasets.load_dataset("parquet", data_files=str(path), cache_dir=tmp_path / "cache")
+    assert loaded["train"].to_list() == exported(sets, *options, scheme="moves")
+    assert loaded["train"][0]["labels"] == ["Gap", "Aim", "Method"]
 
 
 def test_webanno_stacks_the_labels_each_with_its_evidence(sets, tmp_path):

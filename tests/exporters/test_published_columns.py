@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
+import pyarrow.parquet as pq
 import pytest
 from sqlalchemy import MetaData, Table, insert
 
@@ -28,12 +29,14 @@ def zotero(study, tmp_path):
 
 
 def contents(folder):
-    """All the bytes under it, with workbooks unpacked."""
+    """All the bytes under it, with workbooks and Parquet unpacked."""
     found = b""
     for file in filter(Path.is_file, folder.rglob("*")):
         if is_zipfile(file):
             with ZipFile(file) as archive:
                 found += b"".join(map(archive.read, archive.namelist()))
+        elif file.suffix == ".parquet":
+            found += str(pq.read_table(file).to_pylist()).encode()
         else:
             found += file.read_bytes()
     return found

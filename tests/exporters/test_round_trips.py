@@ -18,7 +18,7 @@ from tests.support.corpora import corpus
 from tests.support.exporters.studies import FORMULA, export, exported, new_project
 from tests.support.studies import add_person, bring_in_text, give_labels, run, small_paper
 
-FOUR = ["jsonl", "csv", "xlsx", "scixml"]
+IMPORTABLE = ["jsonl", "csv", "xlsx", "parquet", "scixml"]
 
 
 def there_and_back(project, empty_folder, tmp_path, form, scheme, what="gold"):
@@ -32,14 +32,14 @@ def there_and_back(project, empty_folder, tmp_path, form, scheme, what="gold"):
 
 
 @pytest.mark.parametrize("what", ["gold", "labels"])
-@pytest.mark.parametrize("form", FOUR)
+@pytest.mark.parametrize("form", IMPORTABLE)
 def test_zones_come_back(study, empty_folder, tmp_path, form, what):
     before, after = there_and_back(study, empty_folder, tmp_path, form, "zones", what)
     assert after == before
     assert ("-5 sang.", FORMULA) in {(row["text"], row["evidence"]) for row in after}
 
 
-@pytest.mark.parametrize("form", FOUR)
+@pytest.mark.parametrize("form", IMPORTABLE)
 def test_citations_come_back(study, empty_folder, tmp_path, form):
     before, after = there_and_back(study, empty_folder, tmp_path, form, "citations", "labels")
     assert before[0]["evidence_item"] == "robins/s3"
@@ -82,7 +82,7 @@ _TEXT = (
 )
 
 
-@pytest.mark.parametrize("form", FOUR)
+@pytest.mark.parametrize("form", IMPORTABLE)
 def test_any_text_comes_back_unchanged(project, tmp_path, form):
     scheme = get_scheme(project, "citations")
 
@@ -131,7 +131,7 @@ def test_a_damaged_scixml_export_is_refused_by_line(study, tmp_path):
     assert "needs an ID of its own" in run(study, "import", file, status=1).stderr
 
 
-@pytest.mark.parametrize("form", FOUR)
+@pytest.mark.parametrize("form", IMPORTABLE)
 def test_real_papers_come_back(project, empty_folder, tmp_path, form):
     run(project, "import", *sorted(corpus("az").glob("9*"))[:4], "--gold")
     before, after = there_and_back(project, empty_folder, tmp_path, form, "zones")

@@ -5,15 +5,8 @@ import re
 import yaml
 
 from annotator.domain.errors import UserError
-from annotator.domain.export_columns import LABELS, added_columns, list_columns
+from annotator.domain.export_columns import LABELS, column_type, list_columns, passage_keys
 from annotator.exporters.release.facts import ReleaseFacts
-
-# Every other column is text. Stated types keep the library from guessing from the first rows.
-_TYPES = {
-    **dict.fromkeys(("paragraph", "sentence_in_paragraph", "year", "length"), "int64"),
-    **dict.fromkeys(("start", "end", "evidence_start", "evidence_end"), "int64"),
-    "self": "bool",
-}
 
 # The Hub's identifiers for licences under which data is commonly released.
 _LICENCES = {
@@ -63,18 +56,13 @@ def front_matter(release: ReleaseFacts) -> str:
 
 
 def _feature(column: str, columns: tuple[str, ...], with_text: bool) -> dict[str, object]:
+    """Stated types keep the library from guessing from the first rows."""
     if column not in list_columns(columns):
-        return {"name": column, "dtype": _type(column, columns)}
+        return {"name": column, "dtype": column_type(column, columns)}
     if column == LABELS:
         return {"name": column, "list": "string"}
-    keys = ["label", *["text"] * with_text, "item", "start", "end", *["checksum"] * (not with_text)]
-    return {"name": column, "list": [{"name": x, "dtype": _type(x, ())} for x in keys]}
-
-
-def _type(column: str, columns: tuple[str, ...]) -> str:
-    if column == "weight" and column in added_columns(columns):
-        return "float64"
-    return _TYPES.get(column, "string")
+    keys = passage_keys(with_text)
+    return {"name": column, "list": [{"name": x, "dtype": column_type(x, ())} for x in keys]}
 
 
 def _licence_id(licence: str) -> str:

@@ -12,7 +12,7 @@ from annotator.domain.paper import Reference, unit_id
 from annotator.domain.scheme import Scheme
 from annotator.exploring.meanings import STANCES, choose
 from annotator.exploring.works import short_name
-from annotator.exporters.registry import TABLE_FORMATS, format_named, write_table
+from annotator.exporters.registry import UNTYPED_FORMATS, format_named, write_table
 from annotator.exporters.rows import Row, Table
 from annotator.services.core import jobs
 from annotator.services.core.project import Project
@@ -39,8 +39,8 @@ _CITATION = (
 
 
 def ask_for_table(project: Project, lead: User, scheme: Scheme, rows: str, format: str) -> Job:
-    if rows not in get_args(Rows) or format not in TABLE_FORMATS:
-        raise UserError(f"Choose works or citations, as {', '.join(TABLE_FORMATS)}.")
+    if rows not in get_args(Rows) or format not in UNTYPED_FORMATS:
+        raise UserError(f"Choose works or citations, as {', '.join(UNTYPED_FORMATS)}.")
     return jobs.submit(project, lead, JOB, {"scheme": scheme.name, "rows": rows, "format": format})
 
 

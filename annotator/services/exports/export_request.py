@@ -49,10 +49,13 @@ class ExportRequest:
 
     def check(self) -> None:
         """Refuses what no project could give."""
+        if self.what not in ("gold", "labels"):
+            raise UserError(f"There is no export of “{self.what}”. Choose gold or labels.")
         if self.rule not in GOLD_RULES:
             hint = nearest(self.rule, list(GOLD_RULES))
             raise UserError(f"There is no gold rule “{self.rule}”. {hint}")
         form = format_named(self.format, CORPUS_FORMATS)
+        form.check_installed()
         form.check_text(self.with_text)
         if self.split:
             parse_shares(self.split)

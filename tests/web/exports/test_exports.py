@@ -1,4 +1,5 @@
 import json
+import sys
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -130,3 +131,16 @@ def test_an_uploaded_table_shows_on_the_page_and_in_the_download(client, project
         "xl/worksheets/sheet1.xml"
     )
     assert b"ecology" in sheet
+
+
+def test_parquet_is_offered_only_where_it_is_installed(client, project, monkeypatch):
+    assert 'value="parquet"' in client.get("/exports").text
+    file = client.get(f"{finished(client, project, format='parquet')}/file")
+    assert "zones-gold.parquet" in file.headers["Content-Disposition"]
+    assert file.data.startswith(b"PAR1")
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    for address in ("/exports", "/releases"):
+        assert "parquet" not in client.get(address).text.lower().replace("gold.parquet", "")
+    reply = client.post("/exports", data={"scheme": "zones", "format": "parquet"})
+    assert reply.status_code == 400
+    assert ".[parquet]" in reply.text

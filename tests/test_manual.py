@@ -10,6 +10,7 @@ import click
 import pytest
 
 from annotator.cli.main import main
+from annotator.domain.language_model import LanguageModel
 from annotator.domain.scheme import Category, Scheme
 from annotator.importers.limits import Limits, megabytes
 from annotator.services.core.config import Config
@@ -64,11 +65,23 @@ def test_every_setting_is_documented_with_its_default():
     documented = {
         name: json.loads(re.match(r" `([^`]+)`", rest).group(1))
         for name, rest in rows("docs/settings.md").items()
-        if "." in name
+        if "." in name and ".NAME." not in name
     }
     template = tomllib.loads(text_of("config.toml"))
     assert documented == defaults
     assert {f"{table}.{key}" for table in template for key in template[table]} == defaults.keys()
+
+
+def test_every_setting_of_a_language_model_is_documented_with_its_default():
+    documented = {
+        name.removeprefix("language_models.NAME."): json.loads(
+            rest.split("|")[0].strip(" `") or "0"
+        )
+        for name, rest in rows("docs/settings.md").items()
+        if ".NAME." in name
+    }
+    defaults = LanguageModel(address="http://localhost", model="any").model_dump()
+    assert documented == defaults | {"address": 0, "model": 0}
 
 
 def test_every_environment_variable_is_documented():

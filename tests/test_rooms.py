@@ -7,12 +7,12 @@ import pytest
 
 from annotator import services
 from annotator.web import views
-from annotator.worker.runner import QUICK_JOBS, SLOW_JOBS, TASKS, service
+from annotator.worker.runner import JOBS, TASKS, service
 
 ROOMS = {each.parent.name for each in Path(services.__file__).parent.glob("*/__init__.py")}
 
 
-@pytest.mark.parametrize("name", [*SLOW_JOBS.values(), *QUICK_JOBS.values(), *TASKS])
+@pytest.mark.parametrize("name", [*JOBS.values(), *TASKS])
 def test_every_job_and_task_has_its_function(name):
     assert list(signature(service(name)).parameters) == ["project"] + ["job"] * (name not in TASKS)
 

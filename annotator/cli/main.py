@@ -27,6 +27,7 @@ COMMANDS = {
     "train": ("learner:train", "Train now, and store suggestions for every paper."),
     "evaluate": ("learner:evaluate", "Score models on the project's labels."),
     "simulate": ("learner:simulate", "Replay known labels through active learning."),
+    "suggest": ("suggest:suggest", "Have a language model label the units."),
     "predict": ("predict:predict", "Label papers outside the project with its models."),
     "agreement": ("agreement:agreement", "Report how far annotators agree."),
     "results": ("results:results", "Give each label's frequency, counted or estimated."),

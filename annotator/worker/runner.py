@@ -27,12 +27,16 @@ SLOW_JOBS = {
     "scope": "study.scope_changes:run_scope_job",
     "works": "exploring.work_corrections:run_works_job",
     "citation-index": "exploring.index_download:run_table_job",
+    "language-offer": "learner.language_runs:run_offer_job",
 }
 QUICK_JOBS: dict[str, str] = {
     "agreement": "review.agreement_jobs:run_agreement_job",
     "agreement-units": "review.agreement_jobs:run_agreement_job",
     "model-comparison": "review.model_comparison_job:run_comparison_job",
 }
+# These wait on other services, for hours or days.
+LONG_JOBS = {"language": "learner.language_runs:run_language_job"}
+JOBS = SLOW_JOBS | QUICK_JOBS | LONG_JOBS
 
 _FINISH_MERGE = "schemes.merging:finish_merge"
 # What the runner does unasked while the project is in use, each with the seconds between two runs.
@@ -58,6 +62,7 @@ def lanes(project: Project) -> list[Lane]:
     return [
         Lane(partial(run_waiting_jobs, project, SLOW_JOBS), _JOB_SECONDS, urgent=True),
         Lane(partial(run_waiting_jobs, project, QUICK_JOBS), _JOB_SECONDS, urgent=True),
+        Lane(partial(run_waiting_jobs, project, LONG_JOBS), _JOB_SECONDS, urgent=True),
         *(Lane(partial(run_task, name), seconds, late=True) for name, seconds in TASKS.items()),
     ]
 
@@ -75,7 +80,7 @@ def _wait_for_merge(project: Project) -> None:
         service(_FINISH_MERGE)(project)
 
 
-def run_waiting_jobs(project: Project, kinds: Mapping[str, str] = SLOW_JOBS | QUICK_JOBS) -> None:
+def run_waiting_jobs(project: Project, kinds: Mapping[str, str] = JOBS) -> None:
     while job := jobs.claim(project, kinds):
         try:
             with heartbeat(partial(jobs.record, project, job)):

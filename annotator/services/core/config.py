@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator
 
 from annotator.domain.errors import UserError
+from annotator.domain.language_model import LanguageModel
 from annotator.domain.text import decode
 from annotator.domain.toml_file import Table, parse_toml
 
@@ -70,6 +71,7 @@ class Config(Table):
     database: DatabaseSettings = DatabaseSettings()
     learner: LearnerSettings = LearnerSettings()
     backups: BackupSettings = BackupSettings()
+    language_models: dict[str, LanguageModel] = Field(default_factory=dict)
 
 
 def read_config(folder: Path) -> Config:

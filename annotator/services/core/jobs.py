@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
@@ -29,7 +29,7 @@ AWAITS_LEAD = (
 )
 
 _KEPT = timedelta(days=7)
-_SILENCE = timedelta(seconds=20)  # after this, a running job's process is taken to be dead
+SILENCE = timedelta(seconds=20)  # after this, a running job's process is taken to be dead
 _ATTEMPTS = 2
 _RECENT = 50
 _GONE = "This result is no longer kept. Ask for it again."
@@ -52,7 +52,8 @@ def submit(
 def begin(project: Project, user: User | None, kind: str, arguments: dict[str, Any]) -> Job:
     """Create a job that takes files. It does not run until it is started."""
     with project.database.write() as session:
-        session.execute(delete(Job).where(Job.created_at < now() - _KEPT))
+        at_work = func.coalesce(Job.alive_at, Job.created_at)  # a job may run for days
+        session.execute(delete(Job).where(Job.created_at < now() - _KEPT, at_work < now() - _KEPT))
         job = Job(kind=kind, arguments=arguments, user_id=user and user.id, state="uploading")
         session.add(job)
     return job
@@ -167,6 +168,6 @@ def claim(project: Project, kinds: Collection[str]) -> Job | None:
 
 
 def _next(session: Session, kinds: Collection[str]) -> Job | None:
-    abandoned = (Job.state == "running") & ~is_recent(Job.alive_at, _SILENCE)
+    abandoned = (Job.state == "running") & ~is_recent(Job.alive_at, SILENCE)
     query = select(Job).where(Job.kind.in_(kinds), (Job.state == "waiting") | abandoned)
     return session.scalars(query.order_by(Job.id).limit(1)).first()

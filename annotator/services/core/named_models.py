@@ -30,13 +30,19 @@ def find_model(session: Session, scheme: str, name: str) -> NamedModel | None:
     return session.scalars(query).first()
 
 
-def ensure_model(session: Session, scheme: str, name: str, kind: ModelKind) -> NamedModel:
-    """The scheme's model of this name, which is made if it is new."""
+def checked_name(name: str) -> str:
+    """As it is stored, if a model may have it."""
     name = _tidy(name)
     if not 0 < len(name) <= _LONGEST_NAME:
         raise UserError(f"A model needs a name of 1 to {_LONGEST_NAME} characters.")
     if name.casefold() in OWN_MODELS:
         raise UserError(f"“{name}” is one of Annotator's own models. Choose another name.")
+    return name
+
+
+def ensure_model(session: Session, scheme: str, name: str, kind: ModelKind) -> NamedModel:
+    """The scheme's model of this name, which is made if it is new."""
+    name = checked_name(name)
     model = find_model(session, scheme, name)
     if model is None:
         model = NamedModel(scheme=scheme, name=name, folded_name=name.casefold(), kind=kind)

@@ -6,13 +6,16 @@ from enum import IntEnum
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from annotator.services.core.jobs import SILENCE
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import scheme_row, used_schemes
+from annotator.services.core.snapshot import stamp
 from annotator.services.learner.open_papers import lack_suggestions, open_papers
 from annotator.services.learner.training_runs import is_running, last_training, learning_stamp
-from annotator.storage.clock import time_since
+from annotator.storage.clock import is_recent, time_since
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now
+from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Event
 from annotator.storage.tables.learning import Training
 from annotator.storage.tables.schemes import SchemeRow
@@ -111,6 +114,8 @@ def _has_waited(project: Project, session: Session, name: str, last: Training | 
     A quick annotator never pauses, and the first labels are those that teach most.
     """
     settings = project.config.learner
+    if last and _only_answers_arrive(session, name, last):
+        return time_since(last.started_at).total_seconds() >= settings.patience_seconds
     times = select(Event.at).filter_by(scheme=name).order_by(Event.id.desc()).limit(1)
     changes = [scheme_row(session, name).revised_at, *session.scalars(times)]
     if min(map(time_since, changes)).total_seconds() >= settings.pause_seconds:
@@ -120,3 +125,11 @@ def _has_waited(project: Project, session: Session, name: str, last: Training | 
     enough = max(last.labels if last else 0, _FEWEST_NEW_LABELS)
     first = session.scalar(times.offset(enough - 1))
     return first is not None and (last is None or last.started_at < first <= now())
+
+
+def _only_answers_arrive(session: Session, name: str, last: Training) -> bool:
+    """A language model is being asked, whose every answer would else start a training."""
+    asking = select(Job.arguments).where(Job.kind.in_(["language", "language-command"]))
+    going = session.scalars(asking.where(Job.state == "running", is_recent(Job.alive_at, SILENCE)))
+    schemes = {each["offer"]["scheme"] for each in going}
+    return name in schemes and last.stamp.startswith(f"{stamp(session, name)}.")

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, render_template
 
+from annotator.services.learner.language_runs import language_choices
 from annotator.services.learner.named_models import list_models
 from annotator.web.access import leads, project
 from annotator.web.arguments import chosen_scheme
@@ -14,4 +15,9 @@ blueprint = Blueprint("named_models", __name__, url_prefix="/model/others")
 def index() -> str:
     scheme = chosen_scheme()
     models = list_models(project(), scheme.name)
-    return render_template("learner/named_models.html", scheme=scheme, models=models)
+    return render_template(
+        "learner/named_models.html",
+        scheme=scheme,
+        models=models,
+        language=language_choices(project(), scheme.name),
+    )

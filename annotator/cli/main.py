@@ -26,6 +26,7 @@ COMMANDS = {
     "assign": ("people:assign", "Give papers to a person."),
     "train": ("learner:train", "Train now, and store suggestions for every paper."),
     "evaluate": ("learner:evaluate", "Score models on the project's labels."),
+    "model": ("named_models:model", "Manage other people's models."),
     "simulate": ("learner:simulate", "Replay known labels through active learning."),
     "suggest": ("suggest:suggest", "Have a language model label the units."),
     "predict": ("predict:predict", "Label papers outside the project with its models."),

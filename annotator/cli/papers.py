@@ -19,10 +19,12 @@ from annotator.cli.terminal import (
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper
 from annotator.domain.paper_json import paper_json
+from annotator.domain.wording import counted
 from annotator.importers.batch import read_paths
 from annotator.importers.source import Offsets
 from annotator.services.importing.imports import import_paths
 from annotator.services.importing.label_mapping import ImportOptions
+from annotator.services.importing.predictions import import_prediction_files
 
 _renamings = partial(pairs, split=str.rsplit)  # what a file says may itself hold a =
 
@@ -34,6 +36,7 @@ _renamings = partial(pairs, split=str.rsplit)  # what a file says may itself hol
 @click.option("--scheme", metavar="S", help="The scheme of the files' labels, if several fit.")
 @click.option("--gold", is_flag=True, help="Store the files' labels as gold.")
 @click.option("--as", "owner", metavar="NAME", help="Store them as this person's.")
+@click.option("--model", metavar="NAME", help="Store them as this model's predictions.")
 @click.option(
     "--blind", is_flag=True, help="They were given without seeing others' or suggestions."
 )
@@ -60,12 +63,18 @@ _renamings = partial(pairs, split=str.rsplit)  # what a file says may itself hol
     help="How doccano counted characters, where the import asks.",
 )
 @json_option
-def import_(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+def import_(paths: tuple[Path, ...], model: str | None, as_json: bool, **options: Any) -> None:
     """Bring in files, folders and archives. The status is 1 if any file could not be read."""
+    project, chosen = current_project(), ImportOptions(**options)
     with progress("Importing") as advance:
-        report = import_paths(current_project(), paths, ImportOptions(**options), advance).as_json()
+        if model is None:
+            report = import_paths(project, paths, chosen, advance).as_json()
+        else:
+            report = import_prediction_files(project, paths, model, chosen, advance)
     if as_json:
         print_json(report)
+    elif model is not None:
+        click.echo(f"Stored {counted(report['predictions'], 'prediction')} of {report['model']}.")
     else:
         _print_import(report)
     for outcome in filter(None, [report["lists"], *report["metadata"]]):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 LABELS, PASSAGES = "labels", "passages"
-_ADDED = re.compile(r"before|after|weight|stratum|label_\w*")
+SHOWN_BY = "shown_by"
+_ADDED = re.compile(r"shown_by|before|after|weight|stratum|label_\w*")
 _TYPES = {
     **dict.fromkeys(("paragraph", "sentence_in_paragraph", "year", "length", "round"), "int64"),
     **dict.fromkeys(("start", "end", "evidence_start", "evidence_end"), "int64"),

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from annotator.domain.evidence import Evidence
+from annotator.domain.prediction import LEARNER
 
 How = Literal["chosen", "accepted", "bulk"]
 Basis = Literal["adjudicated", "imported", "unanimous", "majority", "single"]
@@ -31,6 +32,13 @@ class Label:
     guideline: int | None = None  # the guideline's version
     at: datetime | None = None
     handed_in: bool = True
+    # Whose `shown` was: a named model, `learner_with` some, or None for the learner alone.
+    shown_by: str | None = None
+
+    @property
+    def suggester(self) -> str:
+        """`shown_by` as exports give it: empty only where no suggestion was on screen."""
+        return self.shown_by or (LEARNER if self.shown else "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,14 @@
 """What other people's models say about units. A prediction is never a label, progress or gold."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from annotator.domain.evidence import Evidence
+from annotator.domain.wording import listed
+
+# How labels and exports name the project's own model. No named model's name begins like these.
+LEARNER = "learner"
+LEARNER_WITH = f"{LEARNER} with "
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,3 +20,9 @@ class Prediction:
     label: str
     confidence: float | None = None
     evidence: Evidence | None = None
+
+
+def learner_with(predictions: Iterable[Prediction]) -> str | None:
+    """Names the learner on a paper where it has these predictions. None if it has none."""
+    models = sorted({each.model for each in predictions})
+    return LEARNER_WITH + listed(models) if models else None

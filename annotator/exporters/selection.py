@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from annotator.domain.export_columns import SHOWN_BY
 from annotator.domain.gold import settle
 from annotator.domain.label import Basis, Gold, Label
 from annotator.domain.paper import Paper, UnitKind
@@ -130,10 +131,14 @@ def gold_entries(
 
 
 def label_entries(
-    labelled: LabelledPaper, kind: UnitKind, tally: Tally, without: Collection[str]
+    labelled: LabelledPaper,
+    kind: UnitKind,
+    tally: Tally,
+    without: Collection[str],
+    with_shown_by: bool = False,
 ) -> tuple[Entry, ...]:
     labels = without_annotators(labelled, without).labels
-    entries = in_reading_order(labelled.paper, labels, kind)
+    entries = in_reading_order(labelled.paper, labels, kind, with_shown_by)
     tally.count(entries, labelled.drawn)
     tally.not_handed_in += sum(not label.handed_in for label in labels)
     _count_the_rest(labelled, kind, {label.unit for label in labels}, tally, without)
@@ -153,7 +158,9 @@ def _count_the_rest(
     tally.left_out_labels += sum(label.annotator in without for label in labelled.labels)
 
 
-def in_reading_order(paper: Paper, labels: Iterable[Label], kind: UnitKind) -> tuple[Entry, ...]:
+def in_reading_order(
+    paper: Paper, labels: Iterable[Label], kind: UnitKind, with_shown_by: bool = False
+) -> tuple[Entry, ...]:
     by_unit: dict[str, list[Label]] = {}
     for label in sorted(labels, key=lambda each: (each.annotator, each.round)):
         by_unit.setdefault(label.unit, []).append(label)
@@ -169,6 +176,7 @@ def in_reading_order(paper: Paper, labels: Iterable[Label], kind: UnitKind) -> t
                 "how": label.how,
                 "unsure": label.unsure,
                 "note": label.note,
+                **({SHOWN_BY: label.suggester} if with_shown_by else {}),
             },
         )
         for unit in paper.units(kind)

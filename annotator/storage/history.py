@@ -29,6 +29,7 @@ class Change:
     unsure: bool = False
     how: How = "chosen"
     shown: str | None = None
+    shown_by: str | None = None
     seconds: float | None = None
     guideline: int | None = None
 

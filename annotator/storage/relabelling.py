@@ -9,6 +9,7 @@ from sqlalchemy import (
     Select,
     bindparam,
     case,
+    false,
     func,
     insert,
     literal,
@@ -78,6 +79,18 @@ def relabel(
     _repeat(session, values, touched & (Event.id <= mark) & ~later.exists(), added=1)
     _move_passages(session, moves, Event, mark)
     return counts, lost
+
+
+def clear_labels(session: Session, assignments: Select[int]) -> None:
+    """Take back all that these assignments say. The events are blind, so no blind label stands."""
+    said: dict[str, Any] = dict.fromkeys(
+        ("label", "evidence", "shown", "shown_by", "seconds"), null()
+    )
+    said |= {"note": literal(""), "unsure": false(), "blind": true(), "at": literal(now(), UtcTime)}
+    current = select(CurrentLabel.event_id).where(CurrentLabel.assignment_id.in_(assignments))
+    _repeat(session, said, Event.id.in_(current), added=1)
+    emptied = update(Assignment).where(Assignment.id.in_(assignments.correlate(None)))
+    session.execute(emptied.values(labelled=0, done=0, changes=Assignment.changes + 1))
 
 
 def papers_using(session: Session, moves: Moves, after: int) -> set[int]:

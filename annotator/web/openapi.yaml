@@ -1,4 +1,4 @@
-# views/openapi.py adds the version, the error replies, and the schemas Operation and Edit.
+# views/openapi.py adds the version, the error replies, and the schemas Operation, Edit and Prediction.
 openapi: 3.1.0
 info:
   title: Annotator
@@ -54,7 +54,8 @@ paths:
       description: >-
         An operation is a unit's whole new state, and a null label clears it. Its id is unique for
         the caller, and a repeat gets the first answer again. `shown` is the suggestion that was on
-        screen. With `base`, the version last seen, a stale operation is parked. One refused
+        screen, and `shown_by` whose it was, as the paper's `shown_by` said. Left out, that is taken
+        from what the paper shows now. With `base`, the version last seen, a stale operation is parked. One refused
         operation does not block the rest. With `hand_in`, the paper is handed in as soon as nothing
         in it is left to do, and for a day another such operation can still change it.
         With `hand_in` as "later" an operation can change it in that way, but does not hand it in;
@@ -81,6 +82,78 @@ paths:
                 required: [results]
                 properties:
                   results: {type: array, items: {$ref: "#/components/schemas/Answer"}}
+  /api/v1/schemes/{scheme}/units:
+    get:
+      tags: [scripts]
+      operationId: getUnits
+      summary: For leads. The units in a scheme's scope, for a model to predict.
+      description: A page holds whole papers, and about 1,000 units. It has nobody's labels.
+      parameters:
+        - {name: scheme, in: path, required: true, schema: {type: string}}
+        - {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [labels, units, next]
+                properties:
+                  labels: {type: array, items: {type: string}, description: The scheme's.}
+                  next: {type: [string, "null"], description: Null on the last page.}
+                  units:
+                    type: array
+                    items:
+                      type: object
+                      required: [item, document, section, paragraph, text]
+                      properties:
+                        item: {type: string, description: The unit's id.}
+                        document: {type: string}
+                        section: {type: string}
+                        paragraph: {type: integer}
+                        text: {type: string, description: The sentence.}
+                        citation: {type: string, description: "In a scheme for citations, as are start and end."}
+                        start: {type: integer}
+                        end: {type: integer}
+  /api/v1/predictions:
+    post:
+      tags: [scripts]
+      operationId: savePredictions
+      summary: For leads. Store a named model's predictions, which are never labels.
+      description: >-
+        The model is made by its first prediction. One that is refused does not block the rest, and
+        sending the same again changes nothing. Labels and evidence are written as in an operation.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [scheme, model, predictions]
+              properties:
+                scheme: {type: string}
+                model: {type: string, maxLength: 80}
+                predictions: {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Prediction"}}
+      responses:
+        "200":
+          description: What became of them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [model, stored, refused]
+                properties:
+                  model: {type: string}
+                  stored: {type: integer, description: Units whose prediction was stored or withdrawn.}
+                  refused:
+                    type: array
+                    items:
+                      type: object
+                      required: [index, reason]
+                      properties:
+                        index: {type: integer, description: "Its place among those sent, from 0."}
+                        reason: {type: string}
 
   /api/v1/login:
     get:
@@ -157,6 +230,8 @@ paths:
                 type: object
                 properties:
                   version: {type: string}
+                  by: {type: [string, "null"], description: The named model that made them.}
+                  shown_by: {type: [string, "null"]}
                   suggestions: {type: array, items: {type: object, required: [unit, guesses]}}
   /api/v1/assignments/{assignment_id}/questions:
     post:
@@ -421,6 +496,11 @@ components:
           additionalProperties: {$ref: "#/components/schemas/Suggestion"}
         suggestions_version: {type: string}
         model: {type: string, description: The model that made the suggestions.}
+        shown_by:
+          type: [string, "null"]
+          description: >-
+            What to save with a label that is given beside them: a named model, "learner with" the
+            named models whose predictions the project's own had, or null for that one alone.
     Sentence:
       type: object
       required: [id, section, text]
@@ -483,6 +563,7 @@ components:
         unsure: {type: boolean}
         how: {enum: [chosen, accepted, bulk]}
         shown: {type: [string, "null"]}
+        shown_by: {type: [string, "null"]}
         seconds: {type: [number, "null"]}
         version: {type: integer, description: The `base` of the next operation on this unit.}
     Guess:
@@ -491,7 +572,7 @@ components:
       properties:
         label: {type: string}
         labels: *listed
-        confidence: &confidence {type: number, minimum: 0, maximum: 1}
+        confidence: &confidence {type: [number, "null"], minimum: 0, maximum: 1, description: Null only where a named model gave none.}
         second: &second {anyOf: [{$ref: "#/components/schemas/Guess"}, {type: "null"}]}
     Suggestion:
       type: object

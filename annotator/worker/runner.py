@@ -24,6 +24,7 @@ SLOW_JOBS = {
     "export": "exports.exports:run_export_job",
     "release": "exports.release_making:run_release_job",
     "metadata": "papers.metadata_upload:run_metadata_job",
+    "predictions": "importing.predictions:run_predictions_job",
     "scope": "study.scope_changes:run_scope_job",
     "works": "exploring.work_corrections:run_works_job",
     "citation-index": "exploring.index_download:run_table_job",

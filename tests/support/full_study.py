@@ -10,6 +10,7 @@ from annotator.services.accounts.tokens import new_api_token
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.jobs import get_job
 from annotator.services.core.papers import paper_named
+from annotator.services.core.people import list_people
 from annotator.services.core.schemes import get_scheme
 from annotator.services.exploring.refresh import refresh
 from annotator.services.exports import exports
@@ -20,6 +21,8 @@ from annotator.services.labelling import questions, queue, scheme_news
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.labelling.operations import save_operations
 from annotator.services.learner import cue_phrases
+from annotator.services.learner.former_annotators import turn_into_model
+from annotator.services.learner.named_models import show_model
 from annotator.services.learner.training import train_scheme
 from annotator.services.overview.periodic_tasks import run_periodic_tasks
 from annotator.services.papers import mending
@@ -40,11 +43,13 @@ from annotator.storage.tables.base import all_tables
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.joined import add_hedging
 from tests.support.label_sets import add_scheme
+from tests.support.named_models import predict
 from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, operation, run
 
 MARKUP = "<x-markup a='\"'>"
 OTHER = f"Zoë Private {MARKUP}"
 PRIVATE = f"Private {MARKUP}"  # in all that only OTHER and the lead may read
+MODEL = f"Model {MARKUP}"
 ZONES = ["BACKGROUND", "OTHER", "CONTRAST", "AIM", "BASIS", "OWN", "OWN", "OWN"]
 NOT_RESTORED = ("models", "jobs", "job_file_parts")
 PAPERS = {
@@ -72,6 +77,7 @@ def fill(project):
     _revise(project, people["lead"])
     _choose_a_part(project)
     _ask_two_questions(project, people["lead"], people["ann"])
+    _add_models(project, people["ann"])
     _run_jobs(project, people["lead"])
     return people
 
@@ -173,6 +179,19 @@ def _ask_two_questions(project, lead, ann):
     give_labels(project, ann, "larks", {"s3": "Gap; Aim"}, "moves", evidence=evidence)
     give_labels(project, ann, "larks", {"s3": "Firm"}, "hedging")
     decisions.decide(project, lead, "moves", "larks/s4", "Method; Result")
+
+
+def _add_models(project, ann):
+    """One is shown, one has sets, and one was an annotator."""
+    predict(project, MODEL, "robins", ZONES, confidence=0.8, evidence=MARKUP)
+    predict(project, MODEL, "larks", {"s3": "Gap; Aim"}, "moves", evidence="among larks")
+    show_model(project, "zones", MODEL)
+    give_labels(project, ann, "robins", {"s4": "AIM"}, shown="AIM", shown_by=MODEL, how="accepted")
+    run(project, "user", "add", "tagger")
+    assign(project, ["larks"], "tagger", "citations", blind=True)
+    [tagger] = (each for each in list_people(project) if each.name == "tagger")
+    give_labels(project, tagger, "larks", {"c1": "Neut", "c2": "PUse"}, "citations")
+    turn_into_model(project, "tagger")
 
 
 def _run_jobs(project, lead):

@@ -6,7 +6,8 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-from annotator.domain.export_columns import list_columns
+from annotator.domain.export_columns import SHOWN_BY, list_columns
+from annotator.domain.prediction import LEARNER
 from annotator.domain.wording import counted
 from annotator.exporters.archive import files_under
 from annotator.exporters.release.facts import ReleaseFacts, SchemeFacts
@@ -98,6 +99,7 @@ def _manifest(release: ReleaseFacts) -> dict[str, object]:
                 "random_sample": each.agreement and asdict(each.agreement.draw),
                 "methods": methods(release, each),
                 **for_manifest(release, each),
+                **({SHOWN_BY: each.suggesters} if each.suggesters.keys() - {LEARNER} else {}),
             }
             for each in release.schemes
         },

@@ -95,6 +95,8 @@ class SchemeFacts:
     files: dict[str, str]  # paths in the release, by role
     data_files: dict[str, str]  # the paths of the gold as JSONL, by split; none that is empty
     columns: tuple[str, ...]  # of those files
+    # First-round labels as they now stand, by whose suggestion was on screen.
+    suggesters: Counter[str] = field(default_factory=Counter)
     coverage: Coverage | None = None
     covers_scope: bool = False  # enough of it has gold for shares to be counted
 

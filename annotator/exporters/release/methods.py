@@ -1,7 +1,9 @@
 """A methods paragraph for a paper. A sentence appears only where its facts were recorded."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from annotator.domain.prediction import LEARNER, LEARNER_WITH
 from annotator.domain.wording import counted, listed, percent
 from annotator.exporters.release.facts import (
     Agreement,
@@ -86,6 +88,7 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
     if any(person.blind for person in people):
         yield "Blind labels were given without sight of a model's suggestions or of others' labels."
     yield from _suggestions(people)
+    yield from _suggesters(facts.suggesters)
     if imported := sum(person.imported for person in people):
         yield (
             f"For the {counted(imported, 'label')} imported from files, these conditions are as "
@@ -132,6 +135,21 @@ def _suggestions(people: list[Contribution]) -> Iterator[str]:
         + f", including {bulk:,} accepted in bulk" * bool(bulk)
         + "."
     )
+
+
+def _suggesters(counts: Counter[str]) -> Iterator[str]:
+    if counts.keys() <= {LEARNER}:
+        return
+
+    def whose(name: str) -> str:
+        if name.startswith(LEARNER_WITH):
+            models = name.removeprefix(LEARNER_WITH)
+            return f"Annotator's own model, which had the predictions of {models},"
+        return "Annotator's own model alone" if name == LEARNER else f"the model “{name}”"
+
+    shares = [f"from {whose(name)} for {counted(n, 'label')}" for name, n in counts.most_common()]
+    yield f"The suggestion on screen came {listed(shares)}."
+    yield "A suggestion became a label only where an annotator took it."
 
 
 def _share(person: Contribution) -> str:

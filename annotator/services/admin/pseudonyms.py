@@ -23,6 +23,7 @@ from annotator.services.exports.releases import releases_naming
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment, Decision, Event
 from annotator.storage.tables.mending import Mend
+from annotator.storage.tables.named_models import NamedModel
 from annotator.storage.tables.papers import OriginalFile, OriginalPart
 from annotator.storage.tables.people import User
 from annotator.storage.tables.questions import UnitQuestion
@@ -34,6 +35,8 @@ _TYPED: dict[str, list[InstrumentedAttribute[Any]]] = {
     "answer": [UnitQuestion.answer, Mend.answer],
     "adjudicator's reason": [Decision.reason],
     "scheme or guideline version": [Version.text],
+    "model's name": [NamedModel.name],
+    "suggestion's source": [Event.shown_by],
 }
 
 

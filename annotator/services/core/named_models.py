@@ -1,14 +1,20 @@
 """Named models: finding them, and storing and reading their predictions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, select, true
 from sqlalchemy.orm import Session
 
-from annotator.domain.errors import UserError
-from annotator.domain.prediction import Prediction
+from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.prediction import LEARNER, LEARNER_WITH, Prediction
 from annotator.domain.scheme import Scheme
+from annotator.domain.toml_file import nearest
+from annotator.services.core.batched_writes import long_write
+from annotator.services.core.people import check_name, find_user, tidy_name
+from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_scheme
 from annotator.storage.history import evidence_from, stored_evidence
+from annotator.storage.predictions import mark_predicted
 from annotator.storage.tables.named_models import ModelKind, NamedModel, PredictionRow
 from annotator.storage.tables.papers import UnitRow
 
@@ -17,7 +23,6 @@ OWN_MODELS = (
     *("default", "live", "cues", "naive-bayes", "bigram", "knn"),
     *("text-only", "most-frequent", "repeat-previous"),
 )
-_LONGEST_NAME = 80
 
 
 def named_models(session: Session, scheme: str) -> list[NamedModel]:
@@ -26,16 +31,28 @@ def named_models(session: Session, scheme: str) -> list[NamedModel]:
 
 
 def find_model(session: Session, scheme: str, name: str) -> NamedModel | None:
-    query = select(NamedModel).filter_by(scheme=scheme, folded_name=_tidy(name).casefold())
+    query = select(NamedModel).filter_by(scheme=scheme, folded_name=tidy_name(name).casefold())
     return session.scalars(query).first()
 
 
+def model_named(session: Session, scheme: str, name: str) -> NamedModel:
+    model = find_model(session, scheme, name)
+    if model is None:
+        hint = nearest(name, [each.name for each in named_models(session, scheme)])
+        raise NotFoundError(f"“{scheme}” has no model called “{name}”. {hint}".strip())
+    return model
+
+
+def is_only_a_model(session: Session, name: str) -> bool:
+    """Whether a model of some scheme has this name, and no person has."""
+    models = select(NamedModel.id).filter_by(folded_name=tidy_name(name).casefold())
+    return session.scalar(models.limit(1)) is not None and find_user(session, name) is None
+
+
 def checked_name(name: str) -> str:
-    """As it is stored, if a model may have it."""
-    name = _tidy(name)
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise UserError(f"A model needs a name of 1 to {_LONGEST_NAME} characters.")
-    if name.casefold() in OWN_MODELS:
+    """Gives the name as it is stored."""
+    name = check_name(name)
+    if name.casefold() in (*OWN_MODELS, LEARNER) or name.casefold().startswith(LEARNER_WITH):
         raise UserError(f"“{name}” is one of Annotator's own models. Choose another name.")
     return name
 
@@ -51,8 +68,15 @@ def ensure_model(session: Session, scheme: str, name: str, kind: ModelKind) -> N
     return model
 
 
-def _tidy(name: str) -> str:
-    return " ".join(name.split())
+def imported_model(session: Session, scheme: str, name: str) -> NamedModel:
+    """As `ensure_model`, for predictions that are brought in from elsewhere."""
+    model = ensure_model(session, scheme, name, "imported")
+    if model.kind != "imported":
+        raise UserError(
+            f"“{model.name}” is a language model that Annotator asks by itself, and other "
+            "predictions would be mixed with its own. Choose another name."
+        )
+    return model
 
 
 def store_predictions(
@@ -67,22 +91,38 @@ def store_predictions(
 
     `unanswered` are units that it was asked about in vain. Units that are gone are passed over.
     """
-    units = select(UnitRow.key, UnitRow.id).filter_by(paper_id=paper_id, retired=False)
-    ids = dict(session.execute(units).all())
     answers = {unit: _answer(scheme, None) for unit in unanswered}
     answers |= {each.unit: _answer(scheme, each) for each in predictions}
+    units = select(UnitRow.key, UnitRow.id).filter_by(paper_id=paper_id, retired=False)
+    ids = dict(session.execute(units.where(UnitRow.key.in_(answers))).all())
     rows = [
         {"model_id": model_id, "paper_id": paper_id, "unit_id": ids[unit]} | answer
         for unit, answer in answers.items()
         if unit in ids
     ]
     if rows:
+        if not mark_predicted(session, NamedModel.id == model_id):
+            raise UserError("The model was removed meanwhile, so nothing more was stored.")
         old = PredictionRow.unit_id.in_([row["unit_id"] for row in rows])
         session.execute(delete(PredictionRow).filter_by(model_id=model_id).where(old))
         session.connection().execute(insert(PredictionRow), rows)
-        changed = update(NamedModel).filter_by(id=model_id)
-        session.execute(changed.values(changes=NamedModel.changes + 1))
     return len(rows)
+
+
+def store_by_paper(
+    project: Project, scheme: str, name: str, answers: Mapping[int, Mapping[str, Prediction | None]]
+) -> int:
+    """Store what was brought in, by paper's row id and unit. None withdraws a prediction."""
+    if not any(answers.values()):
+        return 0
+    with long_write(project, sum(map(len, answers.values()))) as write:
+        model_id, stored = imported_model(write.session, scheme, name).id, 0
+        for paper_id, own in answers.items():
+            for units in write.batches(list(own)):
+                given = [each for unit in units if (each := own[unit])]
+                today = load_scheme(write.session, scheme)
+                stored += store_predictions(write.session, today, model_id, paper_id, given, units)
+    return stored
 
 
 def _answer(scheme: Scheme, prediction: Prediction | None) -> dict[str, object]:
@@ -96,8 +136,10 @@ def _answer(scheme: Scheme, prediction: Prediction | None) -> dict[str, object]:
     }
 
 
-def read_predictions(session: Session, scheme: Scheme, paper_id: int) -> tuple[Prediction, ...]:
-    """Every named model's, on units and with labels that still exist.
+def read_predictions(
+    session: Session, scheme: Scheme, paper_id: int, model_id: int | None = None
+) -> tuple[Prediction, ...]:
+    """One named model's or every one's, on units and with labels that still exist.
 
     The caller answers for blindness.
     """
@@ -107,6 +149,7 @@ def read_predictions(session: Session, scheme: Scheme, paper_id: int) -> tuple[P
         .join_from(row, NamedModel)
         .join(UnitRow, UnitRow.id == row.unit_id)
         .where(row.paper_id == paper_id, NamedModel.scheme == scheme.name, ~UnitRow.retired)
+        .where(true() if model_id is None else row.model_id == model_id)
         .order_by(UnitRow.position, NamedModel.id)
     )
     return tuple(

@@ -11,6 +11,7 @@ from annotator.services.core.project import Project
 from annotator.storage.tables.people import Role, User
 
 _LONGEST_NAME = 80
+IS_PERSON = User.role != "model"
 
 
 def tidy_name(name: str) -> str:
@@ -27,14 +28,14 @@ def user_named(
 ) -> User:
     user = find_user(session, name)
     if user is None:
-        hint = nearest(name, list(session.scalars(select(User.name))))
+        hint = nearest(name, list(session.scalars(select(User.name).where(IS_PERSON))))
         raise NotFoundError(f"Nobody is called “{name}”. {hint} {advice}".strip())
     return user
 
 
 def user_by_id(session: Session, user_id: int) -> User:
     user = session.get(User, user_id)
-    if user is None:
+    if user is None or user.role == "model":
         raise NotFoundError("There is no such person.")
     return user
 
@@ -68,7 +69,7 @@ def create_user(session: Session, name: str, role: Role = "annotator") -> User:
 
 
 def list_people(project: Project, *, removed: bool = False) -> list[User]:
-    query = select(User).order_by(User.folded_name)
+    query = select(User).where(IS_PERSON).order_by(User.folded_name)
     with project.database.read() as session:
         return list(session.scalars(query if removed else query.filter_by(removed_at=None)))
 

@@ -1,6 +1,6 @@
 """The stored versions of schemes and guidelines."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from sqlalchemy import func, select, update
@@ -12,6 +12,7 @@ from annotator.domain.scheme import Scheme, parse_scheme
 from annotator.domain.toml_file import nearest
 from annotator.domain.wording import counted
 from annotator.services.core.project import Project
+from annotator.storage.predictions import follow_scheme
 from annotator.storage.relabelling import stored_sets
 from annotator.storage.settings import get_setting
 from annotator.storage.tables.base import now
@@ -106,18 +107,24 @@ def add_version(
     kind: VersionKind,
     text: str,
     user_id: int | None = None,
-    replaced: Collection[str] = (),
+    replacements: Mapping[str, str | None] | None = None,
 ) -> None:
-    """Make `text` current. Refuses a scheme that lacks a label in use that is not `replaced`."""
+    """Make `text` current. Refuses a scheme that lacks a label in use.
+
+    A merge has moved people's labels already, and gives its `replacements` instead.
+    """
     if kind == "guideline":
         row = scheme_row(session, name)
         number = row.guideline_version = row.guideline_version + 1
     else:
         scheme = parsed_scheme(name, text)
         refuse_while_merging(session, name)
-        refuse_stranding(session, scheme, replaced)
         if session.get(SchemeRow, name) is None:
             session.add(SchemeRow(name=name, unit=scheme.unit))
+        else:
+            old = load_scheme(session, name)
+            refuse_stranding(session, scheme, () if replacements is None else old.by_id)
+            follow_scheme(session, old, scheme, replacements or {})
         session.flush()
         row = scheme_row(session, name)
         row.unit = scheme.unit

@@ -43,6 +43,7 @@ def _labels(*conditions: Any) -> Select[*tuple[Any, ...]]:
             Event.at,
             Assignment.state != "open",
             Assignment.kind,
+            Event.shown_by,
         )
         .join_from(Assignment, CurrentLabel)
         .join(Event, *conditions)
@@ -137,7 +138,7 @@ def _with_hidden(session: Session, scheme: Scheme, row: PaperRow) -> LabelledPap
 
 def _label(row: Row[*tuple[Any, ...]], scheme: Scheme) -> Label:
     unit, who, label, round, blind, how, evidence, note, unsure, seconds, shown, *rest = row
-    guideline, at, closed, kind = rest
+    guideline, at, closed, kind, shown_by = rest
     return Label(
         unit,
         who,
@@ -153,6 +154,7 @@ def _label(row: Row[*tuple[Any, ...]], scheme: Scheme) -> Label:
         guideline,
         at,
         handed_in=closed or kind == "queue",  # units from the queue are never handed in
+        shown_by=shown_by,
     )
 
 

@@ -20,12 +20,13 @@ from annotator.exporters.selection import Filtered
 from annotator.exporters.splits import assign_splits, parse_shares
 from annotator.services.core.paper_metadata import present_metadata
 from annotator.services.core.papers import paper_named
-from annotator.services.core.people import user_named
+from annotator.services.core.people import IS_PERSON, user_named
 from annotator.services.core.scope import paper_sizes
 from annotator.services.exports.export_coverage import coverage_of
 from annotator.services.papers.published_columns import Column, columns_of
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import ARRIVED, PaperRow
+from annotator.storage.tables.people import User
 from annotator.storage.tables.scope import Portion, PortionUnit
 
 
@@ -155,6 +156,7 @@ def _touched(session: Session, scheme: str) -> set[int]:
     worked_on = select(Assignment.paper_id).where(
         Assignment.scheme == scheme,
         (Assignment.labelled > 0) | (Assignment.changes > 0),
+        Assignment.user_id.in_(select(User.id).where(IS_PERSON)),
     )
     decided = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
     touched = set(session.scalars(union(worked_on, decided)))

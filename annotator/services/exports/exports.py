@@ -10,6 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
+from annotator.domain.export_columns import SHOWN_BY
 from annotator.domain.gold import GOLD_RULES
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import UnitKind
@@ -44,6 +45,7 @@ from annotator.services.exports.export_request import Chosen, ExportRequest, cho
 from annotator.services.exports.several_passages import has_several_passages
 from annotator.services.papers.published_columns import privacy_warnings, withheld_notice
 from annotator.storage.tables.jobs import Job
+from annotator.storage.tables.labels import Event
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 from annotator.system.scratch import scratch_folder
@@ -62,6 +64,7 @@ class Export:
     on_progress: OnProgress
     beside: tuple[Scheme, ...] = ()
     has_passages: bool = False
+    has_shown_by: bool = False  # a named model had a part in a suggestion that somebody saw
 
     def papers(self) -> Iterator[LabelledPaper]:
         """Each labelled paper with its published metadata, before any annotator is left out."""
@@ -82,8 +85,9 @@ class Export:
         )
         is_split, with_text = bool(self.request.split), self.request.with_text
         keys = metadata_keys(chosen.metadata.values(), with_text)
+        added = (SHOWN_BY,) if self.has_shown_by and what == "labels" else ()
         return Corpus(
-            (self.scheme,), what, parts, keys, is_split, with_text, has_passages=self.has_passages
+            (self.scheme,), what, parts, keys, is_split, with_text, added, self.has_passages
         )
 
     def selected(self) -> tuple[Corpus, Tally]:
@@ -109,7 +113,7 @@ class Export:
 
         added = tuple(name for addition in additions for name in addition.columns)
         corpus = self.corpus(request.what, entries_of)
-        return replace(corpus, schemes=(self.scheme, *layers), added=added), tally
+        return replace(corpus, schemes=(self.scheme, *layers), added=corpus.added + added), tally
 
     @property
     def sample(self) -> Drawn | None:
@@ -123,7 +127,7 @@ class Export:
         without = self.chosen.filtered.annotators
         if self.request.what == "gold":
             return gold_entries(labelled, kind, GOLD_RULES[self.request.rule], tally, without)
-        return label_entries(labelled, kind, tally, without)
+        return label_entries(labelled, kind, tally, without, self.has_shown_by)
 
     def _additions(self) -> list[Addition]:
         request, found = self.request, []
@@ -171,7 +175,13 @@ def prepare(
         raise UserError(f"“{scheme.name}” has no sample, and so no weights. Export without them.")
     chosen = choose_papers(session, request)
     has_passages = has_several_passages(session, scheme.name, [row.id for row in chosen.labelled])
-    return Export(session, request, scheme, chosen, on_progress, beside, has_passages)
+    has_shown_by = _has_shown_by(session, scheme.name)
+    return Export(session, request, scheme, chosen, on_progress, beside, has_passages, has_shown_by)
+
+
+def _has_shown_by(session: Session, scheme: str) -> bool:
+    found = select(Event.id).where(Event.scheme == scheme, Event.shown_by.is_not(None))
+    return session.scalar(found.limit(1)) is not None
 
 
 def usual_name(request: ExportRequest) -> str:

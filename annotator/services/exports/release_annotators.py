@@ -1,5 +1,6 @@
 """Counting who gave a release's labels, and under what conditions."""
 
+from collections import Counter
 from datetime import datetime
 
 from sqlalchemy import select
@@ -26,6 +27,7 @@ class Labelling:
             if each.state == "handed_in" or each.done >= each.total
         }
         self._people: dict[str, Contribution] = {}
+        self.suggesters = Counter[str]()
         self.guidelines: set[int] = set()
         self.incomplete_papers: set[str] = set()  # handed in with units unlabelled
         self.papers_with_imports: set[str] = set()
@@ -44,6 +46,7 @@ class Labelling:
         now = {(x.unit, x.annotator): x for x in labelled.labels if x.round == 1}
         first = now | {(x.unit, x.annotator): x for x in labelled.superseded if x.round == 1}
         suggested = self._suggested(paper)
+        self.suggesters.update(label.suggester for label in now.values() if label.suggester)
         for key, label in first.items():
             work = self._first_rounds[label.annotator, paper]
             person = self._count(work, label, suggested.get((work.id, label.unit, label.at)))

@@ -87,6 +87,7 @@ class SchemeRelease:
             files=self.files,
             data_files=self._write_data_files(plain) if gold.rows else {},
             columns=table_of(as_table.selected()[0]).columns,
+            suggesters=self.labelling.suggesters,
             coverage=coverage,
             covers_scope=bool(coverage and gold.units >= NEARLY_ALL * coverage.units),
         )
@@ -162,11 +163,14 @@ class SchemeRelease:
         export = replace(self.export, has_passages=self.export.has_passages or self.had_passages)
         corpus = export.corpus(
             "labels",
-            lambda x: in_reading_order(x.paper, chosen(self._as_given(x)), self.scheme.unit),
+            lambda x: in_reading_order(
+                x.paper, chosen(self._as_given(x)), self.scheme.unit, export.has_shown_by
+            ),
         )
         table = table_of(corpus).flat()
         last = table.columns.index("unsure")
-        columns = (*table.columns[: last + 1], *(x for x in table.columns if x in CHECKS))
+        further = (x for x in table.columns if x in (*corpus.added, *CHECKS))
+        columns = (*table.columns[: last + 1], *further)
         rows = ({column: row[column] for column in columns} for row in table.rows)
         write_table(Table(columns, rows), FORMATS["csv"], self._path(role, name))
 

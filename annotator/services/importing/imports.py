@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from annotator.domain.reference_list import OwnTable, ReferenceList
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted
 from annotator.importers.batch import read_paths
+from annotator.services.core.named_models import is_only_a_model
 from annotator.services.core.papers import concerns
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes
@@ -32,7 +33,9 @@ _MOST_PARSERS = 4  # more would only wait for the one process that stores
 
 _NOTES = {
     "ownerless": "Left out: {} with no owner. Import the file again "
-    "as gold (--gold) or as a person's (--as NAME) to add them.",
+    "as gold (--gold), a person's (--as NAME) or a model's (--model NAME) to add them.",
+    "model": "Left out: {} under a named model's name, which would make it a person. "
+    "Import them as its predictions (--model NAME).",
     "other_kind": "Left out: {} for another scheme. Import the file again with that scheme.",
     "unwanted": "Left out, as you asked: {}.",
     "unmatched": "Left out: {} on units that have since been changed.",
@@ -190,7 +193,9 @@ def _import_document(
                 if known
                 else NewPaper(session, document, options.training_only)
             )
-        usable, counts, left_out = _sort_labels(document, way.units, schemes, options)
+            owners = set(map(options.person, document.labels))
+            models = {name for name in owners if name and is_only_a_model(session, name)}
+        usable, counts, left_out = _sort_labels(document, way.units, schemes, options, models)
         with suppress(PaperChangedError):
             paper_id, stored = way.store(
                 project, [*labellings(way.paper, usable, schemes, options)]
@@ -217,6 +222,7 @@ def _sort_labels(
     matches: Mapping[str, str],
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
+    models: Collection[str],
 ) -> tuple[list[ImportedLabel], Counter[str], list[ImportedLabel]]:
     """Divide a document's labels into those to store and those to leave out.
 
@@ -230,6 +236,8 @@ def _sort_labels(
         elif not options.owns(label) or unit_kind(label.unit) not in schemes:
             counts["other_kind" if options.owns(label) else "ownerless"] += 1
             left_out.append(label)
+        elif options.person(label) in models:
+            counts["model"] += 1
         elif label.unit not in matches:
             counts["unmatched"] += 1
         else:

@@ -14,18 +14,14 @@ from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import portion_keys
-from annotator.services.labelling.suggestions import (
-    suggestions_for,
-    suggestions_json,
-    suggestions_version,
-)
+from annotator.services.labelling.shown import Shown, Suggester, read_shown, suggester, version_of
+from annotator.services.labelling.suggestions import suggestions_json
 from annotator.services.papers.published_columns import published_part
 from annotator.services.study.assignments import find_assignment
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper
 from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
-from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.papers import UnitRow
 from annotator.storage.tables.people import User
 
@@ -51,9 +47,10 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
         unit |= label_json(scheme, labels.get(unit["id"], {}).get("label"))
         unit["wanted"] = wanted is None or split_unit_id(unit["id"])[1] in wanted
     reply |= {"labels": labels, "assignment": assignment and assignment_json(assignment)}
-    if assignment and (stored := suggestions_to_show(project, user, assignment)):
-        reply["suggestions"] = suggestions_json(stored, scheme, row.key)
-        reply |= {"suggestions_version": suggestions_version(stored), "model": stored.model}
+    if assignment and (shown := suggestions_to_show(project, user, assignment)):
+        reply["suggestions"] = suggestions_json(shown.json, scheme, row.key)
+        reply |= {"suggestions_version": shown.version, "model": shown.model}
+        reply["shown_by"] = shown.shown_by
     return reply
 
 
@@ -64,7 +61,7 @@ def own_labels(
     rows = session.execute(
         select(UnitRow.key, CurrentLabel.version)
         .add_columns(Event.label, Event.evidence, Event.note, Event.unsure, Event.how)
-        .add_columns(Event.shown, Event.seconds)
+        .add_columns(Event.shown, Event.shown_by, Event.seconds)
         .join_from(CurrentLabel, Event)
         .join(UnitRow, UnitRow.id == CurrentLabel.unit_id)
         .where(CurrentLabel.assignment_id == assignment.id, in_scope(scheme.name))
@@ -80,6 +77,7 @@ def own_labels(
             "unsure": row.unsure,
             "how": row.how,
             "shown": suggested[row.shown].name if row.shown in suggested else None,
+            "shown_by": row.shown_by if row.shown in suggested else None,
             "seconds": row.seconds,
             "version": row.version,
         }
@@ -93,26 +91,29 @@ def is_assisted(session: Session, assignment: Assignment) -> bool:
     return assignment.paper_id not in blind_papers(session, assignment.user_id)
 
 
-def allowed_suggestions(session: Session, assignment: Assignment) -> StoredSuggestions | None:
+def _allowed_suggester(session: Session, assignment: Assignment) -> Suggester | None:
     if not is_assisted(session, assignment):
         return None
-    return suggestions_for(session, assignment.user_id, assignment.paper_id, assignment.scheme)
+    return suggester(session, assignment.user_id, assignment.paper_id, assignment.scheme)
 
 
-def suggestions_to_show(
-    project: Project, user: User, assignment: Assignment
-) -> StoredSuggestions | None:
-    """With their JSON loaded, and the sight of them recorded."""
+def suggestions_version(session: Session, assignment: Assignment) -> str | None:
+    source = _allowed_suggester(session, assignment)
+    return version_of(source) if source else None
+
+
+def suggestions_to_show(project: Project, user: User, assignment: Assignment) -> Shown | None:
+    """With the sight of them recorded."""
     with project.database.read() as session:
-        stored = allowed_suggestions(session, assignment)
-        if stored is None:
+        source = _allowed_suggester(session, assignment)
+        if source is None:
             return None
-        session.refresh(stored, ["json"])
+        shown = read_shown(session, source, assignment.paper_id)
     try:
         record_exposure(project, user, [assignment.paper_id], "suggestions")
     except BlindError:  # assigned blind in the meantime
         return None
-    return stored
+    return shown
 
 
 def paper_stamp(assignment: Assignment) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What the labelling page opens with, and the news that it asks for while it is open."""
 
+import json
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
@@ -17,12 +18,12 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import portion_keys
 from annotator.services.labelling.desk import (
-    allowed_suggestions,
     assignment_json,
     is_assisted,
     own_labels,
     paper_stamp,
     suggestions_to_show,
+    suggestions_version,
 )
 from annotator.services.labelling.hand_in import may_take_back
 from annotator.services.labelling.parked import parked_json
@@ -30,7 +31,6 @@ from annotator.services.labelling.questions import questions_json
 from annotator.services.labelling.queue import held_units, take_units
 from annotator.services.labelling.scheme_news import unread
 from annotator.services.labelling.stream import is_in_stream, stream_json
-from annotator.services.labelling.suggestions import suggestions_version
 from annotator.services.papers.label_review import kept_for, successors
 from annotator.services.papers.mending import own_mends
 from annotator.services.papers.originals import current_original
@@ -132,10 +132,12 @@ def desk_news(project: Project, user: User, assignment_id: int, after_event: int
 
 def desk_suggestions(project: Project, user: User, assignment_id: int) -> str:
     """The suggestions as JSON text, as stored: reshaping a long paper's would hold up saves."""
-    stored = suggestions_to_show(project, user, _reachable(project, user, assignment_id))
-    if stored is None:
+    shown = suggestions_to_show(project, user, _reachable(project, user, assignment_id))
+    if shown is None:
         return "{}"
-    return f'{{"version": "{suggestions_version(stored)}", "suggestions": {stored.json}}}'
+    by = shown.model if shown.is_named else None
+    about = json.dumps({"version": shown.version, "by": by, "shown_by": shown.shown_by})
+    return f'{about.removesuffix("}")}, "suggestions": {shown.json}}}'
 
 
 def _reachable(project: Project, user: User, assignment_id: int) -> Assignment:
@@ -217,7 +219,7 @@ def _news(session: Session, assignment: Assignment, after_event: int) -> dict[st
         "questions": questions_json(session, assignment),
         "parked": parked_json(session, assignment),
         "assisted": is_assisted(session, assignment),
-        "suggestions_version": suggestions_version(allowed_suggestions(session, assignment)),
+        "suggestions_version": suggestions_version(session, assignment),
         "unread": unread(session, assignment.user, assignment.scheme),
     }
 

@@ -15,11 +15,13 @@ from annotator.domain.evidence import Evidence, locate
 from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
 from annotator.domain.paper_json import evidence_json
+from annotator.domain.prediction import LEARNER
 from annotator.domain.scheme import SEPARATOR, Category
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, parsed_scheme
 from annotator.services.labelling.hand_in import hand_in_if_finished, take_back
 from annotator.services.labelling.label_names import present_label
+from annotator.services.labelling.shown import likely_shown_by
 from annotator.services.study.practice import held_back, record_score
 from annotator.storage.history import Change, append, version_of
 from annotator.storage.papers import load_paper
@@ -78,6 +80,7 @@ class Operation(_Named):
     unsure: bool = False
     how: How = "chosen"
     shown: LabelValue | None = None
+    shown_by: Text | None = ""  # as it came with the suggestions; if left out, the server infers it
     seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     assignment: Count | None = None
     base: Count | None = None
@@ -100,7 +103,8 @@ class Operation(_Named):
         if "label" not in sent and isinstance(listed := sent.get("labels"), list):
             sent = sent | {"label": SEPARATOR.join(map(str, listed)) or None}
         for key in sorted(sent.keys() - cls.model_fields.keys()):
-            lacking = cls.model_fields.keys() - sent.keys()
+            # Clients have fields of their own, such as `shown_at`, that resemble `shown_by`.
+            lacking = cls.model_fields.keys() - sent.keys() - {"shown_by"}
             if close := get_close_matches(key.casefold(), lacking, n=1, cutoff=0.75):
                 raise ValueError(f"There is no field {key!a}. Did you mean “{close[0]}”?")
         return sent
@@ -116,6 +120,7 @@ _Target = Row[*tuple[Any, ...]]  # a row of the next statement
 _TARGETS = (
     select(
         Assignment.id,
+        Assignment.user_id,
         Assignment.paper_id,
         Assignment.state,
         Assignment.blind,
@@ -277,6 +282,10 @@ def _change(session: Session, operation: Operation, target: _Target) -> Change:
     if operation.shown:
         with suppress(UserError):  # a client's own model may suggest what it likes
             shown, saw_suggestion = today(operation.shown), True
+    shown_by = operation.shown_by if shown else None
+    if shown and shown_by == "":
+        where = (target.user_id, target.paper_id, scheme.name, target.unit_id)
+        shown_by = likely_shown_by(session, *where, shown.id)
     return Change(
         label.id if label else None,
         # A client that shows a suggestion has seen one, wherever it came from.
@@ -286,6 +295,7 @@ def _change(session: Session, operation: Operation, target: _Target) -> Change:
         unsure=operation.unsure,
         how=operation.how,
         shown=shown.id if shown else None,
+        shown_by=None if shown_by == LEARNER else shown_by,
         seconds=operation.seconds,
         guideline=operation.guideline_version or target.guideline_version,
     )

@@ -1,5 +1,6 @@
 """Stored suggestions, and which of them a person may see."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,8 @@ from sqlalchemy.orm import Session
 from annotator.domain.paper import unit_id
 from annotator.domain.paper_json import evidence_json, label_json
 from annotator.domain.scheme import Scheme
-from annotator.domain.suggestion import Guess, Suggestion
+from annotator.domain.suggestion import Suggestion
+from annotator.storage.history import evidence_from
 from annotator.storage.tables.learning import StoredSuggestions
 
 _SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
@@ -51,30 +53,29 @@ def suggestions_for(
     return max(allowed, key=lambda each: (each.training_id, each.source == "full"), default=None)
 
 
-def suggestions_version(stored: StoredSuggestions | None) -> str | None:
-    return f"{stored.training_id}-{stored.source}" if stored else None
-
-
-def suggestions_json(stored: StoredSuggestions, scheme: Scheme, paper: str) -> dict[str, Any]:
+def suggestions_json(dumped: str, scheme: Scheme, paper: str) -> dict[str, Any]:
     """By unit id, in the API's shape."""
     return {
-        unit_id(paper, each.unit): _guesses_json(scheme, each.guesses)
+        unit_id(paper, each["unit"]): _guesses_json(scheme, each["guesses"])
         | {
             "after": {
-                label: _guesses_json(scheme, guesses) for label, guesses in each.after.items()
+                label: _guesses_json(scheme, guesses)
+                for label, guesses in each.get("after", {}).items()
             },
-            "reasons": each.reasons,
+            "reasons": each.get("reasons", {}),
             "evidence": {
-                label: evidence_json(span, paper) for label, span in each.evidence.items()
+                label: evidence_json(evidence_from(span), paper)
+                for label, span in each.get("evidence", {}).items()
             },
         }
-        for each in load_suggestions(stored)
+        for each in json.loads(dumped)
     }
 
 
-def _guesses_json(scheme: Scheme, guesses: Sequence[Guess]) -> dict[str, Any]:
+def _guesses_json(scheme: Scheme, guesses: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     first, *others = (
-        label_json(scheme, guess.label) | {"confidence": round(guess.confidence, 3)}
+        label_json(scheme, guess["label"])
+        | {"confidence": guess["confidence"] and round(guess["confidence"], 3)}
         for guess in guesses
     )
     return first | {"second": others[0] if others else None}

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from annotator.domain.prediction import LEARNER_WITH
 from annotator.services.core.blindness import blind_papers, labelled_blind_papers
 from annotator.services.core.project import Project
 from annotator.services.learner.training_due import followed_schemes
@@ -75,6 +76,7 @@ def _acceptance(session: Session, scheme: str) -> Acceptance:
             .join(Assignment, Assignment.id == CurrentLabel.assignment_id)
             .where(Assignment.scheme == scheme, Assignment.kind != "practice")
             .where(Event.shown.is_not(None), Event.label.is_not(None))
+            .where(Event.shown_by.is_(None) | Event.shown_by.startswith(LEARNER_WITH))
         ).one()
     )
 

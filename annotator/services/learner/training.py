@@ -19,6 +19,7 @@ from annotator.agreement.report import project_report
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import Paper
+from annotator.domain.prediction import learner_with
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.suggestion import Guess, Suggestion
@@ -264,6 +265,7 @@ def _score(run: _Run, batch: Sequence[_Task]) -> None:
                     "training_id": run.training.id,
                     "model": model.name,
                     "saw": list(run.owners.get(labelled.group, ())) if fold is None else [],
+                    "shown_by": learner_with(labelled.predictions),
                     "json": dump_suggestions(suggestions),
                 }
             )

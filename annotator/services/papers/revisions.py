@@ -15,6 +15,7 @@ from annotator.services.core.schemes import mark_changed
 from annotator.services.core.scope import rescope
 from annotator.storage.history import Change, append, evidence_from, recount, stored_evidence
 from annotator.storage.papers import load_paper, store_paper, unit_ids
+from annotator.storage.predictions import copy_predictions
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import QueueEntry
@@ -79,6 +80,7 @@ def store_revision(
             copy_labels(
                 session, row.id, lambda _, unit: targets.get(unit, ()), lambda _, was: move(was)
             )
+            copy_predictions(session, row.id, targets)
     mark_changed(session)
 
 

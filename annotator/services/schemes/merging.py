@@ -181,7 +181,7 @@ def _bring_in(session: Session, old: Scheme, merge: PendingMerge) -> PendingMerg
     _move(session, merge, Moves(old, new, late), None)
     merge.replacements |= late
     put_setting(session, MERGE_SETTING, {})
-    add_version(session, old.name, "scheme", merge.text, merge.user_id, replaced=old.by_id)
+    add_version(session, old.name, "scheme", merge.text, merge.user_id, merge.replacements)
     session.add_all(
         Relabelling(
             scheme=old.name,

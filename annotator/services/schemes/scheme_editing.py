@@ -12,6 +12,7 @@ from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Category, Scheme
 from annotator.domain.scheme_edits import Draft, with_example
 from annotator.services.core.blindness import labelled_blind_papers
+from annotator.services.core.named_models import named_models
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
     add_version,
@@ -45,6 +46,7 @@ class Use:
     decisions: int
     in_sets: int  # of both, those beside another label
     unseen: int  # papers that the counts leave out
+    may_be_predicted: bool  # the scheme has named models
 
 
 def get_version(
@@ -76,6 +78,7 @@ def open_questions(
     """The labels in use that this text takes out of the scheme, and those that it splits.
 
     A lead who is blind somewhere is asked about unused ones too, or the question would tell.
+    So is any lead where named models may predict them.
     """
     new = _checked(project, name, _tidy(text))
     with project.database.read() as session:
@@ -106,10 +109,11 @@ def _uses(
 
     labels = by_label(given.group_by(CurrentLabel.label))
     decisions = by_label(decided.group_by(Decision.label))
+    models = bool(named_models(session, scheme.name))
     return [
-        Use(label, labels[label.id], decisions[label.id], in_sets[label.id], len(unseen))
+        Use(label, labels[label.id], decisions[label.id], in_sets[label.id], len(unseen), models)
         for label in scheme.labels
-        if label.id in ids and (unseen or label.id in labels or label.id in decisions)
+        if label.id in ids and (unseen or models or label.id in labels or label.id in decisions)
     ]
 
 

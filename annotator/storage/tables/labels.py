@@ -84,7 +84,7 @@ class Event(Base):
     blind: Mapped[bool]
     how: Mapped[How] = mapped_column(Words)
     shown: Mapped[str | None]  # the id of the label that was suggested on screen
-    shown_by: Mapped[str | None]  # the named model that suggested it; None for the project's own
+    shown_by: Mapped[str | None]  # whose suggestion that was, as `Label.shown_by` says
     seconds: Mapped[float | None]
     guideline: Mapped[int | None]
     at: Mapped[datetime]

@@ -55,6 +55,7 @@ class StoredSuggestions(Base):
     model: Mapped[str]
     # Whose labels on this paper the model saw, as user ids. None stands for gold.
     saw: Mapped[list[Any]]
+    shown_by: Mapped[str | None]  # what a label that is given beside them records
     json: Mapped[str] = mapped_column(deferred=True)
 
 

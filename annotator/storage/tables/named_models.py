@@ -16,7 +16,8 @@ class NamedModel(Base):
     """A model that has predictions in one scheme. It is no user, so no count of people has it."""
 
     __tablename__ = "named_models"
-    __table_args__ = (UniqueConstraint("scheme", "folded_name"),)
+    # Stamps and runs hold a model's id, so a removed one's must not be given again.
+    __table_args__ = (UniqueConstraint("scheme", "folded_name"), {"sqlite_autoincrement": True})
 
     id: Mapped[int] = mapped_column(primary_key=True)
     scheme: Mapped[str] = mapped_column(ForeignKey("schemes.name"))

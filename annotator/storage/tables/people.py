@@ -9,7 +9,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from annotator.storage.tables.base import Base, Words, now
 
-Role = Literal["annotator", "lead"]
+# A "model" was taken for a person once. Its row stays, removed, to own its history.
+Role = Literal["annotator", "lead", "model"]
 TokenKind = Literal["setup", "invitation", "api"]
 
 

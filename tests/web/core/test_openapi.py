@@ -111,6 +111,13 @@ def test_every_route_takes_and_gives_what_is_described(
     [saved] = call("GET", f"/api/v1/papers/{paper}", scheme="moves")["labels"].values()
     assert (saved["labels"], len(saved["evidence"]["more"])) == (["Gap", "Aim"], 1)
 
+    [first, *_] = call("GET", "/api/v1/schemes/citations/units", who="lead")["units"]
+    guesses = [{"unit": first["item"], "label": x, "evidence": "recorded"} for x in ("Weak", "No")]
+    body = {"scheme": "citations", "model": "gpt", "predictions": guesses}
+    assert len(call("POST", "/api/v1/predictions", body, "lead")["refused"]) == 1
+    run(project, "model", "show", "gpt", "--scheme", "citations")
+    assert call("GET", f"/api/v1/papers/{paper}", scheme="citations")["shown_by"] == "gpt"
+
     own = f"/api/v1/assignments/{read['assignment']['id']}"
     unit = {"scheme": "zones", "unit": f"{paper}/s3"}
     call("GET", "/api/v1/login")

@@ -20,7 +20,7 @@ _Pairs = list[tuple[int, int]]
 _ABOUT_THE_PAPER = ("title", "authors", "year")
 _OF_EVERY_EXPORT = {"item", "paragraph", "evidence_item"}
 # These speak of a label or a row, even where every row of a paper happens to agree.
-_NOT_METADATA = {"id", "seconds", "confidence", "shown", "guideline", "at", "scheme"}
+_NOT_METADATA = {"id", "seconds", "confidence", "shown", "shown_by", "guideline", "at", "scheme"}
 
 
 def read(source: Source) -> list[Document]:

@@ -91,11 +91,8 @@ def _passages(row: Row) -> Evidence | None:
     )
 
 
-def label_of(row: Row) -> ImportedLabel:
-    """Its `unit` is still to be set, and its evidence still names the file's own item."""
-    how = cell(row, "how").lower() or "chosen"
-    if how not in get_args(How):
-        raise UserError(f"row {row[0]} has “{how[:40]}” under how. Write chosen, accepted or bulk.")
+def evidence_of(row: Row) -> Evidence | None:
+    """It names sentences by the file's own items."""
     evidence = None
     if cell(row, "evidence"):
         start, end = whole_number(row, "evidence_start"), whole_number(row, "evidence_end")
@@ -105,11 +102,19 @@ def label_of(row: Row) -> ImportedLabel:
     # In a table of one's own, a column of this name may hold anything.
     if "evidence_item" in row[1] and cell(row, PASSAGES).startswith("["):
         evidence = _passages(row) or evidence
+    return evidence
+
+
+def label_of(row: Row) -> ImportedLabel:
+    """Its `unit` is still to be set, and its evidence still names the file's own item."""
+    how = cell(row, "how").lower() or "chosen"
+    if how not in get_args(How):
+        raise UserError(f"row {row[0]} has “{how[:40]}” under how. Write chosen, accepted or bulk.")
     return ImportedLabel(
         unit="",
         label=sys.intern(label_cell(row)),
         annotator=sys.intern(cell(row, "annotator")) or None,
-        evidence=evidence,
+        evidence=evidence_of(row),
         round=whole_number(row, "round", 1) or 1,
         blind=yes_or_no(row, "blind"),
         how=cast(How, sys.intern(how)),

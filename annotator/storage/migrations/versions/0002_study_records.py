@@ -252,6 +252,7 @@ def _named_models() -> None:
         sa.ForeignKeyConstraint(["scheme"], ["schemes.name"], name="fk_named_models_scheme"),
         sa.PrimaryKeyConstraint("id", name="pk_named_models"),
         sa.UniqueConstraint("scheme", "folded_name", name="uq_named_models_scheme_folded_name"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "predictions",
@@ -268,3 +269,4 @@ def _named_models() -> None:
     )
     op.create_index("ix_predictions_paper_id_model_id", "predictions", ["paper_id", "model_id"])
     op.add_column("events", sa.Column("shown_by", sa.Text(), nullable=True))
+    op.add_column("suggestions", sa.Column("shown_by", sa.Text(), nullable=True))

@@ -7,6 +7,7 @@ from annotator.domain.wording import counted
 from annotator.services.accounts.logins import add_user, reset_link
 from annotator.services.accounts.tokens import revoke_tokens
 from annotator.services.core.people import get_person, list_people
+from annotator.services.learner.former_annotators import possible_models
 from annotator.services.study import membership
 from annotator.services.study.assignments import assignments_page
 from annotator.services.study.handover import Handover, withdraw
@@ -54,6 +55,7 @@ def show(user_id: int) -> str:
         repeated=repeated_rounds(project(), user_id),
         assignments=assignments,
         handed_in=handed_in,
+        may_be_a_model=any(each.id == person.id for each in possible_models(project())),
         plan=get_plan(project()),
     )
 

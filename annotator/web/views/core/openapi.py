@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from annotator import __version__
 from annotator.domain.edits import Edit
 from annotator.services.labelling.operations import Operation
+from annotator.services.learner.sent_predictions import SentPrediction
 from annotator.web.access import public
 
 blueprint = Blueprint("openapi", __name__)
@@ -31,13 +32,13 @@ def _description() -> dict[str, Any]:
         for operation in methods.values():
             operation["responses"]["default"] = {"$ref": "#/components/responses/Error"}
     schemas = description["components"]["schemas"]
-    shapes: dict[str, Any] = {"Operation": Operation, "Edit": Edit}
+    shapes: dict[str, Any] = {"Operation": Operation, "Edit": Edit, "Prediction": SentPrediction}
     for name, shape in shapes.items():
         schemas[name] = TypeAdapter(shape).json_schema(ref_template="#/components/schemas/{model}")
         schemas |= schemas[name].pop("$defs")
-    operation = schemas["Operation"]
-    operation["properties"]["evidence"]["anyOf"].append({"type": "string"})
-    operation["properties"]["labels"] = {"type": "array", "items": {"type": "string"}}
-    operation["required"].remove("label")
-    operation["anyOf"] = [{"required": ["label"]}, {"required": ["labels"]}]
+    for labelled in (schemas["Operation"], schemas["Prediction"]):
+        labelled["properties"]["evidence"]["anyOf"].append({"type": "string"})
+        labelled["properties"]["labels"] = {"type": "array", "items": {"type": "string"}}
+        labelled["required"].remove("label")
+        labelled["anyOf"] = [{"required": ["label"]}, {"required": ["labels"]}]
     return description

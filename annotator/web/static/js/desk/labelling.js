@@ -106,7 +106,7 @@ export class Labelling {
     const { run } = this.cursor;
     const shown = this.#guesses(run);
     this.revising = run.some((unit) => !this.labels.isOpen(unit));
-    const fields = (unit) => ({ label: category?.name ?? null, how: "chosen", shown: shown.get(unit) });
+    const fields = (unit) => ({ label: category?.name ?? null, how: "chosen", ...shown.get(unit) });
     if (this.#change(run, fields) && !stay) this.#moveOn(run);
   }
 
@@ -123,10 +123,10 @@ export class Labelling {
     this.revising = !this.editable || run.every((each) => this.labels.get(each).label);
     if (this.revising) return this.#goOn(run);
     if (run.length > 1) return this.acceptAll(run);
-    const name = this.#guesses(run).get(unit);
-    if (!name && this.suggestions.awaited) return say("The suggestion has not arrived yet.");
-    if (!name) return say("There is no suggestion here. Press a label's key.");
-    if (this.#change(run, () => this.#accepted(unit, name, "accepted"))) this.#moveOn(run);
+    const seen = this.#guesses(run).get(unit);
+    if (!seen.shown && this.suggestions.awaited) return say("The suggestion has not arrived yet.");
+    if (!seen.shown) return say("There is no suggestion here. Press a label's key.");
+    if (this.#change(run, () => this.#accepted(unit, seen, "accepted"))) this.#moveOn(run);
   }
 
   /** Of these units, those that are on screen and have a suggestion but no label. */
@@ -134,7 +134,7 @@ export class Labelling {
     const visible = new Set(this.cursor.onScreen());
     // Read before any is given, since each label changes the suggestion after it.
     const shown = this.#guesses(among.filter((unit) => visible.has(unit) && !this.labels.get(unit).label));
-    const units = [...shown.keys()].filter((unit) => shown.get(unit));
+    const units = [...shown.keys()].filter((unit) => shown.get(unit).shown);
     if (!units.length) return say("No suggestion on screen is waiting.");
     if (!this.#change(units, (unit) => this.#accepted(unit, shown.get(unit), "bulk"))) return;
     this.revising = false;
@@ -256,7 +256,7 @@ export class Labelling {
     const fields = (unit) => {
       const before = labels.category(unit);
       const after = labels.categories.toggled(before, label, on);
-      return { label: after?.name ?? null, evidence: carriedOver(labels.get(unit).evidence, before, after, label), how: "chosen", shown: shown.get(unit) };
+      return { label: after?.name ?? null, evidence: carriedOver(labels.get(unit).evidence, before, after, label), how: "chosen", ...shown.get(unit) };
     };
     if (!this.#change(run, fields, `${label.name} ${on ? "on" : "off"}`)) return;
     this.revising = revising;
@@ -266,15 +266,18 @@ export class Labelling {
     if (passages() < had) say("A label's evidence goes with it. Z undoes that.");
   }
 
-  #accepted(unit, name, how) {
+  #accepted(unit, seen, how) {
+    const name = seen.shown;
     const { categories, scheme } = this.labels;
     const { evidence } = this.labels.get(unit);
     const owned = scheme.multiple ? carriedOver(evidence, undefined, categories.get(name), this.evidence.heir(unit, categories.get(name))) : evidence;
-    return { label: name, how, shown: name, evidence: owned };
+    return { label: name, how, ...seen, evidence: owned };
   }
 
+  /** By unit, what its label would record of the suggestion on screen. */
   #guesses(units) {
-    return new Map(units.map((unit) => [unit, this.suggestions.get(unit)?.category.name ?? null]));
+    const fields = (guess) => ({ shown: guess?.category.name ?? null, shown_by: guess?.shownBy ?? null });
+    return new Map(units.map((unit) => [unit, fields(this.suggestions.get(unit))]));
   }
 
   #isEditable() {

@@ -4,7 +4,7 @@ import { Categories } from "./categories.js";
 import { newId } from "./outbox.js";
 import { evidenceOf, lackingIn, passageKey, passagesOf } from "./passages.js";
 
-const EMPTY = Object.freeze({ label: null, evidence: null, note: "", unsure: false, how: "chosen", shown: null, seconds: 0 });
+const EMPTY = Object.freeze({ label: null, evidence: null, note: "", unsure: false, how: "chosen", shown: null, shown_by: null, seconds: 0 });
 
 const stateIn = (source) => Object.fromEntries(Object.entries(EMPTY).map(([key, none]) => [key, source[key] ?? none]));
 const essence = ({ label, evidence, note, unsure }) => JSON.stringify([label, passagesOf(evidence).map(passageKey), note, unsure]);

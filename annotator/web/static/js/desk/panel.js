@@ -9,7 +9,7 @@ import { passagesOf } from "./passages.js";
 import { showQuestions } from "./questions.js";
 import { remembered } from "./resuming.js";
 
-const percent = (share) => `${Math.min(Math.round(share * 100), 99)}%`;
+const percent = (share) => (share === null ? "" : `${Math.min(Math.round(share * 100), 99)}%`);
 
 export class Panel {
   #showLabel;
@@ -66,7 +66,7 @@ export class Panel {
       withText && (unit.citation ? `${unit.text}, in: ${unit.sentence.text}` : unit.text),
       questions.length > 1 && question.title,
       label ? `Labelled ${label}` : "No label",
-      guess && `Suggested ${guess.category.name}, ${percent(guess.confidence)}`,
+      guess && [`Suggested ${guess.category.name}`, percent(guess.confidence), guess.by && `by ${guess.by}`].filter(Boolean).join(", "),
       unsure && "Unsure",
       ...labels.lacking(unit).map(({ name }) => (question.scheme.multiple ? `${name} needs evidence` : "Needs evidence")),
       ...passagesOf(evidence).map((each) => `Evidence${each.label ? ` for ${each.label}` : ""}: ${each.text}`),
@@ -91,7 +91,7 @@ export class Panel {
     fill(byId("guess"), guess ? [chip(guess.category, "suggested"), " ", element("b", {}, percent(guess.confidence))] : suggestions.whyNone);
     // The box keeps its room on a blind paper of a stream, so that the buttons below it stay in their places.
     byId("suggestion").classList.toggle("off", !suggestions.assisted);
-    byId("reason").textContent = guess?.reason ? `Why: ${guess.reason}` : guess ? "No one cue stands out." : "";
+    byId("reason").textContent = guess?.by ? `Suggested by ${guess.by}` : guess?.reason ? `Why: ${guess.reason}` : guess ? "No one cue stands out." : "";
     fill(byId("second"), guess?.second && ["or ", chip(guess.second.category, "suggested"), ` ${percent(guess.second.confidence)}`]);
     byId("accept").firstChild.data = several ? "Accept run " : label ? "Go on " : "Accept ";
     byId("accept").classList.toggle("primary", Boolean(guess) && (several || !label));

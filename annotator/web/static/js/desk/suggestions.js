@@ -37,7 +37,7 @@ export class Suggestions {
     return this.#version !== undefined ? "No suggestion" : this.awaited ? "…" : "No suggestions yet";
   }
 
-  /** { category, confidence, reason, second }, or null. */
+  /** { category, confidence, reason, second, by, shownBy }, or null. `by` is a named model, which may give no confidence. */
   get(unit) {
     const stored = this.#stored(unit);
     if (!stored) return null;
@@ -53,7 +53,7 @@ export class Suggestions {
     const best = known(guess);
     const sequence = following && guess.label !== stored.guesses[0].label && `follows ${given}`;
     const reason = own(stored.reasons, guess.label) ?? reasonsApart(best?.category, stored.reasons);
-    return best && { ...best, second: known(second), reason: [reason, sequence].filter(Boolean).join(", ") };
+    return best && { ...best, by: stored.by, shownBy: stored.shownBy, second: known(second), reason: [reason, sequence].filter(Boolean).join(", ") };
   }
 
   /** The words that the model would give as evidence for one label on the unit. */
@@ -73,7 +73,8 @@ export class Suggestions {
     for (const unit of this.cursor.run) {
       if (this.get(unit)) this.#held.set(unit, this.#stored(unit));
     }
-    this.#byUnit = new Map(reply.suggestions.map((each) => [`${this.cursor.paper.id}/${each.unit}`, each]));
+    const whose = { by: reply.by, shownBy: reply.shown_by };
+    this.#byUnit = new Map(reply.suggestions.map((each) => [`${this.cursor.paper.id}/${each.unit}`, { ...each, ...whose }]));
     this.#version = reply.version;
     return this.onChange(this.cursor.paper.units);
   }

@@ -18,6 +18,8 @@ from annotator.domain.errors import UserError
 from annotator.learning import evaluation, simulation
 from annotator.learning.strategies import STRATEGIES
 from annotator.services.core.schemes import get_scheme, list_schemes
+from annotator.services.learner.encoder_state import is_encoding_due
+from annotator.services.learner.encoding import encode_papers
 from annotator.services.learner.evaluation import gather
 from annotator.services.learner.training import train_scheme
 
@@ -37,7 +39,12 @@ _groups = click.Choice(list(evaluation.FEATURE_GROUPS))
 def train(scheme: str | None) -> None:
     """Train now, store suggestions for every paper, and wait until that is done."""
     project = current_project()
-    for each in [get_scheme(project, scheme)] if scheme else list_schemes(project):
+    schemes = [get_scheme(project, scheme)] if scheme else list_schemes(project)
+    if is_encoding_due(project, retry=True):
+        with progress("Encoding") as advance:
+            if failure := encode_papers(project, advance, retry=True):
+                warn(f"{failure} The model goes on without it.")
+    for each in schemes:
         with progress(f"Training {each.name}") as advance:
             training = train_scheme(project, each.name, on_progress=advance)
         if training and training.error:

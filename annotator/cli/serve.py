@@ -25,7 +25,7 @@ from annotator.system.open_files import raise_open_file_limit
 from annotator.web.app import create_app
 from annotator.worker.database_watch import watched
 from annotator.worker.log import start_log
-from annotator.worker.supervisor import LEARNER, RUNNER, supervised
+from annotator.worker.supervisor import ENCODER, LEARNER, RUNNER, supervised
 
 host_option = click.option("--host", metavar="H", help="The address to listen on.")
 port_option = click.option(
@@ -55,7 +55,7 @@ def serve(host: str | None, port: int | None) -> None:
 def worker() -> None:
     """Run the learner alone, until Ctrl+C. It needs the same database as the server."""
     project = current_project(lenient=True)
-    with _stoppable(), supervised(project, [LEARNER]):
+    with _stoppable(), supervised(project, [LEARNER, ENCODER]):
         click.echo("The learner is running. Press Ctrl+C to stop.")
         while True:
             time.sleep(60)
@@ -67,7 +67,7 @@ def run_server(
     """`greet` is given the server's address once it listens."""
     settings = project.config.server
     host, port = host or settings.host, settings.port if port is None else port
-    children = [RUNNER, LEARNER] if project.config.learner.enabled else [RUNNER]
+    children = [RUNNER, LEARNER, ENCODER] if project.config.learner.enabled else [RUNNER]
     with _only_server(project), _listening(host, port) as listener, _stoppable():
         server = create_server(
             create_app(project),

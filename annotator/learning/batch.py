@@ -10,10 +10,16 @@ from scipy import sparse
 
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
+from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.choices import Choices
+from annotator.learning.encoder import Encoder
 from annotator.learning.examples import TrainingPaper
 from annotator.learning.features import Features, Floats, Indices, extract
 from annotator.learning.lexicon import Lexicon
+from annotator.learning.sources import Sources
+
+# A paper, or one that comes with named models' predictions. Its labels are not read.
+Readable = Paper | LabelledPaper | TrainingPaper
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +27,7 @@ class Batch:
     """One row for each unit of each paper, in order. There is at least one paper."""
 
     papers: Sequence[Features]
+    sources: Sources
 
     def __len__(self) -> int:
         return int(self.starts[-1])
@@ -77,9 +84,23 @@ class Targets(NamedTuple):
 
 
 def batch_of(
-    scheme: Scheme, papers: Sequence[Paper], lexicon: Lexicon, groups: Collection[str]
+    scheme: Scheme,
+    papers: Sequence[Readable],
+    lexicon: Lexicon,
+    groups: Collection[str],
+    encoder: Encoder | None = None,
 ) -> Batch:
-    return Batch([extract(paper, scheme.unit, lexicon, frozenset(groups)) for paper in papers])
+    texts = list(map(paper_of, papers))
+    is_heard = "named-models" in groups
+    predictions = [e.predictions if is_heard and not isinstance(e, Paper) else () for e in papers]
+    return Batch(
+        [extract(paper, scheme.unit, lexicon, frozenset(groups)) for paper in texts],
+        Sources(scheme, encoder if "encoder" in groups else None, texts, predictions),
+    )
+
+
+def paper_of(readable: Readable) -> Paper:
+    return readable if isinstance(readable, Paper) else readable.paper
 
 
 def targets_of(batch: Batch, sample: Sequence[TrainingPaper], choices: Choices) -> Targets:

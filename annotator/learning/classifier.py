@@ -1,7 +1,7 @@
 """The `default` and `live` models: cues, handing over to two learnt stages as labels accumulate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -81,6 +81,7 @@ class Classifier:
     share: float = 0  # of the second stage
     power: float = 1  # calibrates the probabilities
     live: Live | None = None
+    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, if it made any
 
     def predict(self, inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
         """Probabilities (rows, labels), and if asked for, (previous label, rows, labels)."""
@@ -143,7 +144,8 @@ def fit_classifier(
     # Calibration comes in gradually too: a few hundred labels from the queue are all hard cases.
     power = calibrating_power(rehearsal, targets) ** min(2 * share, 1)
     live_stages = _fit_live(rows, seen, previous, pairs, folds, labels, seed) if live else None
-    return Classifier(vocabulary, linear, trust, transitions, stack, share, power, live_stages)
+    fitted = Classifier(vocabulary, linear, trust, transitions, stack, share, power, live_stages)
+    return replace(fitted, rehearsal=normalised(rehearsal**power))
 
 
 def _fit_live(

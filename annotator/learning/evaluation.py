@@ -121,7 +121,7 @@ class _Trial:
 
     @cached_property
     def _batch(self) -> Batch:
-        return self._reader.batch([each.paper for each in self.unseen])
+        return self._reader.batch(self.unseen)
 
     @cached_property
     def _predictions(self) -> tuple[Floats, Iterable[Floats] | None]:

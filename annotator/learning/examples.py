@@ -8,6 +8,7 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.gold import GOLD_RULES, settle, votes
 from annotator.domain.label import Gold, Label
 from annotator.domain.paper import Paper
+from annotator.domain.prediction import Prediction
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.codes import code_of
@@ -37,6 +38,7 @@ class TrainingPaper:
     paper: Paper
     group: str
     examples: tuple[Example, ...]
+    predictions: tuple[Prediction, ...] = ()
 
     @property
     def labelled_units(self) -> int:
@@ -58,7 +60,9 @@ def training_papers(
         by_unit = _examples_by_unit(scheme, labelled)[:labels_left]
         if by_unit:
             examples = tuple(example for unit in by_unit for example in unit)
-            sample.append(TrainingPaper(labelled.paper, labelled.group, examples))
+            sample.append(
+                TrainingPaper(labelled.paper, labelled.group, examples, labelled.predictions)
+            )
             labels_left -= len(by_unit)
             sentences_left -= len(labelled.paper.sentences)
     return sample

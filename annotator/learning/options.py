@@ -2,6 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from annotator.learning.encoder import Encoder
+
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+NO_EXTRA = (
+    "The encoder is not installed. To install it, run `pip install '.[encoder]'` in Annotator's "
+    "own folder."
+)
 
 
 @dataclass(frozen=True)
@@ -11,6 +22,11 @@ class Options:
     struck: frozenset[tuple[str, str]] = frozenset()  # (label, phrase) struck out by the lead
     max_labels: int = 20_000  # above this, training takes a sample of the papers
     seed: int = 0
+    encoder: "Encoder | None" = None
 
 
 DEFAULTS = Options()
+
+
+def has_encoder_extra() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))

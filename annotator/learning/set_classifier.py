@@ -5,7 +5,7 @@ lowered by how much more often people give that set than the product expects.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -54,6 +54,7 @@ class SetClassifier:
     stack: LabelStack | None = None
     share: float = 0  # of the second stage
     power: float = 1  # calibrates the probabilities
+    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, if it made any
 
     def chances(self, inputs: Inputs) -> Floats:
         """(rows, choices)."""
@@ -95,7 +96,8 @@ def fit_set_classifier(
     lean = -SETS.tilt * np.log(shares / shares.max())
     lifts = _lifts(choices, odds, targets) + members @ lean
     power = calibrating_power(_set_chances(choices, odds, lifts), targets) ** min(2 * share, 1)
-    return SetClassifier(vocabulary, linear, trust, transitions, lifts, stack, share, power)
+    fitted = SetClassifier(vocabulary, linear, trust, transitions, lifts, stack, share, power)
+    return replace(fitted, rehearsal=_set_chances(choices, power * odds, power * lifts))
 
 
 def _first_stage(inputs: Inputs, scores: Floats, trust: float) -> Floats:

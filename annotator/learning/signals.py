@@ -29,6 +29,8 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "words": ("word",),
     "evidence": (),
     "context": (),
+    "encoder": (),
+    "named-models": (),
 }
 FEATURE_GROUPS = tuple(GROUPS)
 _GROUP_OF = {kind: group for group, kinds in GROUPS.items() for kind in kinds}

@@ -95,7 +95,7 @@ def _split(cues: Model, papers: Sequence[LabelledPaper], seed: int) -> tuple[_Si
 
 
 def _side(cues: Model, papers: Sequence[LabelledPaper]) -> _Side:
-    batch = cues.batch([each.paper for each in papers])
+    batch = cues.batch(papers)
     labels = {
         int(start) + row: label
         for start, each in zip(batch.starts, papers, strict=False)

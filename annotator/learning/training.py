@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
-from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Guess, Suggestion
-from annotator.learning.batch import Batch, batch_of, targets_of
+from annotator.learning.batch import Batch, Readable, Targets, batch_of, paper_of, targets_of
+from annotator.learning.blend import Blend, blend_folds, fit_blend
 from annotator.learning.choices import Choices, choices_in
 from annotator.learning.classifier import (
     SHARPNESS,
@@ -23,16 +23,19 @@ from annotator.learning.classifier import (
     following,
 )
 from annotator.learning.cues import cue_scores, role_mixture
+from annotator.learning.encoder import Encoder
 from annotator.learning.evidence_cues import CuePhrase, EvidenceCues, learn_cues
 from annotator.learning.examples import training_papers
-from annotator.learning.features import Floats, signal_column
+from annotator.learning.features import Floats, Indices, signal_column
 from annotator.learning.lexicon import Lexicon, load_lexicon
 from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.reasons import explain, role_weights
 from annotator.learning.set_classifier import SetClassifier, fit_set_classifier, sets_from_cues
 from annotator.learning.signals import FEATURE_GROUPS
+from annotator.learning.sources import ENCODER
 
 EVIDENCE_WEIGHT = 2.0  # the log-odds of a phrase from evidence, until labels say what it is worth
+_NO_BLEND = Blend()
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Model:
     classifier: Classifier | SetClassifier | None = None
     labels_used: int = 0
     sets: tuple[int, ...] = ()  # the codes of those that it learnt from
+    blend: Blend = _NO_BLEND  # with the encoder and named models
 
     @cached_property
     def choices(self) -> Choices:
@@ -63,8 +67,22 @@ class Model:
     def lexicon(self) -> Lexicon:
         return load_lexicon(self.scheme, self.options.lexicons)
 
-    def batch(self, papers: Sequence[Paper]) -> Batch:
-        return batch_of(self.scheme, papers, self.lexicon, self.groups)
+    def without(self, sources: Collection[str]) -> "Model":
+        """The same model, deaf to these further sources."""
+        encoder = None if ENCODER in sources else self.options.encoder
+        options = replace(self.options, encoder=encoder)
+        return replace(self, options=options, blend=self.blend.without(sources))
+
+    def portable(self) -> "Model":
+        """For papers from outside: it encodes them itself, if that has earned any weight."""
+        encoder = self.options.encoder
+        if not encoder or not self.blend.shares.get(ENCODER):
+            return self.without([ENCODER])
+        alone = Encoder(encoder.name, encoder.version)
+        return replace(self, options=replace(self.options, encoder=alone))
+
+    def batch(self, papers: Sequence[Readable]) -> Batch:
+        return batch_of(self.scheme, papers, self.lexicon, self.groups, self.options.encoder)
 
     def inputs(self, batch: Batch, paper_groups: Sequence[str] | None = None) -> Inputs:
         evidence = self.evidence.columns(batch, len(self.scheme.labels), paper_groups)
@@ -76,7 +94,11 @@ class Model:
 
         These come one at a time, since a large scheme has hundreds of sets.
         """
-        inputs, choices = self.inputs(batch), self.choices
+        return self.blend.applied(batch, self.choices, *self._own(self.inputs(batch), live))
+
+    def _own(self, inputs: Inputs, live: bool) -> tuple[Floats, Iterable[Floats] | None]:
+        """As `predict`, with no further source."""
+        choices = self.choices
         if isinstance(self.classifier, Classifier):
             return self.classifier.predict(inputs, live)
         if self.classifier:
@@ -88,17 +110,17 @@ class Model:
         given = (following(chances, each[None])[0] for each in transitions)
         return chances, given if live else None
 
-    def suggest(self, paper: Paper) -> tuple[Suggestion, ...]:
+    def suggest(self, paper: Readable) -> tuple[Suggestion, ...]:
         """One for each unit, in reading order."""
         return self.suggest_many([paper])[0]
 
-    def suggest_many(self, papers: Sequence[Paper]) -> list[tuple[Suggestion, ...]]:
+    def suggest_many(self, papers: Sequence[Readable]) -> list[tuple[Suggestion, ...]]:
         """As `suggest` for each paper. Short papers cost far less together than one by one."""
-        kind = self.scheme.unit
-        suggestions = self._suggestions([each for each in papers if each.units(kind)])
-        return [tuple(islice(suggestions, len(each.units(kind)))) for each in papers]
+        sizes = [len(paper_of(each).units(self.scheme.unit)) for each in papers]
+        suggestions = self._suggestions(list(compress(papers, sizes)))
+        return [tuple(islice(suggestions, size)) for size in sizes]
 
-    def guess_many(self, papers: Sequence[Paper]) -> list[tuple[Guess, ...]]:
+    def guess_many(self, papers: Sequence[Readable]) -> list[tuple[Guess, ...]]:
         """What estimates read, for one paper's units after another's. It is far quicker.
 
         That is the best two guesses, or where a unit may have several labels, each label's chance.
@@ -112,7 +134,7 @@ class Model:
         by_label = (chances @ self.choices.members).astype(float).round(4)
         return [tuple(map(Guess, self.scheme.names, row)) for row in by_label.tolist()]
 
-    def _suggestions(self, papers: Sequence[Paper]) -> Iterator[Suggestion]:
+    def _suggestions(self, papers: Sequence[Readable]) -> Iterator[Suggestion]:
         names, for_sentences = self.scheme.names, self.scheme.unit == "sentence"
         batch = self.batch(papers)
         chances, given = self.predict(batch, live=for_sentences)
@@ -123,7 +145,7 @@ class Model:
         weights = self._signal_weights(batch)
         units = (
             (paper, features, place, unit)
-            for paper, features in zip(papers, batch.papers, strict=True)
+            for paper, features in zip(map(paper_of, papers), batch.papers, strict=True)
             for place, unit in enumerate(paper.units(self.scheme.unit))
         )
         for row, (paper, features, place, unit) in enumerate(units):
@@ -179,17 +201,44 @@ def train(
     )
     if not sample:
         return model
-    batch = model.batch([each.paper for each in sample])
+    batch = model.batch(sample)
     paper_groups = [each.group for each in sample]
     inputs, targets = model.inputs(batch, paper_groups), targets_of(batch, sample, model.choices)
-    live = live and scheme.unit == "sentence"
-    classifier = (
-        fit_set_classifier(inputs, targets, paper_groups, options.seed)
-        if scheme.multiple
-        else fit_classifier(scheme, inputs, targets, paper_groups, options.seed, live)
+    classifier = _fit(model, inputs, targets, paper_groups, live and scheme.unit == "sentence")
+    folds = blend_folds(batch, targets, paper_groups, options.seed)
+
+    def rehearse() -> Floats:
+        if classifier.rehearsal is not None:
+            return classifier.rehearsal
+        return _rehearse(model, inputs, targets, paper_groups, folds)
+
+    return replace(
+        model,
+        classifier=replace(classifier, rehearsal=None),
+        labels_used=sum(each.labelled_units for each in sample),
+        blend=fit_blend(batch, targets, model.choices, folds, rehearse, inputs.in_context),
     )
-    used = sum(each.labelled_units for each in sample)
-    return replace(model, classifier=classifier, labels_used=used)
+
+
+def _fit(
+    model: Model, inputs: Inputs, targets: Targets, groups: Sequence[str], live: bool
+) -> Classifier | SetClassifier:
+    if model.scheme.multiple:
+        return fit_set_classifier(inputs, targets, groups, model.options.seed)
+    return fit_classifier(model.scheme, inputs, targets, groups, model.options.seed, live)
+
+
+def _rehearse(
+    untrained: Model, inputs: Inputs, targets: Targets, groups: Sequence[str], folds: Indices
+) -> Floats:
+    """Out-of-fold probabilities, where labels are so few that the classifier made none."""
+    chances = np.zeros((len(folds), len(untrained.choices)))
+    for fold in np.unique(folds):
+        known = targets.where(folds[targets.rows] != fold)
+        fitted = _fit(untrained, inputs, known, groups, live=False) if len(known.rows) else None
+        guessed, _ = replace(untrained, classifier=fitted)._own(inputs, live=False)
+        chances[folds == fold] = guessed[folds == fold]
+    return chances
 
 
 def _of_sets(scheme: Scheme, values: Iterable[str], reasons: Mapping[str, str]) -> dict[str, str]:

@@ -28,4 +28,6 @@ class ChangeWatcher:
             with suppress(OSError):  # the folder is optional, and a file may go this moment
                 for file in (self._project.folder / name).iterdir():
                     times[str(file)] = file.stat().st_mtime
+        with suppress(OSError):  # for `learner.encoder`
+            times["config.toml"] = (self._project.folder / "config.toml").stat().st_mtime
         return times

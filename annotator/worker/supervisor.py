@@ -1,4 +1,4 @@
-"""Starting the learner and the job runner whenever there is work for them.
+"""Starting the learner, the encoder and the job runner whenever there is work for them.
 
 Each is a process of its own, which ends once the project has been quiet for a while.
 """
@@ -15,16 +15,19 @@ from sqlalchemy.exc import OperationalError
 
 from annotator.services.admin.backups import is_backup_due
 from annotator.services.core.project import Project
+from annotator.services.learner.encoder_state import is_encoding_due
 from annotator.services.learner.training_due import due_schemes
 from annotator.services.study.rounds import is_round_due
 from annotator.worker.changes import ChangeWatcher
 from annotator.worker.lanes import QUIET_SECONDS
 
+ENCODER = "encoder"
 LEARNER = "learner"
 RUNNER = "runner"
 
 # The work that falls due by the clock, with no change to announce it.
 _IS_DUE: dict[str, Callable[[Project], object]] = {
+    ENCODER: is_encoding_due,
     LEARNER: due_schemes,
     RUNNER: lambda project: is_backup_due(project) or is_round_due(project),
 }
@@ -64,7 +67,9 @@ def _supervise(project: Project, children: Sequence["_Child"], stop: threading.E
             if by_clock := time.monotonic() - clock_read > _CLOCK_SECONDS:
                 clock_read = time.monotonic()
             for child in children:
-                if changed or (by_clock and _IS_DUE[child.name](project)):
+                # Few changes concern the encoder, whose process is large.
+                at_once = changed and child.name != ENCODER
+                if at_once or ((changed or by_clock) and _IS_DUE[child.name](project)):
                     child.wake()
                 child.keep_running()
         except (OperationalError, OSError):  # requests meet the same fault, and report it

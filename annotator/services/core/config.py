@@ -49,6 +49,7 @@ class LearnerSettings(Table):
     patience_seconds: float = Field(default=120, ge=0)
     strategy: Literal["balanced", "margin", "random"] = "balanced"
     max_labels: int = Field(default=20000, ge=100)
+    encoder: str = ""
     lease_minutes: float = Field(default=30, gt=0)
 
 

@@ -1,7 +1,7 @@
 """What evaluating and simulating read: a project's labelled papers, and labelled files."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotator.domain.document import Document
@@ -17,6 +17,7 @@ from annotator.services.core.named_models import named_models
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.importing.label_mapping import ImportOptions, choose_schemes
+from annotator.services.learner.encoding import working_encoder
 from annotator.services.learner.training_runs import learning_options, learning_papers
 
 
@@ -36,6 +37,7 @@ def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Mate
         papers = [each for each in learning_papers(session, name) if each.labels or each.decisions]
         options = learning_options(project, session, scheme)
         named = tuple(each.name for each in named_models(session, name))
+    options = replace(options, encoder=working_encoder(project))
     if not test_paths:
         return Material(scheme, options, papers, named=named)
     test = list(read_labelled(test_paths, scheme))

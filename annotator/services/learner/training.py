@@ -28,6 +28,7 @@ from annotator.learning.examples import training_papers
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import Options
 from annotator.learning.review import likely_mistakes, quality
+from annotator.learning.sources import uneven_sources
 from annotator.learning.strategies import rank_papers, rank_units
 from annotator.learning.training import Model, train
 from annotator.results.guesses import pack_guesses
@@ -84,12 +85,13 @@ class _Run:
     owners: dict[str, set[int | None]]  # of each group's labels; None stands for gold
     models: dict[int | None, Model] = field(default_factory=dict)  # by fold; None is the full one
     scored: dict[tuple[str, Source], Sequence[Suggestion]] = field(default_factory=dict)
-    # By paper and unit, a fold's guesses on the sampled corpus's papers that have no label.
+    # By paper and unit, a fold's guesses on the sampled corpus, where `scored` will not do.
     by_folds: dict[tuple[str, str], Sequence[Guess]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.folds = assign_folds(self.owners, _FOLDS)
         self.by_row_id = {self.row_ids[each.paper.id]: each for each in self.papers}
+        self.uneven = uneven_sources(self.scheme, self.papers, self.options.encoder)
 
     def model(self, fold: int | None) -> Model:
         if fold not in self.models:
@@ -254,7 +256,7 @@ def _score(run: _Run, batch: Sequence[_Task]) -> None:
             by_fold[fold][labelled.paper.id] = labelled
     for fold, papers in by_fold.items():
         model, rows = run.model(fold), []
-        found = model.suggest_many([each.paper for each in papers.values()])
+        found = model.suggest_many(list(papers.values()))
         for (key, labelled), suggestions in zip(papers.items(), found, strict=True):
             run.scored[key, _source(fold)] = suggestions
             rows.append(
@@ -278,16 +280,20 @@ def _guess_for_estimates(run: _Run, batch: Sequence[_Task]) -> None:
     """An estimate compares the sample's guesses with the rest's, so the rest get a fold's too.
 
     The full model has seen more labels, and the difference would pass for one between the units.
+    So would a source that has read one more than the other, and so all are guessed without it.
     """
     by_fold = defaultdict(list)
-    for each, _ in batch:
+    for each, own_fold in batch:
         is_sampled = each.drawn is not None and each.scope != frozenset()
         if run.folds and is_sampled and each.group not in run.folds:
             fold = run.row_ids[each.paper.id] % min(len(run.folds), _FOLDS)
-            by_fold[fold].append(each.paper)
+            by_fold[fold].append(each)
+        elif run.uneven and is_sampled and own_fold is not None:
+            by_fold[own_fold].append(each)
     for fold, papers in by_fold.items():
-        units = [(paper.id, unit.id) for paper in papers for unit in paper.units(run.scheme.unit)]
-        run.by_folds.update(zip(units, run.model(fold).guess_many(papers), strict=True))
+        units = [(e.paper.id, unit.id) for e in papers for unit in e.paper.units(run.scheme.unit)]
+        guesses = run.model(fold).without(run.uneven).guess_many(papers)
+        run.by_folds.update(zip(units, guesses, strict=True))
 
 
 def _source(fold: int | None) -> Source:
@@ -318,6 +324,10 @@ def _review(run: _Run, give_way: Callable[[], bool]) -> None:
     figures = quality(scheme, pairs) | _people(run)
     folds = [model.labels_used for fold, model in run.models.items() if fold is not None]
     figures["labels"] = round(fmean(folds or [0]))
+    figures["sources"] = [
+        {"name": name, "weight": weight, "uneven": name in run.uneven}
+        for name, weight in run.model(None).blend.shares.items()
+    ]
     figures["curve"] = _curve(run, figures["labels"], give_way)
     record_training(run.project, run.training, quality=figures)
 
@@ -333,12 +343,15 @@ def _held_out(
 
 
 def _curve(run: _Run, labels: int, give_way: Callable[[], bool]) -> dict[str, Any] | None:
-    """The learning curve. The last one is reused if the labels barely changed, or new ones wait."""
+    """The learning curve. The last one is reused if little has changed, or new ones wait."""
     with run.project.database.read() as session:
         last = (last_quality(session, run.scheme.name) or {}).get("curve")
-    if last and abs(last["labels"] - labels) <= _CURVE_DRIFT * labels:
+    sources = [name for name, weight in run.model(None).blend.shares.items() if weight]
+    is_near = last and abs(last["labels"] - labels) <= _CURVE_DRIFT * labels
+    if last and is_near and last.get("sources", []) == sources:
         return dict(last)
-    return learning_curve(run.scheme, run.papers, labels, _FOLDS, run.options, give_way) or last
+    curve = learning_curve(run.scheme, run.papers, labels, _FOLDS, run.options, give_way)
+    return curve | {"sources": sources} if curve else last
 
 
 def _people(run: _Run) -> dict[str, Any]:

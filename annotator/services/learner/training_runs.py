@@ -17,6 +17,7 @@ from annotator.services.core.config import read_text
 from annotator.services.core.named_models import predictions_stamp
 from annotator.services.core.project import Project
 from annotator.services.core.snapshot import read_snapshot, stamp
+from annotator.services.learner.encoder_state import encoder_so_far, encoder_state
 from annotator.storage.clock import time_since
 from annotator.storage.tables.base import now
 from annotator.storage.tables.learning import StruckPhrase, Training
@@ -39,6 +40,7 @@ def learning_options(project: Project, session: Session, scheme: Scheme) -> Opti
         lexicons={file.name: read_text(file) for file in _lexicon_files(project)},
         struck=struck_phrases(session, scheme),
         max_labels=project.config.learner.max_labels,
+        encoder=encoder_so_far(project, session),
     )
 
 
@@ -51,12 +53,13 @@ def struck_phrases(session: Session, scheme: Scheme) -> frozenset[tuple[str, str
 
 
 def learning_stamp(project: Project, session: Session, scheme: str) -> str:
-    """Changes with all that a training reads: the snapshot, predictions and own lexicons."""
+    """Changes with all that a training reads: the snapshot, predictions, vectors and lexicons."""
     checksum = 0
     for file in _lexicon_files(project):
         with suppress(OSError):  # the training will say which file it cannot read
             checksum = crc32(file.read_bytes(), checksum)
-    return f"{stamp(session, scheme)}.{checksum}{predictions_stamp(session, scheme)}"
+    sources = predictions_stamp(session, scheme) + encoder_state(session).stamp
+    return f"{stamp(session, scheme)}.{checksum}{sources}"
 
 
 def _lexicon_files(project: Project) -> list[Path]:

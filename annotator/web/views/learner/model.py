@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from annotator.services.learner.cue_phrases import list_phrases, strike
+from annotator.services.learner.encoder_report import encoder_report
 from annotator.services.learner.model_report import model_report
 from annotator.services.review.model_comparison import ask_comparison
 from annotator.web.access import leads, me, project
@@ -25,6 +26,7 @@ def index() -> str:
         scheme=scheme,
         report=report,
         curve=_curve(report.quality),
+        encoder=encoder_report(project()),
         asked=ask_comparison(project(), me(), scheme.name),
     )
 

@@ -28,3 +28,8 @@ def cue_scores(scheme: Scheme, lexicon: Lexicon, roles: Floats) -> Floats:
     """Log-odds for each row and label, from the rows' role scores."""
     head_start = np.array([PLAIN_WEIGHT * (e.plain and not e.role) for e in scheme.labels])
     return np.asarray(roles @ role_mixture(scheme, lexicon) + head_start)
+
+
+def share_without_cues(scheme: Scheme) -> float:
+    """Of the labels: those of which nothing is known before they are given."""
+    return sum(not (label.role or label.cues) for label in scheme.labels) / len(scheme.labels)

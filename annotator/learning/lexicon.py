@@ -78,9 +78,13 @@ def shipped_files(subfolder: str = "") -> dict[str, LexiconFile]:
 def _further_for(scheme: Scheme) -> tuple[str, ...]:
     """The further lexicons that have a role of the scheme's which the common ones lack.
 
-    Every phrase and role is also a feature, so other schemes' models are spared them.
+    Every phrase and role is also a feature, so other schemes' models are spared them. Where a
+    sentence gets one label and most labels have no role, the first labels show which are wanted.
     """
-    wanted = {label.role for label in scheme.labels}
+    roles = [label.role for label in scheme.labels]
+    has_moves = scheme.unit == "sentence" and not scheme.multiple
+    is_unknown = has_moves and 2 * sum(map(bool, roles)) < len(roles)
+    wanted = set(ROLES[scheme.unit] if is_unknown else roles)
     wanted.difference_update(*(e.roles.get(scheme.unit, ()) for e in shipped_files().values()))
     further = shipped_files(FURTHER).items()
     return tuple(name for name, each in further if wanted & set(each.roles.get(scheme.unit, ())))

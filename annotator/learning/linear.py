@@ -16,6 +16,7 @@ SIGNAL_SCALE = 0.12  # against n-grams, whose part of a row has length 1
 WORK_SCALE = 0.28  # one cited work says more than one signal
 ROLE_SCALE = 0.12
 COST = 0.2
+SHARPNESS = 3.0  # turns margins into log-odds
 UNSEEN_SCORE = -1.0  # of a label with no example: the margin on the negative side
 FEW_PAPERS = 5
 

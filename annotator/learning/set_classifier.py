@@ -11,28 +11,29 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit, softmax
 
-from annotator.learning.batch import Targets, previous_labels
+from annotator.learning.batch import Targets
 from annotator.learning.choices import Choices
 from annotator.learning.classifier import (
-    SHARPNESS,
-    SMOOTHING,
-    WITH_NEIGHBOURS,
     Inputs,
+    in_place,
     inner_folds,
-    learn_transitions,
     mixed,
     stack_share,
     trust_against,
+    voice_of,
+    with_cues,
 )
-from annotator.learning.context import after, before, context
+from annotator.learning.context import context
 from annotator.learning.features import Floats
 from annotator.learning.linear import (
+    SHARPNESS,
     Linear,
     Vocabulary,
     cross_fit,
     fit_each_label,
     learn_vocabulary,
 )
+from annotator.learning.order import Neighbours, Order, fit_neighbours, fit_order
 from annotator.learning.stack import LabelStack, Recipe, calibrating_power, fit_label_stack
 
 ENOUGH = 2.0  # the cue score at which a label is as likely to join another as not
@@ -49,17 +50,20 @@ class SetClassifier:
     vocabulary: Vocabulary
     linear: Linear
     trust: float  # in the first stage against the cues, from 0 to 1
-    transitions: Floats  # (previous choice, choice): factors on the odds
+    voice: float  # the first stage's strength, from `trust` to 1
+    neighbours: Neighbours
+    order: Order
     lifts: Floats  # log-odds for each choice, beyond those of its labels
     stack: LabelStack | None = None
     share: float = 0  # of the second stage
     power: float = 1  # calibrates the probabilities
-    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, if it made any
+    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, if it has a stack
 
     def chances(self, inputs: Inputs) -> Floats:
         """(rows, choices)."""
         scores = self.linear.scores(self.vocabulary.encode(inputs.batch, inputs.extra))
-        odds = _first_stage(inputs, scores, self.trust)
+        odds = with_cues(inputs.cues - ENOUGH, scores, self.trust, self.voice)
+        odds = in_place(inputs, odds, self.neighbours)
         if self.stack:
             odds = _both(odds, self.stack.probabilities(_stack_inputs(inputs, scores)), self.share)
         return _set_chances(inputs.choices, self.power * odds, self.power * self.lifts)
@@ -67,48 +71,45 @@ class SetClassifier:
 
 def sets_from_cues(inputs: Inputs) -> Floats:
     """As `SetClassifier.chances`, before there are any labels."""
-    return _set_chances(inputs.choices, _first_stage(inputs, np.zeros_like(inputs.cues), 0))
+    return _set_chances(inputs.choices, in_place(inputs, inputs.cues - ENOUGH, None))
 
 
 def fit_set_classifier(
     inputs: Inputs, targets: Targets, groups: Sequence[str], seed: int
 ) -> SetClassifier:
     """`groups` has the group of each of the batch's papers."""
-    choices = inputs.choices
+    batch, choices = inputs.batch, inputs.choices
     members, labels = choices.members, len(choices.scheme.labels)
-    vocabulary = learn_vocabulary(inputs.batch, targets)
-    rows = vocabulary.encode(inputs.batch, inputs.extra)
-    previous = previous_labels(inputs.batch, targets)
-    pairs = targets.where(previous[targets.rows] >= 0)
-    transitions = learn_transitions(previous, pairs, len(choices))[: choices.followed]
+    vocabulary = learn_vocabulary(batch, targets)
+    rows = vocabulary.encode(batch, inputs.extra)
     trust = trust_against(sets_from_cues(inputs), inputs, targets)
+    voice = voice_of(choices.scheme, trust, targets)
     fit = partial(fit_each_label, members=members, seed=seed)
+    linear, scores = cross_fit(rows, targets, inner_folds(batch, groups, seed), labels, fit)
     shares = (targets.weights @ members[targets.labels] + 0.5) / (targets.weights.sum() + 1)
-    if not stack_share(targets):
-        lifts = UNTESTED_LIFT * _lifts(choices, np.tile(logit(shares), (rows.shape[0], 1)), targets)
-        return SetClassifier(vocabulary, fit(rows, targets), trust, transitions, lifts)
-    linear, scores = cross_fit(rows, targets, inner_folds(inputs.batch, groups, seed), labels, fit)
-    seen = _stack_inputs(inputs, scores)
-    stack = fit_label_stack(seen, targets, members, SETS, seed)
-    share = trust * stack_share(targets)
-    # The trees know their examples by heart, so only the regressions speak for the second stage.
-    odds = _both(_first_stage(inputs, scores, trust), stack.probabilities(seen, trees=False), share)
-    lean = -SETS.tilt * np.log(shares / shares.max())
-    lifts = _lifts(choices, odds, targets) + members @ lean
-    power = calibrating_power(_set_chances(choices, odds, lifts), targets) ** min(2 * share, 1)
-    fitted = SetClassifier(vocabulary, linear, trust, transitions, lifts, stack, share, power)
-    return replace(fitted, rehearsal=_set_chances(choices, power * odds, power * lifts))
-
-
-def _first_stage(inputs: Inputs, scores: Floats, trust: float) -> Floats:
-    """Each label's log-odds. Labels come in runs, so a sentence leans to its neighbours."""
-    odds = mixed(inputs.cues - ENOUGH, SHARPNESS * scores, trust)
-    if not inputs.in_context:
-        return odds
-    alone, section = softmax(odds, axis=1), inputs.batch.section
-    around = before(alone, section, 0.6) + after(alone, section, 0.6)
-    leaning = SMOOTHING * (around - around.mean(axis=1, keepdims=True))
-    return np.asarray(WITH_NEIGHBOURS * (odds + leaning))
+    lean = members @ (-SETS.tilt * np.log(shares / shares.max()))
+    lifts = UNTESTED_LIFT * _lifts(choices, np.tile(logit(shares), (len(batch), 1)), targets)
+    odds = with_cues(inputs.cues - ENOUGH, scores, trust, voice)
+    neighbours = fit_neighbours(batch, odds, inputs.in_context, targets, choices, lifts)
+    odds = in_place(inputs, odds, neighbours)
+    stack, power = None, 1.0
+    if share := trust * stack_share(targets):
+        seen = _stack_inputs(inputs, scores)
+        stack = fit_label_stack(seen, targets, members, SETS, seed)
+        # The trees know their examples by heart, so only the regressions speak for this stage.
+        odds = _both(odds, stack.probabilities(seen, trees=False), share)
+        lifts = _lifts(choices, odds, targets) + lean
+        power = calibrating_power(_set_chances(choices, odds, lifts), targets) ** min(2 * share, 1)
+    else:
+        linear = fit(rows, targets)  # with so few labels, it beats the mean of the folds' models
+    rehearsal = _set_chances(choices, power * odds, power * lifts)
+    order = fit_order(batch, rehearsal, targets, choices, lean)
+    fitted = SetClassifier(vocabulary, linear, trust, voice, neighbours, order, lifts)
+    return (
+        replace(fitted, stack=stack, share=share, power=power, rehearsal=rehearsal)
+        if stack
+        else fitted
+    )
 
 
 def _stack_inputs(inputs: Inputs, scores: Floats) -> Floats:

@@ -23,6 +23,7 @@ class Recipe:
     # Probabilities are divided by the labels' shares to this power. It gives up a little accuracy
     # to find more of the rare labels, which are the ones that people look for.
     tilt: float
+    leaf: int = 5  # the fewest examples at the end of a branch
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def fit_stack(inputs: Floats, targets: Targets, labels: int, recipe: Recipe, see
     if recipe.trees:
         classifiers.append(
             ExtraTreesClassifier(
-                recipe.trees, min_samples_leaf=5, max_features=0.12, random_state=seed
+                recipe.trees, min_samples_leaf=recipe.leaf, max_features=0.12, random_state=seed
             )
         )
     with warnings.catch_warnings():
@@ -90,7 +91,7 @@ def fit_label_stack(
             regression.fit(scaled, has[:, label], targets.weights)
             coefficients[:, label], intercepts[label] = regression.coef_, regression.intercept_[0]
     forest = ExtraTreesRegressor(
-        recipe.trees, min_samples_leaf=5, max_features=0.12, random_state=seed
+        recipe.trees, min_samples_leaf=recipe.leaf, max_features=0.12, random_state=seed
     )
     return LabelStack(scaler, coefficients, intercepts, forest.fit(scaled, has, targets.weights))
 

@@ -13,22 +13,16 @@ from annotator.domain.suggestion import Guess, Suggestion
 from annotator.learning.batch import Batch, Readable, Targets, batch_of, paper_of, targets_of
 from annotator.learning.blend import Blend, blend_folds, fit_blend
 from annotator.learning.choices import Choices, choices_in
-from annotator.learning.classifier import (
-    SHARPNESS,
-    Classifier,
-    Inputs,
-    assumed_transitions,
-    chances_from,
-    fit_classifier,
-    following,
-)
+from annotator.learning.classifier import Classifier, Inputs, chances_from, fit_classifier
 from annotator.learning.cues import cue_scores, role_mixture
 from annotator.learning.encoder import Encoder
 from annotator.learning.evidence_cues import CuePhrase, EvidenceCues, learn_cues
 from annotator.learning.examples import training_papers
 from annotator.learning.features import Floats, Indices, signal_column
 from annotator.learning.lexicon import Lexicon, load_lexicon
+from annotator.learning.linear import SHARPNESS
 from annotator.learning.options import DEFAULTS, Options
+from annotator.learning.order import assumed_order
 from annotator.learning.reasons import explain, role_weights
 from annotator.learning.set_classifier import SetClassifier, fit_set_classifier, sets_from_cues
 from annotator.learning.signals import FEATURE_GROUPS
@@ -102,13 +96,12 @@ class Model:
         if isinstance(self.classifier, Classifier):
             return self.classifier.predict(inputs, live)
         if self.classifier:
-            chances, transitions = self.classifier.chances(inputs), self.classifier.transitions
+            chances, order = self.classifier.chances(inputs), self.classifier.order
         else:
             several = self.scheme.multiple
             chances = sets_from_cues(inputs) if several else chances_from(inputs, inputs.cues)
-            transitions = assumed_transitions(len(choices))[: choices.followed]
-        given = (following(chances, each[None])[0] for each in transitions)
-        return chances, given if live else None
+            order = assumed_order(choices)
+        return chances, order.following(inputs.batch, choices, chances) if live else None
 
     def suggest(self, paper: Readable) -> tuple[Suggestion, ...]:
         """One for each unit, in reading order."""
@@ -155,7 +148,6 @@ class Model:
             why = explain(paper, features, place, labels, weights, self.evidence)
             reasons = {names[label]: reason for label, reason in why.reasons.items()}
             reasons |= _of_sets(self.scheme, sorted(guess.label for guess in offered), reasons)
-            reasons.setdefault(guesses[row][0].label, "no one cue decides")
             evidence = {
                 names[label]: span
                 for label, span in why.evidence.items()

@@ -26,6 +26,7 @@ from annotator.services.learner.training_runs import (
 from annotator.storage.tables.learning import StoredModel
 
 _LIBRARIES = ("scikit-learn", "numpy", "scipy")
+_LAYOUT = "2"  # of a pickled model: raise it when its classes or their fields change
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +78,6 @@ def _stored_or_trained(project: Project, name: str) -> tuple[Model, str]:
 
 
 def _signature(project: Project, data: bytes, scheme_version: int) -> str:
-    made_with = " ".join([__version__, str(scheme_version), *map(version, _LIBRARIES)])
+    made_with = " ".join([__version__, _LAYOUT, str(scheme_version), *map(version, _LIBRARIES)])
     key = hmac.digest(project.secret_key.encode(), f"model {made_with}".encode(), "sha256")
     return hmac.digest(key, data, "sha256").hex()

@@ -38,12 +38,17 @@ class Asked:
 def ask_comparison(project: Project, lead: User, scheme: str) -> Asked | None:
     """Of the project as it stands. None where there is neither a named model nor a blind pair."""
     with project.database.read() as session:
-        paired = session.scalars(blind_labelled(scheme, 2).limit(1)).first() is not None
-        guessed = session.scalar(select(exists().where(StoredSuggestions.scheme == scheme)))
-        if not (named_models(session, scheme) or (paired and guessed)):
+        if not (named_models(session, scheme) or _has_guesses_and_a_pair(session, scheme)):
             return None
     question = ReportRequest(_current(project, lead, scheme))
     return Asked(agreement.ask(project, question, COMPARISON), scheme)
+
+
+def _has_guesses_and_a_pair(session: Session, scheme: str) -> bool:
+    # Asking for blind assignments spares the page a search through every assisted label.
+    pairs = blind_labelled(scheme, 2).where(Assignment.blind)
+    guessed = exists().where(StoredSuggestions.scheme == scheme)
+    return bool(session.scalar(select(guessed)) and session.execute(pairs.limit(1)).first())
 
 
 def stored_comparison(project: Project, lead: User, job_id: int) -> Asked:

@@ -1,5 +1,6 @@
 """The comparison of models arrives on the Model page by itself."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.compared import label, predict
@@ -15,6 +16,7 @@ def test_it_appears_without_a_reload_and_can_be_downloaded(project, paper, lead,
         page = server.log_in(open_page(), "lead")
         page.goto(f"{server.url}/model")
         expect(page.get_by_role("row", name="Bert")).to_contain_text("−.34", timeout=90_000)
+        assert Axe().run(page).response["violations"] == []
         with page.expect_download() as download:
             page.locator("#comparison").get_by_role("link", name="CSV").click()
         assert "Bert,4,1,0" in download.value.path().read_text("utf-8")

@@ -146,7 +146,8 @@ class Comparison:
         if any(each["name"] != OWN_MODEL for each in scored):
             notes.append(
                 "Another model looks better than it is if it was trained on these papers, or if "
-                "it or its prompt was chosen by these labels."
+                "it or its prompt was chosen by these labels. So does the project's model, which "
+                "learns from its predictions."
             )
         return notes
 
@@ -186,7 +187,8 @@ class Comparison:
         measure = "Krippendorff's alpha with MASI" if self.multiple else "Fleiss' kappa"
         method = (
             f"{symbol} is {measure} on blind labels, with the model paired with each annotator in "
-            "turn. The interval leaves out one paper at a time. To stand in, a model needs an "
+            "turn, which is a harder test than matching their majority. The interval leaves out "
+            "one paper at a time. To stand in, a model needs an "
             f"interval that stays at or above {decimal(-MARGIN)}: including 0 is not enough."
         )
         unjudged = [self.verdict(x) for x in self.models if not x["difference"].get("interval")]

@@ -45,7 +45,8 @@ def _compare(
     every = session.scalars(query.order_by(PaperRow.id)).all()
     papers = [row for row in every if row.key not in withheld]
     own, fault = _own_guesses(session, scheme, papers)
-    models = {OWN_MODEL: own} | {each.name: {} for each in named_models(session, scheme.name)}
+    models = {OWN_MODEL: own}
+    models.update((each.name, {}) for each in named_models(session, scheme.name))
     for row in papers:
         for each in read_predictions(session, scheme, row.id):
             models[each.model][unit_id(row.key, each.unit)] = each.label

@@ -25,8 +25,8 @@ def test_it_is_scored_where_it_has_predictions_even_on_one_paper(project):
     assert "Bert has no prediction for 1 of the units" in run(project, *EVALUATE, "Bert").stdout
 
 
-def test_a_model_that_covers_nothing_has_no_figures(project):
-    predict(project, "Empty", [], [])
+def test_a_model_that_covers_nothing_has_no_figures(project, paper):
+    predict(project, "Empty", [paper], [None] * 5 + ["OWN"])
     assert "5 of the units. It has no figures." in run(project, *EVALUATE, "Empty").stdout
     found = json.loads(run(project, *EVALUATE, "Empty", "--json").stdout)["models"]["Empty"]
     assert (found["accuracy"], found["kappa"]) == (None, None)

@@ -1,22 +1,15 @@
 """A project whose models can be compared with its annotators."""
 
-from sqlalchemy import select
-
-from annotator.domain.prediction import Prediction
-from annotator.services.core.named_models import ensure_model, store_predictions
-from annotator.services.core.schemes import load_scheme
 from annotator.services.study.assignments import assign
-from annotator.storage.tables.papers import PaperRow
+from tests.support import named_models
 from tests.support.studies import give_labels
 
 
-def predict(project, model, papers, names, scheme="zones", confidence=None):
-    """`names` stand for s1, s2 and so on. None is no prediction."""
-    said = [Prediction(f"s{n}", model, x, confidence) for n, x in enumerate(names, 1) if x]
-    with project.database.write() as session:
-        row = ensure_model(session, scheme, model, "imported")
-        for paper in session.scalars(select(PaperRow.id).where(PaperRow.key.in_(papers))).all():
-            store_predictions(session, load_scheme(session, scheme), row.id, paper, said)
+def predict(project, model, papers, names, scheme="zones", **fields):
+    """The same on each paper. `names` stand for s1, s2 and so on, and None is no prediction."""
+    said = {f"s{number}": name for number, name in enumerate(names, 1) if name}
+    for paper in papers:
+        named_models.predict(project, model, paper, said, scheme, **fields)
 
 
 def label(project, person, papers, names, scheme="zones", blind=True):

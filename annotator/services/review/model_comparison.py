@@ -83,7 +83,6 @@ def _current(project: Project, lead: User, scheme: str) -> Labels:
         state = [
             labels.stamp,
             predictions_stamp(session, scheme),
-            *(f"{each.name} {each.created_at}" for each in named_models(session, scheme)),
             *session.execute(guesses.where(StoredSuggestions.scheme == scheme)).one(),
             is_behind(project, session, scheme),
         ]

@@ -6,6 +6,7 @@ python -m benchmarks.model_comparison [--quick] [coverage] [speed]
 import time
 from contextlib import closing
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,7 +22,7 @@ from annotator.services.review.model_comparison import ask_comparison, stored_co
 from annotator.worker.runner import run_waiting_jobs
 from benchmarks.agreement import SENTENCES, store
 from benchmarks.harness import command_line, corpus_path, show
-from tests.support.compared import predict
+from tests.support.named_models import predict
 from tests.support.studies import add_person
 
 TRIALS = 1000
@@ -92,8 +93,8 @@ def speed(quick: bool) -> None:
         store(Path(folder), labels)
         with closing(open_project(Path(folder))) as project:
             lead, keys = add_person(project, "lead", "lead"), [x.key for x in list_papers(project)]
-            for name in ("first", "second", "third"):
-                predict(project, name, keys, ["OWN"] * SENTENCES)
+            for name, key in product(("first", "second", "third"), keys):
+                predict(project, name, key, {f"s{number}": "OWN" for number in range(SENTENCES)})
             began = time.process_time()
             asked = ask_comparison(project, lead, "zones")
             ready = time.process_time()

@@ -236,7 +236,8 @@ class Project:
         come first and then its citations. Papers are taken one at a time.
         """
         # Imported here, since scikit-learn takes seconds to load.
-        from annotator.services.learner.prediction import best_guesses, chosen_models
+        from annotator.learning.guessing import best_guesses
+        from annotator.services.learner.prediction import chosen_models
 
         models = chosen_models(self._project, [scheme] if scheme else [])
         return (

@@ -8,7 +8,7 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -57,7 +57,7 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class _Member:
+class Member:
     name: str
     size: int
     open: Callable[[], IO[bytes] | None]
@@ -90,22 +90,34 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in {"__macosx", "thumbs.db", "desktop.ini"}
 
 
+def natural_order(name: str) -> str:
+    """A key by which 9 comes before 10. It is one string, since a folder may have millions."""
+    parts = re.split(r"(\d+)", name)
+    return "\1".join(part.zfill(20) if part.isdigit() else part for part in parts) + "\0" + name
+
+
 def unpack(path: Path, folder: Path, allowance: Allowance) -> dict[str, str]:
     """Write the archive's files into `folder`. Returns why each other member was left out."""
     try:
-        if path.suffix.lower() == ".zip":
-            members = _zip_members(path, allowance)
-        elif ".tar" in path.name.lower() or _holds_tar(path):
-            members = _tar_members(path, allowance)
-        else:
+        if (members := members_of(path, allowance)) is None:
             _gunzip(path, folder, allowance)
             return {}
-        outcomes = ((each.name, _write(each, folder, allowance.limits)) for each in members)
+        outcomes = ((each.name, write_member(each, folder, allowance.limits)) for each in members)
         return {name: refusal for name, refusal in outcomes if refusal}
     except DAMAGE as error:
-        raise UserError(
-            f"the archive is damaged or cut short ({error}). Pack or download it again."
-        ) from error
+        raise UserError(damaged(error)) from error
+
+
+def members_of(path: Path, allowance: Allowance) -> Generator[Member, None, None] | None:
+    """None for a gzip of one file. A member can be opened until the next is taken."""
+    if path.suffix.lower() == ".zip":
+        return _zip_members(path, allowance)
+    is_tar = ".tar" in path.name.lower() or _holds_tar(path)
+    return _tar_members(path, allowance) if is_tar else None
+
+
+def damaged(error: Exception) -> str:
+    return f"the archive is damaged or cut short ({error}). Pack or download it again."
 
 
 def open_office_file(data: bytes, limits: Limits, kind: str) -> zipfile.ZipFile:
@@ -123,17 +135,21 @@ def open_office_file(data: bytes, limits: Limits, kind: str) -> zipfile.ZipFile:
     return archive
 
 
-def _zip_members(path: Path, allowance: Allowance) -> Iterator[_Member]:
+def _zip_members(path: Path, allowance: Allowance) -> Generator[Member, None, None]:
     with zipfile.ZipFile(path) as archive:
         members = archive.infolist()
         # zipfile never gives more than a member's declared size, so the sum can be trusted.
         allowance.spend(len(members), sum(each.file_size for each in members))
-        for each in members:
+        for each in sorted(members, key=_as_in_a_folder):
             refusal = _LINK if stat.S_ISLNK(each.external_attr >> 16) else ""
             if each.flag_bits & 1:
                 refusal = "it is locked with a password. Pack it again without one."
             if not each.filename.endswith(("/", "\\")):
-                yield _Member(_zip_name(each), each.file_size, partial(archive.open, each), refusal)
+                yield Member(_zip_name(each), each.file_size, partial(archive.open, each), refusal)
+
+
+def _as_in_a_folder(member: zipfile.ZipInfo) -> str:
+    return "\0".join(map(natural_order, _zip_name(member).split("/")))
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
@@ -149,13 +165,14 @@ def _holds_tar(path: Path) -> bool:
         return file.read(262)[257:] == b"ustar"
 
 
-def _tar_members(path: Path, allowance: Allowance) -> Iterator[_Member]:
+def _tar_members(path: Path, allowance: Allowance) -> Generator[Member, None, None]:
     with tarfile.open(path, encoding="utf-8", errors="replace") as archive:
-        for each in archive:
+        for each in iter(archive.next, None):
+            archive.members.clear()  # it would remember every one
             allowance.spend(1, each.size)
             if not each.isdir():
                 refusal = "" if each.isfile() else _LINK
-                yield _Member(each.name, each.size, partial(archive.extractfile, each), refusal)
+                yield Member(each.name, each.size, partial(archive.extractfile, each), refusal)
 
 
 def _gunzip(path: Path, folder: Path, allowance: Allowance) -> None:
@@ -174,7 +191,7 @@ def _gunzip(path: Path, folder: Path, allowance: Allowance) -> None:
                 chunk = packed.read(HEAD_BYTES)
 
 
-def _write(member: _Member, folder: Path, limits: Limits) -> str:
+def write_member(member: Member, folder: Path, limits: Limits) -> str:
     # Windows' rules know both separators, and drive letters too.
     path = PureWindowsPath(member.name)
     target = folder.joinpath(*map(storable_name, path.parts))

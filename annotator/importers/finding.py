@@ -1,11 +1,11 @@
 """Finding the papers in the files, folders and archives that a user names."""
 
-import re
 import tempfile
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from annotator.domain.document import Reading
@@ -14,6 +14,8 @@ from annotator.importers import archives, companions, registry
 from annotator.importers.limits import Limits
 from annotator.importers.list_signs import BIBTEX_SUFFIXES
 from annotator.importers.source import Offsets
+
+NO_FILES = "there are no files in it. Check that it is the one you meant."
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class Found:
 
 
 @dataclass(frozen=True)
-class _Place:
+class Place:
     """A folder being searched: what the user calls it, and the archives that it lies in."""
 
     prefix: str
@@ -40,14 +42,34 @@ class _Place:
     above: tuple[Path, ...] = ()
 
     def name(self, path: Path) -> str:
-        return self.prefix + _readable(path.name)
+        return self.prefix + readable(path.name)
+
+    def in_folder(self, folder: Path) -> "Place":
+        if folder.resolve() in self.above or len(self.above) > 50:
+            raise UserError(
+                "it leads back to a folder above it, or lies too deep. Move its papers."
+            )
+        return replace(self, above=(*self.above, folder.resolve()))
+
+    def in_archive(self, path: Path) -> "Place":
+        if self.nesting >= self.limits.nesting:
+            raise UserError(
+                f"it lies deeper than the limit of {self.limits.nesting} archives inside one "
+                "another. Unpack the outer ones first."
+            )
+        return replace(self, prefix=f"{self.name(path)}/", nesting=self.nesting + 1, above=())
 
 
 def find(paths: Sequence[Path], limits: Limits, scratch: Path) -> list[Found | Reading]:
     """Each source in a stable order, or a refusal. Archives are unpacked under `scratch`."""
-    place = _Place("", scratch, limits)
-    named = [path.resolve() if path.name in ("", "..") else path.absolute() for path in paths]
-    return _without_side_files(list(_search(list(dict.fromkeys(named)), place, _group(named))))
+    named = absolute(paths)
+    return _without_side_files(list(search(named, Place("", scratch, limits), group(named))))
+
+
+def absolute(paths: Sequence[Path]) -> list[Path]:
+    """Each once, and with a name of its own."""
+    named = (path.resolve() if path.name in ("", "..") else path.absolute() for path in paths)
+    return list(dict.fromkeys(named))
 
 
 def _without_side_files(sources: list[Found | Reading]) -> list[Found | Reading]:
@@ -58,8 +80,8 @@ def _without_side_files(sources: list[Found | Reading]) -> list[Found | Reading]
     return [x for x in sources if not (isinstance(x, Found) and tools.get(x.path) in exports)]
 
 
-def _search(
-    paths: Sequence[Path], place: _Place, groups: Mapping[Path, Found | None]
+def search(
+    paths: Sequence[Path], place: Place, groups: Mapping[Path, Found | None]
 ) -> Iterator[Found | Reading]:
     """`groups` holds the files that have companions, and None for those that are companions."""
     for path in paths:
@@ -69,7 +91,9 @@ def _search(
                 if found := groups[path]:
                     yield replace(found, name=name)
             elif path.is_dir():
-                yield from _folder(path, replace(place, prefix=f"{name}/"), _readable(path.name))
+                yield from search_folder(
+                    path, replace(place, prefix=f"{name}/"), readable(path.name)
+                )
             elif not path.is_file():
                 yield Reading(name, error="there is no such file or folder. Check the path.")
             elif archives.is_archive(path):
@@ -86,23 +110,23 @@ def unopened(error: OSError) -> str:
     return f"it cannot be opened ({error.strerror}). Check its path and permissions."
 
 
-def _readable(name: str) -> str:
+def readable(name: str) -> str:
     """macOS stores names decomposed, and Linux allows names that are not text."""
     return unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode("utf-8"))
 
 
 def _alone(path: Path, others: Mapping[str, Path] | None = None) -> Found:
-    name = _readable(path.name)
+    name = readable(path.name)
     return Found(name, registry.paper_id(name), path, others or {})
 
 
-def _natural(path: Path) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)]
+def names_in(folder: Path) -> list[str]:
+    names = (each.name for each in folder.iterdir())
+    return sorted(filterfalse(archives.is_hidden, names), key=archives.natural_order)
 
 
 def _listing(folder: Path) -> list[Path]:
-    visible = (each for each in sorted(folder.iterdir()) if not archives.is_hidden(each.name))
-    return sorted(visible, key=_natural)
+    return [folder / name for name in names_in(folder)]
 
 
 def format_of(path: Path) -> registry.Format | None:
@@ -118,7 +142,7 @@ def _format(path: Path) -> str:
     return form.name if (form := format_of(path)) else ""
 
 
-def _group(paths: Sequence[Path]) -> dict[Path, Found | None]:
+def group(paths: Sequence[Path]) -> dict[Path, Found | None]:
     """The files among `paths` that are read together."""
 
     @cache
@@ -149,29 +173,37 @@ def _group(paths: Sequence[Path]) -> dict[Path, Found | None]:
     return {**found, **dict.fromkeys(used)}
 
 
-def _folder(folder: Path, place: _Place, paper: str) -> list[Found | Reading]:
+def search_folder(folder: Path, place: Place, paper: str) -> list[Found | Reading]:
     """`paper` is the id that the folder gives if it is one LaTeX paper."""
-    if folder.resolve() in place.above or len(place.above) > 50:
-        raise UserError("it leads back to a folder above it, or lies too deep. Move its papers.")
-    place = replace(place, above=(*place.above, folder.resolve()))
-    paths = _listing(folder)
+    place, paths = place.in_folder(folder), _listing(folder)
     papers = companions.latex_papers([path for path in paths if path.is_file()])
+    kept, groups = arrange(paths, papers)
+    found = list(search(kept, place, groups))
     if not papers:
-        found = list(_search(paths, place, _group(paths)))
         if not found and len(place.above) == 1:
-            raise UserError("there are no files in it. Check that it is the one you meant.")
+            raise UserError(NO_FILES)
         return found
-    mains = {each.main: _alone(each.main, each.parts) for each in papers}
-    project = len(papers) == 1 and papers[0].looks_like_a_project
-    others = {path for path in paths if path not in mains and _stands_apart(path, papers, project)}
-    groups = {**_group(sorted(others)), **mains}
-    kept = [path for path in paths if path in mains or path in others]
-    found = list(_search(kept, place, groups))
-    if project and len(found) > 1:  # data and pictures in its folders are no bad papers
+    if _is_project(papers) and len(found) > 1:  # data and pictures in its folders are no bad papers
         found = [x for x in found if not isinstance(x, Found) or _is_paper_or_list(x.path)]
     if len(found) == 1 and isinstance(found[0], Found):
         return [replace(found[0], name=place.prefix.rstrip("/"), id=paper, is_folder=True)]
     return found
+
+
+def arrange(
+    paths: Sequence[Path], papers: Sequence[companions.LatexPaper]
+) -> tuple[Sequence[Path], dict[Path, Found | None]]:
+    """Those of a folder's entries that may be papers or hold some, and the groups among them."""
+    if not papers:
+        return paths, group(paths)
+    mains, project = {e.main: _alone(e.main, e.parts) for e in papers}, _is_project(papers)
+    others = {path for path in paths if path not in mains and _stands_apart(path, papers, project)}
+    kept = [path for path in paths if path in mains or path in others]
+    return kept, {**group(sorted(others)), **mains}
+
+
+def _is_project(papers: Sequence[companions.LatexPaper]) -> bool:
+    return len(papers) == 1 and papers[0].looks_like_a_project
 
 
 def _is_paper_or_list(path: Path) -> bool:
@@ -195,22 +227,16 @@ def _stands_apart(path: Path, papers: Sequence[companions.LatexPaper], project: 
     return path.is_file() and archives.is_archive(path)
 
 
-def _archive(path: Path, place: _Place) -> list[Found | Reading]:
-    if place.nesting >= place.limits.nesting:
-        raise UserError(
-            f"it lies deeper than the limit of {place.limits.nesting} archives inside one another. "
-            "Unpack the outer ones first."
-        )
-    name = place.name(path)
-    allowance = place.allowance or archives.Allowance(place.limits)
+def _archive(path: Path, place: Place) -> list[Found | Reading]:
+    name, allowance = place.name(path), place.allowance or archives.Allowance(place.limits)
+    inside = replace(place.in_archive(path), allowance=allowance)
     folder = Path(tempfile.mkdtemp(dir=place.scratch))
     refused = archives.unpack(path, folder, allowance)
     refusals = [Reading(f"{name}/{member}", error=why) for member, why in refused.items()]
     if refusals and not any(folder.iterdir()):
         return list(refusals)
-    inside = _Place(f"{name}/", place.scratch, place.limits, allowance, place.nesting + 1)
-    paper = registry.paper_id(archives.archive_id(_readable(path.name)))
-    found = _folder(folder, inside, paper)
+    paper = registry.paper_id(archives.archive_id(readable(path.name)))
+    found = search_folder(folder, inside, paper)
     if len(found) == 1 and isinstance(found[0], Found) and found[0].is_folder:
         found = [replace(found[0], name=name, id=paper, is_folder=False)]
     return [*found, *refusals]

@@ -6,6 +6,7 @@ refuses to start one from a daemon.
 
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -15,6 +16,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, BinaryIO, TypeVar, cast
 
 from annotator.domain.document import Reading
@@ -29,27 +31,40 @@ from annotator.importers.source import OffsetsError, Source
 from annotator.system.standard_input import take_standard_input
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+CRASHED = "the parser crashed on it"
 _REMEDY = "Check that it opens elsewhere, or import the paper in another format."
+_OBJECTS_A_COLLECTION = 20_000  # at Python's default, looking for garbage slows every paper
 
 _Task = Callable[[Format, Source, Found], Any]
+_Request = Callable[[], Any]
 _Result = TypeVar("_Result")
+_BROKEN = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 
 
 class ParserProcess:
-    """Starts on first use, and again after a crash. One thread reads with it at a time."""
+    """Starts on first use, and again after a crash. One thread reads with it at a time.
 
-    def __init__(self) -> None:
+    Each new child first runs `prepare`, with no time limit. It answers with what is wrong, or "".
+    """
+
+    def __init__(self, prepare: Callable[[], str] | None = None) -> None:
+        self._prepare = prepare
         self._child: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._lock = threading.Lock()
 
     def run(
-        self, task: Callable[[Format, Source, Found], _Result], found: Found, limits: Limits
+        self,
+        task: Callable[[Format, Source, Found], _Result],
+        found: Found,
+        limits: Limits,
+        loaded: tuple[Format, Source] | None = None,
     ) -> _Result | Reading:
-        """The task's result, or a reading with the error."""
+        """The task's result, or a reading with the error. What is `loaded` needs no disk."""
         with self._lock:
             if self._closed:
                 return Reading(found.name, error="the import was stopped. Start it again.")
+            is_new = self._child is None
             if self._child is None:
                 self._child = subprocess.Popen(
                     [sys.executable, "-c", _START, *sys.path],
@@ -58,19 +73,29 @@ class ParserProcess:
                     stderr=subprocess.DEVNULL,
                 )
             child = self._child
-        assert child.stdin and child.stdout
+        if is_new and self._prepare:
+            self._make_ready(child, self._prepare)
         started = time.monotonic()
         try:
-            pickle.dump((task, found, limits), child.stdin)
-            child.stdin.flush()
-            return cast("_Result | Reading", pickle.load(child.stdout))
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            return cast(
+                "_Result | Reading", _ask(child, partial(_answer, task, found, limits, loaded))
+            )
+        except _BROKEN:
             self._stop()
             if time.monotonic() - started >= limits.seconds:
                 cause = f"reading it took longer than the limit of {limits.seconds:g} seconds"
             else:
-                cause = "the parser crashed on it"
+                cause = CRASHED
             return Reading(found.name, error=f"{cause}. {_REMEDY}")
+
+    def _make_ready(self, child: subprocess.Popen[bytes], prepare: Callable[[], str]) -> None:
+        try:
+            fault = _ask(child, prepare)
+        except _BROKEN:
+            fault = "A process ended as it started. Check that there is memory to spare."
+        if fault:
+            self._stop()
+            raise UserError(fault)
 
     def describe(self, found: Found, limits: Limits) -> TableDescription | None:
         """None for a reference list."""
@@ -93,19 +118,27 @@ class ParserProcess:
             child.wait()
 
 
+def _ask(child: subprocess.Popen[bytes], request: _Request) -> Any:
+    assert child.stdin and child.stdout
+    pickle.dump(request, child.stdin)
+    child.stdin.flush()
+    return pickle.load(child.stdout)
+
+
 def serve() -> None:
     """The child's whole life: answer requests until the parent closes the pipe or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
-    requests: queue.SimpleQueue[tuple[_Task, Found, Limits]] = queue.SimpleQueue()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    requests: queue.SimpleQueue[_Request] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(take_standard_input(), requests), daemon=True).start()
     while True:
-        pickle.dump(_answer(*requests.get()), replies)
+        pickle.dump(requests.get()(), replies)
         replies.flush()
 
 
-def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[tuple[_Task, Found, Limits]]) -> None:
+def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[_Request]) -> None:
     try:
         while True:
             requests.put(pickle.load(pipe))
@@ -121,9 +154,9 @@ def _describe(form: Format, source: Source, _found: Found) -> TableDescription:
     return describe_table(form, source)
 
 
-def _answer(task: _Task, found: Found, limits: Limits) -> Any:
+def _answer(task: _Task, found: Found, limits: Limits, loaded: tuple[Format, Source] | None) -> Any:
     try:
-        form, source = load(found, limits)
+        form, source = loaded or load(found, limits)
         form.reader()  # loading libraries is not the file's time
         # This watchdog needs no interpreter lock, so it also ends a loop inside C code.
         faulthandler.dump_traceback_later(limits.seconds, exit=True)

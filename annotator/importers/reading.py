@@ -71,6 +71,8 @@ def _refuse_metadata(source: Source, cause: str) -> None:
 
 def parse(form: registry.Format, source: Source, file_name: str) -> list[Document]:
     documents = read_documents(form, source)
+    if source.record:  # it has no file of its own, and many have no text
+        return documents
     if not any(each.paper.sentences for each in documents):
         raise UserError("no sentences were found in it. Check that it holds the paper's text.")
     if form.holds == "rows" or len(documents) > 1:

@@ -25,3 +25,4 @@ class Source:
     companions: Mapping[str, bytes] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
     offsets: Offsets | None = None  # the user's answer to an `OffsetsError`
+    record: int = 0  # its number, from 1, if it is one line of an S2ORC shard

@@ -8,9 +8,10 @@ from annotator.domain.errors import UserError
 from annotator.exporters.corpus import Corpus
 from annotator.exporters.predicted import predicted_part
 from annotator.exporters.registry import FORMATS, write_corpus
+from annotator.learning.guessing import best_guesses
 from annotator.services.core.papers import list_papers
 from annotator.services.core.schemes import get_scheme
-from annotator.services.learner.prediction import best_guesses, chosen_models, chosen_schemes
+from annotator.services.learner.prediction import chosen_models, chosen_schemes
 from annotator.services.learner.prediction_run import predicting
 from tests.support.exporters.studies import labelled_study, read_rows
 from tests.support.studies import run, small_paper

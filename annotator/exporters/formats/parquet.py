@@ -1,6 +1,6 @@
 """Parquet, whose columns have the same types whatever their values are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import IO
 
@@ -19,8 +19,15 @@ def write(table: Table, file: IO[bytes]) -> None:
     write_pieces((pa.Table.from_pylist(each, schema) for each in pieces), schema, file)
 
 
-def write_pieces(pieces: Iterable[pa.Table], schema: pa.Schema, file: IO[bytes]) -> None:
+def write_pieces(
+    pieces: Iterable[pa.Table],
+    schema: pa.Schema,
+    file: IO[bytes],
+    footer: Mapping[str, str] | None = None,
+) -> None:
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
+        if footer:
+            writer.add_key_value_metadata(footer)
         group, rows = [], 0
         for piece in pieces:
             group.append(piece)

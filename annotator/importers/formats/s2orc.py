@@ -31,7 +31,8 @@ def read(source: Source) -> list[Document]:
     """A file of several records gives a paper for each that has text, named by its own id."""
     records = [record for _, record in json_records(decode(source.data))]
     papers = []
-    for number, record in enumerate(records, 1):
+    is_alone = len(records) == 1 and not source.record
+    for number, record in enumerate(records, source.record or 1):
         try:
             own_id = record.get("paper_id") or record.get("corpusid") or f"{source.id}-{number}"
             annotated = isinstance(record.get("content") or record.get("body"), dict)
@@ -40,9 +41,9 @@ def read(source: Source) -> list[Document]:
             raise UserError(
                 f"record {number} is not laid out as S2ORC's are. Download it again, unedited."
             ) from None
-        papers.append(assemble(source.id if len(records) == 1 else str(own_id), draft))
+        papers.append(assemble(source.id if is_alone else str(own_id), draft))
     whole = [paper for paper in papers if paper.sentences]
-    if not whole:
+    if not whole and not source.record:
         raise UserError("it has no running text. Use S2ORC's full-text records, not its metadata.")
     empty = len(papers) - len(whole)
     warnings = (f"{empty} of the file's records have no text, and were left out.",) if empty else ()

@@ -1,19 +1,17 @@
 """Labelling papers from outside the project with its models. Nothing is stored."""
 
+import hashlib
 from collections.abc import Sequence
 
 from sqlalchemy import select, union
 
 from annotator.domain.errors import UserError
-from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
-from annotator.domain.suggestion import Guess
 from annotator.domain.wording import listed
-from annotator.learning.oversized import without_oversized
 from annotator.learning.training import Model
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, load_schemes, schemes_aside
-from annotator.services.learner.stored_models import load_model
+from annotator.services.learner.stored_models import load_model, load_model_with_version
 from annotator.storage.tables.labels import Assignment, Decision
 
 _SHIPPED = ("zones", "citations")
@@ -51,14 +49,8 @@ def chosen_models(project: Project, names: Sequence[str] = ()) -> list[Model]:
     return [load_model(project, scheme.name) for scheme in chosen_schemes(project, names)]
 
 
-def best_guesses(models: Sequence[Model], paper: Paper) -> dict[str, Guess]:
-    """By local id. An oversized sentence and its citations get none."""
-    guesses, paper = {}, without_oversized(paper)
-    for model in models:
-        if units := paper.units(model.scheme.unit):
-            chances, _ = model.predict(model.batch([paper]))
-            for unit, row in zip(units, chances, strict=True):
-                guesses[unit.id] = Guess(
-                    model.choices.names[row.argmax()], round(float(row.max()), 4)
-                )
-    return guesses
+def models_with_version(project: Project, names: Sequence[str]) -> tuple[list[Model], str]:
+    """Models of one version make the same guesses."""
+    chosen = chosen_schemes(project, names)
+    models, versions = zip(*(load_model_with_version(project, e.name) for e in chosen), strict=True)
+    return list(models), hashlib.sha256(repr(versions).encode()).hexdigest()

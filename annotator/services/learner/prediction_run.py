@@ -1,76 +1,79 @@
-"""Labelling many files in child processes, so that an interrupted run can be taken up again.
+"""Labelling many files on this computer, so that an interrupted run can be taken up again.
 
 Each file's result is kept in the project's data folder until the run ends, under a hash of the file
 and the models. A file or a model that has changed since is therefore never taken for done.
 """
 
-import faulthandler
 import hashlib
 import pickle
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
-from threadpoolctl import threadpool_limits
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress
-from annotator.domain.paper import Paper
-from annotator.domain.suggestion import Guess
-from annotator.exporters.corpus import Corpus, Part, metadata_keys
-from annotator.exporters.predicted import predicted_part
-from annotator.exporters.registry import free_name
-from annotator.importers.batch import map_paths
-from annotator.importers.finding import Found
-from annotator.importers.reading import parse
-from annotator.importers.registry import Format
-from annotator.importers.source import Source
-from annotator.learning.features import extract
+from annotator.exporters.corpus import Corpus, Part
+from annotator.exporters.paper_ids import PaperIds
+from annotator.exporters.predicted import pack_lines, predicted_part, unpack_lines, unpack_metadata
+from annotator.importers.limits import Limits
+from annotator.importers.streaming import Loaded, rough_count, stream
 from annotator.learning.training import Model
 from annotator.services.core.project import Project
-from annotator.services.learner.prediction import best_guesses, chosen_schemes
-from annotator.services.learner.stored_models import load_model_with_version
+from annotator.services.learner.prediction import models_with_version
+from annotator.services.learner.prediction_processes import Labellers, finished, in_order
 
 _KEPT_SECONDS = 30 * 86_400  # of a run that nobody took up again
-_LINE = TypeAdapter(tuple[Paper, dict[str, Guess]])
-
-
-class _Done(NamedTuple):
-    key: str
-    lines: bytes | None  # one a paper; None when an earlier run has done it
+_DEFAULTS = Limits()
 
 
 @dataclass
-class Run:
-    folder: Path
-    models: list[Model]
-    keys: list[str] = field(default_factory=list)  # of the files that were read, in order
-    resumed: int = 0
-    failures: int = 0
+class Outcome:
+    """It counts sources: files, and the records of shards."""
 
-    def _papers(self) -> Iterator[tuple[Paper, dict[str, Guess]]]:
-        for key in self.keys:
-            with (self.folder / key).open("rb") as lines:
-                yield from map(_LINE.validate_json, lines)
+    models: list[Model]
+    labelled: int = 0
+    resumed: int = 0  # of those
+    failures: int = 0
+    textless: int = 0
+
+
+@dataclass(kw_only=True)
+class Run(Outcome):
+    folder: Path
+    keys: list[str] = field(default_factory=list)  # of the sources that were labelled, in order
+    metadata: set[str] = field(default_factory=set)
 
     def parts(self) -> Iterator[Part]:
-        """Papers that share an id are told apart by a suffix, as in a project."""
-        taken: set[str] = set()
-        for paper, guesses in self._papers():
-            yield predicted_part(replace(paper, id=free_name(paper.id, taken)), guesses)
+        with closing(PaperIds()) as ids:
+            for key in self.keys:
+                for paper, guesses in unpack_lines((self.folder / key).read_bytes()):
+                    yield predicted_part(replace(paper, id=ids.take(paper.id)), guesses)
 
     def corpus(self) -> Corpus:
-        metadata = metadata_keys(paper.metadata for paper, _ in self._papers())
         schemes = tuple(model.scheme for model in self.models)
-        return Corpus(schemes, "predicted", self.parts(), metadata)
+        return Corpus(schemes, "predicted", self.parts(), tuple(sorted(self.metadata)))
+
+    def keep(self, key: str, lines: bytes | None) -> None:
+        """`lines` is None where an earlier run has kept them."""
+        if lines == b"":
+            self.textless += 1
+            return
+        if lines is None:
+            self.resumed += 1
+            lines = (self.folder / key).read_bytes()
+        else:
+            (self.folder / "new").write_bytes(lines)
+            (self.folder / "new").replace(self.folder / key)
+        self.labelled += 1
+        self.keys.append(key)
+        self.metadata.update(unpack_metadata(lines))
 
 
 @contextmanager
@@ -81,38 +84,35 @@ def predicting(
     processes: int,
     on_progress: OnProgress,
     on_failure: Callable[[Reading], None],
+    limits: Limits = _DEFAULTS,
 ) -> Iterator[Run]:
     """Gives the finished run to write out. Its results are kept unless that succeeds."""
-    models, version = _models_with_version(project, schemes)
+    models, version = models_with_version(project, schemes)
     name = _hash(*sorted(bytes(path.resolve()) for path in paths), repr(list(schemes)).encode())
+    total = rough_count(paths)
     with _work_folder(project.data / "predicting" / name) as folder:
-        (folder / "models").write_bytes(pickle.dumps(models))
-        run, totals = Run(folder, models), list[int]()
-        task = partial(_label_source, folder, version)
-        results = map_paths(task, paths, processes=processes, on_total=totals.append)
-        for done, result in enumerate(results, 1):
-            if isinstance(result, Reading):
-                run.failures += 1
-                on_failure(result)
-            else:
-                _keep(run, result)
-            on_progress(done, totals[0])
+        with ExitStack() as stack:
+            threads = stack.enter_context(ThreadPoolExecutor(processes))
+            labellers = stack.enter_context(closing(Labellers(pickle.dumps(models))))
+            sources = stack.enter_context(closing(stream(paths, limits)))
+
+            def start(each: Loaded | Reading) -> tuple[str, Future[bytes | Reading | None]]:
+                if isinstance(each, Reading):
+                    return "", finished(each)
+                key = _hash(version.encode(), each.source.name.encode(), each.digest())
+                if (folder / key).exists() and (folder / key).stat().st_size:
+                    return key, finished(None)
+                return key, threads.submit(labellers.label, pack_lines, each)
+
+            run, jobs = Run(models, folder=folder), map(start, sources)
+            for done, (key, job) in enumerate(in_order(jobs, lambda: 2 * processes), 1):
+                if isinstance(result := job.result(), Reading):
+                    run.failures += 1
+                    on_failure(result)
+                else:
+                    run.keep(key, result)
+                on_progress(done, total and max(done, total))
         yield run
-
-
-def _keep(run: Run, done: _Done) -> None:
-    if done.lines is None:
-        run.resumed += 1
-    else:
-        (run.folder / "new").write_bytes(done.lines)
-        (run.folder / "new").replace(run.folder / done.key)
-    run.keys.append(done.key)
-
-
-def _models_with_version(project: Project, schemes: Sequence[str]) -> tuple[list[Model], bytes]:
-    chosen = chosen_schemes(project, schemes)
-    models, versions = zip(*(load_model_with_version(project, e.name) for e in chosen), strict=True)
-    return list(models), repr(list(versions)).encode()
 
 
 @contextmanager
@@ -135,28 +135,3 @@ def _hash(*pieces: bytes) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(each).digest() for each in pieces)).hexdigest()[
         :32
     ]
-
-
-@lru_cache(maxsize=1)
-def _models_in(folder: Path) -> list[Model]:
-    threadpool_limits(1)  # every core has a process of its own
-    models: list[Model] = pickle.loads((folder / "models").read_bytes())
-    return models
-
-
-def _label_source(
-    folder: Path, version: bytes, form: Format, source: Source, found: Found
-) -> _Done:
-    """Runs in a child process."""
-    others = (each for name, data in source.companions.items() for each in (name.encode(), data))
-    key = _hash(version, source.name.encode(), source.data, *others)
-    if (folder / key).exists() and (folder / key).stat().st_size:
-        return _Done(key, None)
-    documents = parse(form, source, found.path.name)
-    faulthandler.cancel_dump_traceback_later()  # the time limit is for reading, not for labelling
-    lines = []
-    for paper in (each.paper for each in documents):
-        guesses = best_guesses(_models_in(folder), paper)
-        extract.cache_clear()  # no paper comes twice, and memory is to stay flat
-        lines.append(_LINE.dump_json((paper, guesses), exclude_defaults=True) + b"\n")
-    return _Done(key, b"".join(lines))

@@ -3,9 +3,9 @@ from sqlalchemy import select, update
 
 from annotator.domain.sentence_limits import LONGEST_SENTENCE, MOST_CITATIONS
 from annotator.learning.features import extract
+from annotator.learning.guessing import best_guesses
 from annotator.services.labelling.desk import paper_for
 from annotator.services.labelling.suggestions import load_suggestions, suggestions_for
-from annotator.services.learner.prediction import best_guesses
 from annotator.services.learner.stored_models import load_model
 from annotator.services.learner.training import train_scheme, warm_up
 from annotator.services.learner.training_due import assisted_schemes

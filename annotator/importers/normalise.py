@@ -18,7 +18,8 @@ _WORD = re.compile(r"\S+")
 
 def clean(text: str) -> str:
     """The text in NFC, on one line, with single spaces."""
-    return unicodedata.normalize("NFC", " ".join(_NOISE.sub("", text).split()))
+    visible = text if text.isprintable() else _NOISE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 def normalise(block: Block) -> Block:

@@ -1,13 +1,13 @@
 """One sentence analysed: its words, tags, lexicon matches and clauses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from annotator.domain.paper import Citation
 from annotator.domain.sentence_limits import LONGEST_SENTENCE
 from annotator.learning.clauses import Clause, find_clauses
-from annotator.learning.grammar import ANY, Match
+from annotator.learning.grammar import ANY, Grammar, Match
 from annotator.learning.lexicon import Lexicon
 from annotator.learning.tagging import lemma, tag
 from annotator.learning.tokens import Token, tokenise
@@ -17,8 +17,10 @@ from annotator.learning.tokens import Token, tokenise
 class Analysis:
     tokens: Sequence[Token]
     words: Sequence[str]
+    lemmas: Sequence[str]
     tags: Sequence[str]
     matches: Sequence[Match]
+    phrases: Sequence[Match]  # those that are cue phrases, in the order of their starts
     clauses: Sequence[Clause]
 
     @property
@@ -34,11 +36,25 @@ class Analysis:
 
 def analyse(lexicon: Lexicon, text: str, citations: Sequence[Citation] = ()) -> Analysis:
     """Of a title or a table's context, which have no limit, it reads as much as of a sentence."""
-    tokens = tokenise(text[:LONGEST_SENTENCE], citations)
+    common, readings = _analyse(lexicon.grammar, text[:LONGEST_SENTENCE], tuple(citations))
+    if not (cues := lexicon.cues.find(readings, common.matches)):
+        return common
+    phrases = sorted([*cues, *common.phrases], key=lambda match: match.start)
+    return replace(common, matches=[*common.matches, *cues], phrases=phrases)
+
+
+@lru_cache(maxsize=1_000)  # a paper's sentences, which the next scheme reads too
+def _analyse(
+    grammar: Grammar, text: str, citations: tuple[Citation, ...]
+) -> tuple[Analysis, list[tuple[str, ...]]]:
+    tokens = tokenise(text, citations)
     words = [token.word for token in tokens]
-    tags = tag(words)
-    matches = lexicon.grammar.find(list(map(_readings, words, tags)))
-    return Analysis(tokens, words, tags, matches, find_clauses(words, tags, matches))
+    tags, lemmas = tag(words), list(map(lemma, words))
+    readings = list(map(_readings, words, tags))
+    matches = grammar.find(readings)
+    phrases = [match for match in matches if match.name.startswith("phrase=")]
+    clauses = find_clauses(words, tags, matches)
+    return Analysis(tokens, words, lemmas, tags, matches, phrases, clauses), readings
 
 
 @lru_cache(maxsize=50_000)

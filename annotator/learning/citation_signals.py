@@ -22,7 +22,6 @@ from annotator.learning.sentence_signals import (
     skeleton,
 )
 from annotator.learning.signals import Description
-from annotator.learning.tagging import lemma
 from annotator.learning.tokens import CITED, SELF
 
 NEXT_WORDS = 25  # of the next sentence, which is where a weakness is usually named
@@ -76,10 +75,8 @@ def _describe_target(
 ) -> Description:
     words = analysis.words
     description = Description(set(around.signals), [], set(around.ngrams))
-    for match in sorted(analysis.matches, key=lambda each: each.start - each.end):
-        kind, _, name = match.name.partition("=")
-        if kind != "phrase":
-            continue
+    for match in sorted(analysis.phrases, key=lambda each: each.start - each.end):
+        name = match.name.removeprefix("phrase=")
         span = analysis.span(match.start, match.end)
         between = words[match.end : at] if match.end <= at else words[at + 1 : match.start]
         if match.start <= at < match.end:
@@ -120,7 +117,7 @@ def _grammatical_role(analysis: Analysis, at: int) -> str:
 
 
 def _ngrams(analysis: Analysis, at: int) -> Iterator[str]:
-    lemmas = [lemma(word) for word in analysis.words]
+    lemmas = list(analysis.lemmas)
     shapes = skeleton(analysis)
     lemmas[at] = shapes[at] = "TARGET"
     start, end = max(at - WINDOW, 0), at + WINDOW + 1
@@ -160,13 +157,12 @@ def _describe_neighbours(
 def _describe_neighbour(
     description: Description, kind: str, analysis: Analysis, position: int | None = None
 ) -> None:
-    for match in analysis.matches:
-        if match.name.startswith("phrase="):
-            name = match.name.removeprefix("phrase=")
-            if position is None:
-                description.add(kind, name)
-            else:
-                description.add_clue(kind, name, position, analysis.span(match.start, match.end))
+    for match in analysis.phrases:
+        name = match.name.removeprefix("phrase=")
+        if position is None:
+            description.add(kind, name)
+        else:
+            description.add_clue(kind, name, position, analysis.span(match.start, match.end))
     if kind == "next":
         shapes = ["^", *skeleton(analysis)[:NEXT_WORDS]]
         description.ngrams.update(runs(shapes, (1,), "next:"), runs(shapes[:5], (2,), "next:"))

@@ -14,6 +14,7 @@ _BOUNDARIES = frozenset({",", ";", ":"})
 _SUBORDINATORS = frozenset(
     {"that", "because", "although", "though", "while", "whereas", "if", "when", "but", "whether"}
 )
+_CLAUSE_OPENERS = _BOUNDARIES | _SUBORDINATORS
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +43,7 @@ def find_clauses(
             starting[match.start].append(match)
     clauses: list[Clause] = []
     for finite, tag in enumerate(tags):
-        floor = clauses[-1].verb + 1 if clauses else 0
-        if tag not in FINITE_TAGS or finite < floor:
+        if tag not in FINITE_TAGS or finite < (floor := clauses[-1].verb + 1 if clauses else 0):
             continue
         chain = _verb_chain(words, tags, finite)
         verb = chain[-1]
@@ -62,7 +62,7 @@ def find_clauses(
                 _tense(words[finite], tag, auxiliaries, [tags[index] for index in chain]),
                 "passive" if passive else "active",
                 words[finite] if tag == "MD" else "",
-                any(_longest(starting[index], "@NEGATION") for index in window),
+                any(each.name.startswith("@NEGATION") for at in window for each in starting[at]),
                 action.name.removeprefix("action=") if action else "",
                 agent.name.removeprefix("agent=") if agent else "",
                 agent.start if agent else finite,
@@ -119,7 +119,7 @@ def _subject(
     if end > floor and words[end - 1] == ",":  # step over an insertion: "Lee, however, argues"
         end = next((i for i in reversed(range(floor, end - 1)) if words[i] == ","), end - 1)
     start = end
-    while start > floor and words[start - 1] not in _BOUNDARIES | _SUBORDINATORS:
+    while start > floor and words[start - 1] not in _CLAUSE_OPENERS:
         start -= 1
         if words[start] in ("we", "i", "he", "she", "they"):
             break
@@ -137,7 +137,6 @@ def _subject(
 
 def _longest(matches: Iterable[Match], prefix: str) -> Match | None:
     """Of equally long matches, the vague REF gives way to any other."""
-    fitting = (match for match in matches if match.name.startswith(prefix))
-    return max(
-        fitting, key=lambda each: (each.end, each.name != "agent=REF", each.name), default=None
-    )
+    if not (fitting := [match for match in matches if match.name.startswith(prefix)]):
+        return None
+    return max(fitting, key=lambda each: (each.end, each.name != "agent=REF", each.name))

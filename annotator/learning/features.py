@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from threading import Lock
 from zlib import crc32
 
@@ -57,6 +59,7 @@ class Features:
         return len(self.positions)
 
 
+@lru_cache(maxsize=10_000)
 def signal_column(signal: str) -> int:
     kind = kind_of(signal)
     start = (
@@ -87,7 +90,7 @@ def extract(paper: Paper, kind: UnitKind, lexicon: Lexicon, groups: frozenset[st
         for unit in units
     ]
     return Features(
-        present=binary_rows(map(_columns, descriptions), COLUMNS),
+        present=_present(descriptions),
         roles=_role_scores(lexicon.roles, descriptions),
         landmarks=_have(descriptions, LANDMARKS),
         topics=_weighted_topics(topics),
@@ -110,14 +113,27 @@ def binary_rows(rows: Iterable[Collection[int]], width: int) -> sparse.csr_array
     return sparse.csr_array(parts, shape=(len(ends) - 1, width))
 
 
-def _columns(description: Description) -> set[int]:
-    ngrams = {SIGNALS_END + crc32(e.encode()) % (COLUMNS - SIGNALS_END) for e in description.ngrams}
-    return ngrams | set(map(signal_column, description.signals))
+def _present(descriptions: Sequence[Description]) -> sparse.csr_array:
+    """As `binary_rows` would give it. A paper has tens of thousands of n-grams."""
+    ngrams, signals = [e.ngrams for e in descriptions], [e.signals for e in descriptions]
+    hashes = np.fromiter(map(crc32, map(str.encode, chain.from_iterable(ngrams))), np.int64)
+    of_signals = np.fromiter(map(signal_column, chain.from_iterable(signals)), np.int64)
+    columns = np.append(SIGNALS_END + hashes % (COLUMNS - SIGNALS_END), of_signals)
+    rows = np.arange(len(descriptions) + 1, dtype=np.int64)
+    sizes = np.array([*map(len, ngrams), *map(len, signals)], np.int64)
+    cells = np.sort(np.repeat(np.tile(rows[:-1], 2), sizes) * COLUMNS + columns)
+    cells = cells[np.diff(cells, prepend=-1) > 0]
+    ends = np.searchsorted(cells, rows * COLUMNS).astype(np.int32)
+    parts = np.ones(len(cells), np.bool_), (cells % COLUMNS).astype(np.int32), ends
+    return sparse.csr_array(parts, shape=(len(descriptions), COLUMNS))
 
 
 def _have(descriptions: Sequence[Description], signals: Sequence[str]) -> NDArray[np.bool_]:
-    rows = [[signal in each.signals for signal in signals] for each in descriptions]
-    return np.array(rows, dtype=np.bool_).reshape(len(descriptions), len(signals))
+    columns = {signal: column for column, signal in enumerate(signals)}
+    have = np.zeros((len(descriptions), len(signals)), np.bool_)
+    for row, each in enumerate(descriptions):
+        have[row, [columns[signal] for signal in each.signals if signal in columns]] = True
+    return have
 
 
 def _role_scores(roles: Mapping[str, Role], descriptions: Sequence[Description]) -> Floats:

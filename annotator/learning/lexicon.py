@@ -37,7 +37,8 @@ class LexiconFile(Table):
 class Lexicon:
     """The grammar's rules are named `@SET`, `agent=US`, `action=USE`, `phrase=GAP` and so on."""
 
-    grammar: Grammar
+    grammar: Grammar  # one object for all schemes that read the same files
+    cues: Grammar  # the phrases of the scheme's own labels
     headings: tuple[str, ...]  # the kinds of section, in order of precedence
     roles: Mapping[str, Role]  # for the scheme's kind of unit
 
@@ -98,17 +99,40 @@ def _compile(
     further: tuple[str, ...],
     own: tuple[tuple[str, str], ...],
 ) -> Lexicon:
-    sources = [*shipped_files().items()]
-    sources += [(name, shipped_files(FURTHER)[name]) for name in further]
-    sources += [(name, parse_toml(text, LexiconFile, name)) for name, text in own]
-    sets = {name for _, source in sources for name in (*source.words, *source.actions)}
+    sources, sets, grammar = _read(further, own)
     named = {
         "phrase": [name for _, source in sources for name in source.phrases],
         "agent": ["none", *(name for _, source in sources for name in source.agents)],
         "heading": ["none", "other", *(name for _, source in sources for name in source.headings)],
     }
-    grammar = Grammar()
+    cue_grammar = Grammar()
     roles: dict[str, dict[str, float]] = defaultdict(dict)
+    for file, source in sources:
+        for name, weights in source.roles.get(unit, {}).items():
+            _check_conditions(weights, named, file)
+            roles[name] |= weights
+    for label, patterns in cues:
+        name = cue_role(label)
+        _add(cue_grammar, f"phrase={name}", patterns, sets, f"schemes/{scheme}.toml")
+        roles[name] = (
+            {f"phrase={name}": 1}
+            if unit == "sentence"
+            else {f"phrase={name}": 0.7, f"near={name}": 0.3}
+        )
+    headings = dict.fromkeys(name for _, source in sources for name in source.headings)
+    return Lexicon(grammar, cue_grammar, tuple(headings), dict(roles))
+
+
+@lru_cache(maxsize=8)
+def _read(
+    further: tuple[str, ...], own: tuple[tuple[str, str], ...]
+) -> tuple[list[tuple[str, LexiconFile]], set[str], Grammar]:
+    """The files by name, the names of their word sets, and their grammar."""
+    sources = [*shipped_files().items()]
+    sources += [(name, shipped_files(FURTHER)[name]) for name in further]
+    sources += [(name, parse_toml(text, LexiconFile, name)) for name, text in own]
+    sets = {name for _, source in sources for name in (*source.words, *source.actions)}
+    grammar = Grammar()
     for file, source in sources:
         tables = {
             "@": source.words,
@@ -122,19 +146,7 @@ def _compile(
                 _add(grammar, prefix + name, patterns, sets, file)
         for name, patterns in source.actions.items():
             _add(grammar, f"@{name}", patterns, sets, file)
-        for name, weights in source.roles.get(unit, {}).items():
-            _check_conditions(weights, named, file)
-            roles[name] |= weights
-    for label, patterns in cues:
-        name = cue_role(label)
-        _add(grammar, f"phrase={name}", patterns, sets, f"schemes/{scheme}.toml")
-        roles[name] = (
-            {f"phrase={name}": 1}
-            if unit == "sentence"
-            else {f"phrase={name}": 0.7, f"near={name}": 0.3}
-        )
-    headings = dict.fromkeys(name for _, source in sources for name in source.headings)
-    return Lexicon(grammar, tuple(headings), dict(roles))
+    return sources, sets, grammar
 
 
 def _check_conditions(conditions: Iterable[str], named: Mapping[str, list[str]], file: str) -> None:

@@ -3,8 +3,8 @@
 import math
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import count, groupby
 
 from annotator.domain.paper import Paper, Unit
 from annotator.learning.analysis import Analysis, analyse
@@ -35,16 +35,17 @@ def describe_sentences(
     paper: Paper, analyses: Sequence[Analysis], lexicon: Lexicon
 ) -> list[Description]:
     descriptions = describe_places(paper, analyses, lexicon)
-    keywords = _keywords(paper, analyses)
+    contents = list(map(content_words, analyses))
+    keywords = _keywords(paper, contents)
     title = set(content_words(analyse(lexicon, paper.title)))
     for unit, analysis, description in zip(paper.sentences, analyses, descriptions, strict=True):
-        content = set(content_words(analysis))
+        content = set(contents[unit.position])
         description.add("keywords", min(len(content & keywords), 3))
         description.add("title-words", min(len(content & title), 3))
         description.add("length", bisect(LENGTH_CUTS, len(analysis.words)))
         _describe_citations(description, unit, analysis)
         describe_wording(description, unit.position, analysis, analysis.main_clause)
-        description.ngrams = set(ngrams(analysis))
+        description.ngrams = ngrams(analysis)
     return descriptions
 
 
@@ -79,10 +80,9 @@ def describe_wording(
     description: Description, position: int, analysis: Analysis, clause: Clause | None
 ) -> None:
     """The sentence's formulaic expressions and clauses, with the grammar of the one `clause`."""
-    for match in sorted(analysis.matches, key=lambda each: each.start - each.end):
-        kind, _, name = match.name.partition("=")
-        if kind == "phrase":
-            description.add_clue(kind, name, position, analysis.span(match.start, match.end))
+    for match in sorted(analysis.phrases, key=lambda each: each.start - each.end):
+        name = match.name.removeprefix("phrase=")
+        description.add_clue("phrase", name, position, analysis.span(match.start, match.end))
     for each in analysis.clauses:
         start, end = min(each.agent_start, each.finite), max(each.agent_end, each.verb + 1)
         if each.agent:
@@ -103,42 +103,49 @@ def describe_wording(
         description.add("negation", "yes")
 
 
-def content_words(analysis: Analysis) -> Iterator[str]:
-    for word, tag in zip(analysis.words, analysis.tags, strict=True):
-        if tag.startswith(("NN", "JJ")) and len(word) > 1 and word not in CITED:
-            yield lemma(word)
+def content_words(analysis: Analysis) -> list[str]:
+    return [
+        stem
+        for word, stem, tag in zip(analysis.words, analysis.lemmas, analysis.tags, strict=True)
+        if tag[:2] in ("NN", "JJ") and len(word) > 1 and word not in CITED
+    ]
 
 
-def ngrams(analysis: Analysis) -> Iterator[str]:
+def ngrams(analysis: Analysis) -> set[str]:
     """Words and pairs, then runs in which the subject matter is reduced to parts of speech."""
-    words = ["^", *analysis.words, "$"]
-    yield from words[1:-1]
-    yield from runs(words, (2,))
-    yield from (f"~{lemma(word)}" for word in analysis.words)
-    yield from runs(["^", *skeleton(analysis), "$"], (2, 3), "#")
+    found = {
+        *analysis.words,
+        *runs(["^", *analysis.words, "$"], (2,)),
+        *runs(analysis.lemmas, (1,), "~"),
+        *runs(["^", *skeleton(analysis), "$"], (2, 3), "#"),
+    }
     for clause in analysis.clauses:
-        yield f"{clause.agent}>{clause.lemma}"
-        yield f"{clause.agent}>{clause.tense}>{clause.voice}>{clause.modal}"
+        found.add(f"{clause.agent}>{clause.lemma}")
+        found.add(f"{clause.agent}>{clause.tense}>{clause.voice}>{clause.modal}")
+    return found
 
 
 def skeleton(analysis: Analysis) -> list[str]:
     """Closed-class words as they are, and the others as their word set or part of speech."""
-    sets: dict[int, str] = {}
-    for match in analysis.matches:
-        if match.name[0] == "@" and match.end == match.start + 1 and match.name != "@MOD":
-            sets[match.start] = match.name  # the last is the narrowest
+    sets = {
+        start: name  # the last is the narrowest
+        for name, start, end in analysis.matches
+        if name != "@MOD" and name[0] == "@" and end == start + 1
+    }
     return [
         word
-        if word in CITED or lemma(word) in ("be", "have", "do") or tag[:2] not in ("NN", "JJ", "VB")
+        if tag[:2] not in ("NN", "JJ", "VB") or word in CITED or stem in ("be", "have", "do")
         else sets.get(index, tag[:2])
-        for index, (word, tag) in enumerate(zip(analysis.words, analysis.tags, strict=True))
+        for index, word, stem, tag in zip(count(), analysis.words, analysis.lemmas, analysis.tags)
     ]
 
 
-def runs(words: Sequence[str], lengths: Iterable[int], prefix: str = "") -> Iterator[str]:
+def runs(words: Sequence[str], lengths: Iterable[int], prefix: str = "") -> list[str]:
+    found = []
     for length in lengths:
-        for start in range(len(words) - length + 1):
-            yield prefix + " ".join(words[start : start + length])
+        shifted = [words[offset:] for offset in range(length)]
+        found += [prefix + run for run in map(" ".join, zip(*shifted, strict=False))]
+    return found
 
 
 def _action(clause: Clause) -> str:
@@ -204,12 +211,11 @@ def _headings(paper: Paper, lexicon: Lexicon) -> list[set[str]]:
     return signals
 
 
-def _keywords(paper: Paper, analyses: Sequence[Analysis]) -> set[str]:
+def _keywords(paper: Paper, contents: Sequence[Sequence[str]]) -> set[str]:
     """The words of highest tf-idf. Paragraphs are the documents, so no other paper matters."""
     counts: Counter[str] = Counter()
     seen = set()
-    for unit, analysis in zip(paper.sentences, analyses, strict=True):
-        words = list(content_words(analysis))
+    for unit, words in zip(paper.sentences, contents, strict=True):
         counts.update(words)
         seen |= {(word, unit.paragraph) for word in words}
     spread = Counter(word for word, _ in seen)

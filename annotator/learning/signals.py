@@ -34,6 +34,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
 }
 FEATURE_GROUPS = tuple(GROUPS)
 _GROUP_OF = {kind: group for group, kinds in GROUPS.items() for kind in kinds}
+_WITH_SIGNALS = frozenset(_GROUP_OF.values())
 
 # The kinds that the 2000 and 2006 papers have, and so all that their classifiers see.
 PUBLISHED = frozenset({
@@ -98,6 +99,8 @@ class Description:
             self.clues.append(Clue(signal, position, *span))
 
     def keeping(self, groups: Collection[str]) -> "Description":
+        if _WITH_SIGNALS.issubset(groups):
+            return self
         signals = {signal for signal in self.signals if _GROUP_OF[kind_of(signal)] in groups}
         clues = [clue for clue in self.clues if clue.signal in signals]
         return Description(signals, clues, self.ngrams if "words" in groups else set())

@@ -39,7 +39,7 @@ _OBJECT_OPENERS = frozenset({"a", "an", "the", "that", "how", "this", "these", "
 
 
 def tag(words: Sequence[str]) -> list[str]:
-    tags = [_usual_tag(word) for word in words]
+    tags = list(map(_usual_tag, words))
     before = -1  # the last word that is not an adverb
     for index, word in enumerate(words):
         if before >= 0 and tags[index].startswith(_OPEN_CLASS) and _can_be_verb(word):

@@ -7,8 +7,8 @@ for mathematics. Brackets around citations are dropped, as some corpora have los
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from annotator.domain.paper import Citation
@@ -17,7 +17,8 @@ CITE, SELF, NUM, SYM = "CITE", "SELF", "NUM", "SYM"
 CITED = (CITE, SELF)
 
 _TOKEN = re.compile(
-    r"""(?i:\b(?:e\.\s?g|i\.\s?e|cf|etc|vs)\b\.?)
+    r"""(?!(?i:cannot))[a-zA-Z]++(?=[ ,])  # most words, which the rest would find more slowly
+      | (?i:\b(?:e\.\s?g|i\.\s?e|cf|etc|vs)\b\.?)
       | (?i:can(?=not\b)|[a-z]{1,6}(?=n['’]t\b)|n['’]t\b|['’]s\b)
       | \d+(?:[.,]\d+)*(?![^\W\d])
       | \w+(?:-\w+)*
@@ -37,6 +38,7 @@ _UNMARKED = re.compile(
     rf"(?:[(\[]\s?{_YEAR}\s?[)\]]|[(\[]?\s?{_YEAR})"
     r"|\[\s?[1-9]\d{0,2}(?:\s?[,–-]\s?\d{1,3}){0,20}\s?\]"
 )
+_YEAR_OR_BRACKET = re.compile(r"19\d\d|20\d\d|\[")  # each has one, and this is far quicker
 _AMERICAN = re.compile(r"(?<=\w{3})([iy])z(?=e[dsr]?$|ing$|ations?$)")
 _RESPELT = {"n't": "not", "ca": "can", "wo": "will", "[": "(", "]": ")", "``": '"', "“": '"'}
 _LEAD_INS = frozenset({",", ";", "(", ")", "and", NUM})
@@ -48,6 +50,9 @@ class Token(NamedTuple):
     end: int
     citations: tuple[str, ...] = ()  # the ids of the marked citations that it stands for
     cited: int = 0  # how many works it cites, marked or not
+
+
+_token = partial(tuple.__new__, Token)  # twice as quick as `Token`
 
 
 def tokenise(text: str, citations: Sequence[Citation] = ()) -> list[Token]:
@@ -73,15 +78,16 @@ def normalise(written: str) -> str:
     return sys.intern(_RESPELT.get(word) or _AMERICAN.sub(r"\1s", word))
 
 
-def _plain_tokens(text: str, start: int, end: int) -> Iterator[Token]:
-    for match in _TOKEN.finditer(text, start, end):
-        yield Token(normalise(match.group()), *match.span())
+def _plain_tokens(text: str, start: int, end: int) -> list[Token]:
+    found = _TOKEN.finditer(text, start, end)
+    return [_token((normalise(match[0]), match.start(), match.end(), (), 0)) for match in found]
 
 
 def _cited_tokens(text: str, citations: Sequence[Citation]) -> list[Token]:
     """One token for each stretch of overlapping citations."""
     marked = [Token(SELF if e.is_self else CITE, e.start, e.end, (e.id,), 1) for e in citations]
-    unmarked = [Token(CITE, *match.span()) for match in _UNMARKED.finditer(text)]
+    found = _UNMARKED.finditer(text) if _YEAR_OR_BRACKET.search(text) else ()
+    unmarked = [Token(CITE, *match.span()) for match in found]
     tokens: list[Token] = []
     for token in sorted(marked + unmarked, key=lambda each: each.start):
         if tokens and token.start < tokens[-1].end:

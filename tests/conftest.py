@@ -164,3 +164,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture
+def datasets(monkeypatch, tmp_path):
+    """Hugging Face's library, kept off the network and out of the home folder."""
+    for name, value in {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hf")}.items():
+        monkeypatch.setenv(name, value)
+    import datasets
+
+    return datasets

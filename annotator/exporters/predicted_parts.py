@@ -4,6 +4,7 @@ Each part's footer says what it was made from, so a part and its record appear i
 """
 
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +24,8 @@ from annotator.exporters.predicted import Guessed, predicted_part
 from annotator.exporters.registry import FORMATS, write_table
 from annotator.exporters.rows import Table, table_of
 
-FAILURES, WHOLE = "_failures.csv", "_SUCCESS"  # readers of Parquet pass over such names
+# Written last. Arrow and `datasets` both pass over a folder with such a name.
+FAILURES = Path("__finished", "failures.csv")
 _PART = re.compile(r"part-(\d{6})\.parquet")
 _FOOTER = "annotator"
 _WITH_PAPER_ID = ("item", "document", "sentence")
@@ -106,7 +108,10 @@ class PartFolder:
         failures = (each for number in numbers for each in self.record(number).failures)
         rows = ({"file": name, "cause": cause} for name, cause in failures)
         write_table(Table(("file", "cause"), rows), FORMATS["csv"], self.path / FAILURES)
-        (self.path / WHOLE).touch()
+
+    def reopen(self) -> None:
+        """Takes away the sign that the run is finished."""
+        shutil.rmtree(self.path / FAILURES.parent, ignore_errors=True)
 
     def _tables(self, number: int) -> Iterator[pa.Table]:
         with pq.ParquetFile(self.part(number)) as file:
@@ -116,7 +121,7 @@ class PartFolder:
     def _write(self, number: int, record: Record, tables: Iterable[pa.Table]) -> None:
         columns = table_of(Corpus(self.schemes, "predicted", (), record.metadata)).columns
         schema, footer = schema_of(columns), {_FOOTER: _RECORD.dump_json(record).decode()}
-        (self.path / WHOLE).unlink(missing_ok=True)
+        self.reopen()
         with whole_file(self.part(number)) as file:
             write_pieces((_widened(each, schema) for each in tables), schema, file, footer)
 

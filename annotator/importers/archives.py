@@ -168,7 +168,7 @@ def _holds_tar(path: Path) -> bool:
 def _tar_members(path: Path, allowance: Allowance) -> Generator[Member, None, None]:
     with tarfile.open(path, encoding="utf-8", errors="replace") as archive:
         for each in iter(archive.next, None):
-            archive.members.clear()  # it would remember every one
+            archive.members.clear()  # type: ignore[attr-defined]  # it would keep every one
             allowance.spend(1, each.size)
             if not each.isdir():
                 refusal = "" if each.isfile() else _LINK

@@ -81,12 +81,12 @@ class _Walk:
         if path not in groups and path.is_dir():
             inside = replace(place, prefix=f"{place.name(path)}/")
             found = self._folder(path, inside, finding.readable(path.name))
-            return found if place.above else _never_empty(found)
+            return found if place.above else self._never_empty(found)
         if path not in groups and path.is_file() and archives.is_archive(path):
             if form := shards.shard_format(path, place.limits.text_bytes):
-                found = Found(place.name(path), _archive_id(path), path)
-                return _records(form, found, place.limits)
-            return _never_empty(self._archive(path, place))
+                shard = Found(place.name(path), _archive_id(path), path)
+                return _records(form, shard, place.limits)
+            return self._never_empty(self._archive(path, place))
         return self._loaded(list(finding.search([path], place, groups)), place.limits)
 
     def _folder(self, folder: Path, place: Place, paper: str | None) -> _Items:
@@ -112,6 +112,14 @@ class _Walk:
                     first = [replace(only, source=source, is_folder=False)]
             yield from chain(first, found)
             yield from (Reading(f"{name}/{each}", error=why) for each, why in refused.items())
+
+    def _never_empty(self, items: _Items) -> _Items:
+        held = len(self.side_files)
+        if first := next(items, None):
+            yield first
+            yield from items
+        elif len(self.side_files) == held:
+            raise UserError(finding.NO_FILES)
 
     def _loaded(self, sources: Sequence[Found | Reading], limits: Limits) -> _Items:
         for found in sources:
@@ -151,10 +159,3 @@ def _records(form: registry.Format, shard: Found, limits: Limits) -> _Items:
 
 def _archive_id(path: Path) -> str:
     return registry.paper_id(archives.archive_id(finding.readable(path.name)))
-
-
-def _never_empty(items: _Items) -> _Items:
-    if (first := next(items, None)) is None:
-        raise UserError(finding.NO_FILES)
-    yield first
-    yield from items

@@ -95,6 +95,7 @@ class Grammar:
         """
         chart: list[Sequence[_Edge]] = [()] * (len(readings) + 1)
         matches: list[Match] = []
+        found: Sequence[_Edge]
         given: dict[int, list[_Edge]] = {}
         for each in sets:
             if each.name in self._symbols:

@@ -87,7 +87,7 @@ def predicted(project):
     )
 
 
-@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx", "scixml"])
+@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx", "parquet", "scixml"])
 def test_predictions_never_come_back_as_labels(project, predicted, tmp_path, form):
     path = tmp_path / FORMATS[form].file_name("out")
     write_corpus(predicted, FORMATS[form], path)

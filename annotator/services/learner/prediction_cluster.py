@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import socket
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -82,7 +83,9 @@ def _connected(address: str) -> Iterator[Client]:
             f"No Dask scheduler answers at {address} ({error}). Give the address that "
             "`dask scheduler` prints, such as tcp://10.0.0.5:8786."
         ) from None
-    with closing(client):
+    # Dask advises against sending a large file with a task, but workers share no disk with us.
+    with closing(client), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
         yield client
 
 

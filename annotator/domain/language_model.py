@@ -21,7 +21,7 @@ class LanguageModel(Table):
     key_variable: str = ""
     requests_per_minute: float = Field(default=0, ge=0)  # 0 for no limit of ours
     parallel: int = Field(default=1, ge=1, le=16)
-    timeout_seconds: float = Field(default=300, gt=0, le=86400)
+    timeout_seconds: float = Field(default=600, gt=0, le=86400)
     options: dict[str, Any] = Field(default_factory=dict)  # further fields of each request
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import pairwise
 from typing import Any
 
 from annotator.domain.paper import Paper, Unit, UnitKind
@@ -112,8 +112,9 @@ class Passage:
 
     def _edge(self, unit: Unit, step: int) -> int:
         every, at, room = self.paper.sentences, unit.position, _CONTEXT
-        while 0 <= at + step < len(every) and every[at + step].paragraph == unit.paragraph:
-            if (room := room - len(every[at + step].text)) < 0:
+        while 0 <= at + step < len(every):
+            room -= len(every[at + step].text)
+            if room < 0 or not _belong_together(self.paper, every[at], every[at + step]):
                 break
             at += step
         return at
@@ -125,19 +126,19 @@ class Passage:
         lines = [
             _headed("Paper", paper.title[:_LONGEST_LINE]),
             _headed("Section", paper.sections[first.section].title[:_LONGEST_LINE]),
-            _headed("Before", self._table_context(-1)[-_CONTEXT:]),
+            _headed("Before", self._table_context(self.sentences[0].paragraph - 1)[-_CONTEXT:]),
             "Paragraph:",
             *(f"{numbers.get(each.id, '-')} {each.text}" for each in self.sentences),
-            _headed("After", self._table_context(1)[:_CONTEXT]),
+            _headed("After", self._table_context(self.sentences[-1].paragraph + 1)[:_CONTEXT]),
         ]
         if first.citation:
             lines.append(f"Citations, each between {OPENING} and {CLOSING}:")
             lines += [f"{numbers[each.id]} {self._citation(each)}" for each in self.units]
         return "\n".join(_one_line(each) for each in lines if each)
 
-    def _table_context(self, step: int) -> str:
+    def _table_context(self, at: int) -> str:
         """What a table gave as `before` or `after`."""
-        at, paragraphs = self.units[0].paragraph + step, self.paper.paragraphs
+        paragraphs = self.paper.paragraphs
         beside = paragraphs[at] if 0 <= at < len(paragraphs) else None
         return beside.text if beside and beside.kind == "context" else ""
 
@@ -157,18 +158,28 @@ def passages(paper: Paper, kind: UnitKind, keys: Container[str]) -> list[Passage
     """These units, a paragraph a request, or less of a long one."""
     wanted = (x for x in paper.units(kind) if x.id in keys and not is_oversized(x.sentence))
     groups: list[list[Unit]] = []
-    for _, units in groupby(wanted, key=lambda unit: unit.paragraph):
-        groups.append([])
-        for unit in units:
-            if groups[-1] and not _has_room(paper, groups[-1], unit):
-                groups.append([])
-            groups[-1].append(unit)
+    for unit in wanted:
+        if not (groups and _has_room(paper, groups[-1], unit)):
+            groups.append([])
+        groups[-1].append(unit)
     return [Passage(paper, tuple(each)) for each in groups]
 
 
 def _has_room(paper: Paper, group: list[Unit], unit: Unit) -> bool:
     stretch = paper.sentences[group[0].position : unit.position + 1]
-    return len(group) < _MOST_UNITS and sum(len(x.text) for x in stretch) <= _LONGEST_STRETCH
+    return (
+        len(group) < _MOST_UNITS
+        and all(_belong_together(paper, *pair) for pair in pairwise(stretch))
+        and sum(len(each.text) for each in stretch) <= _LONGEST_STRETCH
+    )
+
+
+def _belong_together(paper: Paper, one: Unit, other: Unit) -> bool:
+    """Of neighbouring sentences. A table's rows are a paragraph each, and are read as one."""
+    if one.paragraph == other.paragraph:
+        return True
+    alone = all(len(paper.paragraphs[each.paragraph].sentences) == 1 for each in (one, other))
+    return alone and one.section == other.section and abs(one.paragraph - other.paragraph) == 1
 
 
 def _headed(heading: str, text: str) -> str:

@@ -84,6 +84,14 @@ def test_the_members_of_a_range_are_told_apart_and_a_tables_context_is_given():
     assert "Figure" not in passage.message
 
 
+def test_a_tables_rows_are_read_together_unless_something_stands_between():
+    rows = [Paragraph((Sentence(f"s{n}", f"Row {n}."),)) for n in range(1, 6)]
+    first = Section("A", (*rows[:3], Paragraph(kind="context", text="Elsewhere."), rows[3]))
+    paper = Paper("p", sections=(first, Section("B", (rows[4],))))
+    assert [len(each.units) for each in every(paper)] == [3, 1, 1]
+    assert len(passages(paper, "sentence", {"s2"})[0].sentences) == 3
+
+
 def test_an_endless_paragraph_is_asked_about_in_short_requests():
     paper = small_paper("long", [[f"Sentence {n} {'goes on ' * (n % 90)}." for n in range(500)]])
     found = every(paper)

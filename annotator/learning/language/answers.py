@@ -71,7 +71,8 @@ def _entries(value: Any) -> list[tuple[str, str]]:
         label, words = fields.get("label"), fields.get("evidence")
         if not isinstance(label, str) or not label.strip("; \t\n") or len(entries) > _MOST_ENTRIES:
             return []
-        entries.append((label, words.strip() if isinstance(words, str) else ""))
+        has_words = isinstance(words, str) and any(map(str.isalnum, words))  # unlike "..."
+        entries.append((label, str(words) if has_words else ""))
     return entries
 
 

@@ -77,6 +77,11 @@ def test_evidence_that_is_not_in_the_paragraph_is_dropped_with_a_label_that_need
     assert found.misquoted == 2
 
 
+def test_the_dots_of_the_answers_pattern_are_no_misquotation():
+    found = read({"1": {"label": "Aim", "evidence": "..."}})
+    assert (found.predictions[0].evidence, found.misquoted) == (None, 0)
+
+
 def test_several_labels_each_keep_their_evidence_and_one_bad_member_spoils_the_set():
     both = [{"label": "Weak", "evidence": "could not"}, {"label": "Aim", "evidence": "we test"}]
     [found] = read({"1": both, "2": ["Aim", "Gap"]}, SEVERAL).predictions

@@ -1,6 +1,7 @@
 """How good the suggestions are, how soon they come, and how training grows with the labels.
 
 python -m benchmarks.learning [--quick] [zones] [citations] [sets] [few] [strategies] [speed]
+[encoder-moves] [encoder-zones] [encoder-citations] [outside]
 """
 
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from annotator.learning.examples import truth
 from annotator.learning.scores import Outcome, score
 from annotator.learning.simulation import simulate
 from annotator.learning.training import train
-from benchmarks import learning_few, learning_sets, learning_speed
+from benchmarks import learning_few, learning_sets, learning_sources, learning_speed
 from benchmarks.harness import command_line
 from benchmarks.learning_corpora import PURPOSES, Corpus, acl_arc, az, umich
 
@@ -97,6 +98,7 @@ PARTS = {
     "few": learning_few.measure,
     "strategies": strategies,
     "speed": learning_speed.measure,
+    **learning_sources.PARTS,
 }
 
 

@@ -92,12 +92,12 @@ class Population:
         guesses = []
         for fold in range(FOLDS):
             seen = [self.papers[x].only(keys[x]) for x in keys if fold_of[x] != fold]
-            scored = {x: each.paper for x, each in enumerate(self.papers) if fold_of[x] == fold}
+            scored = {x: each for x, each in enumerate(self.papers) if fold_of[x] == fold}
             best = iter(train(self.scheme, seen).guess_many(list(scored.values())))
             guesses += [
                 (index, unit.id, next(best))
-                for index, paper in scored.items()
-                for unit in paper.units(self.scheme.unit)
+                for index, each in scored.items()
+                for unit in each.paper.units(self.scheme.unit)
             ]
         packed = pack_guesses(self.scheme, guesses)
         return unpack_chances(packed, self.scheme, self.units.paper, self.units.position)

@@ -1,7 +1,7 @@
 """Further sources for the learner: the encoder, and named models. Each gives a unit a vector."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -68,6 +68,23 @@ def _sureness(confidence: float | None) -> float:
     return float(logit(min(max(confidence, 1 - _SUREST), _SUREST)) - 1) / 2
 
 
+def coverage(
+    scheme: Scheme,
+    papers: Iterable[LabelledPaper],
+    encoder: Encoder | None,
+    among: Callable[[LabelledPaper], Container[str]] | None = None,
+) -> dict[str, float]:
+    """The share of the units in scope that each source speaks of, or of those `among` them."""
+    heard, size = Counter[str](), 0
+    for each in papers:
+        units = {e.id for e in each.units(scheme.unit) if among is None or e.id in among(each)}
+        size += len(units)
+        heard.update(one.model for one in each.predictions if one.unit in units)
+        if encoder and units and encoder.has(each.paper):
+            heard[ENCODER] += len(units)
+    return {name: count / size for name, count in heard.items()}
+
+
 def uneven_sources(
     scheme: Scheme, papers: Iterable[LabelledPaper], encoder: Encoder | None
 ) -> set[str]:
@@ -75,20 +92,7 @@ def uneven_sources(
 
     An estimate compares the two's guesses, and would take such a source for a real difference.
     """
-    heard: dict[str, Counter[str]] = {"scope": Counter(), "sample": Counter()}
-    sizes = Counter[str]()
-    for each in papers:
-        if each.drawn is None:
-            continue
-        scope = {unit.id for unit in each.units(scheme.unit)}
-        is_encoded = bool(encoder and encoder.has(each.paper))
-        for part, units in (("scope", scope), ("sample", scope & each.drawn)):
-            sizes[part] += len(units)
-            heard[part].update(one.model for one in each.predictions if one.unit in units)
-            heard[part][ENCODER] += len(units) * is_encoded
-    return {
-        name
-        for name, count in heard["scope"].items()
-        if sizes["sample"]
-        and abs(count / sizes["scope"] - heard["sample"][name] / sizes["sample"]) > _MOST_UNEVEN
-    }
+    sampled = [each for each in papers if each.drawn is not None]
+    sample = coverage(scheme, sampled, encoder, lambda each: each.drawn or ())
+    scope = coverage(scheme, sampled, encoder)
+    return {name for name in scope if abs(scope[name] - sample.get(name, 0)) > _MOST_UNEVEN}

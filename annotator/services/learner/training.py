@@ -28,7 +28,7 @@ from annotator.learning.examples import training_papers
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import Options
 from annotator.learning.review import likely_mistakes, quality
-from annotator.learning.sources import uneven_sources
+from annotator.learning.sources import coverage, uneven_sources
 from annotator.learning.strategies import rank_papers, rank_units
 from annotator.learning.training import Model, train
 from annotator.results.guesses import pack_guesses
@@ -324,12 +324,19 @@ def _review(run: _Run, give_way: Callable[[], bool]) -> None:
     figures = quality(scheme, pairs) | _people(run)
     folds = [model.labels_used for fold, model in run.models.items() if fold is not None]
     figures["labels"] = round(fmean(folds or [0]))
-    figures["sources"] = [
-        {"name": name, "weight": weight, "uneven": name in run.uneven}
-        for name, weight in run.model(None).blend.shares.items()
-    ]
+    figures["sources"] = _sources(run)
     figures["curve"] = _curve(run, figures["labels"], give_way)
     record_training(run.project, run.training, quality=figures)
+
+
+def _sources(run: _Run) -> list[dict[str, Any]]:
+    """The weight that each further source has earned, and how much of the corpus it has read."""
+    corpus = (each for each in run.papers if each.purpose == "corpus")
+    read = coverage(run.scheme, corpus, run.options.encoder)
+    return [
+        {"name": name, "weight": weight, "read": read.get(name, 0), "uneven": name in run.uneven}
+        for name, weight in run.model(None).blend.shares.items()
+    ]
 
 
 def _held_out(

@@ -74,11 +74,13 @@ def test_a_good_model_reaches_suggestions_estimates_and_the_page(project, ann, s
     words = page_words(client.get("/model"), "//*[@id='sources']")
     assert "Oracle" in words
     assert "None" not in words
-    assert "Estimates leave out" not in words
+    assert "Estimates leave" not in words
 
 
 def test_estimates_leave_out_a_model_that_has_read_only_the_sample(project, sample, client):
     before = for_estimates(project)
     predict(project, sample)
     assert for_estimates(project).tobytes() == before.tobytes()
-    assert "Estimates leave out Oracle" in page_words(client.get("/model"))
+    words = page_words(client.get("/model"))
+    assert "Oracle has read 33% of the sentences" in words
+    assert "Estimates leave it out" in words

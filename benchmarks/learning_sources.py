@@ -29,7 +29,7 @@ from benchmarks.learning_corpora import Corpus, az, raamove, scicite
 from benchmarks.learning_few import mean_of_draws
 
 OUTSIDE = "outside"
-QUICK_PAPERS = 2_000  # of SciCite
+QUICK_PAPERS = 1_500  # of SciCite
 MOST_SECONDS = 15
 # The share of the labels that a simulated model copies.
 SIMULATED = {"good": 0.85, "middling": 0.6, "useless": 0.0}

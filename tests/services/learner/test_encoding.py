@@ -20,7 +20,6 @@ from annotator.learning.options import Options, has_encoder_extra
 from annotator.learning.training import train
 from annotator.services.core.config import read_config
 from annotator.services.importing.label_mapping import ImportOptions
-from annotator.services.labelling.desk import paper_for
 from annotator.services.learner.encoder_state import (
     encoder_so_far,
     encodings_folder,
@@ -39,6 +38,7 @@ from tests.support.learning.papers import COLOURS, corpus, own_scheme, with_gold
 from tests.support.studies import (
     bring_in,
     bring_in_text,
+    give_labels,
     labelled,
     page_words,
     run,
@@ -202,10 +202,11 @@ def test_stored_vectors_are_near_the_encoders_own_also_past_the_end_of_a_piece(t
 
 @needs_extra
 def test_open_papers_come_first_then_labelled_ones_and_each_only_once(project, ann, monkeypatch):
-    first, last = bring_in_text(project, "wrens"), bring_in_text(project, "larks")
+    first = bring_in_text(project, "wrens")
     with_kinds(project)
+    last = bring_in_text(project, "larks")
     assign(project, [last], "ann", "zones", blind=False)
-    paper_for(project, ann, last, "zones")
+    give_labels(project, ann, last, ["AIM"])
     network, order = load_network(SMALL), []
     encode = network.encode
     monkeypatch.setattr(network, "encode", lambda paper: order.append(paper.id) or encode(paper))
@@ -289,5 +290,5 @@ def test_a_running_server_starts_encoding_when_the_setting_is_edited(project, pa
         config.write_text(text, "utf-8")
         deadline = time.monotonic() + 300
         while is_encoding_due(project) and time.monotonic() < deadline:
-            time.sleep(0.5)
+            time.sleep(1)
     assert "It has read 1 paper" in card(client)

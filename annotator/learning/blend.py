@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
 from annotator.learning.batch import Batch, Targets
@@ -16,18 +15,23 @@ from annotator.learning.choices import Choices
 from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
 from annotator.learning.opinions import Opinions, Regression, balanced, fit_regression
+from annotator.learning.sources import ENCODER
 from annotator.learning.stack import normalised
+from annotator.learning.weighing import Belief, Pairs, sampled, weigh
 
 FOLDS = 5
-MOST_CELLS = 400_000  # examples times choices, which is plenty for so few weights
 TILT = 0.25  # as `Recipe.tilt`
 LEAST_GAIN = 2.0  # in log-likelihood, below which a source may be mere luck and gets no weight
 LEAST_GAIN_EACH = 0.003  # and for each example, below which it is not worth its cost
-# How hard the weights are pulled: the old log-odds' to 1, the shares' and the set's size's to 0.
-OWN_PULLS = (8.0, 30.0, 8.0)
-SOURCE_PULL = 0.5  # of a term's weight towards 0, in units of its spread
 FLOOR = 1e-5  # of a probability
-_OWN = len(OWN_PULLS)  # terms that are not the source's
+
+# The old log-odds, the logarithm of the choice's share, and the size of a set.
+OWN = (Belief(1, 0.3, least=0), Belief(0, 0.18), Belief(0, 0.35))
+# A source's terms, in units of their spread. None is negative: out of fold, a regression that has
+# learnt nothing is slightly wrong, and that must earn nothing.
+_AROUND = (Belief(0, 0.15, least=0),) * 2
+OF_ENCODER = (Belief(0.5, 0.3, least=0), *_AROUND)
+OF_NAMED = (Belief(0, 0.5, least=0), Belief(0.5, 1, least=0), Belief(0, 0.5, least=0), *_AROUND)
 
 
 @dataclass(frozen=True)
@@ -36,16 +40,14 @@ class Stage:
 
     regression: Regression
     usual: Floats  # the logarithm of each choice's share
-    weights: Floats  # of the terms
+    kept: Floats  # the weights of the model's own terms
+    added: Floats  # and of the source's
     share: float  # its part in the result, from 0 to 1
 
     def applied(self, chances: Floats, opinions: Opinions, choices: Choices) -> Floats:
-        heard, weights = opinions.heard, self.weights
-        odds = np.tensordot(weights[_OWN:], opinions.terms[:, heard], 1) @ choices.members.T
-        for weight, term in zip(
-            weights, _own_terms(chances[heard], self.usual, choices), strict=False
-        ):
-            odds += weight * term
+        heard = opinions.heard
+        odds = _own_terms(chances[heard], self.usual, choices) @ self.kept
+        odds += opinions.terms[heard] @ self.added @ choices.members.T
         blended = chances.copy()
         blended[heard] = softmax(np.where(choices.allowed, odds, -np.inf), axis=1)
         return blended
@@ -116,9 +118,10 @@ def blend_folds(batch: Batch, targets: Targets, groups: Sequence[str], seed: int
     return np.asarray(before * min(FOLDS, len(rows)) // len(rows))
 
 
-def _own_terms(chances: Floats, usual: Floats, choices: Choices) -> list[Floats]:
+def _own_terms(chances: Floats, usual: Floats, choices: Choices) -> Floats:
+    """(rows, choices, terms): what `OWN` weighs."""
     sizes = choices.members.sum(axis=1)
-    return np.broadcast_arrays(np.log(chances + FLOOR), usual, sizes - 1)  # type: ignore[return-value]
+    return np.dstack(np.broadcast_arrays(np.log(chances + FLOOR), usual, sizes - 1))
 
 
 def _fit_stage(
@@ -126,45 +129,31 @@ def _fit_stage(
 ) -> Stage | None:
     """None unless the source adds to what the model's own terms can do by themselves."""
     usual = np.log(normalised(np.bincount(targets.labels, targets.weights, len(choices)) + 1))
-    targets = targets.where(opinions.heard[targets.rows] & choices.allowed[targets.labels])
-    step = 1 + len(targets.rows) * len(choices) // MOST_CELLS
-    targets = targets.where(np.arange(len(targets.rows)) % step == 0)
-    if len(np.unique(targets.labels)) < 2:
+    some = sampled(targets.where(opinions.heard[targets.rows]), choices)
+    if len(np.unique(some.labels)) < 2:
         return None
-    theirs = opinions.terms[:, targets.rows]
-    spread = theirs.std(axis=2).mean(axis=1) + 1e-6
-    theirs = theirs / spread[:, None, None] @ choices.members.T
-    terms = np.concatenate([_own_terms(chances[targets.rows], usual, choices), theirs])
-    targets = targets._replace(weights=balanced(targets, choices.members, TILT))
-    weights, loss = _weigh(terms, targets, choices)
-    gain = _weigh(terms[:_OWN], targets, choices)[1] - loss
-    if gain < max(LEAST_GAIN, LEAST_GAIN_EACH * targets.weights.sum()):
+    some = some._replace(weights=balanced(some, choices.members, TILT))
+    own, theirs = _own_terms(chances[some.rows], usual, choices), opinions.terms[some.rows]
+    spread = theirs.std(axis=1).mean(axis=0) + 1e-6
+    theirs = choices.members @ (theirs / spread)
+    beliefs = OF_ENCODER if regression.source == ENCODER else OF_NAMED
+    weights, loss = _weighed(np.dstack([own, theirs]), (*OWN, *beliefs), some, choices)
+    gain = _weighed(own, OWN, some, choices)[1] - loss
+    if gain < max(LEAST_GAIN, LEAST_GAIN_EACH * some.weights.sum()):
         return None
-    own, other = (
-        np.tensordot(weights[part], terms[part][..., choices.allowed], 1).std(axis=1).mean()
-        for part in (slice(_OWN), slice(_OWN, None))
-    )
-    weights[_OWN:] /= spread
-    return Stage(regression, usual, weights, float(other / (own + other)))
+    kept, added = np.split(weights, [len(OWN)])
+    old, new = (each[:, choices.allowed].std(axis=1).mean() for each in (own @ kept, theirs @ added))
+    return Stage(regression, usual, kept, added / spread, float(new / (old + new)))
 
 
-def _weigh(terms: Floats, targets: Targets, choices: Choices) -> tuple[Floats, float]:
-    """The likeliest weights of the terms (terms, examples, choices), and the loss that is left."""
-    start = np.eye(len(terms))[0]
-    pull = np.array([*OWN_PULLS, *[SOURCE_PULL] * (len(terms) - _OWN)])
-    barred, right = (
-        np.where(choices.allowed, 0, -np.inf),
-        (np.arange(terms.shape[1]), targets.labels),
-    )
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(np.tensordot(weights, terms, 1) + barred, axis=1)
-        errors = np.exp(logs)
-        errors[right] -= 1
-        slope = np.tensordot(terms, errors * targets.weights[:, None], 2) + pull * (weights - start)
-        return pull @ (weights - start) ** 2 / 2 - targets.weights @ logs[right], slope
-
-    # Out of fold, a regression that has learnt nothing is slightly wrong: that must earn nothing.
-    bounds = [(None, None) if 0 < place < _OWN else (0, None) for place in range(len(terms))]
-    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7)
-    return found.x, float(found.fun)
+def _weighed(
+    terms: Floats, beliefs: Sequence[Belief], examples: Targets, choices: Choices
+) -> tuple[Floats, float]:
+    """The likeliest weights, and their loss. Weights far from the beliefs count against them."""
+    beliefs = beliefs[: terms.shape[2]]  # citations have no neighbours, whose terms come last
+    none = np.zeros((len(terms), len(choices.scheme.labels)))
+    weights, _ = weigh(terms, beliefs, Pairs(none, none, 0), examples, choices)
+    logs = log_softmax(np.where(choices.allowed, terms @ weights, -np.inf), axis=1)
+    mean, doubt, _ = np.array(beliefs).T
+    surprise = np.sum(((weights - mean) / doubt) ** 2) / 2
+    return weights, float(surprise - examples.weights @ logs[np.arange(len(logs)), examples.labels])

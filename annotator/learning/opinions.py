@@ -19,7 +19,7 @@ NEAR, FAR = 0.0, 0.75  # how a neighbour's opinion fades with each sentence of d
 
 class Opinions(NamedTuple):
     heard: np.ndarray  # (rows) whether the source says anything
-    terms: Floats  # (terms, rows, labels) scores, to each of which the blend gives one weight
+    terms: Floats  # (rows, labels, terms) scores, to each of which the blend gives one weight
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,12 @@ class Regression:
                 if is_named:
                     terms[1:, rows] = np.split(said.vectors, 2, axis=1)
         if not in_context:
-            return Opinions(heard, terms)
+            return Opinions(heard, np.dstack(list(terms)))
         around = [
             before(terms[0], batch.section, fade) + after(terms[0], batch.section, fade)
             for fade in (NEAR, FAR)
         ]
-        return Opinions(heard, np.concatenate([terms, around]))
+        return Opinions(heard, np.dstack([*terms, *around]))
 
 
 def fit_regression(

@@ -130,8 +130,12 @@ def with_outside_model(corpus: Corpus, copied: float) -> Corpus:
     papers = []
     for labelled, codes in zip(corpus.papers, truths, strict=True):
         units = labelled.paper.units(scheme.unit)
-        said = {r: e if chance.random() < copied else chance.choice(every) for r, e in codes.items()}
-        predictions = (Prediction(units[r].id, OUTSIDE, name_of(scheme, e)) for r, e in said.items())
+        said = {
+            r: e if chance.random() < copied else chance.choice(every) for r, e in codes.items()
+        }
+        predictions = (
+            Prediction(units[r].id, OUTSIDE, name_of(scheme, e)) for r, e in said.items()
+        )
         papers.append(replace(labelled, predictions=tuple(predictions)))
     return replace(corpus, papers=papers)
 

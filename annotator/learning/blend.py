@@ -4,7 +4,7 @@ Sources come in one after another, each on the units that it speaks of. The new 
 weighted sum of the old ones, the labels' usual shares and the source's terms.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,25 +13,23 @@ from scipy.special import log_softmax, softmax
 from annotator.learning.batch import Batch, Targets
 from annotator.learning.choices import Choices
 from annotator.learning.features import Floats, Indices
-from annotator.learning.folds import assign_folds
 from annotator.learning.opinions import Opinions, Regression, balanced, fit_regression
 from annotator.learning.sources import ENCODER
 from annotator.learning.stack import normalised
 from annotator.learning.weighing import Belief, Pairs, sampled, weigh
 
-FOLDS = 5
-TILT = 0.25  # as `Recipe.tilt`
-LEAST_GAIN = 2.0  # in log-likelihood, below which a source may be mere luck and gets no weight
-LEAST_GAIN_EACH = 0.003  # and for each example, below which it is not worth its cost
-FLOOR = 1e-5  # of a probability
+TILT = 0.3  # as `Recipe.tilt`
+DOUBT = 4.0  # labels' worth of even chances that are added to the old ones, which few labels back
 
 # The old log-odds, the logarithm of the choice's share, and the size of a set.
-OWN = (Belief(1, 0.3, least=0), Belief(0, 0.18), Belief(0, 0.35))
+OWN = (Belief(0.85, 0.25, least=0), Belief(-0.05, 0.12), Belief(0, 0.35))
 # A source's terms, in units of their spread. None is negative: out of fold, a regression that has
 # learnt nothing is slightly wrong, and that must earn nothing.
-_AROUND = (Belief(0, 0.15, least=0),) * 2
-OF_ENCODER = (Belief(0.5, 0.3, least=0), *_AROUND)
-OF_NAMED = (Belief(0, 0.5, least=0), Belief(0.5, 1, least=0), Belief(0, 0.5, least=0), *_AROUND)
+OF_ENCODER = (Belief(0.6, 0.25, least=0),)
+OF_NAMED = (Belief(0, 0.3, least=0), Belief(1, 0.7, least=0), Belief(0, 0.5, least=0))
+# The gain in log-likelihood below which a source may be mere luck. A lucky model does more harm.
+ENCODER_GAIN, NAMED_GAIN = 2.0, 4.0
+GAIN_EACH = 0.003  # for each example, below which a source is not worth its cost
 
 
 @dataclass(frozen=True)
@@ -40,13 +38,14 @@ class Stage:
 
     regression: Regression
     usual: Floats  # the logarithm of each choice's share
+    floor: float  # added to each old probability
     kept: Floats  # the weights of the model's own terms
     added: Floats  # and of the source's
     share: float  # its part in the result, from 0 to 1
 
     def applied(self, chances: Floats, opinions: Opinions, choices: Choices) -> Floats:
         heard = opinions.heard
-        odds = _own_terms(chances[heard], self.usual, choices) @ self.kept
+        odds = _own_terms(chances[heard] + self.floor, self.usual, choices) @ self.kept
         odds += opinions.terms[heard] @ self.added @ choices.members.T
         blended = chances.copy()
         blended[heard] = softmax(np.where(choices.allowed, odds, -np.inf), axis=1)
@@ -57,7 +56,6 @@ class Stage:
 class Blend:
     stages: tuple[Stage, ...] = ()
     tried: tuple[str, ...] = ()  # the sources that spoke of some example
-    in_context: bool = False
 
     @property
     def shares(self) -> dict[str, float]:
@@ -78,7 +76,7 @@ class Blend:
         """The label before raises or lowers the blended odds as it did the model's own."""
         blended = chances
         for stage in self.stages:
-            opinions = stage.regression.opinions(batch, self.in_context)
+            opinions = stage.regression.opinions(batch)
             if opinions.heard.any():
                 blended = stage.applied(blended, opinions, choices)
         if given is None or blended is chances:
@@ -88,40 +86,24 @@ class Blend:
 
 
 def fit_blend(
-    batch: Batch,
-    targets: Targets,
-    choices: Choices,
-    folds: Indices,
-    rehearse: Callable[[], Floats],
-    in_context: bool,
+    batch: Batch, targets: Targets, choices: Choices, folds: Indices, chances: Floats
 ) -> Blend:
-    """`rehearse` gives the model's own probabilities for each row, from labels of other folds."""
-    stages, tried, chances = [], [], None
+    """`chances` are the model's own for each row, out of fold."""
+    stages, tried = [], []
     for source in batch.sources.names:
         if regression := fit_regression(source, batch, targets, choices.members, folds):
             tried.append(source)
-            chances = rehearse() if chances is None else chances
-            opinions = regression.opinions(batch, in_context, folds)
+            opinions = regression.opinions(batch, folds)
             if stage := _fit_stage(regression.mean(), chances, opinions, targets, choices):
                 stages.append(stage)
                 chances = stage.applied(chances, opinions, choices)
-    return Blend(tuple(stages), tuple(tried), in_context)
-
-
-def blend_folds(batch: Batch, targets: Targets, groups: Sequence[str], seed: int) -> Indices:
-    """By paper. With fewer than three, by stretches of text that have as many labels each."""
-    if len(set(groups)) >= 3:
-        folds = assign_folds(groups, FOLDS, seed)
-        return np.array([folds[group] for group in groups])[batch.paper]
-    rows = np.unique(targets.rows)
-    before = np.searchsorted(rows, np.arange(len(batch))).clip(max=len(rows) - 1)
-    return np.asarray(before * min(FOLDS, len(rows)) // len(rows))
+    return Blend(tuple(stages), tuple(tried))
 
 
 def _own_terms(chances: Floats, usual: Floats, choices: Choices) -> Floats:
     """(rows, choices, terms): what `OWN` weighs."""
     sizes = choices.members.sum(axis=1)
-    return np.dstack(np.broadcast_arrays(np.log(chances + FLOOR), usual, sizes - 1))
+    return np.dstack(np.broadcast_arrays(np.log(chances), usual, sizes - 1))
 
 
 def _fit_stage(
@@ -133,24 +115,27 @@ def _fit_stage(
     if len(np.unique(some.labels)) < 2:
         return None
     some = some._replace(weights=balanced(some, choices.members, TILT))
-    own, theirs = _own_terms(chances[some.rows], usual, choices), opinions.terms[some.rows]
+    floor = float(DOUBT / (DOUBT + targets.weights.sum()) / len(choices))
+    own, theirs = _own_terms(chances[some.rows] + floor, usual, choices), opinions.terms[some.rows]
     spread = theirs.std(axis=1).mean(axis=0) + 1e-6
     theirs = choices.members @ (theirs / spread)
-    beliefs = OF_ENCODER if regression.source == ENCODER else OF_NAMED
+    is_named = regression.source != ENCODER
+    beliefs, least = (OF_NAMED, NAMED_GAIN) if is_named else (OF_ENCODER, ENCODER_GAIN)
     weights, loss = _weighed(np.dstack([own, theirs]), (*OWN, *beliefs), some, choices)
     gain = _weighed(own, OWN, some, choices)[1] - loss
-    if gain < max(LEAST_GAIN, LEAST_GAIN_EACH * some.weights.sum()):
+    if gain < max(least, GAIN_EACH * some.weights.sum()):
         return None
     kept, added = np.split(weights, [len(OWN)])
-    old, new = (each[:, choices.allowed].std(axis=1).mean() for each in (own @ kept, theirs @ added))
-    return Stage(regression, usual, kept, added / spread, float(new / (old + new)))
+    old, new = (
+        each[:, choices.allowed].std(axis=1).mean() for each in (own @ kept, theirs @ added)
+    )
+    return Stage(regression, usual, floor, kept, added / spread, float(new / (old + new)))
 
 
 def _weighed(
     terms: Floats, beliefs: Sequence[Belief], examples: Targets, choices: Choices
 ) -> tuple[Floats, float]:
     """The likeliest weights, and their loss. Weights far from the beliefs count against them."""
-    beliefs = beliefs[: terms.shape[2]]  # citations have no neighbours, whose terms come last
     none = np.zeros((len(terms), len(choices.scheme.labels)))
     weights, _ = weigh(terms, beliefs, Pairs(none, none, 0), examples, choices)
     logs = log_softmax(np.where(choices.allowed, terms @ weights, -np.inf), axis=1)

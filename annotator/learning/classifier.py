@@ -77,7 +77,7 @@ class Classifier:
     share: float = 0  # of the second stage
     power: float = 1  # calibrates the probabilities
     live: Live | None = None
-    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, if it has a stack
+    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, for the blend
 
     def predict(self, inputs: Inputs, live: bool) -> tuple[Floats, Floats | None]:
         """Probabilities (rows, labels), and if asked for, (previous label, rows, labels)."""
@@ -143,7 +143,7 @@ def fit_classifier(
         linear = fit(rows, targets)  # with so few labels, it beats the mean of the folds' models
     order = fit_order(batch, rehearsal, targets, choices)
     fitted = Classifier(vocabulary, linear, trust, voice, neighbours, order, stack, share, power)
-    return replace(fitted, live=live_stages, rehearsal=rehearsal if stack else None)
+    return replace(fitted, live=live_stages, rehearsal=rehearsal)
 
 
 def trust_against(by_cues: Floats, inputs: Inputs, targets: Targets) -> float:

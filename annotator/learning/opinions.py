@@ -7,14 +7,12 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from annotator.learning.batch import Batch, Targets
-from annotator.learning.context import after, before
 from annotator.learning.features import Floats, Indices
 from annotator.learning.sources import ENCODER
 
-ENCODER_PENALTY = 0.3  # for each column, of which each has a variance of 1
+ENCODER_PENALTY = 1.0  # for each column, of which each has a variance of 1
 NAMED_PENALTY = 3.0
-BALANCE = 0.75  # an example weighs its label's count to minus this power
-NEAR, FAR = 0.0, 0.75  # how a neighbour's opinion fades with each sentence of distance
+BALANCE = 0.5  # an example weighs its label's count to minus this power
 
 
 class Opinions(NamedTuple):
@@ -33,7 +31,7 @@ class Regression:
         parts = (each.mean(axis=0, keepdims=True) for each in (self.coefficients, self.intercepts))
         return Regression(self.source, *parts)
 
-    def opinions(self, batch: Batch, in_context: bool, folds: Indices | None = None) -> Opinions:
+    def opinions(self, batch: Batch, folds: Indices | None = None) -> Opinions:
         """With `folds`, each row's are from the regression that left its fold out.
 
         A named model's own answers are terms too, so that it needs only a few labels to count.
@@ -52,13 +50,7 @@ class Regression:
                     terms[0, rows[own]] = scores
                 if is_named:
                     terms[1:, rows] = np.split(said.vectors, 2, axis=1)
-        if not in_context:
-            return Opinions(heard, np.dstack(list(terms)))
-        around = [
-            before(terms[0], batch.section, fade) + after(terms[0], batch.section, fade)
-            for fade in (NEAR, FAR)
-        ]
-        return Opinions(heard, np.dstack([*terms, *around]))
+        return Opinions(heard, np.moveaxis(terms, 0, 2))
 
 
 def fit_regression(

@@ -57,7 +57,7 @@ class SetClassifier:
     stack: LabelStack | None = None
     share: float = 0  # of the second stage
     power: float = 1  # calibrates the probabilities
-    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, if it has a stack
+    rehearsal: Floats | None = None  # out-of-fold probabilities of its own batch, for the blend
 
     def chances(self, inputs: Inputs) -> Floats:
         """(rows, choices)."""
@@ -105,11 +105,7 @@ def fit_set_classifier(
     rehearsal = _set_chances(choices, power * odds, power * lifts)
     order = fit_order(batch, rehearsal, targets, choices, lean)
     fitted = SetClassifier(vocabulary, linear, trust, voice, neighbours, order, lifts)
-    return (
-        replace(fitted, stack=stack, share=share, power=power, rehearsal=rehearsal)
-        if stack
-        else fitted
-    )
+    return replace(fitted, stack=stack, share=share, power=power, rehearsal=rehearsal)
 
 
 def _stack_inputs(inputs: Inputs, scores: Floats) -> Floats:

@@ -10,15 +10,21 @@ import numpy as np
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Guess, Suggestion
-from annotator.learning.batch import Batch, Readable, Targets, batch_of, paper_of, targets_of
-from annotator.learning.blend import Blend, blend_folds, fit_blend
+from annotator.learning.batch import Batch, Readable, batch_of, paper_of, targets_of
+from annotator.learning.blend import Blend, fit_blend
 from annotator.learning.choices import Choices, choices_in
-from annotator.learning.classifier import Classifier, Inputs, chances_from, fit_classifier
+from annotator.learning.classifier import (
+    Classifier,
+    Inputs,
+    chances_from,
+    fit_classifier,
+    inner_folds,
+)
 from annotator.learning.cues import cue_scores, role_mixture
 from annotator.learning.encoder import Encoder
 from annotator.learning.evidence_cues import CuePhrase, EvidenceCues, learn_cues
 from annotator.learning.examples import training_papers
-from annotator.learning.features import Floats, Indices, signal_column
+from annotator.learning.features import Floats, signal_column
 from annotator.learning.lexicon import Lexicon, load_lexicon
 from annotator.learning.linear import SHARPNESS
 from annotator.learning.options import DEFAULTS, Options
@@ -196,41 +202,20 @@ def train(
     batch = model.batch(sample)
     paper_groups = [each.group for each in sample]
     inputs, targets = model.inputs(batch, paper_groups), targets_of(batch, sample, model.choices)
-    classifier = _fit(model, inputs, targets, paper_groups, live and scheme.unit == "sentence")
-    folds = blend_folds(batch, targets, paper_groups, options.seed)
-
-    def rehearse() -> Floats:
-        if classifier.rehearsal is not None:
-            return classifier.rehearsal
-        return _rehearse(model, inputs, targets, paper_groups, folds)
-
+    live = live and scheme.unit == "sentence"
+    classifier = (
+        fit_set_classifier(inputs, targets, paper_groups, options.seed)
+        if scheme.multiple
+        else fit_classifier(scheme, inputs, targets, paper_groups, options.seed, live)
+    )
+    assert classifier.rehearsal is not None
+    folds = inner_folds(batch, paper_groups, options.seed)
     return replace(
         model,
         classifier=replace(classifier, rehearsal=None),
         labels_used=sum(each.labelled_units for each in sample),
-        blend=fit_blend(batch, targets, model.choices, folds, rehearse, inputs.in_context),
+        blend=fit_blend(batch, targets, model.choices, folds, classifier.rehearsal),
     )
-
-
-def _fit(
-    model: Model, inputs: Inputs, targets: Targets, groups: Sequence[str], live: bool
-) -> Classifier | SetClassifier:
-    if model.scheme.multiple:
-        return fit_set_classifier(inputs, targets, groups, model.options.seed)
-    return fit_classifier(model.scheme, inputs, targets, groups, model.options.seed, live)
-
-
-def _rehearse(
-    untrained: Model, inputs: Inputs, targets: Targets, groups: Sequence[str], folds: Indices
-) -> Floats:
-    """Out-of-fold probabilities, where labels are so few that the classifier made none."""
-    chances = np.zeros((len(folds), len(untrained.choices)))
-    for fold in np.unique(folds):
-        known = targets.where(folds[targets.rows] != fold)
-        fitted = _fit(untrained, inputs, known, groups, live=False) if len(known.rows) else None
-        guessed, _ = replace(untrained, classifier=fitted)._own(inputs, live=False)
-        chances[folds == fold] = guessed[folds == fold]
-    return chances
 
 
 def _of_sets(scheme: Scheme, values: Iterable[str], reasons: Mapping[str, str]) -> dict[str, str]:

@@ -130,12 +130,10 @@ def with_outside_model(corpus: Corpus, copied: float) -> Corpus:
     papers = []
     for labelled, codes in zip(corpus.papers, truths, strict=True):
         units = labelled.paper.units(scheme.unit)
-        said = {
-            r: e if chance.random() < copied else chance.choice(every) for r, e in codes.items()
-        }
-        predictions = (
-            Prediction(units[r].id, OUTSIDE, name_of(scheme, e)) for r, e in said.items()
-        )
+        predictions = []
+        for row, code in codes.items():
+            said = code if chance.random() < copied else chance.choice(every)
+            predictions.append(Prediction(units[row].id, OUTSIDE, name_of(scheme, said)))
         papers.append(replace(labelled, predictions=tuple(predictions)))
     return replace(corpus, papers=papers)
 

@@ -28,7 +28,7 @@ OWN = (Belief(0.85, 0.25, least=0), Belief(-0.05, 0.12), Belief(0, 0.35))
 OF_ENCODER = (Belief(0.6, 0.25, least=0),)
 OF_NAMED = (Belief(0, 0.3, least=0), Belief(1, 0.7, least=0), Belief(0, 0.5, least=0))
 # The gain in log-likelihood below which a source may be mere luck. A lucky model does more harm.
-ENCODER_GAIN, NAMED_GAIN = 2.0, 4.0
+ENCODER_GAIN, NAMED_GAIN = 2.0, 6.0
 GAIN_EACH = 0.003  # for each example, below which a source is not worth its cost
 
 

@@ -220,6 +220,27 @@ def practice_is_fair(site, model):
             expect(shown, wanted)
 
 
+def named_models_count_and_suggest(site, model):
+    for (scheme, name), predicted in model.predictions.items():
+        covered = {
+            key: predicted.keys() & model.in_scope(Gold(key, scheme)).values()
+            for key in model.included()
+        }
+        is_shown = model.showing.get(scheme) == name
+        row = table(site.get(f"/model/others?scheme={scheme}"), "Papers")[
+            name + " shown" * is_shown
+        ]
+        expect(number("# of", row[0]), sum(map(len, covered.values())))
+        for work in filter(model.is_latest, model.works(scheme=scheme, kind="paper")):
+            is_blind = work.blind or work.paper in model.blind_papers(work.person)
+            if is_shown and covered[work.paper] and work.person in model.present and not is_blind:
+                paper = site.get(f"/api/v1/papers/{work.paper}?scheme={scheme}", work.person).json
+                units = predicted.keys() & model.units(work).values()
+                wanted = {unit: model.name(scheme, predicted[unit].id) for unit in units}
+                expect({unit: x["label"] for unit, x in paper["suggestions"].items()}, wanted)
+                expect(paper["shown_by"], name)
+
+
 CHECKS = (
     pages_open,
     labels_are_current,
@@ -234,4 +255,5 @@ CHECKS = (
     queue_is_offered,
     answers_arrive,
     practice_is_fair,
+    named_models_count_and_suggest,
 )

@@ -100,6 +100,8 @@ class Model:
     scopes: dict[str, str | None] = field(default_factory=dict)  # the heading that a scheme takes
     sample_sizes: dict[str, int] = field(default_factory=dict)  # of the schemes that have a sample
     drawn: dict[str, set[str]] = field(default_factory=dict)  # units' ids, by scheme
+    predictions: dict = field(default_factory=dict)  # by scheme and name, a `Label` by unit's id
+    showing: dict[str, str] = field(default_factory=dict)  # the named model that a scheme shows
 
     @property
     def present(self):
@@ -178,7 +180,8 @@ class Model:
     def merge(self, scheme, old, heir):
         self.heirs[old] = heir
         del self.names[scheme][old]
-        for owned in [*self.labels.values(), self.parked, *(each.labels for each in self.retired)]:
+        waiting = [self.parked, *(each.labels for each in self.retired)]
+        for owned in [*self.labels.values(), *self.predictions.values(), *waiting]:
             owned.update({key: self.heir(label) for key, label in owned.items()})
 
     def retire(self, paper, unit, text, successors):

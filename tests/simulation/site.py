@@ -105,6 +105,7 @@ class Site:
                     x.waived, x.replaced,
                 )
                 for x in session.scalars(select(Assignment).order_by(Assignment.id))
+                if x.user.role != "model"
             }  # fmt: skip
 
     def drawn(self, scheme):

@@ -9,11 +9,12 @@ from hypothesis.stateful import invariant, rule, run_state_machine_as_test
 from tests.simulation import checks
 from tests.simulation.annotator_steps import AnnotatorSteps
 from tests.simulation.lead_steps import LeadSteps
+from tests.simulation.model_steps import ModelSteps
 from tests.simulation.paper_steps import PaperSteps
 from tests.simulation.scope_steps import ScopeSteps
 
 
-class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps):
+class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps, ModelSteps):
     def __init__(self, template, wanted, several):
         super().__init__(template)
         self.checks = wanted

@@ -1,5 +1,6 @@
 """Bringing in a named model's predictions from a table, which is checked before any is stored."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -32,6 +33,7 @@ from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import ARRIVED, PaperRow
 
 _MOST_NAMED = 5
+_LIKE = 0.7  # of a row's words, that its unit must have
 
 
 def import_prediction_files(
@@ -244,11 +246,12 @@ class _UnitFinder:
 
     def find(self, row: PredictedRow) -> Unit | None:
         key = split_unit_id(row.item)[1].lower()
-        if unit := self._by_id.get(key):
-            own = (unit.sentence.text, unit.text)
-            if not row.text or row.text in own or as_typed(row.text) in map(as_typed, own):
-                return unit
-        return self._with_words(row) if row.text and key not in self._others else None
+        unit = self._by_id.get(key)
+        if not row.text or key in self._others:
+            return unit
+        if unit and as_typed(row.text) in (as_typed(unit.sentence.text), as_typed(unit.text)):
+            return unit
+        return self._with_words(row) or (unit if unit and _is_like(row.text, unit) else None)
 
     def _with_words(self, row: PredictedRow) -> Unit | None:
         """Where the words stand several times, the second such row is about the second place."""
@@ -266,3 +269,9 @@ class _UnitFinder:
         places = tuple(unit.id for unit in units)
         self._taken[places] += 1
         return units[min(self._taken[places], len(units)) - 1]
+
+
+def _is_like(text: str, unit: Unit) -> bool:
+    """A program may have cut or tokenised the text, or a spreadsheet spoilt its accents."""
+    given, own = (set(re.findall(r"\w+", x.casefold())) for x in (text, unit.sentence.text))
+    return len(given & own) >= _LIKE * len(given)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from sqlalchemy import select
 
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import locate
@@ -13,11 +14,11 @@ from annotator.domain.paper import Paper, split_unit_id
 from annotator.domain.prediction import Prediction
 from annotator.domain.scheme import SEPARATOR, Scheme
 from annotator.services.core.named_models import checked_name, store_by_paper
-from annotator.services.core.papers import paper_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.labelling.operations import EvidenceSpan, LabelValue, Text
 from annotator.storage.papers import load_paper
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 
 MOST_PREDICTIONS = 10_000
 
@@ -56,11 +57,13 @@ def save_predictions(
     answers: dict[int, dict[str, Prediction | None]] = defaultdict(dict)
     with project.database.read() as session:
         scheme = load_scheme(session, scheme_name)
+        ids = dict(session.execute(select(PaperRow.key, PaperRow.id).where(ARRIVED)).all())
 
         @lru_cache(maxsize=24)
         def paper_of(key: str) -> tuple[int, Paper]:
-            row = paper_named(session, key)
-            return row.id, load_paper(session, row.id)
+            if key not in ids:
+                raise UserError(f"There is no paper “{key}”. A unit's id looks like smith2020/s12.")
+            return ids[key], load_paper(session, ids[key])
 
         for index, each in enumerate(sent):
             try:

@@ -119,6 +119,12 @@ def test_units_are_found_by_their_words(project, bring):
     assert predicted(project, "owls", "citations") == {"c2": "PUse", "c4": "Weak"}
 
 
+def test_an_id_outranks_a_spoilt_text_but_not_another_units(project, paper, bring):
+    spoilt = "robins/s2,varga ( 2016 ) recorded blackbirds under streÃ«t lamps .,OTHER"
+    bring(f"item,text,label\n{spoilt}\nrobins/s3,Songbirds sing most around dawn.,OWN")
+    assert predicted(project, paper) == {"s1": "OWN", "s2": "OTHER"}
+
+
 def test_sets_stand_in_a_cell_a_list_or_a_row_each(project, paper, bring):
     add_scheme(project)
     rows = [

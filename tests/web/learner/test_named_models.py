@@ -58,7 +58,7 @@ def test_a_table_is_downloaded_uploaded_shown_and_removed(project, paper, client
     listed = json.loads(run(project, "model", "list", "--scheme", "zones", "--json").stdout)
     assert listed == [{"name": "gpt", "predictions": 3, "papers": 1, "shown": True}]
     page = client.get(submit(client, page, "Stop showing").location)
-    assert "own model learns from these predictions" in page_words(page)
+    assert "Annotators see the project's own model" in page_words(page)
     submit(client, page, "Remove")
     assert predicted(project, paper) == {}
 

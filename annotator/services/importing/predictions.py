@@ -202,7 +202,7 @@ def _predictions(
     scheme: Scheme, name: str, paper: Paper, rows: list[PredictedRow], unmatched: list[PredictedRow]
 ) -> Iterator[Prediction]:
     """One a unit. Adds to `unmatched` the rows that name none."""
-    finder, by_unit = _UnitFinder(paper, scheme), defaultdict(list)
+    finder, by_unit = _UnitFinder(paper, scheme), defaultdict[str, list[PredictedRow]](list)
     for row in rows:
         unit = finder.find(row)
         (by_unit[unit.id] if unit else unmatched).append(row)

@@ -12,6 +12,7 @@ from annotator.services.core.named_models import imported_model
 from annotator.services.core.people import user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, refuse_while_merging
+from annotator.services.learner.training_due import ask_for_guesses
 from annotator.services.study.dealing import follow, write_and_deal
 from annotator.storage.predictions import mark_predicted
 from annotator.storage.relabelling import clear_labels
@@ -61,7 +62,9 @@ def turn_into_model(project: Project, person: str, name: str = "") -> dict[str, 
         follow(session)
         return added
 
-    return write_and_deal(project, change)
+    added = write_and_deal(project, change)
+    ask_for_guesses(project, *added)  # the learner must forget the labels, even if none is left
+    return added
 
 
 def _copy_labels(session: Session, user: User, model: NamedModel) -> int:

@@ -12,6 +12,7 @@ from annotator.services.admin.doctor import examine
 from annotator.services.core.people import list_people
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.learner.former_annotators import possible_models, turn_into_model
+from annotator.services.learner.training_due import followed_schemes
 from annotator.services.study.assignments import assign
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.full_study import ZONES, all_rows, assignment_id
@@ -34,6 +35,11 @@ def import_as(project, name, paper, labels, *options, more=""):
     file = project.folder / "labels.csv"
     file.write_text("\n".join(["document,text,annotator,label,note", *rows, more]), "utf-8")
     return run(project, "import", file, "--scheme", "zones", *options).output
+
+
+def followed(project):
+    with project.database.read() as session:
+        return followed_schemes(session)
 
 
 def reported(project, client, release):
@@ -87,6 +93,7 @@ def test_a_models_name_makes_no_person_until_the_model_is_removed(project, paper
         ("OWN", 0.5),
         ("AIM", None),
     ]
+    assert "zones" in followed(project)
     assert "2 labels under a named model's name" in import_as(project, "GPT", paper, ["AIM"] * 2)
     assert list_people(project, removed=True) == []
     assert "Nobody is called" in run(project, "user", "bring-back", "gpt", status=1).output

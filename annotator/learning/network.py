@@ -55,7 +55,7 @@ class Network:
         is the mean of its own tokens. Papers are never mixed or padded, so a paper's rows do not
         depend on what else is encoded.
         """
-        sentences, citations = [], []
+        sentences, citations = [], list[NDArray[np.float32]]()
         for section, units in groupby(paper.sentences, lambda unit: unit.section):
             heading = self._tokenise([paper.sections[section].title], HEADING)["input_ids"][0]
             opening = self._opening + ([*heading, self._separator] if heading else [])

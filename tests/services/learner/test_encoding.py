@@ -16,6 +16,7 @@ from annotator.domain.errors import UserError
 from annotator.learning import encoder as encoders
 from annotator.learning.encoder import file_name, load_network, open_encoder
 from annotator.learning.evaluation import evaluate
+from annotator.learning.guessing import best_guesses
 from annotator.learning.options import Options, has_encoder_extra
 from annotator.learning.training import train
 from annotator.services.core.config import read_config
@@ -27,7 +28,6 @@ from annotator.services.learner.encoder_state import (
     switch_encoder,
 )
 from annotator.services.learner.encoding import encode_papers
-from annotator.services.learner.prediction import best_guesses
 from annotator.services.learner.stored_models import load_model
 from annotator.services.learner.training import train_scheme
 from annotator.services.learner.training_runs import learning_stamp

@@ -2,10 +2,9 @@
 
 import re
 from ipaddress import ip_address
-from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator
+from pydantic import Field, JsonValue, field_validator
 
 from annotator.domain.toml_file import Table
 
@@ -22,7 +21,7 @@ class LanguageModel(Table):
     requests_per_minute: float = Field(default=0, ge=0)  # 0 for no limit of ours
     parallel: int = Field(default=1, ge=1, le=16)
     timeout_seconds: float = Field(default=600, gt=0, le=86400)
-    options: dict[str, Any] = Field(default_factory=dict)  # further fields of each request
+    options: dict[str, JsonValue] = Field(default_factory=dict)  # further fields of each request
 
     @property
     def destination(self) -> tuple[str, str, str]:
@@ -65,7 +64,7 @@ class LanguageModel(Table):
 
     @field_validator("options")
     @classmethod
-    def _leave_the_request_alone(cls, options: dict[str, Any]) -> dict[str, Any]:
+    def _leave_the_request_alone(cls, options: dict[str, JsonValue]) -> dict[str, JsonValue]:
         if own := sorted(options.keys() & {"model", "messages", "stream"}):
             raise ValueError(f"Annotator sets “{own[0]}” itself")
         return options

@@ -208,6 +208,12 @@ def test_a_service_that_is_not_running(project, service):
     assert counts(report) == (0, 0, 8) and f"Nothing answers at {ended.address}" in report["said"]
 
 
+def test_a_secure_address_for_a_plain_service(project, service):
+    configure(project, service.address.replace("http:", "https:"))
+    report = suggest(project, status=1)
+    assert counts(report) == (0, 0, 8) and "no secure connection" in report["said"]
+
+
 def test_fields_that_a_service_refuses_are_left_out_and_the_leads_own_are_sent(project, service):
     configure(project, service.address, options={"seed": 7})
     service.script = [

@@ -65,7 +65,7 @@ def _agreed(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _entries(value: Any) -> list[tuple[str, str]]:
     """Each label as it was spelt, with its evidence. Empty unless all of them are well formed."""
-    entries = []
+    entries: list[tuple[str, str]] = []
     for each in value if isinstance(value, list) else [value]:
         fields = each if isinstance(each, dict) else {"label": each}
         label, words = fields.get("label"), fields.get("evidence")

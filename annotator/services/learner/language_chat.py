@@ -115,11 +115,12 @@ class Chat:
                     return response.status, _read_json(response, time.monotonic() + seconds)
         except exceptions.HTTPError as error:
             cause = error.reason if isinstance(error, exceptions.MaxRetryError) else error
+            in_reply = cause is error  # what went wrong before it began comes wrapped
         if isinstance(cause, exceptions.ConnectTimeoutError | exceptions.LocationValueError):
             raise NotAnsweredError(
                 f"Nothing answers at {address}. Check the address, and that the service is running."
             )
-        if isinstance(cause, exceptions.SSLError):
+        if isinstance(cause, exceptions.SSLError) and not in_reply:
             raise NotAnsweredError(
                 f"There is no secure connection to {address}. Check its certificate, and whether "
                 "the address should begin with http://."

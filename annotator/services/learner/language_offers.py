@@ -122,7 +122,8 @@ def make_offer(
         name, settings = find_language_model(project, session, wish.name)
         read_key(settings)
         offer = Offer(
-            **wish.model_dump() | {"name": checked_name(name)},
+            **wish.model_dump(exclude={"name"}),
+            name=checked_name(name),
             settings=settings,
             unit=scheme.unit,
             scheme_version=row.version,
@@ -197,7 +198,8 @@ def _measure(
     on_progress: OnProgress,
 ) -> Listed:
     """Counts on the offer the very messages that would go, with all the guideline's examples."""
-    instructions, listed = instructions_for(session, offer, scheme), {}
+    instructions = instructions_for(session, offer, scheme)
+    listed: Listed = {}
     common = len(instructions.without())
     for done, (paper_id, keys) in enumerate(units.items()):
         on_progress(done, len(units))

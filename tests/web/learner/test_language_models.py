@@ -164,14 +164,17 @@ def test_a_changed_scheme_or_a_removed_model_ends_the_run(project, client, servi
 
 
 def test_answers_alone_do_not_start_a_training_each(project, lead, client, service):
+    def due_after_a_pause():
+        with project.database.write() as session:
+            session.execute(update(SchemeRow).values(revised_at=now() - timedelta(hours=1)))
+        return due_schemes(project)
+
     decide(project, lead, "zones", "robins/s1", "OWN")
-    with project.database.write() as session:
-        session.execute(update(SchemeRow).values(revised_at=now() - timedelta(hours=1)))
     record_training(project, start_training(project, "zones", True), finished_at=now())
     due = []
-    meanwhile(service, lambda: due.extend(due_schemes(project)))
+    meanwhile(service, lambda: due.append(due_after_a_pause()))
     send(project, client, offered(project, client))
-    assert due == [] and due_schemes(project) == ["zones"]
+    assert due == [[]] and due_after_a_pause() == ["zones"]
 
 
 def test_a_run_of_many_days_is_not_cleared_away(project, client, service):

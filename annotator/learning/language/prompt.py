@@ -15,7 +15,7 @@ OPENING, CLOSING = "⟦", "⟧"  # around the citation that is meant
 _MOST_UNITS = 12  # in one request
 _LONGEST_STRETCH = 6_000  # characters from a request's first unit to its last
 _CONTEXT = 1_500  # characters of the paragraph on either side of those
-_AROUND_CITATION = 60
+_AROUND_CITATION = 10  # words
 _LONGEST_LINE = 300  # of a title, a heading or a reference
 
 
@@ -145,7 +145,9 @@ class Passage:
     def _citation(self, unit: Unit) -> str:
         assert unit.citation
         text, start, end = unit.sentence.text, unit.citation.start, unit.citation.end
-        before, after = text[:start][-_AROUND_CITATION:], text[end:][:_AROUND_CITATION]
+        before = " ".join(text[:start].rsplit(" ", _AROUND_CITATION)[-_AROUND_CITATION:])
+        after = " ".join(text[end:].split(" ", _AROUND_CITATION)[:_AROUND_CITATION])
+        before, after = before[-_LONGEST_LINE:], after[:_LONGEST_LINE]
         said = f"{before}{OPENING}{unit.text}{CLOSING}{after}"
         # The members of a range such as [3–6] differ in nothing else.
         if entry := self.paper.references_by_id.get(unit.citation.reference or ""):

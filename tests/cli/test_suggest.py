@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from annotator.services.core.config import read_config
 from annotator.services.core.named_models import ensure_model
 from annotator.services.learner import language_chat
 from annotator.services.review.decisions import decide, make_example
@@ -50,6 +51,11 @@ def counts(report):
 
 def many_paragraphs(project, count):
     bring_in_text(project, "owls", [[f"Owl number {n} hoots."] for n in range(count)])
+
+
+def test_a_project_with_a_language_model_can_key_a_cache(project, service):
+    configure(project, service.address, options={"seed": 7})
+    assert len({read_config(project.folder), read_config(project.folder), project.config}) == 2
 
 
 def test_there_is_no_model_by_default(project, paper):

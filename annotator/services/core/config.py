@@ -74,6 +74,10 @@ class Config(Table):
     backups: BackupSettings = BackupSettings()
     language_models: dict[str, LanguageModel] = Field(default_factory=dict)
 
+    def __hash__(self) -> int:
+        """Caches are keyed by the project, and a dict has no hash."""
+        return hash((self.project, self.server, self.database, self.learner, self.backups))
+
 
 def read_config(folder: Path) -> Config:
     file = folder / "config.toml"

@@ -56,6 +56,10 @@ class Linear:
     def scores(self, rows: sparse.csr_array) -> Floats:
         return np.asarray(rows @ self.coefficients + self.intercepts)
 
+    def of_roles(self, vocabulary: Vocabulary, roles: int) -> Floats:
+        """(roles, labels): what a point of each role's score adds to each label's."""
+        return ROLE_SCALE * self.coefficients[len(vocabulary.columns) :][:roles]
+
 
 def learn_vocabulary(batch: Batch, targets: Targets) -> Vocabulary:
     """What only one paper has is its subject matter, which says nothing about the next paper."""

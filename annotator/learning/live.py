@@ -11,6 +11,7 @@ from annotator.learning.batch import Batch, Targets
 from annotator.learning.context import after, before
 from annotator.learning.features import Floats, Indices
 from annotator.learning.linear import SHARPNESS, Linear, cross_fit, fit_linear
+from annotator.learning.order import leans_to_change
 from annotator.learning.stack import Recipe, Stack, fit_stack, normalised
 
 PREVIOUS_SCALE = 0.7
@@ -40,11 +41,11 @@ class Live:
         """Probabilities (previous label, rows, labels)."""
         weights, width = self.linear.coefficients, reading.rows.shape[1]
         scores = reading.rows @ weights[:width] + self.linear.intercepts
-        cases = []
+        cases, lean = [], FOR_CHANGE * leans_to_change(scores.shape[1])
         for shift, flag in zip(weights[width:], np.eye(scores.shape[1]), strict=True):
             flags = np.tile(flag, (len(scores), 1))
             seen = _inputs(reading, scores + PREVIOUS_SCALE * shift, flags)
-            cases.append(self.stack.probabilities(seen) * np.exp(-FOR_CHANGE * flag))
+            cases.append(self.stack.probabilities(seen) * np.exp(-lean * flag))
         return normalised(np.array(cases) ** POWER)
 
 

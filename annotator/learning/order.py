@@ -14,6 +14,7 @@ from annotator.learning.choices import Choices
 from annotator.learning.context import after, before
 from annotator.learning.cues import share_without_cues
 from annotator.learning.features import Floats, Indices
+from annotator.learning.signals import IN_ABSTRACT
 from annotator.learning.stack import normalised
 from annotator.learning.weighing import Belief, Pairs, sampled, weigh
 
@@ -22,7 +23,7 @@ NEARNESS = 0.6  # what a neighbour counts against the one that is a sentence nea
 
 # A unit's own odds. The queue's labels are all hard cases, and must not flatten what cues say.
 OWN = Belief(0.9, 0.35, least=0.8)
-LEAST_WITHOUT_CUES = 0.3  # where the labels teach nothing, confidence must fall to about chance
+LEAST_WITHOUT_CUES = 0.1  # where the labels teach nothing, confidence must fall to about chance
 # Leaning towards the neighbours' likely labels, in running text and in an abstract.
 LEANING = (Belief(0.8, 0.25), Belief(0.1, 0.25))
 USUAL_ORDER = 0.7  # the doubt about each label's following each in an abstract
@@ -94,10 +95,15 @@ class Order:
         joints = _joints(batch)
         for previous in range(choices.followed):
             keeping = _keeping_terms(joints, self.rarity[previous]) @ self.weights[1:]
-            keeping -= joints @ FOR_CHANGE
+            keeping -= joints @ FOR_CHANGE * leans_to_change(len(choices))
             usual = choices.members[previous] @ self.pairs @ choices.members.T
             likeness = _likeness(choices, np.array([previous]))
             yield softmax(guess + usual + keeping[:, None] * likeness, axis=1)
+
+
+def leans_to_change(choices: int) -> bool:
+    """Between two labels a change leaves nothing to choose, and leaning would only feign skill."""
+    return choices > 2
 
 
 def assumed_order(choices: Choices) -> Order:
@@ -146,7 +152,7 @@ def _beside(batch: Batch, odds: Floats, usual: Floats) -> tuple[Floats, Floats]:
 def _in_abstract(batch: Batch) -> np.ndarray:
     return np.array(
         [
-            "heading=abstract" in facts
+            IN_ABSTRACT in facts
             or (len(paper) <= LONGEST_ABSTRACT and paper.sections[0] == paper.sections[-1])
             for paper in batch.papers
             for facts in paper.facts

@@ -11,7 +11,7 @@ from annotator.domain.paper import Paper
 from annotator.learning.evidence_cues import EvidenceCues
 from annotator.learning.features import Features, Floats
 from annotator.learning.lexicon import Lexicon
-from annotator.learning.signals import FACTS, Clue
+from annotator.learning.signals import FACTS, IN_ABSTRACT, Clue
 from annotator.learning.tokens import tokenise
 
 MIN_WEIGHT = 0.15  # in log-odds; a weaker signal is not worth naming
@@ -49,6 +49,7 @@ def explain(
     """`weights` has, for each signal of the paper's clues and facts, its weight for each label."""
     explanation = Explanation()
     taught = _taught(paper, features, row, cues)
+    known = _telling_facts(features, row)
     for label in labels:
         clues = [each for each in features.clues[row] if weights[each.signal][label] >= MIN_WEIGHT]
         # Of two clues of about equal weight, the longer says more to a reader.
@@ -57,7 +58,7 @@ def explain(
             key=lambda each: weights[each.signal][label] * min(each.end - each.start, 20) ** 0.5,
             default=None,
         )
-        facts = [each for each in features.facts[row] if weights[each][label] >= MIN_WEIGHT]
+        facts = [each for each in known if weights[each][label] >= MIN_WEIGHT]
         facts.sort(key=lambda each: -weights[each][label])
         parts = [FACTS[each] for each in facts[:MAX_FACTS]]
         if clue:
@@ -69,6 +70,12 @@ def explain(
         if parts:
             explanation.reasons[label] = ", ".join(parts)
     return explanation
+
+
+def _telling_facts(features: Features, row: int) -> list[str]:
+    """To be in the abstract says nothing where the paper is only its abstract."""
+    is_abstract = all(IN_ABSTRACT in features.facts[each] for each in (0, -1))
+    return [each for each in features.facts[row] if not (is_abstract and each == IN_ABSTRACT)]
 
 
 def _with_closing_bracket(sentence: str, clue: Clue) -> str:

@@ -43,6 +43,7 @@ PUBLISHED = frozenset({
     "agent", "action", "carried",
 })  # fmt: skip
 
+IN_ABSTRACT = "heading=abstract"
 # The signals that a reason can name although no particular words stand behind them.
 FACTS = {
     "agent=US": "own agent",
@@ -60,7 +61,7 @@ FACTS = {
     "negation=yes": "negation",
     "title-words=3": "words of the title",
     "location=0": "start of the paper",
-    "heading=abstract": "in the abstract",
+    IN_ABSTRACT: "in the abstract",
     "heading=introduction": "in the introduction",
     "heading=background": "in a background section",
     "heading=related": "in related work",

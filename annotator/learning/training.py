@@ -35,6 +35,7 @@ from annotator.learning.signals import FEATURE_GROUPS
 from annotator.learning.sources import ENCODER
 
 EVIDENCE_WEIGHT = 2.0  # the log-odds of a phrase from evidence, until labels say what it is worth
+BORROWED = 2.0  # a role's words also count as features of their own, which a reason cannot see
 _NO_BLEND = Blend()
 
 
@@ -165,7 +166,12 @@ class Model:
         """How much each of the batch's signals speaks for each label, by rule and as learnt."""
         clues = {clue.signal for each in batch.papers for row in each.clues for clue in row}
         signals = sorted(clues.union(*(row for each in batch.papers for row in each.facts)))
-        by_rule = role_weights(self.lexicon, role_mixture(self.scheme, self.lexicon))
+        mixture = role_mixture(self.scheme, self.lexicon)
+        if self.classifier:  # a label with no rules of its own borrows those that it has learnt
+            own = self.classifier
+            learnt = own.voice * SHARPNESS * own.linear.of_roles(own.vocabulary, len(mixture))
+            mixture = np.where(mixture.any(axis=0), mixture, BORROWED * learnt)
+        by_rule = role_weights(self.lexicon, mixture)
         nothing = np.zeros(len(self.scheme.labels))
         weights = np.array([by_rule.get(signal, nothing) for signal in signals])
         if self.classifier and signals:

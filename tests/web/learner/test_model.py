@@ -1,3 +1,5 @@
+import re
+
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.learner.stored_models import load_model
 from annotator.services.learner.training import train_scheme
@@ -25,6 +27,7 @@ def test_the_page_gives_quality_acceptance_and_the_annotators_agreement(project,
     train_scheme(project, "zones")
     page = client_of("lead").get("/model").text
     assert "first guess is right for" in page
+    assert re.search(r"right for \d+%, and for \d+% where the label changes\.", page)
     assert "They kept 62% of 16 suggestions" in page
     assert '<td class="number">.47</td>' in page  # 7/15
     assert "On tits" in page

@@ -135,6 +135,7 @@ export class Labelling {
     // Read before any is given, since each label changes the suggestion after it.
     const shown = this.#guesses(among.filter((unit) => visible.has(unit) && !this.labels.get(unit).label));
     const units = [...shown.keys()].filter((unit) => shown.get(unit).shown);
+    const left = [...shown.keys()].filter((unit) => !shown.get(unit).shown);
     if (!units.length) return say("No suggestion on screen is waiting.");
     if (!this.#change(units, (unit) => this.#accepted(unit, shown.get(unit), "bulk"))) return;
     this.revising = false;
@@ -143,8 +144,9 @@ export class Labelling {
     if (unanswered && this.cursor.run.length > 1 && this.#nextQuestion(this.cursor.run)) this.#goOn(this.cursor.run);
     else if (lacking) this.cursor.go(lacking, { question: this.question });
     else if (unanswered) this.cursor.go(unanswered, { question: this.questions.find(({ labels }) => !labels.get(unanswered).label) });
+    else if (left.length) this.cursor.go(left[0], { question: this.question });
     else this.advance(units.at(-1));
-    say(`Accepted ${counted(units.length, "suggestion")} in bulk. Z undoes that.`);
+    say(`Accepted ${counted(units.length, "suggestion")} in bulk${left.length ? `, and left ${left.length} with none` : ""}. Z undoes that.`);
   }
 
   /** Put a span, or `{ text }` for typed words, in the place of the passage in hand. Null removes that. Gives whether it was taken. */

@@ -3,6 +3,9 @@
 import { request } from "./api.js";
 import { partsOf } from "./categories.js";
 
+// A guess is shown once its confidence has come this share of the way from chance to certainty.
+const WORTH_SHOWING = 0.15;
+
 const own = (byLabel = {}, name) => (Object.hasOwn(byLabel, name) ? byLabel[name] : undefined);
 
 const reasonsApart = (category, reasons) =>
@@ -32,13 +35,22 @@ export class Suggestions {
     if (left.length) this.onChange(left);
   }
 
-  get whyNone() {
+  whyNone(unit) {
     if (!this.assisted) return "Blind: no suggestions";
+    if (this.#guess(unit)) return "Too unsure to suggest";
     return this.#version !== undefined ? "No suggestion" : this.awaited ? "…" : "No suggestions yet";
   }
 
   /** { category, confidence, reason, second, by, shownBy }, or null. `by` is a named model, which may give no confidence. */
   get(unit) {
+    const guess = this.#guess(unit);
+    const { labels, multiple } = this.labels.categories;
+    const chance = 1 / (labels.length + (multiple ? 1 : 0));
+    // What is not shown is not accepted or recorded as shown either. A named model is the lead's choice.
+    return guess && (guess.by || guess.confidence >= chance + WORTH_SHOWING * (1 - chance)) ? guess : null;
+  }
+
+  #guess(unit) {
     const stored = this.#stored(unit);
     if (!stored) return null;
     // After context, as after a sentence with no label, the guess is the one that assumes nothing.

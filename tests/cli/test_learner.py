@@ -35,7 +35,10 @@ def test_evaluate_prints_each_model_and_its_confusions(project, table):
     assert (report["units"], report["papers"]) == (32, 4)
     assert report["models"]["most-frequent"]["accuracy"] == 0.25
     assert report["models"]["default"]["accuracy"] > 0.5
-    assert "Precision" in run(project, *words).stdout
+    assert report["models"]["most-frequent"]["accuracy_at_changes"] == pytest.approx(1 / 6)
+    table = run(project, *words).stdout
+    assert "Precision" in table
+    assert "At changes" in table
 
 
 def test_a_test_paper_that_is_also_in_the_project_is_not_trained_on(project, table, tmp_path):

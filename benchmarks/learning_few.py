@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from annotator.domain.roles import guess_role
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.evaluation import evaluate
 from annotator.learning.folds import shuffled
 from annotator.learning.options import DEFAULTS, Options
 from benchmarks.harness import show
-from benchmarks.learning_corpora import raamove
+from benchmarks.learning_corpora import Corpus, raamove
 
 DRAWS = 5
+FULL_NAMES = "Background Gap Purpose Method Result Conclusion Contribution Implication"
 FIGURES = ("accuracy", "accuracy_at_changes", "kappa")
 # By the number of abstracts and the model.
 TARGETS = {
@@ -56,6 +58,20 @@ def measure(quick: bool) -> None:
         print(f"\nraamove, scored on {title}. Accuracy / at changes / K")
         for count in (5, 13) if quick else (2, 5, 13, 40):
             _show(count, mean_of_draws(corpus.scheme, papers, count, test=test))
+    if not quick:
+        with_roles(corpus)
+
+
+def with_roles(corpus: Corpus) -> None:
+    """As `scheme new` makes it from the labels' full names. The targets are not for this."""
+    print("\nraamove, with roles guessed from full names, scored on the other abstracts")
+    labels = [
+        {"name": short, "role": guess_role(name, "sentence")}
+        for short, name in zip(corpus.scheme.names, FULL_NAMES.split(), strict=True)
+    ]
+    scheme = Scheme.model_validate({"name": "names", "unit": "sentence", "labels": labels})
+    for count in (5, 13):
+        _show(count, mean_of_draws(scheme, corpus.papers, count))
 
 
 def _show(count: int, models: dict[str, dict[str, float]]) -> None:

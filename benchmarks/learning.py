@@ -22,7 +22,7 @@ from benchmarks.learning_corpora import PURPOSES, Corpus, acl_arc, az, umich
 
 TARGETS = {
     ("az", "default"): "K .53, macro-F .57, calibration .05",
-    ("az", "live"): "accuracy .88, K .75, calibration .05",
+    ("az", "live"): "accuracy .883, at changes .50, K .75, calibration .05",
     ("az", "naive-bayes"): "K .40",
     ("az", "bigram"): "K .40",
     ("az", "cues"): "K .30",
@@ -30,6 +30,7 @@ TARGETS = {
     ("umich", "default"): "K .42, macro-F .48, calibration .05",
     ("umich", "shipped cues"): "K .25",
 }
+FIGURES = ("accuracy", "accuracy_at_changes", "kappa", "macro_f", "calibration_error")
 BASELINES = ("text-only", "most-frequent")
 
 
@@ -72,9 +73,9 @@ def mapped_cues(corpus: Corpus, papers: Sequence[LabelledPaper]) -> dict[str, An
 
 def show(corpus: Corpus, title: str, models: dict[str, dict[str, Any]]) -> None:
     print(f"\n{corpus.name}, {title}")
-    print(f"  {'':16}{'accuracy':>9}{'K':>9}{'macro-F':>9}{'calibr.':>9}  target")
+    print(f"  {'':16}{'accuracy':>9}{'changes':>9}{'K':>9}{'macro-F':>9}{'calibr.':>9}  target")
     for name, figures in models.items():
-        values = (figures[key] for key in ("accuracy", "kappa", "macro_f", "calibration_error"))
+        values = map(figures.get, FIGURES)
         cells = "".join(" " * 9 if value is None else f"{value:9.3f}" for value in values)
         print(f"  {name:16}{cells}  {TARGETS.get((corpus.name, name), '')}", flush=True)
 

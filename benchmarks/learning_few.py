@@ -57,7 +57,7 @@ def measure(quick: bool) -> None:
     for title, (papers, test) in parts.items():
         print(f"\nraamove, scored on {title}. Accuracy / at changes / K")
         for count in (5, 13) if quick else (2, 5, 13, 40):
-            _show(count, mean_of_draws(corpus.scheme, papers, count, test=test))
+            _show(count, mean_of_draws(corpus.scheme, papers, count, test=test), TARGETS)
     if not quick:
         with_roles(corpus)
 
@@ -71,12 +71,12 @@ def with_roles(corpus: Corpus) -> None:
     ]
     scheme = Scheme.model_validate({"name": "names", "unit": "sentence", "labels": labels})
     for count in (5, 13):
-        _show(count, mean_of_draws(scheme, corpus.papers, count))
+        _show(count, mean_of_draws(scheme, corpus.papers, count), {})
 
 
-def _show(count: int, models: dict[str, dict[str, float]]) -> None:
+def _show(count: int, models: dict[str, dict[str, float]], wanted: dict) -> None:
     for name, figures in models.items():
-        targets = TARGETS.get((count, name), {})
+        targets = wanted.get((count, name), {})
         show(
             f"  {name} after {count} abstracts",
             " / ".join(f"{figures[key]:.3f}" for key in FIGURES),

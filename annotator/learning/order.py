@@ -26,6 +26,7 @@ OWN = Belief(0.9, 0.35, least=0.8)
 LEAST_WITHOUT_CUES = 0.1  # where the labels teach nothing, confidence must fall to about chance
 # Leaning towards the neighbours' likely labels, in running text and in an abstract.
 LEANING = (Belief(0.8, 0.25), Belief(0.1, 0.25))
+UNTRAINED = (0.75, 0.75, 0.75 / 8)  # those three weights, for the cues alone
 USUAL_ORDER = 0.7  # the doubt about each label's following each in an abstract
 
 GUESS = Belief(0.85, 0.1, least=0.5)  # the guess that was made without the label before
@@ -43,9 +44,7 @@ LEAST_CHANCE = 1e-9
 class Neighbours:
     """How a unit's log-odds are sharpened, and how its neighbours' odds bear on them."""
 
-    weights: Floats = field(
-        default_factory=lambda: np.array([OWN.least, *(e.mean for e in LEANING)])
-    )
+    weights: Floats = field(default_factory=lambda: np.array(UNTRAINED))
     usual: Floats | None = None  # the labels' mean chances, from which `pairs` measures
     pairs: Floats | None = None  # (label, next label), in an abstract
 

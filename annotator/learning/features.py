@@ -131,8 +131,10 @@ def _present(descriptions: Sequence[Description]) -> sparse.csr_array:
 def _have(descriptions: Sequence[Description], signals: Sequence[str]) -> NDArray[np.bool_]:
     columns = {signal: column for column, signal in enumerate(signals)}
     have = np.zeros((len(descriptions), len(signals)), np.bool_)
-    for row, each in enumerate(descriptions):
-        have[row, [columns[signal] for signal in each.signals if signal in columns]] = True
+    wanted = set(signals)
+    held = [each.signals & wanted for each in descriptions]
+    rows = [row for row, each in enumerate(held) for _ in each]
+    have[rows, [columns[signal] for each in held for signal in each]] = True
     return have
 
 

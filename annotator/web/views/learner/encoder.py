@@ -1,6 +1,6 @@
 """The encoder's switch, on the Model page."""
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
 from annotator.learning.options import DEFAULT_ENCODER
@@ -15,11 +15,15 @@ blueprint = Blueprint("encoder", __name__, url_prefix="/model/encoder")
 @leads
 def switch_on() -> ResponseReturnValue:
     switch_encoder(project(), request.form.get("name", "").strip() or DEFAULT_ENCODER)
-    return back()
+    return _back_to_the_switch()
 
 
 @blueprint.post("/off")
 @leads
 def switch_off() -> ResponseReturnValue:
     switch_encoder(project(), "")
-    return back()
+    return _back_to_the_switch()
+
+
+def _back_to_the_switch() -> ResponseReturnValue:
+    return redirect(f"{back().location}#encoder", 303)

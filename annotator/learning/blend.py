@@ -110,7 +110,7 @@ def _fit_stage(
     regression: Regression, chances: Floats, opinions: Opinions, targets: Targets, choices: Choices
 ) -> Stage | None:
     """None unless the source adds to what the model's own terms can do by themselves."""
-    usual = np.log(normalised(np.bincount(targets.labels, targets.weights, len(choices)) + 1))
+    usual = np.log(normalised(np.bincount(targets.labels, targets.weights, len(choices)) + 1.0))
     some = sampled(targets.where(opinions.heard[targets.rows]), choices)
     if len(np.unique(some.labels)) < 2:
         return None

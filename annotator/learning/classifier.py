@@ -183,7 +183,8 @@ def stack_share(targets: Targets) -> float:
 def inner_folds(batch: Batch, groups: Sequence[str], seed: int) -> Indices:
     """By paper, or by stretches of text when there are too few papers."""
     if len(set(groups)) < INNER_FOLDS:
-        return np.arange(len(batch)) // np.clip(len(batch) // INNER_FOLDS, 1, STRETCH) % INNER_FOLDS
+        stretch = min(max(len(batch) // INNER_FOLDS, 1), STRETCH)
+        return np.arange(len(batch)) // stretch % INNER_FOLDS
     folds = assign_folds(groups, INNER_FOLDS, seed)
     return np.array([folds[group] for group in groups])[batch.paper]
 

@@ -15,7 +15,6 @@ from annotator.learning.context import after, before
 from annotator.learning.cues import share_without_cues
 from annotator.learning.features import Floats, Indices
 from annotator.learning.signals import IN_ABSTRACT
-from annotator.learning.stack import normalised
 from annotator.learning.weighing import Belief, Pairs, sampled, weigh
 
 LONGEST_ABSTRACT = 20  # sentences, of a paper that has one section and may be only its abstract
@@ -117,7 +116,7 @@ def fit_order(
 ) -> Order:
     """`chances` are out of fold."""
     previous = previous_labels(batch, targets)
-    rarity = -np.log(normalised(np.bincount(targets.labels, targets.weights, len(choices)) + 1))
+    rarity = -np.log1p(np.bincount(targets.labels, targets.weights, len(choices)))
     rarity -= np.average(rarity[targets.labels], weights=targets.weights)
     some = sampled(targets.where(previous[targets.rows] >= 0), choices)
     given = previous[some.rows]
@@ -167,6 +166,7 @@ def _joints(batch: Batch) -> Floats:
     """
     breaks = np.diff(batch.paragraph, prepend=-1) != 0
     paragraph = breaks & ~(np.roll(breaks, 1) & np.roll(breaks, -1))
+    paragraph &= np.diff(batch.paper, prepend=-1) == 0  # no paper depends on the one before it
     section = np.diff(batch.section, prepend=-1) != 0
     return np.column_stack([np.ones(len(batch)), _in_abstract(batch), paragraph, section])
 

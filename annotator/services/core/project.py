@@ -20,7 +20,7 @@ DATABASE = "data/annotator.db"
 SECRET_KEY = "secret-key"
 
 
-@dataclass(frozen=True, eq=False)  # caches hash it, which its settings do not allow
+@dataclass(frozen=True, eq=False)  # caches hash it by identity, whatever its settings hold
 class Project:
     folder: Path
     config: Config

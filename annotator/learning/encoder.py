@@ -101,7 +101,7 @@ def load_network(name: str) -> "Network":
     try:
         from annotator.learning.network import Network
 
-        with suppress(OSError):  # once it is downloaded, nothing more is asked of the hub
+        with suppress(Exception):  # once all of it is downloaded, nothing is asked of the hub
             return Network(name, download=False)
         return Network(name, download=True)
     except Exception as fault:  # the libraries raise many kinds, and each is the lead's to know

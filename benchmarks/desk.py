@@ -160,8 +160,10 @@ def corrections(browser: Browser, quick: bool) -> None:
         with seated(browser, project) as (server, page):
             for assignment, labels in golds.items():
                 desk = Desk.open(page, server, assignment)
+                page.locator("[data-tag]").first.wait_for()  # the suggestions have arrived
                 for label in labels:
-                    desk.press("Enter" if desk.suggestion() == label else keys[label])
+                    shown = page.locator("#guess .chip").all_inner_texts()  # none, if it is weak
+                    desk.press("Enter" if shown == [label] else keys[label])
                 desk.saved()
         stored = [event for assignment in golds for _, event in events(project, assignment)]
     entered = [label for labels in golds.values() for label in labels if label]

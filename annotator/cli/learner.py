@@ -34,6 +34,13 @@ _MEASURES = {
 _groups = click.Choice(list(evaluation.FEATURE_GROUPS))
 
 
+class _ModelName(click.Choice[str]):
+    """The project's own models complete in a shell. Any other name may be a named model's."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value)
+
+
 @click.command()
 @click.option("--scheme", metavar="S", help="Only this scheme.")
 def train(scheme: str | None) -> None:
@@ -64,6 +71,7 @@ def train(scheme: str | None) -> None:
     "models",
     multiple=True,
     metavar="NAME",
+    type=_ModelName(evaluation.MODELS),
     help=f"A named model, or one of: {', '.join(evaluation.MODELS)}. "
     "May be repeated. The default is `default`.",
 )

@@ -185,8 +185,11 @@ class Draft:
             if name != old.name:
                 first = name == names[0] and not kept
                 own = {"key": old.key, "colour": old.colour} if first else {}
-                rules = {"evidence": old.evidence}
+                role = guess_role(name, self.scheme.unit) or old.role
+                rules = {"evidence": old.evidence, "exclusive": old.exclusive, "role": role}
                 self.add({"name": name} | rules | own, groups)
+        ids, count = self._ids(), len(self.scheme.labels)
+        self.reorder([*ids[: ids.index(old.id) + 1], *ids[count:]])
         if not kept:
             self._drop(old, names[0])
 

@@ -320,6 +320,7 @@ paths:
                   open: {type: integer, description: Papers that are not handed in.}
                   done: {type: integer, description: Of the `total`.}
                   total: {type: integer, description: Units to label in all the papers.}
+                  held_back: {type: [string, "null"], description: Why no new paper can be begun.}
                   next:
                     type: array
                     description: Open assignments after `after`, going round the end of the list.

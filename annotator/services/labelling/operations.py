@@ -16,7 +16,8 @@ from annotator.domain.label import How
 from annotator.domain.paper import split_unit_id
 from annotator.domain.paper_json import evidence_json
 from annotator.domain.prediction import LEARNER
-from annotator.domain.scheme import SEPARATOR, Category
+from annotator.domain.scheme import SEPARATOR, Category, spelt_apart
+from annotator.domain.wording import listed
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, parsed_scheme
 from annotator.services.labelling.hand_in import hand_in_if_finished, take_back
@@ -250,7 +251,7 @@ def force_operation(session: Session, user_id: int, operation: Operation) -> Non
     try:
         change = _change(session, operation, target)
     except _NoLongerAppliesError as reason:
-        raise UserError(f"{reason} Give another label, and dismiss this one.") from None
+        raise UserError(f"{reason} Give the unit a label on the page itself.") from None
     append(session, target.id, operation.scheme, {target.unit_id: change})
 
 
@@ -276,9 +277,7 @@ def _change(session: Session, operation: Operation, target: _Target) -> Change:
     )
     label, shown, saw_suggestion = None, None, False
     if operation.label and (label := today(operation.label)) is None:
-        raise _NoLongerAppliesError(
-            f"The label {operation.label} was split or taken out of the scheme."
-        )
+        raise _NoLongerAppliesError(_why_gone(operation.label, today))
     if operation.shown:
         with suppress(UserError):  # a client's own model may suggest what it likes
             shown, saw_suggestion = today(operation.shown), True
@@ -299,6 +298,14 @@ def _change(session: Session, operation: Operation, target: _Target) -> Change:
         seconds=operation.seconds,
         guideline=operation.guideline_version or target.guideline_version,
     )
+
+
+def _why_gone(label: str, today: Callable[[str], Category | None]) -> str:
+    names = spelt_apart(label)
+    with suppress(UserError):  # in a scheme of one label, a name may hold the separator
+        if len(names) > 1 and all(map(today, names)):
+            return f"The scheme no longer allows {listed(names)} together."
+    return f"The label {label} was split or taken out of the scheme."
 
 
 def _evidence(

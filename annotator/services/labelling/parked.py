@@ -40,6 +40,7 @@ class Parked:
     assignment: Assignment
     unit: UnitRow
     label: str | None  # by its present name
+    placed: str | None  # what placing it would give, which may be a part of its set
     stored: str | None  # the label that the unit has now
     operation: Operation
     reason: str
@@ -67,6 +68,7 @@ def parked_json(session: Session, assignment: Assignment) -> list[dict[str, Any]
             "id": each.id,
             "text": each.unit.text,
             "label": each.label,
+            "placed": each.placed,
             "stored": each.stored,
             "evidence": _words(each.operation),
             "note": each.operation.note,
@@ -134,12 +136,15 @@ def _described(
     labels = load_scheme(session, assignment.scheme).by_id
     given = _label_today(session, assignment, operation)
     current = session.get(CurrentLabel, (assignment.id, unit.id))
+    left = {} if given else _what_is_left(session, assignment, operation)
+    placed = _label_today(session, assignment, operation.model_copy(update=left)) if left else given
     stored = labels.get(current.label) if current and current.label else None
     return Parked(
         row.id,
         assignment,
         unit,
         label=given.name if given else operation.label,
+        placed=placed.name if placed else operation.label,
         stored=stored.name if stored else None,
         operation=operation,
         reason=row.reason,
@@ -155,7 +160,10 @@ def _label_today(session: Session, assignment: Assignment, operation: Operation)
 
 
 def _what_is_left(session: Session, assignment: Assignment, operation: Operation) -> dict[str, Any]:
-    """The fields of a set without its labels that have gone. Empty unless only some have."""
+    """The fields of a set without its labels that have gone. Empty if all have.
+
+    Of labels that may no longer stand together, the first is left.
+    """
     latest = assignment.scheme_row.version
     then = load_scheme(session, assignment.scheme, min(operation.scheme_version or latest, latest))
     names = spelt_apart(operation.label or "") if then.multiple else []
@@ -164,6 +172,7 @@ def _what_is_left(session: Session, assignment: Assignment, operation: Operation
         for name in names
         if _label_today(session, assignment, operation.model_copy(update={"label": name}))
     ]
+    left = left[:1] if left == names else left
     if not 0 < len(left) < len(names):
         return {}
     gone = [name for name in names if name not in left]

@@ -109,7 +109,8 @@ def stream_json(session: Session, user: User, scheme: str, after: int) -> dict[s
         {"id": work.id, "unlabelled": work.total - done} | paper_stamp(work)
         for work, done in _following(session, user, scheme, after)
     ]
-    return vars(progress_of(session, user, scheme)) | {"next": named}
+    held_back = gate(session, user, scheme)
+    return vars(progress_of(session, user, scheme)) | {"next": named, "held_back": held_back}
 
 
 def stream_state(project: Project, user: User, scheme: str, after: int) -> dict[str, Any]:

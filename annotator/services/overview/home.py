@@ -21,7 +21,7 @@ from annotator.services.labelling.stream import (
     stream_of,
 )
 from annotator.services.study.assignments import whole_papers
-from annotator.services.study.passes import is_first_of_pass, pass_of, passes_of
+from annotator.services.study.passes import asked_in, is_first_of_pass, pass_of, passes_of
 from annotator.services.study.practice import all_held_back, gate
 from annotator.storage.clock import time_since
 from annotator.storage.paging import read_page
@@ -43,7 +43,7 @@ class Stream:
     progress: Progress
     next: Assignment | None  # None while all its papers are held back
     held_back: str | None
-    questions: list[str]  # the schemes that its next paper asks
+    questions: list[str]  # the schemes that its papers ask
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def own_work(project: Project, user: User, open_page: int = 1, handed_in_page: i
                     first = _next(session, left)
                     next_up = first if is_next and first else next_up
                 why = None if first else gate(session, user, scheme.name)
-                asked = [x.scheme for x in pass_of(session, first)] if first else [scheme.name]
+                asked = asked_in(session, user, scheme.name, ids_of(stream))
                 streams.append(Stream(scheme, progress, first, why, asked))
         shown = read_page(session, single, open_page)
         finished = read_page(session, handed_in, handed_in_page)

@@ -36,7 +36,10 @@ def compare(
     focus: Focus,
     only: Collection[str] | None = None,
 ) -> tuple[PaperRow, dict[str, Any]]:
-    """The paper, its scheme, and what was said of each unit, or of the local ids in `only`."""
+    """The paper, its scheme, and what was said of each unit, or of the local ids in `only`.
+
+    Units that nobody is asked about, and that have no label, are left out.
+    """
     with project.database.read() as session:
         row, scheme = reachable_paper(session, user, key), load_scheme(session, scheme_name)
         if row.excluded is not None:
@@ -72,6 +75,8 @@ def compare(
         }
 
     units = [each.id for each in labelled.units(scheme.unit) if not only or each.id in only]
+    if labelled.drawn is not None and not only:  # the queue gives labels outside a sample
+        units = [unit for unit in units if unit in labelled.drawn or unit in said or unit in gold]
     return row, {
         "paper": page_json(labelled.paper),
         "scheme": scheme.model_dump(mode="json"),

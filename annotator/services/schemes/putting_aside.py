@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
-from annotator.domain.wording import counted
+from annotator.domain.wording import counted, listed
 from annotator.services.core.joined_schemes import leave_groups
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
@@ -18,10 +18,12 @@ from annotator.services.core.schemes import (
     schemes_aside,
     used_schemes,
 )
+from annotator.services.study.assignments import whole_papers
 from annotator.services.study.dealing import write_and_deal
 from annotator.services.study.plan import enact
 from annotator.services.study.reliability_sample import load_plan
 from annotator.storage.settings import get_setting, put_setting
+from annotator.storage.tables.labels import Assignment
 
 _SHIPPED = ("zones", "citations")
 
@@ -43,11 +45,16 @@ def put_aside(project: Project, names: Collection[str]) -> None:
             if count := open_assignments(session, scheme.name):
                 raise UserError(
                     f"“{scheme.title or scheme.name}” has {counted(count, 'open assignment')}, so "
-                    "nothing was put aside. Have the work handed in, or take it back on each "
-                    "person's page."
+                    f"nothing was put aside. Have {listed(_working_in(session, scheme.name))} hand "
+                    "the work in, or take it back on each person's page."
                 )
 
     write_and_deal(project, change)
+
+
+def _working_in(session: Session, scheme: str) -> list[str]:
+    work = whole_papers().where(Assignment.scheme == scheme, Assignment.state == "open")
+    return sorted({each.user.name for each in session.scalars(work)})
 
 
 def bring_back(project: Project, name: str) -> None:

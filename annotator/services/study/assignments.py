@@ -93,9 +93,12 @@ def give_paper(
     # A first round that opened again would show its labels to someone in their second.
     if find_assignment(session, user.id, paper.id, scheme) is not assignment:
         return assignment
+    # Begun work that is only given back is still the plan's, and so still drawn at random.
+    if not (assignment.active_at and (assignment.kind, assignment.blind) == (kind, blind)):
+        assignment.origin = "hand"
     if assignment.kind != kind or assignment.state == "closed":
         assignment.kind, assignment.state = kind, "open"
-    assignment.blind, assignment.origin = blind, "hand"
+    assignment.blind = blind
     return assignment
 
 

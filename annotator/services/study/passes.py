@@ -7,7 +7,7 @@ of a pass stands for it in lists and streams.
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, true
 from sqlalchemy.orm import Session, aliased
 
 from annotator.services.core.joined_schemes import Group, group_of, joined_groups
@@ -40,6 +40,16 @@ def passes_of(session: Session, user: User, own: list[Assignment]) -> dict[int, 
         for each in ids:
             passes[each].sort(key=lambda work: group.index(work.scheme))
     return passes
+
+
+def asked_in(session: Session, user: User, scheme: str, ids: Select[int]) -> list[str]:
+    """The schemes that the passes of these assignments, all in one scheme, ask between them."""
+    group = group_of(session, scheme)
+    if len(group) == 1:
+        return [scheme]
+    others = select(_OTHER.scheme).join_from(Assignment, _OTHER, _alike(session, user, group))
+    found = {scheme, *session.scalars(others.where(Assignment.id.in_(ids)).distinct())}
+    return [name for name in group if name in found]
 
 
 def is_first_of_pass(session: Session, user: User) -> ColumnElement[bool]:

@@ -12,7 +12,7 @@ from annotator.domain.dealing import Part, Stock, Work
 from annotator.domain.plan import Plan
 from annotator.domain.scheme import Scheme
 from annotator.services.core.joined_schemes import Group, joined_groups
-from annotator.services.core.schemes import load_schemes
+from annotator.services.core.schemes import load_schemes, schemes_aside
 from annotator.services.study.practice import IS_PRACTICE, is_ready
 from annotator.services.study.reliability_sample import MOVABLE, sampled_families, schemes_in_play
 from annotator.storage.scope import UNITS_WANTED, is_wanted
@@ -51,6 +51,7 @@ class Position:
     papers: dict[int, Stock]
     leads: set[int]
     joined: list[Group]
+    aside: set[str]
     seen: set[tuple[int, str]]
     kept: list[Work]  # what stays with its person, if the plan allows
     held: dict[Slot, Work] = field(compare=False)
@@ -74,6 +75,7 @@ def read_position(session: Session, plan: Plan, *, afresh: bool = False) -> Posi
         papers=read_stock(session, plan, schemes, sample),
         leads=set(session.scalars(select(User.id).filter_by(role="lead", removed_at=None))),
         joined=joined_groups(session),
+        aside=schemes_aside(session),
         seen={(person, family) for person, family in session.execute(sightings).all()},
         kept=[work for work in held.values() if not (afresh and work.movable)],
         held=held,

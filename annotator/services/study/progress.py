@@ -9,6 +9,7 @@ from sqlalchemy import case, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
+from annotator.services.core.schemes import schemes_aside
 from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
@@ -104,6 +105,7 @@ def read_progress(session: Session, today: date | None = None) -> Progress:
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
         .where(Assignment.kind == "paper", PaperRow.excluded.is_(None))
         .where(PaperRow.purpose != "practice", asks_for_units(PaperRow.id, Assignment.scheme))
+        .where(Assignment.scheme.not_in(schemes_aside(session)))
         .group_by(Assignment.user_id, Assignment.scheme)
     ).all()
     whole, schemes, people = (

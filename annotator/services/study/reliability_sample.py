@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.dealing import draw_sample
 from annotator.domain.plan import Plan
+from annotator.services.core.joined_schemes import group_of
 from annotator.services.core.schemes import load_schemes, schemes_aside
 from annotator.services.core.scope import is_narrowed, paper_sizes
 from annotator.storage.queue_work import HAS_QUEUE_WORK
@@ -49,7 +50,8 @@ def schemes_in_play(session: Session, plan: Plan) -> list[str]:
     names = [each.name for each in load_schemes(session) if each.name not in aside]
     if staffed := [name for name in names if (plan.teams or {}).get(name)]:
         return staffed
-    return [name for name in names if is_narrowed(session, name)] or names
+    narrowed = {x for name in names if is_narrowed(session, name) for x in group_of(session, name)}
+    return [name for name in names if name in narrowed] or names
 
 
 def sample_pools(session: Session, plan: Plan) -> list[list[str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from annotator.services.core.schemes import schemes_aside
 from annotator.services.study.dealing import Deal
 from annotator.services.study.position import COUNTS, FIRST_ROUNDS, IS_DEALT, IS_HELD, LEFT
 from annotator.services.study.reliability_sample import MOVABLE
@@ -39,6 +40,7 @@ def dealt_totals(dealt: Deal) -> Totals:
         work
         for work in dealt.wanted.values()
         if work.counts and work.paper in papers and work.scheme not in papers[work.paper].outside
+        if work.scheme not in dealt.position.aside
     ]
     by_person = defaultdict(list)
     for work in works:
@@ -66,7 +68,7 @@ def standing_totals(session: Session) -> Totals:
     """The database adds these up, since reading each assignment is too slow for a page."""
     works = FIRST_ROUNDS.where(
         IS_DEALT, IS_HELD, COUNTS, asks_for_units(PaperRow.id, Assignment.scheme)
-    )
+    ).where(Assignment.scheme.not_in(schemes_aside(session)))
     papers = func.count(Assignment.paper_id.distinct())
     shares = (
         works.add_columns(Assignment.user_id, papers, papers.filter(Assignment.blind))

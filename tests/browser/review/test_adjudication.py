@@ -5,10 +5,12 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotator.domain.gold import settle
+from annotator.domain.scope import Scope
 from annotator.services.core.schemes import get_guideline
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.review.decisions import decide
 from annotator.services.study.discussion import open_discussion
+from annotator.services.study.scope import draw_sample, set_scope
 from tests.support.browser.desk import Desk, give, in_both_browsers
 from tests.support.studies import add_person, bring_in_text, give_labels, labelled
 
@@ -212,3 +214,18 @@ def test_a_stale_tab_does_not_overwrite_a_newer_decision(
     page.keyboard.press("1")
     expect(page.get_by_text("It was decided as CONTRAST on another page").first).to_be_visible()
     assert decisions(project, paper) == {"s3": "CONTRAST"}
+
+
+def test_what_the_scope_or_the_sample_leaves_out_is_context(project, paper, work, site, open_page):
+    set_scope(project, "zones", Scope(sections=("Method",)))
+    hand_all_in(project, work)
+    desk = start(site, page := open_page())
+    expect(page.locator("#place")).to_have_text("Sentence 1 of 4")
+    desk.press("6")
+    desk.expect_at("s8")
+    desk.saved()
+    assert decisions(project, paper) == {"s5": "BASIS"}
+
+    draw_sample(project, "citations", 2, seed=1)
+    page.goto(f"{site.url}/adjudication/citations/{paper}")
+    expect(page.locator("#place")).to_have_text("Citation 1 of 2")

@@ -7,7 +7,7 @@ from annotator.services.core.blindness import record_exposure
 from annotator.services.labelling.desk import paper_for
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.labelling.operations import save_operations
-from annotator.services.labelling.parked import place_all
+from annotator.services.labelling.parked import place_all, waiting
 from annotator.services.labelling.scheme_news import change_made_by
 from annotator.services.review.decisions import decide
 from annotator.services.schemes import merging
@@ -161,3 +161,27 @@ def test_sets_in_the_history_do_no_harm_once_they_are_forbidden(
     assert [each.label for each in labelled(project, paper, "moves").labels] == ["Method"]
     for address in ("/inbox", f"/papers/paper?key={paper}", f"/adjudication/moves/{paper}"):
         assert client.get(address).status_code == 200
+
+
+def test_a_set_that_arrives_when_only_one_label_is_allowed_keeps_its_first(
+    project, lead, ann, paper, work
+):
+    save_scheme(project, lead, "moves", SINGLE, 1, {})
+    sent = operation(f"{paper}/s3", "Method; Result", "moves", evidence=PASSAGES, scheme_version=1)
+    [answer] = save_operations(project, ann, [sent])
+    assert answer["reason"] == "The scheme no longer allows Method and Result together."
+    with project.database.read() as session:
+        assert [each.placed for each in waiting(session)] == ["Method"]
+    place_all(project, work)
+    [label] = labelled(project, paper, "moves").labels
+    assert (label.label, label.note, label.unsure) == ("Method", "(Was also Result.)", True)
+
+
+def test_the_parts_of_a_split_stand_where_the_label_stood_and_are_like_it(project, lead):
+    add_scheme(project, text=MOVES.replace('key = "3"', 'key = "3", role = "method"'))
+    draft = draft_of(project, "moves")
+    draft.split("m", ["M1", "M2"])
+    save_scheme(project, lead, "moves", draft.text, 1, {})
+    scheme = draft_of(project, "moves").scheme
+    assert scheme.names == ("Gap", "Aim", "M1", "M2", "Result", "None")
+    assert [each.role for each in scheme.labels[2:4]] == ["method", "method"]

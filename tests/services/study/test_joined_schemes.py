@@ -3,6 +3,7 @@
 import pytest
 
 from annotator.domain.errors import UserError
+from annotator.domain.scope import Scope
 from annotator.services.labelling.desk_page import desk_news, open_desk
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.labelling.stream import stream_state
@@ -11,8 +12,10 @@ from annotator.services.study import unfinished
 from annotator.services.study.assignments import assign, reopen
 from annotator.services.study.handover import withdraw
 from annotator.services.study.joining_schemes import join_schemes, list_joined, part_scheme
-from annotator.services.study.plan import change_plan, follow_plan, get_plan
+from annotator.services.study.plan import change_plan, follow_plan, get_plan, outlook
 from annotator.services.study.rounds import ask_again
+from annotator.services.study.scope import set_scope
+from annotator.storage.tables.labels import Assignment
 from tests.support.joined import add_hedging
 from tests.support.label_sets import add_scheme
 from tests.support.plans import add_papers, make_practice, start_zones, work_of
@@ -205,3 +208,31 @@ def test_joining_and_parting_by_the_page_and_by_commands(project, client, ann, b
     assert len(lines(project, ann)) == 3
     submit(client, client.get("/schemes"), "Join them")
     assert groups() == [["hedging", "moves"]]
+
+
+def test_begun_work_that_is_given_again_is_still_the_plans(project, ann):
+    add_papers(project, 3)
+    add_hedging(project)
+    start_zones(project, [ann, add_person(project, "bob")])
+    work, before = work_of(project, ann, blind=True)[0], dealt(project, "hedging")
+    open_desk(project, ann, work.id)
+    assign(project, [work.paper.key], "ann", "zones", blind=True)
+    assert dealt(project, "hedging") == before
+
+
+def test_a_streams_card_names_every_question_that_it_counts(project, ann):
+    first, *_ = papers = add_papers(project, 6)
+    add_hedging(project)
+    assign(project, papers, "ann", "zones")
+    give_labels(project, ann, first, OWN, hand_in=True)
+    give_labels(project, ann, first, FIRM, "hedging", hand_in=True)
+    with project.database.write() as session:  # as a split of labels reopens one scheme's work
+        session.get_one(Assignment, work_of(project, ann, scheme="zones")[0].id).state = "open"
+    give_labels(project, ann, first, [None])
+    assert [each.questions for each in own_work(project, ann).streams] == [["zones", "hedging"]]
+
+
+def test_before_the_start_a_scope_for_one_keeps_both_in_the_plan(project, ann, paper):
+    add_hedging(project)
+    set_scope(project, "zones", Scope(sections=("Method",)))
+    assert set(outlook(project).teams) == {"zones", "hedging"}

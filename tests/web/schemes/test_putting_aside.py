@@ -5,6 +5,7 @@ from annotator.services.labelling.hand_in import hand_in
 from annotator.services.overview.home import own_work
 from annotator.services.study import plan
 from annotator.services.study.assignments import assign, list_assignments
+from annotator.services.study.progress import get_progress
 from tests.support.full_study import assignment_id
 from tests.support.label_sets import add_scheme
 from tests.support.studies import give_labels, labelled, run, submit
@@ -39,13 +40,17 @@ def test_the_plan_takes_back_what_nobody_opened(project, ann, paper):
 def test_labels_stay_and_what_names_the_scheme_still_works(project, ann, paper, client):
     assign(project, [paper], "ann", "zones")
     give_labels(project, ann, paper, ["AIM"])
-    assert "1 open assignment" in run(project, "scheme", "aside", "zones", status=1).output
+    assert "Have ann hand the work in" in run(project, "scheme", "aside", "zones", status=1).output
     hand_in(project, ann, assignment_id(project, ann, paper, "zones"))
     assert "Argumentative zones" in client.get("/").text  # its queue
+    assert get_progress(project).work.done == 1
+    assert plan.outlook(project, teams={}).shares[ann.id].papers == 1
 
     run(project, "scheme", "aside", "zones")
     assert "Argumentative zones" not in client.get("/").text
     assert own_work(project, ann).handed_in.total == 1
+    assert get_progress(project).work.total == 0
+    assert plan.outlook(project, teams={}).shares == {}
     assert [each.label for each in labelled(project, paper).labels] == ["AIM"]
     assert "Argumentative zones" in client.get("/adjudication?scheme=zones").text
 

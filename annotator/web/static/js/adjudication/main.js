@@ -21,7 +21,7 @@ import { describe, hideNames, namesHidden, showOpinions } from "./opinions.js";
 const opening = JSON.parse(byId("opening").textContent);
 const { scheme, decides } = opening;
 const categories = new Categories(scheme);
-const paper = drawPaper(byId("paper"), opening.paper, scheme.unit);
+const paper = drawPaper(byId("paper"), opening.paper, scheme.unit, Object.keys(opening.units));
 const cursor = new Cursor(paper);
 const cases = new Cases(opening);
 const deciding = decides ? new Deciding(cursor, cases, scheme, categories, goOn) : null;
@@ -160,5 +160,5 @@ function start() {
 }
 
 if (paper.units.length) start();
-else notice("empty", `This paper has no ${scheme.unit}s.`);
+else notice("empty", `This paper has no ${scheme.unit}s to label.`);
 byId("desk").dataset.ready = "";

@@ -150,9 +150,10 @@ export class Assigned extends Stream {
   }
 
   #end() {
-    const { open, papers } = this.state;
+    const { open, papers, next, held_back: heldBack } = this.state;
     const all = papers === 1 ? "Your paper is" : `All ${counted(papers, "paper")} are`;
     if (!open) return this.showEnd(`That was the last. ${all} handed in.`);
+    if (heldBack && !next.length) return this.showEnd(`The other papers are waiting. ${heldBack}`, "warning");
     this.showEnd(
       `That was the last. ${counted(open, "paper")} ${open === 1 ? "is" : "are"} not finished, and so not handed in: something is unlabelled, unsure or without its evidence.`,
       "warning",

@@ -10,12 +10,12 @@ export function watchParked(news, outbox, labelling) {
   const dialog = byId("placing");
   let drawn;
 
-  function form({ id, text, label, stored, evidence, note, reason, retired, places }) {
+  function form({ id, text, label, placed, stored, evidence, note, reason, retired, places }) {
     const place = (each) =>
       retired
         ? element("label", { className: "tick" }, element("input", { type: "checkbox", name: "unit", value: each.unit }), element("bdi", { className: "grow" }, each.text))
         : element("input", { type: "hidden", name: "unit", value: each.unit });
-    const [take, leave] = retired ? [`Put ${label ?? "it"} there`, "Dismiss"] : [label ? `Use ${label}` : "Clear it", stored ? `Keep ${stored}` : "Dismiss"];
+    const [take, leave] = retired ? [`Put ${placed ?? "it"} there`, "Dismiss"] : [label ? `Use ${placed}` : "Clear it", stored ? `Keep ${stored}` : "Dismiss"];
     return element(
       "form",
       { className: "stack", "data-id": id },

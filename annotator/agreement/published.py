@@ -40,18 +40,17 @@ def _origin(table: Study) -> Scheme | None:
 def _still_holds(figure: Published, scheme: Scheme) -> bool:
     """A shipped figure stays in the file of a scheme that the lead has made into another."""
     return all(
-        _same_labels(scheme, shipped) and _groups(scheme, figure) == _groups(shipped, figure)
+        (scheme.unit, scheme.multiple) == (shipped.unit, shipped.multiple)
+        and len(scheme.labels) == len(shipped.labels)
+        and _groups(scheme, shipped, figure) == _groups(shipped, shipped, figure)
         for shipped in _shipped()
         if figure in shipped.published
     )
 
 
-def _same_labels(scheme: Scheme, shipped: Scheme) -> bool:
-    """Whatever they are now called."""
-    same_task = (scheme.unit, scheme.multiple) == (shipped.unit, shipped.multiple)
-    return same_task and scheme.by_id.keys() == shipped.by_id.keys()
-
-
-def _groups(scheme: Scheme, figure: Published) -> set[frozenset[str]]:
-    groups = scheme.groupings[figure.grouping].values() if figure.grouping else ()
-    return {frozenset(x.id for x in scheme.labels if x.name in names) for names in groups}
+def _groups(scheme: Scheme, shipped: Scheme, figure: Published) -> set[frozenset[str | None]]:
+    """The figure's classes as shipped labels, each known by its id or else by its name."""
+    was = {x.name: shipped.by_id.get(x.id) or shipped.find(x.name) for x in scheme.labels}
+    ids = {name: label.id if label else None for name, label in was.items()}
+    groups = scheme.groupings[figure.grouping].values() if figure.grouping else [scheme.names]
+    return {frozenset(ids[name] for name in names) for names in groups}

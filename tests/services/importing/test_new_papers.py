@@ -59,7 +59,8 @@ def bring(project, monkeypatch):
         document = Document(PAPER, "pdf", tuple(labels), Original("zebrafinch.pdf", FILE))
         with monkeypatch.context() as patch:
             patch.setattr(batched_writes, "throttled_write", counted)
-            report = import_readings(project, [Reading("z", (document,))], ImportOptions(gold=True))
+            options = ImportOptions("zones", gold=True)
+            report = import_readings(project, [Reading("z", (document,))], options)
         assert not before, "there were not that many writes"
         return report.as_json()
 

@@ -1,5 +1,6 @@
 """What annotators do in a simulated study."""
 
+from itertools import product
 from urllib.parse import urlsplit
 
 from hypothesis import strategies as st
@@ -55,11 +56,28 @@ class AnnotatorSteps(State):
             model.parked[work_id, sent["unit"]] = model.heir(label)
 
     def hand_in_work(self, work):
-        labels = self.model.current(work).items()
-        complete = all(label.complete for text, label in labels if text in self.model.wanted(work))
         done = self.site.attempt(f"/api/v1/assignments/{work.id}/hand-in", work.person)
-        assert done == complete
-        assert self.site.assignments()[work.id].state == ("handed_in" if done else "open")
+        assert done == self.check_hand_in(work, self.is_complete)
+
+    def is_complete(self, work):
+        labels = self.model.current(work).items()
+        return all(label.complete for text, label in labels if text in self.model.wanted(work))
+
+    def is_finished(self, work):
+        model, labels = self.model, self.model.current(work)
+        return not any(owner == work.id for owner, _ in model.parked) and all(
+            x in labels and labels[x].complete and (work.id, x) not in model.unsure
+            for x in model.wanted(work)
+        )
+
+    def check_hand_in(self, work, is_ready):
+        """A pass is handed in whole if all of it is ready. Gives whether it was."""
+        before, together = self.model.work, self.model.asked_with(work)
+        self.model.work = self.site.assignments()
+        handed_in = {x for x in before.values() if self.model.work[x.id].state != x.state}
+        passes = [together, [work]] if self.may_wait(work) else [together]
+        assert handed_in in [{*each} if all(map(is_ready, each)) else set() for each in passes]
+        return bool(handed_in)
 
     @has_work
     @rule(data=st.data(), evidence=st.booleans(), hand_in=st.booleans())
@@ -75,12 +93,13 @@ class AnnotatorSteps(State):
     @rule(data=st.data(), hand_in=st.booleans())
     def everyone_labels_a_paper(self, data, hand_in):
         paper = pick(data, self.workable()).paper
-        for work in self.workable():
-            if work.paper == paper and self.open_desk(work):
-                for text in self.model.wanted(work):
-                    self.send(*self.operation_on(data, work, text))
-                if hand_in:
-                    self.hand_in_work(work)
+        opened = [x for x in self.workable() if x.paper == paper and self.open_desk(x)]
+        for work in opened:
+            for text in self.model.wanted(work):
+                self.send(*self.operation_on(data, work, text))
+        for work in opened if hand_in else ():
+            if self.model.work[work.id].state == "open":
+                self.hand_in_work(work)
 
     @has_work
     @rule(data=st.data(), evidence=st.booleans())
@@ -89,16 +108,11 @@ class AnnotatorSteps(State):
         model, work = self.model, pick(data, self.workable())
         if work.kind != "paper" or not self.open_desk(work):
             return
-        for text in model.wanted(work):
-            work_id, label, sent = self.operation_on(data, work, text, evidence)
+        questions = [work] if self.may_wait(work) else model.asked_with(work)
+        for text, question in product(model.wanted(work), questions):
+            work_id, label, sent = self.operation_on(data, question, text, evidence)
             self.send(work_id, label, sent | {"hand_in": True})
-            labels = model.current(work)
-            finished = not any(owner == work.id for owner, _ in model.parked) and all(
-                x in labels and labels[x].complete and (work.id, x) not in model.unsure
-                for x in model.wanted(work)
-            )
-            assert (self.site.assignments()[work.id].state == "handed_in") == finished
-            if finished:
+            if self.check_hand_in(question, self.is_finished):
                 return
 
     @has_work

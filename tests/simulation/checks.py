@@ -5,11 +5,11 @@ from collections import Counter
 from lxml import html
 
 from tests.simulation.annotator_steps import private_mark
-from tests.simulation.model import KINDS, Gold
+from tests.simulation.model import JOINABLE, KINDS, Gold
 from tests.simulation.site import OBSERVER, number, table
 from tests.support.studies import page_words
 
-_TITLES = {"zones": "Argumentative zones", "citations": "Citation functions"}
+_TITLES = {"zones": "Argumentative zones", "citations": "Citation functions", "hedging": "hedging"}
 _LEADS_PAGES = (
     "/papers",
     "/people",
@@ -188,6 +188,15 @@ def queue_is_offered(site, model):
                 expect((f"/queue/{scheme}" in forms), is_open)
 
 
+def a_pass_is_listed_once(site, model):
+    for person in model.present if model.joined and not model.pass_mark else ():
+        links = html.fromstring(site.get("/", person).text).xpath("//a/@href")
+        for work in model.works(person=person, kind="paper", state="open"):
+            first, *others = sorted(model.asked_with(work), key=lambda x: x.scheme != JOINABLE[0])
+            for other in others:
+                assert f"/desk/{other.id}" not in links, f"{other} is listed beside {first}."
+
+
 def answers_arrive(site, model):
     for work, answer in ((model.work[each], answer) for each, answer in model.answers):
         repeating = not model.is_latest(work) and work.paper in model.blind_papers(work.person)
@@ -253,6 +262,7 @@ CHECKS = (
     results_counts,
     data_card_counts,
     queue_is_offered,
+    a_pass_is_listed_once,
     answers_arrive,
     practice_is_fair,
     named_models_count_and_suggest,

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 from lxml import html
 
-from tests.simulation.model import KINDS, NEEDS_NO_EVIDENCE, Gold, Label
+from tests.simulation.model import JOINABLE, KINDS, NEEDS_NO_EVIDENCE, Gold, Label
 from tests.simulation.site import OBSERVER
 from tests.simulation.state import State, pick, some
 from tests.support.studies import run, submit
@@ -30,11 +30,13 @@ class LeadSteps(State):
     @rule(data=st.data(), per_paper=st.integers(1, 2), pass_mark=st.booleans())
     def plan(self, data, per_paper, pass_mark):
         teams = {"zones": some(data, self.model.present)}
-        teams["citations"] = teams["zones"] if data.draw(st.booleans()) else []
+        for scheme in ("citations", "hedging"):
+            teams[scheme] = teams["zones"] if data.draw(st.booleans()) else []
         form = {f"team:{name}": [self.site.ids[x] for x in team] for name, team in teams.items()}
         form |= {"per_paper": per_paper, "pass_mark": "50" * pass_mark, "repeat_papers": 0}
         self.site.post("/plan", data=form | {"assisted": "", "start": ""})
         self.model.planned = {name for name, team in teams.items() if team}
+        self.model.share_teams()
         self.model.started, self.model.pass_mark = True, pass_mark
 
     def give(self, person, papers, scheme, mode):
@@ -48,7 +50,20 @@ class LeadSteps(State):
     @precondition(State.workable)
     @rule(data=st.data())
     def take_back(self, data):
-        self.site.post(f"/people/assignments/{pick(data, self.workable()).id}/withdraw")
+        work = pick(data, self.workable())
+        self.site.post(f"/people/assignments/{work.id}/withdraw")
+        left = self.site.assignments()
+        assert all(left[x.id].state != "open" for x in self.model.asked_with(work) if x.id in left)
+
+    @rule()
+    def join_or_part_schemes(self):
+        if self.model.joined:
+            self.site.post("/joined-schemes/part", data={"scheme": JOINABLE[1]})
+            self.model.joined = ()
+        else:
+            self.site.post("/joined-schemes", data={"scheme": list(JOINABLE)})
+            self.model.joined = JOINABLE
+            self.model.share_teams()
 
     @precondition(lambda self: self.model.works(state="handed_in"))
     @rule(data=st.data())

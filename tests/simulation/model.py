@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from tests.simulation.papers import Manuscript
 
-KINDS = {"zones": "sentences", "citations": "citations"}
-NEEDS_NO_EVIDENCE = {"aim", "own", "other", "basis", "neut"}
+KINDS = {"zones": "sentences", "citations": "citations", "hedging": "sentences"}
+JOINABLE = ("zones", "hedging")
+NEEDS_NO_EVIDENCE = {"aim", "own", "other", "basis", "neut", "hedged", "boosted", "plain"}
 
 
 @dataclass
@@ -89,6 +90,7 @@ class Model:
     removed: set[str] = field(default_factory=set)
     names: dict[str, dict[str, str]] = field(default_factory=dict)  # by scheme and label's id
     several: set[str] = field(default_factory=set)  # the schemes that give a unit several labels
+    joined: tuple[str, ...] = ()  # the schemes that are asked in one pass
     versions: Counter = field(default_factory=lambda: Counter(KINDS.keys()))
     heirs: dict[str, str] = field(default_factory=dict)
     planned: set[str] = field(default_factory=set)  # the schemes that have a team
@@ -151,6 +153,20 @@ class Model:
         return {
             x: unit for x, unit in self.in_scope(where).items() if drawn is None or unit in drawn
         }
+
+    def asked_with(self, work):
+        """The assignments of its pass, itself among them, unless practice holds one back."""
+
+        def standing(each):
+            joins = each.scheme in self.joined and each.kind == "paper" and self.is_latest(each)
+            return joins and (self.in_scope(each), self.wanted(each), self.is_sampled(each))
+
+        alike = self.works([work.paper], person=work.person, round=work.round, state=work.state)
+        return [x for x in alike if x == work or (standing(x) and standing(x) == standing(work))]
+
+    def share_teams(self):
+        if self.planned & {*self.joined}:
+            self.planned |= {*self.joined}
 
     def is_emptied(self, where):
         return bool(self.units(where) or self.is_sampled(where)) and not self.wanted(where)

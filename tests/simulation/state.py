@@ -8,6 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine
 
 from annotator.services.admin.project_folder import create_project
 from annotator.services.importing.imports import import_paths
+from annotator.services.schemes.scheme_files import new_scheme
 from tests.simulation.model import Model, Paper
 from tests.simulation.papers import Manuscript, Words
 from tests.simulation.site import OBSERVER, Site
@@ -17,6 +18,7 @@ FIRST_PAPERS = ("p0", "p1", "p2", "p3")
 LABELS = {
     "zones": {"aim": "AIM", "own": "OWN", "basis": "BASIS", "other": "OTHER"},
     "citations": {"neut": "Neut", "puse": "PUse", "weak": "Weak", "pbas": "PBas"},
+    "hedging": {"hedged": "hedged", "boosted": "boosted", "plain": "plain"},
 }
 
 
@@ -28,6 +30,7 @@ def make_template(folder):
         file.write_bytes(Manuscript.invent(words).markdown())
     with closing(create_project(folder / "template")) as project:
         import_paths(project, files)
+        new_scheme(project, "hedging", "sentence", list(LABELS["hedging"].values()))
     return folder / "template"
 
 

@@ -20,6 +20,7 @@ class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps, ModelSteps):
         self.checks = wanted
         if several:
             self.allow_several_zones()
+            self.join_or_part_schemes()
 
     @rule(name=st.sampled_from(["ann", "bob"]))
     def publish_without(self, name):
@@ -37,7 +38,7 @@ class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps, ModelSteps):
 def simulate(template, number, studies, steps, wanted=checks.CHECKS, shrink=False, several=False):
     """Run studies from the seed `number`. A failure prints the steps that led to it.
 
-    With `several`, a sentence may have several zones from the start.
+    With `several`, a sentence may have several zones from the start, and hedging is asked too.
     """
     run_state_machine_as_test(
         seed(number)(partial(Study, template, wanted, several)),

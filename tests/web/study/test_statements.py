@@ -45,6 +45,13 @@ def test_a_leads_second_round_keeps_her_headline_and_hides_her_labels(project, c
     assert "Nothing has been labelled" not in said and "BACKGROUND" not in said
 
 
+def test_the_dashboard_counts_a_schemes_labels_after_all_its_people_have_left(project, client, bob):
+    assign(project, ["p0"], "bob", "zones")
+    finish(project, bob, "p0")
+    client.post("/people/remove", data={"name": "bob"})
+    assert "Argumentative zones 8 of 8" in page_words(client.get("/dashboard"))
+
+
 def test_a_report_that_withholds_every_shared_paper_says_so(project, client, lead, bob):
     for person in (lead, bob):
         assign(project, ["p0"], person.name, "zones", blind=True)

@@ -14,6 +14,7 @@ from annotator.domain.pasted_labels import PastedLabel
 from annotator.domain.roles import guess_role
 from annotator.domain.scheme import LABEL_KEYS, Category, Scheme
 
+UNDESCRIBED = "Say when it applies. Give an example, and a near miss with the label that it gets."
 _PREAMBLE = """\
 # Change a label's name freely, but never its id: stored labels point to the id.
 # evidence is "optional" or "required". cues are phrases that suggest the label.
@@ -291,7 +292,6 @@ def is_ordinary_word(name: str) -> bool:
 
 def guideline_outline(scheme: Scheme) -> str:
     """With what the scheme says of each label already."""
-    prompt = "Say when it applies. Give an example, and a near miss with the label that it gets."
     how_many = "one label or more" if scheme.multiple else "exactly one label"
     parts = [
         f"# Guideline: {scheme.name}",
@@ -300,7 +300,7 @@ def guideline_outline(scheme: Scheme) -> str:
         "## The labels",
     ]
     for label in scheme.labels:
-        parts += [f"### {label.name}", _literal(label.description) or prompt]
+        parts += [f"### {label.name}", _literal(label.description) or UNDESCRIBED]
         parts += [f"> {_literal(example)}" for example in label.examples]
     aids = "For each pair of labels that people confuse, give the question that decides."
     return "\n\n".join([*parts, "## Decision aids", aids]) + "\n"

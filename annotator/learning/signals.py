@@ -46,7 +46,7 @@ PUBLISHED = frozenset({
 IN_ABSTRACT = "heading=abstract"
 # The signals that a reason can name although no particular words stand behind them.
 FACTS = {
-    "agent=US": "own agent",
+    "agent=US": "the authors as agent",
     "agent=OUR_AIM": "the authors' aim",
     "agent=REF_US": "this paper as agent",
     "agent=THEM": "others as agent",

@@ -1,6 +1,6 @@
 """The comparison of models in words: whether each could stand in for an annotator, and a table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ class Comparison:
     withheld: int = 0  # papers with blind labels, on which the reader is blind too
     own_fault: str = ""  # why the project's model has no guesses
     own_behind: bool = False
+    own_leans_on: Sequence[str] = ()  # its sources that have read only a part of the corpus
 
     @property
     def symbol(self) -> str:
@@ -116,6 +117,8 @@ class Comparison:
                 f"({self.symbol} = {decimal(people)}) to rely on it or on them.",
             )
         where = "where it has a prediction" if entry["missing"] else "on papers like these"
+        if entry["name"] == OWN_MODEL and self.own_leans_on:
+            where = f"only on papers read by {listed(self.own_leans_on)}"
         how = (
             "it agrees with the annotators at least as well as they do with each other"
             if low >= 0
@@ -141,6 +144,11 @@ class Comparison:
                 "The project's model never saw the labels of the paper that it is judged on, but "
                 "it learnt from these annotators, so it may agree less with other people."
             )
+            if self.own_leans_on:
+                notes.append(
+                    f"It leans on {listed(self.own_leans_on)}, and may do worse on the papers "
+                    "where it has to do without."
+                )
             if self.own_behind:
                 notes.append("Its guesses are from before the latest changes to the project.")
         if any(each["name"] != OWN_MODEL for each in scored):

@@ -32,3 +32,13 @@ def test_yes_needs_a_narrow_interval_enough_papers_and_annotators_who_agree(figu
     found = verdict(*figures)
     assert found.short == short
     assert words in found.sentence
+
+
+def test_a_yes_that_rests_on_a_source_holds_only_where_that_has_read():
+    entry = {"name": "default", "together": True, "units": 500, "papers": 12, "missing": 0}
+    entry |= {"model": {"value": 0.8}, "people": {"value": 0.75}}
+    entry["difference"] = {"value": 0.05, "interval": [0.01, 0.08]}
+    found = {"paired": True, "units": 500, "models": [entry]}
+    comparison = Comparison(found, "sentence", False, own_leans_on=["Bert"])
+    assert "could stand in for an annotator only on papers read by Bert" in comparison.answer
+    assert "It leans on Bert" in comparison.table().note

@@ -11,6 +11,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.language_model import LanguageModel
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scheme import Scheme
+from annotator.domain.scheme_edits import UNDESCRIBED
 from annotator.domain.wording import counted
 from annotator.learning.language.prompt import Instructions, passages
 from annotator.services.core.named_models import checked_name, find_model
@@ -57,6 +58,7 @@ class Offer(Wish):
     longest: int = 0  # the characters of one request
     answered: int = 0  # units of this part that need no asking
     unanswered: int = 0  # and those that were asked about in vain
+    undescribed: int = 0  # labels of which the guideline has only its outline
     earlier_model: str = ""  # the service's model that gave those answers, if it was another
     example: tuple[str, str] = ("", "")  # one request's two messages
 
@@ -100,6 +102,11 @@ class Offer(Wish):
             said.append(
                 f"The text leaves this computer{', unencrypted' if plain else ''}. Send only "
                 "papers that you may share with that service."
+            )
+        if self.units and self.undescribed:
+            said.append(
+                f"The guideline does not yet describe {counted(self.undescribed, 'label')}. The "
+                "model will answer better once you have written it, under Schemes."
             )
         if self.units and self.earlier_model:
             said.append(
@@ -200,7 +207,8 @@ def _measure(
     """Counts on the offer the very messages that would go, with all the guideline's examples."""
     instructions = instructions_for(session, offer, scheme)
     listed: Listed = {}
-    common = len(instructions.without())
+    common = len(whole := instructions.without())
+    offer.undescribed = whole.count(UNDESCRIBED)
     for done, (paper_id, keys) in enumerate(units.items()):
         on_progress(done, len(units))
         found = passages(load_paper(session, paper_id), scheme.unit, set(keys))

@@ -15,6 +15,7 @@ from annotator.services.learner.training_runs import (
     last_quality,
     last_training,
     learning_stamp,
+    partial_sources,
 )
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Event
 from annotator.storage.tables.learning import StoredModel, Training
@@ -38,6 +39,7 @@ class ModelReport:
     last: Training | None  # it may have failed
     current: Training | None  # the one whose model is in use
     quality: dict[str, Any] | None  # None until some unit can be scored
+    partial_sources: list[dict[str, Any]]
     blind: int  # papers; while there are any, figures by label and of agreement are not shown
     training_now: bool
     behind: bool
@@ -55,6 +57,7 @@ def model_report(project: Project, lead: User, scheme: str) -> ModelReport:
             last,
             current=good[-1] if good else None,
             quality=quality if quality and quality["units"] else None,
+            partial_sources=partial_sources(quality),
             blind=len(labelled_blind_papers(session, lead.id, scheme)),
             training_now=is_running(last),
             behind=last is None or last.stamp != learning_stamp(project, session, scheme),

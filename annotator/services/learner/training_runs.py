@@ -112,3 +112,12 @@ def record_training(project: Project, training: Training, **values: Any) -> Trai
         for name, value in (values | {"alive_at": now()}).items():
             setattr(stored, name, value)
     return stored
+
+
+def partial_sources(quality: dict[str, Any] | None) -> list[dict[str, Any]]:
+    """The sources that have weight, but have not read all of the corpus.
+
+    The model's figures hold only for the units that these have read.
+    """
+    sources = (quality or {}).get("sources", [])
+    return [x for x in sources if x["weight"] and (x["uneven"] or x["read"] < 0.95)]

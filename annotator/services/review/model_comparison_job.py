@@ -18,6 +18,7 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, refuse_while_merging
 from annotator.services.core.snapshot import labelled_paper
 from annotator.services.labelling.suggestions import load_suggestions
+from annotator.services.learner.training_runs import last_quality, partial_sources
 from annotator.services.review.agreement import question_of
 from annotator.services.review.model_comparison import blind_labelled, is_behind
 from annotator.storage.tables.jobs import Job
@@ -52,7 +53,10 @@ def _compare(
             models[each.model][unit_id(row.key, each.unit)] = each.label
     study = project_study(Snapshot(scheme, (labelled_paper(session, scheme, x) for x in papers)))
     found = compare_models(study, models)
-    return Comparison(found, scheme.unit, scheme.multiple, len(every) - len(papers), fault, behind)
+    partial = partial_sources(last_quality(session, scheme.name))
+    leans_on = [each["name"] or "the encoder" for each in partial]
+    hidden = len(every) - len(papers)
+    return Comparison(found, scheme.unit, scheme.multiple, hidden, fault, behind, leans_on)
 
 
 def _own_guesses(

@@ -26,7 +26,7 @@ def test_a_label_keeps_whose_suggestion_was_on_screen_when_it_was_given(project,
     predict(project, "gpt <b>", paper, {"s3": "CONTRAST"}, confidence=0.3, evidence="could not")
     show_model(project, "zones", "gpt <b>")
     desk = sit(blind=False)
-    expect(desk.page.locator("#reason")).to_have_text("Suggested by gpt <b>")
+    expect(desk.page.locator("#reason")).to_have_text("Suggested by the model gpt <b>")
     expect(desk.page.locator("#guess")).to_have_text("BACKGROUND")
     desk.page.context.set_offline(True)
     desk.press("Enter", "1")
@@ -48,6 +48,12 @@ def test_a_label_keeps_whose_suggestion_was_on_screen_when_it_was_given(project,
     ]
 
 
+def test_a_named_models_weak_guess_is_not_shown(project, paper, sit):
+    predict(project, "gpt", paper, ["BACKGROUND"], confidence=0.02)
+    show_model(project, "zones", "gpt")
+    expect(sit(blind=False).page.locator("#guess")).to_have_text("Too unsure to suggest")
+
+
 def test_in_a_stream_each_joined_scheme_shows_its_own(project, ann, site, open_page):
     add_scheme(project)
     add_hedging(project, joined_to="moves")
@@ -65,7 +71,7 @@ def test_in_a_stream_each_joined_scheme_shows_its_own(project, ann, site, open_p
         expect(page.get_by_role("heading", name=f"On {key}")).to_be_visible()
         desk.expect_tag("s1", "Method + Result / Firm")
         for model in ("gpt", "bert") * 2:
-            expect(page.locator("#reason")).to_have_text(f"Suggested by {model}")
+            expect(page.locator("#reason")).to_have_text(f"Suggested by the model {model}")
             desk.press("Enter")
     desk.saved()
     assert recorded(project, "wrens", "moves") == [("Method; Result",) * 2 + ("gpt",)] * 2

@@ -12,7 +12,7 @@ from annotator.services.learner.training_runs import record_training, start_trai
 from annotator.services.papers.mending import mend
 from annotator.services.review.decisions import decide
 from annotator.services.schemes.scheme_editing import add_example
-from annotator.services.schemes.scheme_files import load_edited_files
+from annotator.services.schemes.scheme_files import load_edited_files, new_scheme
 from annotator.services.study.exclusion import exclude_papers
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job
@@ -90,6 +90,12 @@ def test_a_form_cannot_send_a_variable_of_the_server(project, client, service, m
 def test_an_address_that_is_none_is_refused(client, address):
     reply = submit(client, client.get(PAGE), "Add", address=address, model="m")
     assert "Check the address: it must begin with http://" in page_words(reply)
+
+
+def test_the_offer_warns_of_a_guideline_that_is_only_an_outline(project, client, service):
+    assert "does not yet describe" not in page_words(offered(project, client))
+    new_scheme(project, "tone", "sentence", ["Firm", "Hedged"])
+    assert "does not yet describe 2 labels" in page_words(offered(project, client, scheme="tone"))
 
 
 def test_a_confirmation_covers_only_the_text_that_was_shown_and_only_once(

@@ -46,8 +46,8 @@ export class Suggestions {
     const guess = this.#guess(unit);
     const { labels, multiple } = this.labels.categories;
     const chance = 1 / (labels.length + (multiple ? 1 : 0));
-    // What is not shown is not accepted or recorded as shown either. A named model is the lead's choice.
-    return guess && (guess.by || guess.confidence >= chance + WORTH_SHOWING * (1 - chance)) ? guess : null;
+    // What is not shown is not accepted or recorded as shown either.
+    return guess && (guess.confidence === null || guess.confidence >= chance + WORTH_SHOWING * (1 - chance)) ? guess : null;
   }
 
   #guess(unit) {

@@ -173,7 +173,7 @@ def _ask_two_questions(project, lead, ann):
     """Joined schemes, of which one gives several labels, each with its own passages."""
     add_scheme(project)
     add_hedging(project, joined_to="moves")
-    assign(project, ["larks"], "ann", "moves", blind=True)
+    assign(project, ["larks"], "ann", "moves", blind=False)
     passages = [{"label": "Gap", "text": "among larks"}, {"label": "Aim", "text": MARKUP}]
     evidence = passages[0] | {"more": passages[1:]}
     give_labels(project, ann, "larks", {"s3": "Gap; Aim"}, "moves", evidence=evidence)

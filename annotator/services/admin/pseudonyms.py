@@ -22,6 +22,7 @@ from annotator.services.core.schemes import mark_changed
 from annotator.services.exports.releases import releases_naming
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment, Decision, Event
+from annotator.storage.tables.learning import StoredModel
 from annotator.storage.tables.mending import Mend
 from annotator.storage.tables.named_models import NamedModel
 from annotator.storage.tables.papers import OriginalFile, OriginalPart
@@ -68,6 +69,7 @@ def replace_name(project: Project, name: str, pseudonym: str) -> Traces:
         if user.name == name:
             raise UserError(f"That is already the name of {name}. Give another.")
         jobs.forget_finished(session)  # reports and downloads hold names
+        _rename_in_mistakes(session, name, user.name)
         uploads = _rename_in_uploads(session, name, user.name)
         mark_changed(session)
     with project.database.read() as session:
@@ -86,6 +88,15 @@ def replace_name(project: Project, name: str, pseudonym: str) -> Traces:
         ],
         texts + ([counted(uploads, "upload that waits", "uploads that wait")] if uploads else []),
     )
+
+
+def _rename_in_mistakes(session: Session, name: str, pseudonym: str) -> None:
+    """A stored model names the person of each label that it disputes."""
+    for model in session.scalars(select(StoredModel)):
+        model.mistakes = [
+            each | {"annotator": pseudonym} if each["annotator"] == name else each
+            for each in model.mistakes
+        ]
 
 
 def _rename_in_uploads(session: Session, name: str, pseudonym: str) -> int:

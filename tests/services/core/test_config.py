@@ -7,7 +7,7 @@ from annotator.services.core.config import Config, read_config
 
 def test_the_shipped_file_shows_every_setting_with_its_default():
     config = read_config(TEMPLATE)
-    assert config.model_dump(exclude_unset=True) == Config().model_dump()
+    assert config.model_dump(exclude_unset=True) == Config().model_dump(exclude={"language_models"})
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def words(reply):
 def test_a_table_is_shown_and_its_labels_mapped_before_anything_is_stored(project, client, post):
     preview = post("/imports", files=files({"t.csv": TABLE, "a.txt": "A paper."}))
     address = preview.request.path
-    assert "Category The label Point own" in words(preview)
+    assert "Category The label, or several with semicolons between Point own" in words(preview)
     assert "Point not in the scheme 1" in words(preview)
     assert "1 other file will come in too" in words(preview)
     assert "waits for your word" in words(client.get("/papers"))

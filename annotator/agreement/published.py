@@ -41,7 +41,6 @@ def _still_holds(figure: Published, scheme: Scheme) -> bool:
     """A shipped figure stays in the file of a scheme that the lead has made into another."""
     return all(
         (scheme.unit, scheme.multiple) == (shipped.unit, shipped.multiple)
-        and len(scheme.labels) == len(shipped.labels)
         and _groups(scheme, shipped, figure) == _groups(shipped, shipped, figure)
         for shipped in _shipped()
         if figure in shipped.published
@@ -53,4 +52,4 @@ def _groups(scheme: Scheme, shipped: Scheme, figure: Published) -> set[frozenset
     was = {x.name: shipped.by_id.get(x.id) or shipped.find(x.name) for x in scheme.labels}
     ids = {name: label.id if label else None for name, label in was.items()}
     groups = scheme.groupings[figure.grouping].values() if figure.grouping else [scheme.names]
-    return {frozenset(ids[name] for name in names) for names in groups}
+    return {frozenset(map(ids.get, names)) for names in groups}

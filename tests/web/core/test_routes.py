@@ -37,6 +37,11 @@ def test_a_route_that_declares_nothing_is_closed_even_to_the_lead(app, lead, cli
     assert client_of("lead").get("/forgotten").status_code == 403
 
 
+def test_a_missing_icon_cannot_replace_the_login_pages_cookie(app, lead):
+    reply = app.test_client().get("/favicon.ico")
+    assert (reply.status_code, reply.headers.get("Set-Cookie")) == (404, None)
+
+
 def test_strangers_and_the_removed_reach_nothing_and_annotators_nothing_of_the_leads(
     app, project, people, client_of
 ):

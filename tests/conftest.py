@@ -167,10 +167,13 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
-def datasets(monkeypatch, tmp_path):
-    """Hugging Face's library, kept off the network and out of the home folder."""
-    for name, value in {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hf")}.items():
-        monkeypatch.setenv(name, value)
+def datasets(monkeypatch):
+    """Hugging Face's library, kept off the network for this test alone.
+
+    It reads its environment variables once, on import, so they would hold for later tests too.
+    """
     import datasets
 
+    monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     return datasets

@@ -63,7 +63,7 @@ def reachable(page, server, starts):
         reply = page.request.get(server.url + address, timeout=90_000)
         assert reply.status < 500, address
         text = reply.body().decode("utf-8", "replace")
-        busy = 'id="job"' in text or "still being added" in text
+        busy = any(x in text for x in ('id="job"', 'id="comparing"', "still being added"))
         return not busy and f"{reply.status}\n{text}"
 
     replies, waiting = {}, deque(starts)

@@ -18,7 +18,7 @@ def trained(project, lead):
     add_scheme(project)
     names = ("wrens", "larks", "tits", "rooks")
     papers = [bring_in_text(project, name, SENTENCES * 8) for name in names]
-    assign(project, papers, "lead", "moves")
+    assign(project, papers, "lead", "moves", blind=False)
     for paper in papers[:3]:
         give_labels(project, lead, paper, SETS * 8, "moves")
     assert train_scheme(project, "moves").error is None

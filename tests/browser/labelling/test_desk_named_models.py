@@ -48,12 +48,6 @@ def test_a_label_keeps_whose_suggestion_was_on_screen_when_it_was_given(project,
     ]
 
 
-def test_a_named_models_weak_guess_is_not_shown(project, paper, sit):
-    predict(project, "gpt", paper, ["BACKGROUND"], confidence=0.02)
-    show_model(project, "zones", "gpt")
-    expect(sit(blind=False).page.locator("#guess")).to_have_text("Too unsure to suggest")
-
-
 def test_in_a_stream_each_joined_scheme_shows_its_own(project, ann, site, open_page):
     add_scheme(project)
     add_hedging(project, joined_to="moves")

@@ -44,7 +44,7 @@ def test_bulk_leaves_weak_guesses_and_goes_to_the_first(project, paper, sit):
     assert recorded(project, paper) == {f"s{n}": ("OWN", "OWN") for n in (1, 3, 5, 7)}
 
 
-def test_a_named_model_is_shown_however_unsure(project, paper, sit):
+def test_a_named_models_weak_guess_is_not_shown_either(project, paper, sit):
     predict(project, "gpt", paper, ["AIM"], confidence=0.1)
     show_model(project, "zones", "gpt")
-    assert sit(blind=False).suggestion() == "AIM"
+    expect(sit(blind=False).page.locator("#guess")).to_have_text("Too unsure to suggest")

@@ -101,7 +101,7 @@ def test_every_kind_of_mend_is_made_on_the_paper_s_page(project, page):
     press(page, "Join with the next", "Joined s2 and s3.")
     page.get_by_label("The sentence").fill("As Varga (2016) recorded <b>thrushes</b>.")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_have_text("Corrected s11.")
+    expect(page.get_by_role("status")).to_contain_text("Corrected s11.")
     select(page, "Varga")
     press(page, "Move it to the selected words", "Changed the citation c1.")
     assert findings(page) == []

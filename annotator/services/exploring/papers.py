@@ -128,7 +128,7 @@ def _assignment_id(session: Session, user: Viewer, row: PaperRow, scheme: Scheme
     if assignment := find_assignment(session, user.id, row.id, scheme.name):
         return assignment.id
     theirs = select(Assignment.id).filter_by(user_id=user.id, paper_id=row.id)
-    return session.scalars(theirs.order_by(Assignment.round.desc())).first()
+    return session.scalars(theirs.order_by(Assignment.round.desc(), Assignment.id)).first()
 
 
 def _citers(

@@ -58,7 +58,7 @@ class Offer(Wish):
     longest: int = 0  # the characters of one request
     answered: int = 0  # units of this part that need no asking
     unanswered: int = 0  # and those that were asked about in vain
-    undescribed: int = 0  # labels of which the guideline has only its outline
+    undescribed: bool = False  # for some label, the guideline has only its outline
     earlier_model: str = ""  # the service's model that gave those answers, if it was another
     example: tuple[str, str] = ("", "")  # one request's two messages
 
@@ -105,7 +105,7 @@ class Offer(Wish):
             )
         if self.units and self.undescribed:
             said.append(
-                f"The guideline does not yet describe {counted(self.undescribed, 'label')}. The "
+                "The guideline does not yet describe every label that it names. The "
                 "model will answer better once you have written it, under Schemes."
             )
         if self.units and self.earlier_model:
@@ -208,7 +208,7 @@ def _measure(
     instructions = instructions_for(session, offer, scheme)
     listed: Listed = {}
     common = len(whole := instructions.without())
-    offer.undescribed = whole.count(UNDESCRIBED)
+    offer.undescribed = UNDESCRIBED in whole
     for done, (paper_id, keys) in enumerate(units.items()):
         on_progress(done, len(units))
         found = passages(load_paper(session, paper_id), scheme.unit, set(keys))

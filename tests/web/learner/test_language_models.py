@@ -95,7 +95,7 @@ def test_an_address_that_is_none_is_refused(client, address):
 def test_the_offer_warns_of_a_guideline_that_is_only_an_outline(project, client, service):
     assert "does not yet describe" not in page_words(offered(project, client))
     new_scheme(project, "tone", "sentence", ["Firm", "Hedged"])
-    assert "does not yet describe 2 labels" in page_words(offered(project, client, scheme="tone"))
+    assert "does not yet describe" in page_words(offered(project, client, scheme="tone"))
 
 
 def test_a_confirmation_covers_only_the_text_that_was_shown_and_only_once(

@@ -1,5 +1,6 @@
 """What happens with other people's models in a simulated study."""
 
+from functools import partial
 from io import BytesIO
 
 from hypothesis import strategies as st
@@ -7,7 +8,9 @@ from hypothesis.stateful import precondition, rule
 
 from annotator.services.accounts.tokens import new_api_token
 from tests.simulation.model import KINDS, Gold, Label
+from tests.simulation.site import number
 from tests.simulation.state import State, pick, some
+from tests.support.language_service import StandIn, configure, sensible
 from tests.support.studies import operation, page_words
 
 names, schemes = st.sampled_from(["gpt", "bert"]), st.sampled_from(list(KINDS))
@@ -38,6 +41,32 @@ class ModelSteps(State):
         if show:
             self.site.post("/model/others/show", data=form)
             self.model.showing[scheme] = name
+
+    @rule(data=st.data(), scheme=schemes, show=st.booleans())
+    def ask_a_language_model(self, data, scheme, show):
+        """It gets each unit of the scope once, after the confirmation, and nothing else."""
+        model, label = self.model, self.pick_label(data, scheme)
+        unasked = {
+            unit
+            for key in model.included()
+            if model.papers[key].purpose != "practice"
+            for unit in model.in_scope(Gold(key, scheme)).values()
+        } - model.predictions.get((scheme, "llm"), {}).keys()
+        form = {"scheme": scheme, "name": "llm"}
+        with StandIn() as service:
+            service.otherwise = partial(sensible, label=model.name(scheme, label))
+            configure(self.site.project, service.address)
+            offer = self.site.job("/model/language/runs", data=form | {"part": "all"})
+            assert number("To label #", page_words(offer)) == len(unasked)
+            assert service.requests == []
+            if not unasked:
+                return
+            self.site.job(f"{offer.request.path}/confirm")
+            assert len(service.asked) == len(unasked)
+        self.note_predictions(scheme, "llm", dict.fromkeys(unasked, label))
+        if show:
+            self.site.post("/model/others/show", data=form)
+            model.showing[scheme] = "llm"
 
     @has_models
     @rule(data=st.data(), remove=st.booleans())

@@ -41,9 +41,9 @@ def saying(content):
     return 200, {"choices": [{"message": {"role": "assistant", "content": text}}]}, {}
 
 
-def sensible(request):
-    """The scheme's first label for every unit, with the unit's first two words as evidence."""
-    label = re.search(r'"label" is one of: ([^,]+)', request.instructions)[1]
+def sensible(request, label=None):
+    """That label, or the scheme's first, for every unit, with its first two words as evidence."""
+    label = label or re.search(r'"label" is one of: ([^,]+)', request.instructions)[1]
     return saying(
         {
             number: {"label": label, "evidence": " ".join(text.split()[:2])}

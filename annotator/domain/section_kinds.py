@@ -1,21 +1,21 @@
 """Finding a paper's introduction, methods and other kinds of section, by heading and place."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 
+from annotator.domain.language import citing, listed
 from annotator.domain.paper import Paper, Section
 
 KINDS = ("abstract", "introduction", "background", "methods", "results", "discussion", "conclusion")
 
 _NUMBER = re.compile(
     r"\s*(?:(?:chapter|section|part|§)\s*)?"
-    r"(?:\d+(?:\.\d+)*[.):]?|[ivx]+[.):\s]|[a-z](?:\.\d+)+\.?|[a-z][.)]\s)"
+    r"(?:\d+(?:\.\d+)*[.):]?|[ivx]+[.):\s]|[a-z](?:\.\d+)+\.?|[a-z][.)]\s"
+    r"|第?[一二三四五六七八九十]+[、章.])"
 )
-_JOINS = re.compile(r"[,:;/&+(—–]|\s(?:and|und|et|y|e|en|и|-)\s")
+_JOINS = re.compile(rf"[,:;/&+(—–：与和及]|\s(?:{citing('and')}|en|-)\s")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")  # Chinese has no spaces
 _LATER = frozenset({"methods", "results", "discussion", "conclusion"})
 _NOTE = 2  # so few sentences above the first heading may be keywords or a publisher's note
@@ -111,7 +111,7 @@ def _present_study(paper: Paper, body: Sequence[int], first: int) -> int | None:
         title = paper.sections[index].title
         if _headed(title) & _LATER:
             break
-        if _is_one_of(title, _lexicon("by_place")["present"]):
+        if _is_one_of(title, _lexicon("present")):
             return index
     return None
 
@@ -144,7 +144,7 @@ def _opening(paper: Paper, body: Sequence[int]) -> int | None:
     longest = max(above, key=lambda index: _length(paper.sections[index]), default=None)
     length = 0 if longest is None else _length(paper.sections[longest])
     title = _words(paper.sections[headed].title)
-    if length <= _NOTE and any(_holds(title, each) for each in _lexicon("by_place")["opening"]):
+    if length <= _NOTE and any(_holds(title, each) for each in _lexicon("opening")):
         return headed
     return longest if length else None
 
@@ -153,7 +153,7 @@ def _closing(paper: Paper, body: Sequence[int]) -> Iterable[int]:
     top = min((paper.sections[index].level for index in body), default=1)
     for index in body[(len(body) + 1) // 2 :]:
         section = paper.sections[index]
-        if section.level == top and _is_one_of(section.title, _lexicon("by_place")["closing"]):
+        if section.level == top and _is_one_of(section.title, _lexicon("closing")):
             yield from with_subsections(paper, index)
 
 
@@ -175,7 +175,7 @@ def _is_unheaded(paper: Paper, index: int) -> bool:
     words = _words(paper.sections[index].title)
     if not words:
         return not paper.sections[index].title.strip()
-    return words == _words(paper.title) or words in _lexicon("by_place")["blank"]
+    return words == _words(paper.title) or words in _lexicon("blank")
 
 
 def _length(section: Section) -> int:
@@ -184,13 +184,16 @@ def _length(section: Section) -> int:
 
 @lru_cache(maxsize=4096)
 def _headed(title: str) -> frozenset[str]:
-    kinds = _lexicon("headings")
-    return frozenset(kind for kind in kinds if _is_one_of(title, kinds[kind]))
+    return frozenset(kind for kind in KINDS if _is_one_of(title, _lexicon(kind)))
 
 
 def _hinted(title: str) -> set[str]:
-    words, kinds = _words(title), _lexicon("words")
-    return {kind for kind in kinds if any(_holds(words, each) for each in kinds[kind])}
+    words = _words(title)
+    return {
+        kind
+        for kind in KINDS
+        if any(_holds(words, each) for each in _lexicon(kind, "section_words"))
+    }
 
 
 def _is_one_of(title: str, headings: Iterable[Words]) -> bool:
@@ -220,6 +223,5 @@ def _words(text: str) -> Words:
 
 
 @cache
-def _lexicon(table: str) -> dict[str, tuple[Words, ...]]:
-    text = files("annotator.domain").joinpath("section_kinds.toml").read_text("utf-8")
-    return {key: tuple(map(_words, each)) for key, each in tomllib.loads(text)[table].items()}
+def _lexicon(key: str, table: str = "sections") -> tuple[Words, ...]:
+    return tuple(map(_words, listed(table, key)))

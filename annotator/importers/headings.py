@@ -1,73 +1,91 @@
-"""Telling from a heading what kind of section it opens."""
+"""Telling from a heading what kind of section it opens, in any known language."""
 
 import re
+import unicodedata
+from functools import cache, lru_cache
 from typing import Literal
 
+from annotator.domain.language import HAN, listed, pattern
 from annotator.domain.paper import SectionKind
 
-_NUMBER = re.compile(r"^(?:(?:\d+(?:\.\d+)*|[ivx]+)[.):|]?|[a-z][.)])\s+\|?\s*")
-_USUAL = re.compile(
-    r"introduction|background|related work|((materials?|patients) and )?methods?|methodology"
-    r"|results( and discussion)?|experiments?|evaluation|(general )?discussion|conclusions?|summary"
+Part = Literal["abstract", "keywords", "references", "notes", "appendix", "back", "usual"]
+_PARTS: tuple[Part, ...] = (
+    "references",
+    "abstract",
+    "keywords",
+    "notes",
+    "appendix",
+    "back",
+    "usual",
 )
-_ABSTRACT = re.compile(
-    r"(structured |graphical |extended )?abstract|author('?s'?)? summary|résumé|resumen|resumo"
-    r"|zusammenfassung|(lay|plain[- ]language) (summary|abstract)"
+
+_NUMBER = re.compile(
+    rf"^(?:(?:\d+(?:\.\d+)*|[ivx]+)[.):|]?|[a-z][.)])(?:\s+\|?\s*|(?=[{HAN}]))"
+    r"|^\d+\.(?=[^\W\d])|^第?[一二三四五六七八九十]+[、章.]\s*"
 )
-_REFERENCES = re.compile(
-    r"(list of |cited |selected |supplementary |supplemental |additional |methods |"
-    r"bibliographical |language resource )?references?( list| cited| and notes| and links)?"
-    r"|notes and references|(select(ed)? )?bibliography|(literature|works?|sources) cited"
-    r"|cited (literature|works)|références( bibliographiques)?|bibliographie|bibliograf[íi]a"
-    r"|literatur(verzeichnis)?|refer[eê]ncias( bibliográficas)?"
-)
-_BACK = re.compile(
-    r"acknowledge?ments?( and .{3,40}| of funding)?"
-    r"|(sources? of |role of the )?funding( sources?| information| statement| and .{3,30})?"
-    r"|financial (support|disclosures?)|grant information|disclosures?( statement)?"
-    r"|(declarations? of |disclosure of )?(potential )?"
-    r"(competing (financial )?interests?|conflicts? of interests?|conflicting interests?)"
-    r"( statement| disclosures?)?|declarations?( of interests?)?"
-    r"|(credit )?author(ship|s?'?s?) (contributions?|information|details|notes?)( statement)?"
-    r"|contributors|contributions of (the )?authors|about the authors?|biograph(y|ies)"
-    r"|(authors?'?s? )?affiliations?"
-    r"|(data|code|software|materials?)( and (code|materials?|software|data))? "
-    r"(availability|accessibility|sharing)( statement)?"
-    r"|availability of (supporting )?(data|code)( and materials?)?"
-    r"|ethics (declarations?|approval and consent to participate)|consent for publication"
-    r"|(electronic )?(supplementary|supplemental|supporting) (materials?|information|data|files?)"
-    r"( available)?"
-    r"|additional (files?|information( and declarations)?)|statements (and|&) declarations"
-    r"|compliance with ethical standards|(informed consent|institutional review board) statement"
-    r"|(list of )?abbreviations|(disclaimer/)?publisher'?s note|open access"
-    r"|(foot|end)notes|orcid( ids?)?|peer review( information)?|pre-publication history"
-    r"|appendi(x|ces)\b.{0,100}"
-)
+_SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
+_TRANSLATED = re.compile(r"(.+?) ?(?:/ ?(.+)|\((.+)\))")  # "Литература / References"
+_RUN_IN = re.compile(r"\s*(?:[\[【]([^\]】]{2,24})[\]】][:：]?|([^:：.—–]{2,32})[:：.—–])\s*(?=\S)")
+_RUN_IN_CHINESE = re.compile(rf"\s*([{HAN}]\s*[{HAN}]{{1,3}})\s+(?=\S)")
+
+
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _words(title: str) -> str:
-    """Numbering, letter case, letter spacing and a final colon make no difference."""
-    words = _NUMBER.sub("", " ".join(title[:200].casefold().replace("’", "'").split()))
-    words = words.strip(" .:—–-*_#■")
+    """Numbering, letter case, accents, letter spacing and a final colon make no difference."""
+    words = _NUMBER.sub("", " ".join(_plain(title[:200]).split()))
+    words = words.strip(" .:—–-*_#■【】")
     if re.fullmatch(r"(\w ){4,}\w|\w \w{4,}", words):  # "A B S T R A C T", "R EFERENCES"
         words = words.replace(" ", "")
-    return words
+    return _SPACE_IN_CHINESE.sub("", words)
+
+
+@cache
+def _headings(part: Part) -> re.Pattern[str]:
+    return re.compile(pattern(map(_plain, listed("headings", part))))
+
+
+@lru_cache(maxsize=4096)
+def _named(words: str) -> Part | None:
+    if both := _TRANSLATED.fullmatch(words):
+        first, second = _named(both[1]), _named(both[2] or both[3])
+        if first and first == second:
+            return first
+    return next((part for part in _PARTS if _headings(part).fullmatch(words)), None)
+
+
+def part_named(title: str) -> Part | None:
+    """The part of a paper that a whole heading names, in any known language."""
+    part = _named(words := _words(title))
+    # "6 Zusammenfassung" closes a paper, where the word alone would open it.
+    closes = part == "abstract" and words in map(_plain, listed("sections", "closing"))
+    return "usual" if closes and _NUMBER.match(title.strip().lower()) else part
+
+
+def run_in_label(text: str, part: Part) -> int:
+    """Where the text begins after a label such as "Resumo:" or "摘 要"; 0 if it has none."""
+    labels = filter(None, (_RUN_IN.match(text), _RUN_IN_CHINESE.match(text)))
+    return next((each.end() for each in labels if part_named(each[each.lastindex or 0]) == part), 0)
+
+
+def caption_words(kind: Literal["figure", "table"]) -> str:
+    """A regular expression for what stands before a caption's number, in any letter case."""
+    return f"(?i:{pattern(listed('headings', kind))})"
 
 
 def heading_kind(title: str) -> SectionKind | Literal["references"]:
-    words = _words(title)
-    if _REFERENCES.fullmatch(words):
-        return "references"
-    if _ABSTRACT.fullmatch(words):
-        return "abstract"
-    return "back" if _BACK.fullmatch(words) else "body"
+    part = part_named(title)
+    if part == "references" or part == "abstract":
+        return part
+    return "back" if part in ("notes", "appendix", "back") else "body"
 
 
 def is_usual_heading(line: str) -> bool:
     """Whether its words alone show that a line is a heading."""
-    return len(line) < 120 and (
-        bool(_USUAL.fullmatch(_words(line))) or heading_kind(line) != "body"
-    )
+    return len(line) < 120 and part_named(line) not in (None, "keywords")
 
 
 def section_kind(title: str) -> SectionKind:

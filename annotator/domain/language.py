@@ -1,0 +1,74 @@
+"""The words of each language, from its file in `languages/`. `en.toml` explains the lists."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+ENGLISH = "en"
+HAN = "\u3400-\u9fff\uf900-\ufaff"  # for a character class: the signs of Chinese
+
+_NOTATION = re.compile(r" ?\*$|.")
+_SIGNS = {
+    "[": "(?:",
+    "]": ")?",
+    "(": "(?:",
+    ")": ")",
+    "|": "|",
+    "'": "['’]",
+    " ": r"(?: |(?<!\w)|(?!\w))",
+    "*": ".{0,100}",
+    " *": r"\b.{0,100}",
+}
+
+
+@cache
+def _files() -> Mapping[str, Mapping[str, Any]]:
+    folder = files("annotator.domain").joinpath("languages")
+    found = {}
+    for file in sorted(folder.iterdir(), key=lambda each: each.name):
+        if file.name.endswith(".toml"):
+            try:
+                found[file.name.removesuffix(".toml")] = tomllib.loads(file.read_text("utf-8-sig"))
+            except ValueError as error:
+                raise ValueError(f"The language file {file} cannot be read: {error}") from None
+    return found
+
+
+def known_languages() -> dict[str, str]:
+    """The name of each language that has a file, by its code."""
+    return {code: file["name"] for code, file in _files().items()}
+
+
+def has_trait(language: str, trait: str) -> bool:
+    return bool(_files().get(language, {}).get("sentences", {}).get(trait))
+
+
+@cache
+def listed(table: str, key: str, *languages: str) -> tuple[str, ...]:
+    """One list of the given languages, or of all. A language with no file has nothing in it."""
+    found: list[str] = []
+    for code in languages or _files():
+        entry = _files().get(code, {}).get(table, {}).get(key, ())
+        found += entry.split() if isinstance(entry, str) else entry
+    return tuple(dict.fromkeys(found))
+
+
+def pattern(phrases: Iterable[str]) -> str:
+    """A regular expression, with no group, for any of the phrases in the files' notation.
+
+    The longest come first. A space is needed only between two words, so "u. a." is also "u.a.".
+    """
+    ordered = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
+    return "(?:{})".format("|".join(map(_expression, ordered)) or "(?!)")
+
+
+def _expression(phrase: str) -> str:
+    return _NOTATION.sub(lambda sign: _SIGNS.get(sign[0]) or re.escape(sign[0]), phrase)
+
+
+def citing(key: str) -> str:
+    """The `pattern` of one list of words of citation, in all languages."""
+    return pattern(listed("citations", key))

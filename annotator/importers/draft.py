@@ -26,6 +26,18 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
+class Call:
+    """The place of a note's mark, with the note. The span is empty if the text omits the mark."""
+
+    start: int
+    end: int
+    note: str
+    label: str = ""  # the note's printed number, if the file has one
+    works: tuple[str, ...] = ()  # the references that the file itself marks in the note
+    found: bool = True  # False for a note whose mark was not found, which stands by the next one
+
+
+@dataclass(frozen=True, slots=True)
 class Heading:
     title: str
     level: int = 1
@@ -41,6 +53,7 @@ class Block:
     marks: tuple[Mark, ...] = ()
     raised: tuple[Span, ...] = ()  # superscripts, which may be citations or exponents
     sentences: tuple[Span, ...] = ()  # when the file itself divides the paragraph
+    calls: tuple[Call, ...] = ()
 
 
 class BlockWriter:
@@ -52,6 +65,7 @@ class BlockWriter:
         self.marks: list[Mark] = []
         self.raised: list[Span] = []
         self.sentences: list[Span] = []
+        self.calls: list[Call] = []
 
     def __len__(self) -> int:
         return self._length
@@ -64,9 +78,10 @@ class BlockWriter:
     def take(self, kind: ParagraphKind = "text") -> Block:
         """The paragraph so far. What is written next starts another."""
         text = "".join(self._pieces)
-        block = Block(text, kind, tuple(self.marks), tuple(self.raised), tuple(self.sentences))
+        spans = tuple(self.marks), tuple(self.raised), tuple(self.sentences)
+        block = Block(text, kind, *spans, calls=tuple(self.calls))
         self._pieces, self._length = [], 0
-        self.marks, self.raised, self.sentences = [], [], []
+        self.marks, self.raised, self.sentences, self.calls = [], [], [], []
         return block
 
 

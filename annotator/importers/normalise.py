@@ -86,4 +86,5 @@ def rewrite(block: Block, pattern: re.Pattern[str], new: Callable[[re.Match[str]
         tuple(replace(mark, start=move(mark.start), end=move(mark.end)) for mark in block.marks),
         tuple((move(start), move(end)) for start, end in block.raised),
         tuple((move(start), move(end)) for start, end in block.sentences),
+        tuple(replace(call, start=move(call.start), end=move(call.end)) for call in block.calls),
     )

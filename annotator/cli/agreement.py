@@ -16,6 +16,7 @@ from annotator.agreement.study import Study, project_study, table_study
 from annotator.agreement.wording import published
 from annotator.cli.output import check_output
 from annotator.cli.terminal import (
+    column_option,
     json_option,
     metadata_option,
     print_json,
@@ -36,6 +37,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--scheme", metavar="S", help="Report on the project's labels in this scheme.")
 @click.option("--table", type=_FILE, help="Report on a table of labels. Needs no project.")
 @click.option("--multiple", is_flag=True, help="The table's items may have several labels: A; B.")
+@column_option
 @click.option("--grouping", metavar="G", help="Count labels of one group as the same.")
 @click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Only these people.")
 @click.option("--paper", "papers", multiple=True, metavar="ID", help="Only these papers.")
@@ -52,6 +54,7 @@ def agreement(
     scheme: str | None,
     table: Path | None,
     multiple: bool,
+    columns: dict[str, str],
     grouping: str | None,
     html: Path | None,
     as_json: bool,
@@ -60,14 +63,20 @@ def agreement(
     """Report how far annotators agree. Give --scheme or --table."""
     if table and html and html.resolve() == table.resolve():
         raise click.UsageError(f"{html} is the table itself. Name another file to write.")
+    doubt = None
     if table and not scheme:
-        study = table_study(read_ratings(table.name, table.read_bytes(), multiple=multiple))
+        read = read_ratings(table.name, table.read_bytes(), multiple=multiple, columns=columns)
+        study, doubt = table_study(read), read.doubt
     elif scheme and not table:
+        if columns:
+            raise click.UsageError("--column is for a table. Give it with --table FILE.")
         study = _project_study(scheme)
         if multiple and not study.multiple:
             raise click.UsageError(f"--multiple is for a table. “{scheme}” takes one label a unit.")
     else:
         raise click.UsageError("Give either --scheme S, for the project, or --table FILE.")
+    if doubt:
+        warn(doubt)
     report = study_report(study, grouping=grouping, filters=_filters(**filters))
     if html:
         with whole_file(html) as file:
@@ -79,7 +88,8 @@ def agreement(
     else:
         _print_report(report)
     for warning in report["warnings"]:
-        warn(warning)
+        if warning != doubt:
+            warn(warning)
 
 
 def _project_study(scheme: str) -> Study:

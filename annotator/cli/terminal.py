@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import click
 from rich import box
@@ -31,6 +32,15 @@ def pairs(
 
 metadata_option = click.option(
     "--metadata", multiple=True, metavar="KEY=VALUE", callback=pairs, help="Only papers with this."
+)
+column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="HEADING=ROLE",
+    callback=partial(pairs, split=str.rsplit),
+    help="Say what a table's column is: text, document, item, annotator-labels, label, annotator, "
+    "unused, or another of the manual's columns.",
 )
 
 

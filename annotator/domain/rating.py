@@ -21,3 +21,4 @@ class RatingTable:
     ratings: tuple[Rating, ...]
     warnings: tuple[str, ...] = ()
     multiple: bool = False  # a rating's label is a set, as in "A; B"
+    doubt: str | None = None  # the warning, if any, that says that its columns may be misread

@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain, islice
 from typing import Any
@@ -14,9 +14,10 @@ from typing import Any
 from annotator.domain.cells import unprotect
 from annotator.domain.errors import UserError
 from annotator.domain.extras import require_extra
-from annotator.domain.text import decode
+from annotator.domain.text import decode_with_warnings
 from annotator.importers.archives import DAMAGE, open_office_file, too_large
 from annotator.importers.limits import Limits
+from annotator.importers.merged_cells import filled_down
 
 Row = tuple[int, dict[str, str]]  # its number as the user sees it, and its cells by column
 Names = Mapping[str, Sequence[str]]  # our name for a column, and other names for it, best first
@@ -37,23 +38,29 @@ class Grid:
     warnings: tuple[str, ...] = ()
 
 
-def read_grid(name: str, data: bytes, names: Names, limits: Limits = _DEFAULTS) -> Grid:
-    """Columns that `names` knows get our name, and others keep their heading."""
+def read_grid(
+    name: str, data: bytes, names: Names, limits: Limits = _DEFAULTS, headings: Iterable[str] = ()
+) -> Grid:
+    """Columns that `names` knows get our name, and others keep their heading.
+
+    `headings` are any that the user has named. They help to find the header and the sheet.
+    """
+    known = {*names, *chain(*names.values()), *map(spelling, headings)}
     if len(data) > limits.file_bytes:
         raise UserError(too_large(limits.file_bytes))
     if data.startswith(b"\xd0\xcf\x11\xe0") or name.lower().endswith((".xls", ".ods")):
         raise UserError("it is locked, or in a format that is not read. Save it as .xlsx or .csv.")
     if data.startswith(b"PK\x03\x04") or name.lower().endswith((".xlsx", ".xlsm")):
-        return _workbook(data, names, limits)
+        return _workbook(data, names, known, limits)
     if name.lower().endswith(".parquet"):
         require_extra("parquet", "Parquet")
         from annotator.importers.parquet import parquet_records
 
         return records_grid(enumerate(parquet_records(data, limits), 1), names)
-    text = decode(data)
+    text, warnings = decode_with_warnings(data)
     if name.lower().endswith((".json", ".jsonl", ".ndjson")) or text.startswith('{"'):
-        return records_grid(json_records(text), names)
-    return _under_header(_delimited(text, names), names)
+        return replace(records_grid(json_records(text), names), warnings=warnings)
+    return _under_header(_delimited(text, known), names, known, warnings)
 
 
 def json_records(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -136,13 +143,14 @@ def missing_column(grid: Grid, wanted: str, remedy: str) -> UserError:
     return UserError(f"it has no “{wanted}” column (its columns: {headings or 'none'}). {remedy}")
 
 
-def _spelling(heading: str) -> str:
+def spelling(heading: str) -> str:
+    """Alike for headings that differ only in letter case, spaces and hyphens."""
     return re.sub(r"[\s_-]+", "_", heading.strip(" \t\xa0\ufeff\u200b").lower())
 
 
 def _our_names(headings: Sequence[str], names: Names) -> list[str]:
     ours = [each.strip() or f"column {place}" for place, each in enumerate(headings, 1)]
-    free = {_spelling(each): place for place, each in reversed(list(enumerate(headings)))}
+    free = {spelling(each): place for place, each in reversed(list(enumerate(headings)))}
     for name, others in names.items():
         taken = next((each for each in (name, *others) if each in free), None)
         if taken is not None:
@@ -150,10 +158,9 @@ def _our_names(headings: Sequence[str], names: Names) -> list[str]:
     return ours
 
 
-def _header(rows: Sequence[_Cells], names: Names) -> tuple[tuple[int, int], int]:
+def _header(rows: Sequence[_Cells], known: set[str]) -> tuple[tuple[int, int], int]:
     """How much the likeliest header looks like one, and its place among these rows."""
-    known = {spelling for name, others in names.items() for spelling in (name, *others)}
-    filled = [{_spelling(cell) for cell in cells if cell.strip()} for _, cells in rows]
+    filled = [{spelling(cell) for cell in cells if cell.strip()} for _, cells in rows]
     widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
     if not rows:
         return (0, 0), 0
@@ -167,16 +174,20 @@ def _header(rows: Sequence[_Cells], names: Names) -> tuple[tuple[int, int], int]
     return (len(filled[place] & known), min(usual, widths[place] + 1)), place
 
 
-def _under_header(rows: Iterator[_Cells], names: Names, warnings: tuple[str, ...] = ()) -> Grid:
+def _under_header(
+    rows: Iterator[_Cells], names: Names, known: set[str], warnings: tuple[str, ...]
+) -> Grid:
     first = list(islice(rows, _SEARCHED))
     if not first:
         raise UserError("it has no rows. Check that it is the file you meant.")
-    place = _header(first, names)[1]
+    place = _header(first, known)[1]
+    if place + 1 < len(first) and _is_lower_header(first[place][1], first[place + 1][1], known):
+        place += 1
     headings = first[place][1]
     ours = _our_names(headings, names)
-    for spelling, count in Counter(_spelling(each) for each in ours).items():
+    for spelt, count in Counter(spelling(each) for each in ours).items():
         if count > 1:
-            raise UserError(f"it has {count} columns named “{spelling}”. Rename all but one.")
+            raise UserError(f"it has {count} columns named “{spelt}”. Rename all but one.")
 
     def body() -> Iterator[Row]:
         for number, cells in chain(first[place + 1 :], rows):
@@ -191,13 +202,19 @@ def _under_header(rows: Iterator[_Cells], names: Names, warnings: tuple[str, ...
     return Grid(dict(zip(ours, headings, strict=True)), body(), warnings)
 
 
-def _delimited(text: str, names: Names) -> Iterator[_Cells]:
+def _is_lower_header(upper: Sequence[str], lower: Sequence[str], known: set[str]) -> bool:
+    """In a header of two rows, headings merged downwards stand beside one over several columns."""
+    repeats = any(a == b and spelling(a) in known for a, b in zip(upper, lower, strict=False))
+    return repeats and sum(map(bool, lower)) > sum(map(bool, upper))
+
+
+def _delimited(text: str, known: set[str]) -> Iterator[_Cells]:
     csv.field_size_limit(2**31 - 1)
     start = text[:200_000]
     samples = {each: list(islice(_split(start, each), _SEARCHED)) for each in ",\t;|"}
-    separator = max(samples, key=lambda each: _header(samples[each], names)[0])
+    separator = max(samples, key=lambda each: _header(samples[each], known)[0])
     sample = samples[separator]
-    header = sample[_header(sample, names)[1]][1] if sample else []
+    header = sample[_header(sample, known)[1]][1] if sample else []
     options: dict[str, Any] = {"skipinitialspace": any(cell[:1] == " " for cell in header)}
     if '"' in text and (row := _badly_quoted(text, separator, options)):
         if separator != "\t":
@@ -206,8 +223,16 @@ def _delimited(text: str, names: Names) -> Iterator[_Cells]:
                 "quoted cell. Mend it, or save the table from a spreadsheet."
             )
         options["quoting"] = csv.QUOTE_NONE  # many programs write TSV with no quoting at all
+    elif "NA" in text and separator.join(f'"{cell}"' for cell in header) in start:
+        text = _without_bare_na(text, separator)
     for number, cells in _split(text, separator, **options):
         yield number, [unprotect(cell) if cell[:1] == "'" else cell for cell in cells]
+
+
+def _without_bare_na(text: str, separator: str) -> str:
+    """R quotes every heading and word, and writes a bare NA where there is no value."""
+    inside = rf"[^{separator}\r\n]"
+    return re.sub(rf'("[^"]*")|(?<!{inside})NA(?!{inside})', r"\1", text)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -233,7 +258,7 @@ def _badly_quoted(text: str, separator: str, options: Mapping[str, Any]) -> int 
     return None
 
 
-def _workbook(data: bytes, names: Names, limits: Limits) -> Grid:
+def _workbook(data: bytes, names: Names, known: set[str], limits: Limits) -> Grid:
     from openpyxl import load_workbook  # slow to load, and most tables are not workbooks
 
     open_office_file(data, limits, "Excel")
@@ -242,7 +267,7 @@ def _workbook(data: bytes, names: Names, limits: Limits) -> Grid:
     except (*DAMAGE, KeyError, ValueError, TypeError, SyntaxError) as error:
         raise _damaged_workbook() from error
     sheets = [each for each in book.worksheets if each.sheet_state == "visible"]
-    scores = [_header(list(islice(_sheet(each), _SEARCHED)), names)[0] for each in sheets]
+    scores = [_header(list(islice(_sheet(each), _SEARCHED)), known)[0] for each in sheets]
     if not sheets:
         raise _damaged_workbook()
     best = sheets[scores.index(max(scores))]
@@ -251,18 +276,18 @@ def _workbook(data: bytes, names: Names, limits: Limits) -> Grid:
         for sheet, score in zip(sheets, scores, strict=True)
         if sheet is not best and score[0] == max(scores)[0] and score[1] > 1
     )
-    return _under_header(_sheet(best), names, warnings)
+    return _under_header(_sheet(best, merged=True), names, known, warnings)
 
 
-def _sheet(sheet: Any) -> Iterator[_Cells]:
+def _sheet(sheet: Any, merged: bool = False) -> Iterator[_Cells]:
+    """Without `merged` it is read no further than is asked."""
     from openpyxl.utils.escape import unescape
 
     sheet.reset_dimensions()  # some programs state the wrong ones
     try:
-        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            cells = [unescape(cell_text(value)) for value in values]
-            if any(map(str.strip, cells)):
-                yield number, cells
+        texts = ([unescape(cell_text(x)) for x in row] for row in sheet.iter_rows(values_only=True))
+        rows = (row for row in enumerate(texts, 1) if any(map(str.strip, row[1])))
+        yield from filled_down(sheet, rows) if merged else rows
     except (*DAMAGE, LookupError, ValueError, SyntaxError) as error:
         raise _damaged_workbook() from error
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from annotator.domain.errors import UserError
+from annotator.domain.wording import listed
 from annotator.importers.citations.references import year_in
 from annotator.importers.grid import Grid, Row, missing_column, read_grid
 from annotator.importers.normalise import clean
@@ -41,7 +42,8 @@ def read_facts(name: str, data: bytes) -> tuple[list[Facts], tuple[str, ...]]:
         if len(grid.columns) > MOST_COLUMNS:
             raise UserError(f"it has more than {MOST_COLUMNS} columns. Keep those that you need.")
         keys = column_keys(grid)
-        return [_facts(row, keys) for row in grid.rows], grid.warnings
+        rows, warnings = _without_na(list(grid.rows), keys)
+        return [_facts(row, keys) for row in rows], (*grid.warnings, *warnings)
     except UserError as error:
         raise UserError(f"{name}: {error}") from error
 
@@ -54,8 +56,26 @@ def has_a_row_a_paper(name: str, data: bytes) -> bool:
         return False
     papers = {each.document or each.values.get("doi") for each in rows}
     columns = {key for each in rows for key in each.values} - {*_NAMES, "notes", "abstract"}
-    has_text = any(all(x.values.get(key, "").endswith(_STOPS) for x in rows) for key in columns)
+    has_text = any(_is_running_text([x.values.get(key, "") for x in rows]) for key in columns)
     return 0 < len(papers) == len(rows) and not has_text
+
+
+def _is_running_text(cells: list[str]) -> bool:
+    ended = [each for each in cells if each.endswith(_STOPS)]
+    return ended == cells or 2 * sum(len(each.split()) > 4 for each in ended) > len(cells)
+
+
+def _without_na(rows: list[Row], keys: dict[str, str]) -> tuple[list[Row], list[str]]:
+    """Where a DOI, a year or the like is NA, R wrote the table. Otherwise NA may be a region."""
+    having = {key for _, cells in rows for key in keys if cells.get(key, "").strip() == "NA"}
+    if having.isdisjoint(_NAMES):
+        named = listed([f"“{keys[each]}”" for each in sorted(having)])
+        kept = f"“NA” under {named} was kept as a value. If it means none, write “{CLEAR}” there."
+        return rows, [kept] if having else []
+    return [
+        (number, {key: x for key, x in cells.items() if key not in having or x.strip() != "NA"})
+        for number, cells in rows
+    ], []
 
 
 def column_keys(grid: Grid) -> dict[str, str]:

@@ -10,34 +10,45 @@ from dataclasses import replace
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating, RatingTable
 from annotator.domain.scheme import SEPARATOR, spelt_apart
-from annotator.importers.columns import RATINGS
-from annotator.importers.grid import (
-    Grid,
-    Row,
-    missing_column,
-    read_grid,
-    whole_number,
-    yes_or_no,
+from annotator.importers.column_guessing import LOOKS_MISSING, label_key, plain_label
+from annotator.importers.column_roles import (
+    WIDE_ROW,
+    Choices,
+    Column,
+    Table,
+    check_headings,
+    check_roles,
+    described,
+    long_grid,
+    read_rating_table,
+    unshared_labels,
 )
+from annotator.importers.columns import ANNOTATOR_LABELS, ITEM_LABELS, RATING_ROLES, UNIT_COLUMNS
+from annotator.importers.grid import Grid, Row, missing_column, whole_number, yes_or_no
 
-_SHAPES = "Give it the columns item, annotator and label, or one column for each annotator."
+_SHAPES = (
+    "It needs the columns item, annotator and label, or a column or a row for each annotator. "
+    "Say what its columns are, on the page or with --column."
+)
 _SEVERAL = "If an item may have several labels, say so: tick the box, or give --multiple."
-_DERIVED = {"gold", "majority", "consensus", "adjudicated", "final", "agreement", "agree"}
-_LOOKS_MISSING = {"na", "n/a", "#n/a", "none", "null", "nan", "-", "?"}
 
 
-def read_ratings(name: str, data: bytes, *, multiple: bool = False) -> RatingTable:
+def read_ratings(
+    name: str, data: bytes, *, multiple: bool = False, columns: Choices | None = None
+) -> RatingTable:
     """Raises `UserError`, with the file's name, for a table that cannot be trusted.
 
     With `multiple`, an item's labels stand in one cell, as in `A; B`, or in a row each.
     """
+    columns = columns or {}
+    check_roles(columns, RATING_ROLES)
     try:
-        grid = read_grid(name, data, RATINGS)
-        warnings = list(grid.warnings)
+        table = read_rating_table(name, data, columns)
+        check_headings(columns, list(map(table.heading, table.grid.columns)))
+        warnings = [*table.grid.warnings, *_guesses(table)]
         numbers: list[int] = []
         ratings: list[Rating] = []
-        found = _long(grid, multiple) if _is_long(grid) else _wide(grid, multiple, warnings)
-        for number, rating in found:
+        for number, rating in _ratings(_checked_grid(table), multiple):
             numbers.append(number)
             ratings.append(rating)
         if not ratings:
@@ -52,11 +63,64 @@ def read_ratings(name: str, data: bytes, *, multiple: bool = False) -> RatingTab
     warnings += [
         f"“{label}” counts as a label ({count} in all). If it means no label, empty those cells."
         for label, count in counts.items()
-        if label.lower() in _LOOKS_MISSING
+        if label.lower() in LOOKS_MISSING
     ]
     if joined := next((label for label in counts if len(spelt_apart(label)) > 1), None):
         warnings.append(f"“{joined}” counts as one label. {_SEVERAL}")
-    return RatingTable(tuple(_as_sets(ratings) if multiple else ratings), tuple(warnings), multiple)
+    doubt = unshared_labels((x.annotator, x.label) for x in ratings) or _turned(table, ratings)
+    kept = tuple(_as_sets(ratings) if multiple else ratings)
+    return RatingTable(kept, tuple(filter(None, [doubt, *warnings])), multiple, doubt)
+
+
+def rating_columns(name: str, data: bytes, columns: Choices) -> tuple[Column, ...]:
+    """How each column is read. There are none if the file does not read as a table at all."""
+    try:
+        table = read_rating_table(name, data, columns)
+        roles = {column: role for column, role in table.roles.items() if role in RATING_ROLES}
+        return described(table, table.grid.rows, roles)
+    except UserError:
+        return ()
+
+
+def _guesses(table: Table) -> list[str]:
+    """What the user should know of how the columns were taken."""
+    left_out = [each for each in table.having(None) if each in table.filled]
+    if table.having(ANNOTATOR_LABELS):
+        return [f"The column “{each}” was not taken for an annotator." for each in left_out]
+    if table.having(ITEM_LABELS):
+        turned = ["Each row was read as an annotator, and each column as an item."]
+        return turned * table.is_guessed("annotator") + [
+            f"The column “{each}” was not taken for an item." for each in left_out
+        ]
+    return []
+
+
+def _turned(table: Table, ratings: list[Rating]) -> str | None:
+    """A doubt about a table whose annotators, if they are its columns, far outnumber its items."""
+    if not table.is_guessed(ANNOTATOR_LABELS) or not table.is_guessed("item"):
+        return None
+    annotators, items = len(table.having(ANNOTATOR_LABELS)), len({x.item for x in ratings})
+    if annotators < 2 * items:
+        return None
+    return (
+        f"The table was read as {annotators:,} annotators and {items:,} items. If each row is an "
+        f"annotator, say that {table.named(table.having('item'))} names the annotator."
+    )
+
+
+def _checked_grid(table: Table) -> Grid:
+    grid = long_grid(table, "item")
+    if len(table.having(ANNOTATOR_LABELS)) == 1 and not table.having("annotator"):
+        raise UserError(f"it has only one annotator's labels. {_SHAPES}")
+    if "annotator" not in grid.columns:
+        has_several = len(table.filled) > 1 and not table.having("label")
+        unshared = "No two of its columns share a label. " * has_several
+        raise missing_column(table.grid, "annotator", unshared + _SHAPES)
+    if "label" not in grid.columns:
+        raise missing_column(table.grid, "label", _SHAPES)
+    if not {"item", "text"} & grid.columns.keys() and not table.having(ANNOTATOR_LABELS):
+        raise missing_column(table.grid, "item", _SHAPES)
+    return grid
 
 
 def _labels(cell: str, multiple: bool) -> list[str]:
@@ -76,12 +140,6 @@ def _as_sets(ratings: Iterable[Rating]) -> Iterator[Rating]:
         yield replace(own[0], label=label, blind=blind)
 
 
-def _is_long(grid: Grid) -> bool:
-    if "annotator" in grid.columns and "label" not in grid.columns:
-        raise missing_column(grid, "label", _SHAPES)
-    return "annotator" in grid.columns
-
-
 def _cell(row: Row, column: str) -> str:
     """Interned, since a large table says the same few things over and over."""
     return sys.intern(unicodedata.normalize("NFC", row[1].get(column, "").strip().strip("\0")))
@@ -97,19 +155,20 @@ def _rating(row: Row, item: str, annotator: str, label: str) -> tuple[int, Ratin
     return row[0], Rating(item, annotator, label, document, round_, blind, _cell(row, "text"))
 
 
-def _long(grid: Grid, multiple: bool) -> Iterator[tuple[int, Rating]]:
-    if not {"item", "text"} & grid.columns.keys():
-        raise missing_column(grid, "item", _SHAPES)
+def _ratings(grid: Grid, multiple: bool) -> Iterator[tuple[int, Rating]]:
     numbers: dict[tuple[object, ...], int] = {}
     occurrences: Counter[tuple[object, ...]] = Counter()
     held: dict[tuple[object, ...], list[str]] = {}
     for row in grid.rows:
+        if WIDE_ROW in row[1] and not row[1].get("label"):  # most cells, in a crowd's table
+            continue
         annotator, labels = _cell(row, "annotator"), _labels(_cell(row, "label"), multiple)
         if "item" in grid.columns:
             item = _cell(row, "item")
+        elif WIDE_ROW in row[1]:
+            item = sys.intern(f"row {row[0]}")
         else:  # one annotator's second row with a text is that text's second occurrence
-            columns = ("document", "text", "citation", "start", "end", "reference")
-            unit = tuple(_cell(row, column) for column in columns)
+            unit = tuple(_cell(row, column) for column in UNIT_COLUMNS)
             key = unit, annotator, _cell(row, "round")
             # Unless it is a row for one more of that occurrence's labels.
             if multiple and len(labels) == 1 and held.get(key) and labels[0] not in held[key]:
@@ -122,57 +181,24 @@ def _long(grid: Grid, multiple: bool) -> Iterator[tuple[int, Rating]]:
             yield _rating(row, item, annotator, label)
 
 
-def _wide(grid: Grid, multiple: bool, warnings: list[str]) -> Iterator[tuple[int, Rating]]:
-    rows = list(grid.rows)
-    used = {column for _, cells in rows for column, cell in cells.items() if cell.strip()}
-    columns = [each for each in grid.columns if each in used and each not in RATINGS]
-    values = {
-        each: {x.casefold() for row in rows for x in _labels(_cell(row, each), multiple)}
-        for each in columns
-    }
-    spread = Counter(value for each in values.values() for value in each)
-    # Annotators use the same labels, whereas ids and remarks are a column's own.
-    shared = {each: sum(spread[value] > 1 for value in values[each]) for each in columns}
-    apart = [each for each in columns if 4 * shared[each] < len(values[each])]
-    numbered = [each for each in columns[:1] if len(values[each]) == len(rows) and len(columns) > 2]
-    named = [each for each in apart if 2 * len(values[each]) > len(rows) and len(columns) > 2]
-    item = "item" if "item" in grid.columns else next(iter(numbered + named), None)
-    columns = [each for each in columns if each != item]
-    annotators = [each for each in columns if _may_be_annotator(grid.columns[each])]
-    if len(alike := [each for each in annotators if each not in apart]) > 1:
-        annotators = alike
-    if len(annotators) < 2 or "label" in grid.columns:
-        raise missing_column(grid, "annotator", _SHAPES)
-    warnings += [
-        f"The column “{each}” was not taken for an annotator."
-        for each in columns
-        if each not in annotators
-    ]
-    for row in rows:
-        name = _cell(row, item) if item else f"row {row[0]}"
-        for annotator in annotators:
-            for label in _labels(_cell(row, annotator), multiple):
-                yield _rating(row, name, annotator, label)
-
-
-def _may_be_annotator(heading: str) -> bool:
-    """pandas and R save their row numbers under no heading."""
-    return heading.strip().lower() not in {"", *_DERIVED} and not heading.startswith("Unnamed: ")
-
-
 def _unify(ratings: list[Rating], field: str, warnings: list[str]) -> None:
-    """Spellings that differ only in letter case, or as 1 and 1.0 do, become the commonest."""
+    """Spellings of one label or name become the commonest of those that are plainly written."""
+    plain, key = (plain_label, label_key) if field == "label" else (str, _name_key)
     counts = Counter(getattr(each, field) for each in ratings)
     usual: dict[str, str] = {}
     changes = {}
-    for spelling, _ in counts.most_common():
-        kept = usual.setdefault(re.sub(r"^(-?\d+)[.,]0$", r"\1", spelling.casefold()), spelling)
+    for spelling, _ in sorted(counts.most_common(), key=lambda each: plain(each[0]) != each[0]):
+        kept = usual.setdefault(key(spelling), spelling)
         if kept != spelling:
             changes[spelling] = kept
             warnings.append(f"The {field} “{spelling}” was read as “{kept}”.")
     for place, rating in enumerate(ratings if changes else ()):
         if (spelling := getattr(rating, field)) in changes:
             ratings[place] = replace(rating, **{field: changes[spelling]})  # type: ignore[arg-type]
+
+
+def _name_key(name: str) -> str:
+    return re.sub(r"^(\d+)[.,]0$", r"\1", name.casefold())
 
 
 def _place_in_documents(ratings: list[Rating], warnings: list[str]) -> None:

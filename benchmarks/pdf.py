@@ -117,11 +117,10 @@ def seconds(work: Callable[[Source], object], pdf: Source, repeats: int) -> floa
     return min(times)
 
 
-def time_ratio(papers: Path, quick: bool) -> float:
-    pdfs = [source(path) for path in sorted((papers / "pdf").glob("*.pdf"))]
+def time_ratio(pdfs: list[Path], repeats: int) -> float:
     pairs = [
-        [seconds(work, pdf, 1 if quick else 3) for work in (reader.read, read_characters_and_boxes)]
-        for pdf in (pdfs[:3] if quick else pdfs)
+        [seconds(work, pdf, repeats) for work in (reader.read, read_characters_and_boxes)]
+        for pdf in map(source, pdfs)
     ]
     return sum(ours for ours, _ in pairs) / sum(bare for _, bare in pairs)
 
@@ -130,7 +129,8 @@ def measure(quick: bool) -> list[Figure]:
     """Each figure's name, value and target."""
     twins = compare_twins(corpus_path("papers"))
     whole, linked = whole_share(list(twins.values())), citation_f(list(twins.values()))
-    ratio = time_ratio(corpus_path("papers"), quick)
+    pdfs = sorted(corpus_path("papers", "pdf").glob("*.pdf"))
+    ratio = time_ratio(pdfs[:3], 1) if quick else time_ratio(pdfs, 3)
     return [
         ("PDF: formal citations found and linked, F", round(linked, 4), ">= 0.95"),
         *((f"  {name}", round(citation_f([one]), 4), "") for name, one in twins.items()),

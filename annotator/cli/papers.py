@@ -17,6 +17,7 @@ from annotator.cli.terminal import (
     warn,
 )
 from annotator.domain.errors import UserError
+from annotator.domain.findings import paper_concerns
 from annotator.domain.paper import Paper
 from annotator.domain.paper_json import paper_json
 from annotator.domain.wording import counted
@@ -119,7 +120,7 @@ def inspect(path: Path, as_json: bool) -> None:
             refusals.append(f"{reading.name}: {reading.error}")
         for document in reading.documents:
             papers.append(document.paper)
-            for warning in document.warnings:
+            for warning in (*document.warnings, *paper_concerns(document.paper, document.format)):
                 warn(f"{document.paper.id}: {warning}")
     if as_json and papers:
         print_json(paper_json(papers[0]) if len(papers) == 1 else list(map(paper_json, papers)))

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
-from annotator.domain.findings import in_words
+from annotator.domain.findings import Sizes, worth_a_look
 from annotator.domain.paging import has_words
 from annotator.domain.toml_file import nearest
 from annotator.domain.wording import listed
@@ -63,13 +63,13 @@ def with_words(session: Session, words: str) -> ColumnElement[bool]:
 
 
 def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]:
-    """What looks wrong in each paper, in words."""
+    """What is worth a look in each paper, in words."""
     twins = duplicates(session, rows)
     return {
         row.id: [
             *(f"Likely a duplicate of {listed(keys)}." for keys in [twins[row.id]] if keys),
             *row.warnings,
-            *(f"{each[0].upper()}{each[1:]}." for each in in_words(row.findings)),
+            *worth_a_look(row.findings, Sizes(row.sentences, row.citations, row.references)),
         ]
         for row in rows
     }
@@ -77,13 +77,14 @@ def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]
 
 def doubtful_papers(session: Session) -> list[int]:
     """The row ids of the included papers that have `concerns`."""
-    query = select(PaperRow.id, PaperRow.family, PaperRow.warnings, PaperRow.findings)
+    sizes = PaperRow.sentences, PaperRow.citations, PaperRow.references
+    query = select(PaperRow.id, PaperRow.family, PaperRow.warnings, PaperRow.findings, *sizes)
     rows = session.execute(query.filter_by(excluded=None)).all()
-    sizes = Counter(family for _, family, _, _ in rows)
+    families = Counter(row.family for row in rows)
     return [
         row
-        for row, family, warnings, found in rows
-        if sizes[family] > 1 or warnings or in_words(found)
+        for row, family, warnings, found, *counts in rows
+        if families[family] > 1 or warnings or worth_a_look(found, Sizes(*counts))
     ]
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from annotator.domain.findings import findings
 from annotator.domain.paper import Paper
-from annotator.services.core.papers import duplicates, paper_named
+from annotator.services.core.papers import concerns, duplicates, paper_named
 from annotator.services.core.project import Project
 from annotator.services.papers.label_review import kept_count
 from annotator.services.papers.mending import (
@@ -28,6 +28,7 @@ class PaperPage:
     row: PaperRow
     paper: Paper
     findings: Mapping[str, list[str]]
+    concerns: list[str]  # as the list of papers gives them
     duplicates: list[str]
     original: str | None  # the file's name
     assignments: list[Assignment]
@@ -52,6 +53,7 @@ def paper_page(project: Project, key: str) -> PaperPage:
             row,
             paper,
             findings(paper, row.format),
+            concerns(session, [row])[row.id],
             duplicates(session, [row])[row.id],
             names.get(None),
             assignments_by_paper(session, [row])[row.id],

@@ -10,6 +10,8 @@ from typing import Any
 ENGLISH = "en"
 HAN = "\u3400-\u9fff\uf900-\ufaff"  # for a character class: the signs of Chinese
 
+_WORD = re.compile(rf"[{HAN}]|[^\s{HAN}、。，；：！？（）]+")
+_NO_SPACE_AFTER = re.compile(r"[。！？｡．][”’」』）]*$")
 _NOTATION = re.compile(r" ?\*$|.")
 _SIGNS = {
     "[": "(?:",
@@ -22,6 +24,18 @@ _SIGNS = {
     "*": ".{0,100}",
     " *": r"\b.{0,100}",
 }
+
+
+def word_count(text: str) -> int:
+    """Chinese has no spaces, and its length is counted in characters."""
+    return len(text.split()) if text.isascii() else len(_WORD.findall(text))
+
+
+def joined(sentences: Iterable[str]) -> str:
+    """Sentences as running text, with no space after a Chinese full stop."""
+    return "".join(
+        each if _NO_SPACE_AFTER.search(each[-4:]) else f"{each} " for each in sentences
+    ).removesuffix(" ")
 
 
 @cache

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from annotator.domain.language_detection import detect_language
+
 UnitKind = Literal["sentence", "citation"]
 CitationKind = Literal["formal", "name"]
 SectionKind = Literal["abstract", "body", "back"]
@@ -119,6 +121,14 @@ class Paper:
     sections: tuple[Section, ...] = ()
     references: tuple[Reference, ...] = ()
     metadata: Mapping[str, str] = field(default_factory=dict)  # doi, venue, licence, and so on
+    stored_language: str = ""  # found on import, or corrected. Read `language` instead
+
+    @cached_property
+    def language(self) -> str:
+        """A code such as "de". A paper that was stored without one has that of its text."""
+        return self.stored_language or detect_language(
+            [sentence.text for paragraph in self.paragraphs for sentence in paragraph.sentences]
+        )
 
     @cached_property
     def paragraphs(self) -> tuple[Paragraph, ...]:

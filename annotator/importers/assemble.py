@@ -8,6 +8,7 @@ from itertools import count
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
 from annotator.domain.sentence_limits import LONGEST_SENTENCE, check_size
+from annotator.importers.citations.composite import separate_works
 from annotator.importers.citations.processor import mark_citations
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
@@ -21,10 +22,12 @@ from annotator.importers.spans import Span
 def assemble(paper_id: str, draft: Draft) -> Paper:
     """Sentences are numbered s1, s2…, citations c1… and references r1…, in reading order."""
     authors = tuple(filter(None, map(clean, draft.authors)))
+    is_marked = any(isinstance(each, Block) and each.marks for each in draft.content)
+    entries = draft.references if is_marked else tuple(separate_works(draft.references))
     references = parse_references(
-        [replace(each, id=f"r{number}") for number, each in enumerate(draft.references, 1)]
+        [replace(each, id=f"r{number}") for number, each in enumerate(entries, 1)]
     )
-    ids = {old.id: new.id for old, new in zip(draft.references, references, strict=True)}
+    ids = {old.id: new.id for old, new in zip(entries, references, strict=True)}
     parts = _parts(draft.content, ids)
     running = [
         (heading.kind, block)
@@ -56,7 +59,16 @@ def assemble(paper_id: str, draft: Draft) -> Paper:
     metadata = {key: clean(value) for key, value in draft.metadata.items() if clean(value)}
     if not re.search(r"\b10\.\d+/", metadata.get("doi", "")):
         metadata.pop("doi", None)  # papers that both give "N/A" are not the same paper
-    return Paper(paper_id, clean(draft.title), authors, draft.year, sections, references, metadata)
+    return Paper(
+        paper_id,
+        clean(draft.title),
+        authors,
+        draft.year,
+        sections,
+        references,
+        metadata,
+        vocabulary.language,
+    )
 
 
 def _parts(

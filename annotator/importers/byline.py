@@ -2,8 +2,10 @@
 
 import re
 
+from annotator.domain.language import ENGLISH, HAN, citing, listed
 from annotator.importers.draft import Block
-from annotator.importers.lexicon import PARTICLES
+from annotator.importers.headings import part_named
+from annotator.importers.lexicon import ORGANISATIONS, PARTICLES
 
 _MARKS = re.compile(r"\([^()]*\)|\d(?:st|nd|rd|th)\b|[\d⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡§¶⋆♠♣♦♥◊#^✉\[\]]+")
 _DEGREE = re.compile(r"(Ph\.?D|M\.?D|M\.?Sc|B\.?Sc|MPH|Jr|Sr|II|III|IEEE|.*Member|Fellow)\.?|[a-z]")
@@ -13,12 +15,20 @@ _PLACE = re.compile(
     r"|united\b|group\b|correspond|abstract|keywords|running|submitted|draft|version)",
     re.IGNORECASE,
 )
+# Not the "y" or "e" of "Ortega y Gasset", unless whole names stand on both sides.
+_BETWEEN = re.compile(
+    rf"[,;&·•，、；]|\band\b|(?<=[{HAN}]{{2}}) (?=[{HAN}]{{2}})"
+    rf"| (?![ye] \S+ ?(?:,|$))(?![{HAN}]){citing('and')} "
+)
+# A group may sign a paper, but "Universidade Federal" is an address.
+_BODIES = ORGANISATIONS.difference(listed("citations", "organisations", ENGLISH))
+_CHINESE_NAME = re.compile(rf"[{HAN}] ?[{HAN}]{{1,2}}")
 _PREFIXED = re.compile(r"(?:\w['’]|[ae]l-)\w+")  # "d'Alembert", "al-Amin"
 
 
 def names_in(line: str) -> tuple[str, ...]:
     """The people that a line lists, or none if it holds anything else."""
-    parts = re.split(r"[,;&·•]|\band\b", _MARKS.sub(",", re.sub(r"^\s*[Bb]y ", "", line[:5_000])))
+    parts = _BETWEEN.split(_MARKS.sub(",", re.sub(r"^\s*[Bb]y ", "", line[:5_000])))
     names = [" ".join(part.split()) for part in parts]
     names = [name for name in names if name.strip(".") and not _DEGREE.fullmatch(name)]
     return tuple(_divided(names)) if all(map(_is_name, names)) else ()
@@ -42,13 +52,16 @@ def unraised(block: Block, filler: str = ",") -> str:
 
 def _is_name(text: str) -> bool:
     words = text.split()
-    return (
+    return bool(_CHINESE_NAME.fullmatch(text) and not part_named(text)) or (
         2 <= len(words) <= 6
         and not _PLACE.search(text)
+        and _BODIES.isdisjoint(text.lower().split())
         and not re.search(r"[@:/?!]", text)
         and all(map(fits_a_name, words))
     )
 
 
 def fits_a_name(word: str) -> bool:
-    return word[0].isupper() or word in PARTICLES or word == "y" or bool(_PREFIXED.match(word))
+    return (
+        word[0].isupper() or word in PARTICLES or word in ("y", "e") or bool(_PREFIXED.match(word))
+    )

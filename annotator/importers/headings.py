@@ -67,8 +67,15 @@ def part_named(title: str) -> Part | None:
 
 def run_in_label(text: str, part: Part) -> int:
     """Where the text begins after a label such as "Resumo:" or "摘 要"; 0 if it has none."""
+    if text.lstrip()[:1].islower():  # the end of a sentence, on a line of its own
+        return 0
     labels = filter(None, (_RUN_IN.match(text), _RUN_IN_CHINESE.match(text)))
     return next((each.end() for each in labels if part_named(each[each.lastindex or 0]) == part), 0)
+
+
+def label_heading(label: str) -> str:
+    """The heading that a run-in label stands for: "Resumo" for "RESUMO: "."""
+    return _SPACE_IN_CHINESE.sub("", " ".join(label.split())).strip(" :：.—–[]【】").capitalize()
 
 
 def caption_words(kind: Literal["figure", "table"]) -> str:

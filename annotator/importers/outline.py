@@ -4,21 +4,27 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from annotator.domain.language import word_count
 from annotator.domain.paper import Reference
 from annotator.importers.byline import names_in, unraised
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.draft import Block, Draft, Heading
-from annotator.importers.headings import heading_kind, section_kind
+from annotator.importers.headings import (
+    heading_kind,
+    label_heading,
+    part_named,
+    run_in_label,
+    section_kind,
+)
 from annotator.importers.normalise import clean
+from annotator.importers.prose import reads_as_prose
 
 Content = Sequence[Heading | Block]
 
 APART = 99  # the level of a heading that we supply, which has no subsections
 
-_RUN_IN_ABSTRACT = re.compile(r"\s*abstract\s*[:.—–]\s*(?=\S)", re.IGNORECASE)
-_KEYWORDS = re.compile(r"\s*(key ?words|index terms)\s*[:—–]", re.IGNORECASE)
 _AUTHORS = re.compile(r"(authors?( list)?|affiliations?|authors and affiliations):?", re.IGNORECASE)
-_OPENING = re.compile(r"[\d. ]*(introduction|background|summary|overview|methods?)", re.IGNORECASE)
+_OVERVIEW = re.compile(r"[\d. ]*overview", re.IGNORECASE)
 
 
 def outline(draft: Draft) -> Draft:
@@ -61,13 +67,13 @@ def with_section_kinds(content: Content) -> tuple[Heading | Block, ...]:
 def _split_abstract(item: Heading | Block) -> Content:
     if isinstance(item, Heading):
         return [item]
-    if _KEYWORDS.match(item.text) or not item.text.strip():
+    if run_in_label(item.text, "keywords") or not item.text.strip():
         return []
-    if not (label := _RUN_IN_ABSTRACT.match(item.text)):
+    if not (label := run_in_label(item.text, "abstract")):
         return [item]
     # Spaces in the label's place keep the offsets true.
-    rest = replace(item, text=" " * label.end() + item.text[label.end() :])
-    return [Heading("Abstract", APART, "abstract"), rest]
+    rest = replace(item, text=" " * label + item.text[label:])
+    return [Heading(label_heading(item.text[:label]), APART, "abstract"), rest]
 
 
 def _take_title(title: str, content: Content) -> tuple[str, Content]:
@@ -88,7 +94,7 @@ def _take_title(title: str, content: Content) -> tuple[str, Content]:
     stands_out = all(heading_kind(each.title) != "body" for each in rivals) or (
         isinstance(byline, Heading) and byline.level <= first.level
     )
-    if heading_kind(first.title) != "body" or _OPENING.fullmatch(first.title):
+    if part_named(first.title) or _OVERVIEW.fullmatch(first.title):
         return "", content
     if stands_out or (isinstance(byline, Block) and names_in(unraised(byline))):
         return first.title, content[1:]
@@ -145,12 +151,11 @@ def _is_abstract(item: Heading | Block) -> bool:
 
 
 def _is_prose(block: Block, before_abstract: bool) -> bool:
-    words = block.text.split()
     if block.marks or block.kind != "text":
         return True
-    ends_well = re.search(r"[.?!:][\"”’)\]\d,–\s]{0,20}$", block.text[-40:])
-    mostly_small = 2 * sum(word[0].islower() for word in words) >= len(words)
-    return mostly_small and len(words) > (40 if before_abstract else 2 if ends_well else 12)
+    ends_well = re.search(r"[.?!:。！？][\"”’)\]\d,–\s]{0,20}$", block.text[-40:])
+    shortest = 40 if before_abstract else 2 if ends_well else 12
+    return reads_as_prose(block.text) and word_count(block.text) > shortest
 
 
 def _take_references(content: Content) -> tuple[tuple[Reference, ...], Content]:

@@ -3,28 +3,37 @@
 import re
 from dataclasses import dataclass
 
+from annotator.domain.language import HAN, citing, listed
 from annotator.importers.citations.index import AuthorIndex, only
-from annotator.importers.citations.names import AND, CAPITAL, NAME, OTHERS, SURNAME, fold
+from annotator.importers.citations.names import (
+    AND,
+    AND_OTHERS,
+    CAPITAL,
+    NAME,
+    PARTICLE,
+    SURNAME,
+    fold,
+)
 from annotator.importers.citations.references import UNDATED, YEAR
-from annotator.importers.lexicon import NOT_AUTHORS, OPENERS, PARTICLES, Vocabulary
+from annotator.importers.lexicon import PARTICLES, Vocabulary
 from annotator.importers.spans import Span
 
 _LETTER = r"(?:a(?=bc?d?\b)|[a-z](?!\w)| [a-h](?=[,;)\]])|(?!\w))"  # also "2003ab" and "2003 a"
 _DATE = rf"{YEAR}(?:/{YEAR})?{_LETTER}(?!%|[.,]\d{{1,3}}\b(?![)–;-]))|{UNDATED}(?!\w)"
-_DATES = re.compile(rf"(?=[12IiFfTtSsUun])(?<![\w$/–-])(?<!\d[.,])(?:{_DATE})")
-_PAGES = r"(?:: ?|, (?:(?:pp?|ch|chap|chapter|sec|section|§)\.? ?)?)\d{1,3}(?:[–-]\d+)?(?:ff?\.?)?"
+_DATES = re.compile(rf"(?<![\w$/–-])(?<!\d[.,])(?:{_DATE})")
+_PAGES = rf"(?:: ?|, (?:(?:pp?|{citing('pages')}) ?)?)\d{{1,3}}(?:[–-]\d+)?(?: ?ff?\.?)?"
 _ANOTHER_DATE = re.compile(
-    rf"(?:{_PAGES})??(?: ?[,;] ?|,? (?:and|&) )(?P<date>{_DATE}|(?P<letter>[a-h])(?= ?[,;)\]]))"
+    rf"(?:{_PAGES})??(?: ?[,;] ?|,? {AND} )(?P<date>{_DATE}|(?P<letter>[a-h])(?= ?[,;)\]]))"
 )
 _NEXT_LETTER = re.compile(r"[–/-]?(?P<date>(?P<letter>[b-h]))(?=[b-h]{0,2}[,;)\]])")  # "2003a–b"
 # What stands between the last name and the date.
 _GAP = re.compile(
-    rf"(?P<others>,? {OTHERS})?(?: ?['’]s?(?:(?: [a-z-]+){{1,3}}(?= \())?)?"
+    rf"(?P<others>{AND_OTHERS})?(?: ?['’]s?(?:(?: [a-z-]+){{1,3}}(?= \())?)?"
     r"(?: [\[(][A-Z]{2,10}[\])])?(?: ?,)?"
     rf"(?: ?(?P<open>[(\[]) ?(?:e\.g\.,? |see |cf\. )?| |(?<=[,.]))(?:\[{YEAR}\] )?$"
 )
 # "Lee argues (1999: 3)", which is a citation only if the list has that name with that date.
-_APART = re.compile(rf"(?P<others>,? {OTHERS})?(?: [a-z-]+){{1,3}} \($")
+_APART = re.compile(rf"(?P<others>{AND_OTHERS})?(?: [a-z-]+){{1,3}} \($")
 _CLOSE = re.compile(
     r"(?:(?: ?[,:]| p+\.|; (?:p+\.|(?i:fig|tab|see|their|here)))[^()\[\];]{0,40}?"
     r"| ?[^\w\s()\[\];]?) ?[)\]]"
@@ -32,12 +41,14 @@ _CLOSE = re.compile(
 _MEMBER_ENDS = re.compile(r" ?[^\w\s]? ?[,;:)\]]")
 _MAKER_FOLLOWS = re.compile(r", [A-Z][^\d()]{0,80}\)")  # "(Plotter 2017, Acme, Boston)"
 _MEMBER_OPENS = re.compile(
-    r"(?:[(\[;]|\d[a-z]?,|\b(?:e\.g|i\.e|cf)\.?,?|\b(?:see|also|in|by|from|example,?)) ?$"
+    r"(?:[(\[;]|\d[a-z]?,|\b(?:e\.g|i\.e|cf)\.?,?|\b(?:in|by|from|example,?)"
+    rf"|\b(?:{citing('see')}|{citing('quoted_in')}),?) ?$"
 )
-_CLAUSE_END = re.compile(r"[()\[\]:]|;(?<![A-Z]{2};)")  # ABNT joins authors as in "LEE; KIM"
-_TOKEN = re.compile(r"[^\s,;“”\"‘—/]+")
+_CLAUSE_END = re.compile(r"[()\[\]:]")  # not ";", by which ABNT joins authors: "Lee; Kim"
+_CHINESE_NAMES = re.compile(rf"[{HAN}][{HAN}、,·]{{1,20}}$")
+_TOKEN = re.compile(rf"[^\s,;“”„«»\"‘—/{HAN}、。]+|[{HAN}]+")
 _NAME_TOKEN = re.compile(rf"{NAME}|(?:{CAPITAL}\.?-?)+|(?:Jr|St|Inc|Ltd|Co)\.|{CAPITAL}\w*\d\w*")
-_LINKING_WORDS = PARTICLES | {"and", "&", "und", "et", "y", "of", "for", "on", "the"}
+_LINKING_WORDS = PARTICLES | {*listed("citations", "and"), "of", "for", "on", "the", "para", "für"}
 _NAME_LIST = re.compile(rf"{SURNAME}(?:(?:, {SURNAME})*,? {AND} {SURNAME})?")
 _COAUTHOR_BEFORE = re.compile(rf"(?:\w,? &|(?:^|[(\[]|[.;] |\bby |\bsee ){SURNAME} and) $")
 _REACH = 160
@@ -90,13 +101,17 @@ def _names_before(
             if fits := index.find(text[start:end], et_al, year):
                 if _COAUTHOR_BEFORE.search(text, max(0, start - 40), start):
                     break  # the end of a longer list of names, which is another work
-                start = _with_whole_surname(text, starts, start, fits[0].text)
+                start = _with_whole_surname(text, starts, start, fits[0].text, vocabulary)
+                start = _after_prepositions(text, start, end, fits[0].text, vocabulary)
                 return _Names(start, end, et_al, narrative, listed=True)
     for start in () if apart else starts:
         first = text[start:end].split(" ")[0].rstrip(",")
-        if first.lower() in OPENERS or not text[end - 1].isalpha():
+        is_word = first.lower() in vocabulary.words.openers or vocabulary.is_function_word(first)
+        if is_word or not text[end - 1].isalpha():
             continue
-        whole_member = text[start].isupper() and _opens_bracket(text, start)
+        whole_member = (
+            not text[start].islower() and text[start].isalpha() and _opens_bracket(text, start)
+        )
         if _NAME_LIST.fullmatch(text, start, end) or (
             whole_member and not {",", ";"} & set(text[start:end])
         ):
@@ -113,8 +128,11 @@ def _years(date: str) -> list[str]:
 
 def _possible_starts(text: str, floor: int, end: int) -> list[int]:
     """Where the names might begin, furthest first."""
+    if chinese := _CHINESE_NAMES.search(text, floor, end):
+        return list(range(chinese.start(), end - 1))  # no space shows where a name begins
     clause = max([floor, *(sign.end() for sign in _CLAUSE_END.finditer(text, floor, end))])
     tokens = list(_TOKEN.finditer(text, clause, end))
+    member = [token for token in tokens if token.start() > text.rfind(";", clause, end)]
     starts: list[int] = []
     for token in reversed(tokens):
         word = token.group()
@@ -122,8 +140,8 @@ def _possible_starts(text: str, floor: int, end: int) -> list[int]:
             starts.append(token.start())
         elif word not in _LINKING_WORDS or not starts:
             # A few words that have a bracket to themselves may be an author in lower case.
-            if len(tokens) <= 4 and _opens_bracket(text, tokens[0].start()):
-                starts.append(tokens[0].start())
+            if token in member and len(member) <= 4 and _opens_bracket(text, member[0].start()):
+                starts.append(member[0].start())
             break
     return starts[::-1]
 
@@ -132,16 +150,30 @@ def _opens_bracket(text: str, start: int) -> bool:
     return text[max(0, start - 2) : start].rstrip().endswith(("(", "[", ";"))
 
 
-def _with_whole_surname(text: str, starts: list[int], start: int, entry: str) -> int:
+def _with_whole_surname(
+    text: str, starts: list[int], start: int, entry: str, vocabulary: Vocabulary
+) -> int:
     """Take in the "Van" of "Van Dijk", where the entry was read as by "Dijk"."""
     for earlier in reversed([each for each in starts if each < start]):
         word = text[earlier:start]
         part = word.strip().lower() in PARTICLES or (
-            _opens_bracket(text, earlier) and word.strip().lower() not in OPENERS
+            _opens_bracket(text, earlier) and word.strip().lower() not in vocabulary.words.openers
         )
-        if not part or "," in word or fold(word) not in fold(entry[:60]):
+        if not part or {",", ";"} & set(word) or fold(word) not in fold(entry[:60]):
             break
         start = earlier
+    return start
+
+
+def _after_prepositions(text: str, start: int, end: int, entry: str, vocabulary: Vocabulary) -> int:
+    """Leave out the "los de" of "los de Prado", unless the entry shows it to be of the name."""
+    while (word := text[start:end].partition(" ")[0]) in PARTICLES and start + len(word) < end:
+        name = re.split(rf"[,;]| {AND} ", text[start:end])[0]
+        # "Noord, G. van" is cited as "van Noord", but in Portuguese "Souza, A. de" as "Souza".
+        inverted = re.match(rf"[^\d(]{{2,40}}?[ .]{word}(?: {PARTICLE})?(?:[,.;:]| [(\d&])", entry)
+        if fold(name) in fold(entry[:80]) or (inverted and not vocabulary.is_function_word(word)):
+            break
+        start += len(word) + 1
     return start
 
 
@@ -190,7 +222,7 @@ def _looks_cited(
 ) -> bool:
     """Whether names that the reference list lacks are a citation all the same."""
     words = text[names.start : names.end].replace(",", "").split()
-    if words[-1].lower() in NOT_AUTHORS or words[0].lower() in NOT_AUTHORS:
+    if vocabulary.words.not_authors & {words[0].lower(), words[-1].lower()}:
         return False
     if names.et_al or index.knows(words[0]):
         return True

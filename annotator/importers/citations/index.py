@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from annotator.domain.language import HAN
 from annotator.domain.paper import Reference
 from annotator.importers.citations.names import (
     AND,
     CAPITAL,
+    OTHERS,
     PARTICLE,
     first_phrase,
     fold,
@@ -17,13 +19,17 @@ from annotator.importers.citations.names import (
 )
 from annotator.importers.lexicon import OPENERS, PARTICLES
 
-_BETWEEN_NAMES = re.compile(rf",? {AND} |[,;] ?| ?[&/] ?")
+_BETWEEN_NAMES = re.compile(rf",? {AND} |[,;、] ?| ?[&/] ?")
+_CHINESE_AND = re.compile(rf"(?<=\w\w) ?(?=[{HAN}]){AND} ?(?=\w\w)")  # a name may hold its sign too
+_OTHERS = re.compile(rf"(?<!\w){OTHERS}|{OTHERS}(?<=[{HAN}])")
 _INITIALS_AFTER = re.compile(rf",(?= (?:{CAPITAL}\.[ -]?)+(?:,|$| {AND} ))")  # "Wang, Y."
 _INITIALS = re.compile(
     rf"^(?:{CAPITAL}\.[ -]?)+(?=\w\w)|(?: {CAPITAL}\.?(?:-?{CAPITAL}\.)*)+$|,? Jr\.?$"
 )
 _PARTICLES = re.compile(rf"^(?:{PARTICLE} )+")
-_ACRONYM = re.compile(r"[(\[]([A-Z]{2,10})[)\]]")
+# "Seed Council (SC)" and "Seed Council – SC"
+_ACRONYM = re.compile(r"[(\[]([A-Z]{2,10}|[A-Z][a-z]{2,7})[)\]]| [–—-] ([A-Z]{2,10})\b")
+_ACRONYM_FIRST = re.compile(r"[A-Z]{2,10}(?: [A-Z]{2,10}){0,2}(?= ?[–—-] | [(\[]|\. \(?\d{4})")
 
 
 class AuthorIndex:
@@ -48,8 +54,13 @@ class AuthorIndex:
         return self._answers[question]
 
     def _best_fits(self, phrase: str, et_al: bool, date: str | None) -> list[Reference]:
-        names = list(filter(fold, _BETWEEN_NAMES.split(_INITIALS_AFTER.sub("", phrase))))
-        divisible = len(names) > 1 or (_INITIALS.match(phrase) and is_organisation(phrase))
+        listed = _CHINESE_AND.sub(",", _INITIALS_AFTER.sub("", phrase))
+        names = list(filter(fold, _BETWEEN_NAMES.split(listed)))
+        divisible = (
+            len(names) > 1
+            or (_INITIALS.match(phrase) and is_organisation(phrase))
+            or (phrase.isupper() and " " in phrase)
+        )
         if divisible and (whole := self._first_author(phrase, date)):
             return _by_letter(whole, date)  # "Food and Drug Administration", "U.S. Census Bureau"
         if not names:
@@ -93,8 +104,10 @@ def _keys(reference: Reference) -> set[str]:
         keys.add(fold("".join(word[0] for word in first.split() if word[0].isupper())))
     elif " " in first and first.split()[0].lower() not in PARTICLES | OPENERS:
         keys.add(fold(first.split()[0]))  # "García López" is often cited as "García"
-    if acronym := _ACRONYM.match(reference.text, len(phrase) + 1):
-        keys.add(fold(acronym[1]))
+    if acronym := _ACRONYM.search(reference.text, 0, len(phrase) + 13):
+        keys.add(fold(acronym[1] or acronym[2]) if acronym.start() <= len(phrase) + 1 else "")
+    if acronym := _ACRONYM_FIRST.match(reference.text):
+        keys.add(fold(acronym.group()))
     return keys - {""}
 
 
@@ -105,7 +118,7 @@ def _base(date: str) -> str:
 
 def _size(reference: Reference) -> int:
     """How many authors, counting a list that the entry itself cuts short as many."""
-    return 99 if "et al" in reference.text[:80] else len(reference.authors)
+    return 99 if _OTHERS.search(reference.text, 0, 80) else len(reference.authors)
 
 
 def _has_authors(reference: Reference, others: list[str]) -> bool:

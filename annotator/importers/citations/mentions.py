@@ -6,14 +6,21 @@ from dataclasses import replace
 
 from annotator.domain.paper import Reference
 from annotator.importers.citations.index import AuthorIndex, only
-from annotator.importers.citations.names import NAME, OTHERS, SURNAME, fold, is_organisation
+from annotator.importers.citations.names import (
+    AND,
+    AND_OTHERS,
+    NAME,
+    SURNAME,
+    fold,
+    is_organisation,
+)
 from annotator.importers.draft import Mark
-from annotator.importers.lexicon import NOT_AUTHORS, PARTICLES, Vocabulary
+from annotator.importers.lexicon import PARTICLES, Vocabulary
 from annotator.importers.spans import Cover
 
 _WORD = re.compile(rf"(?<![\w'’/.@-]){NAME}(?![\w/@])")
-_COAUTHORS = re.compile(rf"(?:, {SURNAME}){{0,4}},? (?:and|&) {SURNAME}")
-_OTHERS = re.compile(rf",? {OTHERS}")
+_COAUTHORS = re.compile(rf"(?:, {SURNAME}){{0,4}},? {AND} {SURNAME}")
+_OTHERS = re.compile(AND_OTHERS)
 _POSSESSIVE = re.compile(r" ?['’]s\b|(?<=s)['’] ")
 _WORD_BEFORE = re.compile(r"(?<![^\s(])([^\W\d_]+) $")
 # "Brown Corpus", "Ford Foundation", "Hill, 2010"
@@ -63,8 +70,7 @@ class MentionFinder:
     def _names(self, text: str, word: re.Match[str]) -> tuple[int, int, list[Reference]]:
         start, end = word.span()
         while (before := _WORD_BEFORE.search(text, max(0, start - 30), start)) and (
-            self._index.knows(text[before.start() : end])
-            or (before[1].lower() in PARTICLES and before[1] != "do")
+            self._index.knows(text[before.start() : end]) or self._is_particle(before[1].lower())
         ):
             start = before.start()
         name = text[start:end] if self._index.knows(text[start:end]) else word.group()
@@ -78,10 +84,13 @@ class MentionFinder:
         by_few = any(len(each.authors) <= 2 for each in fits)
         return start, end, fits if by_few and self._stands_alone(text, start, word) else []
 
+    def _is_particle(self, word: str) -> bool:
+        return word in PARTICLES and word != "do" and not self._vocabulary.is_function_word(word)
+
     def _stands_alone(self, text: str, start: int, word: re.Match[str]) -> bool:
         """A bare surname counts unless it may as well be a word, a place or a product."""
         name = word.group()
-        if name.isupper() or name.lower() in NOT_AUTHORS:
+        if name.isupper() or name.lower() in self._vocabulary.words.not_authors:
             return False
         if _POSSESSIVE.match(text, word.end()):
             return True

@@ -5,23 +5,23 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from annotator.domain.language import HAN, citing
 from annotator.importers.lexicon import ORGANISATIONS, PARTICLES
 
 CAPITAL = "[{}]".format(
     "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x1F00)])))
 )
-LETTER = r"[^\W\d_]"
+LETTER = rf"[^\W\d_{HAN}]"
 PARTICLE = "(?i:{})".format("|".join(sorted(PARTICLES, key=lambda word: (-len(word), word))))
 # "Lee", "O'Neil", "Bar-Hillel", "d'Alembert", "deSouza"; but not the "'s" of "Lee's".
 NAME = (
     rf"(?:[dl]['’]|[ae]l-|de|van)?{CAPITAL}(?:{LETTER}|[-‐](?={LETTER})|['’](?!s\b)(?={LETTER}))++"
 )
 SURNAME = rf"(?:{PARTICLE} )*{NAME}"  # as a citation gives it
-OTHERS = (
-    r"(?:et\.? ?(?:al|coll)(?![a-z])\.?|u\. ?a\."
-    r"|(?:and|&) (?:his |her |their )?(?:others|colleagues|co-?workers|collaborators|associates)\b)"
-)
-AND = r"(?:and|&|und|et|y)"
+# "et al." is often misprinted, as "et. al" or "etal".
+OTHERS = rf"(?:et\.? ?(?:al|coll)(?![a-z])\.?|{citing('others')}(?:(?<=[.{HAN}])|(?!{LETTER})))"
+AND_OTHERS = rf",?(?: |(?=[{HAN}])){OTHERS}"  # after a name
+AND = citing("and")
 
 _LISTED_SURNAME = (
     rf"(?P<surname>(?:{PARTICLE} |St\. ){{0,3}}{NAME}(?: (?:{PARTICLE} ){{0,2}}{NAME}){{0,2}}?)"
@@ -51,11 +51,24 @@ _AFTER_INITIALS = re.compile(
 _AFTER_GIVEN = re.compile(
     rf"(?P<given>{_GIVEN}) (?P<surname>(?:{PARTICLE} ){{0,3}}{NAME}){_JUNIOR}{_END}"
 )
+# "张三, 李四, 等"
+_CHINESE_NAME = rf"(?!{OTHERS})[{HAN}](?: ?(?!{OTHERS})[{HAN}·]){{1,24}}+"
+_CHINESE_NAMES = re.compile(
+    rf"{_CHINESE_NAME}(?: ?[,;，；、] ?{_CHINESE_NAME})*+(?:[,，]? ?{OTHERS})?"
+)
 _SEPARATOR = re.compile(rf"(?:\.? ?[,;/])? ?(?:(?:…|\. ?\. ?\.),? ?)?(?P<last>{AND} (?!al\b))?")
-_CLOSING = re.compile(rf"[,;]? ?{OTHERS}|[,.]? \(?(?i:eds?|editors?)\b\.?\)?")
+_CLOSING = re.compile(
+    rf"[,;]? ?{OTHERS}|[,.]? \(?(?:(?i:eds?)\b\.?|(?i:{citing('editors')})(?!\w))\)?"
+)
 _FIRST_PHRASE = re.compile(r"(?:\b[A-Z]\.|[^.,:;(\[]){2,120}?(?=[.,:;]| ?[(\[]| \d{4}|$)")
 _UNACCENTED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th"}
+)
+
+
+_WIDE = re.compile("[！-～【〔]")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "【】〔〕", "[][]"
 )
 
 
@@ -63,6 +76,11 @@ _UNACCENTED = str.maketrans(
 class Person:
     surname: str
     given: str = ""
+
+
+def narrowed(text: str) -> str:
+    """With ASCII for the full-width signs of Chinese, and every offset as it was."""
+    return text.translate(_NARROW) if _WIDE.search(text) else text
 
 
 @lru_cache(maxsize=4096)
@@ -109,6 +127,9 @@ def read_authors(entry: str, surname_first: bool) -> tuple[list[Person], int]:
 
     `surname_first` is the habit of the whole list, which settles the entries that read both ways.
     """
+    if chinese := _CHINESE_NAMES.match(entry):
+        names = re.findall(_CHINESE_NAME, re.sub(rf"{OTHERS}$", "", chinese.group()))
+        return [Person(name.replace(" ", "")) for name in names], chinese.end()
     phrase = first_phrase(entry)
     if is_organisation(phrase) and not _THEN_INITIALS.match(phrase):
         return [Person(phrase)], len(phrase)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from string import ascii_lowercase
 
+from annotator.domain.language import HAN, citing
 from annotator.domain.paper import Reference
 from annotator.importers.citations.names import fold
 from annotator.importers.draft import Block, Mark
@@ -18,13 +20,18 @@ LONGEST_RANGE = 200
 _STARS = "[•*∗▪■]{0,2}"  # reviews mark the works that they recommend
 _ITEM = rf"\d{{1,4}}(?![i-z]){_PARTS}{_STARS}(?: ?{DASH} ?\d{{1,4}}{_STARS})?"
 _LIST = rf"(?P<list>{_ITEM}(?:(?: ?[,;] ?|,? (?:and|&) ){_ITEM})*+)"
-_CUE = r"(?:[^\[\]()\d]{0,30}?\b(?i:e\.g|i\.e|cf|see|also|in|refs?|example|reviews?)[.,:]* )?"
+_CUE = (
+    r"(?:[^\[\]()\d]{0,30}?\b"
+    rf"(?i:e\.g|i\.e|cf|in|refs?|example|reviews?"
+    rf"|(?!s\.){citing('see')}|{citing('quoted_in')})[.,:]* )?"
+)
 _PAGES = re.compile(r"\(pp?\.? ?[\d–, -]{1,20}\)")
 _PLACE = (
     r"(?:(?:[,:;] ?| )(?:(?i:pp?|pages?|ch|chap|chapter|sec|sect|section|fig|figure|table|eq|thm"
     r"|theorem|lemma|prop|proposition|cor|corollary|def|definition|appendix|and references|among"
     r"|for (?:an? |more |recent |further )*(?:reviews?|details|overview|survey|discussion|example))"
-    rf"\b|§)(?:[^\[\]();]|\(\w{{1,4}}\)){{0,40}}| ?{_PAGES.pattern})?"
+    rf"\b|(?i:{citing('pages')})(?= ?\d)|§)"
+    rf"(?:[^\[\]();]|\(\w{{1,4}}\)){{0,40}}| ?{_PAGES.pattern})?"
 )
 _CLAUSE = re.compile(rf" ?{_CUE}{_LIST}{_PLACE} ?")
 _POINTER = re.compile(r" ?(?:see )?(?:(?i:suppl\S+ |SI )?(?i:fig|tab|appendix|eq)|[A-Z]{3,}s?$)")
@@ -46,10 +53,11 @@ _RAISED_LIST = re.compile(
 )
 _RAISED_CHARACTERS = re.compile("[⁰¹²³⁴-⁹]+(?:[,˒⁻–-] ?[⁰¹²³⁴-⁹]+)*")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒", "0123456789,")
+_NUMBER_LABEL = re.compile(r"\d{1,4}[a-z]?")
 _KEYS = re.compile(r"\[([^\[\]]{2,200})\]")
 _KEY = re.compile(r"[^,;\s][^,;]*")
 
-_MATHS_BEFORE = re.compile(r"(?:[=∈⊂⊆×<>≤≥] ?|(?<![\w'’-])[^\W\d][_\d]?|_\w+)$")
+_MATHS_BEFORE = re.compile(rf"(?:[=∈⊂⊆×<>≤≥] ?|(?<![\w'’-])[^\W\d{HAN}][_\d]?|_[^\W{HAN}]+)$")
 _INTERVAL_BEFORE = re.compile(r"\b(?:(?:the|an|in|unit) (?:interval|range)(?: of)?|CI|IQR):? $")
 _VALUE_BEFORE = re.compile(r"(?:\b(?:was|were|of|vs\.?|median|mean)|[,:;=(]) ?(\d+(?:\.\d+)?)%? $")
 _OTHER_NUMBERING = re.compile(
@@ -65,9 +73,10 @@ Style = Callable[[Block], Iterator[tuple[Span, Span]]]  # a list of numbers, and
 
 def numbering(references: Sequence[Reference]) -> dict[int, str]:
     """Each reference's id by the number that the list prints; empty if it prints none."""
-    labelled = [each for each in references if re.fullmatch(r"\d{1,4}", each.label)]
+    labelled = [each for each in references if _NUMBER_LABEL.fullmatch(each.label)]
     # A supplement's list may start from 1 again, and then the first list is the one meant.
-    numbers = {int(each.label): each.id for each in reversed(labelled)}
+    # Of "2a" and "2b" too, the first stands for the number.
+    numbers = {int(each.label.rstrip(ascii_lowercase)): each.id for each in reversed(labelled)}
     return numbers if 2 * len(labelled) > len(references) else {}
 
 
@@ -235,7 +244,8 @@ def spelled(block: Block) -> Iterator[tuple[Span, Span]]:
 
 def find_keyed(blocks: Sequence[Block], references: Sequence[Reference]) -> list[list[Mark]]:
     """Citations such as [Lee99, ABC+03], where the list labels its entries that way."""
-    labels = {each.label: each.id for each in references if re.search(r"[^\W\d]", each.label)}
+    keyed = (each for each in references if not _NUMBER_LABEL.fullmatch(each.label))
+    labels = {each.label: each.id for each in keyed if re.search(r"[^\W\d]", each.label)}
     folded = {fold(label): reference for label, reference in labels.items()}
     found: list[list[Mark]] = [[] for _ in blocks]
     for block, marks in zip(blocks, found, strict=True):

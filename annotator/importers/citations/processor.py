@@ -6,9 +6,11 @@ from dataclasses import replace
 from annotator.domain.paper import Reference, SectionKind
 from annotator.importers.citations import numbered
 from annotator.importers.citations.author_year import Dated, find_dated
+from annotator.importers.citations.composite import with_works, works_by_letter
 from annotator.importers.citations.index import AuthorIndex
 from annotator.importers.citations.marks import marked_numbering, tidy
 from annotator.importers.citations.mentions import MentionFinder
+from annotator.importers.citations.names import narrowed
 from annotator.importers.draft import Block, Mark
 from annotator.importers.lexicon import Vocabulary
 from annotator.importers.spans import Cover
@@ -27,7 +29,7 @@ def mark_citations(
     `own` holds the references that share an author with the paper.
     With `trust_marks`, no formal citation is added to those that the file marks.
     """
-    blocks = [block for _, block in running]
+    blocks = [replace(block, text=narrowed(block.text)) for _, block in running]
     index = AuthorIndex(references)
     dated = [find_dated(block.text, index, vocabulary) for block in blocks]
     blocks = _without_stray_numbers(blocks)
@@ -40,7 +42,7 @@ def mark_citations(
     mentions = MentionFinder(references, own, index, vocabulary)
     names_marked = any(mark.exact and mark.kind == "name" for each in marks for mark in each)
     result = []
-    for (section, _), block, kept, found in zip(running, blocks, marks, dated, strict=True):
+    for (section, written), block, kept, found in zip(running, blocks, marks, dated, strict=True):
         kept = [
             mentions.link(block.text, mark) if mark.kind == "name" and not mark.references else mark
             for mark in kept
@@ -49,7 +51,8 @@ def mark_citations(
         if section != "back" and not names_marked:
             taken = Cover([(mark.start, mark.end) for mark in kept] + [each.span for each in found])
             kept += mentions.find(block.text, taken, {mark.start for mark in kept})
-        result.append(replace(block, marks=tuple(sorted(kept, key=lambda mark: mark.start))))
+        kept.sort(key=lambda mark: mark.start)
+        result.append(replace(block, text=written.text, marks=tuple(kept)))
     return result
 
 
@@ -82,11 +85,12 @@ def _find_formal(
     by_name = [
         [Mark(*each.span, (each.reference,)) for each in found if each.sure] for found in dated
     ]
-    by_label = max(
-        numbered.find_keyed(blocks, references),
-        _find_by_number(blocks, references, numbers),
-        key=_reach,
-    )
+    works = works_by_letter(references)
+    by_number = [
+        [with_works(block.text, mark, works) for mark in marks]
+        for block, marks in zip(blocks, _find_by_number(blocks, references, numbers), strict=True)
+    ]
+    by_label = max(numbered.find_keyed(blocks, references), by_number, key=_reach)
     labelled = any(each.label for each in references)
     # A numbered list is there to be cited by number. With any other, numbers are likely footnotes.
     if _reach(by_label) * (3 if labelled else 1 / 3) <= _reach(by_name):
@@ -103,13 +107,14 @@ def _find_by_number(
     # Round brackets and glued digits have many other uses, so they must account for more.
     shares = {numbered.square: 0.0, numbered.raised: 0.1, numbered.round_brackets: 0.3}
     shares[numbered.glued] = 0.3
+    entries = len(numbers) if labelled else len(references)  # several works may share a number
     best: list[list[Mark]] = [[] for _ in blocks]
     for style, share in shares.items():
         found = numbered.find_numbered(blocks, numbers, style)
-        needed = (share if labelled else min(3 * share, 0.5)) * len(references)
+        needed = (share if labelled else min(3 * share, 0.5)) * entries
         if _reach(found) >= needed and _reach(found) > _reach(best):
             best = found
-        if not references or _reach(best) > 0.7 * len(references):
+        if not references or _reach(best) > 0.7 * entries:
             break
     overrun = any("" in mark.references for marks in best for mark in marks)
     if overrun and not labelled and not any(block.marks for block in blocks):

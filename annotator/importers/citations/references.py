@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from annotator.domain.language import HAN, citing, listed, pattern
 from annotator.domain.paper import Reference
-from annotator.importers.citations.names import puts_surname_first, read_authors
+from annotator.importers.citations.names import narrowed, puts_surname_first, read_authors
 from annotator.importers.normalise import clean
 
 YEAR = r"(?:1[5-9]|20)\d\d"
-UNDATED = (
-    r"(?:[Ii]n [Pp]ress|[Ff]orthcoming|[Tt]o appear|[Ss]ubmitted|[Uu]nder review"
-    r"|[Ii]n (?:prep(?:aration|\.)?|revision|review)|n\. ?d\.)"
+_NO_YEAR = listed("citations", "undated")
+# With capitals too, but "N. D." is somebody's initials.
+UNDATED = pattern(
+    {*_NO_YEAR}
+    | {form(each) for each in _NO_YEAR for form in (str.capitalize, str.title) if each[1] != "."}
 )
 # "[3]", "(3)", "3.", "3" and "[Lee99]"
 LABEL = re.compile(
-    r"\[ ?([^\[\]]{1,40}?) ?\]\.? ?|\((\d{1,4})\) ?|(\d{1,4})[.)](?!\d) ?|(\d{1,3}) ?(?=[^\W\d])"
+    r"[\[［] ?([^\[\]［］]{1,40}?) ?[\]］]\.? ?|\((\d{1,4})\) ?"
+    r"|(\d{1,4})[.)．](?!\d) ?|(\d{1,3}) ?(?=[^\W\d])"
 )
 SAME_AUTHORS = re.compile(r"(?:[—―⸺⸻]+|[–_-]{2,})(?=[.,: (])")
 
@@ -23,13 +27,18 @@ _FIRST_PART = re.compile(r"^\(?a\) ")  # of several works under one number
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
 _NOT_DATES = re.compile(
     r"(?:https?://|www\.|10\.\d{4,9}/|arXiv:|abs/)\S+"
-    r"|(?:[Aa]ccessed|[Rr]etrieved|cited) .{0,20}?\d{4}"
+    rf"|(?<![^\W{HAN}])(?i:{citing('accessed')})(?![^\W\d])[^\d/]{{0,16}}?"
+    r"(?:\d\d?(?!\d)[^\d]{1,16}?){0,2}\d{4}(?:[-./]\d\d?){0,2}"
+    r"|\[\d{4}-\d\d?-\d\d?\]"  # GB/T's date of access
 )
 _OWN_DATE = re.compile(
     rf"[ .,:;]*[(\[]?(?P<year>{YEAR}[a-z]?(?!\w)|{UNDATED})(?:[^()]{{0,20}}\)|\])?"
 )
 _ANY_YEAR = re.compile(rf"(?<![\w–:/-])(?<!\d\.)({YEAR}[a-z]?)(?![\w–]|[.-]\d{{3}})(\)|;)?")
 _BEFORE_VOLUME = re.compile(rf"[.,a-z] ({YEAR}), \d{{1,4}}(?: ?\(\d+\))?, \w?\d")  # "2003, 4, 1911"
+# GB/T ends a title with the kind of work, as in "[J]" and "[EB/OL]", and GOST with slashes.
+_KIND_OF_WORK = re.compile(r" ?\[ ?(?:[ACDGJMNPRSZ]|DB|CP|EB|DS)(?: ?/ ?[A-Z]{2})? ?\]| //? ")
+_ISO_DATE = re.compile(rf"(?<!\d)({YEAR})-[01]\d-[0-3]\d(?!\d)")
 _UNDATED = re.compile(rf"\b{UNDATED}")
 _TITLE = re.compile(
     r"(?:[“\"‘]|``) ?(.{4,400}?)[,.]? ?(?:[”\"’]|'')(?!\w)|(.{4,400}?(?:[?!]|(?=\.)))\.?(?: |$)"
@@ -73,7 +82,7 @@ def _with_labels(entries: list[Reference]) -> list[Reference]:
 
 
 def _parse(entry: Reference, surname_first: bool, previous: tuple[str, ...]) -> Reference:
-    text = entry.text
+    text = narrowed(entry.text)
     doi = entry.doi or (found.group().rstrip(".,;)]") if (found := _DOI.search(text)) else "")
     if entry.authors and entry.year and entry.title:
         # Programs that parse references tend to drop the letter of "2003a".
@@ -97,6 +106,8 @@ def _parse(entry: Reference, surname_first: bool, previous: tuple[str, ...]) -> 
 
 def _title(rest: str) -> str:
     """Empty in the styles of physics and chemistry, where "J. Biol. Chem." follows at once."""
+    if (kind := _KIND_OF_WORK.search(rest)) and ". " not in rest[2 : kind.start()]:
+        return rest[: kind.start()].strip(" .,:;")
     title = _TITLE.match(rest.lstrip(" .,:;"))
     if title is None or title[1]:
         return title[1] if title else ""
@@ -106,9 +117,12 @@ def _title(rest: str) -> str:
 
 def _year(text: str) -> str:
     """The date of an entry that does not give it straight after its authors."""
+    text = _ISO_DATE.sub(r"\1", _NOT_DATES.sub(" ", text))
+    if (kind := _KIND_OF_WORK.search(text)) and "[" in kind.group():
+        text = re.sub(r":(?! ?\d{4}\b[,.])[\d -]+", " ", text[kind.end() :])  # without the pages
     if apart := re.search(rf"\w\. ({YEAR}[a-z]?)\. \w", text):  # the authors were read only in part
         return apart[1]
-    years = _ANY_YEAR.findall(_NOT_DATES.sub(" ", text))
+    years = _ANY_YEAR.findall(text)
     if years:
         closed = [year for year, closer in years if closer]  # "(2003)" or "2003;12:34"
         first = _BEFORE_VOLUME.search(text)

@@ -7,28 +7,44 @@ from itertools import pairwise
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
+from annotator.domain.language import HAN, word_count
 from annotator.domain.paper import SectionKind
 from annotator.domain.text import decode
 from annotator.importers.assemble import assemble
 from annotator.importers.byline import names_in
+from annotator.importers.citations.names import CAPITAL
 from annotator.importers.citations.reference_list import split_references
 from annotator.importers.citations.references import LABEL, year_in
 from annotator.importers.draft import Block, Draft, Heading
-from annotator.importers.headings import heading_kind, heading_level, is_usual_heading
+from annotator.importers.headings import (
+    caption_words,
+    heading_kind,
+    heading_level,
+    is_usual_heading,
+    label_heading,
+    run_in_label,
+)
 from annotator.importers.lexicon import CONTINUERS, OPENERS, Vocabulary
 from annotator.importers.normalise import clean
+from annotator.importers.prose import reads_as_prose
 from annotator.importers.source import Source
 
 _NUMBERED = re.compile(
-    r"(?:(\d{1,2}(?:\.\d{1,2})*)\.?|[IVX]{1,4}\.|[A-H](\.\d+)+\.?) (?=[^\W\d_a-z])"
+    r"(?:(\d{1,2}(?:\.\d{1,2})*)\.?|[IVX]{1,4}\.|[A-H](\.\d+)+\.?) (?=[^\W\d_a-zа-я])"
+    rf"|[一二三四五六七八九十]{{1,3}}、|\d(?:\.\d{{1,2}})+(?=[{HAN}])"
 )
 _RULE = re.compile(r"[=_*~-]{3,}")
 _ITEM = re.compile(r"[•*·▪–-] |\(?\d{1,2}[.)] [A-Z]")
-_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|FIGURE|TABLE) S?\d+[a-z]? ?[.:|—–] ?[A-Z(]")
-_RUN_IN_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT) ?[.:—–] ?(?=\S)")
-_FULL_STOP = re.compile(r"""[.!?:]["”’')\]]*(?:\d[\d,–-]*|\[[\d, –-]+\])?$""")
+_CAPTION = re.compile(
+    rf"(?={CAPITAL}|[{HAN}])(?:{caption_words('figure')}|{caption_words('table')}) ?S?\d+[a-z]?"
+    rf"(?:(?: ?[.:|—–]| -) ?(?:{CAPITAL}|\()|[ ：][{HAN}][^。，]*$)"
+)
+_ENDS_IN_CHINESE = re.compile(rf"[{HAN}、。！-～]$")
+_OPENS_IN_CHINESE = re.compile(rf"[{HAN}、。！-～]")
+_FULL_STOP = re.compile(r"""[.!?:。！？：]["”’“»«')\]）]*(?:\d[\d,–-]*|\[[\d, –-]+\])?$""")
 _BY = re.compile(r"^(?i:authors?): ?")
-_LONGEST_HEADING = 12  # words
+_LONGEST_HEADING = 12  # words, or twice as many Chinese characters
+_SHORTEST_CHINESE_LINE = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,10 +102,16 @@ def _wrapping_width(lines: list[_Line]) -> int | None:
         len(line.text)
         for line, following in pairwise(lines)
         if not line.closes
-        and following.text[0].islower()
+        and (following.text[0].islower() or _breaks_chinese(line, following))
         and not _FULL_STOP.search(line.text[-40:])
     )
     return broken[len(broken) * 3 // 4] if 12 * len(broken) >= len(lines) else None
+
+
+def _breaks_chinese(line: _Line, following: _Line) -> bool:
+    """Chinese has no small letters to show that a sentence goes on, but headings are short."""
+    ends = _ENDS_IN_CHINESE.search(line.text[-1:]) and _OPENS_IN_CHINESE.match(following.text)
+    return bool(ends) and len(line.text) >= _SHORTEST_CHINESE_LINE
 
 
 def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...], int]:
@@ -99,9 +121,9 @@ def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...],
         while end < min(3, len(lines)) and not lines[end].opens and _runs_on(lines, end, width):
             end += 1
     title = re.sub(r"^(?i:title): ?|^# ", "", " ".join(line.text for line in lines[:end]))
-    prose = title.endswith(".") or len(title.split()) > 35 or end == len(lines)
+    prose = title.endswith((".", "。")) or len(title.split()) > 35 or end == len(lines)
     cut = end < len(lines) and not lines[end].opens and lines[end].text[0].islower()
-    if prose or cut or is_usual_heading(lines[0].text) or _RUN_IN_ABSTRACT.match(title):
+    if prose or cut or is_usual_heading(lines[0].text) or run_in_label(title, "abstract"):
         return "", (), 0
     authors: list[str] = []
     while end < len(lines) - 1 and (people := _people(lines[end].text)):
@@ -115,19 +137,18 @@ def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...],
 def _end_of_title_page(lines: list[_Line], start: int) -> int:
     """Addresses and dates stand between the authors and the first known heading."""
     for index, line in enumerate(lines[start : start + 30], start):
-        if is_usual_heading(line.text) or _RUN_IN_ABSTRACT.match(line.text):
+        if is_usual_heading(line.text) or run_in_label(line.text, "abstract"):
             return index
-        words = line.text.split()
-        small = sum(word.isalpha() and word.islower() for word in words)
-        if 2 * small >= len(words) and "@" not in line.text:
-            break  # running text
+        if reads_as_prose(line.text) and "@" not in line.text:
+            break
     return start
 
 
 def _runs_on(lines: list[_Line], index: int, width: int) -> bool:
     """Whether a line was broken because the next one's first word did not fit."""
     room = width - len(lines[index - 1].text)
-    return room <= len(lines[index].text.split()[0]) + width // 8
+    word = 1 if _OPENS_IN_CHINESE.match(lines[index].text) else len(lines[index].text.split()[0])
+    return room <= word + width // 8
 
 
 def _people(line: str) -> tuple[str, ...]:
@@ -138,14 +159,17 @@ def _people(line: str) -> tuple[str, ...]:
 def _is_heading(lines: list[_Line], index: int, width: int | None) -> bool:
     line = lines[index]
     words = line.text.split()
-    if len(words) > _LONGEST_HEADING or line.text[0].islower() or _CAPTION.match(line.text):
+    length = (len(words) + word_count(line.text)) // 2
+    if length > _LONGEST_HEADING or line.text[0].islower() or _CAPTION.match(line.text):
+        return False
+    if run_in_label(line.text, "keywords") or run_in_label(line.text, "abstract"):
         return False
     after_stop = index == 0 or bool(_FULL_STOP.search(lines[index - 1].text[-40:]))
     apart = line.opens or after_stop or not width
     if is_usual_heading(line.text):
         return not line.text.endswith(".") or (apart and len(words) <= 3)
     following = lines[index + 1].text if index + 1 < len(lines) else "end"
-    unfinished = line.text[-1] in ".,;:!" or words[-1] in CONTINUERS or following[0].islower()
+    unfinished = line.text[-1] in ".,;:!，；、" or words[-1] in CONTINUERS or following[0].islower()
     if line.underlined or line.text.startswith("#"):
         return True
     if unfinished or _FULL_STOP.search(line.text.rstrip("?")) or "=" in line.text:
@@ -153,7 +177,10 @@ def _is_heading(lines: list[_Line], index: int, width: int | None) -> bool:
     if _NUMBERED.match(line.text):
         short = not width or line.closes or not _runs_on(lines, index + 1, width)
         return short and (apart or len(lines[index - 1].text) < 60)
-    if not line.text[0].isupper() or sum(map(str.isalpha, line.text)) < max(3, len(line.text) / 2):
+    is_chinese = _OPENS_IN_CHINESE.match(line.text) and "，" not in line.text
+    if not (line.text[0].isupper() or is_chinese) or sum(map(str.isalpha, line.text)) < max(
+        3, len(line.text) / 2
+    ):
         return False
     if line.opens and line.closes:
         return True
@@ -196,10 +223,12 @@ def _content(
 
 def _blocks(paragraphs: Iterator[str]) -> Iterator[Heading | Block]:
     for text in paragraphs:
-        if label := _RUN_IN_ABSTRACT.match(text):
-            yield Heading("Abstract", kind="abstract")
-            yield Block(text[label.end() :])
+        if label := run_in_label(text, "abstract"):
+            yield Heading(label_heading(text[:label]), kind="abstract")
+            yield Block(text[label:])
             yield Heading("")
+        elif run_in_label(text, "keywords"):
+            yield Block(text, "footnote")  # shown, and not labelled
         else:
             yield Block(text, "caption" if _CAPTION.match(text) else "text")
 
@@ -217,7 +246,9 @@ def _paragraphs(lines: list[_Line], width: int | None, vocabulary: Vocabulary) -
             two_words = vocabulary.is_ordinary(stem[1]) and len(stem[1]) > 3
             if vocabulary.is_ordinary(stem[1] + rest) or not (compound or two_words):
                 pieces[-1] = pieces[-1][:-1]
-        elif pieces:
+        elif pieces and not (
+            _ENDS_IN_CHINESE.search(pieces[-1][-1:]) and _OPENS_IN_CHINESE.match(line.text)
+        ):
             pieces.append(" ")
         pieces.append(line.text)
     if pieces:

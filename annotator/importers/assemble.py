@@ -15,12 +15,14 @@ from annotator.importers.citations.self_citation import own_references
 from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.lexicon import Vocabulary
 from annotator.importers.normalise import clean, normalise
+from annotator.importers.notes.citing import with_note_citations
 from annotator.importers.sentences import Splitter
 from annotator.importers.spans import Span
 
 
 def assemble(paper_id: str, draft: Draft) -> Paper:
     """Sentences are numbered s1, s2…, citations c1… and references r1…, in reading order."""
+    draft = with_note_citations(draft)
     authors = tuple(filter(None, map(clean, draft.authors)))
     is_marked = any(isinstance(each, Block) and each.marks for each in draft.content)
     entries = draft.references if is_marked else tuple(separate_works(draft.references))
@@ -42,6 +44,8 @@ def assemble(paper_id: str, draft: Draft) -> Paper:
     marked = mark_citations(
         running, references, vocabulary, trust_marks=draft.marks_citations, own=own
     )
+    if draft.cites_in_notes:
+        marked = [replace(x, marks=tuple(m for m in x.marks if m.kind == "formal")) for x in marked]
     paragraphs = _paragraphs(marked, Splitter(vocabulary), own)
     sections = tuple(
         Section(

@@ -96,4 +96,5 @@ class Draft:
     references: tuple[Reference, ...] = ()
     metadata: Mapping[str, str] = field(default_factory=dict)
     marks_citations: bool = False  # the file marks its formal citations, so trust it for those
+    cites_in_notes: bool = False  # then names in the text are people, not works
     warnings: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ from string import ascii_lowercase
 from typing import Literal
 
 from annotator.domain.paper import ParagraphKind, Reference
-from annotator.importers.draft import Block, BlockWriter, Heading, Mark
+from annotator.importers.draft import Block, BlockWriter, Call, Heading, Mark
 
 # (Lee, 1999); Lee (1999); Lee, 1999; Lee; (1999); 1999
 Form = Literal["bracketed", "narrative", "bare", "author", "bracketed year", "year"]
@@ -40,8 +40,15 @@ class Raised:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A note at the place of its mark. It is shown as a passage of its own."""
+
+    pieces: Sequence["Piece"]
+
+
 # A function stands for words that are known only at the end, such as a later section's number.
-Piece = str | Cluster | Raised | Callable[[], str]
+Piece = str | Cluster | Raised | Note | Callable[[], str]
 
 
 @dataclass(frozen=True)
@@ -107,7 +114,15 @@ def set_content(content: Iterable[Heading | Passage], style: Style) -> tuple[Hea
 def _set_passage(passage: Passage, style: Style) -> Block:
     writer = BlockWriter()
     pieces = [x() if callable(x) else x for x in passage.pieces if x != ""]
-    for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
+    printed = ["", *(each for each in pieces if not isinstance(each, Note)), ""]
+    neighbours = zip(printed, printed[2:], strict=False)
+    for piece in pieces:
+        if isinstance(piece, Note):
+            note = _set_passage(Passage(piece.pieces), style)
+            works = tuple(key for mark in note.marks for key in mark.references)
+            writer.calls.append(Call(len(writer), len(writer), note.text, works=works))
+            continue
+        before, after = next(neighbours)
         if isinstance(piece, Cluster):
             touches = not isinstance(before, str) or bool(before[-1:].strip(" \n([–-"))
             _set_cluster(piece, style, writer, touches)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from annotator.domain.paper import ParagraphKind, SectionKind
-from annotator.importers.draft import FORMULA, Block, BlockWriter, Heading, Mark
+from annotator.importers.draft import FORMULA, Block, BlockWriter, Call, Heading, Mark
 from annotator.importers.headings import section_kind
 from annotator.importers.normalise import clean, rewrite
 from annotator.importers.xml import Element, text_of
@@ -62,6 +62,7 @@ class BodyReader:
     def __init__(self, targets: Mapping[str, tuple[str, str]]) -> None:
         self._targets = targets
         self._labels = dict(targets.values())
+        self._notes: dict[str | None, Element] = {}
 
     def section(
         self, element: Element, level: int, kind: SectionKind, untitled: str = ""
@@ -142,11 +143,24 @@ class BodyReader:
                 writer.write(child.tail)
         if tag == "sup" or element.get("ref-type") == "fn":
             writer.raised.append((start, len(writer)))
+        if (note := self._note_called_by(element)) is not None:
+            label = text_of(note.find("label")) or (text_of(element) if tag == "xref" else "")
+            words = " ".join(plain_text(each) for each in note if each.tag != "label")
+            rids = (name for each in note.iter("xref") for name in each.get("rid", "").split())
+            works = tuple(self._targets[name][0] for name in rids if name in self._targets)
+            writer.calls.append(Call(start, len(writer), words, label.strip("[]()."), works))
         if tag == "xref":
             names = element.get("rid", "").split()
             cited = [self._targets[name][0] for name in names if name in self._targets]
             if cited or element.get("ref-type") == "bibr":
                 writer.marks.append(Mark(start, len(writer), tuple(dict.fromkeys(cited))))
+
+    def _note_called_by(self, element: Element) -> Element | None:
+        if element.get("ref-type") != "fn":
+            return element if element.tag == "fn" else None
+        if not self._notes:
+            self._notes = {each.get("id"): each for each in element.getroottree().iter("fn")}
+        return self._notes.get(element.get("rid", ""))
 
     def _with_numbers(self, block: Block) -> Block:
         """Write out "[3]" for an empty <xref>, whose text the publisher's site would supply."""

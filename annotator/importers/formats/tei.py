@@ -1,7 +1,7 @@
 """Reading the TEI that GROBID makes from a PDF."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -10,7 +10,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import Reference, SectionKind
 from annotator.importers.assemble import assemble
 from annotator.importers.citations.references import entry_text, year_in
-from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
+from annotator.importers.draft import Block, BlockWriter, Call, Draft, Heading, Mark
 from annotator.importers.headings import heading_level, section_kind
 from annotator.importers.lexicon import INNER_ABBREVIATIONS, LETTERED
 from annotator.importers.source import Source
@@ -39,7 +39,7 @@ def read(source: Source) -> list[Document]:
         title=text_of(root.find("teiHeader/fileDesc/titleStmt/title")),
         authors=tuple(" ".join(_name(author)) for author in authors),
         year=_year(root.find("teiHeader/fileDesc/publicationStmt")) or _year(root.find(own)),
-        content=tuple(_content(root)),
+        content=tuple(_with_notes(_content(root), root)),
         references=tuple(map(_reference, entries, count())),
         metadata={
             "doi": text_of(root.find(f"{own}/idno[@type='DOI']")),
@@ -65,6 +65,22 @@ def _content(root: Element) -> Iterator[Heading | Block]:
     for back in root.iterfind("text/back"):
         yield Heading("", kind="back")
         yield from _division(back, 0, "back")
+
+
+def _with_notes(content: Iterable[Heading | Block], root: Element) -> Iterator[Heading | Block]:
+    """A call that names a note by its id gets that note's words and number."""
+    notes = {f"#{each.get(_ID)}": each for each in root.iter("note")}
+    for item in content:
+        if isinstance(item, Block) and item.calls:
+            calls = (
+                replace(call, note=text_of(notes[call.note]), label=notes[call.note].get("n", ""))
+                if call.note in notes
+                else call
+                for call in item.calls
+                if call.note in notes or not call.note.startswith("#")
+            )
+            item = replace(item, calls=tuple(calls))
+        yield item
 
 
 def _division(parent: Element, level: int, kind: SectionKind) -> Iterator[Heading | Block]:
@@ -108,6 +124,9 @@ def _write(element: Element, writer: BlockWriter, shown: list[Element]) -> None:
     for child in element:
         if child.tag in _SHOWN and (child.tag != "formula" or child.get("rend") == "display"):
             shown.append(child)
+            if child.tag == "note":
+                at = len(writer)
+                writer.calls.append(Call(at, at, text_of(child), child.get("n", "")))
             writer.write(child.tail)
             continue
         start = len(writer)
@@ -117,6 +136,8 @@ def _write(element: Element, writer: BlockWriter, shown: list[Element]) -> None:
             writer.marks.append(Mark(start, len(writer), targets, guessed=True))
         elif child.get("type") == "foot" or child.get("rend") in ("superscript", "sup"):
             writer.raised.append((start, len(writer)))
+        if child.tag in ("ref", "ptr") and child.get("target", "").startswith("#"):
+            writer.calls.append(Call(start, len(writer), child.get("target", "")))
         # GROBID drops the space between sentences, and between the members of one bracket.
         apart = child.tag in ("s", "lb", "item") or (child.text or "").endswith((";", ","))
         writer.write(child.tail or " " * apart)

@@ -14,7 +14,7 @@ from annotator.importers.formats.latex.authors import authors_in
 from annotator.importers.formats.latex.citing import FORMS, form_in_context, read_cluster
 from annotator.importers.formats.latex.references import ReferenceList
 from annotator.importers.outline import APART
-from annotator.importers.passages import Cluster, Passage, Piece, Raised
+from annotator.importers.passages import Cluster, Note, Passage, Piece, Raised
 from annotator.importers.tex.macros import Macros
 from annotator.importers.tex.tokens import Tokens, source_of, tokenise
 from annotator.importers.tex.typesetter import Typesetter
@@ -80,7 +80,8 @@ class Manuscript(Typesetter):
                 self._command_as_section, "Acknowledgements", "back"
             ),
             "appendix appendices": self._appendix,
-            "footnote footnotetext": lambda: self._aside("footnote"),
+            "footnote endnote": self._note,
+            "footnotetext": lambda: self._aside("footnote"),
             "caption tablecaption figcaption": lambda: self._aside("caption"),
             "captionof": lambda: self._aside("caption", "mo"),
             "enumsentence eenumsentence": lambda: self._aside("example"),
@@ -304,6 +305,11 @@ class Manuscript(Typesetter):
         in_float = kind == "caption" and self._current[0] != "Section"
         label: list[Piece] = ["{} {}: ".format(*self._current)] if in_float else []
         self._asides.append(Passage(label + self.pieces(self.stream.argument()), kind))
+
+    def _note(self) -> None:
+        self._aside("footnote")
+        if any(not isinstance(each, str) or each.strip() for each in self.out):
+            self.out.append(Note(self._asides[-1].pieces))
 
     def _display(self, tokens: Tokens, numbered: bool = False) -> None:
         outer = self._current

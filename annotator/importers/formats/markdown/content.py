@@ -1,9 +1,10 @@
 """Markdown's tokens as headings and passages."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from html import unescape
+from typing import Any
 
 from markdown_it.token import Token
 
@@ -12,7 +13,7 @@ from annotator.importers.byline import names_in
 from annotator.importers.draft import FORMULA, Heading
 from annotator.importers.headings import heading_kind
 from annotator.importers.normalise import clean
-from annotator.importers.passages import Cluster, Passage, Piece, Raised
+from annotator.importers.passages import Cluster, Note, Passage, Piece, Raised
 from annotator.importers.tex.typesetter import plain
 
 _TARGETS = {"fig": "Figure", "tbl": "Table", "tab": "Table", "eq": "Equation", "sec": "Section"}
@@ -29,12 +30,16 @@ class Content:
         self._numbers: dict[str, int] = {}
         self._counts: Counter[str] = Counter()
         self._asides: list[Passage] = []
+        self._notes: dict[str, list[Piece]] = defaultdict(list)  # filled where they are defined
+        self._inline_notes: Mapping[int, Any] = {}
         self._in_references = False
         self._level = 1
         for label in re.findall(r"(?:\{#|\\label\{|label: )([\w:-]{1,100})", text):
             self._number(label)
 
-    def read(self, tokens: Sequence[Token]) -> None:
+    def read(self, tokens: Sequence[Token], found: Mapping[str, Any]) -> None:
+        """`found` is what the parser gathered on its way."""
+        self._inline_notes = found.get("footnotes", {}).get("list", {})
         opened: list[Token] = []
         rows: list[list[str]] = []
         for token in tokens:
@@ -77,8 +82,12 @@ class Content:
     def _paragraph(self, token: Token, opened: Sequence[Token]) -> None:
         pieces = list(self._pieces(token.children or ()))
         kind: ParagraphKind = "text"
-        if any(each.type.startswith("footnote") for each in opened):
+        if note := next((each for each in opened if each.type.startswith("footnote")), None):
             kind = "footnote"
+            # Marks within a note are left out, or a note could hold itself.
+            self._notes[note.meta["label"]] += [x for x in pieces if not isinstance(x, Note)] + [
+                " "
+            ]
         elif _CAPTION.match(token.content.lstrip("*_")):
             kind = "caption"
         elif token.content.startswith(("|", "+--", "+==", "\\begin{")):
@@ -143,6 +152,11 @@ class Content:
                 return FORMULA
             case "image" if len(token.content.split()) > 2:  # fewer words name an icon
                 self._asides.append(Passage(list(self._pieces(token.children or ())), "caption"))
+            case "footnote_ref" if "label" in token.meta:
+                return Note(self._notes[token.meta["label"]])
+            case "footnote_ref":
+                words = self._inline_notes[token.meta["id"]].get("tokens", ())
+                return Note(list(self._pieces(words)))
             case "cross_reference":
                 return self._cross_reference(token.content, before)
             case "cite":

@@ -18,6 +18,7 @@ from annotator.importers.normalise import clean
 from annotator.importers.outline import APART, outline
 from annotator.importers.passages import (
     Cluster,
+    Note,
     Passage,
     Piece,
     Style,
@@ -43,9 +44,10 @@ def read(source: Source) -> list[Document]:
     links: dict[str, Any] = {}
     if abstract := _text(front.get("abstract")):
         content.items.append(Heading("Abstract", APART, "abstract"))
-        content.read(parser().parse(abstract))
+        own: dict[str, Any] = {}
+        content.read(parser().parse(abstract, own), own)
         content.items.append(Heading("", APART))
-    content.read(parser().parse(text, links))
+    content.read(parser().parse(text, links), links)
     # Manubot gives a key another name as if it were a link: `[@short]: doi:10.1000/1`.
     aliases = {
         name.lower(): unquote(link["href"]) for name, link in links.get("references", {}).items()
@@ -127,6 +129,8 @@ def _settled(
     """Each work under one key, and an `@word` that cites nothing as it was typed."""
 
     def settle(piece: Piece) -> Piece:
+        if isinstance(piece, Note):
+            return Note(list(map(settle, piece.pieces)))
         if not isinstance(piece, Cluster):
             return piece
         key = piece.cites[0].key

@@ -11,7 +11,7 @@ from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.columns import find_boxes, line_spacings
 from annotator.importers.formats.pdf.credits import find_authors, find_doi, find_year
 from annotator.importers.formats.pdf.flow import flow
-from annotator.importers.formats.pdf.footnotes import remove_note_marks
+from annotator.importers.formats.pdf.footnotes import take_note_marks, with_calls
 from annotator.importers.formats.pdf.front import Front, split_front
 from annotator.importers.formats.pdf.margins import without_running_heads
 from annotator.importers.formats.pdf.pages import read_pages
@@ -47,7 +47,8 @@ def read_draft(source: Source) -> Draft:
     kept = {line for lines in pages for line in lines}
     heads = [line for lines in printed.pages[:4] for line in lines if line not in kept]
     parts = assign_roles(rest, body)
-    remove_note_marks([*(Part("text", passage) for passage in front.abstract), *parts])
+    opening = [Part("text", passage) for passage in front.abstract]
+    calls = take_note_marks([*opening, *parts], rest, body, speller)
     text = {line for part in parts if part.role == "text" for line in part.passage.lines}
     text |= listed | {line for passage in front.abstract for line in passage.lines}
     imprint = [line for line in printed.pages[0] if line not in text] + heads
@@ -57,7 +58,7 @@ def read_draft(source: Source) -> Draft:
         title=_title(front, printed.title, speller),
         authors=find_authors(front.byline),
         year=find_year([line for line in imprint if not is_code(line, body.font)], heads),
-        content=_content(front, parts, speller, late),
+        content=with_calls(_content(front, parts, speller, late), calls),
         references=tuple(
             Reference(f"r{number}", speller.text(entry.lines), label=entry.label)
             for number, entry in enumerate(entries, 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from annotator.domain.paper import Reference
-from annotator.importers.draft import Block, BlockWriter
+from annotator.importers.draft import Block, BlockWriter, Call
 from annotator.importers.formats.word import fields
 from annotator.importers.formats.word.styles import Styles, attribute
 from annotator.importers.symbol_font import SYMBOL_FONT
@@ -37,7 +37,6 @@ class WordParagraph:
     is_table: bool = False
     in_bibliography: bool = False
     cited: list[Cited] = field(default_factory=list)
-    notes: list[tuple[str, str]] = field(default_factory=list)  # "footnote" or "endnote", and id
     letters: Counter[str] = field(default_factory=Counter)  # all, bold, italic, formula
     sizes: Counter[int] = field(default_factory=Counter)
 
@@ -128,7 +127,9 @@ class Paragraphs:
             elif child.tag == "instrText" and self._fields:
                 self._fields[-1].code += child.text or ""
             elif child.tag in ("footnoteReference", "endnoteReference"):
-                self._current.notes.append((child.tag[:-9], attribute(child, "id") or ""))
+                # The note's kind and id stand for its text, which is in another file.
+                at, key = len(self._writer), f"{child.tag[:-9]} {attribute(child, 'id')}"
+                self._writer.calls.append(Call(at, at, key))
             elif (text := _text(child)) and setting("vanish") in _OFF:
                 raised = setting("vertAlign") == "superscript"
                 qualities = {"bold": setting("b") not in _OFF, "italic": setting("i") not in _OFF}

@@ -69,13 +69,13 @@ def _authors(paragraph: WordParagraph) -> tuple[str, ...]:
     return names_in(text) or names_in(text.split("\n")[0])
 
 
-def _notes(archive: zipfile.ZipFile, styles: Styles) -> dict[tuple[str, str], str]:
+def _notes(archive: zipfile.ZipFile, styles: Styles) -> dict[str, str]:
     notes = {}
     for kind in ("footnote", "endnote"):
         root = _xml(archive, f"word/{kind}s.xml")
         for note in () if root is None else root:
             text = " ".join(each.text for each in Paragraphs(styles).read(note))
-            notes[kind, attribute(note, "id") or ""] = text
+            notes[f"{kind} {attribute(note, 'id')}"] = text
     return notes
 
 
@@ -90,7 +90,7 @@ def _with_references(parts: Sequence[Part]) -> list[Part]:
 
 
 def _content(
-    parts: Sequence[Part], linker: Linker, notes: Mapping[tuple[str, str], str]
+    parts: Sequence[Part], linker: Linker, notes: Mapping[str, str]
 ) -> Iterator[Heading | Block]:
     previous = ""
     for part in parts:
@@ -107,5 +107,6 @@ def _content(
             continue
         block = paragraph.block
         marks = tuple(mark for each in paragraph.cited for mark in linker.marks(block.text, each))
-        yield replace(block, kind="text" if role == "abstract" else role, marks=marks)
-        yield from (Block(notes.get(note, ""), "footnote") for note in paragraph.notes)
+        calls = tuple(replace(call, note=notes.get(call.note, "")) for call in block.calls)
+        yield replace(block, kind="text" if role == "abstract" else role, marks=marks, calls=calls)
+        yield from (Block(call.note, "footnote") for call in calls)

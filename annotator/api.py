@@ -60,27 +60,32 @@ class Prediction:
     labels: tuple[str, ...] = field(default=(), repr=False, compare=False)  # each by itself
 
 
-def read_papers(path: Location) -> list[Paper]:
-    """The papers of a file, folder or archive, in any format that can be imported."""
-    return [document.paper for document in read_file(Path(path))]
+def read_papers(path: Location, *, columns: Mapping[str, str] | None = None) -> list[Paper]:
+    """The papers of a file, folder or archive, in any format that can be imported.
+
+    `columns` says what a table's columns are, as in `{"Satz": "text"}`.
+    """
+    return [document.paper for document in read_file(Path(path), columns)]
 
 
-def read_paper(path: Location) -> Paper:
+def read_paper(path: Location, *, columns: Mapping[str, str] | None = None) -> Paper:
     """The one paper of a file, or of a folder of LaTeX sources."""
-    found = read_papers(path)
+    found = read_papers(path, columns=columns)
     if len(found) != 1:
         raise UserError(f"{path} holds {len(found)} papers. Read it with read_papers.")
     return found[0]
 
 
-def table_agreement(path: Location, *, multiple: bool = False) -> dict[str, Any]:
-    """The report of `annotator agreement --table FILE [--multiple] --json`."""
+def table_agreement(
+    path: Location, *, multiple: bool = False, columns: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """The report of `annotator agreement --table FILE [--multiple] [--column …] --json`."""
     file = Path(path)
     try:
         data = file.read_bytes()
     except OSError as error:
         raise UserError(f"{file}: {error.strerror}.") from error
-    return table_report(read_ratings(file.name, data, multiple=multiple))
+    return table_report(read_ratings(file.name, data, multiple=multiple, columns=columns))
 
 
 def open_project(folder: Location = ".") -> "Project":

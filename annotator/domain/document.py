@@ -49,6 +49,9 @@ class Document:
     rows: Mapping[str, int] = field(default_factory=dict)  # a table's first row for each sentence
     # The reading for a scheme that takes several labels, where rows far apart may be one unit.
     as_sets: "Document | None" = None
+    # How a table's columns were taken, for someone who saw no preview. It is not kept.
+    notes: tuple[str, ...] = ()
+    lacks_its_labels: bool = False  # its table names annotators, and has no column of labels
 
 
 @dataclass(frozen=True)

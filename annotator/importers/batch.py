@@ -12,6 +12,8 @@ from typing import TypeVar
 from annotator.domain.document import Document, Reading
 from annotator.domain.errors import UserError
 from annotator.importers import registry
+from annotator.importers.column_roles import Choices, check_headings, check_roles, paper_headings
+from annotator.importers.columns import PAPER_ROLES
 from annotator.importers.finding import Found, find, format_of
 from annotator.importers.limits import Limits
 from annotator.importers.parser_process import ParserProcess, read_source
@@ -31,13 +33,15 @@ def read_paths(
     processes: int = 1,
     on_total: Callable[[int], None] | None = None,
     offsets: Offsets | None = None,
+    columns: Choices | None = None,
 ) -> Iterator[Reading]:
     """One reading for each source, in a stable order, parsed in child processes.
 
     A bad file gives a reading with an `error` and never raises. `on_total` is told how many
-    readings will come.
+    readings will come. `columns` gives roles to tables' headings: one that no table has raises
+    `UserError` before any reading.
     """
-    return map_paths(read_source, paths, limits, processes, on_total, offsets)
+    return map_paths(read_source, paths, limits, processes, on_total, offsets, columns)
 
 
 def map_paths(
@@ -47,11 +51,12 @@ def map_paths(
     processes: int = 1,
     on_total: Callable[[int], None] | None = None,
     offsets: Offsets | None = None,
+    columns: Choices | None = None,
 ) -> Iterator[_Result | Reading]:
     """Like `read_paths`, with `task` run on each source in the child, so it must be picklable."""
     with ExitStack() as stack:
         scratch = stack.enter_context(scratch_folder())
-        sources = find(paths, limits, scratch)
+        sources = _with_columns(find(paths, limits, scratch), columns, limits)
         if on_total:
             on_total(len(sources))
         threads = stack.enter_context(ThreadPoolExecutor(processes))
@@ -81,13 +86,14 @@ def map_paths(
 
 
 def describe_tables(
-    paths: Sequence[Path], *, offsets: Offsets | None = None
+    paths: Sequence[Path], *, offsets: Offsets | None = None, columns: Choices | None = None
 ) -> Iterator[tuple[str, TableDescription | None]]:
     """Each source's name and, for a table or another tool's export, how it would be understood."""
     with scratch_folder() as scratch, closing(ParserProcess()) as parser:
         for found in find(paths, _DEFAULTS, scratch):
             if isinstance(found, Found) and _holds_rows(found.path):
-                yield found.name, parser.describe(replace(found, offsets=offsets), _DEFAULTS)
+                said = replace(found, offsets=offsets, columns=columns or {})
+                yield found.name, parser.describe(said, _DEFAULTS)
             else:
                 yield found.name, None
 
@@ -97,14 +103,34 @@ def _holds_rows(path: Path) -> bool:
     return form is not None and form.holds == "rows"
 
 
-def read_file(path: Path | str) -> list[Document]:
+def _with_columns(
+    sources: Sequence[Found | Reading], columns: Choices | None, limits: Limits
+) -> Sequence[Found | Reading]:
+    if not columns:
+        return sources
+    check_roles(columns, PAPER_ROLES)
+    headings: dict[str, None] = {}
+    try:
+        for found in sources:
+            if isinstance(found, Found) and _holds_rows(found.path):
+                form, source = load(found, limits)
+                if form.name == "table":
+                    headings |= paper_headings(source.name, source.data, columns, limits)
+    except UserError:
+        pass  # that table may have the heading, and its own reading will say what is wrong
+    else:
+        check_headings(columns, headings)
+    return [replace(x, columns=columns) if isinstance(x, Found) else x for x in sources]
+
+
+def read_file(path: Path | str, columns: Choices | None = None) -> list[Document]:
     """The papers of a file, folder or archive, read in this process with no time limit.
 
     Raises `UserError`, naming the file, at the first that cannot be read.
     """
     documents = []
     with scratch_folder() as scratch:
-        for found in find([Path(path)], _DEFAULTS, scratch):
+        for found in _with_columns(find([Path(path)], _DEFAULTS, scratch), columns, _DEFAULTS):
             if isinstance(found, Reading):
                 raise UserError(f"{found.name}: {found.error}")
             try:

@@ -52,6 +52,14 @@ class Table:
     def heading(self, column: str) -> str:
         return self.grid.columns[column].strip() or column
 
+    @property
+    def headings(self) -> list[str]:
+        return list(map(self.heading, self.grid.columns))
+
+    @property
+    def has_labels(self) -> bool:
+        return not {"label", ANNOTATOR_LABELS, ITEM_LABELS}.isdisjoint(self.roles.values())
+
     def having(self, role: str | None) -> list[str]:
         return [each for each in self.grid.columns if self.roles.get(each) == role]
 
@@ -63,9 +71,9 @@ class Table:
 
 
 def read_paper_table(name: str, data: bytes, choices: Choices, limits: Limits = _DEFAULTS) -> Table:
-    table = _as_named(read_grid(name, data, PAPERS, limits, choices), PAPERS, choices)
-    if table.having("label") or not (table.having(None) or table.having(ANNOTATOR_LABELS)):
-        return table
+    table = as_named(read_grid(name, data, PAPERS, limits, choices), PAPERS, choices)
+    if table.having("label") or not table.having(None):
+        return _without_annotators_remarks(table)
     table, cells = _with_cells(table)
     roles, free = dict(table.roles), _free(table, cells)
     if table.having("annotator") and not table.having("text"):
@@ -83,7 +91,7 @@ def read_paper_table(name: str, data: bytes, choices: Choices, limits: Limits = 
 
 
 def read_rating_table(name: str, data: bytes, choices: Choices) -> Table:
-    table = _as_named(read_grid(name, data, RATINGS, headings=choices), RATINGS, choices)
+    table = as_named(read_grid(name, data, RATINGS, headings=choices), RATINGS, choices)
     if table.having("annotator") and table.having("label"):
         return table
     table, cells = _with_cells(table)
@@ -99,18 +107,23 @@ def read_rating_table(name: str, data: bytes, choices: Choices) -> Table:
         if table.having(ITEM_LABELS) or guessing.has_raters_in_rows(corner, free[first], others):
             roles[first] = "annotator"
             del free[first]
-    table = replace(table, roles=roles)
-    if table.having("annotator"):
+    if "annotator" in roles.values():
+        table = replace(table, roles=roles)
         if not names_units and _has_a_row_each(table, cells):
             headed = {each: free[each] for each in free if _is_headed(table, each)}
             roles |= dict.fromkeys(guessing.item_columns(headed), ITEM_LABELS)
-        return _with_label(table, free)
+        return _with_label(replace(table, roles=roles), free)
     said = {each: cells[each] for each in table.having(ANNOTATOR_LABELS) if each in cells}
     if not table.having("item") and (item := guessing.naming_column(free | said)) in free:
         roles[item] = "item"
-    for group in _annotator_groups(table, cells)[:1]:
-        roles |= {each: ANNOTATOR_LABELS for each in group if each not in roles}
-    return table
+    for group in _annotator_groups(replace(table, roles=roles), cells)[:1]:
+        roles = dict.fromkeys(group, ANNOTATOR_LABELS) | roles
+    return replace(table, roles=roles)
+
+
+def paper_headings(name: str, data: bytes, choices: Choices, limits: Limits) -> dict[str, None]:
+    table = as_named(read_grid(name, data, PAPERS, limits, choices), PAPERS, choices)
+    return dict.fromkeys(table.headings)
 
 
 def check_roles(choices: Choices, roles: Sequence[str]) -> None:
@@ -131,9 +144,9 @@ def check_headings(choices: Choices, headings: Collection[str]) -> None:
             raise UserError(f"There is no column “{heading}”. {found}")
 
 
-def described(table: Table, rows: Iterable[Row], roles: Mapping[str, str]) -> tuple[Column, ...]:
+def described_columns(table: Table, roles: Mapping[str, str]) -> tuple[Column, ...]:
     """A column that `roles` lacks is not used. Empty columns with no heading are left out."""
-    sample, columns = [cells for _, cells in islice(rows, _SAMPLED)], []
+    sample, columns = [cells for _, cells in islice(table.grid.rows, _SAMPLED)], []
     for column, heading in table.grid.columns.items():
         role = roles.get(column, UNUSED)
         examples = dict.fromkeys(x[:120] for row in sample if (x := row.get(column, "").strip()))
@@ -186,7 +199,7 @@ def unshared_labels(given: Iterable[tuple[str, str]]) -> str | None:
     )
 
 
-def _as_named(grid: Grid, known: Collection[str], choices: Choices) -> Table:
+def as_named(grid: Grid, known: Collection[str], choices: Choices) -> Table:
     """A column that loses its role to a chosen one is not used, so it cannot become metadata."""
     said = {spelling(heading): role for heading, role in choices.items()}
     spelt = {each: spelling(heading.strip() or each) for each, heading in grid.columns.items()}

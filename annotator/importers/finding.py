@@ -28,6 +28,7 @@ class Found:
     companions: Mapping[str, Path] = field(default_factory=dict)
     is_folder: bool = False
     offsets: Offsets | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -3,26 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.domain.export_columns import PASSAGES, list_columns
 from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.reference_list import NotAPaperError
-from annotator.importers.columns import MEANINGS, PAPERS
-from annotator.importers.grid import read_grid
+from annotator.importers.column_roles import Column, described_columns, read_paper_table
+from annotator.importers.columns import METADATA
+from annotator.importers.formats.table.notes import column_doubts
+from annotator.importers.formats.table.rows import nfc
 from annotator.importers.reading import read_documents
 from annotator.importers.registry import Format
 from annotator.importers.source import OffsetsError, Source
-
-
-@dataclass(frozen=True, slots=True)
-class Column:
-    heading: str
-    role: str  # our name for it, "metadata" or "unused"
-    meaning: str
-    examples: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -58,9 +51,10 @@ def describe_table(form: Format, source: Source) -> TableDescription:
     by_kind: dict[UnitKind, Counter[str]] = defaultdict(Counter)
     for label in labels:
         by_kind[unit_kind(label.unit)][label.label] += 1
+    columns, doubts = _columns(source, documents) if form.name == "table" else ((), [])
     return replace(
         described,
-        columns=_columns(source, documents) if form.name == "table" else (),
+        columns=columns,
         documents=tuple(documents),
         papers=len(documents),
         sentences=sum(len(each.paper.sentences) for each in documents),
@@ -68,20 +62,18 @@ def describe_table(form: Format, source: Source) -> TableDescription:
         labels={kind: dict(counts.most_common()) for kind, counts in by_kind.items()},
         rows={each.label: each.rows for each in reversed(labels) if each.rows},
         annotators=dict(Counter(each.annotator or "" for each in labels).most_common()),
-        warnings=tuple(warning for each in documents for warning in each.warnings),
+        warnings=(*doubts, *(warning for each in documents for warning in each.warnings)),
     )
 
 
-def _columns(source: Source, documents: Sequence[Document]) -> tuple[Column, ...]:
+def _columns(source: Source, documents: Sequence[Document]) -> tuple[tuple[Column, ...], list[str]]:
+    """Also what looks wrong about them."""
     try:
-        grid = read_grid(source.name, source.data, PAPERS, source.limits)
-        rows = [cells for _, cells in islice(grid.rows, 200)]
+        table = read_paper_table(source.name, source.data, source.columns, source.limits)
+        facts = {key for each in documents for key in each.paper.metadata}
+        roles = {x: METADATA for x in table.having(None) if nfc(x.lower()) in facts}
+        if PASSAGES in list_columns(list(table.grid.columns)):
+            roles[PASSAGES] = PASSAGES
+        return described_columns(table, {**roles, **table.roles}), column_doubts(table, documents)
     except UserError:  # reading the table has already given this error
-        return ()
-    metadata = {key for each in documents for key in each.paper.metadata}
-    columns, known = [], {*PAPERS, *{PASSAGES}.intersection(list_columns(list(grid.columns)))}
-    for ours, heading in grid.columns.items():
-        role = ours if ours in known else "metadata" if ours.lower() in metadata else "unused"
-        examples = dict.fromkeys(cell[:120] for row in rows if (cell := row.get(ours, "").strip()))
-        columns.append(Column(heading, role, MEANINGS[role], tuple(examples)[:3]))
-    return tuple(columns)
+        return (), []

@@ -18,7 +18,7 @@ from annotator.importers.column_roles import (
     Table,
     check_headings,
     check_roles,
-    described,
+    described_columns,
     long_grid,
     read_rating_table,
     unshared_labels,
@@ -44,7 +44,7 @@ def read_ratings(
     check_roles(columns, RATING_ROLES)
     try:
         table = read_rating_table(name, data, columns)
-        check_headings(columns, list(map(table.heading, table.grid.columns)))
+        check_headings(columns, table.headings)
         warnings = [*table.grid.warnings, *_guesses(table)]
         numbers: list[int] = []
         ratings: list[Rating] = []
@@ -77,7 +77,7 @@ def rating_columns(name: str, data: bytes, columns: Choices) -> tuple[Column, ..
     try:
         table = read_rating_table(name, data, columns)
         roles = {column: role for column, role in table.roles.items() if role in RATING_ROLES}
-        return described(table, table.grid.rows, roles)
+        return described_columns(table, roles)
     except UserError:
         return ()
 

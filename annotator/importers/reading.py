@@ -2,22 +2,25 @@
 
 import io
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
 
 from annotator.domain.document import Document, Original
 from annotator.domain.errors import UserError
 from annotator.domain.reference_list import NotAPaperError, OwnTable
 from annotator.domain.sentence_limits import check_sentence
+from annotator.domain.text import decode_with_warnings
 from annotator.importers import companions, registry
 from annotator.importers.archives import too_large
-from annotator.importers.columns import PAPERS
+from annotator.importers.column_roles import read_paper_table
 from annotator.importers.finding import Found, unopened
-from annotator.importers.grid import read_grid
 from annotator.importers.limits import Limits
 from annotator.importers.metadata_table import has_a_row_a_paper
 from annotator.importers.source import Source
 
 _OF_UNITS = {"item", "label", "annotator", "citation", "start", "evidence"}
+# Formats that do not state their encoding. A table's own reader warns of it.
+_DECODED = {"text", "markdown", "latex", "s2orc", "label-studio", "doccano", "potato"}
 
 
 def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
@@ -34,7 +37,8 @@ def load(found: Found, limits: Limits) -> tuple[registry.Format, Source]:
             raise UserError(f"with the files that it uses, {too_large(limits.file_bytes)}")
         others = {name: path.read_bytes() for name, path in found.companions.items()}
         data = found.path.read_bytes()
-        return form, Source(found.name, found.id, data, others, limits, found.offsets)
+        source = Source(found.name, found.id, data, others, limits, found.offsets)
+        return form, replace(source, columns=found.columns)
     except OSError as error:
         raise UserError(unopened(error)) from error
 
@@ -54,14 +58,27 @@ def read_documents(form: registry.Format, source: Source) -> list[Document]:
         for unit in document.paper.sentences:
             row = document.rows.get(unit.id)
             check_sentence(unit.sentence, f"in row {row}, the sentence" if row else "the sentence")
+    if documents and form.name in _DECODED and (warnings := _encoding_warnings(source)):
+        documents[0] = replace(documents[0], warnings=(*warnings, *documents[0].warnings))
     return documents
+
+
+def _encoding_warnings(source: Source) -> list[str]:
+    files = {f"“{name}”": data for name, data in source.companions.items()}
+    warnings: list[str] = []
+    for subject, data in {"The file": source.data, **files}.items():
+        if not data.isascii():
+            with suppress(UserError):  # one that is no text was of no use to the reader either
+                warnings += decode_with_warnings(data, subject)[1]
+    return warnings
 
 
 def _refuse_metadata(source: Source, cause: str) -> None:
     from annotator.importers.formats.lists.reader import read_list  # slow to load
 
-    columns = read_grid(source.name, source.data, PAPERS, source.limits).columns.keys()
-    if "text" in columns:
+    table = read_paper_table(source.name, source.data, source.columns, source.limits)
+    columns = table.grid.columns.keys()
+    if table.chosen or "text" in columns:
         return
     if listed := read_list(source.name, source.data):
         raise NotAPaperError(listed)

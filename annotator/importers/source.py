@@ -26,3 +26,4 @@ class Source:
     limits: Limits = field(default_factory=Limits)
     offsets: Offsets | None = None  # the user's answer to an `OffsetsError`
     record: int = 0  # its number, from 1, if it is one line of an S2ORC shard
+    columns: Mapping[str, str] = field(default_factory=dict)  # what the user says a table's are

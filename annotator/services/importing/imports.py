@@ -31,6 +31,7 @@ from annotator.storage.tables.papers import PaperRow
 
 _MOST_PARSERS = 4  # more would only wait for the one process that stores
 
+_WITHOUT_LABELS = "To import it without labels, give --column HEADING=unused for each."
 _NOTES = {
     "ownerless": "Left out: {} with no owner. Import the file again "
     "as gold (--gold), a person's (--as NAME) or a model's (--model NAME) to add them.",
@@ -94,10 +95,12 @@ def import_paths(
     paths: Sequence[Path],
     options: ImportOptions | None = None,
     on_progress: OnProgress = no_progress,
+    on_note: Callable[[str], None] | None = None,
 ) -> ImportReport:
     """A bad file is reported with its cause, and the others still come in.
 
-    Progress counts papers. A file counts as one until it is found to hold more.
+    Progress counts papers. A file counts as one until it is found to hold more. Where no preview
+    was seen, `on_note` is told how each table's columns were taken, before any of it is stored.
     """
     options, done, total = options or ImportOptions(), 0, 0
 
@@ -109,12 +112,29 @@ def import_paths(
     def readings() -> Iterator[Reading]:
         parsers = min(max((os.cpu_count() or 1) - 1, 1), _MOST_PARSERS)
         for reading in read_paths(
-            paths, processes=parsers, on_total=lambda n: advance(0, n), offsets=options.offsets
+            paths,
+            processes=parsers,
+            on_total=lambda n: advance(0, n),
+            offsets=options.offsets,
+            columns=options.columns,
         ):
             advance(0, max(len(reading.documents) - 1, 0))
-            yield reading
+            yield _told(reading, options, on_note) if on_note else reading
 
     return import_readings(project, readings(), options, advance)
+
+
+def _told(reading: Reading, options: ImportOptions, tell: Callable[[str], None]) -> Reading:
+    """A table is refused if its labels are expected, and may be in a column that is not read."""
+    for first in reading.documents[:1]:
+        is_expected = options.expects_labels or first.lacks_its_labels
+        lacks_them = is_expected and first.format == "table" and not _labels(reading.documents)
+        if lacks_them and first.notes:
+            cause = f"nothing of it was stored. {' '.join(first.notes)} {_WITHOUT_LABELS}"
+            return Reading(reading.name, error=cause)
+        for note in first.notes or ["It brings no labels."] * lacks_them:
+            tell(f"{reading.name}: {note}")
+    return reading
 
 
 def import_readings(

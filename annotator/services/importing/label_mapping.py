@@ -11,6 +11,8 @@ from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import SEPARATOR, Category, Scheme, spelt_apart
 from annotator.domain.toml_file import nearest
 from annotator.domain.wording import first_few, listed
+from annotator.importers.column_roles import check_roles
+from annotator.importers.columns import PAPER_ROLES
 from annotator.importers.source import Offsets
 from annotator.services.core.people import check_name
 
@@ -28,6 +30,11 @@ class ImportOptions:
     mapping: Mapping[str, str] = field(default_factory=dict)
     people: Mapping[str, str] = field(default_factory=dict)  # the file's annotator to a person
     offsets: Offsets | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # a role for a heading, in any table
+
+    @property
+    def expects_labels(self) -> bool:
+        return bool(self.gold or self.owner or self.blind or self.mapping or self.people)
 
     @cached_property
     def _folded(self) -> dict[str, str]:
@@ -105,6 +112,7 @@ class Fit:
 
 
 def check_options(options: ImportOptions, schemes: Sequence[Scheme]) -> None:
+    check_roles(options.columns, PAPER_ROLES)
     if options.gold and options.owner:
         raise UserError("Labels are either gold or one person's. Choose one of the two.")
     for name in [*options.people.values(), *([] if options.owner is None else [options.owner])]:

@@ -89,7 +89,9 @@ def run_import_job(project: Project, job: Job) -> dict[str, Any]:
             forecast = Forecast(project)
             sources = [
                 table and _shown(table, forecast) | {"file": name}
-                for name, table in describe_tables(paths, offsets=options.offsets)
+                for name, table in describe_tables(
+                    paths, offsets=options.offsets, columns=options.columns
+                )
             ]
             if tables := list(filter(None, sources)):
                 return {"tables": tables, "others": len(sources) - len(tables)}
@@ -139,7 +141,10 @@ def questions(project: Project, job: Job) -> Questions | None:
 def answer(
     project: Project, job: Job, options: ImportOptions, *, go: bool, base: str | None = None
 ) -> None:
-    """Record what the lead said and, with `go`, import. Without it the page shows the effect."""
+    """Record what the lead said and, with `go`, import. Without it the page shows the effect.
+
+    So it does, with or without, where the files must first be read in another way.
+    """
     if (before := questions(project, job)) is None:
         raise UserError("This upload has been dealt with already.")
     if base not in (None, before.base):
@@ -150,7 +155,7 @@ def answer(
     check_options(options, list_schemes(project))
     job.arguments = {"options": asdict(options), "confirmed": False}
     jobs.record(project, job, arguments=job.arguments)
-    if options.offsets != before.options.offsets:
+    if (options.offsets, options.columns) != (before.options.offsets, before.options.columns):
         jobs.start(project, job)
     elif go and (now := questions(project, job)):
         unknown = [f"“{each}”" for fit in now.fits for each in fit.unknown + fit.too_many]

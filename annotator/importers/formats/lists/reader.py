@@ -1,13 +1,14 @@
 """Telling whether a file is a reference list, and reading it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.domain.reference_list import NotAPaperError, ReferenceList
-from annotator.domain.text import decode
+from annotator.domain.text import decode_with_warnings
 from annotator.domain.wording import counted
 from annotator.importers import list_signs
 from annotator.importers.formats.lists import csl, tables
@@ -47,23 +48,33 @@ def _entries(name: str, data: bytes, own_tables: bool) -> ReferenceList | None:
     if re.search(list_signs.UNREAD, start):
         raise UserError(f"it is a reference list in a format that is not read. {_REMEDY}")
     if re.search(list_signs.WEB_OF_SCIENCE, start):
-        return read_web_of_science(decode(data))
+        return _decoded(read_web_of_science, data)
     if re.search(list_signs.RIS, start) or lower.endswith(".ris"):
-        return read_ris(decode(data))
+        return _decoded(read_ris, data)
     if re.search(list_signs.BIBTEX, start) or lower.endswith(list_signs.BIBTEX_SUFFIXES):
-        text = decode(data)
-        _check_size(len(re.findall(r"(?m)^@\w", text)))
-        return read_bibtex(text)
+        return _decoded(_read_bibtex, data)
     if re.match(r'\s*(\[\s*)?\{\s*"', start):
-        items = csl.items_in(record for _, record in json_records(decode(data)))
+        text, warnings = decode_with_warnings(data)
+        items = csl.items_in(record for _, record in json_records(text))
         first = list(islice(items, 20))
         if any(map(csl.is_item, first)):
-            return ReferenceList(tuple(map(csl.csl_entry, chain(first, items))))
+            return ReferenceList(tuple(map(csl.csl_entry, chain(first, items))), warnings)
     grid = read_grid(name, data, tables.NAMES)
     is_own = "doi" in grid.columns and not tables.is_from_a_tool(grid)
     if not tables.is_list(grid) or (is_own and not own_tables):
         return None
     return tables.read_rows(replace(grid, rows=islice(grid.rows, MOST_ENTRIES + 1)))
+
+
+def _decoded(read: Callable[[str], ReferenceList], data: bytes) -> ReferenceList:
+    text, warnings = decode_with_warnings(data)
+    listed = read(text)
+    return replace(listed, warnings=(*warnings, *listed.warnings))
+
+
+def _read_bibtex(text: str) -> ReferenceList:
+    _check_size(len(re.findall(r"(?m)^@\w", text)))
+    return read_bibtex(text)
 
 
 def _check_size(entries: int) -> None:

@@ -8,15 +8,18 @@ from annotator.domain.errors import UserError
 from annotator.domain.export_columns import added_columns, list_columns
 from annotator.domain.scheme import SEPARATOR
 from annotator.domain.wording import counted
-from annotator.importers.columns import PAPERS
+from annotator.importers.column_roles import long_grid, read_paper_table
+from annotator.importers.columns import ITEM_LABELS, PAPERS
 from annotator.importers.formats.table.gathering import Gathering
+from annotator.importers.formats.table.notes import column_notes
 from annotator.importers.formats.table.papers import make_document, with_citations
 from annotator.importers.formats.table.rows import cell, label_cell, nfc
-from annotator.importers.grid import Grid, Row, missing_column, read_grid
+from annotator.importers.grid import Grid, Row, missing_column
 from annotator.importers.source import Source
 
 _Pairs = list[tuple[int, int]]
 
+_NO_TEXT = "Say which holds the sentences, on the page or with --column HEADING=text."
 _ABOUT_THE_PAPER = ("title", "authors", "year")
 _OF_EVERY_EXPORT = {"item", "paragraph", "evidence_item"}
 # These speak of a label or a row, even where every row of a paper happens to agree.
@@ -40,8 +43,12 @@ def read(source: Source) -> list[Document]:
 
 
 def _read(source: Source, far_apart: bool) -> tuple[list[Document], _Pairs]:
-    grid = read_grid(source.name, source.data, PAPERS, source.limits)
-    made, doubtful = _documents(grid, source.id, "table", far_apart)
+    table = read_paper_table(source.name, source.data, source.columns, source.limits)
+    if not table.having("text") and not table.having(ITEM_LABELS):
+        raise missing_column(table.grid, "text", _NO_TEXT)
+    made, doubtful = _documents(long_grid(table, "text"), source.id, "table", far_apart)
+    lacking = bool(table.having("annotator")) and not table.has_labels
+    made[0] = replace(made[0], notes=column_notes(table, made), lacks_its_labels=lacking)
     return made if made[0].citations_given else list(map(with_citations, made)), doubtful
 
 
@@ -54,8 +61,6 @@ def _documents(
     grid: Grid, default_id: str, format_name: str, far_apart: bool
 ) -> tuple[list[Document], _Pairs]:
     """Also the rows far apart that may be one unit, unless the table spells its sets otherwise."""
-    if "text" not in grid.columns:
-        raise missing_column(grid, "text", "Head the sentences “text”, their papers “document”.")
     papers: defaultdict[str, Gathering] = defaultdict(lambda: Gathering(far_apart))
     facts: defaultdict[str, dict[str, str]] = defaultdict(dict)
     extra = {name for name, heading in grid.columns.items() if heading.strip()}
@@ -88,7 +93,7 @@ def _documents(
     made: list[Document] = []
     for paper_id in list(papers):
         about = {
-            name if name in _ABOUT_THE_PAPER else nfc(name.lower()): value
+            name if name in _ABOUT_THE_PAPER else nfc(grid.columns[name].strip().lower()): value
             for name, value in sorted(facts[paper_id].items())
             if value and (name in extra or name in _ABOUT_THE_PAPER)
         }

@@ -5,6 +5,7 @@ from typing import get_args
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.importers.columns import PAPER_ROLES
 from annotator.importers.source import Offsets
 from annotator.services.core import jobs
 from annotator.services.core.people import list_people
@@ -12,6 +13,7 @@ from annotator.services.importing import uploads
 from annotator.services.importing.label_mapping import ImportOptions
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import integer, one_of
+from annotator.web.columns import chosen_columns, offered
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
@@ -33,6 +35,7 @@ def _options() -> ImportOptions:
         mapping={old: new for old, new in mapping.items() if new != _UNDECIDED},
         people={old: new for old, new in people if new.strip() not in ("", old)},
         offsets=one_of("offsets", (None, *get_args(Offsets))),
+        columns=chosen_columns(),
     )
 
 
@@ -65,6 +68,7 @@ def result(job_id: int) -> str:
         report=job.result,
         asked=uploads.questions(project(), job),
         people=list_people(project()),
+        roles=offered(PAPER_ROLES),
     )
 
 

@@ -11,6 +11,7 @@ ENGLISH = "en"
 HAN = "\u3400-\u9fff\uf900-\ufaff"  # for a character class: the signs of Chinese
 
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}、。，；：！？（）]+")
+_UNSPACED = re.compile(rf"[{HAN}、。！-～]{{2}}")
 _NO_SPACE_AFTER = re.compile(r"[。！？｡．][”’」』）]*$")
 _NOTATION = re.compile(r" ?\*$|.")
 _SIGNS = {
@@ -29,6 +30,11 @@ _SIGNS = {
 def word_count(text: str) -> int:
     """Chinese has no spaces, and its length is counted in characters."""
     return len(text.split()) if text.isascii() else len(_WORD.findall(text))
+
+
+def breaks_unspaced(line: str, following: str) -> bool:
+    """Whether a line was broken in Chinese text, so that no space belongs there."""
+    return bool(_UNSPACED.fullmatch(line[-1:] + following[:1]))
 
 
 def joined(sentences: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from annotator.domain.language import ENGLISH, word_count
 _SAMPLES = 40
 _SAMPLE_LENGTH = 300
 _SHARE = 0.3  # formulas and lists of names get less for any language
-_MARGIN = 3  # words, so that the shorter a text is, the surer the guess must be
+_MARGIN = 2.5  # words, so that the shorter a text is, the surer the guess must be
 
 
 @cache

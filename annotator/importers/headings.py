@@ -52,8 +52,10 @@ def _headings(part: Part) -> re.Pattern[str]:
 def _named(words: str) -> Part | None:
     if both := _TRANSLATED.fullmatch(words):
         first, second = _named(both[1]), _named(both[2] or both[3])
-        if first and first == second:
-            return first
+        # In two scripts, one half is surely a translation of the other.
+        scripts = {bool(re.search("[a-z]", half)) for half in both.groups() if half}
+        if (first or second) and (first == second or len(scripts) > 1):
+            return first or second
     return next((part for part in _PARTS if _headings(part).fullmatch(words)), None)
 
 

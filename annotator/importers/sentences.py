@@ -39,6 +39,8 @@ _LABEL = re.compile(
     r" [A-Z]?\d{1,2}[\d.a-z]{0,5}(?: \([^()]{1,60}\))?|Proof"
 )
 _NUMBER_AS_SUBJECT = re.compile(r"\[[\d, –-]{1,20}\] (?!and |or )[a-z]")
+_ELIDED = re.compile(rf"(\w{{1,6}})['’](?!{CAPITAL})")
+_SOURCE = re.compile(r"\([^()]{4,80}\)[.,;]")  # of a quotation
 _SYMBOL = re.compile(r"[^a-zß-ɏа-џ]")  # such as the Greek letter of "μm"
 _SHORTENED = re.compile(r"[A-Z][a-z]{1,5}\.")
 _PAGES = {each.lower() for each in listed("citations", "pages")}
@@ -125,6 +127,9 @@ class Splitter:
             return is_own and previous.isdecimal() and self._opens(following)
         if word.istitle() and after not in named and _GLOSS.match(text, after):
             return False
+        is_cited = not named.isdisjoint(range(after, after + 16))
+        if len(stop.group()) > 1 and is_cited and _SOURCE.match(text, after):
+            return False
         if (after in named and following[0].islower()) or _NUMBER_AS_SUBJECT.match(text, after):
             following = "Nn"  # "van Noord (1991) shows" and "[3] shows" open as names do
         if text[at] != "." or word.endswith(".") or before[-2:] == [".", ""]:
@@ -135,6 +140,8 @@ class Splitter:
                 return self._number_ends(previous, following)
             if len(word) == 1 and word.isupper():
                 return is_unit or self._letter_ends(previous, following)
+            if len(word) == 1 and self._opens(following):
+                return True  # Punkt would take the "v." or "г." for an initial
             return is_unit or self._punkt_breaks(word, following)
         if following in self._words.continuers or stop.group()[-1] != ".":
             return False
@@ -143,7 +150,9 @@ class Splitter:
         return self._is_whole_word(word, following)
 
     def _opens(self, word: str) -> bool:
-        return word[0].isupper() and word.lower() in self._words.openers
+        elided = _ELIDED.match(word)  # the "L’" of "L’idée"
+        opener = f"{elided[1]}'" if elided else word
+        return word[0].isupper() and opener.lower() in self._words.openers
 
     def _number_ends(self, previous: str, following: str) -> bool:
         """Whether it is "Tabelle 2." or "S. 12.", and no ordinal as in "im 14. Jahrhundert"."""

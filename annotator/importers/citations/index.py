@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 
 from annotator.domain.language import HAN
 from annotator.domain.paper import Reference
@@ -124,11 +125,18 @@ def _size(reference: Reference) -> int:
 def _has_authors(reference: Reference, others: list[str]) -> bool:
     for position, name in enumerate(others, 1):
         if position < len(reference.authors):
-            if not spellings(name) & spellings(reference.authors[position]):
+            if not _is_alike(name, reference.authors[position]):
                 return False
         elif fold(name) not in fold(reference.text[:120]):  # its authors were read only in part
             return False
     return True
+
+
+def _is_alike(cited: str, listed: str) -> bool:
+    """A co-author's name may have a letter wrong, since the first author and date must fit too."""
+    if spellings(cited) & spellings(listed):
+        return True
+    return len(cited) > 5 and SequenceMatcher(None, fold(cited), fold(listed)).ratio() > 0.85
 
 
 def _by_letter(found: list[Reference], date: str | None) -> list[Reference]:

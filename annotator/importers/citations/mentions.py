@@ -1,6 +1,7 @@
 """Finding cited authors who are named without a date, as in "Hindle's method"."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
@@ -28,6 +29,9 @@ _PART_OF_A_NAME = re.compile(r" [A-Z][a-z]|,? \(?\d{4}|,? (?:Inc|Ltd|Co)\b|, [A-
 _INITIAL = re.compile(r"\b[A-Z]\. $")  # "a gift from A. Lee" names a person, not a work
 _NO_GIVEN_NAME = re.compile(r"[.:]|,? \(?\d{4}")
 _LEADS_TO_CITATION = re.compile(r"(?: ?['’]s?)?[ ,.]{0,2}[(\[]? ?")
+# The subject of a paper is named 4 times or more, and once in 2,000 characters.
+_OFTEN, _EVERY = 4, 2000
+_MANY_WORKS = 5  # or a quarter of the list
 
 
 class MentionFinder:
@@ -103,6 +107,28 @@ class MentionFinder:
         # After a capitalised word it ends another name, unless that word opens the sentence.
         before = _WORD_BEFORE.search(text, max(0, start - 30), start)
         return not (before and before[1].istitle() and not self._vocabulary.is_ordinary(before[1]))
+
+
+def without_subjects(
+    texts: Sequence[str], found: Sequence[list[Mark]], references: Sequence[Reference]
+) -> list[list[Mark]]:
+    """Leave out the person whom the paper is about, whose name stands for no one work.
+
+    That is an author of a good part of the reference list, who is named again and again.
+    """
+
+    def name(text: str, mark: Mark) -> str:
+        return "" if any(mark.references) else fold(text[mark.start : mark.end])
+
+    works = Counter(fold(each.authors[0]) for each in references if each.authors)
+    pairs = list(zip(texts, found, strict=True))
+    named = Counter(name(text, mark) for text, marks in pairs for mark in marks)
+    often = max(_OFTEN, sum(map(len, texts)) / _EVERY)
+    many = min(_MANY_WORKS, len(references) / 4)
+    subjects = {
+        each for each, times in named.items() if each and times >= often and works[each] >= many
+    }
+    return [[mark for mark in marks if name(text, mark) not in subjects] for text, marks in pairs]
 
 
 def _is_by_a_person(reference: Reference) -> bool:

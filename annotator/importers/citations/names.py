@@ -33,7 +33,7 @@ _DOTTED = (  # "L.", "L. J.", "X.-Y.", "X-y." and "Ph."
 _INITIALS = rf"(?:{_DOTTED}|{CAPITAL}(?:[- ]?{CAPITAL}){{0,3}}(?![\w'’]))"
 _GIVEN = rf"{NAME}(?: (?:{_INITIALS}|{NAME})){{0,3}}?"
 _JUNIOR = r"(?:,? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?)?"
-_END = rf"(?=[,;:.]| ?[(/]| {AND} | \d{{4}}| [“\"‘]|$)"
+_END = rf"(?=[,;:.]| ?[(/]| {AND} | {OTHERS}| \d{{4}}| [“\"‘]|$)"
 
 # "Lee, L. J.", "Lee,L.J." and "Lee LJ"
 _THEN_INITIALS = re.compile(
@@ -146,6 +146,9 @@ def read_authors(entry: str, surname_first: bool) -> tuple[list[Person], int]:
         if gap["last"] and not entry.startswith(" and ", match.end()):
             break
     closing = _CLOSING.match(entry, matches[-1].end())
+    is_alone = len(matches) == 1 and not closing and first.group() == phrase
+    if surname_first and is_alone and first.re is _AFTER_GIVEN and "." not in phrase:
+        return [Person(phrase)], len(phrase)  # among "Lee, A.", "Acme Analytics" is no person
     people = [Person(match["surname"], match["given"]) for match in matches]
     return people, (closing or matches[-1]).end()
 

@@ -9,7 +9,7 @@ from annotator.importers.citations.author_year import Dated, find_dated
 from annotator.importers.citations.composite import with_works, works_by_letter
 from annotator.importers.citations.index import AuthorIndex
 from annotator.importers.citations.marks import marked_numbering, tidy
-from annotator.importers.citations.mentions import MentionFinder
+from annotator.importers.citations.mentions import MentionFinder, without_subjects
 from annotator.importers.citations.names import narrowed
 from annotator.importers.draft import Block, Mark
 from annotator.importers.lexicon import Vocabulary
@@ -41,19 +41,25 @@ def mark_citations(
 
     mentions = MentionFinder(references, own, index, vocabulary)
     names_marked = any(mark.exact and mark.kind == "name" for each in marks for mark in each)
-    result = []
-    for (section, written), block, kept, found in zip(running, blocks, marks, dated, strict=True):
-        kept = [
+    named: list[list[Mark]] = []
+    for (section, _), block, kept, found in zip(running, blocks, marks, dated, strict=True):
+        kept[:] = [
             mentions.link(block.text, mark) if mark.kind == "name" and not mark.references else mark
             for mark in kept
         ]
         # Names in acknowledgements and contribution statements are people, not works.
-        if section != "back" and not names_marked:
+        if section == "back" or names_marked:
+            named.append([])
+        else:
             taken = Cover([(mark.start, mark.end) for mark in kept] + [each.span for each in found])
-            kept += mentions.find(block.text, taken, {mark.start for mark in kept})
-        kept.sort(key=lambda mark: mark.start)
-        result.append(replace(block, text=written.text, marks=tuple(kept)))
-    return result
+            named.append(list(mentions.find(block.text, taken, {mark.start for mark in kept})))
+    named = without_subjects([block.text for block in blocks], named, references)
+    return [
+        replace(
+            block, text=written.text, marks=tuple(sorted(kept + names, key=lambda mark: mark.start))
+        )
+        for (_, written), block, kept, names in zip(running, blocks, marks, named, strict=True)
+    ]
 
 
 def _without_stray_numbers(blocks: list[Block]) -> list[Block]:

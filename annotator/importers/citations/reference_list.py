@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from annotator.domain.language import HAN, breaks_unspaced
 from annotator.domain.paper import Reference
 from annotator.importers.citations.names import (
+    CAPITAL,
     NAME,
     puts_surname_first,
     read_authors,
@@ -14,13 +16,14 @@ from annotator.importers.citations.references import LABEL, SAME_AUTHORS, UNDATE
 from annotator.importers.normalise import clean
 
 _BULLET = re.compile(r"[•*·▪-] ")
-_DATE = re.compile(rf"\b(?:{YEAR}|{UNDATED})")
+_DATE = re.compile(rf"(?<![^\W{HAN}])(?:{YEAR}|{UNDATED})")
 _DATE_NEXT = re.compile(rf"[ .,]*(?:\((?:{YEAR}|{UNDATED})|{YEAR}[a-z]?[.,:] )")
-_UNFINISHED = re.compile(r"(?:[,;:&–-]|\band|\b[Ii]n)$")
+_UNFINISHED = re.compile(r"(?:[,;:&–/，-]|\band|\b[Ii]n)$(?<!\w/)")
 _ENDS_ON_NUMBER = re.compile(r"\d\)?\.$")
 _ENDS_ON_WORD = re.compile(r"[a-z]{2}\.$")
 # "In Proceedings of" and "New York, NY: Acme"
 _NOT_AN_OPENING = re.compile(rf"In:? |{NAME}(?: {NAME})?, [A-Z]{{2,3}}:")
+_CAPITAL = re.compile(rf"{CAPITAL}|[{HAN}]")
 _ONE_AUTHOR = re.compile(rf"{NAME} {NAME}\. \w")
 _WIDEST_WRAPPED_LINE = 160
 
@@ -93,7 +96,7 @@ def _by_wording(texts: list[str]) -> list[int]:
         dated = dated or bool(_DATE.search(before))
         finished = not _UNFINISHED.search(before[-8:])
         if paragraphs:
-            has_date = text[0].isupper() and bool(_DATE.search(text))
+            has_date = bool(_CAPITAL.match(text) and _DATE.search(text))
             opens = _opens_entry(text, surname_first) or (finished and has_date)
         elif dated and finished:
             # The authors may run on over the next lines.
@@ -131,9 +134,9 @@ def _opens_entry(text: str, surname_first: bool) -> bool:
 def _join(lines: list[str]) -> str:
     pieces = [lines[0][2:] if _BULLET.match(lines[0]) else lines[0]]
     for line in lines[1:]:
-        if re.search(r"[a-z]-$", pieces[-1][-2:]) and line[0].islower():
+        if re.search(r"[a-zß-ÿа-я]-$", pieces[-1][-2:]) and line[0].islower():
             pieces[-1] = pieces[-1][:-1]
-        elif not pieces[-1].endswith(("-", "–", "/")):
+        elif not pieces[-1].endswith(("-", "–", "/")) and not breaks_unspaced(pieces[-1], line):
             pieces.append(" ")
         pieces.append(line)
     return "".join(pieces)

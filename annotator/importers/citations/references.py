@@ -26,7 +26,8 @@ SAME_AUTHORS = re.compile(r"(?:[—―⸺⸻]+|[–_-]{2,})(?=[.,: (])")
 _FIRST_PART = re.compile(r"^\(?a\) ")  # of several works under one number
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
 _NOT_DATES = re.compile(
-    r"(?:https?://|www\.|10\.\d{4,9}/|arXiv:|abs/)\S+"
+    r"(?:https?://|www\.|10\.\d{4,9}/|arXiv:|abs/)"
+    rf"(?:(?!\.(?i:{citing('accessed')}) )\S)+"
     rf"|(?<![^\W{HAN}])(?i:{citing('accessed')})(?![^\W\d])[^\d/]{{0,16}}?"
     r"(?:\d\d?(?!\d)[^\d]{1,16}?){0,2}\d{4}(?:[-./]\d\d?){0,2}"
     r"|\[\d{4}-\d\d?-\d\d?\]"  # GB/T's date of access

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
-from annotator.domain.language import HAN, word_count
+from annotator.domain.language import HAN, breaks_unspaced, word_count
 from annotator.domain.paper import SectionKind
 from annotator.domain.text import decode
 from annotator.importers.assemble import assemble
@@ -39,8 +39,7 @@ _CAPTION = re.compile(
     rf"(?={CAPITAL}|[{HAN}])(?:{caption_words('figure')}|{caption_words('table')}) ?S?\d+[a-z]?"
     rf"(?:(?: ?[.:|—–]| -) ?(?:{CAPITAL}|\()|[ ：][{HAN}][^。，]*$)"
 )
-_ENDS_IN_CHINESE = re.compile(rf"[{HAN}、。！-～]$")
-_OPENS_IN_CHINESE = re.compile(rf"[{HAN}、。！-～]")
+_OPENS_IN_CHINESE = re.compile(rf"[{HAN}]")
 _FULL_STOP = re.compile(r"""[.!?:。！？：]["”’“»«')\]）]*(?:\d[\d,–-]*|\[[\d, –-]+\])?$""")
 _BY = re.compile(r"^(?i:authors?): ?")
 _LONGEST_HEADING = 12  # words, or twice as many Chinese characters
@@ -110,8 +109,7 @@ def _wrapping_width(lines: list[_Line]) -> int | None:
 
 def _breaks_chinese(line: _Line, following: _Line) -> bool:
     """Chinese has no small letters to show that a sentence goes on, but headings are short."""
-    ends = _ENDS_IN_CHINESE.search(line.text[-1:]) and _OPENS_IN_CHINESE.match(following.text)
-    return bool(ends) and len(line.text) >= _SHORTEST_CHINESE_LINE
+    return breaks_unspaced(line.text, following.text) and len(line.text) >= _SHORTEST_CHINESE_LINE
 
 
 def _front(lines: list[_Line], width: int | None) -> tuple[str, tuple[str, ...], int]:
@@ -246,9 +244,7 @@ def _paragraphs(lines: list[_Line], width: int | None, vocabulary: Vocabulary) -
             two_words = vocabulary.is_ordinary(stem[1]) and len(stem[1]) > 3
             if vocabulary.is_ordinary(stem[1] + rest) or not (compound or two_words):
                 pieces[-1] = pieces[-1][:-1]
-        elif pieces and not (
-            _ENDS_IN_CHINESE.search(pieces[-1][-1:]) and _OPENS_IN_CHINESE.match(line.text)
-        ):
+        elif pieces and not breaks_unspaced(pieces[-1], line.text):
             pieces.append(" ")
         pieces.append(line.text)
     if pieces:

@@ -7,6 +7,7 @@ import click
 
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import (
+    column_option,
     json_option,
     print_json,
     print_table,
@@ -82,15 +83,23 @@ def train(scheme: str | None) -> None:
     type=click.Path(path_type=Path),
     help="Train on the project, and score on these labelled files.",
 )
+@column_option
 @click.option("--grouping", metavar="G", help="Score the labels' groups.")
 @click.option("--only", multiple=True, type=_groups, help="Use only these feature groups.")
 @click.option("--without", multiple=True, type=_groups, help="Leave out these feature groups.")
 @json_option
 def evaluate(
-    scheme: str, models: tuple[str, ...], test: tuple[Path, ...], as_json: bool, **choices: Any
+    scheme: str,
+    models: tuple[str, ...],
+    test: tuple[Path, ...],
+    columns: dict[str, str],
+    as_json: bool,
+    **choices: Any,
 ) -> None:
     """Score models in ten folds by paper, or on labelled files."""
-    material = gather(current_project(), scheme, test)
+    if columns and not test:
+        raise click.UsageError("--column is for a table. Give it with --test PATH.")
+    material = gather(current_project(), scheme, test, columns)
     if material.withheld:
         warn(f"Left out of training, since they are being scored: {', '.join(material.withheld)}.")
     with progress("Evaluating") as advance:

@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from annotator.cli.opening import current_project
 from annotator.cli.output import chosen_format, format_option, output_option
-from annotator.cli.terminal import printable, progress, warn
+from annotator.cli.terminal import column_option, printable, progress, warn
 from annotator.domain.document import Reading
 from annotator.domain.extras import require_extra
 from annotator.domain.on_progress import OnProgress
@@ -48,6 +48,7 @@ from annotator.services.learner.prediction_run import Outcome, Run, predicting
     metavar="SECONDS",
     help="Give up on a file that takes longer to read.",
 )
+@column_option
 @click.option("--json", "as_json", is_flag=True, help="Print the labelled papers as a JSON list.")
 def predict(
     paths: tuple[Path, ...],
@@ -57,6 +58,7 @@ def predict(
     jobs: int | None,
     cluster: str | None,
     time_limit: int,
+    columns: dict[str, str],
     as_json: bool,
 ) -> None:
     """Label files, folders and archives with the project's models. Nothing enters the project.
@@ -67,7 +69,7 @@ def predict(
     limits = Limits(seconds=time_limit)
     if cluster is not None:
         _check_for_cluster(cluster, format, output, jobs, as_json)
-        _on_cluster(paths, schemes, cluster, output, limits)
+        _on_cluster(paths, schemes, cluster, output, limits, columns)
         return
     project, form = current_project(), FORMATS[chosen_format(format, output, list(FORMATS))]
     if output is None and (format or not as_json):
@@ -80,7 +82,9 @@ def predict(
     with ExitStack() as stack:
         with _labelling() as advance:
             run = stack.enter_context(
-                predicting(project, paths, schemes, processes, advance, _name_failure, limits)
+                predicting(
+                    project, paths, schemes, processes, advance, _name_failure, limits, columns
+                )
             )
         _describe(run)
         if output and run.keys:
@@ -106,7 +110,12 @@ def _check_for_cluster(
 
 
 def _on_cluster(
-    paths: Sequence[Path], schemes: Sequence[str], address: str, output: Path | None, limits: Limits
+    paths: Sequence[Path],
+    schemes: Sequence[str],
+    address: str,
+    output: Path | None,
+    limits: Limits,
+    columns: dict[str, str],
 ) -> None:
     from annotator.services.learner.prediction_cluster import predict_on_cluster
 
@@ -114,7 +123,7 @@ def _on_cluster(
     output = output or project.folder / "exports" / "predicted"
     with _labelling() as advance:
         outcome = predict_on_cluster(
-            project, paths, schemes, address, output, limits, advance, _name_failure, warn
+            project, paths, schemes, address, output, limits, advance, _name_failure, warn, columns
         )
     _describe(outcome)
     if outcome.labelled:

@@ -8,7 +8,14 @@ from dataclasses import dataclass
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.domain.paper import unit_id
-from annotator.importers.columns import PAPERS
+from annotator.importers.column_roles import (
+    Choices,
+    as_named,
+    check_headings,
+    check_roles,
+    long_grid,
+)
+from annotator.importers.columns import PAPERS, UNUSED
 from annotator.importers.formats.table.rows import cell, evidence_of, label_cell
 from annotator.importers.grid import Grid, Names, Row, missing_column, read_grid, whole_number
 
@@ -41,9 +48,15 @@ class PredictedRow:
     source: str  # the model or annotator that the row names, if any
 
 
-def read_predicted_rows(name: str, data: bytes) -> tuple[list[PredictedRow], tuple[str, ...]]:
+def read_predicted_rows(
+    name: str, data: bytes, columns: Choices | None = None
+) -> tuple[list[PredictedRow], tuple[str, ...]]:
     """The rows that have a label, and warnings."""
-    grid = read_grid(name, data, _COLUMNS)
+    columns = columns or {}
+    check_roles(columns, [*_COLUMNS, UNUSED])
+    table = as_named(read_grid(name, data, _COLUMNS, headings=columns), _COLUMNS, columns)
+    check_headings(columns, table.headings)
+    grid = long_grid(table, "item")
     _check_columns(grid)
     rows = list(_rows(grid))
     if not rows:

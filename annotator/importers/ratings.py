@@ -10,6 +10,7 @@ from dataclasses import replace
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating, RatingTable
 from annotator.domain.scheme import SEPARATOR, spelt_apart
+from annotator.domain.wording import counted
 from annotator.importers.column_guessing import LOOKS_MISSING, label_key, plain_label
 from annotator.importers.column_roles import (
     WIDE_ROW,
@@ -96,16 +97,28 @@ def _guesses(table: Table) -> list[str]:
 
 
 def _turned(table: Table, ratings: list[Rating]) -> str | None:
-    """A doubt about a table whose annotators, if they are its columns, far outnumber its items."""
+    """A doubt where no heading names the items, and cells agree more down than across."""
     if not table.is_guessed(ANNOTATOR_LABELS) or not table.is_guessed("item"):
         return None
-    annotators, items = len(table.having(ANNOTATOR_LABELS)), len({x.item for x in ratings})
-    if annotators < 2 * items:
+    if _alike((x.annotator, x.label) for x in ratings) <= _alike(
+        (x.item, x.label) for x in ratings
+    ):
         return None
+    annotators, items = len(table.having(ANNOTATOR_LABELS)), len({x.item for x in ratings})
     return (
-        f"The table was read as {annotators:,} annotators and {items:,} items. If each row is an "
+        f"Read as {counted(annotators, 'annotator')} and {counted(items, 'item')}, the table has "
+        "less agreement than chance gives. If each row is an "
         f"annotator, say that {table.named(table.having('item'))} names the annotator."
     )
+
+
+def _alike(labels: Iterable[tuple[str, str]]) -> float:
+    """Of the pairs of labels that have one key, the share that are the same."""
+    counts, totals = Counter(labels), Counter[str]()
+    for (key, _), count in counts.items():
+        totals[key] += count
+    same, pairs = (sum(n * (n - 1) for n in each.values()) for each in (counts, totals))
+    return same / pairs if pairs else 0.0
 
 
 def _checked_grid(table: Table) -> Grid:

@@ -12,6 +12,8 @@ from pathlib import Path
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.importers import archives, companions, finding, registry, shards, stretches
+from annotator.importers.column_roles import Choices, check_roles
+from annotator.importers.columns import PAPER_ROLES
 from annotator.importers.finding import Found, Place
 from annotator.importers.limits import Limits
 from annotator.importers.reading import load
@@ -34,7 +36,9 @@ class Loaded:
         """Of all that its papers depend on, which its place does not."""
         source = self.source
         others = (x for name, data in source.companions.items() for x in (name.encode(), data))
-        about = repr((self.form.name, source.id, source.record)).encode()
+        about = repr(
+            (self.form.name, source.id, source.record, *sorted(source.columns.items()))
+        ).encode()
         pieces = (hashlib.sha256(each).digest() for each in (about, source.data, *others))
         return hashlib.sha256(b"".join(pieces)).digest()
 
@@ -42,9 +46,12 @@ class Loaded:
 _Items = Iterator[Loaded | Reading]
 
 
-def stream(paths: Sequence[Path], limits: Limits) -> Generator[Loaded | Reading, None, None]:
+def stream(
+    paths: Sequence[Path], limits: Limits, columns: Choices | None = None
+) -> Generator[Loaded | Reading, None, None]:
     """Each source in a stable order, or a refusal. Each line of an S2ORC shard is a source."""
-    walk = _Walk()
+    check_roles(columns or {}, PAPER_ROLES)
+    walk = _Walk(columns=columns or {})
     with scratch_folder() as scratch:
         yield from walk.entries(finding.absolute(paths), Place("", scratch, limits))
     yield from (refusal for tool, refusal in walk.side_files if tool not in walk.formats)
@@ -64,6 +71,7 @@ class _Walk:
     # Another tool's settings are passed over if its export comes too, however much later.
     side_files: list[tuple[str, Reading]] = field(default_factory=list)
     formats: set[str] = field(default_factory=set)
+    columns: Choices = field(default_factory=dict)
 
     def entries(
         self, paths: Sequence[Path], place: Place, groups: Mapping[Path, Found | None] | None = None
@@ -141,6 +149,8 @@ class _Walk:
                 yield refusal
         else:
             self.formats.add(form.name)
+            if form.name == "table":
+                source = replace(source, columns=self.columns)
             yield Loaded(form, source, finding.readable(found.path.name), found.is_folder)
 
 

@@ -47,12 +47,12 @@ def import_prediction_files(
     if options.gold or options.owner or options.blind or options.training_only or options.people:
         raise UserError(
             "A model's predictions are neither gold nor a person's, and bring no papers. "
-            "With --model, give only --scheme and --map."
+            "With --model, give only --scheme, --map and --column."
         )
     if options.scheme is None:
         raise UserError("Say which scheme the model predicts, with --scheme.")
     scheme, name = get_scheme(project, options.scheme), checked_name(name)
-    check_options(options, [scheme])
+    check_options(replace(options, columns={}), [scheme])  # these columns have roles of their own
     report, stored, notes = ImportReport(), 0, list[str]()
     for path in paths:
         try:
@@ -97,7 +97,7 @@ def import_predictions(
     on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """They replace the model's earlier ones for the same units. Gives their number, and notes."""
-    rows, warnings = read_predicted_rows(file, data)
+    rows, warnings = read_predicted_rows(file, data, options.columns if options else None)
     notes = list(warnings)
     rows = _in_scheme(_of_model(rows, name, notes), scheme, options or ImportOptions(), notes)
     with project.database.read() as session:

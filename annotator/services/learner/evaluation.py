@@ -1,6 +1,6 @@
 """What evaluating and simulating read: a project's labelled papers, and labelled files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -31,7 +31,12 @@ class Material:
     named: tuple[str, ...] = ()  # the scheme's named models
 
 
-def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Material:
+def gather(
+    project: Project,
+    name: str,
+    test_paths: Sequence[Path] = (),
+    columns: Mapping[str, str] | None = None,
+) -> Material:
     with project.database.read() as session:
         scheme = load_scheme(session, name)
         papers = [each for each in learning_papers(session, name) if each.labels or each.decisions]
@@ -40,7 +45,7 @@ def gather(project: Project, name: str, test_paths: Sequence[Path] = ()) -> Mate
     options = replace(options, encoder=working_encoder(project))
     if not test_paths:
         return Material(scheme, options, papers, named=named)
-    test = list(read_labelled(test_paths, scheme))
+    test = list(read_labelled(test_paths, scheme, columns))
     marks = {mark for each in test for mark in _marks(each)}
     tested = {each.group for each in papers if _marks(each) & marks}
     return Material(
@@ -57,8 +62,10 @@ def _marks(labelled: LabelledPaper) -> set[int | str]:
     return {checksum(labelled.paper), *identity_hashes(labelled.paper)}
 
 
-def read_labelled(paths: Sequence[Path], scheme: Scheme) -> Iterator[LabelledPaper]:
-    for reading in read_paths(paths):
+def read_labelled(
+    paths: Sequence[Path], scheme: Scheme, columns: Mapping[str, str] | None = None
+) -> Iterator[LabelledPaper]:
+    for reading in read_paths(paths, columns=columns):
         try:
             if reading.error:
                 raise UserError(reading.error)

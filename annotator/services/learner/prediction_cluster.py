@@ -4,7 +4,7 @@ import hashlib
 import pickle
 import socket
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -42,6 +42,7 @@ def predict_on_cluster(
     on_progress: OnProgress,
     on_failure: Callable[[Reading], None],
     on_notice: Callable[[str], None],
+    columns: Mapping[str, str] | None = None,
 ) -> Outcome:
     """Writes the parts that the folder `output` lacks."""
     _check_paths(paths, output)
@@ -51,14 +52,14 @@ def predict_on_cluster(
         outcome = Outcome(models)
         parts = stack.enter_context(open_parts(output, version, outcome, on_progress, on_failure))
         if parts.has_gaps:
-            with closing(stream(paths, limits)) as sources:
+            with closing(stream(paths, limits, columns)) as sources:
                 parts.check(sources)
         # Under this name, a rerun replaces what a killed run left on the scheduler.
         place = hashlib.sha256(socket.gethostname().encode() + bytes(output.resolve()))
         plugin = ModelsPlugin(f"annotator-{place.hexdigest()[:16]}", pickle.dumps(models))
         cluster = _Cluster(client, plugin, on_notice)
         stack.enter_context(cluster.with_models())
-        pending = parts.pending(stack.enter_context(closing(stream(paths, limits))))
+        pending = parts.pending(stack.enter_context(closing(stream(paths, limits, columns))))
         jobs = ((ticket, cluster.start(each)) for ticket, each in pending)
         for ticket, job in in_order(jobs, cached(TTLCache(1, 2))(cluster.width)):
             parts.add(ticket, cluster.result(ticket, job))

@@ -8,7 +8,7 @@ import hashlib
 import pickle
 import shutil
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -85,6 +85,7 @@ def predicting(
     on_progress: OnProgress,
     on_failure: Callable[[Reading], None],
     limits: Limits = _DEFAULTS,
+    columns: Mapping[str, str] | None = None,
 ) -> Iterator[Run]:
     """Gives the finished run to write out. Its results are kept unless that succeeds."""
     models, version = models_with_version(project, schemes)
@@ -94,7 +95,7 @@ def predicting(
         with ExitStack() as stack:
             threads = stack.enter_context(ThreadPoolExecutor(processes))
             labellers = stack.enter_context(closing(Labellers(pickle.dumps(models))))
-            sources = stack.enter_context(closing(stream(paths, limits)))
+            sources = stack.enter_context(closing(stream(paths, limits, columns)))
 
             def start(each: Loaded | Reading) -> tuple[str, Future[bytes | Reading | None]]:
                 if isinstance(each, Reading):

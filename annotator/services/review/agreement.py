@@ -4,6 +4,7 @@ A lead's report leaves out the papers on which they are blind, since even a coun
 people's labels says something about a paper.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
@@ -13,6 +14,9 @@ from sqlalchemy.orm import Session
 
 from annotator import __version__
 from annotator.agreement.filters import NO_FILTERS, Filters, Selection
+from annotator.domain.errors import NotFoundError
+from annotator.importers.column_roles import check_roles
+from annotator.importers.columns import RATING_ROLES
 from annotator.services.core import jobs
 from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
 from annotator.services.core.project import Project
@@ -37,6 +41,8 @@ class Labels:
     withheld: tuple[str, ...] = ()  # papers
     repeated: tuple[str, ...] = ()  # those of them on which only a second round is blind
     multiple: bool = False  # the table's items may have several labels
+    columns: tuple[tuple[str, str], ...] = ()  # the roles that the lead gave the table's headings
+    checked: bool = False  # the lead has seen its columns, so a doubt holds up no report
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,18 @@ def upload_table(
     question = ReportRequest(Labels(table=name, multiple=multiple))
     arguments = _QUESTIONS.dump_python(question, mode="json")
     return jobs.submit(project, lead, REPORT, arguments, [(name, stream)])
+
+
+def read_again(project: Project, job: Job, columns: Mapping[str, str], *, multiple: bool) -> Job:
+    """Ask for an uploaded table's report with these roles for its columns."""
+    labels = question_of(job).labels
+    if not labels.table:
+        raise NotFoundError("This report is not about a table.")
+    check_roles(columns, RATING_ROLES)
+    # Sending the form as it stands confirms it. A change may bring a doubt that is new.
+    is_same = dict(labels.columns) == columns
+    chosen = replace(labels, columns=tuple(columns.items()), multiple=multiple, checked=is_same)
+    return ask(project, ReportRequest(chosen))
 
 
 def current_labels(project: Project, lead: User, scheme: str) -> Labels:

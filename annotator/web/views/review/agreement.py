@@ -27,6 +27,7 @@ from annotator.agreement.filters import Filters, Selection
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.paging import CHOICES_SHOWN, Page, has_words, page_of
 from annotator.domain.wording import counted
+from annotator.importers.columns import RATING_ROLES
 from annotator.services.core.blindness import BlindError
 from annotator.services.core.schemes import get_scheme
 from annotator.services.review import agreement
@@ -34,6 +35,7 @@ from annotator.services.review.agreement import Labels, ReportRequest, question_
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_metadata, chosen_scheme, page_number, words_to_find
+from annotator.web.columns import chosen_columns, offered
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
@@ -74,6 +76,14 @@ def upload() -> ResponseReturnValue:
     return redirect(url_for(".report", job_id=job.id), 303)
 
 
+@blueprint.post("/<int:job_id>/columns")
+@leads
+def read_again(job_id: int) -> ResponseReturnValue:
+    shown, multiple = agreement.stored(project(), me(), job_id), "multiple" in request.form
+    job = agreement.read_again(project(), shown, chosen_columns(), multiple=multiple)
+    return redirect(url_for(".report", job_id=job.id), 303)
+
+
 @blueprint.get("/<int:job_id>")
 @leads
 def report(job_id: int) -> str:
@@ -85,6 +95,10 @@ def _page(job: Job) -> str:
     question = question_of(job)
     name = question.labels.scheme
     result, own_address = job.result or {}, url_for(".report", job_id=job.id)
+    labels, table = question.labels, result.get("table", {})
+    about_table = {"job": job, "labels": labels, "table": table, "roles": offered(RATING_ROLES)}
+    if "error" in table or (table.get("doubt") and not labels.checked):
+        return render_template("review/agreement/table.html", **about_table)
 
     def paged(key: str, rows: Sequence[Any]) -> tuple[Page[Any], Markup]:
         shown, pages = (
@@ -103,7 +117,7 @@ def _page(job: Job) -> str:
     )
     return render_template(
         "review/agreement/report.html",
-        job=job,
+        **about_table,
         report=job.result,
         question=question,
         body=body,
@@ -184,7 +198,7 @@ def styles() -> Response:
 def _finished(job_id: int) -> tuple[Job, dict[str, Any], str]:
     """A report's job, the report as a download gives it, and a name for its files."""
     job = agreement.stored(project(), me(), job_id)
-    if job.result is None:
+    if job.result is None or "error" in job.result.get("table", {}):
         raise NotFoundError("This report is not ready. Open the Agreement page and wait for it.")
     labels, result = question_of(job).labels, job.result
     if labels.withheld:

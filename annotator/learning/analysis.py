@@ -36,7 +36,9 @@ class Analysis:
 
 def analyse(lexicon: Lexicon, text: str, citations: Sequence[Citation] = ()) -> Analysis:
     """Of a title or a table's context, which have no limit, it reads as much as of a sentence."""
-    common, readings = _analyse(lexicon.grammar, text[:LONGEST_SENTENCE], tuple(citations))
+    common, readings = _analyse(
+        lexicon.grammar, text[:LONGEST_SENTENCE], tuple(citations), lexicon.is_english
+    )
     if not (cues := lexicon.cues.find(readings, common.matches)):
         return common
     phrases = sorted([*cues, *common.phrases], key=lambda match: match.start)
@@ -45,7 +47,7 @@ def analyse(lexicon: Lexicon, text: str, citations: Sequence[Citation] = ()) -> 
 
 @lru_cache(maxsize=1_000)  # a paper's sentences, which the next scheme reads too
 def _analyse(
-    grammar: Grammar, text: str, citations: tuple[Citation, ...]
+    grammar: Grammar, text: str, citations: tuple[Citation, ...], is_english: bool
 ) -> tuple[Analysis, list[tuple[str, ...]]]:
     tokens = tokenise(text, citations)
     words = [token.word for token in tokens]
@@ -53,7 +55,7 @@ def _analyse(
     readings = list(map(_readings, words, tags))
     matches = grammar.find(readings)
     phrases = [match for match in matches if match.name.startswith("phrase=")]
-    clauses = find_clauses(words, tags, matches)
+    clauses = find_clauses(words, tags, matches) if is_english else []
     return Analysis(tokens, words, lemmas, tags, matches, phrases, clauses), readings
 
 

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from annotator.domain.language import breaks_unspaced
 from annotator.domain.scheme import Scheme
 from annotator.learning.batch import Batch
 from annotator.learning.examples import TrainingPaper
@@ -66,7 +68,7 @@ class EvidenceCues:
     def listed(self, scheme: Scheme) -> tuple[CuePhrase, ...]:
         """The most often given first."""
         phrases = [
-            CuePhrase(scheme.names[label], " ".join(words), groups.total())
+            CuePhrase(scheme.names[label], _written(words), groups.total())
             for words, labels in self.given.items()
             for label, groups in labels.items()
         ]
@@ -80,7 +82,7 @@ def learn_cues(
     for paper in sample:
         for passage in (each for example in paper.examples for each in example.evidence):
             words = phrase_of(passage.text)
-            if words and (passage.label, " ".join(words)) not in struck:
+            if words and (passage.label, _written(words)) not in struck:
                 label = scheme.names.index(passage.label)
                 given[words].setdefault(label, Counter())[paper.group] += 1
     return EvidenceCues(dict(given))
@@ -93,6 +95,10 @@ def phrase_of(evidence: str) -> Words:
     phrase = words[kept[0] : kept[-1] + 1] if kept else ()
     only_article = len(phrase) == 1 and tag(phrase)[0] in ("DT", "CD", "SYM")
     return () if only_article or len(phrase) > MAX_WORDS else phrase
+
+
+def _written(words: Words) -> str:
+    return words[0] + "".join(b if breaks_unspaced(a, b) else f" {b}" for a, b in pairwise(words))
 
 
 def _without_self(words: Sequence[str]) -> Words:

@@ -16,7 +16,7 @@ from sklearn.preprocessing import normalize
 from annotator.domain.paper import Paper, UnitKind
 from annotator.learning.analysis import analyse
 from annotator.learning.citation_signals import describe_citations
-from annotator.learning.lexicon import Lexicon, Role
+from annotator.learning.lexicon import Lexicon, Role, for_language
 from annotator.learning.sentence_signals import content_words, describe_sentences
 from annotator.learning.signals import FACTS, GROUPS, PUBLISHED, Clue, Description, kind_of
 
@@ -69,7 +69,7 @@ def signal_column(signal: str) -> int:
 
 
 def _key(paper: Paper, kind: UnitKind, lexicon: Lexicon, groups: frozenset[str]) -> object:
-    return paper.title, paper.sections, paper.references, kind, lexicon, groups
+    return paper.title, paper.sections, paper.references, paper.language, kind, lexicon, groups
 
 
 @cached(
@@ -79,6 +79,7 @@ def _key(paper: Paper, kind: UnitKind, lexicon: Lexicon, groups: frozenset[str])
 )
 def extract(paper: Paper, kind: UnitKind, lexicon: Lexicon, groups: frozenset[str]) -> Features:
     """The features of the paper's units, of the given feature groups only."""
+    lexicon = for_language(lexicon, paper.language)
     analyses = [analyse(lexicon, e.sentence.text, e.sentence.citations) for e in paper.sentences]
     units = paper.units(kind)
     describe = describe_sentences if kind == "sentence" else describe_citations

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.resources import files
 from urllib.parse import quote
@@ -11,6 +11,7 @@ from urllib.parse import quote
 from pydantic import Field, FiniteFloat
 
 from annotator.domain.errors import UserError
+from annotator.domain.language import ENGLISH
 from annotator.domain.paper import UnitKind
 from annotator.domain.roles import ROLES
 from annotator.domain.scheme import Scheme
@@ -41,6 +42,9 @@ class Lexicon:
     cues: Grammar  # the phrases of the scheme's own labels
     headings: tuple[str, ...]  # the kinds of section, in order of precedence
     roles: Mapping[str, Role]  # for the scheme's kind of unit
+    own: tuple[tuple[str, str], ...]  # the project's files, by name
+    further: tuple[str, ...]
+    is_english: bool = True
 
 
 def load_lexicon(scheme: Scheme, own: Mapping[str, str]) -> Lexicon:
@@ -59,6 +63,17 @@ def load_lexicon(scheme: Scheme, own: Mapping[str, str]) -> Lexicon:
                 f"{scheme.unit}. {nearest(label.role, known)}"
             )
     return lexicon
+
+
+def for_language(lexicon: Lexicon, language: str) -> Lexicon:
+    """The shipped phrases are English, so in other languages only the project's own are found."""
+    return lexicon if language == ENGLISH else _without_english(lexicon)
+
+
+@lru_cache(maxsize=8)
+def _without_english(lexicon: Lexicon) -> Lexicon:
+    grammar = _read(lexicon.further, lexicon.own, shipped_phrases=False)[2]
+    return replace(lexicon, grammar=grammar, is_english=False)
 
 
 def cue_role(label_id: str) -> str:
@@ -120,16 +135,18 @@ def _compile(
             else {f"phrase={name}": 0.7, f"near={name}": 0.3}
         )
     headings = dict.fromkeys(name for _, source in sources for name in source.headings)
-    return Lexicon(grammar, cue_grammar, tuple(headings), dict(roles))
+    return Lexicon(grammar, cue_grammar, tuple(headings), dict(roles), own, further)
 
 
 @lru_cache(maxsize=8)
 def _read(
-    further: tuple[str, ...], own: tuple[tuple[str, str], ...]
+    further: tuple[str, ...], own: tuple[tuple[str, str], ...], shipped_phrases: bool = True
 ) -> tuple[list[tuple[str, LexiconFile]], set[str], Grammar]:
     """The files by name, the names of their word sets, and their grammar."""
     sources = [*shipped_files().items()]
     sources += [(name, shipped_files(FURTHER)[name]) for name in further]
+    if not shipped_phrases:  # the sets stay, since a project's patterns may name them
+        sources = [(name, LexiconFile(words=each.words | each.actions)) for name, each in sources]
     sources += [(name, parse_toml(text, LexiconFile, name)) for name, text in own]
     sets = {name for _, source in sources for name in (*source.words, *source.actions)}
     grammar = Grammar()

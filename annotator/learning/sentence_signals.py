@@ -1,12 +1,15 @@
 """Describing each sentence: the features of Teufel and Moens (2000), and a few more."""
 
 import math
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import count, groupby
+from itertools import count, groupby, pairwise
 
+from annotator.domain.language import HAN
 from annotator.domain.paper import Paper, Unit
+from annotator.domain.section_kinds import section_kinds
 from annotator.learning.analysis import Analysis, analyse
 from annotator.learning.clauses import Clause
 from annotator.learning.lexicon import Lexicon
@@ -29,6 +32,9 @@ OWNERS = {
     "GENERAL": "GENERAL",
     "GAP": "GENERAL",
 }
+# The lexicon's names for the kinds of section that the language files know.
+_HEADINGS = {"methods": "method", "background": "related"}
+_CHINESE = re.compile(f"[{HAN}]")
 
 
 def describe_sentences(
@@ -104,7 +110,9 @@ def describe_wording(
 
 
 def content_words(analysis: Analysis) -> list[str]:
-    return [
+    """Nouns and adjectives. In Chinese, each pair of characters stands in for a word."""
+    pairs = pairwise(analysis.words) if max(analysis.words, default="") >= HAN[0] else ()
+    return [a + b for a, b in pairs if _CHINESE.match(a) and _CHINESE.match(b)] + [
         stem
         for word, stem, tag in zip(analysis.words, analysis.lemmas, analysis.tags, strict=True)
         if tag[:2] in ("NN", "JJ") and len(word) > 1 and word not in CITED
@@ -196,9 +204,11 @@ def _headings(paper: Paper, lexicon: Lexicon) -> list[set[str]]:
     """Each section's signals. One whose heading says nothing is of the kind that it is part of."""
     signals = []
     above: list[tuple[int, str]] = []
-    for section in paper.sections:
+    known = [set[str]()] * len(paper.sections) if lexicon.is_english else section_kinds(paper)
+    for section, named in zip(paper.sections, known, strict=True):
         analysis = analyse(lexicon, section.title)
         found = {match.name for match in analysis.matches}
+        found |= {f"heading={_HEADINGS.get(kind, kind)}" for kind in named}
         own = next((kind for kind in lexicon.headings if f"heading={kind}" in found), "")
         above = [(level, kind) for level, kind in above if level < section.level]
         above.append((section.level, "abstract" if section.kind == "abstract" else own))

@@ -2,7 +2,8 @@
 
 Words are in lower case with British endings. Capitals are placeholders: CITE for a run of
 citations, SELF for a run that has a self-citation, NUM for a number or cross-reference and SYM
-for mathematics. Brackets around citations are dropped, as some corpora have lost them.
+for mathematics. Brackets around citations are dropped, as some corpora have lost them. Chinese has
+no spaces, so each of its characters is a word, and the models' pairs of words are its words.
 """
 
 import re
@@ -11,6 +12,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from annotator.domain.language import HAN
 from annotator.domain.paper import Citation
 
 CITE, SELF, NUM, SYM = "CITE", "SELF", "NUM", "SYM"
@@ -20,9 +22,9 @@ _TOKEN = re.compile(
     r"""(?!(?i:cannot))[a-zA-Z]++(?=[ ,])  # most words, which the rest would find more slowly
       | (?i:\b(?:e\.\s?g|i\.\s?e|cf|etc|vs)\b\.?)
       | (?i:can(?=not\b)|[a-z]{1,6}(?=n['’]t\b)|n['’]t\b|['’]s\b)
-      | \d+(?:[.,]\d+)*(?![^\W\d])
-      | \w+(?:-\w+)*
-      | [,;:()\[\]?%=<>+±×≤≥∈→] | ``|["“]""",
+      | \d+(?:[.,]\d+)*(?![^\W\dHAN])
+      | [HAN] | [^\WHAN]+(?:-[^\WHAN]+)*
+      | [,;:()\[\]?%=<>+±×≤≥∈→，；：（）？] | ``|["“]""".replace("HAN", HAN),
     re.VERBOSE,
 )
 _NAME = r"(?:(?:van|von|de|der|den)\s){0,2}[A-Z][^\W\d_]{1,25}(?:-[^\W\d_]{1,25})?"
@@ -41,6 +43,8 @@ _UNMARKED = re.compile(
 _YEAR_OR_BRACKET = re.compile(r"19\d\d|20\d\d|\[")  # each has one, and this is far quicker
 _AMERICAN = re.compile(r"(?<=\w{3})([iy])z(?=e[dsr]?$|ing$|ations?$)")
 _RESPELT = {"n't": "not", "ca": "can", "wo": "will", "[": "(", "]": ")", "``": '"', "“": '"'}
+_RESPELT |= dict(zip("，；：（）？", ",;:()?", strict=True))
+_ONE_LETTER_WORD = re.compile(rf"[a-zà-ÿа-џ{HAN}]")  # such as "é" and "и". Greek ones are symbols
 _LEAD_INS = frozenset({",", ";", "(", ")", "and", NUM})
 
 
@@ -73,7 +77,8 @@ def normalise(written: str) -> str:
     if written[0].isdigit():
         return NUM
     word = re.sub(r"[.\s]", "", written.lower()).replace("’", "'")
-    if word in "=<>+±×≤≥∈→" or "_" in word or (len(word) == 1 and word.isalpha() and word > "z"):
+    is_letter = len(word) == 1 and word.isalpha() and not _ONE_LETTER_WORD.match(word)
+    if word in "=<>+±×≤≥∈→" or "_" in word or is_letter:
         return SYM
     return sys.intern(_RESPELT.get(word) or _AMERICAN.sub(r"\1s", word))
 

@@ -22,7 +22,12 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes
 from annotator.services.importing.imported_labels import labellings
 from annotator.services.importing.imported_papers import PaperChangedError, match, stored_already
-from annotator.services.importing.label_mapping import ImportOptions, check_options, choose_schemes
+from annotator.services.importing.label_mapping import (
+    ImportOptions,
+    check_options,
+    choose_schemes,
+    privacy_doubts,
+)
 from annotator.services.importing.new_papers import NewPaper
 from annotator.services.papers.list_reports import add_lists
 from annotator.services.papers.metadata_upload import apply_table
@@ -110,6 +115,9 @@ def import_paths(
         on_progress(done, total)
 
     def readings() -> Iterator[Reading]:
+        if on_note:
+            for doubt in privacy_doubts(options, options.columns):
+                on_note(doubt)
         parsers = min(max((os.cpu_count() or 1) - 1, 1), _MOST_PARSERS)
         for reading in read_paths(
             paths,

@@ -1,7 +1,7 @@
 """What the user says about a file's labels, and which scheme and labels they then stand for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,12 +11,16 @@ from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import SEPARATOR, Category, Scheme, spelt_apart
 from annotator.domain.toml_file import nearest
 from annotator.domain.wording import first_few, listed
+from annotator.exporters.private_columns import looks_private
 from annotator.importers.column_roles import check_roles
 from annotator.importers.columns import PAPER_ROLES
+from annotator.importers.grid import spelling as spelling_of
 from annotator.importers.source import Offsets
 from annotator.services.core.people import check_name
 
 _MOST_NAMED, _MOST_ROWS = 20, 5
+_ALWAYS_PUBLISHED = {"document", "title", "authors", "section", "before", "after", "evidence"}
+_ALWAYS_PUBLISHED |= {"text", "reference", "reference_text"}
 
 
 @dataclass(frozen=True)
@@ -125,6 +129,18 @@ def check_options(options: ImportOptions, schemes: Sequence[Scheme]) -> None:
         if new and not any(scheme.find(new) for scheme in schemes):
             hint = nearest(new, [name for scheme in chosen for name in scheme.names])
             raise UserError(f"“{old}” cannot be read as “{new}”, which is in no scheme. {hint}")
+
+
+def privacy_doubts(options: ImportOptions, headings: Iterable[str]) -> list[str]:
+    """Only metadata can be withheld, so a private column would be published in any other role."""
+    present = set(map(spelling_of, headings))
+    return [
+        f"The column “{heading}” seems to hold {private}, and as “{role}” it would be published. "
+        "As metadata it would be withheld."
+        for heading, role in options.columns.items()
+        if role in _ALWAYS_PUBLISHED and spelling_of(heading) in present
+        if (private := looks_private(heading, ()))
+    ]
 
 
 def fits(

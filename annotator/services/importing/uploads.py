@@ -28,6 +28,7 @@ from annotator.services.importing.label_mapping import (
     ImportOptions,
     check_options,
     fits,
+    privacy_doubts,
     where,
 )
 from annotator.storage.tables.jobs import Job, JobFilePart
@@ -88,7 +89,7 @@ def run_import_job(project: Project, job: Job) -> dict[str, Any]:
         if not job.arguments["confirmed"]:
             forecast = Forecast(project)
             sources = [
-                table and _shown(table, forecast) | {"file": name}
+                table and _shown(table, forecast, options) | {"file": name}
                 for name, table in describe_tables(
                     paths, offsets=options.offsets, columns=options.columns
                 )
@@ -101,12 +102,13 @@ def run_import_job(project: Project, job: Job) -> dict[str, Any]:
     return report.as_json()
 
 
-def _shown(table: TableDescription, forecast: Forecast) -> dict[str, Any]:
+def _shown(table: TableDescription, forecast: Forecast, options: ImportOptions) -> dict[str, Any]:
     """What the preview shows of a table, with a warning for each second paper that it makes."""
     seconds = list(filter(None, map(forecast.warning, table.documents)))
     if more := len(seconds[_WARNED:]):
         seconds[_WARNED:] = [f"The same goes for {counted(more, 'more paper')}."]
-    shown = asdict(replace(table, documents=(), warnings=(*table.warnings, *seconds)))
+    private = privacy_doubts(options, (each.heading for each in table.columns))
+    shown = asdict(replace(table, documents=(), warnings=(*private, *table.warnings, *seconds)))
     del shown["documents"]
     return shown
 

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import Any
 
 from annotator.agreement.study import NONE, Array, EvidenceWords, Study
+from annotator.domain.language import HAN
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")  # Chinese has no spaces
 
 
 def overlap(first: Sequence[EvidenceWords], second: Sequence[EvidenceWords]) -> float:

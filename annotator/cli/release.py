@@ -38,7 +38,9 @@ def release() -> None:
 )
 @click.option("--description", default="", help="The data card's first lines.")
 @click.option("--licence", default="", help="Of the labels, such as “CC BY 4.0”.")
-@click.option("--language", default="", metavar="CODES", help="Of the papers, such as en or en,de.")
+@click.option(
+    "--language", default="", metavar="CODES", help="Such as en,de, in place of the papers' own."
+)
 @corpus_options
 @_where
 @json_option

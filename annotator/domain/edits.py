@@ -91,6 +91,11 @@ class Describe(BaseModel):
     year: Annotated[int, Field(ge=1, le=9999)] | None = None
 
 
+class SetLanguage(BaseModel):
+    kind: Literal["set_language"] = "set_language"
+    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]  # an ISO 639 code
+
+
 class ExcludeSection(BaseModel):
     kind: Literal["exclude_section"] = "exclude_section"
     section: Offset  # its index; the sections under it go with it
@@ -125,6 +130,7 @@ Edit = (
     | Relink
     | RemoveCitation
     | Describe
+    | SetLanguage
     | ExcludeSection
     | IncludeSection
     | Report

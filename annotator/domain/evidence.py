@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from annotator.domain.language import HAN
 from annotator.domain.paper import Paper, Unit
 
 # A keyboard has the first of each, and a typeset paper the others.
@@ -110,7 +111,9 @@ def _pattern(text: str) -> re.Pattern[str]:
         return f"[{alike}]" if alike else re.escape(character)
 
     words = r"\s+".join("".join(map(loosely, word)) for word in text.split())
-    return re.compile(rf"(?<!\w){words}(?!\w)", re.IGNORECASE)
+    letter = rf"[^\W{HAN}]"  # in Chinese, a word may begin or end at any character
+    start, end = rf"(?:(?<!{letter})|(?=[{HAN}]))", rf"(?:(?!{letter})|(?<=[{HAN}]))"
+    return re.compile(start + words + end, re.IGNORECASE)
 
 
 def _with_what_follows(paper: Paper, unit: Unit, length: int) -> str:

@@ -138,6 +138,7 @@ def join(
         with_sentences(outline, changed).sections,
         _references(stored, incoming),
         {**incoming.metadata, **stored.metadata},
+        stored_language=stored.stored_language,
     )
     return Revision(paper, _summary(old, whole(paper), len(successors)), successors)
 

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 ENGLISH = "en"
+UNNAMED = "und"  # the code of ISO 639 for a language that is not determined
 HAN = "\u3400-\u9fff\uf900-\ufaff"  # for a character class: the signs of Chinese
 
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}、。，；：！？（）]+")
@@ -60,6 +61,17 @@ def _files() -> Mapping[str, Mapping[str, Any]]:
 def known_languages() -> dict[str, str]:
     """The name of each language that has a file, by its code."""
     return {code: file["name"] for code, file in _files().items()}
+
+
+def language_name(code: str) -> str:
+    """One that has no file goes by its code."""
+    return {**known_languages(), UNNAMED: "another language"}.get(code, code)
+
+
+def language_choices(present: str) -> dict[str, str]:
+    """What a paper's language can be changed to, by code, in the order of their names."""
+    codes = sorted({*known_languages(), present} - {UNNAMED}, key=language_name)
+    return {code: language_name(code) for code in (*codes, UNNAMED)}
 
 
 def has_trait(language: str, trait: str) -> bool:

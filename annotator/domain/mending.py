@@ -13,6 +13,7 @@ from itertools import accumulate
 
 from annotator.domain import edits
 from annotator.domain.errors import UserError
+from annotator.domain.language import language_name
 from annotator.domain.paper import Citation, Paper, Reference, Sentence, Unit, UnitKind
 from annotator.domain.revision import NewId, Revision, fresh_ids, with_sentences
 from annotator.domain.sentence_limits import check_sentence, check_size
@@ -264,6 +265,15 @@ def describe(paper: Paper, edit: edits.Describe, own: OwnReferences) -> Revision
         before=(byline(paper),),
         after=(byline(new),),
     )
+
+
+def set_language(paper: Paper, language: str) -> Revision:
+    """The sentences and citations stay as they were found, and so do their labels."""
+    was, now = language_name(paper.language), language_name(language)
+    if language == paper.language:
+        raise UserError(f"The paper is in {now} already.")
+    summary = f"Changed the language from {was} to {now}"
+    return Revision(replace(paper, stored_language=language), summary)
 
 
 def byline(paper: Paper) -> str:

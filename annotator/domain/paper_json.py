@@ -13,6 +13,7 @@ def paper_json(paper: Paper) -> dict[str, Any]:
         "title": paper.title,
         "authors": list(paper.authors),
         "year": paper.year,
+        "language": paper.language,
         "metadata": dict(paper.metadata),
         "abstract": " ".join(
             unit.text for unit in paper.sentences if paper.sections[unit.section].kind == "abstract"

@@ -60,10 +60,17 @@ def replacement(stored: Paper, better: Paper, new_id: NewId, summary: str) -> Re
         title=better.title or stored.title,
         authors=better.authors or stored.authors,
         year=better.year or stored.year,
+        stored_language=_corrected_language(stored) or better.stored_language,
         metadata={**better.metadata, **stored.metadata},
         sections=_excluded_as(stored, with_sentences(better, renamed).sections),
     )
     return Replacement(Revision(paper, summary, successors), moves)
+
+
+def _corrected_language(paper: Paper) -> str:
+    """A language that its text does not show is the lead's correction."""
+    detected = replace(paper, stored_language="").language
+    return "" if paper.language == detected else paper.language
 
 
 def _excluded_as(stored: Paper, sections: Sequence[Section]) -> tuple[Section, ...]:

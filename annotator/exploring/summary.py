@@ -2,9 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, zip_longest
 from math import log, sqrt
 
+from annotator.domain.language import breaks_unspaced
 from annotator.domain.paper import Paper, Unit
 from annotator.domain.referents import referents
 from annotator.exploring.counts import Count, count_sources
@@ -56,10 +57,7 @@ def summarise(
         label = zones.strongest(zones.by_unit.get(unit.id), part_of)
         if label and part_of[label] in found:
             found[part_of[label]].append(unit)
-    words = {
-        unit.id: {word for word in words_of(unit.text) if len(word) >= _SHORTEST_WORD}
-        for unit in paper.sentences
-    }
+    words = {unit.id: _telling_words(unit.text) for unit in paper.sentences}
     merit = _merits(paper, zones, words)
     ranked = [
         _repeats_last(sorted(units, key=lambda unit: merit[unit.id], reverse=True), words)
@@ -80,12 +78,19 @@ def summarise(
     )
 
 
+def _telling_words(text: str) -> set[str]:
+    """The long ones, or in Chinese each pair of characters."""
+    words = words_of(text)
+    pairs = () if text.isascii() else (a + b for a, b in pairwise(words) if breaks_unspaced(a, b))
+    return {word for word in words if len(word) >= _SHORTEST_WORD}.union(pairs)
+
+
 def _merits(
     paper: Paper, zones: Verdicts, words: dict[str, set[str]]
 ) -> dict[str, tuple[bool, float]]:
     """Gold comes before guesses. Then sure sentences that use the paper's key words."""
     spread = Counter(word for each in words.values() for word in each)
-    key_words = set(words_of(paper.title)).union(
+    key_words = _telling_words(paper.title).union(
         *(words[each.id] for each in paper.sentences if _in_abstract(paper, each))
     )
     weight = {word: log(1 + len(words) / spread[word]) for word in key_words if spread[word] > 1}

@@ -68,12 +68,14 @@ def test_a_split_that_came_with_the_papers_is_kept(study, load, tmp_path):
 @pytest.mark.parametrize(
     ("options", "licence", "language"),
     [
-        ((), None, None),
+        ((), None, ["en"]),
         (("--licence", "CC BY-SA 4.0", "--language", "EN, no"), "cc-by-sa-4.0", ["en", "no"]),
-        (("--licence", "Ask us: first"), "other", None),
+        (("--licence", "Ask us: first"), "other", ["en"]),
     ],
 )
-def test_the_card_has_only_what_the_lead_stated(study, datasets, options, licence, language):
+def test_the_card_has_what_the_lead_stated_and_the_papers_language(
+    study, datasets, options, licence, language
+):
     bundle = Bundle(study, *options, name="1.0")
     card = import_module("huggingface_hub").DatasetCard.load(bundle.folder / "README.md").data
     assert (card.pretty_name, card.license, card.language) == ("1.0", licence, language)

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from annotator.domain.export_columns import SHOWN_BY, list_columns
+from annotator.domain.language import language_name
 from annotator.domain.prediction import LEARNER
 from annotator.domain.wording import counted
 from annotator.exporters.archive import files_under
@@ -29,12 +30,21 @@ def plain(value: object) -> str:
 def data_card(release: ReleaseFacts) -> str:
     return template("card.md").render(
         release=release,
+        languages=_languages(release),
         methods=methods,
         plain=plain,
         counted=counted,
         summary=summary,
         list_columns=list_columns,
     )
+
+
+def _languages(release: ReleaseFacts) -> list[str]:
+    """By name, and where the papers differ, with their numbers."""
+    found = release.paper_languages
+    if len(found) < 2:
+        return list(map(language_name, found or release.languages))
+    return [f"{language_name(code)} ({counted(n, 'paper')})" for code, n in found.most_common()]
 
 
 def summary(facts: SchemeFacts) -> str:

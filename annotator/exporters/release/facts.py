@@ -118,6 +118,7 @@ class ReleaseFacts:
     excluded_papers: dict[str, str]  # each with the lead's reason
     excluded_sections: Counter[str]  # by reason
     withheld_columns: list[str]  # of the metadata; neither they nor their values may be stated
+    paper_languages: Counter[str] = field(default_factory=Counter)  # unless the lead stated them
     paper_licences: Counter[str] = field(default_factory=Counter)  # "" where none is recorded
 
     @property

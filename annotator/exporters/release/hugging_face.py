@@ -29,7 +29,7 @@ def language_codes(text: str) -> list[str]:
 
 
 def front_matter(release: ReleaseFacts) -> str:
-    """It has a language and a licence only if the lead stated them."""
+    """It has a licence only if the lead stated one."""
     loadable = [each for each in release.schemes if each.data_files]
     matter = {
         "pretty_name": release.name,

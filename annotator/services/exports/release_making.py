@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from annotator import __version__
 from annotator.domain.errors import UserError
+from annotator.domain.language import UNNAMED
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.exporters.archive import pack
 from annotator.exporters.registry import FORMATS, write_table
@@ -87,7 +88,7 @@ def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress)
 def _write(
     session: Session, request: ReleaseRequest, folder: Path, on_progress: OnProgress
 ) -> ReleaseFacts:
-    languages = language_codes(request.language)
+    stated = language_codes(request.language)
     exports = _exports(session, request, on_progress)
     chosen, gold = exports[0].chosen, request.gold
     by_key = {row.key: row for row in chosen.labelled + chosen.untouched}
@@ -102,6 +103,7 @@ def _write(
     papers = [by_key[key] for key in sorted(sections)]
     table = metadata_table(session, papers, gold.with_text, chosen.withheld)
     write_table(table, FORMATS["csv"], folder / "papers.csv")
+    found = Counter({key: x for each in writers for key, x in each.languages.items()}.values())
     splits = Counter(chosen.splits.get(row.family) for row in papers)
     return ReleaseFacts(
         name=request.name,
@@ -109,7 +111,8 @@ def _write(
         product_version=__version__,
         description=request.description.strip(),
         licence=request.licence.strip(),
-        languages=languages,
+        languages=stated or [code for code, _ in found.most_common() if code != UNNAMED],
+        paper_languages=Counter() if stated else found,
         with_text=gold.with_text,
         plan_seed=load_plan(session).seed,
         schemes=schemes,

@@ -46,6 +46,7 @@ class SchemeRelease:
         self.had_passages = False  # a blind label that was changed since had several
         self.annotators: set[str] = set()  # of its papers, in any round, and even if left out
         self.excluded_sections: dict[str, list[str]] = {}  # the reasons, for each of its papers
+        self.languages: dict[str, str] = {}  # likewise
 
     def write(self) -> SchemeFacts:
         counts = self._survey()
@@ -108,6 +109,7 @@ class SchemeRelease:
                 self.annotators.update(x.annotator for x in whole.labels + whole.superseded)
                 reasons = [section.excluded for section in paper.sections if section.excluded]
                 self.excluded_sections[paper.id] = reasons
+                self.languages[paper.id] = paper.language
             else:
                 counts["left_out_papers" if whole.labels else "emptied_papers"] += 1
         held = [row for row in chosen.labelled if row.key in self.excluded_sections]

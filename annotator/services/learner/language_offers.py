@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
+from annotator.domain.language import word_count
 from annotator.domain.language_model import LanguageModel
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scheme import Scheme
@@ -223,7 +224,7 @@ def _measure(
         offer.papers += 1
         offer.units += len(asked)
         offer.requests += len(found)
-        offer.words += sum(len(text.split()) for text in shown.values())
+        offer.words += sum(map(word_count, shown.values()))
         offer.characters += sum(sizes)
         offer.longest = max(offer.longest, *sizes)
     return listed

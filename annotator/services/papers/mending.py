@@ -144,6 +144,8 @@ def _revised(session: Session, row: PaperRow, edit: edits.Edit) -> Revision:
             return mending.relink(paper, edit, new_id, own_references, _parsed)
         case edits.RemoveCitation():
             return mending.remove_citation(paper, edit)
+        case edits.SetLanguage():
+            return mending.set_language(paper, edit.language)
         case edits.Describe():
             return mending.describe(paper, edit, own_references)
         case edits.ExcludeSection():

@@ -61,7 +61,7 @@ TYPED |= {"papers": "owls", "without_annotators": "ana", "grouping": "attributio
         (
             "/releases",
             "Make the release",
-            {"name": "v1", "description": "Dawn", "licence": "CC0 1.0", "language": "en"},
+            {"name": "v1", "description": "Dawn", "licence": "CC0 1.0"},
         ),
     ],
 )

@@ -40,7 +40,6 @@ def start() -> ResponseReturnValue:
             requested_export(""),
             form.get("description", ""),
             form.get("licence", ""),
-            form.get("language", ""),
         )
         job = request_release(project(), me(), wanted)
     except UserError as error:  # the form comes back as it was filled in
@@ -57,7 +56,7 @@ def making(job_id: int) -> ResponseReturnValue:
         flash(job.error or "", "error")
         given = as_form(job.arguments["gold"])
         given.setlist("scheme", job.arguments["schemes"])
-        for field in ("name", "description", "licence", "language"):
+        for field in ("name", "description", "licence"):
             given[field] = job.arguments.get(field, "")
         return _form(given)
     name = (job.result or {}).get("name", "")

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from annotator.domain.citation_runs import citation_runs
 from annotator.domain.errors import UserError
 from annotator.domain.findings import in_words
+from annotator.domain.language import language_choices
 from annotator.domain.wording import counted
 from annotator.services.core.people import list_people
 from annotator.services.importing.uploads import unfinished
@@ -50,7 +51,13 @@ def index() -> str:
 def show() -> str:
     """The id is in the query, since a table's can be any text, even an address."""
     page = paper_page(project(), request.args.get("key", ""))
-    return render_template("papers/show.html", page=page, runs=citation_runs, in_words=in_words)
+    return render_template(
+        "papers/show.html",
+        page=page,
+        runs=citation_runs,
+        in_words=in_words,
+        languages=language_choices(page.paper.language),
+    )
 
 
 @blueprint.post("/exclude")

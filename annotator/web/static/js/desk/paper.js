@@ -47,10 +47,11 @@ export function drawPaper(root, json, kind, only = null) {
     element("h1", { dir: "auto" }, json.title || json.id),
     element("p", { className: "byline", dir: "auto" }, [json.authors.join(", "), json.year].filter(Boolean).join(" · ")),
     paper.sections.map((section) => drawSection(paper, section)),
-    json.references.length > 0 && element("h2", {}, "References"),
+    json.references.length > 0 && element("h2", { lang: "en" }, "References"),
     json.references.map((each) => element("p", { className: "reference", dir: "auto" }, referenceText(each))),
   ];
   paper.blocks = inBlocks(parts.flat(Infinity).filter(Boolean));
+  for (const block of paper.blocks) block.lang = json.language ?? "";
 
   paper.byId = new Map(paper.units.map((unit) => [unit.id, unit]));
   const all = json[`${kind}s`];
@@ -72,7 +73,7 @@ export function nameOf(paper, run) {
 }
 
 export function referenceText({ label, text }) {
-  return /^\d+$/.test(label) && !text.match(/^\W?(\d+)/)?.includes(label) ? `${label}. ${text}` : text;
+  return /^\d+[a-z]?$/.test(label) && !text.match(/^\W?(\d+[a-z]?)/)?.includes(label) ? `${label}. ${text}` : text;
 }
 
 /** The browser skips a block that is off screen whole, so a key costs no more in a long paper. */

@@ -14,7 +14,7 @@ export function say(text, tone = "") {
 }
 
 // These name a section by its place, or hold a whole state, so a stale page must not send them.
-const NEED_BASE = ["describe", "exclude_section", "include_section"];
+const NEED_BASE = ["describe", "set_language", "exclude_section", "include_section"];
 
 /** Gives the server's reply, or null after `onError` has been told why not. */
 export async function send(edit, onError = (text) => say(text, "error")) {

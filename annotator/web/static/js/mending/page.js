@@ -78,7 +78,8 @@ async function change(edit, onError) {
   if (!choose(null) || !(await send(edit, onError))) return;
   document.querySelector("dialog[open]")?.close();
   const section = `[data-exclude="${edit.section}"], [data-include="${edit.section}"]`;
-  document.querySelector("section" in edit ? section : "[data-opens=describe]").focus({ preventScroll: true });
+  const opener = `[data-opens=${"language" in edit ? "language" : "describe"}]`;
+  document.querySelector("section" in edit ? section : opener).focus({ preventScroll: true });
   document.querySelector(".sentence")?.setAttribute("tabindex", 0);
 }
 

@@ -1,7 +1,7 @@
 """How good the suggestions are, how soon they come, and how training grows with the labels.
 
 python -m benchmarks.learning [--quick] [zones] [citations] [sets] [few] [strategies] [speed]
-[encoder-moves] [encoder-zones] [encoder-citations] [outside]
+[encoder-moves] [encoder-zones] [encoder-citations] [encoder-german] [outside]
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """What the encoder and an outside model add. `python -m benchmarks.learning` runs it.
 
-The parts are `encoder-moves`, `encoder-zones`, `encoder-citations` and `outside`. Vectors are kept
-in the folder that ANNOTATOR_ENCODINGS names, or else only for the run.
+The parts are `encoder-moves`, `encoder-zones`, `encoder-citations`, `encoder-german` and `outside`.
+Vectors are kept in the folder that ANNOTATOR_ENCODINGS names, or else only for the run.
 """
 
 import os
@@ -27,20 +27,23 @@ from benchmarks import results
 from benchmarks.harness import show
 from benchmarks.learning_corpora import Corpus, az, raamove, scicite
 from benchmarks.learning_few import mean_of_draws
+from benchmarks.translation import german_raamove
 
 OUTSIDE = "outside"
 QUICK_PAPERS = 1_500  # of SciCite
 MOST_SECONDS = 15
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+GERMAN_ABSTRACTS = 120
 # The share of the labels that a simulated model copies.
 SIMULATED = {"good": 0.85, "middling": 0.6, "useless": 0.0}
 
 
 @contextmanager
-def encoded(corpus: Corpus) -> Iterator[Options]:
-    """Options with the default encoder, which has read the whole corpus."""
+def encoded(corpus: Corpus, name: str = DEFAULT_ENCODER) -> Iterator[Options]:
+    """Options with an encoder that has read the whole corpus."""
     with TemporaryDirectory() as scratch:
         folder = Path(os.environ.get("ANNOTATOR_ENCODINGS", scratch))
-        encoder = open_encoder(DEFAULT_ENCODER, folder)
+        encoder = open_encoder(name, folder)
         new = [e.paper for e in corpus.papers if not (encoder.folder / file_name(e.paper)).exists()]
         began = time.process_time()
         for paper in new:
@@ -56,14 +59,7 @@ def moves(quick: bool) -> None:
     print("\nraamove, plain and with the encoder")
     with encoded(corpus) as options:
         for count in (13,) if quick else (5, 13, 40):
-            plain, helped = (
-                mean_of_draws(corpus.scheme, corpus.papers, count, options=each)
-                for each in (DEFAULTS, options)
-            )
-            what = f"after {count} abstracts"
-            target = {"kappa": 0.69} if count == 13 else {}
-            _compare(f"default {what}", plain["default"], helped["default"], ["kappa"], target)
-            _compare(f"live {what}", plain["live"], helped["live"], _LIVE)
+            _after_few(corpus, options, count, {"kappa": 0.69} if count == 13 else {})
         _in_folds_and_aside(corpus, options, quick, {"kappa": 0.78})
 
 
@@ -86,6 +82,24 @@ def citations(quick: bool) -> None:
     print(f"\nscicite, {units:,} citations, plain and with the encoder")
     with encoded(corpus) as options:
         _in_folds_and_aside(corpus, options, quick, {})
+
+
+def german(quick: bool) -> None:
+    corpus = german_raamove(GERMAN_ABSTRACTS)
+    print(f"\n{GERMAN_ABSTRACTS} abstracts of raamove in German, plain and with {MULTILINGUAL}")
+    with encoded(corpus, MULTILINGUAL) as options:
+        for count in (13,) if quick else (5, 13, 40):
+            _after_few(corpus, options, count, {})
+
+
+def _after_few(corpus: Corpus, options: Options, count: int, target: dict) -> None:
+    plain, helped = (
+        mean_of_draws(corpus.scheme, corpus.papers, count, options=each)
+        for each in (DEFAULTS, options)
+    )
+    what = f"after {count} abstracts"
+    _compare(f"default {what}", plain["default"], helped["default"], ["kappa"], target)
+    _compare(f"live {what}", plain["live"], helped["live"], _LIVE)
 
 
 _LIVE = ["accuracy", "accuracy_at_changes"]
@@ -179,5 +193,6 @@ PARTS = {
     "encoder-moves": _with_extra(moves),
     "encoder-zones": _with_extra(zones),
     "encoder-citations": _with_extra(citations),
+    "encoder-german": _with_extra(german),
     "outside": outside,
 }

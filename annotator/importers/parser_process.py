@@ -17,6 +17,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any, BinaryIO, TypeVar, cast
 
 from annotator.domain.document import Reading
@@ -131,11 +132,21 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    _load_nltk_alone()
     requests: queue.SimpleQueue[_Request] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(take_standard_input(), requests), daemon=True).start()
     while True:
         pickle.dump(requests.get()(), replies)
         replies.flush()
+
+
+def _load_nltk_alone() -> None:
+    """NLTK loads these two if it can, for parts that no reader uses. That takes two seconds."""
+    optional = ("scipy", "sklearn")
+    sys.modules.update(dict.fromkeys(optional, cast("Any", None)))
+    import_module("nltk")
+    for name in optional:
+        del sys.modules[name]
 
 
 def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[_Request]) -> None:

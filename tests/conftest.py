@@ -1,5 +1,6 @@
 """Real parts for the tests: a project with its database, a web application, a server, a browser."""
 
+import gc
 import os
 import shutil
 from contextlib import closing
@@ -8,8 +9,14 @@ import pytest
 
 from annotator.services.admin.project_folder import create_project, open_project
 from annotator.web.app import create_app
+from tests.support.compiled_once import share_what_is_compiled
 from tests.support.servers import Server, chromium_path, new_database
 from tests.support.studies import add_person, bring_in_text, log_in
+
+
+def pytest_configure():
+    share_what_is_compiled()
+    gc.set_threshold(50_000)  # the libraries' objects make each collection long
 
 
 @pytest.fixture(autouse=True)

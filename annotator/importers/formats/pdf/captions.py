@@ -8,9 +8,10 @@ from itertools import pairwise
 from annotator.importers.formats.pdf.columns import Box
 from annotator.importers.formats.pdf.lines import same_size
 from annotator.importers.formats.pdf.passages import Body, TextBlock
-from annotator.importers.formats.pdf.wording import CAPTION, LIST_ITEM
+from annotator.importers.formats.pdf.wording import CAPTION, LIST_ITEM, TABLE_CAPTION
 
 _LISTING = re.compile(r"(?i)(?:algorithm|listing) ")
+_PUNCTUATION = re.compile("[.,;:?!，。]")
 _STEP = re.compile(r"\d{1,2}:? |(?:Inputs?|Outputs?|Require|Ensure|Data|Result) ?:")
 _BEFORE_A_MENTION = frozenset({"in", "see", "and", "of", "from", "to", "also", "(see"})
 
@@ -64,7 +65,7 @@ def _name(label: re.Match[str]) -> str:
 
 
 def heads_table(caption: TextBlock) -> bool:
-    return "tab" in caption.text[:22].lower().replace(" ", "")
+    return bool(TABLE_CAPTION.match(caption.text))
 
 
 def find_worded_tables(
@@ -81,7 +82,22 @@ def find_worded_tables(
             level = box.left < caption.box.right and caption.box.left < box.right
             if level and apart < 2.5 * caption.size and _has_cells(box):
                 cells |= {passage for passage in beside if passage.box is box}
-    return cells
+    # On the pages of a long table, several lines with no punctuation at all are a list of words.
+    pages = {
+        caption.page + later for caption in filter(heads_table, captions) for later in range(4)
+    }
+    lists = (p for p in passages if p.page in pages and len(p.lines) > 3 and p not in taken)
+    return cells | {p for p in lists if p.is_prose and not _PUNCTUATION.search(p.text)}
+
+
+def find_column_heads(passages: list[TextBlock], headings: Iterable[TextBlock]) -> set[TextBlock]:
+    """What looks like a heading, but stands in one row with a cell in the same type."""
+
+    def place(passage: TextBlock) -> tuple[object, ...]:
+        return passage.page, round(passage.lines[0].y), passage.size, passage.font
+
+    rows = {place(p) for p in passages if p.tabular and p.text[0].isalpha() and len(p.text) > 3}
+    return {p for p in headings if not p.tabular and place(p) in rows}
 
 
 def _has_cells(box: Box) -> bool:
@@ -127,6 +143,8 @@ def _rest(passages: list[TextBlock], index: int, body: Body) -> list[TextBlock]:
     rest = []
     for passage in passages[index + 1 : index + 80]:
         if passage.page != first.page:
+            if passage is passages[index + 1] and _is_overleaf(passage, first):
+                rest.append(passage)
             break
         if CAPTION.match(passage.text) or passage.tabular:
             continue
@@ -136,11 +154,26 @@ def _rest(passages: list[TextBlock], index: int, body: Body) -> list[TextBlock]:
     return rest
 
 
+def _is_overleaf(passage: TextBlock, label: TextBlock) -> bool:
+    """A centred label may end a page, with its centred words at the head of the next."""
+    return bool(CAPTION.fullmatch(label.text)) and all(
+        line.left > passage.column[0] + 2
+        and abs(line.left + line.right - label.box.left - label.box.right) < line.size
+        for line in passage.lines
+    )
+
+
 def _is_below(passage: TextBlock, last: TextBlock, body: Body) -> bool:
     drop = (passage.lines[0].y - last.lines[-1].y) / passage.size
-    if not 0 < drop < 2.6 or passage.box.left > last.box.right or passage.box.right < last.box.left:
+    label = CAPTION.fullmatch(last.text)
+    reach = max(2.6, 1.6 * body.leading) if label else 2.6
+    if (
+        not 0 < drop < reach
+        or passage.box.left > last.box.right
+        or passage.box.right < last.box.left
+    ):
         return False
-    if CAPTION.fullmatch(last.text):
+    if label:
         return True
     if not same_size(passage.size, last.size):
         return False

@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from annotator.importers.formats.pdf.lines import Line, same_size
-from annotator.importers.formats.pdf.wording import EQUATION_NUMBER, REFERENCES_HEADING, YEAR
+from annotator.importers.formats.pdf.wording import (
+    EQUATION_NUMBER,
+    YEAR,
+    names_references,
+    word_count,
+)
 from annotator.importers.formats.pdf.words import Font
 
 _DEEPEST_CUT = 12
@@ -33,7 +38,7 @@ def line_spacings(pages: list[list[Line]]) -> Spacings:
         last: dict[tuple[float, bool], Line] = {}
         middle = (min(line.left for line in lines) + max(line.right for line in lines)) / 2
         for line in lines:
-            if len(line.words) < 4 or line.gaps:
+            if word_count(line.text) < 4 or line.gaps:
                 continue
             side = (line.size, line.left < middle)
             above, last[side] = last.get(side), line
@@ -187,7 +192,7 @@ def _starts_afresh(strip: list[Box], above: list[list[Box]]) -> bool:
     if strip[0].top - max(box.bottom for box in above[-1]) < first.lines[0].size:
         return False
     text = max((box for boxes in above[-8:] for box in boxes), key=lambda box: len(box.lines))
-    headed = bool(REFERENCES_HEADING.fullmatch(first.lines[0].text))
+    headed = bool(names_references(first.lines[0].text))
     others = [box for box in strip if box is not first or not headed]
     if headed and _list_goes_on(first, [box for boxes in above for box in boxes]):
         return False

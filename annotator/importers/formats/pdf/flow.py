@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
+from annotator.domain.language import listed
 from annotator.importers.draft import FORMULA, Block, Heading
 from annotator.importers.formats.pdf.headings import heading_levels, style_of
 from annotator.importers.formats.pdf.lines import RAISE, Line
@@ -17,8 +18,8 @@ from annotator.importers.formats.pdf.wording import (
     EXAMPLE_NUMBER,
     IMPRINT,
     LIST_ITEM,
-    OPENING_HEADING,
     SECTION_NUMBER,
+    names_opening,
 )
 from annotator.importers.headings import heading_kind
 
@@ -72,12 +73,12 @@ def _headings(
     for group, title, level in zip(groups, titles, levels, strict=True):
         kind = heading_kind(title)
         # No list was found under the one, and the other heads a box, after which the text goes on.
-        if kind == "references" or (kind == "abstract" and group is not groups[0]):
+        apart = group is groups[0] or group.passages[0] in late
+        at_end = group is groups[-1] and title.lower() not in listed("sections", "closing")
+        if kind == "references" or (kind == "abstract" and not (apart or at_end)):
             kind = "body"
         appended = appended or (group.passages[0] in late and bool(APPENDIX.match(title)))
-        inside = (
-            back_level is not None and level > back_level and not OPENING_HEADING.fullmatch(title)
-        )
+        inside = back_level is not None and level > back_level and not names_opening(title)
         if not inside:
             back_level = level if kind == "back" else None
         if kind != "body" and not SECTION_NUMBER.match(title):

@@ -1,63 +1,123 @@
-"""The front of a paper: its title, authors, year, DOI and abstract, and where its body starts."""
+"""The front of a paper: its title, byline and abstract, and where its body starts."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from annotator.importers.formats.pdf.credits import find_authors
 from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
 from annotator.importers.formats.pdf.lines import RAISE, Line, make_line, same_size
-from annotator.importers.formats.pdf.passages import Body, TextBlock
+from annotator.importers.formats.pdf.passages import Body, TextBlock, is_paragraph
+from annotator.importers.formats.pdf.title import (
+    find_subtitle,
+    find_title,
+    is_phrase,
+    repeats,
+    vocabulary,
+)
 from annotator.importers.formats.pdf.wording import (
-    ABSTRACT,
-    CAPTION,
+    DEPOSIT,
     IMPRINT,
-    KEYWORDS,
-    OPENING_HEADING,
+    LEADS_TO_PAGE,
     SECTION_NUMBER,
+    abstract_label,
+    names_opening,
+    opens_keywords,
 )
 
 _FRONT_PAGES = 4
 _LONGEST_ABSTRACT = 3000
+_SAMPLE = 120  # passages, which show the words that a paper uses
 _FIRST_NUMBER = re.compile(r"(?:1\.?|I\.) [^\W\d]")
-_NOT_A_TITLE = re.compile(
-    r"(?i)(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions) (?:of|on)\b|arxiv:|www\.|http"
-    r"|(?:original |research |review |regular )+(?:article|paper|research)$|contents lists"
-)
 
 
 @dataclass(frozen=True, slots=True)
 class Front:
     title: list[Line]
+    subtitle: list[Line]
     byline: list[TextBlock]  # what stands between the title and the abstract or body
     abstract: list[TextBlock]
     body: list[TextBlock]
+    unread: list[TextBlock]  # in the type of the text, but before the body and in no abstract
 
 
 def split_front(passages: list[TextBlock], body: Body, stated_title: str) -> Front:
-    opening = [passage for passage in passages if passage.page < passages[0].page + _FRONT_PAGES]
-    title = _title(opening, body, stated_title)
-    after = opening.index(title[-1]) + 1 if title else 0
+    passages = _without_contents(passages)
+    pages = sorted({passage.page for passage in passages})[:_FRONT_PAGES]
+    opening = list(takewhile(lambda passage: passage.page in pages, passages))
+    title = find_title(opening, body, stated_title)
+    again = [p for p in opening if title and p not in title and repeats(p, title)]
+    under_title = opening.index(title[-1]) + 1 if title else 0
+    after = max(under_title, _past_cover(opening, again))
     start = _body_start(opening, after, body)
-    abstract = _labelled_abstract(opening, after, body) or _bare_abstract(
-        opening, after, start, body
-    )
+    abstracts = _labelled_abstracts(opening, after, body) or [
+        _bare_abstract(opening, after, start, body)
+    ]
     byline_end = start
-    if abstract:
-        byline_end = opening.index(abstract[0])
-        start = _body_start(opening, opening.index(abstract[-1]) + 1, body)
-    lines = [line for passage in title for line in passage.lines]
-    byline = opening[after:byline_end]
+    if abstracts[0]:
+        byline_end = opening.index(abstracts[0][0])
+        start = _body_start(opening, opening.index(abstracts[-1][-1]) + 1, body)
+    early = passages[start : start + min(_SAMPLE, (len(passages) - start) // 2 + 1)]
+    words = vocabulary(early)
+    # Of an abstract and its translations, the one in the paper's language.
+    abstract = max(abstracts, key=lambda each: len(vocabulary(each) & words))
+    phrases, byline = _from_authors(opening[under_title:byline_end], words | vocabulary(opening))
+    words |= vocabulary(abstract)
+    subtitle = find_subtitle(title, phrases, body, words) if title else []
     if title and not find_authors(byline):  # the authors may have a column left of the title
         before = opening[: opening.index(title[0])]
         left = [p for p in before if p.box.right < title[0].box.left]
         under = [p for p in left if p.font.bold and p.box.top > title[0].box.bottom]
-        byline = [p for p in left if p.size > body.size or p in under]
+        byline = [p for p in left if p.size > body.size or p in under] or _above(title, before)
     beside = _beside_byline(byline, opening[byline_end:]) if title else []
     if beside:
         byline = sorted(byline + beside, key=lambda p: (p.page, round(p.box.top / 4), p.box.left))
-    rest = [p for p in passages[start:] if p not in beside and not _repeats(p, title)]
-    return Front(lines, byline, abstract, rest)
+    rest = [p for p in passages[start:] if p not in beside and p not in again]
+    lines = [line for passage in title for line in passage.lines]
+    taken = {passage for each in abstracts for passage in each}
+    unread = [p for p in opening[after:start] if p not in taken and p.font == body.font]
+    return Front(lines, subtitle, byline, abstract, rest, unread)
+
+
+def _without_contents(passages: list[TextBlock]) -> list[TextBlock]:
+    """Less the pages that are given over to a table of contents."""
+    lines = [line for passage in passages for line in passage.lines]
+    leading = Counter(
+        x.page for x in lines if x.text[-1].isdigit() and LEADS_TO_PAGE.search(x.text)
+    )
+    if not leading:
+        return passages
+    sizes = Counter(line.page for line in lines)
+    worded = {p.page for p in passages if len(p.lines) > 2 and p.is_closed and p.is_prose}
+    pages = {page for page, count in leading.items() if count > max(3, 0.4 * sizes[page])}
+    pages -= {passages[0].page, *worded}
+    return [passage for passage in passages if passage.page not in pages]
+
+
+def _past_cover(opening: list[TextBlock], again: list[TextBlock]) -> int:
+    """Where the paper begins, behind a sheet that a repository has put before it. Else 0."""
+    cover = [passage for passage in opening if passage.page == opening[0].page]
+    if not again or again[0] in cover or not any(DEPOSIT.search(p.text) for p in cover):
+        return 0
+    return 0 if any(abstract_label(p.text) for p in cover) else opening.index(again[0]) + 1
+
+
+def _from_authors(
+    byline: list[TextBlock], words: set[str]
+) -> tuple[list[TextBlock], list[TextBlock]]:
+    """What stands above the authors, and the rest. A subtitle may have the look of a name."""
+    for index, passage in enumerate(byline[:6]):
+        if find_authors([passage]) and not is_phrase(passage, words):
+            return byline[:index], byline[index:]
+    return [], byline
+
+
+def _above(title: list[TextBlock], before: list[TextBlock]) -> list[TextBlock]:
+    """Many journals of the humanities, and Russian ones, put the authors over the title."""
+    near = [p for p in before[-6:] if 0 < title[0].box.top - p.box.bottom < 8 * title[0].size]
+    named = [p for p in near if p.page == title[0].page and find_authors([p])]
+    return [p for p in named if (p.size, p.font) == (named[-1].size, named[-1].font)]
 
 
 def _beside_byline(byline: list[TextBlock], later: list[TextBlock]) -> list[TextBlock]:
@@ -77,85 +137,6 @@ def _beside_byline(byline: list[TextBlock], later: list[TextBlock]) -> list[Text
     ]
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"\W+", "", text).lower()
-
-
-def _repeats(passage: TextBlock, title: list[TextBlock]) -> bool:
-    """Manuscripts give their title again above the text."""
-    if not title or passage.page > title[0].page + _FRONT_PAGES or len(passage.lines) > 4:
-        return False
-    return _letters(passage.text) == _letters("".join(part.text for part in title))
-
-
-def _title(opening: list[TextBlock], body: Body, stated: str) -> list[TextBlock]:
-    """The one that the file's properties name, or else the largest phrase on the first page."""
-    groups: list[list[TextBlock]] = []
-    for passage in opening:
-        if passage.page > opening[0].page + 1:
-            break
-        last = groups[-1][-1] if groups else None
-        if (
-            last
-            and last.page == passage.page
-            and same_size(last.size, passage.size)
-            and (passage.size > 1.15 * body.size or last.font == passage.font != body.font)
-            and 0 < passage.lines[0].y - last.lines[-1].y < 2.1 * passage.size
-        ):
-            groups[-1].append(passage)
-        else:
-            groups.append([passage])
-
-    def merit(group: list[TextBlock]) -> tuple[bool, bool, bool, float, bool]:
-        text, first = " ".join(passage.text for passage in group), group[0]
-        named = len(stated) > 15 and _letters(text).startswith(_letters(stated)[:60])
-        following = opening[opening.index(group[-1]) + 1 :][:1]
-        long = len(text.split()) > 2 or (
-            (first.size > 1.3 * body.size or first.font.bold) and bool(find_authors(following))
-        )
-        masthead = _NOT_A_TITLE.match(text) or any("homepage" in p.text for p in following)
-        phrase = long and len(text) < 400 and not masthead
-        size = max(first.size, body.size)
-        return (
-            named and first.size >= body.size,
-            first.page == opening[0].page,
-            phrase,
-            size,
-            first.font.bold,
-        )
-
-    candidates = [
-        group
-        for group in groups
-        if len(_letters(group[0].text)) > 3
-        and not is_named_heading(group[0])
-        and group[0].size > 0.95 * body.size
-        and not (
-            same_size(group[0].size, body.size)
-            and (group[0].text[-1] == "." or len(group[0].lines) > 3)
-        )
-    ]
-    best = max(candidates, key=merit, default=[])
-    if best and best[0].size < 1.1 * body.size:
-        # Type that does not stand out is a title only above the text.
-        above = opening[: opening.index(best[0])]
-        if any(_is_paragraph(p) and same_size(p.size, body.size) for p in above):
-            return []
-    return best
-
-
-def _is_paragraph(passage: TextBlock) -> bool:
-    # With keywords beside it, an abstract looks like a table's cell, but for its long lines.
-    prose = passage.is_prose or (passage.is_wordy and len(passage.lines[0].words) > 10)
-    sentences = prose and (len(passage.lines) > 2 or passage.is_closed)
-    return (
-        sentences
-        and not IMPRINT.match(passage.text)
-        and not KEYWORDS.match(passage.text)
-        and not CAPTION.match(passage.text)
-    )
-
-
 def _body_start(opening: list[TextBlock], after: int, body: Body) -> int:
     """The first section, or else the first paragraph in the body's type with its headings."""
     for index in range(after, len(opening)):
@@ -168,19 +149,20 @@ def _body_start(opening: list[TextBlock], after: int, body: Body) -> int:
             return index
         if _is_first_section(passage, opening[index + 1 : index + 3], body):
             return index
-        if (
-            _is_paragraph(passage)
-            and same_size(passage.size, body.size)
-            and passage.font == body.font
-        ):
+        if _is_body_paragraph(passage, body):
             while index > after and _heads(opening[index - 1], opening[index], body):
                 index -= 1
             return index
     return after
 
 
+def _is_body_paragraph(passage: TextBlock, body: Body) -> bool:
+    in_type = same_size(passage.size, body.size) and passage.font == body.font
+    return in_type and is_paragraph(passage)
+
+
 def _is_introduction(passage: TextBlock) -> bool:
-    return bool(OPENING_HEADING.fullmatch(passage.text)) and not passage.tabular
+    return bool(names_opening(passage.text)) and not passage.tabular
 
 
 def _is_first_section(passage: TextBlock, following: list[TextBlock], body: Body) -> bool:
@@ -204,20 +186,24 @@ def _heads(heading: TextBlock, passage: TextBlock, body: Body) -> bool:
     )
 
 
-def _labelled_abstract(opening: list[TextBlock], after: int, body: Body) -> list[TextBlock]:
-    for index in range(after, len(opening)):
-        passage = opening[index]
-        label = ABSTRACT.match(passage.text)
-        if _is_introduction(passage):
+def _labelled_abstracts(opening: list[TextBlock], after: int, body: Body) -> list[list[TextBlock]]:
+    """The first, and the translations that follow it before the body starts."""
+    abstracts: list[list[TextBlock]] = []
+    index = after
+    while index < len(opening) and not _is_introduction(passage := opening[index]):
+        label = abstract_label(passage.text)
+        if label and (not abstracts or _is_translation(passage)):
+            if not (alone := label == passage.text):
+                opening[index] = _without_label(passage, label)
+            following = _past_margin(passage, opening[index + 1 :]) if alone else opening[index:]
+            if not (abstract := _abstract_from(following, body)):
+                break
+            abstracts.append(abstract)
+            index = opening.index(abstract[-1])
+        elif abstracts and len(passage.lines) > 4 and _is_body_paragraph(passage, body):
             break
-        if not label or passage.text[0].islower():
-            continue
-        if label.end() == len(passage.text):
-            return _abstract_from(_past_margin(passage, opening[index + 1 :]), body)
-        if not passage.text[label.end()].islower():
-            opening[index] = _without_label(passage, label[0])
-            return _abstract_from(opening[index:], body)
-    return []
+        index += 1
+    return abstracts
 
 
 def _past_margin(label: TextBlock, following: list[TextBlock]) -> list[TextBlock]:
@@ -240,7 +226,7 @@ def _without_label(passage: TextBlock, label: str) -> TextBlock:
 
 def _abstract_from(passages: list[TextBlock], body: Body) -> list[TextBlock]:
     """The paragraphs in one type from here on, with the headings of a structured abstract."""
-    first = next((passage for passage in passages[:12] if _is_paragraph(passage)), None)
+    first = next((passage for passage in passages[:12] if is_paragraph(passage)), None)
     if first is None:
         return []
     abstract: list[TextBlock] = []
@@ -249,7 +235,8 @@ def _abstract_from(passages: list[TextBlock], body: Body) -> list[TextBlock]:
     structured = structured and passages[start - 1].size < 1.15 * first.size
     for passage in passages[start - structured :]:
         last = abstract[-1] if abstract else passage
-        if KEYWORDS.match(passage.text) and passage.size > 0.85 * first.size:
+        ends = opens_keywords(passage.text) or (abstract and _is_translation(passage))
+        if ends and passage.size > 0.85 * first.size:
             break
         if (
             looks_like_heading(passage, body)
@@ -269,7 +256,7 @@ def _abstract_from(passages: list[TextBlock], body: Body) -> list[TextBlock]:
                 and not SECTION_NUMBER.match(passage.text)
             ):
                 abstract.append(passage)
-            elif last.is_closed or OPENING_HEADING.fullmatch(passage.text):
+            elif last.is_closed or names_opening(passage.text):
                 break
         elif same_size(passage.size, first.size) and not IMPRINT.match(passage.text):
             far = (
@@ -283,12 +270,18 @@ def _abstract_from(passages: list[TextBlock], body: Body) -> list[TextBlock]:
     return abstract
 
 
+def _is_translation(passage: TextBlock) -> bool:
+    """Whether it opens another abstract. A "Summary" may be a part of the same one."""
+    label = abstract_label(passage.text)
+    return bool(label) and "summary" not in label.lower()
+
+
 def _bare_abstract(opening: list[TextBlock], after: int, start: int, body: Body) -> list[TextBlock]:
     """With no label, an abstract is the most prominent long paragraph before the body."""
     candidates = [
         passage
         for passage in opening[after:start]
-        if _is_paragraph(passage) and len(passage.text) > 250 and passage.size > 0.75 * body.size
+        if is_paragraph(passage) and len(passage.text) > 250 and passage.size > 0.75 * body.size
     ]
     if candidates:
         best = max(candidates, key=lambda passage: round(passage.size))
@@ -296,8 +289,8 @@ def _bare_abstract(opening: list[TextBlock], after: int, start: int, body: Body)
     # In the body's own type, it is what precedes the introduction, or is wider than the text.
     abstract: list[TextBlock] = []
     for passage in opening[start:]:
-        if OPENING_HEADING.fullmatch(passage.text):
-            return abstract
+        if names_opening(passage.text):
+            return abstract if any(map(is_paragraph, abstract)) else []
         if (
             same_size(passage.size, body.size)
             and passage.is_prose

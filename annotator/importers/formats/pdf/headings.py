@@ -1,30 +1,35 @@
 """Which passages are headings, and at what level."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from annotator.domain.language import HAN
 from annotator.importers.formats.pdf.lines import RAISE, Line, make_line, same_size
 from annotator.importers.formats.pdf.passages import Body, TextBlock
 from annotator.importers.formats.pdf.wording import (
     BULLET,
     CAPTION,
+    CHINESE,
     CITING_END,
+    CONTENTS,
     IMPRINT,
-    KEYWORDS,
+    LEADS_TO_PAGE,
     LIST_ITEM,
-    REFERENCES_HEADING,
     SECTION_NUMBER,
-    USUAL_HEADING,
+    STATEMENT,
+    names_references,
+    names_usual_part,
+    opens_keywords,
 )
 from annotator.importers.formats.pdf.words import Font
 
-_THREE_LETTERS = re.compile(r"[^\W\d_]{3}")
-_STATEMENT = re.compile(
-    r"(?i)proof\W|(theorem|lemma|definition|corollary|proposition|remark|step) \d"
-)
+_THREE_LETTERS = re.compile(rf"[^\W\d_]{{3}}|[{HAN}] ?[{HAN}]")
 _MAIN_PART = re.compile(r"(?i)introduction|discussion|(materials and )?methods")
+_CHINESE_STOP = re.compile("[。；]|[，：]$")
+_BRACKETED_ITEM = re.compile(r"\d\) ")
 _DEEPEST_LEVEL = 4
 
 
@@ -50,7 +55,7 @@ def style_of(passage: TextBlock) -> Style:
 
 def is_named_heading(passage: TextBlock) -> bool:
     text = passage.text
-    named = USUAL_HEADING.fullmatch(text) or REFERENCES_HEADING.fullmatch(text)
+    named = names_usual_part(text) or names_references(text)
     return bool(named) and not text[0].islower() and not passage.tabular
 
 
@@ -61,12 +66,16 @@ def looks_like_heading(passage: TextBlock, body: Body) -> bool:
         return False
     if is_named_heading(passage):
         return True
+    if LEADS_TO_PAGE.search(text):
+        return False
     numbered = SECTION_NUMBER.match(text)
     if passage.tabular and not (numbered and passage.lines[0].gaps == 1):
         return False
     if passage.is_formula or text[-1] in ",;" or "=" in text or passage.size < 0.7 * body.size:
         return False
-    if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, KEYWORDS, _STATEMENT)):
+    if any(pattern.match(text) for pattern in (CAPTION, IMPRINT, STATEMENT)):
+        return False
+    if opens_keywords(text) or CONTENTS.fullmatch(text) or _CHINESE_STOP.search(text):
         return False
     if _in_list(passage) or CITING_END.search(text):
         return False
@@ -79,21 +88,44 @@ def looks_like_heading(passage: TextBlock, body: Body) -> bool:
         return False
     plain = sum(len(w.text) for line in passage.lines for w in line.words if w.font == body.font)
     if plain < 0.25 * len(text):
-        emphatic = style.font.bold or numbered or style.capitals
+        emphatic = (
+            style.font.bold or style.capitals or (numbered and passage.size > 0.92 * body.size)
+        )
         return not text.split()[0].islower() and (
             text[-1] not in ".:" or (bool(emphatic) and len(text) < 90)
         )
     if text[-1] in ".:" or len(passage.lines) > 2:
         return False
     stands_alone = len(passage.lines) == len(passage.box.lines) and len(text) < 130
-    subsection = numbered and "." in (numbered["arabic"] or "") and text[numbered.end()].isupper()
-    return style.capitals or bool(subsection and stands_alone)
+    if not (numbered and "." in (numbered["arabic"] or "")):
+        return style.capitals
+    opening = text[numbered.end()]  # Chinese headings have no space around them
+    return style.capitals or (opening.isupper() and stands_alone) or bool(CHINESE.match(opening))
+
+
+def in_sequence(candidates: list[TextBlock]) -> set[TextBlock]:
+    """Those numbered between two others in their type, as 4 is between 3 and 5."""
+    kinds: dict[tuple[object, ...], list[tuple[int, TextBlock]]] = defaultdict(list)
+    for passage in candidates:
+        if (number := SECTION_NUMBER.match(passage.text)) and number["arabic"]:
+            parent, _, last = number["arabic"].rpartition(".")
+            kinds[parent, *style_of(passage)[:3]].append((int(last), passage))
+    return {
+        passage
+        for kind in kinds.values()
+        for (before, first), (own, passage), (after, last) in zip(
+            kind, kind[1:], kind[2:], strict=False
+        )
+        if before + 1 == own == after - 1 and first.page != last.page
+    }
 
 
 def _in_list(passage: TextBlock) -> bool:
     """Numbered headings have text between them; the items of a list follow one another."""
     if passage.font.bold or not LIST_ITEM.match(passage.text):
         return False
+    if _BRACKETED_ITEM.match(passage.text) and not passage.font.italic:
+        return True
     first, lines = passage.lines[0], passage.box.lines
     items = [line for line in lines if LIST_ITEM.match(line.text) and line.font == first.font]
     return len(items) > 1 and 3 * len(items) > len(lines)
@@ -135,7 +167,7 @@ def split_run_in(passage: TextBlock, body: Body) -> tuple[list[Line], TextBlock]
     opens_sentence = not rest[0].text[0].islower() and rest[0].text[0] not in ",;)"
     if not (opens_sentence and (punctuated or ((spaced or phrase) and first.font.bold))):
         return None
-    if first.font.maths or _STATEMENT.match(text) or text[0].islower() or len(text) < 4:
+    if first.font.maths or STATEMENT.match(text) or text[0].islower() or len(text) < 4:
         return None
     remainder = make_line(rest, line.page)
     return title, replace(passage, lines=[remainder, *lines[index + 1 :]])
@@ -144,6 +176,12 @@ def split_run_in(passage: TextBlock, body: Body) -> tuple[list[Line], TextBlock]
 def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
     """By their numbers where they have them, else by prominence. Run-in headings have no style."""
     numbered = _numbered_levels([title for title, _ in headings])
+    # "1." in smaller type than "3.1" counts the items of a list.
+    pairs = list(zip((style for _, style in headings), numbered, strict=True))
+    second = min((style.size for style, own in pairs if style and own == 2), default=0)
+    numbered = [
+        None if style and own == 1 and style.size < 0.85 * second else own for style, own in pairs
+    ]
     known: dict[Style, int] = {}
     for (title, style), own in zip(headings, numbered, strict=True):
         if style and (own or _MAIN_PART.fullmatch(title)):

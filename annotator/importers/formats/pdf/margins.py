@@ -110,11 +110,45 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
             return False
         return count >= (2 if len(pages) < 7 and len(wording) != 1 else max(3, len(pages) // 8))
 
-    kept = []
-    for lines, edge in zip(pages, edges, strict=True):
-        unwanted = {line for line in edge if recurs(line) or _is_page_number(line, lines)}
-        kept.append([line for line in lines if line not in unwanted])
-    return kept
+    unwanted = {
+        line
+        for lines, edge in zip(pages, edges, strict=True)
+        for line in edge
+        if recurs(line) or _is_page_number(line, lines)
+    }
+    unwanted -= _titles_like_heads(unwanted)
+    unwanted |= _changing_heads(pages, unwanted)
+    return [[line for line in lines if line not in unwanted] for lines in pages]
+
+
+def _titles_like_heads(heads: set[Line]) -> set[Line]:
+    """A title may stand just where its words later head the pages, in smaller type."""
+    later = {_wording(line): line.size for line in heads if line.page > 1}
+    return {
+        line
+        for line in heads
+        if line.page == 0 and len(line.words) > 3 and not YEAR.search(line.text)
+        if line.size > 1.3 * later.get(_wording(line), line.size)
+    }
+
+
+def _changing_heads(pages: list[list[Line]], heads: set[Line]) -> set[Line]:
+    """Heads that name the current section seldom recur, but stand in the row of those that do."""
+    tops = []
+    for lines in filter(None, pages):
+        row = [line for line in lines[:4] if line.y < lines[0].y + 2]
+        if len(lines) == len(row) or lines[len(row)].y - row[0].y > 1.6 * row[0].size:
+            tops.append(row)
+    places = Counter(
+        place for row in tops for place in {(round(x.y), x.size) for x in row if x in heads}
+    )
+    return {
+        line
+        for row in tops
+        for line in row
+        if line.page > 0 and not CAPTION.match(line.text)
+        if places[round(line.y), line.size] >= max(3, len(pages) / 3)
+    }
 
 
 def _wording(line: Line) -> str:

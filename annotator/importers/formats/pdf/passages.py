@@ -5,27 +5,37 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from statistics import median
 
+from annotator.domain.language import HAN
 from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.columns import Box
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.wording import (
     BULLET,
     CAPTION,
+    CHINESE,
     EQUATION_NUMBER,
-    KEYWORDS,
+    IMPRINT,
     LIST_ITEM,
-    REFERENCES_HEADING,
     SECTION_NUMBER,
-    USUAL_HEADING,
+    names_references,
+    names_usual_part,
+    opens_keywords,
+    word_count,
 )
 from annotator.importers.formats.pdf.words import Font
 from annotator.importers.lexicon import INNER_ABBREVIATIONS
 
-_SENTENCE_END = re.compile(rf"[.?!][\"'”’)\]]* ?(?:{RAISE}[^{LOWER}]*{LOWER}|\[[\d,– -]+\])?$")
-_PLAIN_WORD = re.compile(r"(?<!\S)[(“‘]?[^\W\d_][a-zà-ÿа-я’'-]+[.,;:)”]*(?!\S)")
+_SENTENCE_END = re.compile(
+    rf"[.?!。！？][\"'”’“»)）\]]* ?(?:{RAISE}[^{LOWER}]*{LOWER}|\[[\d,– -]+\])?$"
+)
+_PLAIN_WORD = re.compile(rf"(?<!\S)[(“‘]?[^\W\d_][a-zß-žа-џ’'-]+[.,;:)”]*(?!\S)|[{HAN}]{{3}}")
+_CHINESE_CLAUSE = re.compile(f"[{HAN}]{{5}}[，。；：、,]")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]+")
 _BEFORE_A_NUMBER = re.compile(r" (?:Table|Figure|Section|Chapter|Experiment|Study|Equation)$")
+_FIRST_REFERENCE = re.compile(r"\[1\] |1\.? ?[A-Z]\.")
 _RELATION = re.compile("[=≤≥≈∝∑∏∫≡←→∈<>∼¼]")
 
 Column = tuple[float, float]
@@ -37,6 +47,7 @@ class Body:
 
     size: float
     font: Font
+    leading: float  # from line to line, in ems
 
 
 @dataclass(eq=False)
@@ -72,6 +83,8 @@ class TextBlock:
     @cached_property
     def is_wordy(self) -> bool:
         """Made of sentences, unlike a list of names, an address or a row of figures."""
+        if _is_chinese(self.text):
+            return bool(_CHINESE_CLAUSE.search(self.text))
         words = self.text.split()
         small = sum(word[0].islower() and len(word) > 1 for word in words)
         return len(words) >= 7 and small >= 0.45 * len(words)
@@ -96,6 +109,10 @@ class TextBlock:
         return all(_is_formula(line, self.column) for line in self.lines)
 
 
+def _is_chinese(text: str) -> bool:
+    return not text.isascii() and len(CHINESE.findall(text)) > max(10, len(text) / 4)
+
+
 def ends_sentence(line: Line) -> bool:
     shortened = line.text.rpartition(" ")[2].lstrip("([").lower().removesuffix(".")
     return shortened not in INNER_ABBREVIATIONS and bool(_SENTENCE_END.search(line.marked[-80:]))
@@ -104,6 +121,8 @@ def ends_sentence(line: Line) -> bool:
 def has_room(line: Line, following: Line, right: float) -> bool:
     """Whether the line was ended on purpose, since the next word would have fitted on it."""
     word = len(following.text.partition(" ")[0]) * following.width / len(following.text)
+    if CHINESE.search(following.text[:8]):  # it may be broken after any sign
+        word = min(word, 2 * line.size)
     return line.right + 1.15 * word + 0.7 * line.size < right
 
 
@@ -121,7 +140,8 @@ def right_edge(box: Box, column: Column) -> float:
     filled = (
         len(box.lines) > 3
         and sum(
-            len(line.words) > 4 and line.right > box.right - 3 * line.size for line in box.lines
+            word_count(line.text) > 4 and line.right > box.right - 3 * line.size
+            for line in box.lines
         )
         > 1
     )
@@ -133,26 +153,28 @@ def find_body(pages: list[list[Box]]) -> Body:
     sizes: Counter[float] = Counter()
     fonts: dict[float, Counter[Font]] = defaultdict(Counter)
     lines = (line for boxes in pages for box in boxes for line in box.lines)
-    as_code = [line.font.code for line in lines if _is_plain(line)]
+    as_code = [line.font.code for line in lines if is_plain(line)]
     typewritten = sum(as_code) > 0.8 * len(as_code)
     weight = 2.0
     for rank, boxes in enumerate(pages):
         # Methods in small print, references and reviews come late, and may be the longer part.
         weight = min(weight, 2.0 if rank < 0.5 * len(pages) else 1.0)
         for line in (line for box in boxes for line in box.lines):
-            if rank > 0 and REFERENCES_HEADING.fullmatch(line.text):
+            if rank > 0 and names_references(line.text):
                 weight = min(weight, 0.3)
-            plain = _is_plain(line) and (typewritten or not line.font.code)
+            plain = is_plain(line) and (typewritten or not line.font.code)
             letters = round(len(line.text) * (weight if plain else 0.05)) + 1
             sizes[line.size] += letters
             fonts[line.size][line.font] += letters
     size = sizes.most_common(1)[0][0]
-    return Body(size, fonts[size].most_common(1)[0][0])
+    stacks = (box.lines for boxes in pages for box in boxes if box.lines[0].size == size)
+    steps = [below.y - above.y for lines in stacks for above, below in pairwise(lines)]
+    return Body(size, fonts[size].most_common(1)[0][0], median(steps or [size]) / size)
 
 
-def _is_plain(line: Line) -> bool:
+def is_plain(line: Line) -> bool:
     small = sum(word.text.islower() for word in line.words)
-    return small >= 4 and small > 0.6 * len(line.words)
+    return (small >= 4 and small > 0.6 * len(line.words)) or _is_chinese(line.text)
 
 
 def find_passages(pages: list[list[Box]], body: Body) -> list[TextBlock]:
@@ -260,31 +282,42 @@ def _begins_passage(line: Line, above: list[Line], column: Column, body: Body) -
         return True
     if _is_formula(line, column) != _is_formula(last, column):
         return True
-    if REFERENCES_HEADING.fullmatch(line.text) and (closed or room) and line.text[0].isupper():
+    if (closed or room) and not line.text[0].islower() and names_references(line.text):
         return True
     noted = closed or room or above[0].marked[0] == RAISE
     if noted and line.marked[0] == RAISE and line.size < 0.95 * body.size:
         return True  # the next footnote
+    if noted and _FIRST_REFERENCE.match(line.text) and above[0].marked[0] in f"{RAISE}*∗†‡":
+        return True  # under a note on the authors
     if _is_next_item(line, above[0], column):
         return True
     if closed and (room or line.left - last.left > 0.6 * line.size):
         hanging = len(above) == 1 and not room
         return not hanging
+    titled = (room or closed) and SECTION_NUMBER.match(line.text) and line.font != body.font
+    if titled and line.font.bold and not last.font.bold:
+        return True
+    if room and line.left - column[0] > 1.5 * line.size and _is_chinese(line.text):
+        return last.text[-1] != "，"  # every paragraph is set in by two signs
     if (room or closed or last.text[-1] in ":;") and opens_item(line, last):
         in_list = last.text[-1] in ":;" and bool(LIST_ITEM.match(above[0].text))
         return room or in_list or abs(line.left - last.left) > 2
-    if (room or closed) and (CAPTION.match(line.text) or KEYWORDS.match(line.text)):
+    if (room or closed) and (CAPTION.match(line.text) or opens_keywords(line.text)):
         return room or line.words[0].font != last.words[-1].font
-    if (room or closed) and SECTION_NUMBER.match(line.text) and line.font != body.font:
+    if titled:
         return True
     if closed:
         emphasised = all(word.font != body.font for word in line.words if word.text.isalpha())
         bold = line.words[0].font.bold and line.font.bold and not last.font.bold
         return bold or (emphasised and last.font == body.font and line.text[0].isupper())
     set_in = 0.6 * line.size < line.left - last.left < 4 * line.size and last.left < column[0] + 1
-    if room and set_in and line.font == last.font == body.font and line.text[0].isupper():
+    if room and set_in and line.font == last.font == body.font and _may_open(line):
         return True  # the paragraph before ends in a colon or an address
     return _is_under_heading(line, above, room, body)
+
+
+def _may_open(line: Line) -> bool:
+    return line.text[0].isalpha() and not line.text[0].islower()
 
 
 def _is_under_heading(line: Line, above: list[Line], room: bool, body: Body) -> bool:
@@ -292,16 +325,29 @@ def _is_under_heading(line: Line, above: list[Line], room: bool, body: Body) -> 
     last = above[-1]
     if len(above) > 3 or line.text[0].islower() or last.text[-1] in ",;":
         return False
-    if USUAL_HEADING.fullmatch(last.text) or REFERENCES_HEADING.fullmatch(last.text):
+    if names_usual_part(last.text) or names_references(last.text):
         return room
     fonts = [word.font for each in above for word in each.words if word.text.isalpha()]
     apart = bool(fonts) and all(font != body.font and not font.code for font in fonts)
     run_in = last.text[-1] == ":"
     ended = room or (len(fonts) > 3 and line.words[0].font == body.font and not run_in)
-    if apart and ended and line.font == body.font and line.text[0].isupper():
+    if apart and ended and line.font == body.font and _may_open(line):
         return True
     if last.font != body.font and last.words[-1].font != line.words[0].font:
         numbered = bool(SECTION_NUMBER.match(above[0].text)) and above[0].font == last.font
         titled = numbered or (last.font.bold and above[0].font.bold)
         return last.font != line.font and (room or titled)
     return room and last.text.isupper() and not line.text.isupper()
+
+
+def is_paragraph(passage: TextBlock) -> bool:
+    # With keywords beside it, an abstract looks like a table's cell, but for its long lines.
+    prose = passage.is_prose or (passage.is_wordy and word_count(passage.lines[0].text) > 10)
+    announces = len(passage.lines) > 1 and passage.text[-1] == ":"
+    sentences = prose and (len(passage.lines) > 2 or passage.is_closed or announces)
+    return (
+        sentences
+        and not IMPRINT.match(passage.text)
+        and not opens_keywords(passage.text)
+        and not CAPTION.match(passage.text)
+    )

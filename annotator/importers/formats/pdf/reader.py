@@ -1,6 +1,7 @@
 """A PDF read as a paper."""
 
 import re
+from dataclasses import replace
 from itertools import dropwhile
 
 from annotator.domain.document import Document
@@ -13,16 +14,19 @@ from annotator.importers.formats.pdf.credits import find_authors, find_doi, find
 from annotator.importers.formats.pdf.flow import flow
 from annotator.importers.formats.pdf.footnotes import take_note_marks, with_calls
 from annotator.importers.formats.pdf.front import Front, split_front
+from annotator.importers.formats.pdf.holes import with_holes_filled
+from annotator.importers.formats.pdf.losses import loss_warnings
 from annotator.importers.formats.pdf.margins import without_running_heads
 from annotator.importers.formats.pdf.pages import read_pages
 from annotator.importers.formats.pdf.passages import Body, TextBlock, find_body, find_passages
 from annotator.importers.formats.pdf.references import take_references
 from annotator.importers.formats.pdf.roles import Part, assign_roles
 from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
+from annotator.importers.formats.pdf.title import spell_title
+from annotator.importers.formats.pdf.tracking import with_whole_words
 from annotator.importers.source import Source
 
 _REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
-_NOTE_MARKS = re.compile(r"[^\w+−-]+|[a-z]\)|1")
 
 
 def read(source: Source) -> list[Document]:
@@ -33,29 +37,32 @@ def read(source: Source) -> list[Document]:
 def read_draft(source: Source) -> Draft:
     printed = read_pages(source.data, source.limits.pages)
     restore_ligatures([line for lines in printed.pages for line in lines])
-    pages = [lines for lines in without_running_heads(printed.pages) if lines]
+    inner = [lines for lines in without_running_heads(printed.pages) if lines]
+    pages = with_holes_filled([list(map(with_whole_words, lines)) for lines in inner])
     spacings = line_spacings(pages)
     boxes = [find_boxes(lines, spacings) for lines in pages]
     body = find_body(boxes)
     passages = find_passages(boxes, body)
     speller = Speller([line for passage in passages for line in passage.lines])
     front = split_front(passages, body, printed.title)
-    rest, entries = take_references(_without_reviews(front.body, body), body)
+    own = _without_reviews(front.body, body)
+    rest, entries = take_references(own, body)
     listed = {line for entry in entries for line in entry.lines}
     late = set(dropwhile(lambda passage: listed.isdisjoint(passage.lines), front.body))
 
-    kept = {line for lines in pages for line in lines}
+    kept = {line for lines in inner for line in lines}
     heads = [line for lines in printed.pages[:4] for line in lines if line not in kept]
     parts = assign_roles(rest, body)
     opening = [Part("text", passage) for passage in front.abstract]
     calls = take_note_marks([*opening, *parts], rest, body, speller)
     text = {line for part in parts if part.role == "text" for line in part.passage.lines}
     text |= listed | {line for passage in front.abstract for line in passage.lines}
-    imprint = [line for line in printed.pages[0] if line not in text] + heads
+    first = [line for line in printed.pages[0] if line not in kept] + pages[0]
+    imprint = [line for line in sorted(first, key=lambda x: x.y) if line not in text] + heads
     ending = [line for line in pages[-1] if line not in text and line.text.startswith("doi:")]
     doi = find_doi(imprint) or find_doi(ending)
     return Draft(
-        title=_title(front, printed.title, speller),
+        title=spell_title(front.title, front.subtitle, printed.title, speller),
         authors=find_authors(front.byline),
         year=find_year([line for line in imprint if not is_code(line, body.font)], heads),
         content=with_calls(_content(front, parts, speller, late), calls),
@@ -64,18 +71,8 @@ def read_draft(source: Source) -> Draft:
             for number, entry in enumerate(entries, 1)
         ),
         metadata={"doi": doi} if doi else {},
-        warnings=printed.warnings,
+        warnings=(*printed.warnings, *loss_warnings(front.unread + own, parts, entries, body)),
     )
-
-
-def _title(front: Front, stated: str, speller: Speller) -> str:
-    """Without the marks of its footnotes, or a badge such as OPEN that is printed beside it."""
-    title, raised = speller.join(front.title)
-    if raised and _NOTE_MARKS.fullmatch(title, raised[-1][0]):
-        title = title[: raised[-1][0]]
-    title = title.rstrip("*∗⋆†‡, ")
-    stated = " ".join(stated.split())
-    return stated if len(stated) > 0.7 * len(title) and title.endswith(stated) else title
 
 
 def _content(
@@ -86,6 +83,8 @@ def _content(
         return tuple(body)
     abstract = flow([Part("text", passage) for passage in front.abstract], speller)
     untitled = [Heading("")] if body and isinstance(body[0], Block) else []
+    # A further abstract is a translation.
+    body = [replace(x, kind="back") if x.kind == "abstract" else x for x in body]
     return (Heading("Abstract", 1, "abstract"), *abstract, *untitled, *body)
 
 

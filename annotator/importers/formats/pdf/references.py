@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from annotator.domain.language import HAN
 from annotator.importers.formats.pdf.headings import is_named_heading, looks_like_heading
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Body, TextBlock, ends_sentence, has_room
@@ -12,18 +13,21 @@ from annotator.importers.formats.pdf.wording import (
     APPENDIX,
     CAPTION,
     IMPRINT,
-    REFERENCES_HEADING,
+    LEADS_TO_PAGE,
     YEAR,
+    names_references,
+    word_count,
 )
 
 _NUMBER = re.compile(
-    rf"(?:[\[(]|{RAISE})(\d{{1,4}})\.?(?:[\])]|{LOWER}) ?|(\d{{1,3}})(?:[.)](?!\d) ?| |$)"
+    rf"(?:[\[(［]|{RAISE})(\d{{1,4}})\.?(?:[\])］]|{LOWER}) ?|(\d{{1,3}})(?:[.)](?!\d) ?| |$)"
 )
 _TAG = re.compile(r"\[([^\W\d][^\]]{0,15}\d\d[a-z]?)\] ?")
-_SURNAME = r"(?:[a-z]{1,3} ){0,2}[A-ZÀ-ÞĀ-Ž][\w’'-]+(?: [A-ZÀ-Þ][\w’'-]+)?"
+_CAPITAL = "[A-ZÀ-ÞĀ-ŽЀ-Я]"
+_SURNAME = rf"(?:[a-z]{{1,3}} ){{0,2}}{_CAPITAL}[\w’'-]+(?: {_CAPITAL}[\w’'-]+)?"
 _AUTHOR = re.compile(
-    rf"{_SURNAME},? [A-ZÀ-Þ](?:\.|[A-Z-]{{0,3}}(?:[,.:]| (?:\(|and |& |et al|\d{{4}})))"
-    rf"|(?:[A-ZÀ-Þ]\.[ -]?){{1,3}}{_SURNAME}"
+    rf"{_SURNAME},? {_CAPITAL}(?:\.|[A-Z-]{{0,3}}(?:[,.:]| (?:\(|and |& |et al|\d{{4}})))"
+    rf"|(?:{_CAPITAL}\.[ -]?){{1,3}}{_SURNAME}|[{HAN}]{{2,4}}[,，.．]"
 )
 _ADDRESS = re.compile(r"https?:|www\.|\w/ ?\w")
 _MOST_CELLS = 400
@@ -64,12 +68,15 @@ def _lines_from(passages: list[TextBlock], index: int, count: int) -> list[Line]
 
 def _heads_list(passage: TextBlock, passages: list[TextBlock], index: int) -> bool:
     """The same word heads a table's column, or stands in a table of contents."""
-    if not REFERENCES_HEADING.fullmatch(passage.text) or passage.text[0].islower():
+    if not names_references(passage.text) or passage.text[0].islower():
         return False
     lines = _lines_from(passages, index + 1, 25)
-    if passage.tabular and not any(len(line.words) > 6 for line in lines[:3]):
+    if passage.tabular and not any(word_count(line.text) > 6 for line in lines[:3]):
         return False
-    worded = sum(len(line.words) > 2 for line in lines)  # a figure may follow a short list
+    counted = list(filter(None, map(_number, lines)))[:3] == [1, 2, 3] and _number(lines[0])
+    if counted and not (passage.tabular or any(LEADS_TO_PAGE.search(x.text) for x in lines)):
+        return True  # web pages have no years
+    worded = sum(word_count(line.text) > 2 for line in lines)  # a figure may follow a short list
     return sum(bool(YEAR.search(line.text)) for line in lines) >= min(3, worded / 8) > 0
 
 
@@ -116,7 +123,7 @@ def _extent(
     sizes = Counter(
         line.size for line in _lines_from(passages, start, 25) if YEAR.search(line.text)
     )
-    size = next(iter(sizes), 0.0) if len(sizes) < 2 else sizes.most_common(1)[0][0]
+    size = sizes.most_common(1)[0][0] if sizes else passages[start].size
     listed: list[TextBlock] = []
     others: list[TextBlock] = []
     waiting: list[TextBlock] = []
@@ -202,7 +209,7 @@ def _resumes(passages: list[TextBlock], index: int, listed: list[TextBlock]) -> 
     """Whether the list goes on in the next column, past what the page puts under its start."""
     last = listed[-1]
     for passage in passages[index + 1 : index + 12]:
-        if passage.page > last.page + 1 or REFERENCES_HEADING.fullmatch(passage.text):
+        if passage.page > last.page + 1 or names_references(passage.text):
             break
         if same_size(passage.size, last.size) and passage.font == last.font:
             texts = [_NUMBER.sub("", line.marked, 1) for line in passage.box.lines]

@@ -7,6 +7,7 @@ from typing import Literal
 
 from annotator.importers.formats.pdf.captions import (
     find_captions,
+    find_column_heads,
     find_listings,
     find_worded_tables,
     heads_table,
@@ -15,6 +16,7 @@ from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.examples import find_examples
 from annotator.importers.formats.pdf.headings import (
     Style,
+    in_sequence,
     is_named_heading,
     looks_like_heading,
     split_run_in,
@@ -26,15 +28,16 @@ from annotator.importers.formats.pdf.wording import (
     CITING_END,
     EQUATION_NUMBER,
     IMPRINT,
-    KEYWORDS,
+    LEADS_TO_PAGE,
     LIST_ITEM,
     METHODS,
     SECTION_NUMBER,
+    opens_keywords,
 )
 from annotator.importers.headings import heading_kind
 
 Role = Literal["text", "heading", "run-in", "caption", "table", "formula", "footnote", "example"]
-_LEADS_TO_PAGE = re.compile(r"(?:\. ?){6}\d{1,3}$")  # in a table of contents
+_NOTE_NUMBER = re.compile(r"\d{1,3} [A-ZÀ-ÞА-Я]")
 _LOOK_AHEAD = 40
 _DEEPEST_INDENT = 3.7  # ems; a word processor's half inch in 10-point type
 _NOTE_MARK = re.compile(
@@ -73,6 +76,7 @@ class _Walk:
         self._table_pages = {p.page for p in self._caption_ends if heads_table(p)}
         self._candidates = {p for p in passages if looks_like_heading(p, body)} - self._captions
         self._candidates -= {p for above, p in pairwise(passages) if _names_axis(p, above, body)}
+        self._candidates -= find_column_heads(passages, self._candidates)
         self._styles: set[Style] = {
             style_of(passage)
             for index, passage in enumerate(passages)
@@ -80,6 +84,7 @@ class _Walk:
             and (text := self._text_under(index))
             and same_size(text.size, body.size)
         }
+        self._in_sequence = in_sequence([p for p in passages if p in self._candidates])
 
     def parts(self) -> list[Part]:
         inset_end = 0
@@ -115,11 +120,10 @@ class _Walk:
     def _text_under(self, index: int) -> TextBlock | None:
         """The paragraph that a heading opens, perhaps under further headings."""
         heading = above = self._passages[index]
+        reach = max(5, 3.3 * self._body.leading) * heading.size
         for passage in self._passages[index + 1 : index + 5]:
             drop = passage.lines[0].y - above.lines[-1].y
-            if passage in self._captions or (
-                passage.page == above.page and drop > 5 * heading.size
-            ):
+            if passage in self._captions or (passage.page == above.page and drop > reach):
                 return None
             if is_code(passage.lines[0], self._body.font) and _is_numbered_in_bold(heading):
                 later = self._passages[index + 1 : index + _LOOK_AHEAD]
@@ -144,11 +148,15 @@ class _Walk:
         passage, body = self._passages[index], self._body
         if passage not in self._candidates:
             return False
+        if passage in self._in_sequence:
+            return True
         text, style = self._text_under(index), style_of(passage)
         named = is_named_heading(passage) or heading_kind(passage.text) == "back"
         if self._interrupts(index) and not (named and passage.size >= body.size):
             return False
         if text and not named and not same_size(text.size, body.size) and self._body_resumes(index):
+            return False
+        if passage.size < 0.92 * body.size and not named and self._is_among_notes(passage):
             return False
         if style not in self._styles:
             return text is not None and (named or same_size(text.size, self._section_size))
@@ -156,6 +164,14 @@ class _Walk:
         aligned = passage.indent < 1 or style.centred
         prominent = passage.size > body.size or (passage.size == body.size and passage.font.bold)
         return text is not None or (aligned and (prominent or named))
+
+    def _is_among_notes(self, passage: TextBlock) -> bool:
+        if self._role_before(passage) != "footnote" or passage.font.bold:
+            return False
+        last = self._parts[-1].passage
+        return (
+            last.size == passage.size and 0 < passage.lines[0].y - last.lines[-1].y < 2 * last.size
+        )
 
     def _body_resumes(self, index: int) -> bool:
         """After a titled box in other type, the section that it stands in goes on."""
@@ -230,7 +246,7 @@ class _Walk:
     def _is_text(self, passage: TextBlock) -> bool:
         if not self._in_text_size(passage) or passage.is_formula:
             return False
-        if any(_LEADS_TO_PAGE.search(line.text) for line in passage.lines):
+        if any(LEADS_TO_PAGE.search(line.text) for line in passage.lines):
             return False
         last, before = self._last_text, self._role_before(passage)
         if last and last.box is passage.box and before == "text":
@@ -269,10 +285,13 @@ class _Walk:
         if not last or self._role_before(passage) != "text" or last.text[-1] not in ":,.":
             return False
         set_in = min(line.left for line in passage.lines) - passage.column[0]
+        announced = last.text[-1] == ":" and passage.is_closed and len(passage.lines) > 1
         return (
             passage.is_prose
-            and 0.85 * size < passage.size < size
-            and 0.8 * size < set_in < 5 * size
+            and (0.75 if announced else 0.85) * size < passage.size < size
+            and (announced or set_in > 0.8 * size)
+            and set_in < 5 * size
+            and not _NOTE_NUMBER.match(passage.text)
             and 0 < passage.lines[0].y - last.lines[-1].y < 2.5 * size
             and (len(passage.lines) > 1 or last.text[-1] == ":")
             and not (_has_note_mark(passage) or _is_imprint(passage) or passage.font.code)
@@ -327,7 +346,13 @@ class _Walk:
             return "formula"
         if before == "formula" and in_text and not passage.is_prose:
             return "formula"
-        noted = _has_note_mark(passage) or (before == "footnote" and 0 < drop < 2 * passage.size)
+        small = passage.size < 0.9 * self._body.size and passage.is_closed and passage.indent < 2
+        numbered = small and _NOTE_NUMBER.match(passage.text)
+        noted = (
+            _has_note_mark(passage)
+            or numbered
+            or (before == "footnote" and 0 < drop < 2 * passage.size)
+        )
         if noted and not passage.tabular and before != "table":
             return "footnote"
         if passage.page in self._table_pages and (
@@ -358,7 +383,7 @@ def _is_next_in_list(passage: TextBlock, last: TextBlock) -> bool:
 
 
 def _is_imprint(passage: TextBlock) -> bool:
-    said = KEYWORDS.match(passage.text) or IMPRINT.match(passage.text)
+    said = opens_keywords(passage.text) or IMPRINT.match(passage.text)
     return bool(said) and (passage.page < 2 or not passage.is_prose or passage.text[0] == "©")
 
 

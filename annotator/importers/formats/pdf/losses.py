@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from annotator.domain.wording import counted, first_few
 from annotator.importers.draft import FORMULA
+from annotator.importers.formats.pdf.captions import heads_table
 from annotator.importers.formats.pdf.passages import Body, TextBlock, is_plain
 from annotator.importers.formats.pdf.references import Entry
 from annotator.importers.formats.pdf.roles import Part
+from annotator.importers.formats.pdf.wording import EXAMPLE_NUMBER
 
 _MOST_LOST = 0.07  # of the running text
 _LONGEST_ENTRY = 25  # lines
@@ -24,17 +26,24 @@ def loss_warnings(
     roles = {line: part.role for part in parts for line in part.passage.lines}
     listed = {line for entry in entries for line in entry.lines[:_LONGEST_ENTRY]}
     pages_of_text = {part.passage.page for part in parts if part.role in ("text", "caption")}
+    captions = (part.passage for part in parts if part.role == "caption")
+    pages_of_tables = {p.page + later for p in captions if heads_table(p) for later in range(4)}
     lost: Counter[int] = Counter()
     read = 0
     for passage in passages:
         # Small type beside the text is notes. With no text on its page, it may be the text itself.
         aside = passage.size < 0.95 * body.size and passage.page in pages_of_text
-        running = len(passage.lines) > 2 and not (aside or passage.font.code)
+        role = roles.get(passage.lines[-1])
+        display = (
+            role == "caption"
+            or (role == "table" and passage.page in pages_of_tables)
+            or (role == "example" and EXAMPLE_NUMBER.match(passage.text))
+        )
+        running = len(passage.lines) > 2 and not (aside or display or passage.font.code)
         for line in passage.lines:
-            role = roles.get(line)
             if role == "text":
                 read += len(line.text)
-            elif running and role != "caption" and line not in listed and is_plain(line):
+            elif running and line not in listed and is_plain(line):
                 lost[line.page + 1] += len(line.text)
     warnings = []
     share = lost.total() / ((read + lost.total()) or 1)

@@ -17,9 +17,8 @@ from annotator.cli.terminal import (
     warn,
 )
 from annotator.domain.errors import UserError
-from annotator.domain.findings import paper_concerns
 from annotator.domain.paper import Paper
-from annotator.domain.paper_json import paper_json
+from annotator.domain.paper_json import paper_json, with_warnings
 from annotator.domain.wording import counted
 from annotator.importers.batch import read_paths
 from annotator.importers.source import Offsets
@@ -119,8 +118,8 @@ def inspect(path: Path, as_json: bool) -> None:
         if reading.error:
             refusals.append(f"{reading.name}: {reading.error}")
         for document in reading.documents:
-            papers.append(document.paper)
-            for warning in (*document.warnings, *paper_concerns(document.paper, document.format)):
+            papers.append(with_warnings(document))
+            for warning in papers[-1].warnings:
                 warn(f"{document.paper.id}: {warning}")
     if as_json and papers:
         print_json(paper_json(papers[0]) if len(papers) == 1 else list(map(paper_json, papers)))

@@ -71,6 +71,7 @@ class Sentence:
     citations: tuple[Citation, ...] = ()
     # In an excerpt, where it stood in the whole paper: see `annotator.domain.places`.
     place: Place | None = field(default=None, compare=False)
+    page: int | None = field(default=None, compare=False)  # of a PDF, from 1, where it begins
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +123,8 @@ class Paper:
     references: tuple[Reference, ...] = ()
     metadata: Mapping[str, str] = field(default_factory=dict)  # doi, venue, licence, and so on
     stored_language: str = ""  # found on import, or corrected. Read `language` instead
+    # Only for a paper on its way out as JSON. A stored paper's are worked out from its row.
+    warnings: tuple[str, ...] = field(default=(), compare=False)
 
     @cached_property
     def language(self) -> str:

@@ -1,10 +1,19 @@
 """Papers and evidence in the public JSON shapes of `inspect`, `predict` and the HTTP API."""
 
+from dataclasses import replace
 from typing import Any
 
+from annotator.domain.document import Document
 from annotator.domain.evidence import Evidence
+from annotator.domain.findings import paper_concerns
 from annotator.domain.paper import Paper, unit_id
 from annotator.domain.scheme import Scheme
+
+
+def with_warnings(document: Document) -> Paper:
+    """Its paper, with all that an import would flag."""
+    found = paper_concerns(document.paper, document.format)
+    return replace(document.paper, warnings=(*document.warnings, *found))
 
 
 def paper_json(paper: Paper) -> dict[str, Any]:
@@ -15,6 +24,7 @@ def paper_json(paper: Paper) -> dict[str, Any]:
         "year": paper.year,
         "language": paper.language,
         "metadata": dict(paper.metadata),
+        "warnings": list(paper.warnings),
         "abstract": " ".join(
             unit.text for unit in paper.sentences if paper.sections[unit.section].kind == "abstract"
         ),
@@ -33,6 +43,7 @@ def paper_json(paper: Paper) -> dict[str, Any]:
                 "section": paper.sections[unit.section].title,
                 "paragraph": unit.paragraph,
                 "text": unit.text,
+                **({"page": unit.sentence.page} if unit.sentence.page else {}),
             }
             for unit in paper.sentences
         ],

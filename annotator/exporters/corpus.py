@@ -56,6 +56,7 @@ class Corpus:
     with_text: bool = True
     added: tuple[str, ...] = ()  # further columns, whose values are among each entry's details
     has_passages: bool = False  # some evidence is of several
+    has_pages: bool = False  # some papers are PDFs
 
     @property
     def lists(self) -> tuple[str, ...]:

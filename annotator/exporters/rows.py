@@ -8,7 +8,14 @@ from functools import partial
 from typing import Any
 
 from annotator.domain.evidence import Evidence, text_from
-from annotator.domain.export_columns import LABELS, PASSAGES, added_columns, list_columns
+from annotator.domain.export_columns import (
+    LABELS,
+    ORDER,
+    PAGES,
+    PASSAGES,
+    added_columns,
+    list_columns,
+)
 from annotator.domain.paper import Paper, Unit, unit_id
 from annotator.domain.passage_cells import PassageCell, passage_cell, write_passages
 from annotator.domain.places import places
@@ -21,13 +28,12 @@ _CITATION = ("citation", "start", "end", "reference", "reference_text", "sentenc
 _EVIDENCE = ("evidence", "evidence_item", "evidence_start", "evidence_end")
 _LABEL = ("label", *_EVIDENCE)
 _PAPER = ("title", "authors", "year")
-_ORDER = "sentence_in_paragraph"
 
 WORDS = ("section", "text", "citation", "reference_text", "evidence", "note", "title")
 CHECKS = ("length", "checksum", "evidence_checksum")
 
 # Metadata under one of these names would be read back as something else.
-_RESERVED = {*_PLACE, *_CITATION, *_LABEL, *_PAPER, *CHECKS, _ORDER}.union(
+_RESERVED = {*_PLACE, *_CITATION, *_LABEL, *_PAPER, *CHECKS, ORDER}.union(
     *DETAILS.values(),
     ("annotator_id", "coder", "rater", "worker", "worker_id", "user", "user_id", "id"),
     ("notes", "comment", "comments", "before", "after", "citation_text", "sentence_id"),
@@ -73,9 +79,14 @@ def table_of(corpus: Corpus) -> Table:
     )
     if not corpus.with_text:
         columns = (*(name for name in columns if name not in WORDS), *CHECKS)
-    columns = tuple(dict.fromkeys((*columns, _ORDER)))
+    columns = tuple(dict.fromkeys((*columns, ORDER, *_page_column(corpus))))
     rows = (row for part in corpus.parts for row in _rows(corpus, part, columns))
     return Table(columns, rows, corpus.lists)
+
+
+def _page_column(corpus: Corpus) -> list[str]:
+    taken = {key.lower() for key in corpus.metadata}
+    return [name for name in PAGES if corpus.has_pages and name not in taken][:1]
 
 
 def _label_columns(lists: Sequence[str]) -> tuple[str, ...]:
@@ -108,9 +119,12 @@ def _rows(corpus: Corpus, part: Part, columns: tuple[str, ...]) -> Iterator[Row]
     shared |= {"document": paper.id, "title": paper.title, "year": paper.year}
     shared |= {"authors": "; ".join(paper.authors)} | ({"split": part.split} if part.split else {})
     where, lists = places(paper), corpus.lists
+    page_column = _page_column(corpus)
     for entry in part.entries:
         row = {**shared, **_place(paper, entry.unit), **_label(paper, entry), **entry.details}
-        row["paragraph"], row[_ORDER] = where[entry.unit.sentence.id]
+        row["paragraph"], row[ORDER] = where[entry.unit.sentence.id]
+        for name in page_column:
+            row[name] = paper.units_by_id[entry.unit.id].sentence.page
         if LABELS in lists:
             row[LABELS] = list(corpus.labels_of(entry))
         if PASSAGES in lists:

@@ -98,3 +98,4 @@ class Draft:
     marks_citations: bool = False  # the file marks its formal citations, so trust it for those
     cites_in_notes: bool = False  # then names in the text are people, not works
     warnings: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()  # each page of a PDF, as `lines_of_letters`

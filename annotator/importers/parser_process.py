@@ -1,16 +1,6 @@
-"""A child process that parses files, so that a crash or a hang costs only one of them.
+"""A child process that parses files, so that a crash or a hang costs only one of them."""
 
-It is a plain subprocess: `multiprocessing` would run the caller's script again in the child, and
-refuses to start one from a daemon.
-"""
-
-import contextlib
 import faulthandler
-import gc
-import os
-import pickle
-import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -18,7 +8,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import Any, BinaryIO, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
@@ -29,17 +19,13 @@ from annotator.importers.preview import TableDescription, describe_table
 from annotator.importers.reading import load, parse
 from annotator.importers.registry import Format
 from annotator.importers.source import OffsetsError, Source
-from annotator.system.standard_input import take_standard_input
+from annotator.system.child_process import BROKEN, answer_requests, ask, end_child, start_child
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 CRASHED = "the parser crashed on it"
 _REMEDY = "Check that it opens elsewhere, or import the paper in another format."
-_OBJECTS_A_COLLECTION = 20_000  # at Python's default, looking for garbage slows every paper
 
 _Task = Callable[[Format, Source, Found], Any]
-_Request = Callable[[], Any]
 _Result = TypeVar("_Result")
-_BROKEN = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 
 
 class ParserProcess:
@@ -67,21 +53,16 @@ class ParserProcess:
                 return Reading(found.name, error="the import was stopped. Start it again.")
             is_new = self._child is None
             if self._child is None:
-                self._child = subprocess.Popen(
-                    [sys.executable, "-c", _START, *sys.path],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                )
+                self._child = start_child(serve)
             child = self._child
         if is_new and self._prepare:
             self._make_ready(child, self._prepare)
         started = time.monotonic()
         try:
             return cast(
-                "_Result | Reading", _ask(child, partial(_answer, task, found, limits, loaded))
+                "_Result | Reading", ask(child, partial(_answer, task, found, limits, loaded))
             )
-        except _BROKEN:
+        except BROKEN:
             self._stop()
             if time.monotonic() - started >= limits.seconds:
                 cause = f"reading it took longer than the limit of {limits.seconds:g} seconds"
@@ -91,8 +72,8 @@ class ParserProcess:
 
     def _make_ready(self, child: subprocess.Popen[bytes], prepare: Callable[[], str]) -> None:
         try:
-            fault = _ask(child, prepare)
-        except _BROKEN:
+            fault = ask(child, prepare)
+        except BROKEN:
             fault = "A process ended as it started. Check that there is memory to spare."
         if fault:
             self._stop()
@@ -113,31 +94,13 @@ class ParserProcess:
         with self._lock:
             child, self._child = self._child, None
         if child:
-            # Leaving the block closes the pipes, which fails if a request is still unsent.
-            with contextlib.suppress(OSError), child:
-                child.kill()
-            child.wait()
-
-
-def _ask(child: subprocess.Popen[bytes], request: _Request) -> Any:
-    assert child.stdin and child.stdout
-    pickle.dump(request, child.stdin)
-    child.stdin.flush()
-    return pickle.load(child.stdout)
+            end_child(child)
 
 
 def serve() -> None:
-    """The child's whole life: answer requests until the parent closes the pipe or dies."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not land among the replies
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    """The child's whole life."""
     _load_nltk_alone()
-    requests: queue.SimpleQueue[_Request] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(take_standard_input(), requests), daemon=True).start()
-    while True:
-        pickle.dump(requests.get()(), replies)
-        replies.flush()
+    answer_requests()
 
 
 def _load_nltk_alone() -> None:
@@ -147,14 +110,6 @@ def _load_nltk_alone() -> None:
     import_module("nltk")
     for name in optional:
         del sys.modules[name]
-
-
-def _listen(pipe: BinaryIO, requests: queue.SimpleQueue[_Request]) -> None:
-    try:
-        while True:
-            requests.put(pickle.load(pipe))
-    finally:
-        os._exit(0)
 
 
 def read_source(form: Format, source: Source, found: Found) -> Reading:

@@ -464,6 +464,7 @@ components:
         authors: {type: array, items: {type: string}}
         year: {type: [integer, "null"]}
         metadata: {type: object, additionalProperties: {type: string}}
+        warnings: {type: array, items: {type: string}, description: What looks wrong in how it was read.}
         abstract: {type: string}
         revision: {type: integer, description: Counts changes to the paper.}
         sections:
@@ -509,6 +510,7 @@ components:
         id: {type: string}
         section: {type: string}
         paragraph: {type: integer, description: An index into the paragraphs.}
+        page: {type: integer, description: "Of a PDF, from 1, where the sentence begins."}
         text: {type: string}
         label: &own {type: [string, "null"], description: "The caller's, in a scheme for this kind of unit."}
         labels: &listed

@@ -68,11 +68,16 @@ def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]
     return {
         row.id: [
             *(f"Likely a duplicate of {listed(keys)}." for keys in [twins[row.id]] if keys),
-            *row.warnings,
-            *worth_a_look(row.findings, Sizes(row.sentences, row.citations, row.references)),
+            *reading_concerns(row),
         ]
         for row in rows
     }
+
+
+def reading_concerns(row: PaperRow) -> list[str]:
+    """Those of the `concerns` that are about how it was read."""
+    sizes = Sizes(row.sentences, row.citations, row.references)
+    return [*row.warnings, *worth_a_look(row.findings, sizes)]
 
 
 def doubtful_papers(session: Session) -> list[int]:

@@ -13,7 +13,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.export_columns import SHOWN_BY
 from annotator.domain.gold import GOLD_RULES
 from annotator.domain.on_progress import OnProgress, no_progress
-from annotator.domain.paper import UnitKind
+from annotator.domain.paper import Paper, UnitKind
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.exporters.corpus import Corpus, Entry, Part, What, metadata_keys
@@ -43,6 +43,7 @@ from annotator.services.exports.added_columns import (
 )
 from annotator.services.exports.export_request import Chosen, ExportRequest, choose_papers
 from annotator.services.exports.several_passages import has_several_passages
+from annotator.services.papers.printed_pages import has_pages, paged
 from annotator.services.papers.published_columns import privacy_warnings, withheld_notice
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Event
@@ -57,6 +58,7 @@ REQUESTS = TypeAdapter(ExportRequest)
 class Export:
     """A request, checked against the project as one session sees it."""
 
+    project: Project
     session: Session
     request: ExportRequest
     scheme: Scheme
@@ -78,17 +80,22 @@ class Export:
         self, what: What, entries_of: Callable[[LabelledPaper], tuple[Entry, ...]]
     ) -> Corpus:
         chosen = self.chosen
+        pdfs = {row.key: row for row in chosen.labelled if self._is_table and has_pages(row)}
+
+        def with_pages(paper: Paper) -> Paper:
+            row = pdfs.get(paper.id)
+            return paged(self.project, self.session, row, paper) if row else paper
+
         parts = (
-            Part(labelled.paper, entries, chosen.splits.get(labelled.group, ""))
+            Part(with_pages(labelled.paper), entries, chosen.splits.get(labelled.group, ""))
             for labelled in self.papers()
             if (entries := entries_of(labelled))
         )
         is_split, with_text = bool(self.request.split), self.request.with_text
         keys = metadata_keys(chosen.metadata.values(), with_text)
         added = (SHOWN_BY,) if self.has_shown_by and what == "labels" else ()
-        return Corpus(
-            (self.scheme,), what, parts, keys, is_split, with_text, added, self.has_passages
-        )
+        corpus = Corpus((self.scheme,), what, parts, keys, is_split, with_text, added)
+        return replace(corpus, has_passages=self.has_passages, has_pages=bool(pdfs))
 
     def selected(self) -> tuple[Corpus, Tally]:
         """The corpus to write, and a tally that is complete once the corpus has been read."""
@@ -159,7 +166,10 @@ class Export:
 
 
 def prepare(
-    session: Session, request: ExportRequest, on_progress: OnProgress = no_progress
+    project: Project,
+    session: Session,
+    request: ExportRequest,
+    on_progress: OnProgress = no_progress,
 ) -> Export:
     request.check()
     refuse_while_merging(session)  # in any scheme, since an export may hold several
@@ -176,7 +186,9 @@ def prepare(
     chosen = choose_papers(session, request)
     has_passages = has_several_passages(session, scheme.name, [row.id for row in chosen.labelled])
     has_shown_by = _has_shown_by(session, scheme.name)
-    return Export(session, request, scheme, chosen, on_progress, beside, has_passages, has_shown_by)
+    return Export(
+        project, session, request, scheme, chosen, on_progress, beside, has_passages, has_shown_by
+    )
 
 
 def _has_shown_by(session: Session, scheme: str) -> bool:
@@ -210,7 +222,7 @@ def export_to(
     if path is None or (path.is_dir() and format_named(request.format).is_table):
         path = (path or project.folder / "exports") / usual_name(request)
     with project.database.read() as session:
-        export = prepare(session, request, on_progress)
+        export = prepare(project, session, request, on_progress)
         tally = export.write(path)
     filtered, coverage = export.chosen.filtered, export.chosen.coverage
     said = summary(tally, request.what, export.scheme.unit, filtered, request.with_text, coverage)
@@ -237,7 +249,7 @@ def export_to(
 def export_rows(project: Project, request: ExportRequest) -> Iterator[Row]:
     """The rows that a table's format would hold."""
     with project.database.read() as session:
-        yield from table_of(prepare(session, request).selected()[0]).rows
+        yield from table_of(prepare(project, session, request).selected()[0]).rows
 
 
 def request_export(project: Project, lead: User, request: ExportRequest, keep: bool) -> Job:

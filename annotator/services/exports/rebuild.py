@@ -7,7 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from annotator.domain.errors import UserError
-from annotator.domain.export_columns import LABELS, PASSAGES, added_columns, list_columns
+from annotator.domain.export_columns import (
+    LABELS,
+    PASSAGES,
+    added_columns,
+    list_columns,
+    page_columns,
+)
 from annotator.domain.on_progress import OnProgress
 from annotator.domain.passage_cells import read_passages
 from annotator.domain.scheme import SEPARATOR
@@ -105,6 +111,7 @@ def _typed(row: Row, columns: Sequence[str]) -> dict[str, Any]:
     return (
         values
         | {name: whole_number(row, name) for name in _NUMBERS if name in values}
+        | {name: whole_number(row, name) for name in page_columns(columns)}
         | {name: yes_or_no(row, name) for name in _TRUTHS if name in values}
         | {name: values[name] or None for name in _IDS if name in values}
         | {name: values[name].lower() for name in CHECKS[1:] if name in values}

@@ -42,7 +42,7 @@ def make_release(
         folder = scratch / "release"
         with project.database.read() as session:
             request = replace(request, name=check_new_name(session, request.name))
-            facts = _write(session, request, folder, on_progress)
+            facts = _write(project, session, request, folder, on_progress)
         release = Release(
             name=facts.name,
             summary=list(map(summary, facts.schemes)),
@@ -61,11 +61,13 @@ def run_release_job(project: Project, job: Job) -> dict[str, Any]:
     return {"name": make_release(project, request, jobs.progress_of(project, job)).name}
 
 
-def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress) -> list[Export]:
+def _exports(
+    project: Project, session: Session, request: ReleaseRequest, on_progress: OnProgress
+) -> list[Export]:
     """An export for each scheme. All share one split, so a paper is in the same part of each."""
     gold = replace(request.gold, what="gold", include=())
     names = dict.fromkeys(request.schemes or [each.name for each in load_schemes(session)])
-    exports = [prepare(session, replace(gold, scheme=name), on_progress) for name in names]
+    exports = [prepare(project, session, replace(gold, scheme=name), on_progress) for name in names]
     # Without weights, a reader could not tell the sample from what else was labelled.
     exports = [replace(x, request=replace(x.request, weights=bool(x.sample))) for x in exports]
     empty = [each.scheme.name for each in exports if not each.chosen.labelled]
@@ -86,10 +88,14 @@ def _exports(session: Session, request: ReleaseRequest, on_progress: OnProgress)
 
 
 def _write(
-    session: Session, request: ReleaseRequest, folder: Path, on_progress: OnProgress
+    project: Project,
+    session: Session,
+    request: ReleaseRequest,
+    folder: Path,
+    on_progress: OnProgress,
 ) -> ReleaseFacts:
     stated = language_codes(request.language)
-    exports = _exports(session, request, on_progress)
+    exports = _exports(project, session, request, on_progress)
     chosen, gold = exports[0].chosen, request.gold
     by_key = {row.key: row for row in chosen.labelled + chosen.untouched}
     excluded = select(PaperRow.key, PaperRow.excluded).where(

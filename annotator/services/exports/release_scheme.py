@@ -202,7 +202,8 @@ class SchemeRelease:
 
     def _whole_corpus(self) -> Kappa | None:
         if self.filtered.annotators or self.filtered.not_chosen or self.filtered.included:
-            return _kappa(self._report(prepare(self.session, ExportRequest(self.scheme.name))))
+            whole = prepare(self.export.project, self.session, ExportRequest(self.scheme.name))
+            return _kappa(self._report(whole))
         return None
 
     def _write_report(self) -> Report:

@@ -10,12 +10,13 @@ from annotator.domain.paper import split_unit_id, unit_id
 from annotator.domain.paper_json import evidence_json, label_json, paper_json
 from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
-from annotator.services.core.papers import reachable_paper
+from annotator.services.core.papers import reachable_paper, reading_concerns
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import portion_keys
 from annotator.services.labelling.shown import Shown, Suggester, read_shown, suggester, version_of
 from annotator.services.labelling.suggestions import suggestions_json
+from annotator.services.papers.printed_pages import paged
 from annotator.services.papers.published_columns import published_part
 from annotator.services.study.assignments import find_assignment
 from annotator.storage.history import evidence_from
@@ -30,8 +31,9 @@ def paper_for(project: Project, user: User, key: str, scheme_name: str | None) -
     """The paper as JSON, with what the person may see in the scheme, if one is named."""
     with project.database.read() as session:
         row = reachable_paper(session, user, key)
-        paper = load_paper(session, row.id)
+        paper = paged(project, session, row, load_paper(session, row.id))
     reply: dict[str, Any] = paper_json(paper) | {"revision": row.revision}
+    reply["warnings"] = reading_concerns(row)
     if not user.is_lead:
         reply["metadata"] = published_part(project, paper.metadata)
     if scheme_name is None:

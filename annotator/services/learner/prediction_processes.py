@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
+from annotator.domain.paper_json import with_warnings
 from annotator.domain.scheme import Scheme
 from annotator.domain.suggestion import Guess
 from annotator.exporters.predicted import Guessed
@@ -157,7 +158,7 @@ def _label(pack: Pack[_Result], form: Format, source: Source, found: Found) -> _
     """Runs in a child. Each paper gets the time limit anew, and a long one more."""
 
     def guessed() -> Iterator[Guessed]:
-        for paper in (each.paper for each in parse(form, source, found.path.name)):
+        for paper in map(with_warnings, parse(form, source, found.path.name)):
             limit = source.limits.seconds * max(1, len(paper.sentences) / _SENTENCES_A_LIMIT)
             faulthandler.dump_traceback_later(limit, exit=True)
             yield paper, _guesses(_models, paper)

@@ -137,7 +137,7 @@ def test_a_half_merged_scheme_is_neither_read_whole_nor_changed(project, lead, a
         with pytest.raises(UserError, match="are being merged"):
             names(project)
         with project.database.read() as session, pytest.raises(UserError, match="being merged"):
-            prepare(session, ExportRequest("zones"))
+            prepare(project, session, ExportRequest("zones"))
         file = file_of(project, "zones", "scheme")
         file.write_text(file.read_text("utf-8") + "# A remark.\n", "utf-8")
         assert "are being merged" in load_edited_files(project)[0]

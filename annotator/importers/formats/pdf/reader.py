@@ -6,6 +6,8 @@ from itertools import dropwhile
 
 from annotator.domain.document import Document
 from annotator.domain.paper import Reference
+from annotator.domain.printed.letters import by_page
+from annotator.domain.printed.placing import with_pages
 from annotator.importers.assemble import assemble
 from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.formats.pdf.code import is_code
@@ -31,7 +33,8 @@ _REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
 
 def read(source: Source) -> list[Document]:
     draft = read_draft(source)
-    return [Document(assemble(source.id, draft), "pdf", warnings=draft.warnings)]
+    paper = with_pages(assemble(source.id, draft), draft.printed)
+    return [Document(paper, "pdf", warnings=draft.warnings)]
 
 
 def read_draft(source: Source) -> Draft:
@@ -71,6 +74,7 @@ def read_draft(source: Source) -> Draft:
             for number, entry in enumerate(entries, 1)
         ),
         metadata={"doi": doi} if doi else {},
+        printed=by_page((line.page, line.text) for each in passages for line in each.lines),
         warnings=(*printed.warnings, *loss_warnings(front.unread + own, parts, entries, body)),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
-from annotator.domain.export_columns import added_columns, list_columns
+from annotator.domain.export_columns import added_columns, list_columns, page_columns
 from annotator.domain.scheme import SEPARATOR
 from annotator.domain.wording import counted
 from annotator.importers.column_roles import long_grid, read_paper_table
@@ -68,6 +68,7 @@ def _documents(
     ours = format_name == "table" and grid.columns.keys() >= _OF_EVERY_EXPORT
     if ours:
         extra.difference_update(added_columns(list(grid.columns)), list_columns(list(grid.columns)))
+        extra.difference_update(page_columns(list(grid.columns)))
     predicted, has_sets = 0, False
     for row in grid.rows:
         paper = _document(row, grid) or default_id

@@ -1,0 +1,1 @@
+"""Where a paper's sentences stand on the pages of its PDF."""

@@ -135,15 +135,16 @@ class Splitter:
         if text[at] != "." or word.endswith(".") or before[-2:] == [".", ""]:
             return following[0].isupper()
         is_unit = len(word) == 1 and previous[-1:].isdigit() and not is_own
+        is_ordinal = self._words.ordinal_stops and stop.group() == "." and _ORDINAL.fullmatch(word)
         if following[0].isupper():
-            if self._words.ordinal_stops and _ORDINAL.fullmatch(word) and stop.group() == ".":
+            if is_ordinal:
                 return self._number_ends(previous, following)
             if len(word) == 1 and word.isupper():
                 return is_unit or self._letter_ends(previous, following)
-            if len(word) == 1 and self._opens(following):
+            if (is_own or len(word) == 1) and self._opens(following):
                 return True  # Punkt would take the "v." or "г." for an initial
             return is_unit or self._punkt_breaks(word, following)
-        if following in self._words.continuers or stop.group()[-1] != ".":
+        if is_ordinal or following in self._words.continuers or stop.group()[-1] != ".":
             return False
         if is_unit and word.isupper():  # "at 291 K. 2 ml", but "of 24 E. coli"
             return not following.islower()

@@ -38,7 +38,7 @@ _CLOSE = re.compile(
     r"(?:(?: ?[,:]| p+\.|; (?:p+\.|(?i:fig|tab|see|their|here)))[^()\[\];]{0,40}?"
     r"| ?[^\w\s()\[\];]?) ?[)\]]"
 )
-_MEMBER_ENDS = re.compile(r" ?[^\w\s]? ?[,;:)\]]")
+_MEMBER_ENDS = re.compile(rf" ?[^\w\s]? ?(?:[,;:)\]]|{citing('quoted_in')} )")
 _MAKER_FOLLOWS = re.compile(r", [A-Z][^\d()]{0,80}\)")  # "(Plotter 2017, Acme, Boston)"
 _MEMBER_OPENS = re.compile(
     r"(?:[(\[;]|\d[a-z]?,|\b(?:e\.g|i\.e|cf)\.?,?|\b(?:in|by|from|example,?)"

@@ -120,7 +120,7 @@ def _year(text: str) -> str:
     """The date of an entry that does not give it straight after its authors."""
     text = _ISO_DATE.sub(r"\1", _NOT_DATES.sub(" ", text))
     if (kind := _KIND_OF_WORK.search(text)) and "[" in kind.group():
-        text = re.sub(r":(?! ?\d{4}\b[,.])[\d -]+", " ", text[kind.end() :])  # without the pages
+        text = re.sub(r"(?<=[\d)]) ?:[\d -]+", " ", text[kind.end() :])  # without the pages
     if apart := re.search(rf"\w\. ({YEAR}[a-z]?)\. \w", text):  # the authors were read only in part
         return apart[1]
     years = _ANY_YEAR.findall(text)

@@ -15,6 +15,7 @@ from annotator.importers.citations.self_citation import own_references
 from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.lexicon import Vocabulary
 from annotator.importers.normalise import clean, normalise
+from annotator.importers.notation import with_raised
 from annotator.importers.notes.citing import with_note_citations
 from annotator.importers.sentences import Splitter
 from annotator.importers.spans import Span
@@ -84,6 +85,8 @@ def _parts(
         if isinstance(item, Heading):
             parts.append((item, []))
             continue
+        if item.kind != "text":
+            item = with_raised(item)
         if item.kind == "text":
             marks = tuple(
                 replace(mark, references=tuple(ids.get(each, "") for each in mark.references))
@@ -135,4 +138,6 @@ def _paragraphs(
             yield Sentence(f"s{next(sentence_numbers)}", block.text[start:end], tuple(citations))
 
     for block in blocks:
-        yield Paragraph(tuple(sentences(block, block.sentences or splitter.split(block))))
+        divided = replace(block, sentences=tuple(block.sentences or splitter.split(block)))
+        written = with_raised(divided)
+        yield Paragraph(tuple(sentences(written, written.sentences)))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from annotator.importers.draft import Block
@@ -56,19 +56,25 @@ def _single_space(run: re.Match[str]) -> str:
 
 def rewrite(block: Block, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> Block:
     """Like `pattern.sub`, and the block's spans move with their words."""
+    return with_changes(block, ((*x.span(), new(x)) for x in pattern.finditer(block.text)))
+
+
+def with_changes(block: Block, changes: Iterable[tuple[int, int, str]]) -> Block:
+    """Each change gives a start, an end and the text to put there. They come in order."""
     old_starts: list[int] = []
     old_ends: list[int] = []
     new_starts: list[int] = []
     shifts = [0]  # how far the text has moved after each change
 
-    def record(match: re.Match[str]) -> str:
-        text = new(match)
-        if len(text) != len(match.group()):
-            old_starts.append(match.start())
-            old_ends.append(match.end())
-            new_starts.append(match.start() + shifts[-1])
-            shifts.append(shifts[-1] + len(text) - len(match.group()))
-        return text
+    pieces, done = [], 0
+    for start, end, words in changes:
+        pieces += [block.text[done:start], words]
+        done = end
+        if len(words) != end - start:
+            old_starts.append(start)
+            old_ends.append(end)
+            new_starts.append(start + shifts[-1])
+            shifts.append(shifts[-1] + len(words) - (end - start))
 
     def move(offset: int) -> int:
         passed = bisect_right(old_ends, offset)
@@ -77,7 +83,7 @@ def rewrite(block: Block, pattern: re.Pattern[str], new: Callable[[re.Match[str]
             return min(inside, old_ends[passed] + shifts[passed + 1])
         return offset + shifts[passed]
 
-    text = pattern.sub(record, block.text)
+    text = "".join(pieces) + block.text[done:]
     if not old_starts:
         return replace(block, text=text)
     return Block(

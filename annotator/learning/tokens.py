@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from annotator.domain.language import HAN
 from annotator.domain.paper import Citation
+from annotator.domain.scripts import flat
 
 CITE, SELF, NUM, SYM = "CITE", "SELF", "NUM", "SYM"
 CITED = (CITE, SELF)
@@ -60,6 +61,7 @@ _token = partial(tuple.__new__, Token)  # twice as quick as `Token`
 
 
 def tokenise(text: str, citations: Sequence[Citation] = ()) -> list[Token]:
+    text = flat(text)  # CO₂ is the word that a table or an older paper spells CO2
     tokens: list[Token] = []
     position = 0
     for cited in _cited_tokens(text, citations):

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.domain.paper import Reference
+from annotator.domain.scripts import flat
 from annotator.importers.assemble import assemble
 from annotator.importers.draft import Block, Draft, Heading, Mark
 from annotator.importers.normalise import clean
@@ -120,7 +121,8 @@ def test_no_text_is_lost_and_every_citation_lies_in_its_sentence(pieces, data):
     marks = [Mark(*each, data.draw(targets)) for each in data.draw(st.lists(span, max_size=3))]
     block = Block(text, marks=tuple(marks), raised=tuple(data.draw(st.lists(span, max_size=2))))
     paper = paper_of(block, data.draw(st.sampled_from([DATED, NUMBERED[:4], [text], []])))
-    assert "".join(sentences(paper)).replace(" ", "") == clean(text).replace(" ", "")
+    unset = str.maketrans("−–", "--", " ^()" if block.raised else " ")
+    assert flat("".join(sentences(paper))).translate(unset) == flat(clean(text)).translate(unset)
     for sentence in sentences(paper):
         assert sentence and sentence == sentence.strip()
         assert unicodedata.is_normalized("NFC", sentence)

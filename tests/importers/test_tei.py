@@ -53,7 +53,7 @@ def test_grobid_s_marks_are_tidied_linked_completed_and_weeded():
         f"{ref('1', '#b0')} Kim (2005) agrees.</p></div>"
     )
     assert cited(paper) == [("Lee, 1999", "r1"), ("Wu, 2003", "r2"), ("Kim (2005)", "r3")]
-    assert sentences(paper)[1] == "Known (Lee, 1999; Wu, 2003) on CoNLL-2003.1"
+    assert sentences(paper)[1] == "Known (Lee, 1999; Wu, 2003) on CoNLL-2003.¹"
 
 
 def test_a_numbered_range_is_filled():

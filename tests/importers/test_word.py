@@ -90,7 +90,7 @@ def test_a_manuscript_with_no_styles():
     assert sentences(document) == [
         "We look.",
         "It is known.1,2",
-        "It is 4 m2.",
+        "It is 4 m².",
         "Table 1 shows them.",
     ]
     assert [author for _, author in cited(document)] == ["Abel", "Baker"]

@@ -7,7 +7,11 @@ from dataclasses import replace
 from annotator.domain.paper import ParagraphKind, SectionKind
 from annotator.importers.draft import FORMULA, Block, BlockWriter, Call, Heading, Mark
 from annotator.importers.headings import section_kind
+from annotator.importers.literal import is_literal
+from annotator.importers.mathml import linear
 from annotator.importers.normalise import clean, rewrite
+from annotator.importers.notation import gap, lowered, raised
+from annotator.importers.tex.typesetter import plain
 from annotator.importers.xml import Element, text_of
 
 _SECTIONS = {"sec": "", "ack": "Acknowledgements", "app": "Appendix", "notes": ""}
@@ -45,15 +49,24 @@ def _pieces(element: Element) -> Iterator[str]:
         yield next(filter(None, map(plain_text, forms)), "")
     elif element.tag == "tex-math":
         tex = text_of(element).rpartition(r"\begin{document}")[2]
-        yield tex.partition(r"\end{document}")[0].strip(" $")
+        tex = tex.partition(r"\end{document}")[0].strip(" $")
+        yield tex if is_literal() else plain(rf"\ensuremath{{{tex}}}")
+    elif element.tag == "math" and not is_literal():
+        yield linear(element)
     else:
         maths = element.tag in _MATHML_ROWS
         yield (element.text or "").strip() if maths else element.text or ""
         for child in element:
             if child.tag not in _NOT_TEXT:
-                yield from _pieces(child)
+                yield _at_its_level(child, "".join(_pieces(child)))
             yield " " if child.tag in _APART else ""
             yield (child.tail or "").strip() if maths else child.tail or ""
+
+
+def _at_its_level(element: Element, words: str) -> str:
+    if element.tag == "sup" and element.find(".//xref") is None:
+        return raised(words)
+    return lowered(words) if element.tag == "sub" else words
 
 
 class BodyReader:
@@ -133,7 +146,10 @@ class BodyReader:
         if tag in _FLOATS or tag in _SHOWN or tag == "boxed-text":
             floats.append(element)
         elif tag in ("inline-formula", "alternatives", "math", "tex-math"):
-            writer.write(plain_text(element) or FORMULA)
+            words = plain_text(element) or FORMULA
+            writer.write(gap(_text_before(element)[-1:], words) + words)
+        elif tag == "sub" and element.find(".//xref") is None:
+            writer.write(lowered("".join(_pieces(element))))
         elif tag == "break":
             writer.write(" ")
         elif tag not in _NOT_TEXT:
@@ -186,6 +202,11 @@ class BodyReader:
             return block
         writer.write(text[done:])
         return writer.take()
+
+
+def _text_before(element: Element) -> str:
+    before, parent = element.getprevious(), element.getparent()
+    return (parent is not None and parent.text if before is None else before.tail) or ""
 
 
 def _abuts_number(element: Element) -> bool:

@@ -14,11 +14,13 @@ from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
 from annotator.importers.formats.scixml_exported import read_exported
 from annotator.importers.headings import section_kind
 from annotator.importers.normalise import clean
+from annotator.importers.notation import lowered
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml, text_of
 
 _SENTENCES = ("S", "A-S")
 _CITATIONS = ("REF", "REFAUTHOR")
+_RAISED, _LOWERED = ("SP", "SUP"), ("SB", "SUB")
 # The corpora replace these with empty elements. Their names stand in, as in the literature.
 _PLACEHOLDERS = ("EQN", "CREF", "IMAGE")
 
@@ -89,10 +91,12 @@ class _Reader:
         self.sentences.append(sentence)
 
     def _write(self, element: Element, writer: BlockWriter) -> None:
-        writer.write(element.text)
+        writer.write(lowered(element.text or "") if element.tag in _LOWERED else element.text)
         for child in element:
             start = len(writer)
             self._write(child, writer)
+            if child.tag in _RAISED:
+                writer.raised.append((start, len(writer)))
             if child.tag in _CITATIONS:
                 target = child.get("REFID", "")
                 is_self = child.get("SELF", "").upper() == "YES"

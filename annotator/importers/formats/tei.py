@@ -13,11 +13,15 @@ from annotator.importers.citations.references import entry_text, year_in
 from annotator.importers.draft import Block, BlockWriter, Call, Draft, Heading, Mark
 from annotator.importers.headings import heading_level, section_kind
 from annotator.importers.lexicon import INNER_ABBREVIATIONS, LETTERED
+from annotator.importers.literal import is_literal
+from annotator.importers.mathml import linear
+from annotator.importers.notation import lowered, raised
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml, text_of
 
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _SHOWN = ("figure", "note", "formula")
+_SHOWN_WHOLE = (*_SHOWN, "head", "title")
 _SET_APART = re.compile(
     r"\b(?P<word>[a-z]{3,30}) (?P<numbers>\d{1,3}(?:[,–-]\d{1,3}){0,20})(?= [,.;:](?:\s|$))"
 )
@@ -25,6 +29,8 @@ _SET_APART = re.compile(
 
 def read(source: Source) -> list[Document]:
     root = parse_xml(source.data, keep_namespaces=False)
+    if not is_literal():
+        _write_out_notation(root)
     own = "teiHeader/fileDesc/sourceDesc/biblStruct"
     authors = root.findall(f"{own}/analytic/author/persName") or root.findall(
         "teiHeader/fileDesc/titleStmt/author"
@@ -52,6 +58,26 @@ def read(source: Source) -> list[Document]:
             "it has no running text. Use GROBID's full-text service, or the PDF itself."
         )
     return [Document(paper, "tei")]
+
+
+def _write_out_notation(root: Element) -> None:
+    """Superscripts in paragraphs are left until it is known which of them are citations."""
+    for element in list(root.iter("math", "hi")):
+        level = _level(element)
+        if element.tag == "math":
+            words = linear(element)
+        elif level == "sub" and element.find(".//ref") is None:
+            words = lowered("".join(map(str, element.itertext())))
+        elif level == "sup" and next(element.iterancestors(*_SHOWN_WHOLE), None) is not None:
+            words = raised("".join(map(str, element.itertext())))
+        else:
+            continue
+        element.text, element[:] = words, []
+
+
+def _level(element: Element) -> str:
+    styles = element.get("rend", "").split()
+    return next((x[:3] for x in styles if x in ("sub", "subscript", "sup", "superscript")), "")
 
 
 def _content(root: Element) -> Iterator[Heading | Block]:
@@ -134,7 +160,7 @@ def _write(element: Element, writer: BlockWriter, shown: list[Element]) -> None:
         if child.tag == "ref" and child.get("type") == "bibr":
             targets = tuple(each.lstrip("#") for each in child.get("target", "").split())
             writer.marks.append(Mark(start, len(writer), targets, guessed=True))
-        elif child.get("type") == "foot" or child.get("rend") in ("superscript", "sup"):
+        elif child.get("type") == "foot" or _level(child) == "sup":
             writer.raised.append((start, len(writer)))
         if child.tag in ("ref", "ptr") and child.get("target", "").startswith("#"):
             writer.calls.append(Call(start, len(writer), child.get("target", "")))

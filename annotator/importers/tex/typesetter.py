@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 
 from annotator.domain.errors import UserError
+from annotator.importers.literal import is_literal
 from annotator.importers.normalise import clean
+from annotator.importers.notation import fraction, gap, lowered, root, script
 from annotator.importers.passages import Piece
 from annotator.importers.tex.macros import Macros
 from annotator.importers.tex.tokens import LITERAL, Stream, Tokens, source_of, tokenise
@@ -12,10 +14,6 @@ from annotator.importers.tex.vocabulary import ACCENTS, CHARACTERS, LENGTHS, UNR
 
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 _LIGATURE = re.compile("|".join(_LIGATURES))
-_SCRIPTS = {
-    "^": str.maketrans("0123456789+-−∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻°"),
-    "_": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
-}
 _RELATIONS = set("=≤≥≠≈∈→×±≡∝")
 _OPERATORS = set("∼·⋅⊆⊂∪∩")
 _LENGTH = re.compile(r"=|[-+]?[\d.]+(pt|em|ex|cm|mm|in|mu)?|plus|minus|\\\w*skip| ")
@@ -51,6 +49,15 @@ class Typesetter:
             ("\\frac", "\\dfrac", "\\tfrac", "\\nicefrac"), self._fraction
         )
         self.commands |= dict.fromkeys(("\\SI", "\\qty"), self._quantity)
+        if not is_literal():
+            self.commands |= {
+                "\\sqrt": self._radical,
+                "\\textsubscript": lambda: self.out.append(
+                    lowered(self.words(self.stream.argument()))
+                ),
+            }
+            self.commands |= dict.fromkeys(("\\sfrac", "\\cfrac"), self._fraction)
+            self.commands |= dict.fromkeys(("\\binom", "\\tbinom", "\\dbinom"), self._binomial)
         self.macros = Macros(self.stream, self.commands)
         self._in_mathematics = False
         self._acronyms: dict[str, Tokens] = {}
@@ -92,6 +99,8 @@ class Typesetter:
             self.out.append(" ")
         elif token in CHARACTERS or token == "=":
             self._character(CHARACTERS.get(token, token))
+        elif token == "\\over" and not is_literal():
+            self.out.append("/")
         elif token[0] == LITERAL:
             self.out.append(token[1:])
         elif token[0] == "\\":
@@ -125,20 +134,33 @@ class Typesetter:
         if not self._in_mathematics:
             self.out.append(sign)
             return
-        argument = self.stream.argument()
-        if argument and argument[0][0] == "\\" and self.stream.peek() == "{":  # x_\text{a}
-            argument += ["{", *self.stream.argument(), "}"]
-        pieces = self.pieces(argument)
+        pieces = self.pieces(self._argument_with_style())
         words = clean("".join(each for each in pieces if isinstance(each, str)))
-        if all(ord(each) in _SCRIPTS[sign] or each in "*∗†‡′,⊙" for each in words):
-            self.out.append(words.translate(_SCRIPTS[sign]))
-        else:
-            self.out.append(sign + _grouped(words.replace(" = ", "=")))
+        self.out.append(script(words, sign))
         self.out += [each for each in pieces if not isinstance(each, str)]
 
     def _fraction(self) -> None:
         above, below = self.words(self.stream.argument()), self.words(self.stream.argument())
-        self.out.append(f"{_grouped(above)}/{_grouped(below)}")
+        self._write_apart(fraction(above, below))
+
+    def _radical(self) -> None:
+        degree = self.words(self.stream.optional())
+        self._write_apart(root(self.words(self._argument_with_style()), degree))
+
+    def _binomial(self) -> None:
+        above, below = self.words(self.stream.argument()), self.words(self.stream.argument())
+        self.out.append(f"({above}; {below})")
+
+    def _write_apart(self, words: str) -> None:
+        before = self.out[-1] if self.out and isinstance(self.out[-1], str) else ""
+        after = self.stream.peek()
+        self.out.append(gap(before[-1:], words) + words + gap(words, CHARACTERS.get(after, after)))
+
+    def _argument_with_style(self) -> Tokens:
+        argument = self.stream.argument()
+        if argument and argument[0][0] == "\\" and self.stream.peek() == "{":  # x_\text{a}
+            argument += ["{", *self.stream.argument(), "}"]
+        return argument
 
     def _quantity(self) -> None:
         self.stream.optional()
@@ -167,10 +189,6 @@ class Typesetter:
     def _space_before_a_word(self) -> None:
         if self.stream.peek()[:1] not in ".,;:!?')}/-" and self.stream.peek() != "\\footnote":
             self.out.append(" ")
-
-
-def _grouped(words: str) -> str:
-    return f"({words})" if re.search(r"[ +/=−-]", words) else words
 
 
 def plain(source: str) -> str:

@@ -137,7 +137,7 @@ def test_footnotes_and_their_marks_leave_the_text():
     )
     story = [heading("1 Introduction"), noted, *running(PARAGRAPHS)]
     document = read(printed(story, first, Page(columns(1))))
-    assert body(document) == ["We used lamps.", "We ran version 3.1 on 4 m2.", *flat(PARAGRAPHS)]
+    assert body(document) == ["We used lamps.", "We ran version 3.1 on 4 m².", *flat(PARAGRAPHS)]
     assert shown(document, "footnote") == [f"1{notes[0]}", f"2{notes[1]}"]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from annotator.domain.paper import ParagraphKind
+from annotator.importers import notation
 from annotator.importers.byline import names_in
 from annotator.importers.draft import FORMULA, Heading
 from annotator.importers.headings import heading_kind
@@ -116,18 +117,22 @@ class Content:
 
     def _words(self, token: Token) -> str:
         pieces = self._pieces(token.children or ())
-        return clean("".join(each for each in pieces if isinstance(each, str)))
+        words = (notation.raised(x.text) if isinstance(x, Raised) else x for x in pieces)
+        return clean("".join(each for each in words if isinstance(each, str)))
 
     def _pieces(self, tokens: Sequence[Token]) -> Iterator[Piece]:
-        raised = struck = False
+        raised = sunk = struck = False
         before = ""
         for token in tokens:
             if token.type in ("s_open", "s_close"):
                 struck = token.type == "s_open"
             elif token.type == "html_inline" and token.content.lower() in ("<sup>", "</sup>"):
                 raised = "/" not in token.content
+            elif token.type == "html_inline" and token.content.lower() in ("<sub>", "</sub>"):
+                sunk = "/" not in token.content
             elif not struck:
                 piece = self._piece(token, before)
+                piece = notation.lowered(piece) if sunk and isinstance(piece, str) else piece
                 before = piece if isinstance(piece, str) and piece.strip() else before
                 yield Raised(piece) if raised and isinstance(piece, str) else piece
 

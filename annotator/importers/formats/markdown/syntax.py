@@ -9,6 +9,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from annotator.importers.normalise import clean
+from annotator.importers.notation import lowered
 from annotator.importers.passages import Cite, Cluster, Form
 
 # Punctuation belongs to a key only inside it.
@@ -55,7 +56,8 @@ def _pandoc(state: StateInline, silent: bool) -> bool:
     elif match := at(_RAW_REFERENCE):
         state.push("cross_reference", "", 0).content = match[1] or match[2]
     elif match := at(_SCRIPT):
-        state.push("raised" if match[1] == "^" else "text", "", 0).content = match[2]
+        kind, words = ("raised", match[2]) if match[1] == "^" else ("text", lowered(match[2]))
+        state.push(kind, "", 0).content = words
     elif match := at(_SPAN):
         state.push("text", "", 0).content = match[1]
     elif not (match := at(_ATTRIBUTES)):

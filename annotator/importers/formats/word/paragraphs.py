@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from annotator.domain.paper import Reference
 from annotator.importers.draft import Block, BlockWriter, Call
-from annotator.importers.formats.word import fields
+from annotator.importers.formats.word import equations, fields
 from annotator.importers.formats.word.styles import Styles, attribute
+from annotator.importers.notation import lowered
 from annotator.importers.symbol_font import SYMBOL_FONT
 from annotator.importers.xml import Element
 
@@ -108,7 +109,7 @@ class Paragraphs:
             if child.tag == "r":
                 self._run(child, paragraph)
             elif child.tag == "oMath":
-                self._write(_mathematics(child), {"formula": True})
+                self._write(equations.linear(child), {"formula": True})
             elif child.tag in ("fldSimple", "sdt"):
                 code = attribute(child, "instr") or attribute(child.find("sdtPr/tag")) or ""
                 self._fields.append(_Field(code, start=len(self._writer)))
@@ -131,7 +132,9 @@ class Paragraphs:
                 at, key = len(self._writer), f"{child.tag[:-9]} {attribute(child, 'id')}"
                 self._writer.calls.append(Call(at, at, key))
             elif (text := _text(child)) and setting("vanish") in _OFF:
-                raised = setting("vertAlign") == "superscript"
+                level = setting("vertAlign")
+                raised = level == "superscript"
+                text = lowered(text) if level == "subscript" else text
                 qualities = {"bold": setting("b") not in _OFF, "italic": setting("i") not in _OFF}
                 self._write(text, qualities, raised)
                 size = setting("sz") or ""
@@ -179,17 +182,3 @@ def _text(element: Element) -> str:
     if element.tag == "sym" and attribute(element, "font") == "Symbol":
         return _SYMBOLS.get((attribute(element, "char") or "")[-2:].upper(), "")
     return _CHARACTERS.get(str(element.tag), "")
-
-
-def _mathematics(element: Element) -> str:
-    """An equation on one line."""
-    if element.tag == "t":
-        return element.text or ""
-    inner = "".join(_mathematics(child) for child in element if child.tag not in _UNREAD)
-    signs = {"sub": "_", "sup": "^", "den": "/", "rad": "√"}
-    if element.tag == "nary":
-        return (attribute(element.find("naryPr/chr")) or "∫") + inner
-    if element.tag == "d":
-        ends = [attribute(element.find(f"dPr/{name}")) for name in ("begChr", "endChr")]
-        return f"{'(' if ends[0] is None else ends[0]}{inner}{')' if ends[1] is None else ends[1]}"
-    return signs.get(str(element.tag), "") + inner if inner else ""

@@ -11,6 +11,8 @@ from annotator.domain.paper import CitationKind, split_unit_id
 
 LONGEST_TEXT = 20_000
 LONGEST_REASON = 2_000
+LONGEST_LIST = 500_000
+DEEPEST_LEVEL = 6
 
 
 def one_line(text: str) -> str:
@@ -30,6 +32,12 @@ Line = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(one_line)]
 Reason = Annotated[str, Field(max_length=LONGEST_REASON), AfterValidator(one_line)]
 LocalId = Annotated[str, Field(max_length=5_000), AfterValidator(lambda x: split_unit_id(x)[1])]
 Offset = Annotated[int, Field(ge=0)]
+Level = Annotated[int, Field(ge=1, le=DEEPEST_LEVEL)]
+Lines = Annotated[
+    str,
+    Field(max_length=LONGEST_LIST),
+    AfterValidator(lambda text: re.sub(r"[\x00\ud800-\udfff]", "", text)),
+]
 
 
 class Split(BaseModel):
@@ -107,6 +115,37 @@ class IncludeSection(BaseModel):
     section: Offset
 
 
+class MakeHeading(BaseModel):
+    """Of some or all of a sentence's words, or of a paragraph that is only shown."""
+
+    kind: Literal["make_heading"] = "make_heading"
+    sentence: LocalId | None = None
+    start: Offset = 0
+    end: Offset | None = None
+    paragraph: Offset | None = None  # its index among all of the paper's
+    level: Level | None = None  # None leaves it to the heading's number and words
+
+
+class MakeText(BaseModel):
+    """Of a section's heading, or of a paragraph that is only shown."""
+
+    kind: Literal["make_text"] = "make_text"
+    section: Offset | None = None
+    paragraph: Offset | None = None
+
+
+class SetLevel(BaseModel):
+    kind: Literal["set_level"] = "set_level"
+    section: Offset
+    level: Level
+
+
+class AddReferences(BaseModel):
+    kind: Literal["add_references"] = "add_references"
+    text: Lines
+    remove_text: bool = True  # the sentences as which the list was read
+
+
 class Report(BaseModel):
     """Tells the lead that something is wrong, and changes nothing."""
 
@@ -115,7 +154,7 @@ class Report(BaseModel):
 
 
 class Undo(BaseModel):
-    """Takes back a change to a sentence or a citation."""
+    """Takes back a change to a sentence, a citation, a heading or the reference list."""
 
     kind: Literal["undo"] = "undo"
     mend: Annotated[int, Field(ge=0, lt=2**31)]  # its id in the log
@@ -133,6 +172,10 @@ Edit = (
     | SetLanguage
     | ExcludeSection
     | IncludeSection
+    | MakeHeading
+    | MakeText
+    | SetLevel
+    | AddReferences
     | Report
     | Undo
 )

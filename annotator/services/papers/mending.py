@@ -13,13 +13,15 @@ from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
 from annotator.domain.paging import Page
 from annotator.domain.paper import Paper, Reference, unit_id
 from annotator.domain.revision import Revision
-from annotator.domain.undoing import Reversal, reversal_of, undoable, undone
+from annotator.domain.undoing import Reversal, reversal_across, reversal_of, undoable, undone
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
 from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
+from annotator.services.papers import headings
 from annotator.services.papers.fingerprints import add_fingerprints
 from annotator.services.papers.label_review import kept_count
+from annotator.services.papers.pasted_references import add_references
 from annotator.services.papers.revisions import new_ids, store_revision
 from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper
@@ -31,6 +33,8 @@ from annotator.storage.tables.people import User
 
 _MADE_BY_ANNOTATORS = (edits.Split, edits.Join, edits.AddCitation)
 _OPEN_TO_ANNOTATORS = (*_MADE_BY_ANNOTATORS, edits.Relink, edits.RemoveCitation, edits.Report)
+_FINDING_CITATIONS = (edits.MakeText, edits.AddReferences)
+_ACROSS_SECTIONS = (*_FINDING_CITATIONS, edits.MakeHeading, edits.SetLevel)
 _A_PAGE = 10  # requests
 _REVERSAL = TypeAdapter(Reversal)
 _WAITING = Mend.status.in_(["proposed", "reported"])
@@ -64,13 +68,13 @@ def mend(
     edit, note = edits.parse_edit(given), edits.checked_note(note)
     if isinstance(edit, edits.Report) and not note:
         raise UserError("Say what is wrong, so that the lead can mend it.")
+    ready: dict[int, Revision] = {}  # by the revision of the paper that it was made from
+    if isinstance(edit, _FINDING_CITATIONS) and user.is_lead:  # too slow to hold up saves for
+        with project.database.read() as session:
+            row = _at_revision(reachable_paper(session, user, paper), base)
+            ready[row.revision] = _revised(session, row, edit)
     with project.database.write() as session:
-        row = reachable_paper(session, user, paper)
-        if base not in (None, row.revision):
-            raise UserError(
-                "The paper was changed after this page was loaded, so this was not saved. "
-                "Reload the page to see how it stands."
-            )
+        row = _at_revision(reachable_paper(session, user, paper), base)
         # An undo needs the rights that its mend needed.
         subject = _to_undo(session, row, edit) if isinstance(edit, edits.Undo) else None
         judged = edits.parse_edit(subject.edit) if subject else edit
@@ -78,7 +82,7 @@ def mend(
             raise ForbiddenError("Only the lead can undo what somebody else changed.")
         _check_allowed(session, user, row, judged)
         old = load_paper(session, row.id)
-        revision = _revised(session, row, edit)
+        revision = ready.get(row.revision) or _revised(session, row, edit)
         entry = Mend(
             paper_id=row.id,
             user_id=user.id,
@@ -96,6 +100,15 @@ def mend(
                 _pass_on_note(session, entry, revision)
         waiting = {"to_review": kept_count(session, row.id)} if user.is_lead else {}
         return _reply(row, entry, old, revision) | waiting
+
+
+def _at_revision(row: PaperRow, base: int | None) -> PaperRow:
+    if base not in (None, row.revision):
+        raise UserError(
+            "The paper was changed after this page was loaded, so this was not saved. "
+            "Reload the page to see how it stands."
+        )
+    return row
 
 
 def _check_allowed(session: Session, user: User, row: PaperRow, edit: edits.Edit) -> None:
@@ -154,6 +167,14 @@ def _revised(session: Session, row: PaperRow, edit: edits.Edit) -> Revision:
             return mending.set_exclusion(paper, edit.section, edit.reason)
         case edits.IncludeSection():
             return mending.set_exclusion(paper, edit.section, "")
+        case edits.MakeHeading():
+            return headings.make_heading(paper, edit, new_id)
+        case edits.MakeText():
+            return headings.make_text(paper, edit, new_id)
+        case edits.SetLevel():
+            return headings.set_level(paper, edit)
+        case edits.AddReferences():
+            return add_references(paper, edit, new_id)
         case edits.Report():
             words = mending.find_unit(paper, edit.unit).sentence.text
             return Revision(paper, f"Reported {edit.unit}", before=(words,))
@@ -178,8 +199,10 @@ def _apply(session: Session, row: PaperRow, revision: Revision, entry: Mend) -> 
     edit = edits.parse_edit(entry.edit)
     if isinstance(edit, edits.Undo):
         _to_undo(session, row, edit).reversal = None
-    elif entry.unit and (reversal := reversal_of(load_paper(session, row.id), revision)):
-        entry.reversal = _REVERSAL.dump_python(reversal, mode="json", exclude_defaults=True)
+    elif entry.unit or isinstance(edit, _ACROSS_SECTIONS):
+        reverse = reversal_across if isinstance(edit, _ACROSS_SECTIONS) else reversal_of
+        if reversal := reverse(load_paper(session, row.id), revision):
+            entry.reversal = _REVERSAL.dump_python(reversal, mode="json", exclude_defaults=True)
     store_revision(session, row, revision, entry)
     add_fingerprints(session, row.id, revision.paper)
 

@@ -14,7 +14,7 @@ export function say(text, tone = "") {
 }
 
 // These name a section by its place, or hold a whole state, so a stale page must not send them.
-const NEED_BASE = ["describe", "set_language", "exclude_section", "include_section"];
+const NEED_BASE = ["describe", "set_language", "exclude_section", "include_section", "make_heading", "make_text", "set_level"];
 
 /** Gives the server's reply, or null after `onError` has been told why not. */
 export async function send(edit, onError = (text) => say(text, "error")) {
@@ -22,7 +22,7 @@ export async function send(edit, onError = (text) => say(text, "error")) {
   tools.ariaBusy = "true";
   try {
     const { paper, revision } = document.querySelector("#about").dataset;
-    const reply = await request("mends", { paper, edit, revision: NEED_BASE.includes(edit.kind) ? Number(revision) : null });
+    const reply = await request("mends", { paper, edit, revision: NEED_BASE.includes(edit.kind) && !edit.sentence ? Number(revision) : null });
     await refresh();
     const waiting = reply.to_review ? ` Labels on changed text count again once you review them: this paper has ${reply.to_review}.` : "";
     say(`${reply.summary}.${waiting}`, "good");

@@ -104,6 +104,7 @@ const actions = {
   remove: () =>
     confirm("Remove this sentence from the paper? The log keeps its words, and its labels are kept for review.") &&
     change({ kind: "remove_sentence", sentence: current.id }),
+  head: () => change({ kind: "make_heading", sentence: current.id, ...(words.selectionStart < words.selectionEnd && selected()) }),
   revert: () => (show(current), words.focus()),
   cite: addCitation,
 };

@@ -75,13 +75,39 @@ on("click", "[data-exclude]", (button) => {
 
 /** Send an edit that is about no one sentence, and put the focus back on the control it came from. */
 async function change(edit, onError) {
-  if (!choose(null) || !(await send(edit, onError))) return;
+  if (!choose(null) || !(await send(edit, onError))) return false;
   document.querySelector("dialog[open]")?.close();
   const section = `[data-exclude="${edit.section}"], [data-include="${edit.section}"]`;
-  const opener = `[data-opens=${"language" in edit ? "language" : "describe"}]`;
-  document.querySelector("section" in edit ? section : opener).focus({ preventScroll: true });
+  const control = { describe: "[data-opens=describe]", set_language: "[data-opens=language]", exclude_section: section, include_section: section }[edit.kind];
+  document.querySelector(control ?? "#undo button").focus({ preventScroll: true });
   document.querySelector(".sentence")?.setAttribute("tabindex", 0);
+  return true;
 }
+
+/** Send a dialog's edit, and show a refusal in the dialog. */
+async function submit(form, edit) {
+  const alert = form.querySelector("[role=alert]");
+  alert.hidden = true;
+  if (await change(edit, (text) => Object.assign(alert, { textContent: text, hidden: false }))) form.reset();
+}
+
+// A heading, or something that is only shown, becomes ordinary text or a heading of some level.
+on("click", "[data-line]", (button) => {
+  const { line, index, level } = button.dataset;
+  const form = document.querySelector("#line form");
+  Object.assign(form.dataset, { place: line, index });
+  form.querySelector(".quoted").textContent = button.previousElementSibling.textContent;
+  form.querySelector("[role=alert]").hidden = true;
+  form.elements.level.value = level ?? "";
+  form.closest("dialog").showModal();
+});
+
+on("submit", "#line form", (form, event) => {
+  event.preventDefault();
+  const [{ place, index }, level] = [form.dataset, Number(form.elements.level.value)];
+  const heading = { kind: place === "section" ? "set_level" : "make_heading", level };
+  submit(form, { [place]: Number(index), ...(level ? heading : { kind: "make_text" }) });
+});
 
 on("click", "[data-include]", (button) => change({ kind: "include_section", section: Number(button.dataset.include) }));
 
@@ -97,9 +123,8 @@ on("submit", "[data-edit]", (form, event) => {
   event.preventDefault();
   const edit = { kind: form.dataset.edit, ...Object.fromEntries(new FormData(form)) };
   if (edit.kind === "describe") Object.assign(edit, { authors: edit.authors.split("\n"), year: Number(edit.year) || null });
-  const alert = form.querySelector("[role=alert]");
-  alert.hidden = true;
-  change(edit, (text) => Object.assign(alert, { textContent: text, hidden: false }));
+  if (edit.kind === "add_references") edit.remove_text = "remove_text" in edit;
+  submit(form, edit);
 });
 
 addEventListener("hashchange", visitAnchor);

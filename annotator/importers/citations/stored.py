@@ -1,0 +1,63 @@
+"""Finding citations in a paper that is stored already, after its list or its text has grown."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from itertools import accumulate
+
+from annotator.domain.paper import Citation, Paper, Reference, Sentence
+from annotator.importers.citations.processor import mark_citations
+from annotator.importers.citations.self_citation import own_references
+from annotator.importers.draft import Block
+from annotator.importers.lexicon import Vocabulary
+
+_RAISED = re.compile("[⁰¹²³⁴-⁹]+(?:[,˒⁻–-] ?[⁰¹²³⁴-⁹]+)*")
+_ON_THE_LINE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789–,")
+
+
+def citations_in(paper: Paper, references: Sequence[Reference]) -> dict[str, list[Citation]]:
+    """By sentence, what a reading of the whole paper with this list finds. They have no ids."""
+    running = [
+        (section.kind, paragraph.sentences)
+        for section in paper.sections
+        for paragraph in section.paragraphs
+        if paragraph.sentences
+    ]
+    blocks = [(kind, _block(sentences)) for kind, sentences in running]
+    vocabulary = Vocabulary((block.text for _, block in blocks), paper.language)
+    own = own_references(paper.authors, references)
+    marked = mark_citations(blocks, references, vocabulary, trust_marks=False, own=own)
+    return {
+        key: found
+        for (_, sentences), block in zip(running, marked, strict=True)
+        for key, found in _by_sentence(sentences, block, own)
+    }
+
+
+def _block(sentences: Sequence[Sentence]) -> Block:
+    text = " ".join(each.text for each in sentences)
+    raised = tuple(each.span() for each in _RAISED.finditer(text))
+    return Block(text.translate(_ON_THE_LINE), raised=raised)
+
+
+def _by_sentence(
+    sentences: Sequence[Sentence], block: Block, own: Container[str]
+) -> Iterator[tuple[str, list[Citation]]]:
+    """A citation that a wrong boundary has cut keeps its last part."""
+    starts = accumulate((len(each.text) + 1 for each in sentences), initial=0)
+    for sentence, start in zip(sentences, starts, strict=False):
+        yield (
+            sentence.id,
+            [
+                Citation(
+                    "",
+                    max(mark.start - start, 0),
+                    mark.end - start,
+                    reference or None,
+                    mark.kind,
+                    reference in own if mark.is_self is None else mark.is_self,
+                )
+                for mark in block.marks
+                if start < mark.end <= start + len(sentence.text)
+                for reference in mark.references or ("",)
+            ],
+        )

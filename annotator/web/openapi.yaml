@@ -463,6 +463,7 @@ components:
         title: {type: string}
         authors: {type: array, items: {type: string}}
         year: {type: [integer, "null"]}
+        language: {type: string, description: 'An ISO 639 code, such as "de".'}
         metadata: {type: object, additionalProperties: {type: string}}
         warnings: {type: array, items: {type: string}, description: What looks wrong in how it was read.}
         abstract: {type: string}

@@ -11,7 +11,8 @@ from annotator.importers.lexicon import ORGANISATIONS, PARTICLES
 CAPITAL = "[{}]".format(
     "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x1F00)])))
 )
-LETTER = rf"[^\W\d_{HAN}]"
+# Of the scripts that have capitals, so that "Lee等" ends at "Lee".
+LETTER = "[A-Za-zÀ-ÖØ-öø-ˁΆΈ-ԯḀ-ỿﬀ-ﬆ]"
 PARTICLE = "(?i:{})".format("|".join(sorted(PARTICLES, key=lambda word: (-len(word), word))))
 # "Lee", "O'Neil", "Bar-Hillel", "d'Alembert", "deSouza"; but not the "'s" of "Lee's".
 NAME = (

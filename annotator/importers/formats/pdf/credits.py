@@ -17,7 +17,7 @@ _MARK = re.compile(
 )
 _AND = [word for word in listed("citations", "and") if word.isalpha()]
 _SEPARATOR = re.compile(
-    rf"[,;·•|&，、；]| [−–—-] |\b(?:and|AND|[Bb]y)\b|(?<= ){pattern(_AND)}(?= \S+ \S)"
+    rf"[,;·•|&/，、；]| [−–—-] |\b(?:and|AND|[Bb]y)\b|(?<= ){pattern(_AND)}(?= \S+ \S)"
 )
 _OTHER_LANGUAGES = known_languages().keys() - {ENGLISH}
 _ORGANISATIONS = pattern(listed("citations", "organisations", *_OTHER_LANGUAGES))
@@ -133,6 +133,8 @@ def _names(lines: list[Line]) -> list[str]:
         return []
     names = []
     for part in parts:
+        if parts[0].isupper() and len(lines) == 1 and not part.isupper() and "Mc" not in part:
+            break  # names in capitals, and then an address
         if _is_name(part):
             names.append(part.title() if part.isupper() else part)
         elif _NOT_A_NAME.search(part) and not re.search(r"(?i)ph\.?d", part):

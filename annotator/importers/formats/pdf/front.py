@@ -15,6 +15,7 @@ from annotator.importers.formats.pdf.title import (
     is_phrase,
     repeats,
     vocabulary,
+    without_translation,
 )
 from annotator.importers.formats.pdf.wording import (
     DEPOSIT,
@@ -74,7 +75,7 @@ def split_front(passages: list[TextBlock], body: Body, stated_title: str) -> Fro
     if beside:
         byline = sorted(byline + beside, key=lambda p: (p.page, round(p.box.top / 4), p.box.left))
     rest = [p for p in passages[start:] if p not in beside and p not in again]
-    lines = [line for passage in title for line in passage.lines]
+    lines = without_translation([line for passage in title for line in passage.lines], words)
     taken = {passage for each in abstracts for passage in each}
     unread = [p for p in opening[after:start] if p not in taken and p.font == body.font]
     return Front(lines, subtitle, byline, abstract, rest, unread)

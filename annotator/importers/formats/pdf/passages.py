@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from statistics import median
+from statistics import median, mode
 
 from annotator.domain.language import HAN
 from annotator.importers.formats.pdf.code import is_code
@@ -61,9 +61,12 @@ class TextBlock:
     def page(self) -> int:
         return self.lines[0].page
 
-    @property
+    @cached_property
     def size(self) -> float:
-        return self.lines[-1].size
+        """Not that of a heading that opens it, nor of an address or some code that ends it."""
+        if len(self.lines) < 3:
+            return self.lines[-1].size
+        return mode(line.size for line in reversed(self.lines))
 
     @cached_property
     def font(self) -> Font:

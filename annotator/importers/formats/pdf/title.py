@@ -16,6 +16,7 @@ _NOT_A_TITLE = re.compile(
     r"|(?:original |research |review |regular )+(?:article|paper|research)$|contents lists"
 )
 _NOTE_MARKS = re.compile(r"[^\w+−-]+|[a-z]\)|1")
+_CODE = re.compile(r"\S*\d{3}\S*")  # the paper's number at a conference
 _VERSION = re.compile(r" ?\[v(?:ersion )?\d+;[^\]]*\]$")
 _UNFINISHED = re.compile(r"(?i)(?:[:,–—-]|\b(?:of|and|the|for|in|on|with|from|to|by))$")
 _WORD = re.compile(rf"{CHINESE.pattern}{{2}}|[^\W\d_]{{3,}}")
@@ -49,11 +50,14 @@ def find_title(opening: list[TextBlock], body: Body, stated: str) -> list[TextBl
     def merit(group: list[TextBlock]) -> tuple[bool, bool, bool, float, bool]:
         text, first = " ".join(passage.text for passage in group), group[0]
         named = len(stated) > 15 and _letters(text).startswith(_letters(stated)[:60])
-        following = opening[opening.index(group[-1]) + 1 :][:1]
+        following = opening[opening.index(group[-1]) + 1 :][:2]
+        if following and not _is_set_with(following[0], group[-1]):
+            del following[1:]
         long = word_count(text) > 2 or (
             (first.size > 1.3 * body.size or first.font.bold) and bool(find_authors(following))
         )
         masthead = _NOT_A_TITLE.match(text) or any("homepage" in p.text for p in following)
+        masthead = masthead or _CODE.fullmatch(text)
         phrase = long and len(text) < 400 and not masthead
         size = max(first.size, body.size)
         return (
@@ -83,6 +87,12 @@ def find_title(opening: list[TextBlock], body: Body, stated: str) -> list[TextBl
         if any(is_paragraph(p) and same_size(p.size, body.size) for p in above):
             return []
     return best
+
+
+def _is_set_with(passage: TextBlock, above: TextBlock) -> bool:
+    """As a subtitle is with a title of one word, but a title is not with the journal's name."""
+    drop = passage.lines[0].y - above.lines[-1].y
+    return passage.font == above.font and passage.size < above.size and 0 < drop < 2.5 * above.size
 
 
 def _goes_on(title: list[TextBlock], passage: TextBlock, body: Body, stated: str) -> bool:
@@ -120,6 +130,21 @@ def is_phrase(passage: TextBlock, words: set[str]) -> bool:
         return False
     own = _WORD.findall(passage.text.lower().replace("- ", ""))
     return bool(own) and sum(word in words for word in own) >= 0.7 * len(own)
+
+
+def without_translation(lines: list[Line], words: set[str]) -> list[Line]:
+    """One in the title's own type starts on a new line, and shares no words with the text."""
+
+    def known(part: list[Line]) -> list[bool]:
+        return [word in words for line in part for word in _WORD.findall(line.text.lower())]
+
+    for index, line in enumerate(lines[1:], 1):
+        head, tail = known(lines[:index]), known(lines[index:])
+        fresh = not (line.text[0].islower() or _UNFINISHED.search(lines[index - 1].text))
+        as_long = len(tail) >= max(4, 0.6 * len(head))
+        if fresh and as_long and sum(tail) < 0.3 * len(tail) and sum(head) > 0.6 * len(head):
+            return lines[:index]
+    return lines
 
 
 def find_subtitle(

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from annotator.importers.formats.pdf.lines import Line, make_line
 
-_WIDEST_TRACKING = 0.3  # ems
-_NARROWEST_SPACE = 0.16
+_NARROWEST_SPACE = 0.16  # ems
+_WIDEST_TRACKING = 0.3
+_WIDEST_SPACE = 0.75
 
 
 def with_whole_words(line: Line) -> Line:
@@ -21,7 +22,7 @@ def with_whole_words(line: Line) -> Line:
     between = [gap for gap, is_lettered in zip(gaps, lettered, strict=True) if is_lettered]
     if not between:
         return line
-    widest = min(max(_NARROWEST_SPACE, 0.45 * max(between)), _WIDEST_TRACKING)
+    widest = _widest_within_words(between)
     whole = [words[0]]
     for word, gap, is_lettered in zip(words[1:], gaps, lettered, strict=True):
         last = whole[-1]
@@ -31,3 +32,11 @@ def with_whole_words(line: Line) -> Line:
         else:
             whole.append(word)
     return line if len(whole) == len(words) else make_line(whole, line.page)
+
+
+def _widest_within_words(gaps: list[float]) -> float:
+    space = max((gap for gap in gaps if gap < _WIDEST_SPACE), default=0)  # not a number's tab
+    if space < _NARROWEST_SPACE:
+        return _NARROWEST_SPACE if len(gaps) > 1 else 0  # one word
+    widest = min(0.45 * space, _WIDEST_TRACKING)
+    return widest if sum(gap < widest for gap in gaps) > 2 else min(widest, _NARROWEST_SPACE)

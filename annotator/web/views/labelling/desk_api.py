@@ -20,6 +20,7 @@ from annotator.web.access import me, members, project
 from annotator.web.arguments import integer
 from annotator.web.bodies import json_body
 from annotator.web.markdown import markdown_html
+from annotator.web.views.papers.printed import printed_address
 
 blueprint = Blueprint("desk_api", __name__, url_prefix="/api/v1")
 
@@ -38,9 +39,10 @@ class _Batch(BaseModel):
 
 
 def with_original(assignment: Assignment, opening: dict[str, Any]) -> dict[str, Any]:
-    """With the address of the paper's original file, if it has one."""
+    """With the addresses of the paper's original file and of its pages, if it has them."""
     address = url_for("papers.original", paper_id=assignment.paper_id)
-    return opening | {"original": address if opening["original"] else None}
+    original = address if opening["original"] else None
+    return opening | {"original": original, "printed": printed_address(assignment.paper)}
 
 
 @blueprint.get("/login")

@@ -3,9 +3,10 @@
 import threading
 from typing import Any
 
-from flask import Blueprint, Response, abort, g, request
+from flask import Blueprint, Response, abort, g, request, url_for
 
-from annotator.services.papers.printed_pages import page_marks, page_picture, pages_of
+from annotator.services.papers.printed_pages import has_pages, page_marks, page_picture, pages_of
+from annotator.storage.tables.papers import PaperRow
 from annotator.web.access import me, members, project
 from annotator.web.arguments import integer
 
@@ -13,6 +14,11 @@ blueprint = Blueprint("printed", __name__, url_prefix="/papers/<int:paper_id>/pr
 
 # While a slow PDF is drawn these requests wait, and they must leave threads for saving labels.
 _turns = threading.Semaphore(4)
+
+
+@blueprint.app_template_global()
+def printed_address(row: PaperRow) -> str | None:
+    return url_for("printed.pages", paper_id=row.id) if has_pages(row) else None
 
 
 @blueprint.before_request

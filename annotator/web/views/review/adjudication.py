@@ -17,6 +17,7 @@ from annotator.services.review.disputes import VIEWS, Focus
 from annotator.web.access import leads, me, members, project
 from annotator.web.arguments import chosen_scheme, one_of
 from annotator.web.bodies import json_body
+from annotator.web.views.papers.printed import printed_address
 
 blueprint = Blueprint("adjudication", __name__)
 
@@ -64,6 +65,7 @@ def page(scheme: str, key: str) -> str:
     found = get_scheme(project(), scheme)
     focus = _focus(found) if me().is_lead else Focus()
     paper, opening = compare(project(), me(), scheme, key, focus)
+    opening["printed"] = printed_address(paper)
     return render_template(
         "review/adjudication/page.html",
         paper=paper,

@@ -10,6 +10,8 @@ import { marker } from "../desk/marks.js";
 import { notice, say, speak } from "../desk/messages.js";
 import { drawOutline } from "../desk/outline.js";
 import { drawPaper, nameOf } from "../desk/paper.js";
+import { PrintedFile } from "../desk/printed-file.js";
+import { printedUnits } from "../desk/printed-units.js";
 import { sideCommands } from "../desk/side.js";
 import { isSlip, watchSlips } from "../desk/slips.js";
 import { treeCommands } from "../desk/tree.js";
@@ -141,6 +143,8 @@ function start() {
   });
   const guide = guideline(cursor, scheme, () => goldOf(cursor.unit) ?? categories.get(cases.get(cursor.unit).labels[0]?.label));
   if (!decides) watchPointing(cursor, { take: () => false, say, speak });
+  const printed = printedUnits(cursor);
+  printed.turnTo(paper, opening.printed && new PrintedFile(opening.printed));
   bindCommands(
     [
       { group: "Move", name: "next-case", does: "Next case", keys: ["n"], run: nextCase },
@@ -148,6 +152,7 @@ function start() {
       ...movingCommands(cursor),
       ...(decides ? leadsCommands(guide) : []),
       { group: "Look up", name: "names", does: "Hide or show names", keys: ["shift+h"], run: toggleNames },
+      ...printed.commands,
       ...guide.commands,
       ...sideCommands(cursor),
     ],

@@ -2,6 +2,7 @@
 
 import { Labels } from "./labels.js";
 import { drawPaper } from "./paper.js";
+import { PrintedFile } from "./printed-file.js";
 
 /** It changes when a paper has to be drawn again. */
 export const stampOf = ({ revision, portion }) => `${revision} ${portion}`;
@@ -40,6 +41,7 @@ export class LoadedPaper {
     // The first question stands for the paper in a stream.
     const [{ id, labels, drawnFrom }] = this.questions;
     Object.assign(this, { id, labels, drawnFrom, successors, original, title: opening.paper.title });
+    this.printed = opening.printed && new PrintedFile(opening.printed);
     this.kept = this.questions.flatMap((each) => each.kept);
     this.#sumUp();
   }

@@ -19,6 +19,7 @@ import { drawOutline } from "./outline.js";
 import { Panel } from "./panel.js";
 import { watchParked } from "./placing.js";
 import { Practice } from "./practice.js";
+import { printedUnits } from "./printed-units.js";
 import { isAnswered, lookOf } from "./questions.js";
 import { Queue } from "./queue.js";
 import { Remarks } from "./remarks.js";
@@ -36,16 +37,16 @@ const opening = JSON.parse(byId("opening").textContent);
 const mode = opening.queue ? "queue" : opening.stream ? "stream" : "paper";
 const outbox = await outboxOpens;
 const page = { root: byId("paper"), scheme: opening.scheme, schemes: new Map(), outbox, history: new History(), mode };
-const draw = (json) => new LoadedPaper(json, page);
 
 // These belong to the paper that is on the page, and change with it.
-let current = draw(opening);
+let current = new LoadedPaper(opening, page);
 let { paper, questions } = current;
 let outline;
 let showCitation;
 let slipChecks;
 
 const cursor = new Cursor(paper);
+const printed = printedUnits(cursor);
 const labelling = new Labelling(cursor, questions);
 const panel = new Panel(labelling);
 const news = new News(current, { outbox, labelling, panel });
@@ -63,6 +64,14 @@ const queue = opening.queue && new Queue(desk, current, opening.queue);
 const assigned = opening.stream && new Assigned(desk, current, opening.stream);
 const stream = queue ?? assigned;
 
+/** Draw a paper that the stream will soon come to. */
+function draw(json) {
+  const held = new LoadedPaper(json, page);
+  // By then the stream holds it.
+  setTimeout(() => printed.loadAhead(held.printed, stream.firstWanted(held)));
+  return held;
+}
+
 /** Turn every part to a loaded paper. */
 function turnTo(held) {
   for (const { labels } of questions) labels.onChange = () => {};
@@ -74,6 +83,7 @@ function turnTo(held) {
   }
   labelling.turnTo(questions);
   if (cursor.paper !== paper) cursor.turnTo(paper);
+  printed.turnTo(paper, held.printed);
   remarks.turnTo(held);
   held.mark ??= marker(paper, (unit) => lookOf(held.questions, unit, { before: practice.sign(unit), after: remarks.sign(unit) }));
   showCitation = citationBox(cursor, (unit) => labelling.labels.category(unit));
@@ -175,6 +185,7 @@ bindCommands(
   [
     ...movingCommands(cursor),
     ...searchCommands(labelling),
+    ...printed.commands,
     ...sideCommands(cursor),
     ...remarks.commands,
     ...mendCommands(labelling, news, outbox),

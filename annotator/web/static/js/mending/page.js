@@ -5,6 +5,7 @@
 import { offsetIn } from "../desk/offsets.js";
 import { localId, say, send } from "./changes.js";
 import { choose, chosen, reveal, words } from "./editor.js";
+import { showPrinted } from "./printed.js";
 
 let visited = null;
 
@@ -127,6 +128,7 @@ on("submit", "[data-edit]", (form, event) => {
   submit(form, edit);
 });
 
+showPrinted(visit);
 addEventListener("hashchange", visitAnchor);
 document.querySelector(".sentence")?.setAttribute("tabindex", 0);
 visitAnchor();

@@ -8,6 +8,7 @@ import click
 
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import (
+    column_option,
     json_option,
     pairs,
     print_json,
@@ -62,13 +63,14 @@ _renamings = partial(pairs, split=str.rsplit)  # what a file says may itself hol
     type=click.Choice(get_args(Offsets)),
     help="How doccano counted characters, where the import asks.",
 )
+@column_option
 @json_option
 def import_(paths: tuple[Path, ...], model: str | None, as_json: bool, **options: Any) -> None:
     """Bring in files, folders and archives. The status is 1 if any file could not be read."""
     project, chosen = current_project(), ImportOptions(**options)
     with progress("Importing") as advance:
         if model is None:
-            report = import_paths(project, paths, chosen, advance).as_json()
+            report = import_paths(project, paths, chosen, advance, warn).as_json()
         else:
             report = import_prediction_files(project, paths, model, chosen, advance)
     if as_json:
@@ -110,14 +112,17 @@ def _remarks(paper: dict[str, Any]) -> str:
 
 @click.command()
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
+@column_option
 @json_option
-def inspect(path: Path, as_json: bool) -> None:
+def inspect(path: Path, columns: dict[str, str], as_json: bool) -> None:
     """Show how a paper is read. With several papers in FILE, the JSON is a list."""
     papers, refusals = [], []
-    for reading in read_paths([path]):
+    for reading in read_paths([path], columns=columns):
         if reading.error:
             refusals.append(f"{reading.name}: {reading.error}")
         for document in reading.documents:
+            for note in document.notes:
+                warn(f"{reading.name}: {note}")
             papers.append(with_warnings(document))
             for warning in papers[-1].warnings:
                 warn(f"{document.paper.id}: {warning}")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from annotator.cli.output import chosen_format, format_option, output_option
-from annotator.cli.terminal import json_option, print_json, progress, warn
+from annotator.cli.terminal import column_option, json_option, print_json, progress, warn
 from annotator.domain.wording import counted, first_few
 from annotator.exporters.registry import FORMATS, TABLE_FORMATS
 from annotator.services.exports.rebuild import rebuild_corpus
@@ -22,9 +22,15 @@ _MOST_NAMED = 20
 )
 @format_option(TABLE_FORMATS)
 @output_option("The file to write.", required=True)
+@column_option
 @json_option
 def rebuild(
-    export: Path, copies: tuple[Path, ...], format: str | None, output: Path, as_json: bool
+    export: Path,
+    copies: tuple[Path, ...],
+    format: str | None,
+    output: Path,
+    columns: dict[str, str],
+    as_json: bool,
 ) -> None:
     """Rebuild a corpus from EXPORT, made with --no-text, and your own copies of its papers.
 
@@ -32,7 +38,7 @@ def rebuild(
     """
     form = FORMATS[chosen_format(format, output, TABLE_FORMATS)]
     with progress("Reading the papers") as advance:
-        outcome = rebuild_corpus(export, copies, form, output, advance)
+        outcome = rebuild_corpus(export, copies, form, output, advance, columns)
     if as_json:
         print_json(outcome)
     else:

@@ -166,12 +166,21 @@ def _header(rows: Sequence[_Cells], known: set[str]) -> tuple[tuple[int, int], i
         return (0, 0), 0
     # A title or a note above the header is narrower than the table, whose corner may be empty.
     wide = min(max(widths), max(2, (max(widths) + 1) // 2 + (max(widths) == 4)))
-    place = max(
-        range(len(rows)),
-        key=lambda at: (len(filled[at] & known) * (widths[at] > 1), widths[at] >= wide),
-    )
+    named, above = [], 0
+    for (_, cells), own, width in zip(rows, filled, widths, strict=True):
+        is_data = above >= width and _has_only_labels_named(cells, own & known)
+        named.append(0 if is_data or width < 2 else len(own & known))
+        above = max(above, width + (width > 1 and not cells[0].strip()))
+    place = max(range(len(rows)), key=lambda at: (named[at], widths[at] >= wide))
     usual = Counter(len(cells) for _, cells in rows[place:]).most_common(1)[0][0]
     return (len(filled[place] & known), min(usual, widths[place] + 1)), place
+
+
+def _has_only_labels_named(cells: Sequence[str], names: set[str]) -> bool:
+    """Labels such as BASIS and TEXT are spelt like headings, but stand alone or by a sentence."""
+    if spelling(cells[0]) in names:
+        return False
+    return len(names) < 2 or any(cell.endswith(".") and cell.count(" ") > 1 for cell in cells)
 
 
 def _under_header(

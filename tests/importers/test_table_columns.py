@@ -10,8 +10,10 @@ from openpyxl import Workbook
 from annotator import api
 from annotator.domain.errors import UserError
 from annotator.importers.batch import read_file
+from annotator.importers.columns import PAPERS
 from annotator.importers.formats.lists.reader import read_list
 from annotator.importers.formats.table.reader import read
+from annotator.importers.grid import read_grid
 from annotator.importers.metadata_table import read_facts
 from annotator.importers.predictions import read_predicted_rows
 from annotator.importers.ratings import read_ratings
@@ -77,6 +79,12 @@ def test_any_heading_can_be_given_any_role():
     assert labels(WIDE, Bob="unused") == {each for each in BOTH if each[1] == "Ann"}
     assert labels(WIDE, Bob="label") == {("s1", None, "AIM"), ("s2", None, "BASIS")}
     assert labels("text,code\nSo.,AIM\n", code="annotator-labels") == {("s1", "code", "AIM")}
+
+
+@pytest.mark.parametrize("corner", ["Aufsatz", ""])
+def test_a_label_spelt_like_a_heading_does_not_make_its_row_the_header(corner):
+    text = f"{corner},Satz,Ann,Bob\np,So.,AIM,BASIS\np,It is so.,TEXT,BASIS\n"
+    assert [*read_grid("t.csv", text.encode(), PAPERS).columns][1:] == ["Satz", "Ann", "Bob"]
 
 
 def test_each_row_of_a_wide_table_is_a_unit_though_its_words_repeat():

@@ -1,7 +1,7 @@
 """Rebuilding a corpus from an export without text and the reader's own copies. Needs no project."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -48,12 +48,13 @@ def rebuild_corpus(
     form: Format,
     output: Path,
     on_progress: OnProgress,
+    columns: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """Writes the rows whose sentences were found, unless there are none, and names the rest."""
     if output.resolve() == export.resolve():
         raise UserError(f"{output} is the export itself. Name another file to write.")
     rebuilding, failures, totals = _read(export), [], list[int]()
-    for done, reading in enumerate(read_paths(copies, on_total=totals.append), 1):
+    for done, reading in enumerate(read_paths(copies, on_total=totals.append, columns=columns), 1):
         if reading.error:
             failures.append({"file": reading.name, "cause": reading.error})
         for document in reading.documents:

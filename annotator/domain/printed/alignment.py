@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 # All in letters.
 _SEED = 16  # so many seldom agree by chance
+_LAST_SEED = 5  # the end of the text has no run after it to be sought beside
 _STEP = 4
 _CONVINCING = 60
 _INTERRUPTION = 30  # a line's number, a note's mark or a few symbols
@@ -47,9 +48,8 @@ def align(text: str, printed: str, line_starts: Container[int]) -> list[Run]:
     runs: list[Run] = []
     for run in _long_runs(text, printed):
         _append(runs, run, line_starts)
-    if not runs:  # a text of a few words
-        at = printed.find(text) if text else -1
-        return [Run(0, len(text), at)] * (at >= 0)
+    if not runs:
+        return []
     ends = [Run(0, 0, runs[0].at), *runs, Run(len(text), len(text), runs[-1].until)]
     short = [run for pair in pairwise(ends) for run in _between(text, printed, *pair)]
     return sorted(runs + short)
@@ -59,7 +59,7 @@ def _long_runs(text: str, printed: str) -> Iterator[Run]:
     """Each is as long as it can be in both directions, so neighbours may overlap."""
     taken = bytearray(len(printed))
     start = expected = floor = 0
-    while start + _SEED <= len(text):
+    while start + _LAST_SEED <= len(text):
         at = _best_place(text, start, printed, expected, taken)
         if at is None:
             start += _STEP
@@ -68,7 +68,8 @@ def _long_runs(text: str, printed: str) -> Iterator[Run]:
         back = 0
         while back < min(at, start - floor) and text[start - back - 1] == printed[at - back - 1]:
             back += 1
-        yield Run(start - back, start + size, at - back)
+        if back + size >= _SEED or abs(at - expected) < _NEAR:
+            yield Run(start - back, start + size, at - back)
         taken[at : at + size] = b"\1" * size
         start, expected = start + size, at + size
         floor = max(0, start - _CONVINCING)

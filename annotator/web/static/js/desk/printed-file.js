@@ -3,6 +3,7 @@
 const AT_ONCE = 2; // the browser's other connections are for saving
 const TRIES = 6;
 const PAUSE = 500;
+const SHARPNESS = Math.max(devicePixelRatio, 1.5); // a picture that is only a little too large blurs
 const waiting = [];
 let running = 0;
 
@@ -42,7 +43,7 @@ export class PrintedFile {
   async page(number, width, urgent) {
     const { file, widths } = await this.about(urgent);
     const page = `${this.address}/${file}/${number}`;
-    const picture = `${page}/picture?width=${widths.find((each) => each >= width * devicePixelRatio) ?? widths.at(-1)}`;
+    const picture = `${page}/picture?width=${widths.find((each) => each >= width * SHARPNESS) ?? widths.at(-1)}`;
     const [marks] = await Promise.all([
       this.#once(page, () => json(`${page}/marks`, urgent)),
       this.#once(picture, () => inTurn(picture, urgent).then(() => true)),

@@ -8,8 +8,23 @@ import { remembered } from "./resuming.js";
 
 const COPIED = /^(colour-\w+|labelled|suggested|plain|flagged|wanted|selected|around|current|cited|unit)$/;
 const READING_LINE = 0.3;
+const SAME_LINE = 0.008; // of the page's height
 const SETTLED = 1000; // milliseconds on a paper before the server is asked to find its places
 const percent = (share) => `${100 * share}%`;
+
+/** Tags stand in the nearer margin, where they hide no print. Gives the function that finds a line's place there. */
+function margins(page) {
+  const rows = [];
+  return ([left, top, , height]) => {
+    const [side, middle] = [left < 0.5 ? "left" : "right", top + height / 2];
+    const near = rows.find((each) => each.side === side && Math.abs(each.middle - middle) < SAME_LINE);
+    if (near) return near.row;
+    const row = page.appendChild(element("div", { className: `printed-tags ${side}`, ariaHidden: true }));
+    row.style.top = percent(middle);
+    rows.push({ side, middle, row });
+    return row;
+  };
+}
 
 export class PrintedPages {
   /** Called when the pages have come, gone or changed their width. */
@@ -135,12 +150,16 @@ export class PrintedPages {
 
   #print(sheet, { marks, picture }) {
     fill(sheet.element, element("img", { src: picture, alt: `Page ${sheet.number}`, draggable: false }));
+    const margin = margins(sheet.element);
     for (const [id, rectangles] of Object.entries(marks)) {
       const source = this.#paper.elements.get(id);
       if (this.#ids.get(source) !== id) continue; // citations on one span share their marks
       const drawn = rectangles.map((each) => this.#mark(source, each));
-      if (this.#starts[id] === sheet.number && drawn.length) drawn[0].dataset.first = id;
       sheet.element.append(...drawn);
+      if (this.#starts[id] === sheet.number && drawn.length) {
+        drawn[0].dataset.first = id;
+        drawn.push(margin(rectangles[0]).appendChild(element("b")));
+      }
       this.#marks.set(source, [...(this.#marks.get(source) ?? []), ...drawn]);
       this.#dress(source);
     }
@@ -161,7 +180,7 @@ export class PrintedPages {
     const className = [...source.classList].filter((each) => COPIED.test(each)).map((each) => (each.startsWith("colour") ? each : `is-${each}`)).join(" ");
     for (const mark of this.#marks.get(source) ?? []) {
       mark.className = className;
-      if (mark.dataset.first) mark.dataset.label = source.dataset.tag ?? "";
+      if (mark.matches("b")) mark.textContent = source.dataset.tag ?? "";
     }
   }
 

@@ -181,7 +181,9 @@ def _gunzip(path: Path, folder: Path, allowance: Allowance) -> None:
         chunk = packed.read(HEAD_BYTES)
         if not suffix_of(name) and not _SUFFIX.search(name):
             # arXiv packs a paper that is a single file with no suffix of its own.
-            name += ".pdf" if chunk.startswith(b"%PDF") else ".tex"
+            # Semantic Scholar's shards have none either.
+            is_json = re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"', chunk)
+            name += ".pdf" if chunk.startswith(b"%PDF") else ".jsonl" if is_json else ".tex"
         with (folder / storable_name(name)).open("xb") as file:
             while chunk:
                 size += file.write(chunk)

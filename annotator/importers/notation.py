@@ -66,7 +66,7 @@ def row(parts: Iterable[str]) -> str:
 
 def lowered(words: str) -> str:
     """A subscript in running text. Letters stay as they are: CO₂, but Vmax."""
-    has_figure = any(map(str.isdecimal, words))
+    has_figure = any(map(str.isdecimal, words)) or words in ("+", "−", "=")
     return words.translate(TO_LOWERED) if has_figure and not is_literal() else words
 
 

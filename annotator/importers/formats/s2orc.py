@@ -161,7 +161,16 @@ def _annotated_draft(record: Record) -> Draft:
             Reference(_text(span["attributes"], "id"), span["text"])
             for span in _spans(listed, "bibentry", "bib_entry")
         ),
+        metadata=_access(record),
     )
+
+
+def _access(record: Record) -> dict[str, str]:
+    """The second version keeps the ids with the licence. The first has them at the top."""
+    source = (record.get("content") or {}).get("source") or {}
+    access = record.get("openaccessinfo") or source.get("oainfo") or {}
+    ids = access.get("externalids") or record.get("externalids") or {}
+    return {"doi": _text(ids, "doi") or _text(ids, "DOI"), "licence": _text(access, "license")}
 
 
 def _spans(part: Record, *names: str) -> list[Record]:

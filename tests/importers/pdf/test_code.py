@@ -87,7 +87,7 @@ def test_a_font_with_no_name_is_code_if_its_letters_are_equally_wide(narrow, is_
     said = ["moths", "fly", "later"]
     data = in_bitmap_font(said, lambda letter: narrow if letter in "fijlrt" else 525)
     with pypdfium2.PdfDocument(data) as document:
-        (words,) = read_words(document[0])
+        (words,) = read_words(document[0], {})
     assert [(word.text, word.font.code) for word in words] == [(each, is_code) for each in said]
 
 

@@ -136,7 +136,7 @@ def test_potatos_multiselect(tmp_path):
     (tmp_path / "annotations.jsonl").write_text(json.dumps(answer))
     (tmp_path / "data.jsonl").write_text('{"id": "a", "text": "So."}')
     (document,) = read_file(tmp_path)
-    assert [each.label for each in document.labels] == ["Aim; Gap"]
+    assert [each.label for each in document.as_sets.labels] == ["Aim; Gap"]
 
 
 def _uploaded(project, client, table):

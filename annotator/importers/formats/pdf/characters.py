@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from annotator.importers.literal import is_literal
 from annotator.importers.symbol_font import SYMBOL_FONT
 
 # Each accent that can stand alone, with its combining form.
@@ -26,8 +27,9 @@ ACCENTS = {
 # private plane, where nothing takes them for white space, until `spelling` works out the letters.
 _UNNAMED_PLANE = 0x100000
 UNNAMED = re.compile("[\U00100000-\U001000ff\ue000-\uf8ff\ufffd]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
-UNKNOWN = "\ufffd"  # an unnamed glyph that is no ligature
+UNKNOWN = "\ufffd"  # stands in the text for a symbol that could not be read
 
 # The Advent typesetting system, which several large publishers use, gives symbols letters' names.
 ADVENT_PUNCTUATION = "AdvPS44A44B"
@@ -48,7 +50,7 @@ _SPELLINGS: dict[int, str] = {
 }
 
 
-def mend_characters(word: str, font: str, maths: bool) -> str:
+def mend_characters(word: str, font: str) -> str:
     """Spell out ligatures, and pair the halves in which PDFium gives rarer characters."""
     word = word.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
     if word.endswith("\xad") and not word.endswith("-\xad"):
@@ -63,7 +65,12 @@ def mend_characters(word: str, font: str, maths: bool) -> str:
         word = word.translate(SYMBOL_FONT)
     if "Adv" in font and not word.strip("¼þðÞ"):
         return word.translate(_ADVENT_SYMBOLS)
-    return UNNAMED.sub(UNKNOWN, word) if maths else word
+    return word
+
+
+def as_it_arrives(character: str) -> str:
+    """A control code as it stands in a word."""
+    return chr(_UNNAMED_PLANE + ord(character)) if _CONTROL.match(character) else character
 
 
 def with_accent(letter: str, accent: str) -> str:
@@ -73,4 +80,6 @@ def with_accent(letter: str, accent: str) -> str:
 
 def tex_character(glyph: str) -> str:
     """What TeX's text fonts keep at an unnamed glyph's code. Other such glyphs are left out."""
+    if glyph == UNKNOWN and not is_literal():
+        return glyph
     return _TEX_CHARACTERS.get(ord(glyph) - _UNNAMED_PLANE, "")

@@ -4,10 +4,13 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
+from unicodedata import normalize
 
 from annotator.importers.formats.pdf.words import Font, Word
+from annotator.importers.literal import is_literal
+from annotator.importers.notation import fraction, lowered
 
 # Superscripts travel inside the text between two characters that Unicode reserves for such use.
 RAISE, LOWER = "\ufdd0", "\ufdd1"
@@ -18,6 +21,7 @@ _NARROWEST_GUTTER = 0.8
 _CELL_GAP = 1.5
 _TAB = 4.5
 
+_STRUCK = re.compile("\u0338 ?(.?)")
 _LABEL = re.compile(r"[\[(]?\w{1,3}(\.\d+)*[.\])]?|[•▪◦●■–-]")
 
 
@@ -86,17 +90,45 @@ def _spell(words: list[Word], size: float, y: float) -> tuple[str, int]:
     parts: list[str] = []
     gaps, edge = 0, words[0].left
     tracking = _tracking(words)
-    for word in words:
+    for word in _with_fractions(words, size, y):
         gap = (word.left - edge) / size
         if parts and (gap > 0.15 + tracking or (word.spaced and gap > -0.3 and not tracking)):
             parts.append(" ")
             gaps += gap > _CELL_GAP and len(parts) > 2
         if y - word.y > 0.15 * size and word.size < 0.92 * size:
             parts.append(RAISE + word.text + LOWER)
+        elif word.y - y > 0.08 * size and word.size < 0.92 * size:
+            parts.append(lowered(word.text))
         else:
             parts.append(word.text)
         edge = max(edge, word.right)
-    return "".join(parts).replace(LOWER + RAISE, "").replace(f"{LOWER} {RAISE}", " "), gaps
+    marked = "".join(parts).replace(LOWER + RAISE, "").replace(f"{LOWER} {RAISE}", " ")
+    if "\u0338" in marked:  # TeX draws the stroke of ≠ before its sign
+        marked = _STRUCK.sub(lambda x: normalize("NFC", x[1] + "\u0338"), marked)
+    return marked, gaps
+
+
+def _with_fractions(words: list[Word], size: float, y: float) -> list[Word]:
+    """Small type that is centred over small type is a fraction, unless it clings to a letter."""
+    if is_literal() or all(word.size >= 0.92 * size for word in words):
+        return words
+    result: list[Word] = []
+    for is_small, group in groupby(words, lambda word: word.size < 0.92 * size):
+        run = list(group)
+        above = [word for word in run if y - word.y > 0.2 * size]
+        below = [word for word in run if word.y - y > 0.2 * size]
+        if is_small and above and below and len(above) + len(below) == len(run):
+            left, right = min(x.left for x in run), max(x.right for x in run)
+            middles = [(side[0].left + side[-1].right) / 2 for side in (above, below)]
+            clings = result and result[-1].text[-1].isalpha() and left - result[-1].right < size / 9
+            is_limits = result and result[-1].text[-1] in "∑∏∫⋃⋂)]|"
+            if abs(middles[0] - middles[1]) < 0.06 * size and not (clings or is_limits):
+                text = fraction(*("".join(x.text for x in side) for side in (above, below)))
+                is_mixed = bool(result) and result[-1].text[-1].isdecimal()
+                spaced = run[0].spaced or is_mixed
+                run = [Word(text, left, right, y, size, run[0].font, spaced)]
+        result += run
+    return result
 
 
 def _tracking(words: list[Word]) -> float:

@@ -10,6 +10,7 @@ import pypdfium2.raw as raw
 from annotator.domain.errors import UserError
 from annotator.importers.formats.pdf.lines import Line, find_lines
 from annotator.importers.formats.pdf.margins import without_line_numbers
+from annotator.importers.formats.pdf.symbols import Faces, mend_symbols
 from annotator.importers.formats.pdf.words import RECOGNISED, Word, read_words
 
 _OCR = "Run it through text recognition (OCR), for example with OCRmyPDF, and import the result."
@@ -31,7 +32,7 @@ def read_pages(data: bytes, most_pages: int) -> Printed:
                 f"it has {count:,} pages, and the limit is {most_pages:,}. "
                 "Split it into its papers, and import those."
             )
-        sheets, scanned, damaged = _read_sheets(document)
+        sheets, scanned, damaged = _read_sheets(document, data)
         title = document.get_metadata_value("Title")
     if len(damaged) == count:
         raise UserError("none of its pages can be read. Download or export it again.")
@@ -61,21 +62,24 @@ def read_pages(data: bytes, most_pages: int) -> Printed:
 
 
 def _read_sheets(
-    document: pdfium.PdfDocument,
+    document: pdfium.PdfDocument, data: bytes
 ) -> tuple[list[tuple[int, list[Word]]], list[int], list[int]]:
     """The words of each page with its index, and the numbers of the scanned and damaged pages."""
     sheets: list[tuple[int, list[Word]]] = []
     scanned, damaged = [], []
+    faces: Faces = {}
     for index in range(len(document)):
         try:
             with closing(document[index]) as page:
-                directions = read_words(page)
+                directions = read_words(page, faces)
                 if sum(map(len, directions)) < _FEWEST_WORDS and _is_picture(page):
                     scanned.append(index + 1)
         except pdfium.PdfiumError:
             damaged.append(index + 1)
         else:
             sheets += [(index, words) for words in directions]
+    mend_symbols(faces.values(), data)
+    sheets = [(index, [word for word in words if word.text]) for index, words in sheets]
     return sheets, scanned, damaged
 
 

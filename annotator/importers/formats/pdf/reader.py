@@ -24,6 +24,7 @@ from annotator.importers.formats.pdf.passages import Body, TextBlock, find_body,
 from annotator.importers.formats.pdf.references import take_references
 from annotator.importers.formats.pdf.roles import Part, assign_roles
 from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
+from annotator.importers.formats.pdf.symbols import symbol_warnings
 from annotator.importers.formats.pdf.title import spell_title
 from annotator.importers.formats.pdf.tracking import with_whole_words
 from annotator.importers.source import Source
@@ -34,7 +35,7 @@ _REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
 def read(source: Source) -> list[Document]:
     draft = read_draft(source)
     paper = with_pages(assemble(source.id, draft), draft.printed)
-    return [Document(paper, "pdf", warnings=draft.warnings)]
+    return [Document(paper, "pdf", warnings=(*draft.warnings, *symbol_warnings(paper)))]
 
 
 def read_draft(source: Source) -> Draft:

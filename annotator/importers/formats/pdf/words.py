@@ -17,15 +17,21 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from annotator.domain.language import HAN
 from annotator.importers.formats.pdf.characters import (
     ACCENTS,
     ADVENT_PUNCTUATION,
     TEX_OPERATOR_FONT,
+    as_it_arrives,
     mend_characters,
     with_accent,
 )
+from annotator.importers.formats.pdf.symbols import MEASURED, Face, Faces, Ink
+from annotator.importers.literal import is_literal
 
 _WORD = re.compile(r"[^ \t\r\n\xa0\u2000-\u200a\u202f\u3000\x02]+\x02?|\x02")
+_LONE_BREAK = re.compile(r"\t|\r(?!\n)|(?<!\r)\n")  # may be the code of a glyph
+_HAN = re.compile(f"[{HAN}]")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|cmb\d)|[.-]BI?$|Bd|Sb|TBI?$")
 _ITALIC = re.compile(r"(?i:ital|obli|cmti|sfti|cmsl|cmbxti)|It$|[.-]B?I$|TB?I$")
@@ -72,28 +78,50 @@ class _Type(NamedTuple):
     size: float
     font: Font
     turns: int | None  # quarter turns anticlockwise; None for a slant, as watermarks have
+    face: Face
 
 
-def read_words(page: pdfium.PdfPage) -> list[list[Word]]:
+def read_words(page: pdfium.PdfPage, faces: Faces) -> list[list[Word]]:
     """The page's words in the file's order, turned upright: one list for each direction of text.
 
     A direction with little text (a stamp in the margin, the label of an axis) is left out.
+    `faces` gathers what the file's fonts show, for `mend_symbols`.
     """
     text_page = page.get_textpage()
-    directions = _TextPage(text_page).words(page.get_bbox())
+    if not is_literal() and _HAN.search(text_page.get_text_range()) and _widen_unseen(page):
+        text_page.close()
+        text_page = page.get_textpage()
+    directions = _TextPage(text_page, faces).words(page.get_bbox())
     text_page.close()
     most = max(map(len, directions.values()), default=0)
     return [words for _, words in sorted(directions.items()) if len(words) >= min(most, 80)]
 
 
+def _widen_unseen(page: pdfium.PdfPage) -> bool:
+    """Where neither the file nor the system has a font, its glyphs have no width.
+
+    PDFium then leaves out any that is drawn alone. An outline gives it a width.
+    """
+    texts = page.get_objects([raw.FPDF_PAGEOBJ_TEXT])
+    unseen = [each for each in texts if (box := each.get_bounds())[2] - box[0] < 0.01]
+    for each in unseen:
+        if raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_FILL:
+            raw.FPDFTextObj_SetTextRenderMode(each, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
+            raw.FPDFPageObj_SetStrokeWidth(each, 1.0)
+            raw.FPDFPageObj_Transform(each, 1, 0, 0, 1, 0, 0)  # measures it again
+    return bool(unseen)
+
+
 class _TextPage:
     """PDFium's answers about one page, with the buffers that it writes them to."""
 
-    def __init__(self, page: pdfium.PdfTextPage) -> None:
+    def __init__(self, page: pdfium.PdfTextPage, faces: Faces) -> None:
+        self._faces = faces
+        self._hidden = Face("", 0, "", maths=False)
         self._page = page.raw
         self._count = page.count_chars()
         self._types: dict[bytes, _Type] = {}
-        self._fonts: dict[bytes, Font] = {}
+        self._fonts: dict[bytes, tuple[Font, Face]] = {}
         self._matrix = raw.FS_MATRIX()
         self._box = raw.FS_RECTF()
 
@@ -102,7 +130,7 @@ class _TextPage:
         x, y = ctypes.c_double(), ctypes.c_double()
         text = self._text()
         directions: dict[int, list[Word]] = defaultdict(list)
-        for start, end, (size, font, turns) in self._runs(text):
+        for start, end, (size, font, turns, face) in self._runs(text):
             if turns is None or size < 1:
                 continue
             raw.FPDFText_GetCharOrigin(page, start, x, y)
@@ -118,10 +146,12 @@ class _TextPage:
             else:
                 left, right, baseline = -y.value, -box.bottom, -x.value
             letters = text[start:end]
+            if not face.seen.issuperset(letters):
+                self._look_at(face, letters, start, size if turns == 0 else 0)
             if font.name in _MISNAMING or not (letters.isascii() and letters.isprintable()):
                 if letters[-1] == "\x02" and raw.FPDFText_IsHyphen(page, end - 1):
                     letters = letters[:-1] + "-"
-                letters = mend_characters(letters, font.name, font.maths)
+                letters = mend_characters(letters, font.name)
             if letters:
                 spaced = text[start - 1] != "\n" and text[start - 1].isspace()
                 words = directions[turns]
@@ -130,10 +160,28 @@ class _TextPage:
                 )
                 word = Word(letters, left, max(left, right), baseline, size, font, spaced)
                 if tight and turns == 0 and len(letters) == end - start > 3:
-                    words += self._unfused(word, start)
+                    parts = self._unfused(word, start)
+                    words += parts
+                    face.words += parts
                 else:
                     words.append(word)
+                    face.words.append(word)
         return directions
+
+    def _look_at(self, face: Face, letters: str, start: int, size: float) -> None:
+        """Each character of a font is examined once. With no `size`, it is not measured."""
+        x, y = ctypes.c_double(), ctypes.c_double()
+        for index, letter in enumerate(letters, start):
+            if face.name and letter not in face.seen:
+                if raw.FPDFText_HasUnicodeMapError(self._page, index) == 1:
+                    face.unmapped.add(chr(ord(letter) & 0xFFFF))
+                if size and letter in MEASURED:
+                    left, bottom, right, top = self._tight_box(index)
+                    raw.FPDFText_GetCharOrigin(self._page, index, x, y)
+                    raw.FPDFText_GetLooseCharBox(self._page, index, self._box)
+                    ink = (right - left, bottom - y.value, top - y.value, self._box.right - x.value)
+                    face.inks[letter] = Ink(*(each / size for each in ink))
+            face.seen.add(letter)
 
     def _unfused(self, word: Word, start: int) -> list[Word]:
         """Where a line is set tightly, PDFium takes some of its spaces for kerning."""
@@ -161,6 +209,8 @@ class _TextPage:
         """One character for each of PDFium's indices, which its own text call does not give."""
         codes = map(raw.FPDFText_GetUnicode, repeat(self._page), range(self._count))
         text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
+        if not is_literal():
+            text = _LONE_BREAK.sub(self._glyph_or_break, text)
         accents = [match.start() for match in _ACCENT.finditer(text)]
         if not accents:
             return text
@@ -168,6 +218,10 @@ class _TextPage:
         for index in accents:
             self._place_accent(characters, index)
         return "".join(characters)
+
+    def _glyph_or_break(self, code: re.Match[str]) -> str:
+        is_glyph = raw.FPDFText_HasUnicodeMapError(self._page, code.start()) == 1
+        return as_it_arrives(code[0]) if is_glyph else code[0]
 
     def _place_accent(self, characters: list[str], index: int) -> None:
         """TeX draws an accent as a character of its own, over or under its letter."""
@@ -200,11 +254,11 @@ class _TextPage:
             kind = self._type(start)
             # "word²," ends in the type that it began with, so only letters are taken on trust.
             if end - start > 1 and (
-                self._type(end - 1) != kind or not text[start : end - 1].isalpha()
+                self._type(end - 1)[:3] != kind[:3] or not text[start : end - 1].isalpha()
             ):
                 for index in range(start + 1, end):
                     following = self._type(index)
-                    if following != kind:
+                    if following[:3] != kind[:3]:
                         yield start, index, kind
                         start, kind = index, following
             yield start, end, kind
@@ -225,11 +279,12 @@ class _TextPage:
             hidden = (
                 raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
             )
-            font = RECOGNISED if hidden else self._font(raw.FPDFTextObj_GetFont(text_object), index)
-            kind = self._types[address] = _Type(round(size, 1), font, turns)
+            handle = raw.FPDFTextObj_GetFont(text_object)
+            font, face = (RECOGNISED, self._hidden) if hidden else self._font(handle, index)
+            kind = self._types[address] = _Type(round(size, 1), font, turns, face)
         return kind
 
-    def _font(self, handle: raw.FPDF_FONT, first: int) -> Font:
+    def _font(self, handle: raw.FPDF_FONT, first: int) -> tuple[Font, Face]:
         address = bytes(handle)
         if address not in self._fonts:
             name = ctypes.create_string_buffer(256)
@@ -241,7 +296,10 @@ class _TextPage:
             )
             if not name.value and self._is_evenly_spaced(address, first):
                 font = font._replace(code=True)
-            self._fonts[address] = font
+            size = ctypes.c_size_t()
+            raw.FPDFFont_GetFontData(handle, None, 0, size)
+            face = Face(name.value.decode("latin-1"), size.value, font.name, font.maths)
+            self._fonts[address] = font, self._faces.setdefault((face.name, face.size), face)
         return self._fonts[address]
 
     def _is_evenly_spaced(self, font: bytes, first: int) -> bool:

@@ -55,20 +55,34 @@ def _choices(results: Sequence[Mapping[str, Any]], annotator: str) -> Iterator[C
     results = [each for each in results if isinstance(each.get("value"), dict)]
 
     def region(result: Mapping[str, Any]) -> object:
-        return str(result.get("id")) if "start" in result["value"] else None
+        value = result["value"]
+        return (
+            str((result.get("id"), value["start"], value.get("end"))) if "start" in value else None
+        )
 
     typed: dict[tuple[object, bool], str] = {}
     for each in results:
         if each.get("type") == "textarea":
             is_note = bool(_NOTE.search(str(each.get("from_name"))))
             typed[region(each), is_note] = " ".join(_listed(each["value"].get("text")))
+    # A region that is classified further has its label only to say what it is, such as "Citation".
+    classified = {region(each) for each in results if _chosen(each["value"])} - {None}
     for each in results:
         value, where = each["value"], region(each)
         span = span_of(value["start"], value.get("end")) if where else None
         evidence = typed.get((where, False)) or typed.get((None, False), "")
-        for label in _listed(value.get("labels") or value.get("choices")):
+        for label in _chosen(value) or _listed(where not in classified and value.get("labels")):
             question = str(each.get("from_name"))
             yield Choice(annotator, label, question, span, evidence, typed.get((where, True), ""))
+
+
+def _chosen(value: Mapping[str, Any]) -> list[str]:
+    """A taxonomy gives the path to each choice, whose last step is the label."""
+    given = value.get("taxonomy")
+    paths = [_listed(each) for each in given] if isinstance(given, list) else []
+    above = {tuple(path[:end]) for path in paths for end in range(len(path))}
+    ends = [path[-1] for path in paths if path and tuple(path) not in above]
+    return ends or _listed(value.get("choices"))
 
 
 def _listed(value: object) -> list[str]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.domain.text import decode
+from annotator.domain.wording import counted
 from annotator.importers.formats.tools.tasks import (
     Choice,
     Task,
@@ -27,9 +29,27 @@ def read(source: Source) -> list[Document]:
     tasks = _tasks(source, set(instances))
     if missing := sorted(set(instances) - tasks.keys()):
         raise UserError(f"it has no text for {len(missing)} items, such as {missing[0]}. {_REMEDY}")
-    for instance, record in zip(instances, records, strict=True):
-        tasks[instance].add_answer(_choices(record))
-    return task_documents(list(tasks.values()), source.id, "potato")
+
+    def reading(last_only: bool) -> list[Document]:
+        answered = {key: Task(task.text, task.data) for key, task in tasks.items()}
+        for instance, record in zip(instances, records, strict=True):
+            answered[instance].add_answer(_choices(record, last_only))
+        return task_documents(list(answered.values()), source.id, "potato")
+
+    documents = reading(last_only=True)
+    several = sum(len(_clicked(x)) > 1 for record in records for x in _answers(record).values())
+    if not several:
+        return documents
+    # A radio button keeps every choice that was ever clicked, and so looks like ticked boxes.
+    warning = (
+        f"Where an answer has several labels ({counted(several, 'answer')}), the last one clicked "
+        "counts, since the scheme takes one."
+    )
+    documents = [
+        replace(one, as_sets=sets.as_sets or sets)
+        for one, sets in zip(documents, reading(last_only=False), strict=True)
+    ]
+    return [replace(x, warnings=(*x.warnings, warning)) for x in documents[:1]] + documents[1:]
 
 
 def _tasks(source: Source, instances: Collection[str]) -> dict[str, Task]:
@@ -49,11 +69,21 @@ def _mapping(value: object) -> Mapping[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _choices(record: Mapping[str, Any]) -> Iterator[Choice]:
-    annotator = cell_text(record.get("user_id"))
-    answers = {
-        question: _mapping(each) for question, each in _mapping(record.get("labels")).items()
-    }
+def _answers(record: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
+    return {question: _mapping(x) for question, x in _mapping(record.get("labels")).items()}
+
+
+def _clicked(answer: Mapping[str, Any]) -> list[str]:
+    """In the order of the clicks. A drop-down list has its label as the value."""
+    return [
+        cell_text(value) if name == "select-one" else name
+        for name, value in answer.items()
+        if name != "text_box" and value not in (None, False, "", "false")
+    ]
+
+
+def _choices(record: Mapping[str, Any], last_only: bool) -> Iterator[Choice]:
+    annotator, answers = cell_text(record.get("user_id")), _answers(record)
     typed = {
         bool(re.search("(?i)note|comment", question)): cell_text(each["text_box"])
         for question, each in answers.items()
@@ -61,9 +91,8 @@ def _choices(record: Mapping[str, Any]) -> Iterator[Choice]:
     }
     evidence, note = typed.get(False, ""), typed.get(True, "")
     for question, answer in answers.items():
-        for label, value in answer.items():
-            if label != "text_box" and value not in (None, False, "", "false"):
-                yield Choice(annotator, label, question, None, evidence, note)
+        for label in _clicked(answer)[-1 if last_only else 0 :]:
+            yield Choice(annotator, label, question, None, evidence, note)
     for question, spans in _mapping(record.get("spans")).items():
         for each in objects(spans):
             span = span_of(each.get("start"), each.get("end"))

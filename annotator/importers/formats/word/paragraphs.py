@@ -1,5 +1,6 @@
 """A Word document's paragraphs as they read with every tracked change accepted."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,15 +9,15 @@ from annotator.domain.paper import Reference
 from annotator.importers.draft import Block, BlockWriter, Call
 from annotator.importers.formats.word import equations, fields
 from annotator.importers.formats.word.styles import Styles, attribute
+from annotator.importers.literal import is_literal
 from annotator.importers.notation import lowered
-from annotator.importers.symbol_font import SYMBOL_FONT
+from annotator.importers.symbol_font import ALL_SYMBOLS, SYMBOL_FONT
 from annotator.importers.xml import Element
 
 # Text boxes and drawings stand outside the running text; `Fallback` repeats them.
 _UNREAD = {"del", "moveFrom", "pPr", "sdtPr", "Fallback", "drawing", "pict", "object"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _OFF = (None, "0", "false", "off")
-_SYMBOLS = {f"{code:X}"[-2:]: sign for code, sign in SYMBOL_FONT.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,8 +178,10 @@ class Paragraphs:
 
 
 def _text(element: Element) -> str:
+    symbols, unknown = (SYMBOL_FONT, "") if is_literal() else (ALL_SYMBOLS, "\ufffd")
     if element.tag == "t":
-        return (element.text or "").translate(SYMBOL_FONT)
+        return (element.text or "").translate(symbols)
     if element.tag == "sym" and attribute(element, "font") == "Symbol":
-        return _SYMBOLS.get((attribute(element, "char") or "")[-2:].upper(), "")
+        code = re.search("[0-9A-Fa-f]{2}$", attribute(element, "char") or "")
+        return symbols.get(0xF000 + int(code[0], 16), unknown) if code else unknown
     return _CHARACTERS.get(str(element.tag), "")

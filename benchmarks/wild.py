@@ -14,6 +14,7 @@ from annotator.domain.findings import paper_concerns
 from annotator.domain.paper import Paper
 from annotator.importers.formats import jats
 from annotator.importers.formats.pdf import reader
+from benchmarks import printed
 from benchmarks.harness import corpus_path, show
 from benchmarks.pdf import citation_f, compare, source, time_ratio, words
 
@@ -79,7 +80,9 @@ def report(outcomes: list[Outcome]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="only the files whose names hold one of these")
-    parser.add_argument("--quick", action="store_true", help="time nothing")
+    parser.add_argument(
+        "--quick", action="store_true", help="time nothing, and look at no printed page"
+    )
     options = parser.parse_args()
     pdfs = [
         path
@@ -93,6 +96,8 @@ def main() -> None:
             print(f"{each.name}: {', '.join(each.flaws) or 'sound'}", *each.concerns, sep="\n    ")
     report(outcomes)
     if not options.quick:
+        printed.report_places(pdfs)
+        printed.report_speed(pdfs)
         ratio = time_ratio(pdfs, repeats=3)
         show("CPU time, over PDFium's for characters and boxes", f"{ratio:.2f}", "3", ratio <= 3)
 

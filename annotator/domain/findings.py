@@ -56,7 +56,7 @@ _ODD_TITLE = re.compile(
 )
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? |([IVX]{1,5})\. ")
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV".split()  # noqa: SIM905
-_LETTER_SPACED = re.compile(r"(?:\b[^\W\d_]{1,2} ){4}")
+_LETTER_SPACED = re.compile(r"\b[B-HJ-Z] (?:[A-Z]{1,2} ){0,2}[B-HJ-Z] [A-Z]{1,2} ")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -106,7 +106,7 @@ def _misread_layout(paper: Paper) -> dict[str, bool]:
         "no_headings": not headings and len(paper.sentences) > _MOST_UNHEADED,
         "skipped_heading": _skips_a_number(each.title for each in paper.sections),
         "odd_heading": len(set(numbered)) < len(numbered)
-        or any((_LETTER_SPACED.search(x) and x.isupper()) or len(x.split()) > 30 for x in judged),
+        or any(_LETTER_SPACED.search(x) or len(x.split()) > 30 for x in judged),
     }
 
 

@@ -104,3 +104,18 @@ def test_a_figure_may_follow_a_list_of_two():
     ticks = Drawn(300, *((30, 12 * at, str(5 * at)) for at in range(22)), font=(SANS, 7))
     story = [*running(PARAGRAPHS[:3]), heading("References"), *hanging(listed(ENTRIES[:2]), 10)]
     assert entries(paper(*story, PageBreak(), ticks, count=1)) == ENTRIES[:2]
+
+
+def test_a_list_with_no_heading_is_found_under_a_note_on_the_authors():
+    works = [f"A. {name} and D. Yarrow, Phys. Notes 10, 100 (2011)." for name in SURNAMES[:8]]
+    lines = [f"[{number}] {work}" for number, work in enumerate(works, 1)]
+    note = "<super>*</super> Corresponding author: okafor@example.org"
+    document = paper(*running(PARAGRAPHS[:3]), Spacer(0, 30), *hanging([note, *lines]))
+    assert entries(document) == works
+
+
+def test_a_list_of_undated_pages_is_found_under_a_heading_in_two_languages():
+    works = [f"Marsh notes of {name}. URL: https://example.org/{name}" for name in SURNAMES[:5]]
+    lines = [f"{number}. {work}" for number, work in enumerate(works, 1)]
+    document = paper(*running(PARAGRAPHS[:3]), heading("Literatur / References"), *hanging(lines))
+    assert (entries(document), body(document)) == (works, flat(PARAGRAPHS[:3]))

@@ -91,13 +91,19 @@ def find_worded_tables(
 
 
 def find_column_heads(passages: list[TextBlock], headings: Iterable[TextBlock]) -> set[TextBlock]:
-    """What looks like a heading, but stands in one row with a cell in the same type."""
+    """What looks like a heading, but stands in a row of cells, or repeats one on a later page."""
 
     def place(passage: TextBlock) -> tuple[object, ...]:
         return passage.page, round(passage.lines[0].y), passage.size, passage.font
 
-    rows = {place(p) for p in passages if p.tabular and p.text[0].isalpha() and len(p.text) > 3}
-    return {p for p in headings if not p.tabular and place(p) in rows}
+    cells = [p for p in passages if p.tabular and p.text[0].isalpha() and len(p.text) > 3]
+    rows = set(map(place, cells))
+    heads = {(p.text, p.font, round(p.box.left)) for p in cells if p.text.count(" ") > 1}
+    return {
+        p
+        for p in headings
+        if not p.tabular and (place(p) in rows or (p.text, p.font, round(p.box.left)) in heads)
+    }
 
 
 def _has_cells(box: Box) -> bool:

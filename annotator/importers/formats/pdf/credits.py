@@ -26,7 +26,7 @@ _CHINESE_NAME = re.compile(f"[{HAN}]{{2,4}}|[{HAN}] [{HAN}]")
 _INSTITUTION = re.compile(r"(?i)universi|institut|departm|college|laborator|faculty|academy|@")
 _NOT_A_NAME = re.compile(
     rf"{_INSTITUTION.pattern}|school|\blabs?\b|cent(?:er|re)\b|hospital"
-    r"|research|scien|dipartim|\b(?:inc|ltd|usa|uk|member|fellow|ieee|author"
+    r"|research|scien|journal|review|report|congress|dipartim|\b(?:inc|ltd|usa|uk|member|fellow|ieee|author"
     r"|abstract|article|access|street|avenue|blvd|note|ph\.?d|of|for|the|in|new york|united)\b|:"
 )
 _GRADE = re.compile(r"(?:(?:Graduate|Student|Senior|Life) )*(?:Member|Fellow)\b|IEEE")

@@ -1,0 +1,37 @@
+"""Running text that does not become sentences is never lost in silence."""
+
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.platypus import PageBreak
+
+from tests.support.importers.pdf.printing import Drawn, body, flat, paper, prose, running
+
+PARAGRAPHS = prose(24)
+
+
+def test_a_page_that_was_not_read_as_text_is_named():
+    small = running(PARAGRAPHS[12:18], size=7)
+    document = paper(*running(PARAGRAPHS[:12]), PageBreak(), *small, count=1)
+    assert body(document) == flat(PARAGRAPHS[:12])
+    (warning,) = document.warnings
+    assert "did not become sentences, most of it on page 3. Compare it with" in warning
+
+
+def test_notes_under_the_text_are_no_loss():
+    notes = running(PARAGRAPHS[3:6], size=7, spaceBefore=14)
+    assert paper(*running(PARAGRAPHS[:3]), *notes, count=1).warnings == ()
+
+
+def test_formulas_that_are_pictures_leave_their_place_and_the_words_around_them():
+    def holed(number, gap):
+        start, end = f"At site {number} we took the rate to be", ", and then we counted the moths."
+        width = stringWidth(start, "Times-Roman", 10)
+        return Drawn(12, (0, 2, start), (width + gap, 2, end))
+
+    story = []
+    for number, gap in enumerate([8, 11, 14, 17, 20, 23, 90]):
+        story += [*running(PARAGRAPHS[number : number + 1], firstLineIndent=0), holed(number, gap)]
+    document = paper(*story, count=1)
+    wanted = "At site {} we took the rate to be [formula], and then we counted the moths."
+    assert [each for each in body(document) if "rate" in each] == list(map(wanted.format, range(7)))
+    (warning,) = document.warnings
+    assert warning.startswith("About 7 formulas on page 1 are pictures with no text")

@@ -80,9 +80,7 @@ def report(outcomes: list[Outcome]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="only the files whose names hold one of these")
-    parser.add_argument(
-        "--quick", action="store_true", help="time nothing, and look at no printed page"
-    )
+    parser.add_argument("--quick", action="store_true", help="skip timings and printed pages")
     options = parser.parse_args()
     pdfs = [
         path

@@ -166,7 +166,8 @@ def find_body(pages: list[list[Box]]) -> Body:
             if rank > 0 and names_references(line.text):
                 weight = min(weight, 0.3)
             plain = is_plain(line) and (typewritten or not line.font.code)
-            letters = round(len(line.text) * (weight if plain else 0.05)) + 1
+            length = len(line.text) * (2 if _is_chinese(line.text) else 1)  # signs are wide
+            letters = round(length * (weight if plain else 0.05)) + 1
             sizes[line.size] += letters
             fonts[line.size][line.font] += letters
     size = sizes.most_common(1)[0][0]

@@ -30,7 +30,7 @@ def test_formulas_that_are_pictures_leave_their_place_and_the_words_around_them(
     story = []
     for number, gap in enumerate([8, 11, 14, 17, 20, 23, 90]):
         story += [*running(PARAGRAPHS[number : number + 1], firstLineIndent=0), holed(number, gap)]
-    document = paper(*story, count=1)
+    document = paper(*story, *running(PARAGRAPHS[7:8]), count=1)
     wanted = "At site {} we took the rate to be [formula], and then we counted the moths."
     assert [each for each in body(document) if "rate" in each] == list(map(wanted.format, range(7)))
     (warning,) = document.warnings

@@ -73,6 +73,16 @@ class PaperSteps(State):
             assert self.site.units(key) == paper.units
 
     @rule(data=st.data())
+    def correct_language(self, data):
+        """No unit, label or count changes."""
+        key = pick(data, self.model.papers)
+        address = f"/api/v1/papers/{key}"
+        other = "de" if self.site.get(address).json["language"] == "en" else "en"
+        self.mend(key, {"kind": "set_language", "language": other})
+        assert self.site.get(address).json["language"] == other
+        assert self.site.units(key) == self.model.papers[key].units
+
+    @rule(data=st.data())
     def exclude_or_include_section(self, data):
         key = pick(data, self.model.papers)
         paper, heading = self.model.papers[key], HEADINGS[-1]

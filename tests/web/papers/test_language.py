@@ -34,6 +34,7 @@ def test_a_correction_changes_the_language_and_nothing_else(project, lead, clien
 
 def test_only_the_lead_corrects_it(project, ann, client_of):
     bring_in_text(project, "guilds", GERMAN)
+    assign(project, ["guilds"], "ann", "zones", False)
     assert correct(client_of("ann"), "nl").status_code == 403
 
 

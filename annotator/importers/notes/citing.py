@@ -6,18 +6,18 @@ from dataclasses import replace
 from itertools import count
 
 from annotator.domain.paper import Reference
+from annotator.domain.scripts import TO_RAISED
 from annotator.importers.citations.author_year import find_dated
 from annotator.importers.citations.index import AuthorIndex
 from annotator.importers.citations.names import NAME, OTHERS
 from annotator.importers.citations.references import parse_references
 from annotator.importers.draft import Block, Call, Draft, Heading, Mark
 from annotator.importers.lexicon import Vocabulary
+from annotator.importers.literal import is_literal
 from annotator.importers.normalise import clean
 from annotator.importers.notes.endnotes import heads_notes, with_endnotes
 from annotator.importers.notes.wording import YEAR
-from annotator.importers.notes.works import Works
 
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _IN_TEXT = re.compile(
     rf"\[\d{{1,3}}[\],–-]|(?<!\w){NAME}(?: {OTHERS})?"
     rf"(?:,? {YEAR}[a-z]?(?:[;)]|[,:] [\dpS])| \({YEAR})"
@@ -30,14 +30,19 @@ def with_note_citations(draft: Draft) -> Draft:
     Otherwise each mark is a raised number that cites its note's works, and each note follows the
     paragraph that calls it.
     """
+    if is_literal():
+        return draft
     noted = draft if any(each.calls for each in _blocks(draft)) else with_endnotes(draft)
     if not any(each.calls for each in _blocks(noted)):
         return draft
     noted = _numbered(noted)
     calls = [call for block in _blocks(noted) for call in block.calls]
-    in_text = sum(_citations_in(block, bool(noted.references)) for block in _running(noted))
+    in_text = sum(map(_citations_in, _running(noted)))
     if in_text > len(calls):
         return draft
+    # Its patterns take longer to compile than most papers take to read.
+    from annotator.importers.notes.works import Works
+
     listed = parse_references(noted.references)
     works = Works(listed)
     cited = {id(call): works.cited_by(call) for call in calls}
@@ -91,13 +96,13 @@ def _numbered(draft: Draft) -> Draft:
     return replace(draft, content=tuple(content))
 
 
-def _citations_in(block: Block, has_list: bool) -> int:
+def _citations_in(block: Block) -> int:
     """Roughly: those that the file marks, or that look like one by name or number."""
     called = {call.start for call in block.calls}
     raised = sum(
         start not in called and block.text[start : start + 1].isdigit() for start, _ in block.raised
     )
-    return max(len(block.marks), len(_IN_TEXT.findall(block.text)), raised * has_list)
+    return max(len(block.marks), len(_IN_TEXT.findall(block.text)), raised)
 
 
 def _without_notes(
@@ -137,7 +142,7 @@ def _with_marks(block: Block, cited: Sequence[Sequence[str]]) -> Block:
     for call, keys in calls:
         before = text[done : call.start].rstrip()
         before = "," if pieces and before in ("", ",") else before
-        sign = call.label.translate(_RAISED)
+        sign = call.label.translate(TO_RAISED)
         start = length + len(before)
         done = max(done, call.start + len(text[call.start : call.end].rstrip()))
         apart = " " if text[done : done + 1].isalnum() and text[done].isascii() else ""

@@ -9,13 +9,15 @@ from annotator.importers.citations.references import parse_references
 from annotator.importers.draft import Block, Call, Draft, Heading
 from annotator.importers.headings import part_named
 from annotator.importers.normalise import clean
-from annotator.importers.notes.wording import CITED_BEFORE, PAGE_WORD, SAME_WORK
+from annotator.importers.notes.wording import CITED_BEFORE, PAGE_WORD, PAGES, SAME_WORK, YEAR
 
 Content = Sequence[Heading | Block]
 
 _NUMBER = re.compile(r"(?:^|(?<=[.?!)’”] ))\[?(\d{1,4})[.)\]]? ?(?=[^\d\s.,;:)–-])", re.MULTILINE)
 _AFTER_PAGE_WORD = re.compile(rf"{PAGE_WORD} $")
-_POINTS_BACK = re.compile(f"{SAME_WORK}|{CITED_BEFORE}")
+_SHORT_FORM = re.compile(
+    rf"{SAME_WORK}|{CITED_BEFORE}|^.{{,80}},[’”]? (?:{PAGE_WORD} ?)?{PAGES}\.$"
+)
 _MOST_SKIPPED = 10  # marks in a row that may stand in tables, or have been lost
 
 
@@ -34,9 +36,12 @@ def with_endnotes(draft: Draft) -> Draft:
             text = "\n".join(clean(each.text) for each in blocks if isinstance(each, Block))
             if called := _called(content[:at], _numbered(text)):
                 return replace(draft, content=(*called, *content[at + 1 + len(blocks) :]))
-    # No reference list says "Ibid." in one entry out of twenty.
-    pointing = sum(bool(_POINTS_BACK.search(each.text)) for each in draft.references)
-    if 20 * pointing > len(draft.references) and not draft.marks_citations:
+    # A physicist's list says "ibid." too, but gives a year with it.
+    undated = (each.text for each in draft.references if not re.search(YEAR, each.text))
+    if (
+        10 * sum(bool(_SHORT_FORM.search(each)) for each in undated) > len(draft.references)
+        and not draft.marks_citations
+    ):
         notes = {each.label: each.text for each in parse_references(draft.references)}
         if called := _called(content, notes):
             return replace(draft, content=tuple(called), references=())

@@ -152,6 +152,7 @@ def _opening(plain: str, floor: int, date: re.Match[str]) -> re.Match[str] | Non
         first = _LEAD_IN.fullmatch(plain, floor, each.start()) is not None
         rest = plain[each.end() : date.start()]
         initialled = bool(re.match(_INITIAL, each[0]))
+        first = first or (rest[:1] in QUOTE and len(plain[floor : each.start()].split()) == 1)
         if pointed_to or (stopped and initialled):
             chosen = each
         elif chosen is None and (first or stopped or not (each["bare"] or each["inverted"])):

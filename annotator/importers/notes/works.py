@@ -146,7 +146,7 @@ class Works:
             )
         if start["name"] and (known := self._by(start["name"])):
             end = _COAUTHORS.match(plain, start.end()).end()  # type: ignore[union-attr]
-            for at in (end, start.end()):
+            for at in (start.end(), end):
                 if found := self._among(known, text, plain, at, opens):
                     return found
         return self._unknown(text, plain, start) if opens and not re.match(SEE, start[0]) else None
@@ -158,8 +158,9 @@ class Works:
         gap = _GAP.match(plain, at)
         assert gap
         title, end = _short_title(text, plain, gap.end())
-        if gap[0].strip() and (titled := _with_title(known, title)):
-            pointer = _POINTER.match(plain, _GAP.match(plain, end).end())  # type: ignore[union-attr]
+        pointer = _POINTER.match(plain, _after_gap(plain, end))
+        titled = _with_title(known, title) or (known if pointer and title.istitle() else [])
+        if gap[0].strip() and titled:  # in "Pask, Bo, op. cit." a name has the title's place
             return self._in_note(titled, pointer), pointer.end() if pointer else end
         if pointer := _POINTER.match(plain, gap.end()):
             return self._in_note(known, pointer), pointer.end()
@@ -187,7 +188,7 @@ class Works:
     def _unknown(self, text: str, plain: str, start: re.Match[str]) -> tuple[str, int] | None:
         """A short title with no author, or a work that no earlier note gave on its own."""
         title, end = _short_title(text, plain, start.start())
-        pointer = _POINTER.match(plain, _GAP.match(plain, end).end())  # type: ignore[union-attr]
+        pointer = _POINTER.match(plain, _after_gap(plain, end))
         if (pointer or _PAGES_NEXT.match(plain, end)) and (titled := self._titled(title)):
             return self._in_note(titled, pointer), pointer.end() if pointer else end
         names = _COAUTHORS.match(plain, start.end())
@@ -199,6 +200,11 @@ class Works:
             return None
         work = Reference("", text[start.start() : pages.end()], (start["name"],), "", title)
         return self._add(work), pages.end()
+
+
+def _after_gap(plain: str, at: int) -> int:
+    gap = _GAP.match(plain, at)
+    return gap.end() if gap else at
 
 
 def _short_title(text: str, plain: str, at: int) -> tuple[str, int]:

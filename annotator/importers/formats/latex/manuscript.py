@@ -13,6 +13,7 @@ from annotator.importers.draft import FORMULA, Heading
 from annotator.importers.formats.latex.authors import authors_in
 from annotator.importers.formats.latex.citing import FORMS, form_in_context, read_cluster
 from annotator.importers.formats.latex.references import ReferenceList
+from annotator.importers.literal import is_literal
 from annotator.importers.outline import APART
 from annotator.importers.passages import Cluster, Note, Passage, Piece, Raised
 from annotator.importers.tex.macros import Macros
@@ -80,7 +81,7 @@ class Manuscript(Typesetter):
                 self._command_as_section, "Acknowledgements", "back"
             ),
             "appendix appendices": self._appendix,
-            "footnote endnote": self._note,
+            "footnote" if is_literal() else "footnote endnote": self._note,
             "footnotetext": lambda: self._aside("footnote"),
             "caption tablecaption figcaption": lambda: self._aside("caption"),
             "captionof": lambda: self._aside("caption", "mo"),

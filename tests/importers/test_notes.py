@@ -5,6 +5,7 @@ from xml.sax.saxutils import escape
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reportlab.platypus import PageBreak
 
 from annotator.importers.assemble import assemble
 from annotator.importers.draft import Block, Call, Draft
@@ -109,7 +110,23 @@ def test_a_pdf_cites_in_footnotes_or_endnotes(number, heading):
     assert shown(document, "footnote") == [f"{n} {note}" for n, note in enumerate(NOTES, 1)]
 
 
-LIST = "\n\n# References\n\nOrlen, A. (1985). Bread and law. Leeds.\n\nPask, B. (1992). Bakers in court."
+@pytest.mark.parametrize("restart", [False, True], ids=["numbered on", "numbered by page"])
+def test_footnotes_full_of_names_and_years_are_no_reference_list(restart):
+    names, story, pages = iter(["Lind", "Roe", "Ings", "Moss", "Kern", "Dahl"]), [], []
+    for at, page in enumerate([printing.titled(1), printing.Page(printing.columns(1))]):
+        page.columns = printing.columns(1, top=70 if at else 260, bottom=700)
+        for n, words in enumerate(printing.prose(4, at), 1):
+            label = n if restart else 4 * at + n
+            story.append(printing.text(f"{' '.join(words)}<super>{label}</super>"))
+            note = f"A. {next(names)}, Bread (Leeds, 1985), p. 1." if n < 4 else "Ibid., p. 4."
+            page.placed.append((45, 710 + 10 * n, 480, printing.text(f"{label}. {note}", 8)))
+        story.append(PageBreak())
+        pages.append(page)
+    found = cited(printing.read(printing.printed(story[:-1], *pages)))
+    assert " ".join(name for _, name in found) == "Lind Roe Ings Ings Moss Kern Dahl Dahl"
+
+
+LIST = "\n\n# References\n\nOrlen, A. (1985). Bread and law.\n\nPask, B. (1992). Bakers in court."
 
 
 def test_a_paper_that_cites_in_its_text_keeps_its_notes_apart(tmp_path):
@@ -160,7 +177,7 @@ STYLES = {
         ),
         ("See supra note 4 and accompanying text.", ""),
         (
-            "See, e.g., Cy Lind & Di Roe, Flour, 12 J. Legal Stud. 1 (2001) (finding no effect); see id. at 4.",
+            "See, e.g., Cy Lind & Di Roe, Flour, 12 Yale L.J. 1 (2001) (finding so); id. at 4.",
             "Lind 2001",
         ),
         ("See infra Part II.", ""),

@@ -115,6 +115,8 @@ def full_entries(note: str) -> Iterator[Entry]:
         if entry := _entry(note, plain, floor, date):
             done = entry.end
             yield entry
+        elif date["imprint"]:
+            done = date.end()
 
 
 def _entry(note: str, plain: str, floor: int, date: re.Match[str]) -> Entry | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from annotator.importers.draft import Block, Call, Heading
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Body, TextBlock, ends_sentence
+from annotator.importers.formats.pdf.references import Entry
 from annotator.importers.formats.pdf.roles import Part
 from annotator.importers.formats.pdf.spelling import Speller
 from annotator.importers.formats.pdf.wording import IMPRINT
@@ -30,6 +31,18 @@ _PLACES = re.compile(_HERE)
 class _Note:
     label: str
     lines: list[Line]
+
+
+def are_footnotes(entries: Sequence[Entry], rest: Sequence[TextBlock], body: Body) -> bool:
+    """Whether a supposed reference list stands under its own marks, with the text going on."""
+    text = [each for each in rest if each.is_prose and same_size(each.size, body.size)]
+    marks = _marks(line for each in text for line in each.lines)
+    called = sum((each.lines[0].page, each.label) in marks for each in entries)
+    return called > 0.8 * len(entries) and entries[0].lines[0].page < text[-1].page
+
+
+def _marks(lines: Iterable[Line]) -> set[tuple[int, str]]:
+    return {(x.page, label) for x in lines for label in _RAISED_NUMBER.findall(x.marked)}
 
 
 def take_note_marks(
@@ -107,7 +120,7 @@ def _removed(parts: list[Part], lines: list[Line]) -> dict[Line, list[tuple[int,
 
 def _notes(passages: list[TextBlock], text: list[Line], body: Body) -> list[_Note]:
     """A note opens with a number that its page raises, and may run on to the next page."""
-    marks = {(x.page, label) for x in text for label in _RAISED_NUMBER.findall(x.marked)}
+    marks = _marks(text)
     lines = [
         line
         for passage in passages

@@ -14,7 +14,7 @@ from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.columns import find_boxes, line_spacings
 from annotator.importers.formats.pdf.credits import find_authors, find_doi, find_year
 from annotator.importers.formats.pdf.flow import flow
-from annotator.importers.formats.pdf.footnotes import take_note_marks, with_calls
+from annotator.importers.formats.pdf.footnotes import are_footnotes, take_note_marks, with_calls
 from annotator.importers.formats.pdf.front import Front, split_front
 from annotator.importers.formats.pdf.holes import with_holes_filled
 from annotator.importers.formats.pdf.losses import loss_warnings
@@ -51,6 +51,8 @@ def read_draft(source: Source) -> Draft:
     front = split_front(passages, body, printed.title)
     own = _without_reviews(front.body, body)
     rest, entries = take_references(own, body)
+    if are_footnotes(entries, rest, body):
+        rest, entries = own, []
     listed = {line for entry in entries for line in entry.lines}
     late = set(dropwhile(lambda passage: listed.isdisjoint(passage.lines), front.body))
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-from annotator.domain.export_columns import SHOWN_BY, list_columns
+from annotator.domain.export_columns import SHOWN_BY, list_columns, page_columns
 from annotator.domain.language import language_name
 from annotator.domain.prediction import LEARNER
 from annotator.domain.wording import counted
@@ -36,6 +36,7 @@ def data_card(release: ReleaseFacts) -> str:
         counted=counted,
         summary=summary,
         list_columns=list_columns,
+        page_columns=page_columns,
     )
 
 

@@ -9,6 +9,7 @@ import { remembered } from "./resuming.js";
 const COPIED = /^(colour-\w+|labelled|suggested|plain|flagged|wanted|selected|around|current|cited|unit)$/;
 const READING_LINE = 0.3;
 const SAME_LINE = 0.008; // of the page's height
+const PAPERS_AHEAD = 3;
 const SETTLED = 1000; // milliseconds on a paper before the server is asked to find its places
 const percent = (share) => `${100 * share}%`;
 
@@ -38,6 +39,7 @@ export class PrintedPages {
   #starts = {};
   #current;
   #clicked;
+  #coming = []; // to load ahead once the pages are opened
   #timer;
   #text = new MutationObserver((changes) => this.#copy(new Set(changes.map((each) => each.target))));
   #near = new IntersectionObserver((seen) => this.#approach(seen), { root: this.#scroller, rootMargin: "150% 0px" });
@@ -48,6 +50,7 @@ export class PrintedPages {
     // The keys stay with the text.
     this.#scroller.onmousedown = (event) => event.target !== this.#scroller && event.preventDefault();
     this.#scroller.onscroll = () => this.#sayPlace();
+    new ResizeObserver(() => this.#current && this.#follow(this.#current)).observe(this.#scroller);
     byId("printed-larger").onclick = () => {
       remembered("printed-large", !remembered("printed-large"));
       this.#layOut();
@@ -63,6 +66,7 @@ export class PrintedPages {
     this.#wanted = !this.#wanted;
     remembered("printed", this.#wanted);
     this.#layOut();
+    for (const [file, id] of this.#coming.splice(0)) this.loadAhead(file, id);
   }
 
   /** `paper` is { file, root, elements }: a `PrintedFile` or nothing, its text, and the text's elements by local id. */
@@ -76,7 +80,11 @@ export class PrintedPages {
 
   /** Load the page of a unit in a paper that is soon to come. */
   async loadAhead(file, id) {
-    if (!file || !this.#wanted) return;
+    if (!file) return;
+    if (!this.#wanted) {
+      this.#coming = [...this.#coming, [file, id]].slice(-PAPERS_AHEAD);
+      return;
+    }
     try {
       await file.page((await file.about()).units[id] ?? 1, this.#scroller.clientWidth);
     } catch {

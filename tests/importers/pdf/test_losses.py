@@ -34,4 +34,4 @@ def test_formulas_that_are_pictures_leave_their_place_and_the_words_around_them(
     wanted = "At site {} we took the rate to be [formula], and then we counted the moths."
     assert [each for each in body(document) if "rate" in each] == list(map(wanted.format, range(7)))
     (warning,) = document.warnings
-    assert warning.startswith("About 7 formulas on page 1 are pictures with no text")
+    assert warning.startswith("About 7 formulas on pages 1, 2 are pictures with no text")

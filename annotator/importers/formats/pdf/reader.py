@@ -27,6 +27,7 @@ from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
 from annotator.importers.formats.pdf.symbols import symbol_warnings
 from annotator.importers.formats.pdf.title import spell_title
 from annotator.importers.formats.pdf.tracking import with_whole_words
+from annotator.importers.literal import is_literal
 from annotator.importers.source import Source
 
 _REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
@@ -42,7 +43,9 @@ def read_draft(source: Source) -> Draft:
     printed = read_pages(source.data, source.limits.pages)
     restore_ligatures([line for lines in printed.pages for line in lines])
     inner = [lines for lines in without_running_heads(printed.pages) if lines]
-    pages = with_holes_filled([list(map(with_whole_words, lines)) for lines in inner])
+    pages = inner
+    if not is_literal():
+        pages = with_holes_filled([list(map(with_whole_words, lines)) for lines in inner])
     spacings = line_spacings(pages)
     boxes = [find_boxes(lines, spacings) for lines in pages]
     body = find_body(boxes)

@@ -8,9 +8,12 @@ from itertools import pairwise
 from annotator.importers.formats.pdf.lines import Line
 from annotator.importers.formats.pdf.wording import CAPTION, YEAR
 from annotator.importers.formats.pdf.words import Word
+from annotator.importers.notes.wording import PAGE_WORD, PAGES, SAME_AUTHOR, SAME_WORK
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d{1,5}|[ivx]{1,4})( ?(of|/) ?\d+)?\W*(?<![.,;)\]])")
 _NOT_A_LETTER = re.compile(r"[\W\d]+")
+_NOTE_NUMBER = re.compile(r"\d{1,4}[.)]? ?")
+_SHORT_FORM = re.compile(rf"{SAME_WORK}|{SAME_AUTHOR}|.*, {PAGE_WORD} ?{PAGES}\.$")
 _EDGE_ROWS = 4
 
 
@@ -106,6 +109,8 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
             return False  # a manuscript's title, given again above its text
         if CAPTION.match(line.text):
             return False  # "Table 1" and "Table 2" may each head a page
+        if (note := _NOTE_NUMBER.match(line.text)) and _SHORT_FORM.match(line.text[note.end() :]):
+            return False  # and "12 Ibid., p. 4." may end many
         if not wording and not _PAGE_NUMBER.fullmatch(line.text):
             return False
         return count >= (2 if len(pages) < 7 and len(wording) != 1 else max(3, len(pages) // 8))

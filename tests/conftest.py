@@ -117,7 +117,8 @@ def _playwright():
 
 @pytest.fixture(scope="session")
 def chromium(_playwright):
-    if not (path := chromium_path()):
+    """Its headless shell, where there is one, opens a page in half the time."""
+    if not (path := chromium_path("chromium-headless-shell")):
         _give_up("Chromium is not on PATH, and ANNOTATOR_CHROMIUM does not name it")
     with closing(_playwright.chromium.launch(executable_path=path, args=["--disable-quic"])) as it:
         yield it

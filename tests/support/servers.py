@@ -17,8 +17,9 @@ from sqlalchemy import create_engine, make_url
 from tests.support.studies import PASSWORD
 
 
-def chromium_path():
-    names = (os.environ.get("ANNOTATOR_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+def chromium_path(first="chromium"):
+    chosen = os.environ.get("ANNOTATOR_CHROMIUM", first)
+    names = (chosen, "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

@@ -16,7 +16,7 @@ LOOKS_MISSING = {"na", "n/a", "#n/a", "none", "null", "nan", "-", "?"}
 _DERIVED = {"gold", "majority", "consensus", "adjudicated", "final", "agreement", "agree"}
 _ABOUT_A_LABEL = re.compile(
     r"\b(conf|confiden\w+|(un)?certain\w*|(un)?sure|difficulty|comments?|notes?|remarks?|reasons?"
-    r"|evidence|time|timestamp|date|seconds|duration|pred|predict\w+)\b"
+    r"|evidence|time(?! \d)|timestamp|date|seconds|duration)\b"
 )
 _NUMBERS = re.compile(r"\b(no|nr|num|number|n|id|idx|index|line|page|row|position|order|para)$")
 _RATER = r"(annotator|coder|rater|judge|observer|worker|reader|expert|participant)s?"
@@ -38,7 +38,13 @@ def plain_label(label: str) -> str:
 def names_a_label(heading: str) -> bool:
     """As “AZ label” does."""
     words = _words(heading)
-    return bool(re.search(r"\blabels?\b", words)) and not _ABOUT_A_LABEL.search(words)
+    return bool(re.search(r"\blabels?\b", words)) and not (
+        _ABOUT_A_LABEL.search(words) or names_predictions(heading)
+    )
+
+
+def names_predictions(heading: str) -> bool:
+    return bool(re.search(r"\b(pred|predict\w+|model)\b", _words(heading)))
 
 
 def names_a_rater(heading: str) -> bool:

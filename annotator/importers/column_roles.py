@@ -81,7 +81,8 @@ def read_paper_table(name: str, data: bytes, choices: Choices, limits: Limits = 
         roles |= dict.fromkeys(sentences, ITEM_LABELS)
     elif not table.having("annotator"):
         papers = next((cells[x] for x in table.having("document") if x in cells), None)
-        for group in _annotator_groups(table, cells):
+        people = {x: own for x, own in cells.items() if not guessing.names_predictions(x)}
+        for group in _annotator_groups(table, people):
             own = {each: cells[each] for each in group}
             in_papers = papers or [""] * len(own[group[0]])
             if any(x in table.chosen for x in group) or guessing.could_be_a_schemes(own, in_papers):

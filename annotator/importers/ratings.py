@@ -31,6 +31,7 @@ _SHAPES = (
     "It needs the columns item, annotator and label, or a column or a row for each annotator. "
     "Say what its columns are, on the page or with --column."
 )
+_ONCE = "Nor does it name each annotator in just one row."
 _SEVERAL = "If an item may have several labels, say so: tick the box, or give --multiple."
 
 
@@ -130,7 +131,7 @@ def _checked_grid(table: Table) -> Grid:
         unshared = "No two of its columns share a label. " * has_several
         raise missing_column(table.grid, "annotator", unshared + _SHAPES)
     if "label" not in grid.columns:
-        raise missing_column(table.grid, "label", _SHAPES)
+        raise missing_column(table.grid, "label", f"{_ONCE} {_SHAPES}")
     if not {"item", "text"} & grid.columns.keys() and not table.having(ANNOTATOR_LABELS):
         raise missing_column(table.grid, "item", _SHAPES)
     return grid

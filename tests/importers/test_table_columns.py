@@ -173,6 +173,12 @@ def test_other_columns_are_named_and_not_taken_for_annotators(headings, first, s
     assert [each.split("“")[1].split("”")[0] for each in table.warnings] == list(headings)
 
 
+def test_a_models_column_is_compared_but_not_imported_as_a_person():
+    text = "text,time 1,time 2,prediction\nSo.,AIM,AIM,AIM\nNo.,OWN,AIM,OWN\n"
+    assert {each.annotator for each in ratings(text).ratings} == {"time 1", "time 2", "prediction"}
+    assert {each[1] for each in labels(text)} == {"time 1", "time 2"}
+
+
 def test_numeric_labels_in_order_are_still_labels():
     rows = zip("abcdef", "112233", "112333", "121233", strict=True)
     assert len(ratings("\n".join(["item,x,y,z", *map(",".join, rows)])).ratings) == 18

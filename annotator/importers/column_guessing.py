@@ -61,7 +61,9 @@ def naming_column(cells: Cells) -> str | None:
         return None
     values = _values(cells)
     first, rows = next(iter(cells)), len(next(iter(cells.values())))
-    if len({*cells[first]} - {""}) == rows:
+    elsewhere = set[str]().union(*(own for heading, own in values.items() if heading != first))
+    are_labels = values[first] <= elsewhere and not any(map(str.isdigit, values[first]))
+    if len({*cells[first]} - {""}) == rows and not are_labels:
         return first
     return next((each for each in _apart(values) if 2 * len(values[each]) > rows), None)
 

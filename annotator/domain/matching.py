@@ -1,14 +1,18 @@
 """Recognising the same paper, and the same units, in another reading of it."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from itertools import product
 
 from annotator.domain.paper import Citation, Paper, Unit
+from annotator.domain.scripts import flat
 
 _SKETCH = 32  # sentences that stand for a paper
 _SHORTEST_SENTENCE = 40  # letters; shorter ones recur between unrelated papers
 _SHORTEST_TITLE = 20
+_DASH_BY_FIGURE = re.compile(r"[−–](?=\d)|−")
 
 
 def checksum(paper: Paper, salt: str = "") -> str:
@@ -34,25 +38,39 @@ def sentence_hashes(paper: Paper) -> set[int]:
     return set(sorted({_hash(text) for text in texts if len(text) >= _SHORTEST_SENTENCE})[:_SKETCH])
 
 
+def same_words(one: Paper, other: Paper) -> bool:
+    """Whether the sentences have the same letters and figures, wherever they are divided."""
+    ours, theirs = (flat("".join(x.text for x in paper.sentences)) for paper in (one, other))
+    return [*filter(str.isalnum, ours)] == [*filter(str.isalnum, theirs)]
+
+
 def same_units(incoming: Paper, stored: Paper) -> dict[str, str]:
     """The stored id of each incoming unit that has the same text and, for a citation, span.
 
     Where a sentence is repeated, ids and then citations' spans tell which occurrence is meant.
+    "CO2" is "CO₂", since not every reader or tool keeps figures off the line.
     """
     matches: dict[str, str] = {}
     taken: set[str] = set()
-    for signature in (_citation_ids, _id, _spans, _nothing):
+    for spelling, signature in product((str, _on_the_line), (_citation_ids, _id, _spans, _nothing)):
+        if len(taken) == len(incoming.sentences):
+            break
         free: dict[object, list[Unit]] = defaultdict(list)
         for unit in reversed(stored.sentences):
             if unit.id not in taken:
-                free[unit.text, signature(unit)].append(unit)
+                free[spelling(unit.text), signature(unit)].append(unit)
         for unit in incoming.sentences:
             sign = None if unit.id in matches else signature(unit)
-            if sign is not None and (twins := free[unit.text, sign]):
+            if sign is not None and (twins := free[spelling(unit.text), sign]):
                 twin = twins.pop()
                 taken.add(twin.id)
                 matches |= {unit.id: twin.id} | _same_citations(incoming, unit, stored, twin)
     return matches
+
+
+def _on_the_line(text: str) -> str:
+    """A raised minus does not say which kind of dash it was."""
+    return _DASH_BY_FIGURE.sub("-", flat(text))
 
 
 def _citation_ids(unit: Unit) -> object:

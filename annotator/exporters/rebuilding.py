@@ -1,7 +1,8 @@
 """Putting the words back into an export that has none, from the reader's own copies of the papers.
 
 A sentence is found by its length and checksum, so a copy need not be divided or numbered as the
-project's was. No row ever gets words that its checksum does not confirm.
+project's was. What an earlier reader spelt or arranged otherwise is looked for in the file's own
+words. No row ever gets words that its checksum does not confirm.
 """
 
 import re
@@ -16,18 +17,21 @@ from annotator.domain.paper import Paper, Unit, split_unit_id
 from annotator.domain.passage_cells import Passage
 from annotator.domain.scheme import spelt_apart
 from annotator.exporters.rows import CHECKS, Table, checksum, columns_with_text
+from annotator.exporters.splicing import spliced
 
 Row = dict[str, Any]
 
 _TOKEN = re.compile(r"\w+|\S")
+_STOP = re.compile(r"(?<=[.?!]) ")
 _TELLING = 40  # characters; shorter sentences recur between unrelated papers
 
 
 class _Copy:
     """One paper as a single run of text, captions and excluded sections too."""
 
-    def __init__(self, paper: Paper, wanted: Container[str]) -> None:
-        self.paper, self._wanted = paper, wanted
+    def __init__(self, paper: Paper, wanted: Container[str], run: Sequence[str] = ()) -> None:
+        """A `run` of the file's lines or paragraphs is searched in the place of its sections."""
+        self.paper, self._wanted, self._run = paper, wanted, run
         self._found: dict[tuple[int, bool], dict[str, int]] = {}
 
     @cached_property
@@ -43,15 +47,15 @@ class _Copy:
 
     @cached_property
     def _text(self) -> str:
-        return " ".join(self._sections)
+        return " ".join(self._run or self._sections)
 
     @cached_property
     def _edges(self) -> tuple[list[int], set[int]]:
         spans = [token.span() for token in _TOKEN.finditer(self._text)]
         return [start for start, _ in spans], {end for _, end in spans}
 
-    def sentence(self, item: str, length: int, wanted: str) -> tuple[str, str] | None:
-        """Its text and its section's heading."""
+    def sentence(self, item: str, length: int, wanted: str) -> tuple[str, str | None] | None:
+        """Its text and, unless it was found in a run, its section's heading."""
         namesake = self.paper.units_by_id.get(split_unit_id(item)[1])
         is_same = namesake and checksum(namesake.sentence.text) == wanted
         if unit := namesake if is_same else self.sentences.get(wanted):
@@ -80,18 +84,20 @@ class _Copy:
             }
         return self._found[length, whole_words].get(wanted)
 
-    def _heading(self, offset: int) -> str:
+    def _heading(self, offset: int) -> str | None:
+        if self._run:
+            return None
         for section, text in zip(self.paper.sections, self._sections, strict=True):
             if (offset := offset - len(text) - 1) < 0:
                 return section.title
         return ""
 
     def reference(self, row: Row) -> str:
-        """Only if the copy has this very citation, since a copy may number its list otherwise."""
+        """Only if the copy cites that entry at this place, since a copy may number its list otherwise."""
         unit = self.sentences.get(row["checksum"])
         for each in unit.sentence.citations if unit else ():
-            same = (each.start, each.end, each.reference)
-            if same == (row["start"], row["end"], row.get("reference")) and each.reference:
+            overlaps = each.start < row["end"] and (row["start"] or 0) < each.end
+            if overlaps and each.reference and each.reference == row.get("reference"):
                 return self.paper.references_by_id[each.reference].text
         return ""
 
@@ -138,15 +144,22 @@ class Rebuilding:
         passages = {each.checksum for row in self.rows for each in _passages(row)}
         return {row.get(name, "") for row in self.rows for name in CHECKS[1:]} | passages
 
-    def take(self, paper: Paper) -> None:
+    def take(self, paper: Paper, runs: Sequence[Sequence[str]] = ()) -> set[str]:
+        """Gives the documents that it is a copy of. Each run has all the words of its file."""
         copy = _Copy(paper, self._checksums)
-        for document in self._documents_of(copy):
-            self._copied.add(document)
-            _fill(self._by_document[document], copy)
+        documents = self._documents_of(copy, runs)
+        self._copied |= documents
+        rows = [row for document in sorted(documents) for row in self._by_document[document]]
+        _fill(rows, copy)
+        for run in runs:
+            _fill(rows, _Copy(paper, self._checksums, run))
+            _fill_spliced(rows, copy, run)
+        return documents
 
-    def _documents_of(self, copy: _Copy) -> set[str]:
+    def _documents_of(self, copy: _Copy, runs: Sequence[Sequence[str]]) -> set[str]:
         """By id, by DOI, or by sharing the most sentences, so a file may have any name."""
-        shared = Counter(x for each in copy.sentences for x in self._signs.get(each, ()))
+        rough = {checksum(x) for run in runs for piece in run for x in _STOP.split(piece)}
+        shared = Counter(x for each in {*copy.sentences, *rough} for x in self._signs.get(each, ()))
         most = max(shared.values(), default=0)
         return (
             ({copy.paper.id} & self._by_document.keys())
@@ -155,6 +168,8 @@ class Rebuilding:
         )
 
     def table(self) -> Table:
+        for rows_of_paper in self._by_document.values():
+            _fill_sections([row for row in rows_of_paper if "text" in row])
         columns = columns_with_text(self.columns)
         lists = list_columns(columns)
         found = (row | _lists(row, lists) for row in self.rows if "text" in row)
@@ -190,15 +205,35 @@ def _lacks_evidence(row: Row) -> bool:
     return lacks_first or any(each.checksum and not each.text for each in _passages(row))
 
 
+def _give(row: Row, text: str, section: str | None, copy: _Copy) -> None:
+    row |= {"text": text, "section": section, "title": copy.paper.title}
+    if row.get("end") is not None:
+        row["citation"] = text[row.get("start") : row["end"]]
+        row["reference_text"] = copy.reference(row)
+    if checksum(lead_in := text[: row.get("evidence_end")]) == row.get("evidence_checksum"):
+        row["evidence"] = lead_in[row.get("evidence_start") :]
+
+
+def _fill_spliced(rows: Sequence[Row], copy: _Copy, run: Sequence[str]) -> None:
+    if lacking := [row for row in rows if "text" not in row]:
+        found = dict(spliced(run, {x["length"] for x in lacking}, {x["checksum"] for x in lacking}))
+        for row in lacking:
+            if text := found.get(row["checksum"]):
+                _give(row, text, None, copy)
+
+
+def _fill_sections(rows: Sequence[Row]) -> None:
+    """A sentence that is in no section today goes with the row before it."""
+    section = ""
+    for row in rows:
+        section = row["section"] = section if row["section"] is None else row["section"]
+
+
 def _fill(rows: Sequence[Row], copy: _Copy) -> None:
     for row in rows:
         sought = (row["item"], row["length"], row["checksum"])
         if "text" not in row and (found := copy.sentence(*sought)):
-            row["text"], row["section"] = found
-            row["title"] = copy.paper.title
-            if row.get("end") is not None:
-                row["citation"] = row["text"][row.get("start") : row["end"]]
-                row["reference_text"] = copy.reference(row)
+            _give(row, *found, copy)
         near, end = row.get("evidence_item") or "", row.get("evidence_end") or 0
         wanted = "evidence" not in row and row.get("evidence_checksum")
         if wanted and (text := copy.lead_in(near, end, wanted)):

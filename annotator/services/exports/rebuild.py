@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,10 @@ from annotator.domain.scheme import SEPARATOR
 from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.registry import Format, write_table
 from annotator.exporters.rows import CHECKS
-from annotator.importers.batch import read_paths
+from annotator.importers.batch import map_paths, read_paths
 from annotator.importers.formats.table.rows import cell
 from annotator.importers.grid import Row, missing_column, read_grid, whole_number, yes_or_no
+from annotator.importers.verbatim import Verbatim, read_verbatim
 
 _NEEDED = ("checksum", "length", "item", "document")
 _NUMBERS = (
@@ -54,12 +56,13 @@ def rebuild_corpus(
     if output.resolve() == export.resolve():
         raise UserError(f"{output} is the export itself. Name another file to write.")
     rebuilding, failures, totals = _read(export), [], list[int]()
+    copies_of: dict[str, set[str]] = {}
     for done, reading in enumerate(read_paths(copies, on_total=totals.append, columns=columns), 1):
         if reading.error:
             failures.append({"file": reading.name, "cause": reading.error})
-        for document in reading.documents:
-            rebuilding.take(document.paper)
+        copies_of[reading.name] = {x for d in reading.documents for x in rebuilding.take(d.paper)}
         on_progress(done, totals[0])
+    _take_verbatim(rebuilding, copies, copies_of, columns)
     if rebuilt := sum("text" in row for row in rebuilding.rows):
         write_table(rebuilding.table(), form, output)
     return {
@@ -69,6 +72,21 @@ def rebuild_corpus(
         "mismatches": [asdict(each) for each in rebuilding.mismatches()],
         "failures": failures,
     }
+
+
+def _take_verbatim(
+    rebuilding: Rebuilding,
+    copies: Sequence[Path],
+    copies_of: Mapping[str, set[str]],
+    columns: Mapping[str, str] | None,
+) -> None:
+    """Read again the files that did not give all their rows, and those that gave none."""
+    lacking = {each.document for each in rebuilding.mismatches()}
+    if names := {name for name, own in copies_of.items() if lacking & (own or lacking)}:
+        for each in map_paths(partial(read_verbatim, names), copies, columns=columns):
+            if isinstance(each, Verbatim):
+                for paper in each.papers:
+                    rebuilding.take(paper, each.runs)
 
 
 def _read(export: Path) -> Rebuilding:

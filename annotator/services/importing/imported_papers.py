@@ -11,14 +11,18 @@ from sqlalchemy.orm import Session
 from annotator.domain.adopting import adopt_citations
 from annotator.domain.document import Document
 from annotator.domain.joining import can_join, join
-from annotator.domain.matching import checksum, overlapping_citations, same_units
+from annotator.domain.matching import checksum, overlapping_citations, same_units, same_words
 from annotator.domain.paper import Citation, Paper
 from annotator.domain.revision import Revision, fresh_ids, whole
 from annotator.domain.stand_ins import is_stand_in
 from annotator.services.core.batched_writes import long_write
 from annotator.services.core.project import Project
 from annotator.services.importing.imported_labels import ImportedLabels, store_labels
-from annotator.services.papers.fingerprints import add_fingerprints, paper_with_checksum
+from annotator.services.papers.fingerprints import (
+    add_fingerprints,
+    paper_with_checksum,
+    paper_with_file,
+)
 from annotator.services.papers.originals import current_original, replace_original
 from annotator.services.papers.revisions import store_revision
 from annotator.storage.papers import load_paper, unit_ids
@@ -54,8 +58,10 @@ def numbered_keys(wanted: str) -> Iterator[str]:
 
 
 def stored_already(session: Session, document: Document) -> PaperRow | None:
-    """The paper with this content, or one of this id that the document is a part of."""
+    """The paper with this content or file, or one of this id that the document is a part of."""
     same = paper_with_checksum(session, document_checksum(document))
+    if same is None and document.original:
+        same = paper_with_file(session, document.original.data)
     # Two papers of one project may have the same words, as when each is one row of a table.
     if same and not (document.exported and same.format == "scixml"):
         return same
@@ -69,6 +75,8 @@ def _takes(session: Session, row: PaperRow, document: Document) -> bool:
         return True
     if document.original:  # as our SciXML of a paper that has been mended
         return checksum(stored) == checksum(document.paper)
+    if row.format == document.format and not document.rows and same_words(stored, document.paper):
+        return True  # one of a file's many papers, which an earlier reader divided otherwise
     return lacking_sentences(stored, document) <= set(retired.values())
 
 
@@ -79,8 +87,8 @@ def _retired(session: Session, paper_id: int) -> dict[str, str]:
 
 
 def _joins(stored: Paper, document: Document, retired: Mapping[str, str]) -> bool:
-    same_words = all(retired.get(x.id, x.text) == x.text for x in document.paper.sentences)
-    return same_words and can_join(stored, document, retired)
+    unchanged = all(retired.get(x.id, x.text) == x.text for x in document.paper.sentences)
+    return unchanged and can_join(stored, document, retired)
 
 
 def lacking_sentences(stored: Paper, document: Document) -> set[str]:

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.matching import checksum_hash, identity_hashes, sentence_hashes
 from annotator.domain.paper import Paper
-from annotator.storage.tables.papers import Fingerprint, PaperRow
+from annotator.storage.tables.papers import Fingerprint, OriginalFile, OriginalPart, PaperRow
 
 _SHARED_SENTENCES = 0.3  # of a paper's sketch, to make it a likely duplicate
 
@@ -29,6 +29,18 @@ def paper_with_checksum(session: Session, checksum: str) -> PaperRow | None:
     as_better = select(PaperRow).join(Fingerprint).filter_by(hash=checksum_hash(checksum))
     as_first = select(PaperRow).filter_by(checksum=checksum)
     return session.scalars(as_better).first() or session.scalars(as_first).first()
+
+
+def paper_with_file(session: Session, data: bytes) -> PaperRow | None:
+    """The paper that came in this very file, however the file was read at the time."""
+    alike = select(OriginalFile.id, PaperRow).join(PaperRow, PaperRow.id == OriginalFile.paper_id)
+    alike = alike.where(OriginalFile.size == len(data), PaperRow.arriving.is_not(True))
+    for file_id, row in session.execute(alike.order_by(OriginalFile.id)).all():
+        parts = select(OriginalPart.data).filter_by(original_id=file_id).order_by(OriginalPart.id)
+        if b"".join(session.scalars(parts)) == data:
+            found: PaperRow = row
+            return found
+    return None
 
 
 def likely_duplicate(session: Session, identity: set[int], sketch: set[int]) -> PaperRow | None:

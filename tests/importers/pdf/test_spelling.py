@@ -99,4 +99,4 @@ def test_an_accent_drawn_apart_joins_its_letter(accent_first):
     [("X", "CMEX10", "∑"), ("\uf061", "SymbolMT", "α"), ("¼", "AdvP4C4E74", "="), ("∆", "", "Δ")],
 )
 def test_symbols_that_fonts_misname(drawn, font, meant):
-    assert mend_characters(drawn, font, maths=False) == meant
+    assert mend_characters(drawn, font) == meant

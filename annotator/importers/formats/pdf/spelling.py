@@ -12,6 +12,7 @@ from annotator.domain.language import HAN
 from annotator.importers.formats.pdf.characters import UNKNOWN, UNNAMED, tex_character
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
 from annotator.importers.lexicon import CLOSED_PREFIXES, COMPOUND_ENDINGS, COMPOUND_OPENERS
+from annotator.importers.literal import is_literal
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BEFORE_HYPHEN = re.compile(r"[^\W\d_]+(?=-$)")
@@ -142,7 +143,7 @@ def _break(above: Line, below: Line) -> tuple[str, str] | None:
 
 def _needs_space(above: Line, below: Line) -> bool:
     end, first = above.text[-1], below.text.partition(" ")[0]
-    if _UNSPACED.match(end) or _UNSPACED.match(first):
+    if (_UNSPACED.match(end) or _UNSPACED.match(first)) and not is_literal():
         return False
     if end in "-–—/" and above.text[-2:-1] != " ":
         return (

@@ -25,13 +25,23 @@ from annotator.importers.xml import Element, parse_xml
 _DAMAGED = "it is damaged or not a Word file. Open it and save it again as .docx."
 
 
-def read(source: Source) -> list[Document]:
+def _open(source: Source) -> tuple[zipfile.ZipFile, Element, Styles]:
     archive = open_office_file(source.data, source.limits, "Word")
     names = (name for name in archive.namelist() if re.fullmatch(r"word/document\d*\.xml", name))
     root = _xml(archive, next(names, ""))
     if root is None:
         raise UserError(_DAMAGED)
     styles = Styles(_xml(archive, "word/styles.xml"), _xml(archive, "word/numbering.xml"))
+    return archive, root, styles
+
+
+def paragraph_texts(source: Source) -> list[str]:
+    _, root, styles = _open(source)
+    return [each.text for each in Paragraphs(styles).read(root)]
+
+
+def read(source: Source) -> list[Document]:
+    archive, root, styles = _open(source)
     parts = _with_references(parts_of(list(Paragraphs(styles).read(root))))
 
     def texts(role: str) -> list[WordParagraph]:

@@ -93,7 +93,7 @@ class _Copy:
         return ""
 
     def reference(self, row: Row) -> str:
-        """Only if the copy cites that entry at this place, since a copy may number its list otherwise."""
+        """Only if the copy cites that entry at this place, since it may number its list otherwise."""
         unit = self.sentences.get(row["checksum"])
         for each in unit.sentence.citations if unit else ():
             overlaps = each.start < row["end"] and (row["start"] or 0) < each.end

@@ -138,7 +138,7 @@ def test_footnotes_and_their_marks_leave_the_text():
     story = [heading("1 Introduction"), noted, *running(PARAGRAPHS)]
     document = read(printed(story, first, Page(columns(1))))
     assert body(document) == ["We used lamps.", "We ran version 3.1 on 4 m².", *flat(PARAGRAPHS)]
-    assert shown(document, "footnote") == [f"1{notes[0]}", f"2{notes[1]}"]
+    assert shown(document, "footnote") == [f"¹{notes[0]}", f"²{notes[1]}"]
 
 
 def test_an_equation_number_is_no_label_for_the_next_column():

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from annotator.domain.export_columns import LABELS, PASSAGES, list_columns
@@ -93,7 +94,7 @@ class _Copy:
         return ""
 
     def reference(self, row: Row) -> str:
-        """Only if the copy cites that entry at this place, since it may number its list otherwise."""
+        """Only if the copy cites that entry at this place, since its numbers may differ."""
         unit = self.sentences.get(row["checksum"])
         for each in unit.sentence.citations if unit else ():
             overlaps = each.start < row["end"] and (row["start"] or 0) < each.end
@@ -223,10 +224,18 @@ def _fill_spliced(rows: Sequence[Row], copy: _Copy, run: Sequence[str]) -> None:
 
 
 def _fill_sections(rows: Sequence[Row]) -> None:
-    """A sentence that is in no section today goes with the row before it."""
-    section = ""
-    for row in rows:
-        section = row["section"] = section if row["section"] is None else row["section"]
+    """A sentence that is in no section today gets the one that its neighbours agree on, if any."""
+    runs = [list(run) for _, run in groupby(rows, lambda row: row["section"] is None)]
+    for place, run in enumerate(runs):
+        if run[0]["section"] is None:
+            before = runs[place - 1][-1] if place else {}
+            after = runs[place + 1][0] if place + 1 < len(runs) else {}
+            for row in run:
+                near = (
+                    x for x in (before, after) if x.get("paragraph", "") == row.get("paragraph")
+                )
+                agreed = before if before.get("section") == after.get("section") else {}
+                row["section"] = next(near, agreed).get("section", "")
 
 
 def _fill(rows: Sequence[Row], copy: _Copy) -> None:

@@ -36,7 +36,24 @@ def read(source: Source) -> list[Document]:
     else:
         grid = read_grid(source.name, source.data, dict.fromkeys(_OWN, ()), source.limits)
         tasks = _flat_tasks([cells for _, cells in grid.rows])
+    _drop_region_names(tasks)
     return task_documents(tasks, source.id, "label-studio")
+
+
+def _drop_region_names(tasks: Sequence[Task]) -> None:
+    """Where every span is a "Citation" and is then classified, the class is its label."""
+    on_spans = [each for task in tasks for each in task.choices if each.span]
+    if len({each.question for each in on_spans}) > 1:
+        first = on_spans[0].question  # a region comes before what is said of it
+        names = {each.label for each in on_spans if each.question == first}
+        if len(names) == 1 and any(_asks_twice(task, first) for task in tasks):
+            for task in tasks:
+                task.choices = [x for x in task.choices if x.question != first or not x.span]
+
+
+def _asks_twice(task: Task, question: str) -> bool:
+    spans = {each.span for each in task.choices if each.span and each.question == question}
+    return any(each.span in spans and each.question != question for each in task.choices)
 
 
 def _task(record: Mapping[str, Any]) -> Task:
@@ -65,13 +82,11 @@ def _choices(results: Sequence[Mapping[str, Any]], annotator: str) -> Iterator[C
         if each.get("type") == "textarea":
             is_note = bool(_NOTE.search(str(each.get("from_name"))))
             typed[region(each), is_note] = " ".join(_listed(each["value"].get("text")))
-    # A region that is classified further has its label only to say what it is, such as "Citation".
-    classified = {region(each) for each in results if _chosen(each["value"])} - {None}
     for each in results:
         value, where = each["value"], region(each)
         span = span_of(value["start"], value.get("end")) if where else None
         evidence = typed.get((where, False)) or typed.get((None, False), "")
-        for label in _chosen(value) or _listed(where not in classified and value.get("labels")):
+        for label in _chosen(value) or _listed(value.get("labels")):
             question = str(each.get("from_name"))
             yield Choice(annotator, label, question, span, evidence, typed.get((where, True), ""))
 

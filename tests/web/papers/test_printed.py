@@ -66,6 +66,16 @@ def test_a_paper_stored_without_pages_has_them_also_after_mending(project, clien
     assert first[0] + first[2] == pytest.approx(second[0], abs=0.015)
 
 
+def test_an_excluded_section_is_printed_but_has_no_marks(project, client):
+    row = bring_in_pdf(project)
+    before, pages = about(client, row)
+    edit = {"kind": "exclude_section", "section": 0, "reason": "Not wanted"}
+    client.post("/api/v1/mends", json={"paper": "moths", "edit": edit, "revision": row.revision})
+    gone = before["units"].keys() - about(client, row)[0]["units"].keys()
+    assert gone == {"s1", "s2", "s3", "s4"}
+    assert gone.isdisjoint(client.get(f"{pages}/1/marks").json)
+
+
 @pytest.mark.parametrize(("metadata", "column"), [({}, "page"), ({"page": "7-9"}, "pdf_page")])
 def test_exports_end_with_the_page_and_rebuild_keeps_it(
     project, paper, lead, tmp_path, metadata, column

@@ -1,16 +1,26 @@
 // A paper's PDF as the server gives it: where its units are, and a picture of each page.
 
-const AT_ONCE = 2; // the browser's other connections are for saving
+const AT_ONCE = 3; // the browser's other connections are for saving
 const TRIES = 6;
 const PAUSE = 500;
 const SHARPNESS = Math.max(devicePixelRatio, 1.5); // a picture that is only a little too large blurs
 const waiting = [];
 let running = 0;
 
-/** What is `urgent` goes before what is only loaded ahead. */
+/** What is only loaded ahead goes one at a time, so that what is urgent never waits for it. */
+function startNext() {
+  const urgent = waiting.findLastIndex((each) => each.urgent);
+  const at = running ? urgent : Math.max(urgent, 0);
+  if (running >= AT_ONCE || !waiting[at]) return;
+  running++;
+  waiting.splice(at, 1)[0].start();
+}
+
 async function inTurn(address, urgent) {
-  if (running >= AT_ONCE) await new Promise((start) => waiting[urgent ? "unshift" : "push"](start));
-  else running++;
+  await new Promise((start) => {
+    waiting.push({ start, urgent });
+    startNext();
+  });
   try {
     for (let tried = 1; ; tried++) {
       const reply = await fetch(address, { redirect: "error" });
@@ -19,8 +29,8 @@ async function inTurn(address, urgent) {
       await new Promise((again) => setTimeout(again, PAUSE * tried));
     }
   } finally {
-    if (waiting.length) waiting.shift()();
-    else running--;
+    running--;
+    startNext();
   }
 }
 

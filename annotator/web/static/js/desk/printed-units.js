@@ -16,12 +16,23 @@ export function printedUnits(cursor) {
   });
   pages.onLayout = () => cursor.reveal(cursor.unit.elements[0]);
   return {
-    commands: [{ name: "printed", group: "Look up", does: "The printed page", keys: ["shift+p"], when: () => hasFile, run: () => pages.toggle() }],
+    commands: [
+      {
+        name: "printed",
+        group: "Look up",
+        does: "The printed page",
+        keys: ["shift+p"],
+        when: () => hasFile,
+        run: () => pages.toggle(),
+      },
+    ],
     /** `file` is a `PrintedFile`, or nothing for a paper that is no PDF. */
     turnTo(paper, file) {
       hasFile = Boolean(file);
       const sentences = [...paper.sentences.values()].map((each) => [localId(each), each.element]);
-      const units = paper.units.filter((each) => each.elements[0] !== each.sentence.element).map((each) => [localId(each), each.elements[0]]);
+      const units = paper.units
+        .filter((each) => each.elements[0] !== each.sentence.element)
+        .map((each) => [localId(each), each.elements[0]]);
       pages.turnTo({ file, root: paper.root, elements: new Map(file ? [...sentences, ...units] : []) });
     },
     loadAhead: (file, unit) => unit && pages.loadAhead(file, localId(unit)),

@@ -119,7 +119,10 @@ export class PrintedPages {
     if (sheets !== this.#sheets) return;
     if (!about) {
       byId("printed-place").textContent = "";
-      fill(this.#scroller, this.#failure("The pages", () => this.#layOut()));
+      fill(
+        this.#scroller,
+        this.#failure("The pages", () => this.#layOut()),
+      );
       return;
     }
     for (const [at, [width, height]] of about.sizes.entries()) {
@@ -127,7 +130,10 @@ export class PrintedPages {
       sheet.element.style.aspectRatio = `${width} / ${height}`;
       sheets.push(sheet);
     }
-    fill(this.#scroller, sheets.map((each) => each.element));
+    fill(
+      this.#scroller,
+      sheets.map((each) => each.element),
+    );
     this.#starts = about.units;
     this.#text.observe(root, { subtree: true, attributeFilter: ["class", "data-tag"] });
     this.#copy([...root.querySelectorAll(".current")]);
@@ -136,8 +142,20 @@ export class PrintedPages {
   }
 
   #failure(what, again) {
-    const original = element("a", { href: this.#paper.file.address.replace(/printed$/, "original"), target: "_blank" }, "open the original file");
-    return element("p", { className: "notice warning" }, `${what} could not be shown. `, button("", again, "Try again"), " or ", original, ".");
+    const original = element(
+      "a",
+      { href: this.#paper.file.address.replace(/printed$/, "original"), target: "_blank" },
+      "open the original file",
+    );
+    return element(
+      "p",
+      { className: "notice warning" },
+      `${what} could not be shown. `,
+      button("", again, "Try again"),
+      " or ",
+      original,
+      ".",
+    );
   }
 
   #approach(seen) {
@@ -150,7 +168,11 @@ export class PrintedPages {
       (page) => this.#sheets.includes(sheet) && this.#print(sheet, page),
       () => {
         sheet.loading = undefined;
-        if (this.#sheets.includes(sheet)) fill(sheet.element, this.#failure(`Page ${sheet.number}`, () => this.#load(sheet, true)));
+        if (this.#sheets.includes(sheet))
+          fill(
+            sheet.element,
+            this.#failure(`Page ${sheet.number}`, () => this.#load(sheet, true)),
+          );
       },
     );
     return sheet.loading;
@@ -185,7 +207,10 @@ export class PrintedPages {
   }
 
   #dress(source) {
-    const className = [...source.classList].filter((each) => COPIED.test(each)).map((each) => (each.startsWith("colour") ? each : `is-${each}`)).join(" ");
+    const className = [...source.classList]
+      .filter((each) => COPIED.test(each))
+      .map((each) => (each.startsWith("colour") ? each : `is-${each}`))
+      .join(" ");
     for (const mark of this.#marks.get(source) ?? []) {
       mark.className = className;
       if (mark.matches("b")) mark.textContent = source.dataset.tag ?? "";
@@ -218,12 +243,15 @@ export class PrintedPages {
   #reveal(mark) {
     const view = this.#scroller.getBoundingClientRect();
     const { top } = mark.getBoundingClientRect();
-    if (top < view.top + view.height * 0.04 || top > view.bottom - view.height * 0.15) this.#scroller.scrollTop += top - view.top - view.height * READING_LINE;
+    if (top < view.top + view.height * 0.04 || top > view.bottom - view.height * 0.15)
+      this.#scroller.scrollTop += top - view.top - view.height * READING_LINE;
   }
 
   #sayPlace() {
     const view = this.#scroller.getBoundingClientRect();
-    const sheet = this.#sheets.find((each) => each.element.getBoundingClientRect().bottom > view.top + view.height * READING_LINE);
+    const sheet = this.#sheets.find(
+      (each) => each.element.getBoundingClientRect().bottom > view.top + view.height * READING_LINE,
+    );
     if (sheet) byId("printed-place").textContent = `Page ${sheet.number} of ${this.#sheets.length}`;
   }
 }

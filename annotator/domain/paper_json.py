@@ -6,6 +6,7 @@ from typing import Any
 from annotator.domain.document import Document
 from annotator.domain.evidence import Evidence
 from annotator.domain.findings import paper_concerns
+from annotator.domain.language import joined
 from annotator.domain.paper import Paper, unit_id
 from annotator.domain.scheme import Scheme
 
@@ -25,7 +26,7 @@ def paper_json(paper: Paper) -> dict[str, Any]:
         "language": paper.language,
         "metadata": dict(paper.metadata),
         "warnings": list(paper.warnings),
-        "abstract": " ".join(
+        "abstract": joined(
             unit.text for unit in paper.sentences if paper.sections[unit.section].kind == "abstract"
         ),
         "sections": [

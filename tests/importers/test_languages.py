@@ -268,3 +268,9 @@ def test_the_person_whom_a_paper_is_about_is_no_citation_at_each_mention():
 )
 def test_authors_in_other_languages(line, names):
     assert names_in(line) == names
+
+
+def test_a_gost_entry_gives_its_title():
+    entries = ["Орлов, А. Б. Парки и сады [Текст] / А. Б. Орлов. – М. : Пример, 2016. – 200 с."]
+    (work,) = paper_of("Text.", entries).references
+    assert (work.authors, work.title, work.year) == (("Орлов",), "Парки и сады", "2016")

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from annotator.domain.paper import Citation, Paragraph, Reference, Section, Sentence
 from annotator.domain.paper_versions import replacement
 from annotator.domain.revision import fresh_ids
@@ -61,3 +63,9 @@ def test_the_id_the_metadata_and_exclusions_stay():
     paper = change(stored, better).revision.paper
     assert (paper.id, paper.metadata) == ("robins", {"field": "biology", "doi": "10.1/a"})
     assert [each.excluded for each in paper.sections] == ["", "Dull"]
+
+
+@pytest.mark.parametrize(("stored", "kept"), [("nl", "nl"), ("en", "de"), ("", "de")])
+def test_only_a_corrected_language_stays(stored, kept):
+    old, better = (replace(small_paper("robins"), stored_language=x) for x in (stored, "de"))
+    assert change(old, better).revision.paper.language == kept

@@ -37,7 +37,7 @@ _OWN_DATE = re.compile(
 )
 _ANY_YEAR = re.compile(rf"(?<![\w–:/-])(?<!\d\.)({YEAR}[a-z]?)(?![\w–]|[.-]\d{{3}})(\)|;)?")
 _BEFORE_VOLUME = re.compile(rf"[.,a-z] ({YEAR}), \d{{1,4}}(?: ?\(\d+\))?, \w?\d")  # "2003, 4, 1911"
-# GB/T ends a title with the kind of work, as in "[J]" and "[EB/OL]", and GOST with "[Текст]" or "//".
+# What ends a title: "[J]" or "[EB/OL]" in GB/T, and "[Текст]" or "//" in GOST.
 _KIND_OF_WORK = re.compile(
     r" ?\[ ?(?:[ACDGJMNPRSZ]|DB|CP|EB|DS)(?: ?/ ?[A-Z]{2})? ?\]| \[[А-Я][а-я ]{4,20}\]| //? "
 )

@@ -31,7 +31,8 @@ class Comparison:
 
 def words(text: str) -> tuple[str, ...]:
     """Punctuation differs between the two formats; a word cut, fused or misspelt must count."""
-    return tuple(re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", text).casefold()))
+    bare = re.sub(r"[_^]\(?", "", text)  # only a formula's markup says that a letter is an index
+    return tuple(re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", bare).casefold()))
 
 
 def overlap(one: str, other: str) -> float:

@@ -1,5 +1,6 @@
 import pytest
 
+from annotator.domain.scripts import flat
 from tests.support.importers.citations.samples import NUMBERED, paper_of, sentences
 
 REFERENCES = [*NUMBERED, "21. van Noord G. Parsing. 1991."]
@@ -41,7 +42,8 @@ REFERENCES = [*NUMBERED, "21. van Noord G. Parsing. 1991."]
 )
 def test_boundaries(text):
     expected = [part.replace("^{", "").replace("}", "") for part in text.split("|")]
-    assert sentences(paper_of(text.replace("|", " "), REFERENCES)) == expected
+    found = sentences(paper_of(text.replace("|", " "), REFERENCES))
+    assert list(map(flat, found)) == list(map(flat, expected))
 
 
 def test_an_ideographic_full_stop_needs_no_space():

@@ -11,11 +11,11 @@ from annotator.domain.text import folded_words
 from annotator.domain.wording import first_few
 from annotator.importers import column_guessing as guessing
 from annotator.importers.columns import (
-    ANNOTATOR_LABELS,
     ITEM_LABELS,
     MEANINGS,
     METADATA,
     PAPERS,
+    PERSON_LABELS,
     RATINGS,
     UNUSED,
 )
@@ -25,7 +25,7 @@ from annotator.importers.limits import Limits
 Choices = Mapping[str, str]  # a role for each heading that the user has spoken of
 
 WIDE_ROW = "wide row"  # in a row made from one cell of labels, the file's row that had it
-_OF_MANY_COLUMNS = (ANNOTATOR_LABELS, ITEM_LABELS, METADATA, UNUSED)
+_OF_MANY_COLUMNS = (PERSON_LABELS, ITEM_LABELS, METADATA, UNUSED)
 # Beside a column for each annotator, nothing says whose these are.
 _OF_ONE_LABEL = {"note", "how", "unsure", *(each for each in PAPERS if each.startswith("evidence"))}
 _SAMPLED, _EXAMPLES, _MOST_NAMED = 200, 3, 8
@@ -58,7 +58,7 @@ class Table:
 
     @property
     def has_labels(self) -> bool:
-        return not {"label", ANNOTATOR_LABELS, ITEM_LABELS}.isdisjoint(self.roles.values())
+        return not {"label", PERSON_LABELS, ITEM_LABELS}.isdisjoint(self.roles.values())
 
     def having(self, role: str | None) -> list[str]:
         return [each for each in self.grid.columns if self.roles.get(each) == role]
@@ -86,7 +86,7 @@ def read_paper_table(name: str, data: bytes, choices: Choices, limits: Limits = 
             own = {each: cells[each] for each in group}
             in_papers = papers or [""] * len(own[group[0]])
             if any(x in table.chosen for x in group) or guessing.could_be_a_schemes(own, in_papers):
-                roles = dict.fromkeys(group, ANNOTATOR_LABELS) | roles
+                roles = dict.fromkeys(group, PERSON_LABELS) | roles
                 break
     return _without_annotators_remarks(_with_label(replace(table, roles=roles), free))
 
@@ -98,7 +98,7 @@ def read_rating_table(name: str, data: bytes, choices: Choices) -> Table:
     table, cells = _with_cells(table)
     roles, free = dict(table.roles), _free(table, cells)
     names_units = table.having("item") or table.having("text")
-    if table.having(ANNOTATOR_LABELS):  # a column of labels beside them is nobody's
+    if table.having(PERSON_LABELS):  # a column of labels beside them is nobody's
         roles |= {each: UNUSED for each in table.having("label") if each not in table.chosen}
     elif table.having("label"):
         return table
@@ -114,11 +114,11 @@ def read_rating_table(name: str, data: bytes, choices: Choices) -> Table:
             headed = {each: free[each] for each in free if _is_headed(table, each)}
             roles |= dict.fromkeys(guessing.item_columns(headed), ITEM_LABELS)
         return _with_label(replace(table, roles=roles), free)
-    said = {each: cells[each] for each in table.having(ANNOTATOR_LABELS) if each in cells}
+    said = {each: cells[each] for each in table.having(PERSON_LABELS) if each in cells}
     if not table.having("item") and (item := guessing.naming_column(free | said)) in free:
         roles[item] = "item"
     for group in _annotator_groups(replace(table, roles=roles), cells)[:1]:
-        roles = dict.fromkeys(group, ANNOTATOR_LABELS) | roles
+        roles = dict.fromkeys(group, PERSON_LABELS) | roles
     return replace(table, roles=roles)
 
 
@@ -163,7 +163,7 @@ def long_grid(table: Table, heading_as: str) -> Grid:
     `heading_as` is the column that takes the headings of a table with a row for each annotator.
     """
     _refuse_conflicts(table)
-    grid, annotators, items = table.grid, table.having(ANNOTATOR_LABELS), table.having(ITEM_LABELS)
+    grid, annotators, items = table.grid, table.having(PERSON_LABELS), table.having(ITEM_LABELS)
     names = {each: each for each in table.having(None)}
     names |= {each: role for each, role in table.roles.items() if role not in _OF_MANY_COLUMNS}
     names |= {each: f"{METADATA}: {each}" for each in table.having(METADATA)}
@@ -238,7 +238,7 @@ def _annotator_groups(table: Table, cells: guessing.Cells) -> list[list[str]]:
     candidates = {
         column: own
         for column, own in cells.items()
-        if table.roles.get(column) in (None, ANNOTATOR_LABELS, UNUSED) and _is_headed(table, column)
+        if table.roles.get(column) in (None, PERSON_LABELS, UNUSED) and _is_headed(table, column)
     }
     groups = ([x for x in each if x not in aside] for each in guessing.annotator_groups(candidates))
     return sorted(filter(None, groups), key=lambda each: not any(x in table.chosen for x in each))
@@ -247,14 +247,14 @@ def _annotator_groups(table: Table, cells: guessing.Cells) -> list[list[str]]:
 def _with_label(table: Table, free: Iterable[str]) -> Table:
     """Where nothing else holds labels, the one column with a heading such as “AZ label” does."""
     found = list(filter(guessing.names_a_label, free))
-    if len(found) != 1 or table.having(ANNOTATOR_LABELS) or table.having(ITEM_LABELS):
+    if len(found) != 1 or table.having(PERSON_LABELS) or table.having(ITEM_LABELS):
         return table
     return replace(table, roles={**table.roles, found[0]: "label"})
 
 
 def _without_annotators_remarks(table: Table) -> Table:
     """Neither “comments” nor “Ann's doubts” is everybody's note, or a fact about the paper."""
-    names = [{*folded_words(table.heading(x))} for x in table.having(ANNOTATOR_LABELS)]
+    names = [{*folded_words(table.heading(x))} for x in table.having(PERSON_LABELS)]
     if not names:
         return table
     remarks = [x for x in table.roles.keys() & _OF_ONE_LABEL if x not in table.chosen]
@@ -270,7 +270,7 @@ def _refuse_conflicts(table: Table) -> None:
                 f"only one column can be “{role}”, not {table.named(table.having(role))}. "
                 f"Choose one{hint}."
             )
-    if table.having(ITEM_LABELS) and (table.having(ANNOTATOR_LABELS) or table.having("label")):
+    if table.having(ITEM_LABELS) and (table.having(PERSON_LABELS) or table.having("label")):
         raise UserError(
             "it has both a column for each item and other columns of labels. Choose one shape."
         )

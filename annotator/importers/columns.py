@@ -41,17 +41,17 @@ PAPERS = LABELLING | {
     "year": (),
 }
 
-ANNOTATOR_LABELS, ITEM_LABELS = "annotator-labels", "item-labels"
+PERSON_LABELS, ITEM_LABELS = "annotator-labels", "item-labels"
 METADATA, UNUSED = "metadata", "unused"
 
 # What the user can say that a column is, the commonest first.
-COMMON_ROLES = ("text", "document", "item", ANNOTATOR_LABELS, "label", "annotator", UNUSED)
+COMMON_ROLES = ("text", "document", "item", PERSON_LABELS, "label", "annotator", UNUSED)
 PAPER_ROLES = tuple(dict.fromkeys([*COMMON_ROLES, METADATA, *PAPERS, ITEM_LABELS]))
 UNIT_COLUMNS = ("document", "text", "citation", "start", "end", "reference")  # in place of `item`
 RATING_ROLES = tuple(dict.fromkeys([*COMMON_ROLES, ITEM_LABELS, "round", "blind", *UNIT_COLUMNS]))
 
 MEANINGS = {
-    ANNOTATOR_LABELS: "One annotator's labels, under their name",
+    PERSON_LABELS: "One annotator's labels, under their name",
     ITEM_LABELS: "One item's labels, with a row for each annotator",
     "item": "Which sentence or citation the row is about",
     "document": "The paper",

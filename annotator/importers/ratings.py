@@ -24,7 +24,7 @@ from annotator.importers.column_roles import (
     read_rating_table,
     unshared_labels,
 )
-from annotator.importers.columns import ANNOTATOR_LABELS, ITEM_LABELS, RATING_ROLES, UNIT_COLUMNS
+from annotator.importers.columns import ITEM_LABELS, PERSON_LABELS, RATING_ROLES, UNIT_COLUMNS
 from annotator.importers.grid import Grid, Row, missing_column, whole_number, yes_or_no
 
 _SHAPES = (
@@ -87,7 +87,7 @@ def rating_columns(name: str, data: bytes, columns: Choices) -> tuple[Column, ..
 def _guesses(table: Table) -> list[str]:
     """What the user should know of how the columns were taken."""
     left_out = [each for each in table.having(None) if each in table.filled]
-    if table.having(ANNOTATOR_LABELS):
+    if table.having(PERSON_LABELS):
         return [f"The column “{each}” was not taken for an annotator." for each in left_out]
     if table.having(ITEM_LABELS):
         turned = ["Each row was read as an annotator, and each column as an item."]
@@ -99,13 +99,13 @@ def _guesses(table: Table) -> list[str]:
 
 def _turned(table: Table, ratings: list[Rating]) -> str | None:
     """A doubt where no heading names the items, and cells agree more down than across."""
-    if not table.is_guessed(ANNOTATOR_LABELS) or not table.is_guessed("item"):
+    if not table.is_guessed(PERSON_LABELS) or not table.is_guessed("item"):
         return None
     if _alike((x.annotator, x.label) for x in ratings) <= _alike(
         (x.item, x.label) for x in ratings
     ):
         return None
-    annotators, items = len(table.having(ANNOTATOR_LABELS)), len({x.item for x in ratings})
+    annotators, items = len(table.having(PERSON_LABELS)), len({x.item for x in ratings})
     return (
         f"Read as {counted(annotators, 'annotator')} and {counted(items, 'item')}, the table has "
         "less agreement than chance gives. If each row is an "
@@ -124,7 +124,7 @@ def _alike(labels: Iterable[tuple[str, str]]) -> float:
 
 def _checked_grid(table: Table) -> Grid:
     grid = long_grid(table, "item")
-    if len(table.having(ANNOTATOR_LABELS)) == 1 and not table.having("annotator"):
+    if len(table.having(PERSON_LABELS)) == 1 and not table.having("annotator"):
         raise UserError(f"it has only one annotator's labels. {_SHAPES}")
     if "annotator" not in grid.columns:
         has_several = len(table.filled) > 1 and not table.having("label")
@@ -132,7 +132,7 @@ def _checked_grid(table: Table) -> Grid:
         raise missing_column(table.grid, "annotator", unshared + _SHAPES)
     if "label" not in grid.columns:
         raise missing_column(table.grid, "label", f"{_ONCE} {_SHAPES}")
-    if not {"item", "text"} & grid.columns.keys() and not table.having(ANNOTATOR_LABELS):
+    if not {"item", "text"} & grid.columns.keys() and not table.having(PERSON_LABELS):
         raise missing_column(table.grid, "item", _SHAPES)
     return grid
 

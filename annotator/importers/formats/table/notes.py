@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from annotator.domain.document import Document
 from annotator.importers.column_roles import Table, unshared_labels
-from annotator.importers.columns import ANNOTATOR_LABELS, METADATA
+from annotator.importers.columns import METADATA, PERSON_LABELS
 from annotator.importers.formats.table.rows import nfc
 
 _FEWEST_LABELS = 4  # with fewer, annotators may well share none
@@ -17,12 +17,12 @@ def column_notes(table: Table, documents: Sequence[Document]) -> tuple[str, ...]
         if unused := [x for x in unused if table.grid.columns[x].strip() and x.lower() != "id"]:
             notes.append(
                 f"It brings no labels. Not used: {table.named(unused)}. If one holds labels, give "
-                f"--column HEADING=label, or HEADING={ANNOTATOR_LABELS} for each annotator's own."
+                f"--column HEADING=label, or HEADING={PERSON_LABELS} for each annotator's own."
             )
-    elif table.is_guessed(ANNOTATOR_LABELS):
+    elif table.is_guessed(PERSON_LABELS):
         others = f" Not used: {table.named(unused)}." * bool(unused)
         notes.append(
-            f"Read as annotators' labels: {table.named(table.having(ANNOTATOR_LABELS))}.{others} "
+            f"Read as annotators' labels: {table.named(table.having(PERSON_LABELS))}.{others} "
             "If that is wrong, say what each column is with --column."
         )
     elif table.is_guessed("label"):

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
@@ -150,7 +151,8 @@ def _boundary_errors(path: Path, papers: dict[str, Paper]) -> Iterator[Miss]:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"[\s\xad]", "", text)
+    """The cases have raised and lowered figures on the line."""
+    return re.sub(r"[\s\xad^_{}()]", "", unicodedata.normalize("NFKC", text))
 
 
 def _f(truth: Counter, found: Counter, name: str, misses: list[Miss]) -> float:

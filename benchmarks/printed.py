@@ -51,7 +51,8 @@ def text_inside(page: pdfium.PdfPage, text: pdfium.PdfTextPage, mark: Sequence[f
         corners.append((x.value, y.value))
     (left, right), (bottom, top) = map(sorted, zip(*corners, strict=True))
     inset = min(right - left, top - bottom) / 4
-    return text.get_text_bounded(left + inset, bottom + inset, right - inset, top - inset)
+    # The band reaches the baseline, where a letter has its box if no font here can draw it.
+    return text.get_text_bounded(left + inset, bottom + inset / 2, right - inset, top - inset)
 
 
 def misplaced(pdf: Path, paper: Paper) -> dict[str, str]:

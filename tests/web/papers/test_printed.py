@@ -8,7 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from annotator.services.core.jobs import get_job
+from annotator.services.importing import paper_versions
 from annotator.services.study.assignments import assign
+from annotator.worker.runner import run_waiting_jobs
+from tests.support.importers.pdf import printing
 from tests.support.printed import LAST, bring_in_pdf, moths_pdf
 from tests.support.studies import give_labels, run
 
@@ -46,7 +50,6 @@ def test_pages_are_for_those_who_may_see_the_paper(project, paper, ann, client, 
     assert [anns.get(each).status_code for each in addresses] == [200] * 3
     for missing in ("0/picture", "4/marks"):
         assert anns.get(f"{pages}/{missing}").status_code == 404
-    assert "replaced" in anns.get(f"/papers/{row.id}/printed/earlier/1/picture").text
     assert "no PDF" in client.get("/papers/1/printed").text
     assert "Printed page" not in client.get(f"/papers/paper?key={paper}").text
 
@@ -76,6 +79,25 @@ def test_an_excluded_section_is_printed_but_has_no_marks(project, client):
     assert gone.isdisjoint(client.get(f"{pages}/1/marks").json)
 
 
+def test_a_better_version_brings_its_own_pages_or_none(project, lead, client):
+    def replace_by(name, data):
+        job = paper_versions.submit_files(project, lead, "moths", [(name, io.BytesIO(data))])
+        run_waiting_jobs(project)
+        revision = client.get("/api/v1/papers/moths").json["revision"]
+        paper_versions.confirm(project, lead, get_job(project, job.id), revision)
+        return client.get("/api/v1/papers/moths").json["sentences"][-1]
+
+    row = bring_in_pdf(project)
+    _, earlier = about(client, row)
+    story = [*printing.running(printing.prose(2)), printing.text(LAST)]
+    last = replace_by("short.pdf", printing.printed(story, printing.titled(2)))
+    assert (last["text"], last["page"]) == (LAST, 1)
+    assert len(about(client, row)[0]["sizes"]) == 1
+    assert client.get(f"{earlier}/1/picture").status_code == 404
+    assert "page" not in replace_by("moths.txt", LAST.encode())
+    assert client.get(f"/papers/{row.id}/printed").status_code == 404
+
+
 @pytest.mark.parametrize(("metadata", "column"), [({}, "page"), ({"page": "7-9"}, "pdf_page")])
 def test_exports_end_with_the_page_and_rebuild_keeps_it(
     project, paper, lead, tmp_path, metadata, column
@@ -96,6 +118,7 @@ def test_exports_end_with_the_page_and_rebuild_keeps_it(
     run(project, "rebuild", bare, copy, "-o", rebuilt, status=1)
     last = json.loads(rebuilt.read_text("utf-8").splitlines()[-1])
     assert (last["text"], last["page"]) == (LAST, 3)
+    assert json.loads(run(project, "inspect", rebuilt, "--json").stdout)["metadata"] == {}
 
 
 def test_inspect_and_the_api_give_the_same_pages_and_warnings(project, client, tmp_path):

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from annotator.domain.export_columns import LABELS, PASSAGES, list_columns
@@ -18,7 +18,7 @@ from annotator.domain.paper import Paper, Unit, split_unit_id
 from annotator.domain.passage_cells import Passage
 from annotator.domain.scheme import spelt_apart
 from annotator.exporters.rows import CHECKS, Table, checksum, columns_with_text
-from annotator.exporters.splicing import spliced
+from annotator.exporters.splicing import following, spliced
 
 Row = dict[str, Any]
 
@@ -216,11 +216,17 @@ def _give(row: Row, text: str, section: str | None, copy: _Copy) -> None:
 
 
 def _fill_spliced(rows: Sequence[Row], copy: _Copy, run: Sequence[str]) -> None:
-    if lacking := [row for row in rows if "text" not in row]:
-        found = dict(spliced(run, {x["length"] for x in lacking}, {x["checksum"] for x in lacking}))
-        for row in lacking:
-            if text := found.get(row["checksum"]):
-                _give(row, text, None, copy)
+    lacking = [row for row in rows if "text" not in row]
+    if not lacking:
+        return
+    texts: dict[str, str | None] = {x["checksum"]: x["text"] for x in rows if "text" in x}
+    texts.update(spliced(run, {x["length"] for x in lacking}, {x["checksum"] for x in lacking}))
+    for before, row in pairwise(rows):
+        if row["checksum"] not in texts and (known := texts.get(before["checksum"])):
+            texts[row["checksum"]] = following(run, known, row["length"], row["checksum"])
+    for row in lacking:
+        if text := texts.get(row["checksum"]):
+            _give(row, text, None, copy)
 
 
 def _fill_sections(rows: Sequence[Row]) -> None:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
+from heapq import heappop, heappush
 from itertools import accumulate
 
 from annotator.exporters.rows import checksum
@@ -11,6 +12,8 @@ from annotator.exporters.rows import checksum
 # Where a sentence may end: after a stop, with any brackets and citations that cling to it.
 _END = re.compile(r"[.?!:;…][^\s.?!:;…]{0,30}(?= )|[。！？][”’）]?|(?<=[\d\])])(?= [A-Z])")
 _REACH = 25  # pieces that may stand between the two parts of a sentence
+_TELLING = 20  # characters by which the end of a sentence is found
+_MOST_TRIES = 20_000
 _NEAREST = 5  # places on either side of an interruption at which the sentence may start or end
 
 
@@ -20,7 +23,7 @@ def spliced(
     """Each wanted checksum that is found, with its text.
 
     The pieces are lines or paragraphs. A sentence may leap over a few of them, as it does over a
-    figure, a footnote or a running head, but only once.
+    figure, a footnote or a running head. For more than one leap, see `following`.
     """
     text = " ".join(pieces)
     edges = [0, *accumulate(len(each) + 1 for each in pieces)]
@@ -44,6 +47,33 @@ def spliced(
                 for whole in (start + x for x in near if len(start) + len(x) in lengths):
                     if (found := checksum(whole)) in wanted:
                         yield found, whole
+
+
+def following(pieces: Sequence[str], before: str, length: int, wanted: str) -> str | None:
+    """The sentence after `before`, if it is made of any of the next pieces, in their order."""
+    ending = before[-_TELLING:]
+    for place, piece in enumerate(pieces):
+        if (at := piece.rfind(ending)) >= 0:
+            rest = [piece[at + len(ending) :].lstrip(), *pieces[place + 1 : place + _REACH]]
+            return _chained([each for each in rest if each], length, wanted)
+    return None
+
+
+def _chained(pieces: Sequence[str], length: int, wanted: str) -> str | None:
+    """Those that leave out the fewest pieces are tried first."""
+    waiting = [(0, 0, "")]
+    for _ in range(_MOST_TRIES):
+        if not waiting:
+            break
+        skipped, place, text = heappop(waiting)
+        if place < len(pieces):
+            heappush(waiting, (skipped + 1, place + 1, text))
+            for start in _joinings(text) if text else ("",):
+                if len(longer := start + pieces[place]) < length:
+                    heappush(waiting, (skipped, place + 1, longer))
+                elif checksum(longer[:length]) == wanted:
+                    return longer[:length]
+    return None
 
 
 def _joinings(tail: str) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ import pytest
 
 from annotator.domain.matching import same_units, same_words
 from annotator.exporters.rows import checksum
-from annotator.exporters.splicing import spliced
+from annotator.exporters.splicing import following, spliced
 from annotator.importers.batch import read_file
 from annotator.services.importing.new_papers import NewPaper
 from annotator.storage.papers import load_paper
@@ -73,3 +73,6 @@ def test_a_sentence_is_found_across_what_interrupts_it():
     pieces = ["Bats hunt. Moths fly la-", "Figure 1. A moth.", "7", "ter in warm years. So."]
     text = "Moths fly later in warm years."
     assert dict(spliced(pieces, {len(text)}, {checksum(text)})) == {checksum(text): text}
+    pieces[3:] = ["ter in", "A running head", "warm years. So."]
+    assert following(pieces, "Bats hunt.", len(text), checksum(text)) == text
+    assert following(pieces, "Bats hunt.", len(text), checksum(text.upper())) is None

@@ -12,9 +12,10 @@ from tests.simulation.lead_steps import LeadSteps
 from tests.simulation.model_steps import ModelSteps
 from tests.simulation.paper_steps import PaperSteps
 from tests.simulation.scope_steps import ScopeSteps
+from tests.simulation.table_steps import TableSteps
 
 
-class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps, ModelSteps):
+class Study(AnnotatorSteps, PaperSteps, LeadSteps, ScopeSteps, ModelSteps, TableSteps):
     def __init__(self, template, wanted, several):
         super().__init__(template)
         self.checks = wanted

@@ -54,7 +54,7 @@ _ODD_TITLE = re.compile(
     r"^[a-z]+ [a-z]|(?i:(?:[,:;–-]| (?:the|of|and|for|with|from|by|via))$"
     r"|https?:|www\.|\bdoi\b|\bissn\b|\bvol\. ?\d|©|\w@\w)"
 )
-_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? |([IVX]{1,5})\. ")
+_NUMBER = re.compile(r"(?:§ ?)?(\d{1,2}(?:\.\d{1,2})*)\.? |([IVX]{1,5})\. ")
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV".split()  # noqa: SIM905
 _LETTER_SPACED = re.compile(r"\b[B-HJ-Z] (?:[A-Z]{1,2} ){0,2}[B-HJ-Z] [A-Z]{1,2} ")
 _WORD = re.compile(r"[^\W\d_]+")

@@ -23,7 +23,7 @@ _OTHER_LANGUAGES = known_languages().keys() - {ENGLISH}
 _ORGANISATIONS = pattern(listed("citations", "organisations", *_OTHER_LANGUAGES))
 _FOREIGN_ADDRESS = re.compile(rf"(?i)(?:\b|(?<=[{HAN}])){_ORGANISATIONS}\b")
 _CHINESE_NAME = re.compile(f"[{HAN}]{{2,4}}|[{HAN}] [{HAN}]")
-_INSTITUTION = re.compile(r"(?i)universi|institut|departm|college|laborator|faculty|academy|@")
+_INSTITUTION = re.compile(r"(?i)universi|institut|departm|college|laborato|faculty|academy|@")
 _NOT_A_NAME = re.compile(
     rf"{_INSTITUTION.pattern}|school|\blabs?\b|cent(?:er|re)\b|hospital"
     r"|research|scien|journal|review|report|congress|dipartim|\b(?:inc|ltd|usa|uk|member|fellow|ieee|author"
@@ -144,7 +144,7 @@ def _names(lines: list[Line]) -> list[str]:
 
 def _is_name(text: str) -> bool:
     words = text.split()
-    fits = 2 <= len(words) <= 5 and all(map(fits_a_name, words))
+    fits = 2 <= len(words) <= 5 and all(map(fits_a_name, words)) and not words[-1].islower()
     return fits and not (_NOT_A_NAME.search(text) or _FOREIGN_ADDRESS.search(text))
 
 

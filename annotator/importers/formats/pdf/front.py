@@ -30,7 +30,7 @@ from annotator.importers.formats.pdf.wording import (
 _FRONT_PAGES = 4
 _LONGEST_ABSTRACT = 3000
 _SAMPLE = 120  # passages, which show the words that a paper uses
-_FIRST_NUMBER = re.compile(r"(?:1\.?|I\.) [^\W\d]")
+_FIRST_NUMBER = re.compile(r"(?:§? ?1\.?|I\.) [^\W\d]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,9 @@ def split_front(passages: list[TextBlock], body: Body, stated_title: str) -> Fro
         before = opening[: opening.index(title[0])]
         left = [p for p in before if p.box.right < title[0].box.left]
         under = [p for p in left if p.font.bold and p.box.top > title[0].box.bottom]
-        byline = [p for p in left if p.size > body.size or p in under] or _above(title, before)
+        byline = [p for p in left if p.size > body.size or p in under] or _above(
+            title, before, words
+        )
     beside = _beside_byline(byline, opening[byline_end:]) if title else []
     if beside:
         byline = sorted(byline + beside, key=lambda p: (p.page, round(p.box.top / 4), p.box.left))
@@ -109,15 +111,27 @@ def _from_authors(
 ) -> tuple[list[TextBlock], list[TextBlock]]:
     """What stands above the authors, and the rest. A subtitle may have the look of a name."""
     for index, passage in enumerate(byline[:6]):
-        if find_authors([passage]) and not is_phrase(passage, words):
+        names = find_authors([passage])
+        ends_phrase = len(names) == 1 and index and _runs_on(byline[index - 1], passage)
+        if names and not is_phrase(passage, words):
+            if ends_phrase and find_authors(byline[index + 1 : index + 2]):
+                continue
             return byline[:index], byline[index:]
     return [], byline
 
 
-def _above(title: list[TextBlock], before: list[TextBlock]) -> list[TextBlock]:
+def _runs_on(above: TextBlock, passage: TextBlock) -> bool:
+    """As the last line of a translated title does, under a long one in the same type."""
+    last, line = above.lines[-1], passage.lines[0]
+    alike = (last.size, last.font) == (line.size, line.font)
+    return alike and len(last.words) > 5 and 0 < line.y - last.y < 1.7 * line.size
+
+
+def _above(title: list[TextBlock], before: list[TextBlock], words: set[str]) -> list[TextBlock]:
     """Many journals of the humanities, and Russian ones, put the authors over the title."""
     near = [p for p in before[-6:] if 0 < title[0].box.top - p.box.bottom < 8 * title[0].size]
     named = [p for p in near if p.page == title[0].page and find_authors([p])]
+    named = [p for p in named if p.size < title[0].size and not is_phrase(p, words)]
     return [p for p in named if (p.size, p.font) == (named[-1].size, named[-1].font)]
 
 
@@ -192,6 +206,8 @@ def _labelled_abstracts(opening: list[TextBlock], after: int, body: Body) -> lis
     abstracts: list[list[TextBlock]] = []
     index = after
     while index < len(opening) and not _is_introduction(passage := opening[index]):
+        if _is_first_section(passage, opening[index + 1 : index + 3], body):
+            break
         label = abstract_label(passage.text)
         if label and (not abstracts or _is_translation(passage)):
             if not (alone := label == passage.text):

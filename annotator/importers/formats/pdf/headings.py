@@ -62,13 +62,15 @@ def is_named_heading(passage: TextBlock) -> bool:
 def looks_like_heading(passage: TextBlock, body: Body) -> bool:
     """By its own look; whether text follows it is for the caller to see."""
     text = passage.text
-    if len(passage.lines) > 4 or len(text) > 220 or not _THREE_LETTERS.search(text):
+    numbered = SECTION_NUMBER.match(text)
+    prominent = numbered and passage.font.bold and passage.size > 1.07 * body.size
+    worded = _THREE_LETTERS.search(text) or (prominent and text.count(" ") > 2)
+    if len(passage.lines) > 4 or len(text) > 220 or not worded:
         return False
     if is_named_heading(passage):
         return True
     if LEADS_TO_PAGE.search(text):
         return False
-    numbered = SECTION_NUMBER.match(text)
     if passage.tabular and not (numbered and passage.lines[0].gaps == 1):
         return False
     if passage.is_formula or text[-1] in ",;" or "=" in text or passage.size < 0.7 * body.size:
@@ -83,7 +85,7 @@ def looks_like_heading(passage: TextBlock, body: Body) -> bool:
         return False
     style = style_of(passage)
     if passage.size > 1.07 * body.size:
-        return passage.indent < 4 or style.centred
+        return passage.indent < 4 or style.centred or bool(prominent)
     if (passage.indent > 4 and not style.centred) or BULLET.match(text.lstrip("■")):
         return False
     plain = sum(len(w.text) for line in passage.lines for w in line.words if w.font == body.font)

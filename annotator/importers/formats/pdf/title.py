@@ -108,9 +108,15 @@ def _goes_on(title: list[TextBlock], passage: TextBlock, body: Body, stated: str
     stands_out = alike and (large or title[-1].font == passage.font != body.font)
     if stands_out and drop < 2.1:
         return True
+    # A line in another font, such as a formula or small capitals, may differ a little in size.
+    large = large and last.size > 1.15 * body.size
+    nearly = large and 0.85 < passage.size / last.size < 1.18
+    close = drop < 1.45 and passage.font.bold == title[-1].font.bold
+    if nearly and close and not (find_authors([passage]) or _NOT_A_TITLE.match(_text(title))):
+        return True
     # In a manuscript, the title is as widely spaced as the text.
     broken = line.text[0].islower() or _UNFINISHED.search(last.text)
-    if broken and (stands_out or (last.size > 1.15 * body.size and large)):
+    if broken and (stands_out or nearly or (large and last.text[-1] == ":")):
         return not IMPRINT.match(passage.text) and not find_authors([passage])
     spaced = drop < 1.15 * body.leading and title[-1].font == passage.font
     room = passage.column[1] - passage.column[0] - last.width

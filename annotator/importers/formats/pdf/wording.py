@@ -15,10 +15,10 @@ CHINESE = re.compile(f"[{HAN}]")
 _INTRODUCTION = pattern(listed("sections", "introduction"))
 _LONGEST_NAME = 60
 _LAST_OF_A_NAME = re.compile(r"[^\W\d_]")
-_NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4})\.? ?\|? ?|[■▪] ?)?"
+_NUMBER = r"(?:§? ?(?:\d{1,2}|[IVX]{1,4})\.? ?\|? ?|[■▪] ?)?"
 
 SECTION_NUMBER = re.compile(
-    r"(?:(?P<arabic>(?:\d{1,2}|[A-H](?=\.\d))(?:\.\d{1,2})*)\.?|(?P<roman>[IVX]{1,4})\."
+    r"(?:§ ?)?(?:(?P<arabic>(?:\d{1,2}|[A-H](?=\.\d))(?:\.\d{1,2})*)\.?|(?P<roman>[IVX]{1,4})\."
     rf"|(?P<letter>[A-H]\.|\([a-h]\)))(?: (?:\| )?(?=\S)|(?=[{HAN}]))"
 )
 _ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t|summary)\b\s*[.:—–|-]?\s*")

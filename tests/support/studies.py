@@ -59,7 +59,8 @@ def small_paper(name, paragraphs=SENTENCES):
 
 def bring_in(project, paper, labels=(), options=None):
     """Import a paper value, with no parser process to wait for, and give its id."""
-    document = Document(paper, "text", tuple(labels), Original(f"{paper.id}.txt", b"original"))
+    file = Original(f"{paper.id}.txt", ascii(paper).encode())  # the same file is the same paper
+    document = Document(paper, "text", tuple(labels), file)
     report = import_readings(project, [Reading(paper.id, (document,))], options)
     assert report.failures == []
     return report.papers[0].id

@@ -1,9 +1,23 @@
 """Running text that does not become sentences is never lost in silence."""
 
+import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import PageBreak
 
-from tests.support.importers.pdf.printing import Drawn, body, flat, paper, prose, running
+from annotator.domain.errors import UserError
+from tests.support.importers.pdf.printing import (
+    Drawn,
+    Page,
+    body,
+    columns,
+    flat,
+    paper,
+    printed,
+    prose,
+    read,
+    running,
+    text,
+)
 
 PARAGRAPHS = prose(24)
 
@@ -35,3 +49,8 @@ def test_formulas_that_are_pictures_leave_their_place_and_the_words_around_them(
     assert [each for each in body(document) if "rate" in each] == list(map(wanted.format, range(7)))
     (warning,) = document.warnings
     assert warning.startswith("About 7 formulas on pages 1, 2 are pictures with no text")
+
+
+def test_a_file_with_only_a_page_number_is_refused():
+    with pytest.raises(UserError, match="no text but its page numbers"):
+        read(printed([text("1")], Page(columns(1))))

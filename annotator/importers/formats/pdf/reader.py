@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from annotator.domain.document import Document
+from annotator.domain.errors import UserError
 from annotator.domain.paper import Reference
 from annotator.domain.printed.letters import by_page
 from annotator.domain.printed.placing import with_pages
@@ -43,6 +44,8 @@ def read_draft(source: Source) -> Draft:
     printed = read_pages(source.data, source.limits.pages)
     restore_ligatures([line for lines in printed.pages for line in lines])
     inner = [lines for lines in without_running_heads(printed.pages) if lines]
+    if not inner:
+        raise UserError("it has no text but its page numbers or running heads.")
     pages = inner
     if not is_literal():
         pages = with_holes_filled([list(map(with_whole_words, lines)) for lines in inner])

@@ -24,7 +24,7 @@ DAWN = "Songbirds sing most around dawn."
 
 
 def bring(project, paper=PAPER, labels=(), **options):
-    document = Document(paper, "text", tuple(labels), Original("a.txt", b"a"))
+    document = Document(paper, "text", tuple(labels), Original("a.txt", ascii(paper).encode()))
     readings = [Reading("a.txt", (document,))]
     return import_readings(project, readings, ImportOptions(**options)).as_json()
 

@@ -19,6 +19,6 @@ def test_a_few_uncited_references_show_only_on_the_papers_page(
     works = tuple(Reference(f"r{n}", f"Work {n}") for n in range(1, 9 + uncited))
     sections = (Section("Song", (Paragraph(sentences),)),)
     bring_in(project, replace(small_paper("robins"), sections=sections, references=works))
-    listing, page = client.get("/papers").text, client.get("/paper?key=robins").text
+    listing, page = client.get("/papers").text, client.get("/papers/paper?key=robins").text
     assert ("1 is worth a look" in listing, "never cited" in listing) == (flagged, flagged)
     assert f"<h2>{said}" in page and f"{uncited} references never cited" in page

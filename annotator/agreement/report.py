@@ -116,7 +116,8 @@ def _meaning(study: Study, sample: Sample, summary: Report) -> str:
         return LONE_ANNOTATOR
     if not len(sample.rows) and sample.dropped["filtered"].any():
         return f"No {study.unit} has two labels that pass the filters."
-    return wording.meaning(wording.main_figure(summary), "alpha" if study.multiple else "K")
+    name, cluster = "alpha" if study.multiple else "K", "paper" if summary["papers"] else "item"
+    return wording.meaning(wording.main_figure(summary), name, cluster)
 
 
 def _pilot(study: Study, filters: Filters) -> Report | None:
@@ -204,9 +205,10 @@ def _warnings(study: Study, report: Report) -> list[str]:
             f"For the intervals, {counted(loose, 'item')} with no document each counted as a paper."
         )
     if 0 < papers < FEW_PAPERS:
+        rough = f" With fewer than {FEW_PAPERS}, intervals are rough and tend to be too narrow."
         warnings.append(
-            f"The figure rests on only {counted(papers, 'paper')}. "
-            f"With fewer than {FEW_PAPERS}, intervals are rough and tend to be too narrow."
+            f"The figure rests on only {counted(papers, 'paper')}."
+            + (rough if wording.interval(wording.main_figure(report)) else "")
         )
     if len(report["by_annotator"]) < report["annotators"]:
         warnings.append(

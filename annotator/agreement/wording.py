@@ -24,9 +24,19 @@ def bounds(figure: Mapping[str, Any]) -> tuple[float, float] | None:
     return max(low, min(-1.0, figure["value"])), min(high, 1.0)
 
 
+def says_nothing(low: float, high: float) -> bool:
+    """Whether an interval allows both mere guessing and reliable agreement."""
+    return low <= 0 and high >= STABLE
+
+
+def span(low: float, high: float) -> str:
+    return f"{decimal(low)} to {decimal(high)}"
+
+
 def interval(figure: Mapping[str, Any]) -> str:
+    """Empty where there is none, or none that says anything."""
     ends = bounds(figure)
-    return f"{decimal(ends[0])} to {decimal(ends[1])}" if ends else ""
+    return "" if ends is None or says_nothing(*ends) else span(*ends)
 
 
 def main_key(summary: Mapping[str, Any]) -> str:
@@ -63,13 +73,15 @@ def reading(value: float) -> str:
     return "reliable" if value >= STABLE else "marginal" if value >= MARGINAL else "low"
 
 
-def meaning(kappa: Mapping[str, Any], name: str = "K") -> str:
+def meaning(kappa: Mapping[str, Any], name: str = "K", cluster: str = "paper") -> str:
     if kappa["value"] is None:
         return str(kappa["reason"])
     verdict = _READINGS[reading(kappa["value"])]
     ends = bounds(kappa)
     if ends is None:
         return f"{verdict} {kappa['interval_reason']}"
+    if says_nothing(*ends):
+        return f"{verdict} There are too few {cluster}s for an interval, so this is a rough figure."
     low, high = map(reading, ends)
     doubt = "" if low == high else f", so it could be anything from {low} to {high}"
     return f"{verdict} With 95% confidence, {name} lies in the range {interval(kappa)}{doubt}."

@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
+from annotator.agreement.display.digest import screen_tables
 from annotator.agreement.display.page import report_file
 from annotator.agreement.display.table import Table
-from annotator.agreement.display.tables import baseline_name, tables
+from annotator.agreement.display.tables import baseline_name
 from annotator.agreement.filters import Filters
 from annotator.agreement.report import Report, study_report
 from annotator.agreement.study import Study, project_study, table_study
@@ -121,7 +122,7 @@ def _print_report(report: Report) -> None:
         _say(f"{baseline_name(report)}: {report['unfiltered']['statement']}.")
     for each in report["published"]:
         _say(published(each))
-    for table in tables(report):
+    for table in screen_tables(report):
         _print_part(table)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from annotator.agreement.wording import FEW_ITEMS, reading
+from annotator.agreement.wording import FEW_ITEMS, reading, span
 from annotator.domain.wording import counted, decimal, listed
 from annotator.results.table import INTERVAL, Cell, Table, count_cell
 
@@ -86,6 +86,9 @@ class Comparison:
         if entry["units"] < FEW_ITEMS:
             few = counted(entry["units"], self.unit)
             return Verdict("Too early to tell", f"{name} cannot be judged on only {few}.")
+        if _says_nothing(difference):
+            why = "there are too few papers for an interval"
+            return Verdict("Too early to tell", f"{name} cannot be judged yet: {why}.")
         low, high = (round(end, 2) for end in _ends(difference))  # judged as printed
         less = "it agrees with the annotators less than they do with each other"
         if high < -MARGIN:
@@ -137,7 +140,7 @@ class Comparison:
         if not scored:
             return notes
         notes += self._coverage(scored)
-        if scored[0]["papers"] < ENOUGH_PAPERS and scored[0]["difference"].get("interval"):
+        if scored[0]["papers"] < ENOUGH_PAPERS and not _says_nothing(scored[0]["difference"]):
             notes.append(f"With fewer than {ENOUGH_PAPERS} papers, intervals are rough.")
         if any(each["name"] == OWN_MODEL for each in scored):
             notes.append(
@@ -215,6 +218,14 @@ def _ends(difference: Entry) -> tuple[float, float]:
     return max(low, -2.0), min(high, 2.0)
 
 
+def _says_nothing(difference: Entry) -> bool:
+    """Whether there is no interval, or one that holds 0 and is as wide as the scale of K."""
+    if not difference.get("interval"):
+        return True
+    low, high = _ends(difference)
+    return low < -MARGIN and high >= 0 and high - low >= 1
+
+
 def _value(figure: Entry) -> Cell:
     value = figure["value"]
     return _UNDEFINED if value is None else Cell(decimal(value), (value,))
@@ -224,4 +235,4 @@ def _interval(difference: Entry) -> Cell:
     if not difference.get("interval"):
         return _UNDEFINED
     ends = _ends(difference)
-    return Cell(" to ".join(map(decimal, ends)), ends)
+    return Cell("too wide" if _says_nothing(difference) else span(*ends), ends)

@@ -22,8 +22,18 @@ from annotator.agreement.filters import Selection
 from annotator.domain.wording import counted, decimal
 
 
+def label_marks(report: Entry) -> list[Mark]:
+    """The labels that have a kappa, the best first."""
+    marks = [
+        Mark(name, kappa, Selection(labels=(name,), differing=True), muted="warning" in entry)
+        for name, entry in report["labels"].items()
+        if (kappa := entry["fleiss_kappa"])["value"] is not None
+    ]
+    return sorted(marks, key=lambda mark: -mark.figure["value"])
+
+
 def _labels(report: Entry) -> Table:
-    rows, chart = [], []
+    rows, chart = [], label_marks(report)
     for name, entry in report["labels"].items():
         kappa, behind = entry["fleiss_kappa"], Selection(labels=(name,))
         differing = replace(behind, differing=True)
@@ -37,9 +47,6 @@ def _labels(report: Entry) -> Table:
                 Cell(entry.get("warning", "")),
             ]
         )
-        if kappa["value"] is not None:
-            chart.append(Mark(name, kappa, differing, muted="warning" in entry))
-    chart.sort(key=lambda mark: -mark.figure["value"])
     sure = [f"{mark.name} ({decimal(mark.figure['value'])})" for mark in chart if not mark.muted]
     how = (
         "counts as present or absent, whatever stands beside it"

@@ -87,7 +87,7 @@ def interval(figure: Entry, *, percent: bool = False) -> Cell:
     if percent:
         ends = max(ends[0], 0), ends[1]
         return Cell(" to ".join(map(as_percent, ends)), ends)
-    return Cell(wording.interval(figure), ends)
+    return Cell(wording.span(*ends), ends)
 
 
 def units_heading(report: Entry) -> str:

@@ -45,7 +45,7 @@ def tables(report: Entry) -> list[Table]:
     if report["unfiltered"]:
         plain = {table.key: table for table in _build(report["unfiltered"])}
         made = [_beside(table, plain.get(table.key), baseline_name(report)) for table in made]
-    return [_without_empty_columns(table) for table in made]
+    return [without_empty_columns(table) for table in made]
 
 
 def baseline_name(report: Entry) -> str:
@@ -83,7 +83,7 @@ def _beside(table: Table, plain: Table | None, name: str) -> Table:
     return replace(table, columns=columns, rows=rows)
 
 
-def _without_empty_columns(table: Table) -> Table:
+def without_empty_columns(table: Table) -> Table:
     filled = [any(cell.text for cell in column) for column in zip(*table.rows, strict=True)]
     rows = [list(compress(row, filled)) for row in table.rows]
     return replace(table, columns=list(compress(table.columns, filled)), rows=rows, main=None)
@@ -116,7 +116,7 @@ def _coefficients(report: Entry) -> Table:
         rows,
         f"Two people gave {same} {percent(report['observed']['value'])} of the time.",
         f"{name} of 0 is what guessing would reach, and 1 is perfect agreement. "
-        f"Intervals come from leaving out one {left_out} at a time (the jackknife).",
+        f"Any interval comes from leaving out one {left_out} at a time (the jackknife).",
         main=1,
     )
 

@@ -232,7 +232,9 @@ def _headline(agreement: Agreement, unit: str, multiple: bool) -> Iterator[str]:
         f"more {which} in this release, {name} before any merging of labels was "
         f"{figure}{interval}{method}; {others}."
     )
-    if kappa.interval and agreement.has_few_papers:
+    if not kappa.interval:
+        yield "There were too few papers for an interval."
+    elif agreement.has_few_papers:
         yield "With so few papers, the interval tends to be too narrow."
     if not kappa.independent:
         yield (

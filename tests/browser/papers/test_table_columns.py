@@ -22,7 +22,8 @@ def test_the_lead_says_what_columns_are_for_papers_and_for_agreement(lead, serve
     expect(page.get_by_text("6 labels were added")).to_be_visible(timeout=PATIENCE)
 
     page.get_by_role("link", name="Agreement", exact=True).click()
-    page.get_by_label("Table of labels").set_input_files(table, timeout=PATIENCE)
+    page.get_by_text("Labels made elsewhere").click(timeout=PATIENCE)
+    page.get_by_label("Table of labels").set_input_files(table)
     page.get_by_role("button", name="Report on this table").click()
     expect(page.get_by_role("heading", name="mine.csv")).to_be_visible(timeout=PATIENCE)
     expect(page.locator("#statement")).to_contain_text("N = 3, k = 2")

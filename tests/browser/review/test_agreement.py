@@ -12,6 +12,7 @@ def test_the_lead_reads_filters_and_downloads_the_report(project, paper, lead, s
     page.get_by_role("link", name="Agreement", exact=True).click()
     expect(page.locator("#statement")).to_have_text(STATEMENT, timeout=PATIENCE)
 
+    page.get_by_text("More on the labels").click()
     page.locator("#confusion tbody tr").first.get_by_role("link").last.click()
     expect(page.get_by_role("article")).to_contain_text("That survey", timeout=PATIENCE)
     page.get_by_role("link", name="The agreement report").click()
@@ -24,6 +25,7 @@ def test_the_lead_reads_filters_and_downloads_the_report(project, paper, lead, s
     )
 
     table = {"name": "mine.csv", "mimeType": "text/csv", "buffer": b"item;x;y\n1;A;A\n2;B;B\n"}
+    page.get_by_text("Labels made elsewhere").click()
     page.get_by_label("Table of labels").set_input_files(table)
     page.get_by_role("button", name="Report on this table").click()
     expect(page.locator("#statement")).to_contain_text("K = 1.00", timeout=PATIENCE)

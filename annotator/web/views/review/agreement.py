@@ -112,6 +112,7 @@ def _page(job: Job) -> str:
     body = report_body(
         result,
         paged=paged,
+        is_open=lambda key: f"{key}-page" in request.args,
         link=lambda selection: url_for(".select", job_id=job.id, **_to_address(selection)),
         download=lambda key, kind: url_for(".table_file", job_id=job.id, key=key, kind=kind),
     )

@@ -103,13 +103,63 @@ class PaperSteps(State):
 
     @rule(data=st.data())
     def replace_by_a_longer_version(self, data):
-        key = pick(data, self.model.papers)
+        self.lengthen(pick(data, self.model.papers), pick(data, HEADINGS), self.words.sentence())
+
+    def lengthen(self, key, heading, sentence):
         manuscript = self.model.papers[key].manuscript
-        manuscript.sections[pick(data, HEADINGS)].insert(0, self.words.sentence())
+        manuscript.sections[heading].insert(0, sentence)
         file = (BytesIO(manuscript.markdown()), "better.md")
         effect = self.site.job("/paper-versions", data={"paper": key, "files": file})
         assert submit(self.site.clients[OBSERVER], effect, "Replace the paper").status_code == 303
         self.reread(key)
+
+    @rule(data=st.data(), undo=st.booleans())
+    def paste_a_missed_reference(self, data, undo):
+        key, name = pick(data, self.model.papers), self.words.name()
+        paper = self.model.papers[key]
+        self.lengthen(key, HEADINGS[0], self.words.sentence(name))
+        entry = f"{name}, A. 2016. On {name}. Journal of Tests."
+        made = self.mend(key, {"kind": "add_references", "text": entry})
+        if undo:
+            self.mend(key, {"kind": "undo", "mend": made})
+        else:
+            paper.manuscript.cited.append(name)
+        citations = self.site.get(f"/api/v1/papers/{key}").json["citations"]
+        assert [bool(x["reference"]) for x in citations if name in x["text"]] == [not undo]
+        assert self.site.units(key) == paper.units
+
+    @rule(data=st.data(), undo=st.booleans())
+    def lose_a_heading_and_bring_it_back(self, data, undo):
+        """Meanwhile the method is part of the introduction, for scopes and counts too."""
+        key, (first, second) = pick(data, self.model.papers), HEADINGS
+        paper = self.model.papers[key]
+        if paper.hidden:
+            return
+        titles = [each["title"] for each in self.site.get(f"/api/v1/papers/{key}").json["sections"]]
+        made = self.mend(key, {"kind": "make_text", "section": titles.index(second)})
+        apart = paper.manuscript.sections
+        paper.manuscript.sections = {first: [*apart[first], second, *apart[second]], second: []}
+        self.reread(key)
+        self.all_is_as_the_model_says()
+        line = paper.units["zones"][second]
+        back = (
+            {"kind": "undo", "mend": made} if undo else {"kind": "make_heading", "sentence": line}
+        )
+        self.mend(key, back)
+        self.model.retire(key, line, second, [])
+        paper.manuscript.sections = apart
+        self.reread(key)
+
+    @rule(data=st.data())
+    def make_a_subheading_and_undo(self, data):
+        key = pick(data, self.model.papers)
+        paper = self.model.papers[key]
+        line = paper.units["zones"][pick(data, paper.manuscript.sections[HEADINGS[0]])]
+        made = self.mend(key, {"kind": "make_heading", "sentence": line, "end": 1, "level": 3})
+        moved = self.mend(key, {"kind": "set_level", "section": 1, "level": 2})
+        for each in (moved, made):
+            self.mend(key, {"kind": "undo", "mend": each})
+        assert self.site.units(key) == paper.units
 
     @precondition(lambda self: any(each.labels for each in self.model.retired))
     @rule(move=st.booleans())

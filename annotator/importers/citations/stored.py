@@ -22,7 +22,12 @@ def citations_in(paper: Paper, references: Sequence[Reference]) -> dict[str, lis
         for paragraph in section.paragraphs
         if paragraph.sentences
     ]
-    blocks = [(kind, _block(sentences)) for kind, sentences in running]
+    # Where raised numbers cite a list that has none, they are the marks of notes.
+    in_notes = not any(each.label for each in references) and any(
+        unit.citation and unit.citation.reference and _RAISED.fullmatch(unit.text)
+        for unit in paper.citations
+    )
+    blocks = [(kind, _block(sentences, in_notes)) for kind, sentences in running]
     vocabulary = Vocabulary((block.text for _, block in blocks), paper.language)
     own = own_references(paper.authors, references)
     marked = mark_citations(blocks, references, vocabulary, trust_marks=False, own=own)
@@ -33,8 +38,10 @@ def citations_in(paper: Paper, references: Sequence[Reference]) -> dict[str, lis
     }
 
 
-def _block(sentences: Sequence[Sentence]) -> Block:
+def _block(sentences: Sequence[Sentence], in_notes: bool) -> Block:
     text = " ".join(each.text for each in sentences)
+    if in_notes:
+        return Block(text)
     raised = tuple(each.span() for each in _RAISED.finditer(text))
     return Block(text.translate(_ON_THE_LINE), raised=raised)
 

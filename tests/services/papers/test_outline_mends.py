@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from annotator.domain import edits, mending
 from annotator.domain.errors import ForbiddenError, UserError
-from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
+from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
 from annotator.domain.revision import fresh_ids
 from annotator.domain.section_kinds import sections_named
 from annotator.domain.undoing import reversal_across, reversal_of, undoable, undone
@@ -158,6 +158,14 @@ def test_raised_numbers_cite_a_pasted_list():
         ("¹", "r1"),
         ("²", "r2"),
     ]
+
+
+def test_the_mark_of_a_note_is_no_place_in_the_list():
+    noted = Paragraph((Sentence("s1", "So.²", (Citation("c1", 3, 4, "r1"),)),))
+    section = Section("", (noted, Paragraph(kind="example", text="Guilds ruled.¹")))
+    paper = Paper("p", sections=(section,), references=(Reference("r1", "A. Orlen, Bread"),))
+    made = headings.make_text(paper, edits.MakeText(paragraph=1), fresh_ids(["s1", "c1"]))
+    assert [each.id for each in made.paper.citations] == ["c1"]
 
 
 def test_a_list_stays_while_a_later_citation_needs_it(change):

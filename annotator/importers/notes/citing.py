@@ -137,7 +137,7 @@ def _with_marks(block: Block, cited: Sequence[Sequence[str]]) -> Block:
     calls = [(call, keys) for call, keys in zip(block.calls, cited, strict=True) if call.found]
     block = replace(block, calls=tuple(call for call, _ in calls))
     marks, raised = [], []
-    text, pieces, done, length = block.text, [], 0, 0
+    text, pieces, done, length = block.text, list[str](), 0, 0
     shifts: list[tuple[int, int]] = []  # from each old offset on, how far the text has moved
     for call, keys in calls:
         before = text[done : call.start].rstrip()

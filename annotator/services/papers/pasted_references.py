@@ -55,7 +55,7 @@ def add_references(paper: Paper, edit: edits.AddReferences, new_id: NewId) -> Re
     return Revision(
         replace(with_sentences(paper, changed), references=(*paper.references, *added)),
         summary,
-        {unit.id: () for each in removed for unit in (each, *each.citations)},
+        {key: () for each in removed for key in (each.id, *(x.id for x in each.citations))},
         tuple(each.text for each in lines),
         tuple(each.text for each in added),
     )

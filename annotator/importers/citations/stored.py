@@ -41,7 +41,7 @@ def citations_in(paper: Paper, references: Sequence[Reference]) -> dict[str, lis
 def _block(sentences: Sequence[Sentence], in_notes: bool) -> Block:
     text = " ".join(each.text for each in sentences)
     if in_notes:
-        return Block(text)
+        return Block(_RAISED.sub(lambda mark: "*" * len(mark[0]), text))
     raised = tuple(each.span() for each in _RAISED.finditer(text))
     return Block(text.translate(_ON_THE_LINE), raised=raised)
 

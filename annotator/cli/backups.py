@@ -26,4 +26,4 @@ def restore(file: Path, folder: Path, database: str) -> None:
     with database_faults():
         at = restoring.restore(file, folder, database)
     click.echo(f"Restored the project as it was on {at:%Y-%m-%d at %H:%M} UTC.")
-    click.echo(f'Start it with: annotator -C "{folder}" serve')
+    click.echo(f'Start it with: annotator open "{folder}"')

@@ -8,7 +8,8 @@ import click
 
 from annotator.cli.serve import host_option, port_option, run_server
 from annotator.services.admin.demo import VISITOR, create_demo
-from annotator.services.core.config import ProjectSettings
+from annotator.services.admin.hosts import server_address
+from annotator.services.core.config import ProjectSettings, ServerSettings
 from annotator.system.scratch import scratch_folder
 
 
@@ -25,7 +26,8 @@ def demo(host: str | None, port: int | None) -> None:
             update={"project": ProjectSettings(name="Annotator demo")}
         )
 
-        def greet(address: str) -> None:
+        def greet(settings: ServerSettings) -> None:
+            address = server_address(settings)
             click.echo(f"Open {address} and log in as {VISITOR} with the password {password}")
             click.echo("The other annotators are simulated. All is deleted when the demo stops.")
 

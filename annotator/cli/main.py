@@ -13,6 +13,7 @@ from annotator import __version__
 from annotator.domain.errors import UserError
 
 COMMANDS = {
+    "open": ("open:open_", "Make or find a project, and open it in the browser."),
     "init": ("project:init", "Make a project."),
     "demo": ("demo:demo", "Serve a throwaway project with sample papers."),
     "serve": ("serve:serve", "Run the web server and the learner."),

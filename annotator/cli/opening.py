@@ -9,6 +9,7 @@ from sqlalchemy.exc import DatabaseError
 
 from annotator.cli.terminal import warn
 from annotator.domain.errors import UserError
+from annotator.services.admin.finding import OWN_FOLDER, is_project
 from annotator.services.admin.project_folder import open_project
 from annotator.services.core.faults import explain_database_fault
 from annotator.services.core.people import has_lead
@@ -16,8 +17,10 @@ from annotator.services.core.project import Project
 
 
 def project_folder() -> Path:
+    """Where `open` has put a project in a folder of its own, other commands find it too."""
     folder: Path = click.get_current_context().obj
-    return folder
+    inner = folder / OWN_FOLDER
+    return inner if is_project(inner) and not is_project(folder) else folder
 
 
 def current_project(*, lenient: bool = False) -> Project:

@@ -8,8 +8,9 @@ from annotator.cli.opening import current_project
 from annotator.cli.terminal import scheme_option, warn
 from annotator.domain.errors import UserError
 from annotator.services.accounts import logins, tokens
-from annotator.services.admin.hosts import link_to, server_address
+from annotator.services.admin.hosts import link_to, server_address, shared_addresses
 from annotator.services.admin.pseudonyms import replace_name
+from annotator.services.admin.serving import expected_settings
 from annotator.services.core.project import Project
 from annotator.services.study import assignments, membership
 from annotator.storage.tables.people import Role
@@ -117,4 +118,5 @@ def _read_password() -> str:
 
 
 def _link(project: Project, secret: str) -> str:
-    return link_to(server_address(project.config.server), secret)
+    settings = expected_settings(project)
+    return link_to(next(iter(shared_addresses(settings)), server_address(settings)), secret)

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from annotator.cli.joining import join, part
-from annotator.cli.opening import current_project, project_folder
+from annotator.cli.opening import current_project
 from annotator.cli.terminal import json_option, print_json, print_table
 from annotator.domain.paper import UnitKind
 from annotator.domain.ready_made import READY_MADE
+from annotator.services.admin.launchers import write_launchers
 from annotator.services.admin.project_folder import create_project
 from annotator.services.overview.status import project_status
 from annotator.services.schemes.putting_aside import bring_back, put_aside
@@ -18,11 +19,13 @@ from annotator.services.schemes.scheme_files import new_scheme
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
+@click.pass_obj
+def init(start: Path, folder: Path) -> None:
     """Make a project in DIR, with the shipped schemes and guidelines."""
-    folder = project_folder() / folder
+    folder = start / folder
     create_project(folder).close()
-    click.echo(f'Made a project in {folder}. Start it with: annotator -C "{folder}" serve')
+    write_launchers(folder)
+    click.echo(f'Made a project in {folder}. Start it with: annotator open "{folder}"')
 
 
 @click.group()

@@ -1,28 +1,30 @@
 """`serve` and `worker`."""
 
-import errno
 import gc
 import signal
 import socket
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
 import click
-from filelock import FileLock, Timeout
-from waitress.server import create_server
 
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import warn
-from annotator.domain.errors import UserError
 from annotator.services.accounts.logins import setup_link
 from annotator.services.admin.disks import unsafe_place
-from annotator.services.admin.hosts import link_to, server_address
+from annotator.services.admin.hosts import link_to, server_address, shared_addresses
+from annotator.services.admin.project_folder import open_project
+from annotator.services.admin.restoring_here import SETTINGS_LEFT_OUT, take_over
+from annotator.services.admin.serving import note_listening, only_server, usual_port, was_served
+from annotator.services.core.config import ServerSettings
 from annotator.services.core.project import Project
 from annotator.services.schemes.scheme_files import load_edited_files
-from annotator.system.open_files import raise_open_file_limit
 from annotator.web.app import create_app
+from annotator.web.ports import listen, listen_near
+from annotator.web.server import Server
 from annotator.worker.database_watch import watched
 from annotator.worker.log import start_log
 from annotator.worker.supervisor import ENCODER, LEARNER, RUNNER, supervised
@@ -39,14 +41,12 @@ port_option = click.option(
 def serve(host: str | None, port: int | None) -> None:
     """Run the web server, the learner and the job runner, until Ctrl+C."""
     project = current_project(lenient=True)
-    for problem in load_edited_files(project):
-        warn(f"{problem} Its last good version stays in use.")
-    if danger := unsafe_place(project):
-        warn(danger)
+    warn_of_problems(project)
 
-    def greet(address: str) -> None:
+    def greet(settings: ServerSettings) -> None:
         if secret := setup_link(project):
-            click.echo(f"Open this one-time link to create the lead: {link_to(address, secret)}")
+            link = link_to(server_address(settings), secret)
+            click.echo(f"Open this one-time link to create the lead: {link}")
 
     run_server(project, host, port, greet)
 
@@ -61,70 +61,78 @@ def worker() -> None:
             time.sleep(60)
 
 
+def warn_of_problems(project: Project) -> None:
+    for problem in load_edited_files(project):
+        warn(f"{problem} Its last good version stays in use.")
+    if danger := unsafe_place(project):
+        warn(danger)
+
+
 def run_server(
-    project: Project, host: str | None, port: int | None, greet: Callable[[str], None]
+    project: Project,
+    host: str | None,
+    port: int | None,
+    greet: Callable[[ServerSettings], object],
+    *,
+    opening: bool = False,
 ) -> None:
-    """`greet` is given the server's address once it listens."""
-    settings = project.config.server
-    host, port = host or settings.host, settings.port if port is None else port
-    children = [RUNNER, LEARNER, ENCODER] if project.config.learner.enabled else [RUNNER]
-    with _only_server(project), _listening(host, port) as listener, _stoppable():
-        server = create_server(
-            create_app(project),
-            sockets=[listener],
-            threads=8,
-            # Half of the files are left for the database, uploads and templates.
-            connection_limit=min(500, raise_open_file_limit() // 2),
-            asyncore_use_poll=True,  # `select` fails once more than 1,024 files are open
-            max_request_body_size=(settings.upload_megabytes + 1) * 10**6,
-            clear_untrusted_proxy_headers=not settings.behind_proxy,
+    """`greet` is told where the server listens. For `opening`, any free port will do."""
+    host = host or project.config.server.host
+    # A service manager gives no terminal, and would undo a stop or leave nobody able to.
+    by_hand = opening or bool(sys.stdin and sys.stdin.isatty())
+    # PostgreSQL is made for several servers. On SQLite a second one is nearly always a mistake.
+    shared = not (opening or project.database.is_sqlite)
+    with only_server(project, shared=shared), _stoppable(), ExitStack() as stack:
+        server = Server(project, _listener(project, host, port, opening), host, by_hand)
+        stack.callback(lambda: server.listener.close())
+        server.prepare(create_app(project))
+        note_listening(project, host, server.port, as_usual=bool(port))
+        _announce(server)
+        greet(server.settings)
+        while restored := _serve(server):
+            project.close()
+            take_over(project.folder, restored)
+            project = stack.enter_context(closing(open_project(project.folder, lenient=True)))
+            click.echo("Restored the backup.")
+            if (project.folder / SETTINGS_LEFT_OUT).exists():
+                warn(f"Some of its settings were not taken over. They are in {SETTINGS_LEFT_OUT}.")
+            server = Server(project, server.listener, server.host, by_hand)
+            server.prepare(create_app(project))
+
+
+def _listener(project: Project, host: str, port: int | None, opening: bool) -> socket.socket:
+    if port is not None or not opening:
+        return listen(host, project.config.server.port if port is None else port)
+    listener = listen_near(host, usual := usual_port(project))
+    if usual not in (0, listener.getsockname()[1]) and was_served(project):
+        warn(
+            f"Another program has the usual port, {usual}, so today's address differs. Earlier "
+            "links, and labels that wait in a browser, work again once that port is free."
         )
-        bound = {"host": host, "port": listener.getsockname()[1]}
-        address = server_address(settings.model_copy(update=bound | {"public_url": ""}))
-        click.echo(f"Serving {project.folder} at {address} (press Ctrl+C to stop)")
-        if settings.public_url:
-            click.echo(f"Other people reach it at {settings.public_url}")
-        greet(settings.public_url or address)
-        _keep_saves_quick()
-        with watched(project, children):
-            server.run()
+    return listener
+
+
+def _announce(server: Server) -> None:
+    settings = server.settings
+    address = server_address(settings.model_copy(update={"public_url": ""}))
+    click.echo(f"Serving {server.project.folder} at {address} (press Ctrl+C to stop)")
+    if others := [each for each in shared_addresses(settings)[:1] if each != address]:
+        click.echo(f"Other people reach it at {others[0]}")
+
+
+def _serve(server: Server) -> Path | None:
+    """Until it stops. Gives the backup that is to take the project's place, if any."""
+    learns = server.project.config.learner.enabled
+    _keep_saves_quick()
+    with watched(server.project, [RUNNER, LEARNER, ENCODER] if learns else [RUNNER]):
+        server.run()
+    return server.restored
 
 
 def _keep_saves_quick() -> None:
     gc.freeze()  # collections stop every thread, and need not go through the libraries again
     # After each statement a save waits this long for a thread that is rendering a page.
     sys.setswitchinterval(0.0005)
-
-
-@contextmanager
-def _only_server(project: Project) -> Iterator[None]:
-    """PostgreSQL is made for several servers. On SQLite a second one is nearly always a mistake."""
-    lock = FileLock(project.data / "serve.lock")
-    try:
-        if project.database.is_sqlite:
-            lock.acquire(blocking=False)
-    except Timeout:
-        raise UserError(
-            f"{project.folder} is already being served. Use that server, or stop it first."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _listening(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise UserError(
-                f"Port {port} is in use by another program. Choose another with --port."
-            ) from None
-        raise UserError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port."
-        ) from None
 
 
 @contextmanager

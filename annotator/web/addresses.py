@@ -5,8 +5,9 @@ from urllib.parse import urlencode, urlsplit
 from flask import redirect, request, url_for
 from werkzeug import Response
 
-from annotator.services.admin.hosts import link_to
+from annotator.services.admin.hosts import is_loopback, link_to, shared_addresses
 from annotator.web.access import project
+from annotator.web.server import running_server
 
 
 def here() -> str:
@@ -32,4 +33,8 @@ def back() -> Response:
 
 
 def invitation_link(secret: str) -> str:
-    return link_to(project().config.server.public_url or request.url_root, secret)
+    """The lead's own address serves, unless it is one that only this computer can open."""
+    server, address = running_server(), project().config.server.public_url or request.url_root
+    if server and is_loopback(urlsplit(address).hostname or "") and server.may_switch:
+        address = next(iter(shared_addresses(server.settings)), address)
+    return link_to(address, secret)

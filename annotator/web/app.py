@@ -11,6 +11,7 @@ from werkzeug.exceptions import SecurityError
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter, PathConverter
 
+from annotator.services.accounts.logins import is_setup_link
 from annotator.services.accounts.tokens import digest
 from annotator.services.admin.hosts import is_trusted
 from annotator.services.core.project import Project
@@ -86,6 +87,12 @@ def _configure(app: Flask, project: Project) -> None:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_prefix=1)  # type: ignore[method-assign]
 
 
+def _may_upload(project: Project) -> bool:
+    if request.endpoint == "restoring.restore" and request.view_args:
+        return is_setup_link(project, request.view_args["secret"])
+    return permission_needed() == "lead"
+
+
 def _protect(app: Flask, project: Project) -> None:
     server = project.config.server
 
@@ -95,7 +102,7 @@ def _protect(app: Flask, project: Project) -> None:
             raise SecurityError
         if request.endpoint != "static":
             project.database.check_in_place()
-        upload = request.mimetype == "multipart/form-data" and permission_needed() == "lead"
+        upload = request.mimetype == "multipart/form-data" and _may_upload(project)
         request.max_content_length = server.upload_megabytes * 10**6 if upload else _LARGEST_REQUEST
 
     @app.after_request

@@ -80,10 +80,17 @@ def change_password(project: Project, user: User, present: str, new: str, addres
     return set_password(project, user.name, new)
 
 
-def setup_link(project: Project) -> str | None:
+def setup_link(project: Project, *, keep_earlier: bool = False) -> str | None:
     """The secret of the link that creates the lead, while there is none."""
     with project.database.write() as session:
-        return None if has_lead(session) else issue(session, "setup", None)
+        return (
+            None if has_lead(session) else issue(session, "setup", None, keep_earlier=keep_earlier)
+        )
+
+
+def is_setup_link(project: Project, secret: str) -> bool:
+    with project.database.read() as session:
+        return find_token(session, secret, "setup") is not None and not has_lead(session)
 
 
 def invited(project: Project, secret: str) -> User | None:
@@ -103,7 +110,7 @@ def accept_link(project: Project, secret: str, name: str, password: str) -> User
         else:
             user = find_user(session, name) or create_user(session, name)
             user.role, user.removed_at = "lead", None
-            session.delete(token)
+            session.execute(delete(Token).filter_by(kind="setup"))
         return _replace_password(session, user, password_hash)
 
 

@@ -20,12 +20,14 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def issue(session: Session, kind: TokenKind, user: User | None) -> str:
+def issue(
+    session: Session, kind: TokenKind, user: User | None, *, keep_earlier: bool = False
+) -> str:
     """A new link replaces the person's earlier ones; API tokens stand side by side."""
     if user and user.removed_at:
         raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
     secret, user_id = secrets.token_hex(24), user and user.id
-    if kind != "api":
+    if kind != "api" and not keep_earlier:
         session.execute(delete(Token).filter_by(kind=kind, user_id=user_id))
     expires_at = None if kind == "api" else now() + LINK_LIFE
     session.add(Token(kind=kind, hash=digest(secret), user_id=user_id, expires_at=expires_at))

@@ -24,7 +24,7 @@ from annotator.system.file_names import storable_name
 
 _MANIFEST = "backup.json"
 _LAYOUT = 1
-_FOLDERS = ("schemes", "guidelines", "lexicons", "exports")
+FOLDERS = ("schemes", "guidelines", "lexicons", "exports")
 
 
 def write_backup(project: Project, file: IO[bytes], scratch: Path) -> None:
@@ -52,7 +52,7 @@ def write_backup(project: Project, file: IO[bytes], scratch: Path) -> None:
 
 
 def _own_files(project: Project) -> Iterator[Path]:
-    for name in _FOLDERS:
+    for name in FOLDERS:
         for path in sorted((project.folder / name).rglob("*")):
             hidden = any(part[0] == "." for part in path.relative_to(project.folder).parts)
             if path.is_file() and not hidden and not _is_backup(path):
@@ -107,5 +107,5 @@ def unpack_backup(file: Path, folder: Path) -> str:
 def _check_name(file: Path, name: str) -> None:
     """Refuse a file that no backup holds: above all a secret key, which could sign a model."""
     inside = ".." not in PureWindowsPath(name).parts and PurePosixPath(name).parts[:1]
-    if name not in (DATABASE, "config.toml") and inside not in [(each,) for each in _FOLDERS]:
+    if name not in (DATABASE, "config.toml") and inside not in [(each,) for each in FOLDERS]:
         raise UserError(f"{file} holds {name}, which is no part of a backup. Choose another.")

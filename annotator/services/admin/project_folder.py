@@ -13,7 +13,7 @@ from annotator.services.schemes.merging import finish_merge
 from annotator.services.schemes.scheme_files import load_edited_files
 from annotator.storage.migrate import migrate
 
-IGNORED = "/data/\n/exports/*\n!/exports/README.md\n"
+IGNORED = "/data/\n/exports/*\n!/exports/README.md\n/Annotator for *\n"
 
 
 def create_project(folder: Path) -> Project:

@@ -12,6 +12,7 @@ from annotator.domain.errors import UserError
 from annotator.exporters.destination import UNFINISHED, scratch_beside
 from annotator.services.admin.backup_file import unpack_backup, with_database
 from annotator.services.admin.backups import note_copy
+from annotator.services.admin.launchers import write_launchers
 from annotator.services.admin.project_folder import IGNORED
 from annotator.services.core.config import read_config
 from annotator.services.core.faults import explain_database_fault
@@ -26,11 +27,11 @@ from annotator.storage.tables.learning import StoredModel, Training
 _LONG_AGO = 10**9
 
 
-def restore(file: Path, folder: Path, url: str = "") -> datetime:
+def restore(file: Path, folder: Path, url: str = "", *, kept_as: str = "") -> datetime:
     """Restore it, into the empty PostgreSQL database at `url` if any. Gives its date.
 
     Without one, the database that the environment names is filled, since the project would open
-    that; or else SQLite is used.
+    that; or else SQLite is used. `kept_as` says where the backup is, if `file` will not last.
     """
     folder = folder.resolve()
     if folder.is_file() or set(folder.glob("*")) - set(folder.glob(f"{UNFINISHED}*")):
@@ -43,12 +44,13 @@ def restore(file: Path, folder: Path, url: str = "") -> datetime:
         (new / "data").mkdir(mode=0o700, parents=True)
         at = datetime.fromisoformat(unpack_backup(file, new))
         (new / ".gitignore").write_text(IGNORED, "utf-8")
+        write_launchers(new)
         _name_database(new / "config.toml", url)
         with closing(Database.in_file(new / DATABASE)) as database:
             _verify(file, database)
             project = Project(new, read_config(new), database)
             _prepare(project)
-            note_copy(project, str(file.resolve()), at)
+            note_copy(project, kept_as or str(file.resolve()), at)
             if url or overriding:
                 _move(database, url or overriding)
         if url or overriding:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
+import tomlkit
 from pydantic import Field, field_validator
 
 from annotator.domain.errors import UserError
@@ -87,6 +88,19 @@ def read_config(folder: Path) -> Config:
             "`annotator init DIR`, or name a project with `annotator -C DIR`."
         )
     return parse_toml(read_text(file), Config, str(file))
+
+
+def write_setting(folder: Path, table: str, key: str, value: str) -> None:
+    """Change one setting, and keep the file's comments."""
+    read_config(folder)  # says what is wrong with it, before it is changed
+    file = folder / "config.toml"
+    document = tomlkit.parse(read_text(file))
+    document.setdefault(table, {})[key] = value
+    try:
+        # In place, so that the file keeps its owner and permissions: it may hold a password.
+        file.write_text(tomlkit.dumps(document), "utf-8")
+    except OSError as error:
+        raise UserError(f"{file} cannot be written: {error.strerror}.") from None
 
 
 def read_text(file: Path) -> str:

@@ -10,15 +10,13 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
 
-import tomlkit
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
-from annotator.domain.toml_file import parse_toml
 from annotator.learning.encoder import Encoder
 from annotator.learning.options import has_encoder_extra
-from annotator.services.core.config import Config, read_config, read_text
+from annotator.services.core.config import read_config, write_setting
 from annotator.services.core.project import Project
 from annotator.storage.clock import time_since
 from annotator.storage.settings import get_setting, put_setting
@@ -73,15 +71,10 @@ def _setting(folder: Path, *_file_stamp: int) -> str:
 
 def switch_encoder(project: Project, name: str) -> None:
     """Write the setting, where "" is off. After a failure, the same name tries again."""
-    name, file = name.strip(), project.folder / "config.toml"
+    name = name.strip()
     if len(name) > _LONGEST_NAME or not name.isprintable():
         raise UserError("That is neither the name of a model nor a folder.")
-    text = read_text(file)
-    parse_toml(text, Config, str(file))  # says what is wrong with it, before it is changed
-    document = tomlkit.parse(text)
-    document.setdefault("learner", {})["encoder"] = name
-    # In place, so that the file keeps its owner and permissions: it may hold a password.
-    file.write_text(tomlkit.dumps(document), "utf-8")
+    write_setting(project.folder, "learner", "encoder", name)
     with project.database.write() as session:
         state = asdict(encoder_state(session)) | {"finished": "", "error": ""}
         put_setting(session, _STATE, state if name and name == state["name"] else {})

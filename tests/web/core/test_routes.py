@@ -16,7 +16,7 @@ from tests.support.full_study import OTHER, all_rows, fill
 from tests.support.studies import give_labels
 from tests.support.web.walking import addresses, permission, post_everything, read_everything, rules
 
-PUBLIC = {"accounts.login", "accounts.join", "openapi.describe", "site.health"}
+PUBLIC = {"accounts.login", "accounts.join", "restoring.restore", "openapi.describe", "site.health"}
 
 
 @pytest.fixture

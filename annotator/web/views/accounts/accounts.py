@@ -7,9 +7,12 @@ from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.services.accounts import logins, tokens
+from annotator.services.admin.disks import unsafe_place
+from annotator.services.admin.restoring_here import may_restore
 from annotator.services.study.assignments import list_assignments
 from annotator.web.access import end_login, log_in, me, members, project, public, stay_logged_in
 from annotator.web.addresses import go_to
+from annotator.web.server import running_server
 
 blueprint = Blueprint("accounts", __name__)
 
@@ -42,8 +45,12 @@ def logout() -> ResponseReturnValue:
 @public
 def join(secret: str) -> ResponseReturnValue:
     name, password = request.form.get("name", ""), request.form.get("password", "")
+    page: dict[str, object] = {"secret": secret, "shortest": logins.SHORTEST_PASSWORD}
     try:
-        page = {"invited": logins.invited(project(), secret), "shortest": logins.SHORTEST_PASSWORD}
+        page["invited"] = logins.invited(project(), secret)
+        if not page["invited"]:
+            page["restorable"] = running_server() and may_restore(project())
+            page["danger"] = unsafe_place(project())
         if request.method != "POST":
             return render_template("accounts/join.html", **page)
         log_in(logins.accept_link(project(), secret, name, password))

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from annotator.domain.wording import counted
 from annotator.services.accounts.logins import add_user, reset_link
 from annotator.services.accounts.tokens import revoke_tokens
+from annotator.services.admin.hosts import NETWORK, shared_addresses
 from annotator.services.core.people import get_person, list_people
 from annotator.services.learner.former_annotators import possible_models
 from annotator.services.study import membership
@@ -18,6 +19,7 @@ from annotator.storage.tables.people import Role
 from annotator.web.access import leads, project
 from annotator.web.addresses import back, invitation_link
 from annotator.web.arguments import page_number
+from annotator.web.server import is_at_the_server, running_server
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 
@@ -124,12 +126,16 @@ def _role() -> Role:
 
 def _page(invited: str = "", secret: str | None = None) -> str:
     """A link is shown in the reply itself and never again, as only its hash is kept."""
+    server = running_server()
     return render_template(
         "accounts/people/index.html",
         people=list_people(project(), removed=True),
         work={worker.person.id: worker.work for worker in get_progress(project()).workers},
         plan=get_plan(project()),
-        folder=project().folder,
+        server=server,
+        addresses=shared_addresses(server.settings) if server else [],
+        at_the_server=is_at_the_server(),
+        NETWORK=NETWORK,
         invited=invited,
         link=secret and invitation_link(secret),
     )

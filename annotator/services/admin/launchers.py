@@ -1,0 +1,69 @@
+"""The files in a project's folder that open it with a double click.
+
+Each opens the folder in which it lies, so the folder can move. It tries the Python that wrote it,
+and then the `annotator` command, so the folder can also move to another computer.
+"""
+
+import os
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+
+WINDOWS = "Annotator for Windows.cmd"
+MACOS = "Annotator for macOS.command"
+LINUX = "Annotator for Linux.sh"
+LAUNCHER = {"win32": WINDOWS, "darwin": MACOS}.get(sys.platform, LINUX)
+
+_NOTE = "Opens the project in this folder. Annotator writes this file again, so do not edit it."
+_MISSING = "Annotator is not installed on this computer. Its README says how to install it."
+
+
+def write_launchers(folder: Path) -> None:
+    on_windows = sys.platform == "win32"
+    shell = shell_script("" if on_windows else sys.executable)
+    batch = batch_file(sys.executable if on_windows else "")
+    for name, text in {WINDOWS: batch, MACOS: shell, LINUX: shell}.items():
+        file, content = folder / name, text.encode(errors="surrogateescape")
+        with suppress(OSError):  # an administrator may have left only `data` writable
+            if not file.exists() or file.read_bytes() != content:
+                file.write_bytes(content)
+            file.chmod(0o755)
+
+
+def shell_script(python: str) -> str:
+    return f"""\
+#!/bin/sh
+# {_NOTE}
+cd -- "$(dirname -- "$0")" || exit
+python={shlex.quote(python)}
+[ -x "$python" ] && exec "$python" -P -m annotator open .
+PATH=$PATH:$HOME/.local/bin
+command -v annotator >/dev/null && exec annotator open .
+echo "{_MISSING}"
+exit 1
+"""
+
+
+def batch_file(python: str) -> str:
+    """cmd reads on in a file that was rewritten meanwhile, so the line that opens also exits."""
+    opening = 'open "%~dp0." || pause) & exit /b'
+    lines = ["@echo off", f"rem {_NOTE}", "setlocal DisableDelayedExpansion"]
+    if python:
+        path = _batch_path(PureWindowsPath(python))
+        lines += [] if path.isascii() else ["chcp 65001 >nul"]
+        lines += [f'if exist "{path}" ("{path}" -P -m annotator {opening}']
+    lines += [
+        r'set "PATH=%PATH%;%USERPROFILE%\.local\bin"',
+        f"where /q annotator.exe || (echo {_MISSING}& pause & exit /b 1)",
+        f"(annotator.exe {opening}",
+    ]
+    return "\r\n".join([*lines, ""])
+
+
+def _batch_path(path: PureWindowsPath) -> str:
+    """The user's name, which may be in any script, is left for Windows to fill in."""
+    home = os.environ.get("USERPROFILE")
+    if home and path.is_relative_to(home):
+        return "%USERPROFILE%\\" + str(path.relative_to(home)).replace("%", "%%")
+    return str(path).replace("%", "%%")

@@ -5,6 +5,7 @@ It needs nothing but the product's own dependencies, so that it runs wherever th
 
 import io
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -33,6 +34,7 @@ PRINTED = [
 ]
 # Windows takes these for devices, or cannot store them as they are.
 AWKWARD_NAMES = ["con.txt", "aux/nul.txt", "Okafor et al./why?.txt"]
+AWKWARD_FOLDER = "100% %OS% & (Zoe's)" + ("" if sys.getfilesystemencoding() == "ascii" else " é語")
 PAGES = ["/", "/papers", "/people", "/plan", "/schemes/zones", "/exports", "/backups", "/health"]
 
 
@@ -147,6 +149,27 @@ def gold(project):
     return [json.loads(line)["label"] for line in Path("g.jsonl").read_text("utf-8").splitlines()]
 
 
+def double_click(folder, token):
+    """Open it twice by its own file, admit the network and shut it out, and stop it."""
+    browser = Path("browser.cmd").resolve()
+    browser.write_text("@exit 0\r\n" if os.name == "nt" else "#!/bin/sh\n", "ascii")
+    browser.chmod(0o755)
+    (folder / "config.toml").write_text("[server]\nport = 0\n", "ascii")
+    line = 'cmd /c "Annotator for Windows.cmd"' if os.name == "nt" else ["./Annotator for Linux.sh"]
+    options = {"cwd": folder, "env": os.environ | {"BROWSER": str(browser)}}
+    options |= {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "errors": "replace"}
+    with subprocess.Popen(line, **options) as server:
+        address = next(each for each in server.stdout if "go to" in each).split()[-1]
+        try:
+            assert f"go to {address}" in subprocess.run(line, check=True, **options).stdout
+            for admit, said in ((b"yes", "Shut the network out"), (b"no", "Admit the local")):
+                form = "application/x-www-form-urlencoded"
+                assert said in fetch(f"{address}/server/network", token, b"admit=" + admit, form)[1]
+        finally:
+            assert "has stopped" in fetch(f"{address}/server/stop", token, b"")[1]
+    assert server.returncode == 0
+
+
 def has_learnt():
     findings = json.loads(annotator("doctor", "--json"))["findings"]
     return any(each["text"].startswith("zones: up to date") for each in findings)
@@ -190,4 +213,5 @@ assert any(name.endswith("README.md") for name in zipfile.ZipFile("v1.zip").name
 annotator("restore", "study.zip", "again")
 annotator("doctor", project="again")
 assert gold("again") == ["OWN", "OWN", "AIM"]
+double_click(Path("again").rename(AWKWARD_FOLDER), lead)
 print("The main job works.")

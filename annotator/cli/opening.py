@@ -9,7 +9,8 @@ from sqlalchemy.exc import DatabaseError
 
 from annotator.cli.terminal import warn
 from annotator.domain.errors import UserError
-from annotator.services.admin.finding import OWN_FOLDER, is_project
+from annotator.domain.template import OWN_FOLDER
+from annotator.services.admin.finding import is_project
 from annotator.services.admin.project_folder import open_project
 from annotator.services.core.faults import explain_database_fault
 from annotator.services.core.people import has_lead

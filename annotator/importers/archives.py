@@ -15,10 +15,12 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from annotator.domain.errors import UserError
+from annotator.domain.template import OWN_FOLDER
 from annotator.importers.limits import Limits, megabytes
 from annotator.importers.registry import HEAD_BYTES, suffix_of
 from annotator.system.file_names import storable_name
 
+_LEFT_ABOUT = {"__macosx", "thumbs.db", "desktop.ini", OWN_FOLDER}
 _SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.(gz|bz2|xz)|gz)$", re.IGNORECASE)
 # What the standard library raises for damaged data or a compression that it lacks.
 DAMAGE = (
@@ -86,8 +88,8 @@ def archive_id(name: str) -> str:
 
 
 def is_hidden(name: str) -> bool:
-    """Files that systems and editors leave about, which the user did not put there."""
-    return name.startswith((".", "~$")) or name.lower() in {"__macosx", "thumbs.db", "desktop.ini"}
+    """What systems, editors and Annotator leave about, which the user did not put there."""
+    return name.startswith((".", "~$")) or name.lower() in _LEFT_ABOUT
 
 
 def natural_order(name: str) -> str:

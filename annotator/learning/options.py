@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
+
+from annotator.domain.extras import has_extra, missing_extra
 
 if TYPE_CHECKING:
     from annotator.learning.encoder import Encoder
 
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
-NO_EXTRA = (
-    "The encoder is not installed. To install it, run `pip install '.[encoder]'` in Annotator's "
-    "own folder."
-)
+NO_EXTRA = missing_extra("encoder", "The encoder")
 
 
 @dataclass(frozen=True)
@@ -29,4 +27,4 @@ DEFAULTS = Options()
 
 
 def has_encoder_extra() -> bool:
-    return all(map(find_spec, ("torch", "transformers")))
+    return has_extra("encoder")

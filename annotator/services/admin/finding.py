@@ -4,10 +4,10 @@ from contextlib import closing
 from pathlib import Path
 
 from annotator.domain.errors import UserError
+from annotator.domain.template import OWN_FOLDER
 from annotator.services.core.people import has_lead
 from annotator.services.core.project import DATABASE, SECRET_KEY, Project
 
-OWN_FOLDER = "annotator-project"
 _LEFT_BY_SYSTEMS = {".DS_Store", "desktop.ini", "Thumbs.db", "lost+found"}
 
 

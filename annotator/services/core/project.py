@@ -12,6 +12,7 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 from annotator.domain.errors import UserError
+from annotator.domain.extras import missing_extra
 from annotator.services.core.config import Config, read_config
 from annotator.storage.database import Database
 from annotator.storage.sqlite_file import refuse_old_sqlite
@@ -77,4 +78,4 @@ def server_database(url: str) -> Database:
             "Write an @ in a password as %40."
         ) from None
     except ModuleNotFoundError:
-        raise UserError('PostgreSQL needs its driver: pip install "psycopg[binary]".') from None
+        raise UserError(missing_extra("postgresql", "PostgreSQL")) from None

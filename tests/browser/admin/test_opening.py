@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from annotator.domain.template import OWN_FOLDER
 from annotator.services.admin.backups import back_up_to
-from annotator.services.admin.finding import OWN_FOLDER
 from annotator.services.admin.launchers import LINUX
 from annotator.services.core.config import read_config, write_setting
 from tests.support.servers import wait_for

@@ -6,9 +6,12 @@ import subprocess
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
+from annotator.cli.main import main
 from annotator.domain.errors import UserError
-from annotator.services.admin.finding import OWN_FOLDER, project_for
+from annotator.domain.template import OWN_FOLDER
+from annotator.services.admin.finding import project_for
 from annotator.services.admin.launchers import LINUX, batch_file, shell_script
 from annotator.services.admin.project_folder import open_project
 from tests.support.studies import add_person
@@ -99,3 +102,12 @@ def test_the_batch_file_names_python_so_that_cmd_can_read_it(monkeypatch):
     assert r'"%USERPROFILE%\100%%\python.exe" -P -m annotator open "%~dp0."' in at_home
     assert batch_file(r"D:\語\python.exe").partition("chcp 65001")[0].isascii()
     assert at_home.count("\n") == at_home.count("\r\n")
+
+
+def test_a_project_among_papers_is_found_by_every_command_and_is_no_paper(tmp_path, empty_folder):
+    shutil.copytree(empty_folder, tmp_path / "hers" / OWN_FOLDER)
+    (tmp_path / "hers/kim.txt").write_text("Robins sing at night.", "utf-8")
+    for words in (["import", str(tmp_path / "hers")], ["status"]):
+        result = CliRunner().invoke(main, ["-C", str(tmp_path / "hers"), *words])
+        assert result.exit_code == 0, result.output
+    assert "Papers: 1." in result.output

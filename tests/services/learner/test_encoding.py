@@ -113,7 +113,7 @@ def test_without_the_switch_nothing_is_done(project, paper):
 
 def test_without_the_extra_the_page_says_how_to_get_it(project, paper, client, monkeypatch):
     take_the_extra_away(monkeypatch)
-    assert "pip install '.[encoder]'" in card(client)
+    assert ".[encoder]" in card(client)
     assert "Switch" not in card(client)
     switch_encoder(project, SMALL)
     result = run(project, "train", "--scheme", "zones")

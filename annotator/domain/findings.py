@@ -1,12 +1,14 @@
 """What looks wrong in a paper as it was read, and which of that is worth a look."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from annotator.domain.paper import Paper
 
 LONG_SENTENCE = 100  # words
+# Among a stored paper's counts of findings: the kinds and warnings that the lead found harmless.
+ACCEPTED = "accepted"
 _ROWS = ("table", "label-studio", "doccano", "potato")
 _MOST_UNHEADED = 200  # sentences; a letter to a journal has fewer, and often no heading
 
@@ -150,6 +152,26 @@ def worth_a_look(counts: Mapping[str, int], sizes: Sizes) -> list[str]:
         f"{words[0].upper()}{words[1:]}. {_KINDS[kind].advice}".strip()
         for kind, words in zip(serious, in_words(serious), strict=True)
     ]
+
+
+def open_concerns(warnings: Sequence[str], stored: Mapping[str, Any], sizes: Sizes) -> list[str]:
+    """A stored paper's warnings and serious findings, but for those that the lead accepted."""
+    accepted = {ACCEPTED, *stored.get(ACCEPTED, ())}
+    counts = {kind: n for kind, n in stored.items() if kind not in accepted}
+    return [each for each in warnings if each not in accepted] + worth_a_look(counts, sizes)
+
+
+def with_all_accepted(
+    warnings: Sequence[str], stored: Mapping[str, Any], sizes: Sizes
+) -> dict[str, Any]:
+    """A kind of fault that turns serious later will flag the paper again."""
+    counts = with_none_accepted(stored)
+    kinds = [kind for kind, n in counts.items() if _is_serious(_KINDS[kind], n, sizes)]
+    return counts | {ACCEPTED: [*warnings, *kinds]}
+
+
+def with_none_accepted(stored: Mapping[str, Any]) -> dict[str, Any]:
+    return {kind: n for kind, n in stored.items() if kind != ACCEPTED}
 
 
 def _is_serious(kind: _Kind, count: int, sizes: Sizes) -> bool:

@@ -14,6 +14,7 @@ HAN = "\u3400-\u9fff\uf900-\ufaff"  # for a character class: the signs of Chines
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}、。，；：！？（）]+")
 _UNSPACED = re.compile(rf"[{HAN}、。！-～]{{2}}")
 _NO_SPACE_AFTER = re.compile(r"[。！？｡．][”’」』）]*$")
+_UNSPACED_SIGN = re.compile(rf"[{HAN}、-ヿ！-～]")
 _NOTATION = re.compile(r" ?\*$|.")
 _SIGNS = {
     "[": "(?:",
@@ -43,6 +44,12 @@ def joined(sentences: Iterable[str]) -> str:
     return "".join(
         each if _NO_SPACE_AFTER.search(each[-4:]) else f"{each} " for each in sentences
     ).removesuffix(" ")
+
+
+def gap_between(first: str, second: str) -> str:
+    """What parts two pieces of running text: a space, or nothing beside a Chinese sign."""
+    edges = first.rstrip("”’")[-1:] + second.lstrip("“‘")[:1]
+    return "" if _UNSPACED_SIGN.search(edges) else " "
 
 
 @cache

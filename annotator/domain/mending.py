@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from annotator.domain import edits
 from annotator.domain.errors import UserError
-from annotator.domain.language import language_name
+from annotator.domain.language import gap_between, language_name
 from annotator.domain.paper import Citation, Paper, Reference, Sentence, Unit, UnitKind
 from annotator.domain.revision import NewId, Revision, fresh_ids, with_sentences
 from annotator.domain.sentence_limits import check_sentence, check_size
@@ -64,8 +64,9 @@ def join(paper: Paper, edit: edits.Join, new_id: NewId) -> Revision:
     if not following or following[0].section != unit.section:
         raise UserError("This is the last sentence of its section, so there is none to join it to.")
     first, second = unit.sentence, following[0].sentence
-    citations = first.citations + _shifted(second.citations, len(first.text) + 1)
-    joined = Sentence(new_id("s"), f"{first.text} {second.text}", citations)
+    head = first.text + gap_between(first.text, second.text)
+    citations = first.citations + _shifted(second.citations, len(head))
+    joined = Sentence(new_id("s"), head + second.text, citations)
     check_sentence(joined, "The joined sentence")
     rest: tuple[Sentence, ...] = ()
     if following[0].paragraph != unit.paragraph:

@@ -5,6 +5,7 @@ It finds what `finding` does, a stretch of each folder and archive at a time.
 
 import hashlib
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -12,9 +13,10 @@ from pathlib import Path
 from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.importers import archives, companions, finding, registry, shards, stretches
-from annotator.importers.column_roles import Choices, check_roles
+from annotator.importers.column_roles import Choices, check_headings, check_roles, paper_headings
 from annotator.importers.columns import PAPER_ROLES
 from annotator.importers.finding import Found, Place
+from annotator.importers.grid import spelling
 from annotator.importers.limits import Limits
 from annotator.importers.reading import load
 from annotator.importers.source import Source
@@ -51,7 +53,33 @@ def stream(
 ) -> Generator[Loaded | Reading, None, None]:
     """Each source in a stable order, or a refusal. Each line of an S2ORC shard is a source."""
     check_roles(columns or {}, PAPER_ROLES)
-    walk = _Walk(columns=columns or {})
+    if columns:
+        _check_columns(paths, limits, columns)
+    yield from _walked(paths, limits, columns or {})
+
+
+def _check_columns(paths: Sequence[Path], limits: Limits, columns: Choices) -> None:
+    """Refuse a heading that no table has, before any work. It looks only until all are found."""
+    headings: dict[str, None] = {}
+    is_unread = False
+    with closing(_walked(paths, limits, columns)) as sources:
+        for each in sources:
+            if isinstance(each, Loaded) and each.form.name == "table":
+                try:
+                    headings |= paper_headings(each.source.name, each.source.data, columns, limits)
+                except UserError:
+                    return  # it may have the heading, and its own reading will say what is wrong
+                if {*map(spelling, columns)} <= {*map(spelling, headings)}:
+                    return
+            is_unread |= isinstance(each, Reading)
+    if headings or not is_unread:  # or else the refusal says more than "no table was found"
+        check_headings(columns, headings)
+
+
+def _walked(
+    paths: Sequence[Path], limits: Limits, columns: Choices
+) -> Generator[Loaded | Reading, None, None]:
+    walk = _Walk(columns=columns)
     with scratch_folder() as scratch:
         yield from walk.entries(finding.absolute(paths), Place("", scratch, limits))
     yield from (refusal for tool, refusal in walk.side_files if tool not in walk.formats)

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
-from annotator.domain.findings import finding_counts
+from annotator.domain.findings import ACCEPTED, finding_counts
 from annotator.domain.paper import Paper, UnitKind
 from annotator.domain.revision import whole
 from annotator.storage.history import recount
@@ -77,7 +77,10 @@ def store_paper(session: Session, row: PaperRow, paper: Paper) -> None:
 
     Units of excluded sections get retired rows, so that labels can wait on them.
     """
-    for name, value in listed_columns(paper, row.format).items():
+    columns = listed_columns(paper, row.format)
+    if ACCEPTED in row.findings:
+        columns["findings"][ACCEPTED] = row.findings[ACCEPTED]
+    for name, value in columns.items():
         setattr(row, name, value)
     row.revision += 1
     session.execute(

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError
-from annotator.domain.findings import Sizes, worth_a_look
+from annotator.domain.findings import Sizes, open_concerns
 from annotator.domain.paging import has_words
 from annotator.domain.toml_file import nearest
 from annotator.domain.wording import listed
@@ -77,7 +77,7 @@ def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]
 def reading_concerns(row: PaperRow) -> list[str]:
     """Those of the `concerns` that are about how it was read."""
     sizes = Sizes(row.sentences, row.citations, row.references)
-    return [*row.warnings, *worth_a_look(row.findings, sizes)]
+    return open_concerns(row.warnings, row.findings, sizes)
 
 
 def doubtful_papers(session: Session) -> list[int]:
@@ -89,7 +89,7 @@ def doubtful_papers(session: Session) -> list[int]:
     return [
         row
         for row, family, warnings, found, *counts in rows
-        if families[family] > 1 or warnings or worth_a_look(found, Sizes(*counts))
+        if families[family] > 1 or open_concerns(warnings, found, Sizes(*counts))
     ]
 
 

@@ -176,6 +176,7 @@ def confirm(project: Project, lead: User, job: Job, revision: int) -> PaperRow:
             raise UserError("The paper has changed meanwhile. Look at the effect again.")
         entry = Mend(paper_id=row.id, user_id=lead.id)
         row.format, row.warnings = version.format, version.warnings
+        row.findings = {}  # what the lead accepted was another file's reading
         store_revision(session, row, seen.change.revision, entry, seen.change.moves)
         add_fingerprints(session, row.id, version.paper)
         add_hashes(session, row.id, {checksum_hash(version.checksum)})

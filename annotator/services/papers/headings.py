@@ -91,7 +91,10 @@ def _divided(
         )
     if level is None:
         number = _NUMBER.match(title)
-        level = heading_level(number[0]) if number else 1 if part_named(title) else old.level
+        # Straight under a heading it is a subheading, or the one above would head nothing.
+        is_under = bool(old.title) and not any(each.sentences or each.text for each in before)
+        usual = min(old.level + is_under, edits.DEEPEST_LEVEL)
+        level = heading_level(number[0]) if number else 1 if part_named(title) else usual
     sections = list(paper.sections)
     new = Section(title, after, level, old.kind)
     sections[index : index + 1] = replace(old, paragraphs=before), new

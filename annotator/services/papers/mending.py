@@ -23,6 +23,7 @@ from annotator.services.papers.fingerprints import add_fingerprints
 from annotator.services.papers.label_review import kept_count
 from annotator.services.papers.pasted_references import add_references
 from annotator.services.papers.revisions import new_ids, store_revision
+from annotator.services.papers.scope_changes import scope_changes, scoped_units
 from annotator.storage.paging import read_page
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.base import now
@@ -90,6 +91,7 @@ def mend(
             unit=edits.unit_of(judged),
             note=note,
         )
+        scoped = scoped_units(session, row.id) if user.is_lead else {}
         free = user.is_lead or (isinstance(judged, _MADE_BY_ANNOTATORS) and not needs_approval(row))
         if isinstance(edit, edits.Report) or not free:
             entry = _request(session, entry, revision, isinstance(edit, edits.Report))
@@ -98,8 +100,12 @@ def mend(
             _apply(session, row, revision, entry)
             if note and not user.is_lead:
                 _pass_on_note(session, entry, revision)
-        waiting = {"to_review": kept_count(session, row.id)} if user.is_lead else {}
-        return _reply(row, entry, old, revision) | waiting
+        reply = _reply(row, entry, old, revision)
+        if user.is_lead:
+            reply["to_review"] = kept_count(session, row.id)
+            if changes := scope_changes(scoped, scoped_units(session, row.id)):
+                reply["scope_changes"] = changes
+        return reply
 
 
 def _at_revision(row: PaperRow, base: int | None) -> PaperRow:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from annotator.domain.findings import findings
+from annotator.domain.findings import Sizes, findings, open_concerns, with_none_accepted
 from annotator.domain.paper import Paper
-from annotator.services.core.papers import concerns, duplicates, paper_named
+from annotator.services.core.papers import duplicates, paper_named, reading_concerns
 from annotator.services.core.project import Project
 from annotator.services.papers.label_review import kept_count
 from annotator.services.papers.mending import (
@@ -28,7 +28,8 @@ class PaperPage:
     row: PaperRow
     paper: Paper
     findings: Mapping[str, list[str]]
-    concerns: list[str]  # as the list of papers gives them
+    concerns: list[str]  # about its reading, as the list of papers gives them
+    is_accepted: bool  # it would have more, but for the lead's word
     duplicates: list[str]
     original: str | None  # the file's name
     assignments: list[Assignment]
@@ -49,11 +50,13 @@ def paper_page(project: Project, key: str) -> PaperPage:
         log = session.scalars(newest).all()
         files = select(OriginalFile.replaced_by, OriginalFile.name).filter_by(paper_id=row.id)
         names = dict(session.execute(files).all())
+        concerns, sizes = reading_concerns(row), Sizes(row.sentences, row.citations, row.references)
         return PaperPage(
             row,
             paper,
             findings(paper, row.format),
-            concerns(session, [row])[row.id],
+            concerns,
+            concerns != open_concerns(row.warnings, with_none_accepted(row.findings), sizes),
             duplicates(session, [row])[row.id],
             names.get(None),
             assignments_by_paper(session, [row])[row.id],

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from annotator.domain.document import Document, Reading
 from annotator.domain.paper import Citation, Paragraph, Reference, Section, Sentence
+from annotator.services.importing.imports import import_readings
 from tests.support.studies import bring_in, small_paper
 
 
@@ -22,3 +24,32 @@ def test_a_few_uncited_references_show_only_on_the_papers_page(
     listing, page = client.get("/papers").text, client.get("/papers/paper?key=robins").text
     assert ("1 is worth a look" in listing, "never cited" in listing) == (flagged, flagged)
     assert f"<h2>{said}" in page and f"{uncited} references never cited" in page
+
+
+def test_the_lead_clears_a_flag_until_another_fault_appears(project, client):
+    document = Document(small_paper("robins"), "text", warnings=("Page 2 was not read.",))
+    import_readings(project, [Reading("robins", (document,))])
+
+    def flags():
+        page = client.get("/papers/paper?key=robins").text
+        listed = "key=robins" in client.get("/papers?view=doubtful").text
+        assert listed == ("1 is worth a look" in client.get("/papers").text)
+        assert listed == ("<h2>Worth a look" in page) == ("Mark as fine" in page)
+        assert "Page 2 was not read." in page
+        return client.get("/api/v1/papers/robins").json["warnings"]
+
+    def retitle(title):
+        edit = {"kind": "describe", "title": title}
+        assert client.post("/api/v1/mends", json={"paper": "robins", "edit": edit}).json["id"]
+
+    first = flags()
+    assert "Page 2 was not read." in first
+    client.post("/papers/fine", data={"paper": "robins"})
+    assert flags() == []
+    retitle("Robins in winter")
+    assert flags() == []
+    client.post("/papers/fine", data={"paper": "robins", "again": "yes"})
+    assert flags() == first
+    client.post("/papers/fine", data={"paper": "robins"})
+    retitle("")
+    assert flags() == ["No title."]

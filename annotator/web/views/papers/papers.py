@@ -13,6 +13,7 @@ from annotator.domain.language import language_choices
 from annotator.domain.wording import counted
 from annotator.services.core.people import list_people
 from annotator.services.importing.uploads import unfinished
+from annotator.services.papers.accepting import accept_reading
 from annotator.services.papers.list_reports import list_counts
 from annotator.services.papers.originals import earlier_original, original_file, original_parts
 from annotator.services.papers.paper_list import View, listing
@@ -82,6 +83,13 @@ def restore() -> ResponseReturnValue:
 def no_duplicate() -> ResponseReturnValue:
     set_apart(project(), me(), request.form["paper"])
     flash("It now counts as a paper of its own.")
+    return back()
+
+
+@blueprint.post("/fine")
+@leads
+def accept() -> ResponseReturnValue:
+    accept_reading(project(), me(), request.form["paper"], is_fine="again" not in request.form)
     return back()
 
 

@@ -25,7 +25,7 @@ export async function send(edit, onError = (text) => say(text, "error")) {
     const reply = await request("mends", { paper, edit, revision: NEED_BASE.includes(edit.kind) && !edit.sentence ? Number(revision) : null });
     await refresh();
     const waiting = reply.to_review ? ` Labels on changed text count again once you review them: this paper has ${reply.to_review}.` : "";
-    say(`${reply.summary}.${waiting}`, "good");
+    say([`${reply.summary}.`, ...(reply.scope_changes ?? [])].join(" ") + waiting, reply.scope_changes ? "warning" : "good");
     undo.hidden = !reply.can_undo;
     undo.firstElementChild.dataset.undo = reply.id;
     return reply;

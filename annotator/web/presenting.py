@@ -25,6 +25,7 @@ def add_template_functions(app: Flask) -> None:
     app.jinja_env.filters |= {
         "counted": counted,
         "ago": ago,
+        "scheme_title": _scheme_title,
         "percent": lambda share: "–" if share is None else percent(share),
         "figure": lambda value: "–" if value is None else decimal(value),
         "commas": "{:,}".format,
@@ -46,6 +47,10 @@ def _schemes(*, aside: bool = False) -> list[Scheme]:
         g.schemes, g.aside = list_schemes(project()), names_aside(project())
     named = (request.view_args or {}).get("scheme") or request.args.get("scheme")
     return [each for each in g.schemes if aside or each.name == named or each.name not in g.aside]
+
+
+def _scheme_title(name: str) -> str:
+    return next((x.title for x in _schemes(aside=True) if x.name == name and x.title), name)
 
 
 def _label_colours() -> str:

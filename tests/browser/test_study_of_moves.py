@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from tests.support.browser.desk import Desk
-from tests.support.browser.steps import set_up
+from tests.support.browser.steps import choose_labels, set_up
 from tests.support.browser.tables import downloaded, shown
 
 # By a move's letter: its key, and a sentence of 5, 8, 6 or 4 words.
@@ -41,11 +41,7 @@ def write_files(folder):
 
 
 def choose_introductions(page):
-    page.get_by_role("link", name="Next: choose what to label").click()
-    page.get_by_role("link", name="Use labels of your own").click()
-    page.get_by_label("Name, in one word").fill("moves")
-    page.get_by_label("Labels, with commas").fill("Territory, Niche, Purpose, Outline")
-    page.get_by_role("button", name="Make the scheme").click()
+    page.get_by_role("link", name="Next: choose the part").click()
     page.get_by_label("Introduction").check()
     page.get_by_role("button", name="Save the scope").click()
     expect(page.get_by_text("takes 26 sentences in all 6 papers")).to_be_visible()
@@ -113,6 +109,7 @@ def check_moves(page):
 
 def test_a_lone_lead_compares_the_introductions_of_two_disciplines(server, open_page, tmp_path):
     page = set_up(server, open_page())
+    choose_labels(page, own=("moves", "Territory, Niche, Purpose, Outline"), part=True)
     page.get_by_label("Files", exact=True).set_input_files(write_files(tmp_path))
     page.get_by_role("button", name="Add papers").click()
     expect(page.get_by_text("6 papers came in.")).to_be_visible()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from tests.support.browser.desk import Desk
-from tests.support.browser.steps import go, set_up
+from tests.support.browser.steps import choose_labels, go, set_up
 from tests.support.browser.tables import downloaded
 from tests.support.servers import wait_for
 
@@ -90,6 +90,7 @@ def label_the_stream(page):
 
 def test_a_lone_lead_follows_the_citations_of_one_work_over_time(server, open_page, tmp_path):
     page = set_up(server, open_page())
+    choose_labels(page, "Citation functions", part=True)
     page.get_by_label("Files", exact=True).set_input_files(write_files(tmp_path))
     page.get_by_role("button", name="Add papers").click()
     expect(page.get_by_text("6 papers came in.")).to_be_visible()

@@ -29,10 +29,7 @@ KEYS = {
 
 def make_scheme(lead, name, labels, several=False):
     steps.go(lead, "Schemes")
-    if not lead.get_by_label("Name, in one word").is_visible():
-        lead.locator("details", has=lead.get_by_label("Name, in one word")).locator(
-            "summary"
-        ).click()
+    steps.unfold(lead, "Add a scheme")
     lead.get_by_label("Name, in one word").fill(name)
     lead.get_by_label("Labels, with commas").fill(labels)
     lead.get_by_label("Each may have several labels").set_checked(several)

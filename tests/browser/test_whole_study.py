@@ -107,6 +107,7 @@ def test_a_study_runs_to_gold_and_nothing_leaks_to_a_blind_lead(
     steps.upload(lead, sorted(tmp_path.glob("*.md")))
     colleague = steps.invite(lead, "colleague", open_page())
     steps.go(lead, "Plan")
+    steps.unfold(lead, "More")
     for name in ("lead", "colleague"):
         lead.get_by_label(f"{name} labels zones").check()
         lead.get_by_label(f"{name} labels citations").uncheck()

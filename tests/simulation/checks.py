@@ -44,7 +44,8 @@ def labels_are_current(site, model):
 
 def other_labels_wait_visibly(site, model):
     expect(
-        number("# labels? waits? to be placed", page_words(site.get("/inbox"))), len(model.parked)
+        number("# late labels? waits? to be placed", page_words(site.get("/inbox"))),
+        len(model.parked),
     )
     for old in (each for each in model.retired if each.labels and each.id):
         page = site.get(f"/mending/papers/{model.papers[old.paper].number}")
@@ -101,7 +102,7 @@ def dashboard_counts_what_its_links_show(site, model):
         questions = [x for x in model.questions if model.work[x].paper not in blind]
         parked = [x for x, _ in model.parked if model.work[x].paper not in blind]
         expect(number("Answer # open question", text), len(questions))
-        expect(number("Place # parked label", text), len(parked))
+        expect(number("Place # late label", text), len(parked))
 
 
 def plan_counts(site, model):

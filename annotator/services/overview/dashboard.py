@@ -32,14 +32,6 @@ QUIET_AFTER = timedelta(days=7)
 
 
 @dataclass(frozen=True)
-class Setup:
-    """How far the three steps to the first label have come."""
-
-    papers: int
-    people: int
-
-
-@dataclass(frozen=True)
 class Needs:
     """What only the lead can do."""
 
@@ -68,16 +60,6 @@ class Dashboard:
     sample: int
     sample_finished: int
     rounds: list[datetime]  # when each second round begins
-
-
-def setup_under_way(project: Project) -> Setup | None:
-    """None once the plan has started, or anyone has been given a paper by hand."""
-    with project.database.read() as session:
-        given = select(Assignment.id).filter_by(kind="paper").limit(1)
-        if session.scalar(given) or load_plan(session).started_at:
-            return None
-        papers = select(func.count(PaperRow.id)).filter_by(excluded=None)
-        return Setup(session.scalars(papers).one(), len(able_people(session)))
 
 
 def read_dashboard(project: Project, lead: User) -> Dashboard:

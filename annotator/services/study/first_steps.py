@@ -1,5 +1,6 @@
 """From a scheme's scope to its labelling."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from annotator.services.core.project import Project
@@ -24,11 +25,12 @@ def next_step(project: Project, scheme: str) -> Literal["start", "plan", "under 
         return "plan" if able_people(session)[1:] else "start"
 
 
-def start_alone(project: Project, lead: User, scheme: str) -> int | None:
-    """Put the lead on the scheme, start the plan, and give the id of their first assignment."""
+def start_alone(project: Project, lead: User, schemes: Sequence[str]) -> int | None:
+    """Put the lead on the schemes, start the plan, and give the id of their first assignment."""
     teams = get_plan(project).teams or {}
-    change_plan(project, teams=teams | {scheme: tuple({*teams.get(scheme, ()), lead.id})})
+    joined = {scheme: tuple({*teams.get(scheme, ()), lead.id}) for scheme in schemes}
+    change_plan(project, teams=teams | joined)
     start(project)
-    own = whole_papers(lead).filter_by(scheme=scheme, state="open")
+    own = whole_papers(lead).filter_by(state="open").where(Assignment.scheme.in_(schemes))
     with project.database.read() as session:
         return session.scalar(own.with_only_columns(Assignment.id).limit(1))

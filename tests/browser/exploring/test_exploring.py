@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from annotator.exploring.citation_map import citation_map
 from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.mentions import find_mentions
+from tests.support.browser.steps import go
 from tests.support.exploring.corpus import CRITICISM, bring_in_corpus
 from tests.support.exploring.papers import CITATIONS, citing, verdicts
 from tests.support.servers import wait_for
@@ -46,7 +47,7 @@ def test_a_lead_finds_a_criticism_and_follows_it_to_the_paper(project, lead, ser
     def check():
         assert Axe().run(page).response["violations"] == []
 
-    page.get_by_role("link", name="Explore").click()
+    go(page, "Explore")
     page.get_by_label("Words").fill("herons")
     page.get_by_role("button", name="Search").click()
     page.wait_for_url("**q=herons*")

@@ -4,6 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotator.services.study.scope import draw_sample
+from tests.support.browser.steps import go
 from tests.support.exporters.studies import labelled_study, read_rows
 
 PATIENCE = 90_000
@@ -23,7 +24,7 @@ def download(page):
 def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead, server, open_page):
     labelled_study(project, lead)
     page = server.log_in(open_page(), "lead")
-    page.get_by_role("link", name="Export", exact=True).click()
+    go(page, "Export")
     page.get_by_role("link", name="Paper metadata").click()
     table = {"name": "facts.csv", "mimeType": "text/csv", "buffer": b"paper;site\nwrens;hedge\n"}
     page.get_by_label("Table", exact=True).set_input_files(table)

@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
+from tests.support.browser.steps import go, unfold
 from tests.support.long_lists import fill
 
 
 def test_words_find_papers_among_too_many_to_list(project, server, open_page):
     fill(project, 105, 2)
     page = server.log_in(open_page(), "lead")
-    page.get_by_role("link", name="Export", exact=True).click()
+    go(page, "Export")
     page.get_by_text("Only some papers").click()
     ticks = page.locator("#paper-choices input")
     expect(ticks).to_have_count(100)
@@ -18,7 +19,8 @@ def test_words_find_papers_among_too_many_to_list(project, server, open_page):
     expect(ticks).to_have_count(2)
     expect(page.locator("#paper-choices input:checked")).to_have_value("p99")
 
-    page.get_by_role("link", name="Plan", exact=True).click()
+    go(page, "Plan")
+    unfold(page, "More")
     page.get_by_role("link", name="Pilot and discussion").click()
     page.get_by_label("Find a paper").fill("no such words")
     expect(page.get_by_text("No paper here has those words.")).to_be_visible()

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.browser.steps import go
+
 PATIENCE = 60_000
 TABLE = (
     "Aufsatz,Satz,Ann,Ann confidence,Bob\n"
@@ -10,7 +12,7 @@ TABLE = (
 
 def test_the_lead_says_what_columns_are_for_papers_and_for_agreement(lead, server, open_page):
     page = server.log_in(open_page(), "lead")
-    page.get_by_role("link", name="Papers", exact=True).click()
+    go(page, "Papers")
     table = {"name": "mine.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
     page.get_by_label("Files", exact=True).set_input_files(table)
     page.get_by_role("button", name="Add papers").click()
@@ -21,7 +23,7 @@ def test_the_lead_says_what_columns_are_for_papers_and_for_agreement(lead, serve
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("6 labels were added")).to_be_visible(timeout=PATIENCE)
 
-    page.get_by_role("link", name="Agreement", exact=True).click()
+    go(page, "Agreement")
     page.get_by_text("Labels made elsewhere").click(timeout=PATIENCE)
     page.get_by_label("Table of labels").set_input_files(table)
     page.get_by_role("button", name="Report on this table").click()

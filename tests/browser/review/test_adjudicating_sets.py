@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from annotator.domain.gold import settle
 from tests.support.browser.desk import Desk
+from tests.support.browser.steps import go
 from tests.support.review_sets import label_twice
 from tests.support.studies import labelled
 
@@ -22,7 +23,7 @@ def decisions(project, paper):
 
 def test_labels_are_toggled_and_confirmed_or_taken_whole(project, lead, paper, site, open_page):
     label_twice(project, paper)
-    site.log_in(page := open_page(), "lead").get_by_role("link", name="Adjudication").click()
+    go(site.log_in(page := open_page(), "lead"), "Adjudication")
     page.get_by_role("link", name="Moves").click()
     page.get_by_role("link", name="Go through them").click()
     desk, verdict, keys = Desk(page), page.locator("#verdict"), page.keyboard

@@ -12,6 +12,7 @@ from annotator.services.review.decisions import decide
 from annotator.services.study.discussion import open_discussion
 from annotator.services.study.scope import draw_sample, set_scope
 from tests.support.browser.desk import Desk, give, in_both_browsers
+from tests.support.browser.steps import go
 from tests.support.studies import add_person, bring_in_text, give_labels, labelled
 
 pytestmark = in_both_browsers
@@ -49,7 +50,7 @@ def reasons(project, paper):
 
 
 def start(site, page):
-    site.log_in(page, "lead").get_by_role("link", name="Adjudication").click()
+    go(site.log_in(page, "lead"), "Adjudication")
     page.get_by_role("link", name="Go through them").click()
     return Desk(page)
 
@@ -95,7 +96,7 @@ def test_one_pair_is_settled_across_papers(project, paper, work, site, open_page
         give(project, person.name, other)
         give_labels(project, person, other, labels)
     page = site.log_in(open_page(), "lead")
-    page.get_by_role("link", name="Adjudication").click()
+    go(page, "Adjudication")
     page.get_by_role("link", name="BASIS OWN 3").click()
     page.get_by_role("link", name="Go through them").click()
     Desk(page).press("6", "6", "n")

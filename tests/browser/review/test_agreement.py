@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.agreement.projects import STATEMENT, label_blind
+from tests.support.browser.steps import go
 from tests.support.studies import add_person
 
 PATIENCE = 60_000
@@ -9,7 +10,7 @@ PATIENCE = 60_000
 def test_the_lead_reads_filters_and_downloads_the_report(project, paper, lead, server, open_page):
     label_blind(project, paper, add_person(project, "ann"), add_person(project, "ben"))
     page = server.log_in(open_page(), "lead")
-    page.get_by_role("link", name="Agreement", exact=True).click()
+    go(page, "Agreement")
     expect(page.locator("#statement")).to_have_text(STATEMENT, timeout=PATIENCE)
 
     page.get_by_text("More on the labels").click()

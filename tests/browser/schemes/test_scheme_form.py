@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from annotator.services.core.schemes import get_scheme
-from tests.support.browser.steps import go, set_up
+from tests.support.browser.steps import go, set_up, unfold
 
 SHEET = (
     "Move\tStep\tPlain name\tDefinition\n"
@@ -17,6 +17,7 @@ SHEET = (
 def test_a_scheme_is_pasted_ordered_and_given_a_tree(project, server, open_page):
     page = set_up(server, open_page())
     go(page, "Schemes")
+    unfold(page, "Add a scheme")
     page.get_by_label("Name, in one word").fill("steps")
     page.get_by_label("Labels, with commas").fill(SHEET)
     page.get_by_role("button", name="Make the scheme").click()

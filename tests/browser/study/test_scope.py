@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from annotator.domain.scope import Scope
 from annotator.services.study.scope_sizes import read_sizes
-from tests.support.browser.steps import set_up
+from tests.support.browser.steps import choose_labels, set_up
 from tests.support.studies import bring_in_text
 
 PAPER = (
@@ -18,14 +18,10 @@ def test_a_lone_lead_labels_introductions_within_ten_clicks(project, server, ope
         file.write_text(PAPER.format(file.stem), "utf-8")
     page = set_up(server, open_page())
 
-    page.get_by_label("Files", exact=True).set_input_files(files)  # 1
-    page.get_by_role("button", name="Add papers").click()  # 2
-    page.get_by_role("link", name="Next: choose what to label").click(timeout=90_000)  # 3
-    page.get_by_role("link", name="Use labels of your own").click()  # 4
-    expect(page.get_by_label("Name, in one word")).to_be_focused()
-    page.keyboard.type("moves")
-    page.get_by_label("Labels, with commas").fill("Territory, Niche, Purpose")  # 5
-    page.get_by_role("button", name="Make the scheme").click()  # 6
+    choose_labels(page, "Moves in introductions", part=True)  # 1, 2, 3
+    page.get_by_label("Files", exact=True).set_input_files(files)  # 4
+    page.get_by_role("button", name="Add papers").click()  # 5
+    page.get_by_role("link", name="Next: choose the part").click(timeout=90_000)  # 6
     page.get_by_label("Introduction").check()  # 7
     expect(page.get_by_role("button", name="Start labelling")).to_be_disabled()
     page.get_by_role("button", name="Save the scope").click()  # 8
@@ -33,7 +29,7 @@ def test_a_lone_lead_labels_introductions_within_ten_clicks(project, server, ope
     page.get_by_role("button", name="Start labelling").click()  # 9
 
     expect(page.get_by_text("Sentence 1 of 3")).to_be_visible()
-    expect(page.get_by_role("button", name="Territory")).to_be_visible()
+    expect(page.get_by_role("button", name="Gap").first).to_be_visible()
     assert read_sizes(project, "zones").scope == Scope()
 
 

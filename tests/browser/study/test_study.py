@@ -8,6 +8,7 @@ from annotator.services.admin.demo import SAMPLES
 from annotator.services.study.practice_and_pilots import set_purpose
 from annotator.services.study.rounds import ask_again
 from tests.support.browser.desk import Desk
+from tests.support.browser.steps import choose_labels, unfold
 from tests.support.plans import ZONES, add_papers, finish, make_practice, start_zones, work_of
 from tests.support.studies import PASSWORD, labelled
 
@@ -26,18 +27,20 @@ def test_four_steps_lead_from_a_new_project_to_the_first_label(project, server, 
     page = join(open_page(), server.said(r"(http\S+/join/\w+)"))
     page.get_by_label("Name").fill("lead")
     press(page, "Continue")
+    choose_labels(page, "Argumentative zones")
     page.get_by_label("Files", exact=True).set_input_files(sorted(SAMPLES.glob("*-*.md"))[:3])
     press(page, "Add papers")
     expect(page.get_by_text("3 papers came in")).to_be_visible()
 
-    page.get_by_role("link", name="Next: choose what to label").click()
-    page.get_by_role("link", name="Invite people first").click()
+    page.get_by_role("link", name="Next: invite people").click()
     page.get_by_label("Name").fill("ann")
     press(page, "Invite")
     link = page.get_by_label("Invitation link").input_value()
 
     page.get_by_role("link", name="Next: check the plan").click()
     expect(page.locator("#outlook")).to_contain_text("1 of your 3 papers")
+    expect(page.get_by_label("The sample is")).to_be_hidden()
+    unfold(page, "More")
     page.get_by_label("The sample is").fill("50")
     page.keyboard.press("Tab")
     expect(page.locator("#outlook")).to_contain_text("2 of your 3 papers")
@@ -60,7 +63,7 @@ def test_four_steps_lead_from_a_new_project_to_the_first_label(project, server, 
 def test_the_outlook_follows_the_fields_that_going_back_restores(project, lead, site, open_page):
     add_papers(project, 4)
     page = site.log_in(open_page(), "lead")
-    page.goto(f"{site.url}/plan")
+    page.goto(f"{site.url}/plan?more=1")
     page.get_by_label("The sample is").fill("75")
     page.keyboard.press("Tab")
     expect(page.locator("#outlook")).to_contain_text("3 of your 4 papers")

@@ -54,7 +54,7 @@ def test_units_skipped_in_a_paper_that_was_handed_in_are_not_left_to_do(project,
 
 def test_it_says_what_needs_the_lead(project, lead, team, client_of):
     ann, ben = team
-    assert "Nothing. There are no open questions." in client_of("lead").get("/dashboard").text
+    assert ">Nothing.<" in client_of("lead").get("/dashboard").text
     ask(project, ann, work_on(project, ann, "p1").id, "p1/s1", "Is this an aim?")
     finish(project, ann, "p0")
     finish(project, ben, "p0", ["OWN", "OWN", "OWN", *ZONES[3:]])

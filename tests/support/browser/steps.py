@@ -1,6 +1,7 @@
 """What a lead does on the pages around the desk, click by click."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -8,7 +9,30 @@ from tests.support.studies import PASSWORD
 
 
 def go(page, place):
-    page.get_by_role("navigation", name="Main").get_by_role("link", name=place).click()
+    """By the bar, where most places are in the menu of their stage."""
+    bar = page.get_by_role("navigation", name="Main")
+    bar.wait_for()
+    link = page.locator("a", has_text=re.compile(f"^{place}"))
+    if (menu := bar.locator("details:not([open])", has=link)).count():
+        menu.locator("summary").click()
+    bar.locator(link).click()
+
+
+def unfold(page, summary):
+    page.locator("summary", has_text=summary).click()
+
+
+def choose_labels(page, *titles, own=None, part=False):
+    """Answer a new project's first question. `own` is a scheme's name and its labels."""
+    for title in titles:
+        page.get_by_label(title).check()
+    if own:
+        unfold(page, "Use labels of your own")
+        page.get_by_label("Name, in one word").fill(own[0])
+        page.get_by_label("Labels, with commas").fill(own[1])
+    if part:
+        page.get_by_label("Only a part").check()
+    page.get_by_role("button", name="Continue").click()
 
 
 def join(page, link, name=None):

@@ -36,11 +36,6 @@ def test_a_bad_name_is_refused_and_changes_nothing(project, client, name, cause)
     assert list_schemes(project) == before
 
 
-def test_a_lead_who_came_from_the_scope_goes_back_there(client):
-    answer = submit(client, client.get("/ready-made/introduction-moves?then=scope"), ADD)
-    assert "scope" in answer.location
-
-
 def test_an_unknown_one_is_named_with_the_nearest(client):
     answer = client.get("/ready-made/polarty")
     assert answer.status_code == 404 and "“polarity”" in answer.text

@@ -111,7 +111,7 @@ def test_a_new_or_changed_answer_takes_no_pass_away(project, client_of, lead, bo
     start_zones(project, [bob], pass_mark=0.8)
     give_labels(project, bob, "p0", ZONES[:2])
     decide(project, lead, "zones", f"p0/{unit}", "TEXTUAL")
-    assert "100% in zones passed" in page_words(client_of("bob").get("/"))
+    assert "100% in Argumentative zones passed" in page_words(client_of("bob").get("/"))
     assert client_of("bob").get(f"/desk/{work_on(project, bob, 'p1').id}").status_code == 200
 
 
@@ -122,7 +122,7 @@ def test_a_corrected_answer_can_earn_a_pass(project, client_of, lead, bob):
     finish(project, bob, "p0", ["AIM"] + ["OWN"] * 7)
     assert "not passed" in page_words(client_of("bob").get("/"))
     decide(project, lead, "zones", "p0/s1", "AIM")
-    assert "100% in zones passed" in page_words(client_of("bob").get("/"))
+    assert "100% in Argumentative zones passed" in page_words(client_of("bob").get("/"))
 
 
 def test_replies_that_come_after_hand_in_show_on_my_work(project, client, client_of, lead, bob):

@@ -58,7 +58,7 @@ def join(secret: str) -> ResponseReturnValue:
         return _used_link(name, password)
     except UserError as error:
         return render_template("accounts/join.html", error=error, **page), 400
-    return go_to(None if page["invited"] else url_for("papers.index"))
+    return go_to(None if page["invited"] else url_for("first_steps.index"))
 
 
 def _used_link(name: str, password: str) -> ResponseReturnValue:

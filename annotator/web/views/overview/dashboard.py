@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 
 from annotator.services.admin.backups import backup_state
-from annotator.services.overview.dashboard import Setup, read_dashboard, setup_under_way
+from annotator.services.overview.dashboard import read_dashboard
 from annotator.services.overview.notices import Notices, notices_for
 from annotator.web.access import leads, me, project
 
@@ -18,11 +18,6 @@ def index() -> str:
         board=read_dashboard(project(), me()),
         backups=backup_state(project()),
     )
-
-
-@blueprint.app_template_global()
-def study_setup() -> Setup | None:
-    return setup_under_way(project())
 
 
 @blueprint.app_template_global()

@@ -38,8 +38,5 @@ def copy(ready: str) -> ResponseReturnValue:
         copy_ready_made(project(), name, ready, multiple=bool(request.form.get("multiple")))
     except UserError as error:
         return show(ready, in_form_words(error)), 400
-    if request.form.get("then") == "scope":
-        flash("The scheme is added. You can change it under Schemes at any time.", "good")
-        return redirect(url_for("scope.index", scheme=name), 303)
     flash("The scheme is added, and yours to change. Say in the plan who labels it.", "good")
     return redirect(url_for("schemes.labels", name=name), 303)

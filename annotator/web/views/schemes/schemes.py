@@ -4,19 +4,18 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
-from annotator.domain.paper import UnitKind
-from annotator.domain.pasted_labels import read_labels
 from annotator.domain.roles import ROLES
 from annotator.domain.scheme_wording import in_form_words
 from annotator.services.core.schemes import get_scheme
 from annotator.services.labelling import scheme_news
 from annotator.services.schemes import putting_aside
 from annotator.services.schemes.scheme_editing import get_version
-from annotator.services.schemes.scheme_files import new_scheme, unloaded_files
+from annotator.services.schemes.scheme_files import unloaded_files
 from annotator.storage.tables.schemes import VERSION_KINDS, VersionKind
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
 from annotator.web.markdown import markdown_html
+from annotator.web.scheme_form import make_own_scheme
 
 blueprint = Blueprint("schemes", __name__, url_prefix="/schemes")
 
@@ -31,20 +30,10 @@ def index(error: str | None = None) -> str:
 @blueprint.post("")
 @leads
 def create() -> ResponseReturnValue:
-    name = request.form["name"].strip()
-    unit: UnitKind = "citation" if request.form.get("unit") == "citation" else "sentence"
     try:
-        pasted = read_labels(request.form["labels"])
-        new_scheme(
-            project(), name, unit, pasted.labels, multiple=bool(request.form.get("multiple"))
-        )
+        name = make_own_scheme()
     except UserError as error:
         return index(in_form_words(error)), 400
-    if pasted.reading:
-        flash(pasted.reading, "good")
-    if request.form.get("then") == "scope":
-        flash("The scheme is made. You can describe its labels under Schemes at any time.", "good")
-        return redirect(url_for("scope.index", scheme=name), 303)
     flash(
         "Now describe each label, write the guideline, and say in the plan who labels it.", "good"
     )

@@ -213,12 +213,3 @@ def correct(scheme: str) -> ResponseReturnValue:
     if not hidden:  # or else the message, at the top, must be seen
         reply.location += "#papers"
     return reply
-
-
-@blueprint.post("/<scheme>/start")
-@leads
-def start(scheme: str) -> ResponseReturnValue:
-    """For a lead who works alone, whose plan needs no choices."""
-    work = first_steps.start_alone(project(), me(), get_scheme(project(), scheme).name)
-    address = url_for("desk.page", assignment_id=work) if work else url_for("home.index")
-    return redirect(address, 303)

@@ -1,0 +1,22 @@
+"""The form in which a lead types or pastes labels of their own."""
+
+from flask import flash, request
+
+from annotator.domain.errors import UserError
+from annotator.domain.paper import UnitKind
+from annotator.domain.pasted_labels import read_labels
+from annotator.services.schemes.scheme_files import new_scheme
+from annotator.web.access import project
+
+
+def make_own_scheme() -> str:
+    """Make the scheme that the request's form describes, and give its name."""
+    form = request.form
+    if not (name := form.get("name", "").strip()):
+        raise UserError("Give your scheme a name, in one word.")
+    unit: UnitKind = "citation" if form.get("unit") == "citation" else "sentence"
+    pasted = read_labels(form.get("labels", ""))
+    new_scheme(project(), name, unit, pasted.labels, multiple=bool(form.get("multiple")))
+    if pasted.reading:
+        flash(pasted.reading, "good")
+    return name

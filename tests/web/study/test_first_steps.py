@@ -1,0 +1,69 @@
+"""A new project's first question, and the way from it to the first label."""
+
+import pytest
+
+from annotator.services.core.schemes import list_schemes, names_aside
+from tests.support.plans import add_papers, work_of
+from tests.support.studies import submit
+
+PAGES = ["/", "/dashboard", "/papers", "/people", "/plan", "/scope", "/agreement", "/adjudication"]
+PAGES += ["/model", "/results", "/exports"]
+
+
+@pytest.fixture
+def client(lead, client_of):
+    return client_of("lead")
+
+
+def answer(client, **fields):
+    return client.post("/first-steps", data=fields)
+
+
+def in_use(project):
+    return {each.name for each in list_schemes(project)} - names_aside(project)
+
+
+def test_schemes_that_were_not_chosen_are_on_no_page(project, lead, client):
+    chosen = submit(client, client.get("/first-steps"), "Continue", chosen="polarity")
+    assert chosen.location == "/papers"
+    add_papers(project, 2)
+    started = submit(client, client.get("/papers"), "Start labelling alone")
+    assert "Citation polarity" in client.get(started.location).text
+    assert {each.scheme for each in work_of(project, lead)} == {"polarity"}
+    for address in PAGES:
+        page = client.get(address, follow_redirects=True)
+        assert page.status_code == 200, address
+        assert "Argumentative zones" not in page.text, address
+        assert "Citation functions" not in page.text, address
+    assert client.get("/first-steps").location == "/schemes"
+
+
+def test_a_second_answer_replaces_the_first_and_copies_nothing_twice(project, client):
+    answer(client, chosen="polarity")
+    answer(client, chosen=["polarity", "zones"], name="claims", labels="Firm, Hedged")
+    assert in_use(project) == {"polarity", "zones", "claims"}
+    answer(client, chosen="citations")
+    assert in_use(project) == {"citations"} and len(list_schemes(project)) == 4
+
+
+def test_a_part_is_asked_for_once_the_papers_are_in(project, client):
+    answer(client, chosen="zones", part="yes")
+    assert "Next: choose the part" not in client.get("/papers").text
+    add_papers(project, 2)
+    page = client.get("/papers").text
+    assert "Next: choose the part" in page and "Start labelling alone" not in page
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({}, "Tick a scheme"),
+        ({"labels": "Yes, No"}, "Give your scheme a name"),
+        ({"chosen": "polarity", "name": "claims", "labels": "Lonely"}, "two labels or more"),
+    ],
+)
+def test_a_refused_answer_changes_nothing_and_keeps_what_was_typed(project, client, fields, cause):
+    page = answer(client, **fields)
+    assert page.status_code == 400 and cause in page.text
+    assert f">{fields.get('labels', '')}</textarea>" in page.text
+    assert in_use(project) == {"zones", "citations"}

@@ -134,11 +134,11 @@ class MoveAnalysis:
     def caveats(self) -> Iterator[Caveat]:
         if self.papers and (others := len(self.units.papers) - self.papers):
             text = f"{counted(others, 'paper')} in which more than {1 - WHOLE:.0%} of the sentences"
-            yield Caveat("unlabelled", f"This leaves out {text} have no settled label.")
+            yield Caveat("unlabelled", f"This leaves out {text} have no final label.")
         if self.with_gaps:
             yield Caveat(
                 "gaps",
-                f"In {counted(self.with_gaps, 'paper')}, a few sentences have no settled label. "
+                f"In {counted(self.with_gaps, 'paper')}, a few sentences have no final label. "
                 "Such a gap ends a move, and may hide one.",
             )
 

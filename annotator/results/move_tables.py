@@ -20,7 +20,7 @@ Groups = Sequence[int | None]
 
 SEQUENCE_LENGTH, COMMONEST = 3, 10
 _LONGEST_CELL = 30_000  # characters; Excel holds little more
-_NOTE = f"Of papers in which at least {WHOLE:.0%} of the sentences in scope have a settled label."
+_NOTE = f"Of papers in which at least {WHOLE:.0%} of the sentences in scope have a final label."
 
 
 def parse_steps(text: str, labels: int) -> Steps:

@@ -33,7 +33,7 @@ def answer(found: Frequencies, pair: tuple[int, int] | None = None) -> str:
     if not whole.units:
         return f"There are no {kind}s to count."
     if not whole.labelled:
-        return f"None of the {counted(whole.units, kind)} has a settled label to count yet."
+        return f"None of the {counted(whole.units, kind)} has a final label to count yet."
     return (pair and _compared(found, pair)) or _spread(found) or _commonest(found)
 
 
@@ -60,7 +60,7 @@ def _method(found: Frequencies) -> str:
         )
     if not found.speaks_for_scope:
         return (
-            f"Counted from the {whole.labelled:,} that have a settled label, of {scope}. "
+            f"Counted from the {whole.labelled:,} that have a final label, of {scope}. "
             "They are no random sample, so their shares say nothing certain of the rest."
         )
     return (

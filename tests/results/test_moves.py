@@ -71,7 +71,7 @@ def test_a_gap_ends_a_move_and_nothing_follows_across_it():
     }
     pairs = {(x["from"], x["to"]) for x in found["groups"][0]["transitions"]}
     assert pairs == {(None, "A"), ("A", "B"), ("B", None)}
-    assert "a few sentences have no settled label" in found["notes"][0]
+    assert "a few sentences have no final label" in found["notes"][0]
 
 
 def test_a_status_begins_exactly_at_its_threshold():

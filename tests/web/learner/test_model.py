@@ -28,7 +28,7 @@ def test_the_page_gives_quality_acceptance_and_the_annotators_agreement(project,
     page = client_of("lead").get("/model").text
     assert "first guess is right for" in page
     assert re.search(r"right for \d+%, and for \d+% where the label changes\.", page)
-    assert "They kept 62% of 16 suggestions" in page
+    assert "Annotators kept 62% of 16 suggestions" in page
     assert '<td class="number">.47</td>' in page  # 7/15
     assert "On tits" in page
     assert "with 0 labels</title>" in page
@@ -62,6 +62,6 @@ def test_a_blind_lead_gets_no_figures_by_label_until_they_hand_in(project, lead,
     page = client.get("/model").text
     assert "1 paper that you are still labelling blind" in page
     assert "CONTRAST" not in page
-    assert "with each other" not in page
+    assert "between annotators" not in page
     hand_in(project, lead, work_on(project, lead, paper).id)
     assert "CONTRAST" in client.get("/model").text

@@ -7,7 +7,7 @@ import { isFor, lackingIn, passagesOf } from "../desk/passages.js";
 import { countsOf } from "./choosing.js";
 
 const HIDDEN = "adjudication hides names";
-const BASES = { adjudicated: "Decided", imported: "Imported gold", unanimous: "Unanimous", single: "Labelled by one person" };
+const BASES = { adjudicated: "Decided", imported: "Imported as final", unanimous: "Unanimous", single: "Labelled by one person" };
 
 export const namesHidden = () => localStorage.getItem(HIDDEN) === "yes";
 export const hideNames = (hidden) => localStorage.setItem(HIDDEN, hidden ? "yes" : "no");
@@ -70,7 +70,7 @@ function verdict({ labels, gold, changed, pending }, categories, decides) {
     ];
   }
   if (!labels.length) return "Not labelled.";
-  const until = `There is no gold until ${decides ? "you decide" : "the lead decides"}.`;
+  const until = `There is no final label until ${decides ? "you decide" : "the lead decides"}.`;
   if (categories.multiple) {
     const disputed = countsOf(categories, labels).filter(([, count]) => count < labels.length);
     return `In dispute: ${disputed.map(([{ name }, count]) => `${name} (${count} of ${labels.length})`).join(", ")}. ${until}`;

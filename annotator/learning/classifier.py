@@ -1,4 +1,17 @@
-"""The `default` and `live` models: cues, handing over to two learnt stages as labels accumulate."""
+"""The `default` and `live` models: cues, handing over to two learnt stages as labels accumulate.
+
+The first stage, a linear support vector machine, reads a unit's features and what the cues say of
+its neighbours. It counts as much as the cues at 80 labels, later where the cues agree well with the
+labels, and at once where labels have no cues. If most labels of a one-label sentence scheme have no
+role, the rules of all roles are among its features, so a few labels show which each follows.
+
+The second, logistic regression averaged with extremely randomised trees, reads the first's
+out-of-fold scores for the unit and, for a sentence, for its neighbours, paragraph, section and the
+sentences that share its words. It takes over between 300 and 4,000 labels.
+
+Probabilities lean towards rare labels, and are then calibrated on out-of-fold scores. Citations
+are learnt without predicted zones, so that no scheme's training waits for another's.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,9 @@
-"""A pretrained encoder at work. Only this module imports PyTorch and Transformers."""
+"""A pretrained encoder at work. Only this module imports PyTorch and Transformers.
+
+Sentences are read with their heading and neighbours, in pieces of 256 tokens, without the top third
+of the layers. A sentence's vector is the mean of its tokens, and its closing separator. A
+citation's is the mean of its sentence, and that of its own tokens.
+"""
 
 import hashlib
 from collections.abc import Iterator, Sequence

@@ -1,6 +1,11 @@
 """Whether labels come in runs, and in what order: assumed at first, then learnt from the labels.
 
 Both parts are fitted on out-of-fold guesses, so they learn only what those guesses lack.
+
+`default` assumes that in running text a sentence leans to its neighbours' likely labels. `live`
+assumes that a label runs on, less into a new paragraph or section, and hardly in an abstract: a
+paper of one section and up to 20 sentences. With three labels or more a near tie goes to the
+change, where a suggestion is worth most, so the confidence in a change is a little too high.
 """
 
 from collections.abc import Iterator

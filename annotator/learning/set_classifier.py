@@ -2,6 +2,11 @@
 
 Both stages judge each label apart. A set's odds are the product of its labels' odds, raised or
 lowered by how much more often people give that set than the product expects.
+
+It chooses among the single labels, the sets that were given and, up to 30 labels, every pair. A
+set is never empty, and an exclusive label stands alone. Before any training, a second label joins
+the first when its own cues reach a weight of 2. `live` only adjusts `default` by runs and order,
+after single labels and the 12 commonest sets.
 """
 
 from collections.abc import Sequence

@@ -3,6 +3,13 @@
 A unit is stored as unanswered *before* its request goes out, and that is taken back only if the
 service surely did no work. So no unit is paid for twice, whether a run is killed or another runs
 beside it.
+
+- A busy or unreachable service leaves the units unasked. The run waits as `Retry-After` says, or
+  longer each time. It ends after six tries, three if nothing answers, or a wait over 15 minutes.
+- A refused key or model, or a redirect, leaves them unasked and ends the run.
+- A request that is refused (400), or fails three times (500), leaves them unasked. One that hangs
+  or breaks off leaves them unanswered. Three such requests in a row end the run.
+- Nonsense leaves them unanswered, and ends the run after 20 in a row.
 """
 
 import random

@@ -1,6 +1,8 @@
 """Dividing a stream of sources into parts, and telling which are still to be made.
 
 A source's place in the stream alone decides its part, so any part can be made again by itself.
+
+The first part has five sources, and each has five more than the last, up to 1,000.
 """
 
 import hashlib

@@ -132,5 +132,5 @@ def test_the_source_files_and_benchmarks_that_are_named_exist(page):
     text = page.read_text("utf-8")
     named = re.findall(r"`(\w+/[\w/]+\.(?:py|js|css|html))`", text)
     named = [name for name in named if not name.startswith("SCHEME/")]  # a release's files
-    named += [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
+    named += [f"benchmarks/{name}.py" for name in re.findall(r"[ `]benchmarks\.(\w+)", text)]
     assert [x for x in named if not any((ROOT / at / x).exists() for at in ("", "annotator"))] == []

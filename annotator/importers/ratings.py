@@ -4,12 +4,13 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating, RatingTable
 from annotator.domain.scheme import SEPARATOR, spelt_apart
+from annotator.domain.template import shipped_scheme
 from annotator.domain.wording import counted
 from annotator.importers.column_guessing import LOOKS_MISSING, label_key, plain_label
 from annotator.importers.column_roles import (
@@ -29,7 +30,7 @@ from annotator.importers.grid import Grid, Row, missing_column, whole_number, ye
 
 _SHAPES = (
     "It needs the columns item, annotator and label, or a column or a row for each annotator. "
-    "Say what its columns are, on the page or with --column."
+    "Say what each column is (in a command, with --column)."
 )
 _ONCE = "Nor does it name each annotator in just one row."
 _SEVERAL = "If an item may have several labels, say so: tick the box, or give --multiple."
@@ -127,9 +128,11 @@ def _checked_grid(table: Table) -> Grid:
     if len(table.having(PERSON_LABELS)) == 1 and not table.having("annotator"):
         raise UserError(f"it has only one annotator's labels. {_SHAPES}")
     if "annotator" not in grid.columns:
-        has_several = len(table.filled) > 1 and not table.having("label")
-        unshared = "No two of its columns share a label. " * has_several
-        raise missing_column(table.grid, "annotator", unshared + _SHAPES)
+        if len(table.filled) > 1 and not table.having("label"):
+            raise UserError(
+                f"no two of its columns share a label, and it has no “annotator” column. {_SHAPES}"
+            )
+        raise missing_column(table.grid, "annotator", _SHAPES)
     if "label" not in grid.columns:
         raise missing_column(table.grid, "label", f"{_ONCE} {_SHAPES}")
     if not {"item", "text"} & grid.columns.keys() and not table.having(PERSON_LABELS):
@@ -197,8 +200,8 @@ def _ratings(grid: Grid, multiple: bool) -> Iterator[tuple[int, Rating]]:
 
 def _unify(ratings: list[Rating], field: str, warnings: list[str]) -> None:
     """Spellings of one label or name become the commonest of those that are plainly written."""
-    plain, key = (plain_label, label_key) if field == "label" else (str, _name_key)
     counts = Counter(getattr(each, field) for each in ratings)
+    plain, key = (plain_label, _label_keys(counts)) if field == "label" else (str, _name_key)
     usual: dict[str, str] = {}
     changes = {}
     for spelling, _ in sorted(counts.most_common(), key=lambda each: plain(each[0]) != each[0]):
@@ -209,6 +212,15 @@ def _unify(ratings: list[Rating], field: str, warnings: list[str]) -> None:
     for place, rating in enumerate(ratings if changes else ()):
         if (spelling := getattr(rating, field)) in changes:
             ratings[place] = replace(rating, **{field: changes[spelling]})  # type: ignore[arg-type]
+
+
+def _label_keys(spellings: Collection[str]) -> Callable[[str], str]:
+    """Where all are labels of one shipped scheme, its aliases count too, as BKG for BACKGROUND."""
+    for scheme in map(shipped_scheme, ("zones", "citations")):
+        ids = {x: label.id for x in spellings if (label := scheme.find(plain_label(x)))}
+        if len(ids) == len(spellings):
+            return ids.__getitem__
+    return label_key
 
 
 def _name_key(name: str) -> str:

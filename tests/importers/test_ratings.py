@@ -72,6 +72,15 @@ def test_letter_case_makes_no_second_label():
     assert table.warnings == ("The label “aim” was read as “AIM”.",)
 
 
+def test_a_shipped_schemes_aliases_are_one_label_unless_the_scheme_is_another():
+    table = "item,annotator,label\n1,a,BKG\n1,b,Background\n2,a,BKG\n2,b,{}\n"
+    zones = read_ratings("t.csv", table.format("Own").encode())
+    assert [each.label for each in zones.ratings] == ["BKG", "BKG", "BKG", "Own"]
+    assert "The label “Background” was read as “BKG”." in zones.warnings
+    other = read_ratings("t.csv", table.format("Gap").encode())
+    assert {each.label for each in other.ratings} == {"BKG", "Background", "Gap"}
+
+
 def test_items_numbered_afresh_in_each_document_are_kept_apart():
     assert {each[0] for each in triples("document,item,a,b\np,1,X,X\nq,1,X,Y\n")} == {"p/1", "q/1"}
 

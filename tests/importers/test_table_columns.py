@@ -185,7 +185,7 @@ def test_numeric_labels_in_order_are_still_labels():
 
 
 def test_annotators_who_share_no_label_are_not_reported_unasked():
-    with pytest.raises(UserError, match="No two of its columns share a label"):
+    with pytest.raises(UserError, match="no two of its columns share a label"):
         ratings("item,zone 1,mood\n1,AIM,x\n2,OWN,y\n")
     assert "share no label" in ratings("item,coder,label\n1,a,AIM\n1,b,1\n").doubt
 

@@ -47,7 +47,7 @@ def test_a_changed_column_is_shown_again_before_anything_is_stored(project, send
 
 def test_an_agreement_table_that_is_misread_waits_for_the_leads_word(send, client):
     page = send("/agreement/tables", table=(BytesIO(b"item,<x>,y\n1,A,C\n2,B,D\n"), "t.csv"))
-    assert "No two of its columns share a label" in page.text and "<x>" not in page.text
+    assert "no two of its columns share a label" in page.text and "<x>" not in page.text
     assert client.get(f"{page.request.path}/report.html").status_code == 404
     both = dict.fromkeys(("<x>", "y"), "annotator-labels")
     page = send(f"{page.request.path}/columns", **fields(page, **both))

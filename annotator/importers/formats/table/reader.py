@@ -19,7 +19,7 @@ from annotator.importers.source import Source
 
 _Pairs = list[tuple[int, int]]
 
-_NO_TEXT = "Say which holds the sentences, on the page or with --column HEADING=text."
+_NO_TEXT = "Say which holds the sentences (in a command, with --column HEADING=text)."
 _ABOUT_THE_PAPER = ("title", "authors", "year")
 _OF_EVERY_EXPORT = {"item", "paragraph", "evidence_item"}
 # These speak of a label or a row, even where every row of a paper happens to agree.

@@ -46,6 +46,7 @@ def test_a_scheme_is_pasted_ordered_and_given_a_tree(project, server, open_page)
         page.get_by_label(f"If no to {row}").select_option(label=no)
     page.get_by_role("button", name="Save").click()
     page.get_by_role("button", name="Put both aside").click()
+    unfold(page, "Add a scheme")
     expect(page.get_by_role("button", name="Bring back")).to_have_count(2)
 
     scheme = get_scheme(project, "steps")

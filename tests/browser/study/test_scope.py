@@ -18,15 +18,15 @@ def test_a_lone_lead_labels_introductions_within_ten_clicks(project, server, ope
         file.write_text(PAPER.format(file.stem), "utf-8")
     page = set_up(server, open_page())
 
-    choose_labels(page, "Moves in introductions", part=True)  # 1, 2, 3
-    page.get_by_label("Files", exact=True).set_input_files(files)  # 4
-    page.get_by_role("button", name="Add papers").click()  # 5
-    page.get_by_role("link", name="Next: choose the part").click(timeout=90_000)  # 6
-    page.get_by_label("Introduction").check()  # 7
+    choose_labels(page, "Moves in introductions")  # 1, 2: it proposes a part by itself
+    page.get_by_label("Files", exact=True).set_input_files(files)  # 3
+    page.get_by_role("button", name="Add papers").click()  # 4
+    page.get_by_role("link", name="Next: choose the part").click(timeout=90_000)  # 5
+    page.get_by_label("Introduction").check()  # 6
     expect(page.get_by_role("button", name="Start labelling")).to_be_disabled()
-    page.get_by_role("button", name="Save the scope").click()  # 8
+    page.get_by_role("button", name="Save the scope").click()  # 7
     expect(page.get_by_text("takes 6 sentences in all 2 papers")).to_be_visible()
-    page.get_by_role("button", name="Start labelling").click()  # 9
+    page.get_by_role("button", name="Start labelling").click()  # 8
 
     expect(page.get_by_text("Sentence 1 of 3")).to_be_visible()
     expect(page.get_by_role("button", name="Gap").first).to_be_visible()

@@ -102,7 +102,7 @@ def assign_papers() -> ResponseReturnValue:
     blind = _MODES.get(request.form.get("mode", ""))
     done = assign(project(), keys, name, request.form["scheme"], blind)
     papers = counted(done.blind + done.assisted, "paper")
-    flash(f"Assigned {papers} to {name}: {done.blind} blind, {done.assisted} assisted.")
+    flash(f"Assigned {papers} to {name}: {done.blind} blind, {done.assisted} with suggestions.")
     for warning in done.warnings:
         flash(warning, "warning")
     return back()

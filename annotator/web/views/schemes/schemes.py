@@ -44,7 +44,7 @@ def create() -> ResponseReturnValue:
 @leads
 def put_aside() -> ResponseReturnValue:
     putting_aside.put_aside(project(), request.form.getlist("name"))
-    flash("Put aside, with nothing lost. You can bring a scheme back on this page.", "good")
+    flash("Put aside, with nothing lost. You can bring it back under “Add a scheme”.", "good")
     return redirect(url_for(".index"), 303)
 
 

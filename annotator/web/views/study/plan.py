@@ -19,7 +19,7 @@ _NUMBERS = {
     "per_paper": "The people on each paper must be a whole number from 1 to 20.",
     "sample_people": "The people on each paper of the sample must be a whole number from 2 to 20.",
     "sample_share": "The sample must be from 0 to 100% of the papers.",
-    "check_share": "The blind check must be from 0 to 100% of the assisted papers.",
+    "check_share": "The blind check must be from 0 to 100% of the other papers.",
     "repeat_papers": "The papers to label again must be a whole number from 0 to 1,000.",
     "repeat_days": "The wait must be a whole number of days from 0 to 730.",
     "pass_mark": "The pass mark must be above 0 and at most 100%.",

@@ -1,0 +1,7 @@
+// A scheme that was made for one section proposes to label only a part of each paper.
+
+for (const box of document.querySelectorAll("[data-for-a-part]")) {
+  box.addEventListener("change", () => {
+    if (box.checked) document.querySelector('[name="part"][value="yes"]').checked = true;
+  });
+}

@@ -52,12 +52,12 @@ def papers_by_purpose(counts: Mapping[str, int]) -> list[str]:
 
 
 def gold_held(tally: Tally, unit: UnitKind) -> str:
-    """One person's unchecked label is not called gold."""
+    """One person's unchecked label is counted apart."""
     where = f"{counted(tally.units, unit)} in {counted(tally.papers, 'paper')}"
     labels = "label" if tally.units == 1 else "labels"
     if not (single := tally.bases["single"]):
-        return f"the gold {labels} of {where}"
-    gold = f"{tally.units - single:,} gold, " * (tally.units > single)
+        return f"the final {labels} of {where}"
+    gold = f"{tally.units - single:,} checked, " * (tally.units > single)
     return f"the {labels} of {where} ({gold}{single:,} labelled but unchecked)"
 
 

@@ -69,7 +69,7 @@ def test_the_summary_names_what_each_filter_left_out(study, tmp_path):
     options += ["--without-annotator", "ana", "--rule", "checked"]
     said = export(study, tmp_path / "a.csv", *options)
     assert said["summary"][:4] == [
-        "Exported the gold label of 1 sentence in 1 paper.",
+        "Exported the final label of 1 sentence in 1 paper.",
         "Left out: 2 unlabelled sentences, 0 disputed, 4 with only one person's label remaining, "
         "1 labelled only by annotators who were left out.",
         "Also left out: 1 pilot paper.",

@@ -71,6 +71,7 @@ def test_a_lead_adds_context_weights_and_another_scheme(project, lead, server, o
     page.get_by_label("Text before and after").select_option("1")
     page.get_by_role("checkbox", name="Argumentative zones").check()
     page.get_by_label("The weight and stratum").check()
+    page.get_by_label("Format").select_option("jsonl")
     check_access(page)
     page.get_by_role("button", name="Export", exact=True).click()
     row = read_rows(download(page))[0]

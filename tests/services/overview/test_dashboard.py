@@ -70,7 +70,7 @@ def test_it_says_what_needs_the_lead(project, lead, team, client_of):
     page = client_of("lead").get("/dashboard").text
     for need in (
         "Answer 1 open question",
-        "Settle 2 disagreements in zones",
+        "Settle 2 disagreements in Argumentative zones",
         "cai has no papers",
         "ben has not labelled for over a week",
         "An edit to citations did not load",

@@ -158,16 +158,17 @@ def double_click(folder, token):
     line = 'cmd /c "Annotator for Windows.cmd"' if os.name == "nt" else ["./Annotator for Linux.sh"]
     options = {"cwd": folder, "env": os.environ | {"BROWSER": str(browser)}}
     options |= {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "errors": "replace"}
-    with subprocess.Popen(line, **options) as server:
+    server = subprocess.Popen(line, **options)
+    try:
         address = next(each for each in server.stdout if "go to" in each).split()[-1]
-        try:
-            assert f"go to {address}" in subprocess.run(line, check=True, **options).stdout
-            for admit, said in ((b"yes", "Shut the network out"), (b"no", "Admit the local")):
-                form = "application/x-www-form-urlencoded"
-                assert said in fetch(f"{address}/server/network", token, b"admit=" + admit, form)[1]
-        finally:
-            assert "has stopped" in fetch(f"{address}/server/stop", token, b"")[1]
-    assert server.returncode == 0
+        assert f"go to {address}" in subprocess.run(line, check=True, **options).stdout
+        for admit, said in ((b"yes", "Shut the network out"), (b"no", "Admit the local")):
+            form = "application/x-www-form-urlencoded"
+            assert said in fetch(f"{address}/server/network", token, b"admit=" + admit, form)[1]
+        assert "has stopped" in fetch(f"{address}/server/stop", token, b"")[1]
+        assert server.wait() == 0
+    finally:
+        server.kill()
 
 
 def has_learnt():

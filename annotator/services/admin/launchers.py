@@ -16,6 +16,7 @@ LINUX = "Annotator for Linux.sh"
 LAUNCHER = {"win32": WINDOWS, "darwin": MACOS}.get(sys.platform, LINUX)
 
 _NOTE = "Opens the project in this folder. Annotator writes this file again, so do not edit it."
+_ASTRAY = "This file works only in the folder of a project. Put it back there."
 _MISSING = "Annotator is not installed on this computer. Its README says how to install it."
 
 
@@ -36,6 +37,7 @@ def shell_script(python: str) -> str:
 #!/bin/sh
 # {_NOTE}
 cd -- "$(dirname -- "$0")" || exit
+[ -f config.toml ] || {{ echo "{_ASTRAY}"; exit 1; }}
 python={shlex.quote(python)}
 [ -x "$python" ] && exec "$python" -P -m annotator open .
 PATH=$PATH:$HOME/.local/bin
@@ -47,8 +49,13 @@ exit 1
 
 def batch_file(python: str) -> str:
     """cmd reads on in a file that was rewritten meanwhile, so the line that opens also exits."""
-    opening = 'open "%~dp0." || pause) & exit /b'
+    opening = "open . || pause) & exit /b"
     lines = ["@echo off", f"rem {_NOTE}", "setlocal DisableDelayedExpansion"]
+    # As an argument the path could have its percent signs expanded, and name a new project.
+    lines += [
+        'pushd "%~dp0" 2>nul',
+        f"if not exist config.toml (echo {_ASTRAY}& pause & exit /b 1)",
+    ]
     if python:
         path = _batch_path(PureWindowsPath(python))
         lines += [] if path.isascii() else ["chcp 65001 >nul"]

@@ -87,6 +87,8 @@ def test_the_script_opens_the_folder_it_lies_in_with_whatever_is_installed(tmp_p
         line, env = ["sh", folder / LINUX], {"HOME": str(home), "PATH": os.defpath}
         return subprocess.run(line, env=env, capture_output=True, encoding="utf-8").stdout
 
+    assert "only in the folder of a project" in double_click()
+    (folder / "config.toml").touch()
     assert "not installed" in double_click()
     for program, words in ((command, "open ."), (python, "-P -m annotator open .")):
         program.parent.mkdir(parents=True, exist_ok=True)
@@ -99,7 +101,7 @@ def test_the_batch_file_names_python_so_that_cmd_can_read_it(monkeypatch):
     monkeypatch.setenv("USERPROFILE", r"C:\Users\Zoë")
     at_home = batch_file(r"C:\Users\Zoë\100%\python.exe")
     assert at_home.isascii()
-    assert r'"%USERPROFILE%\100%%\python.exe" -P -m annotator open "%~dp0."' in at_home
+    assert r'"%USERPROFILE%\100%%\python.exe" -P -m annotator open .' in at_home
     assert batch_file(r"D:\語\python.exe").partition("chcp 65001")[0].isascii()
     assert at_home.count("\n") == at_home.count("\r\n")
 

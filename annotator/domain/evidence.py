@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
-from annotator.domain.language import HAN
+from annotator.domain.language import HAN, gap_between
 from annotator.domain.paper import Paper, Unit
 
 # A keyboard has the first of each, and a typeset paper the others.
@@ -110,7 +111,10 @@ def _pattern(text: str) -> re.Pattern[str]:
         alike = next((each for each in _TYPED_ALIKE if character in each), None)
         return f"[{alike}]" if alike else re.escape(character)
 
-    words = r"\s+".join("".join(map(loosely, word)) for word in text.split())
+    words = "".join(
+        (before and (r"\s+" if gap_between(before, word) else r"\s*")) + "".join(map(loosely, word))
+        for before, word in pairwise(["", *text.split()])
+    )
     letter = rf"[^\W{HAN}]"  # in Chinese, a word may begin or end at any character
     start, end = rf"(?:(?<!{letter})|(?=[{HAN}]))", rf"(?:(?!{letter})|(?<=[{HAN}]))"
     return re.compile(start + words + end, re.IGNORECASE)

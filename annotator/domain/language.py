@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 ENGLISH = "en"
@@ -50,6 +51,14 @@ def gap_between(first: str, second: str) -> str:
     """What parts two pieces of running text: a space, or nothing beside a Chinese sign."""
     edges = first.rstrip("”’")[-1:] + second.lstrip("“‘")[:1]
     return "" if _UNSPACED_SIGN.search(edges) else " "
+
+
+def run_together(pieces: Iterable[str]) -> str:
+    """With the `gap_between` each and the next."""
+    return "".join(
+        (gap_between(before, each) if before else "") + each
+        for before, each in pairwise(["", *pieces])
+    )
 
 
 @cache

@@ -7,13 +7,14 @@ words. No row ever gets words that its checksum does not confirm.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
 from annotator.domain.export_columns import LABELS, PASSAGES, list_columns
+from annotator.domain.language import run_together
 from annotator.domain.paper import Paper, Unit, split_unit_id
 from annotator.domain.passage_cells import Passage
 from annotator.domain.scheme import spelt_apart
@@ -30,9 +31,15 @@ _TELLING = 40  # characters; shorter sentences recur between unrelated papers
 class _Copy:
     """One paper as a single run of text, captions and excluded sections too."""
 
-    def __init__(self, paper: Paper, wanted: Container[str], run: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        paper: Paper,
+        wanted: Container[str],
+        run: Sequence[str] = (),
+        join: Callable[[Iterable[str]], str] = " ".join,
+    ) -> None:
         """A `run` of the file's lines or paragraphs is searched in the place of its sections."""
-        self.paper, self._wanted, self._run = paper, wanted, run
+        self.paper, self._wanted, self._run, self._join = paper, wanted, run, join
         self._found: dict[tuple[int, bool], dict[str, int]] = {}
 
     @cached_property
@@ -42,17 +49,19 @@ class _Copy:
     @cached_property
     def _sections(self) -> list[str]:
         return [
-            " ".join(x.text or " ".join(s.text for s in x.sentences) for x in section.paragraphs)
+            self._join(
+                x.text or self._join(s.text for s in x.sentences) for x in section.paragraphs
+            )
             for section in self.paper.sections
         ]
 
     @cached_property
-    def _text(self) -> str:
+    def text(self) -> str:
         return " ".join(self._run or self._sections)
 
     @cached_property
     def _edges(self) -> tuple[list[int], set[int]]:
-        spans = [token.span() for token in _TOKEN.finditer(self._text)]
+        spans = [token.span() for token in _TOKEN.finditer(self.text)]
         return [start for start, _ in spans], {end for _, end in spans}
 
     def sentence(self, item: str, length: int, wanted: str) -> tuple[str, str | None] | None:
@@ -63,7 +72,7 @@ class _Copy:
             return unit.sentence.text, self.paper.sections[unit.section].title
         if (start := self._find(length, wanted, whole_words=True)) is None:
             return None
-        return self._text[start : start + length], self._heading(start)
+        return self.text[start : start + length], self._heading(start)
 
     def lead_in(self, near: str, length: int, wanted: str) -> str | None:
         """The text from the start of the evidence's sentence to the evidence's end."""
@@ -71,7 +80,7 @@ class _Copy:
         if namesake and checksum(text := namesake.sentence.text[:length]) == wanted:
             return text
         start = self._find(length, wanted, whole_words=False)
-        return None if start is None else self._text[start : start + length]
+        return None if start is None else self.text[start : start + length]
 
     def _find(self, length: int, wanted: str, whole_words: bool) -> int | None:
         """One pass over the text for each length, however many sentences have that length."""
@@ -80,8 +89,8 @@ class _Copy:
             self._found[length, whole_words] = {
                 found: start
                 for start in starts
-                if (start + length in ends if whole_words else start + length <= len(self._text))
-                if (found := checksum(self._text[start : start + length])) in self._wanted
+                if (start + length in ends if whole_words else start + length <= len(self.text))
+                if (found := checksum(self.text[start : start + length])) in self._wanted
             }
         return self._found[length, whole_words].get(wanted)
 
@@ -152,6 +161,10 @@ class Rebuilding:
         self._copied |= documents
         rows = [row for document in sorted(documents) for row in self._by_document[document]]
         _fill(rows, copy)
+        if any("text" not in row for row in rows):  # Chinese sentences are joined with no space
+            unspaced = _Copy(paper, self._checksums, join=run_together)
+            if unspaced.text != copy.text:
+                _fill(rows, unspaced)
         for run in runs:
             _fill(rows, _Copy(paper, self._checksums, run))
             _fill_spliced(rows, copy, run)

@@ -145,3 +145,15 @@ def test_runs_cover_a_sentence_whose_citations_overlap():
         ("67", 1),
         ("89", 0),
     ]
+
+
+def test_chinese_sentences_join_with_no_space_and_keep_citations_and_evidence():
+    second = Sentence("s2", "蝙蝠[1]随之而来。", (Citation("c1", 2, 5),))
+    section = Section("引言", (Paragraph((Sentence("s1", "灯光吸引飞蛾。"), second)),))
+    paper = replace(PAPER, sections=(section,))
+    revision = mending.join(paper, edits.Join(sentence="s1"), ids())
+    assert revision.after == ("灯光吸引飞蛾。蝙蝠[1]随之而来。",)
+    assert cited(revision.paper) == {"c1": ("s9", "[1]")}
+    across = Evidence("飞蛾。 蝙蝠", "s1", 4, 10)
+    moved = moved_evidence(across, paper, revision.paper, revision.successors)
+    assert moved == Evidence("飞蛾。蝙蝠", "s9", 4, 9)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from annotator.domain.paper import Paper, Paragraph, Section, Sentence
 from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.rows import checksum
 from annotator.services.study.assignments import assign
@@ -114,3 +115,12 @@ def test_real_papers_are_rebuilt(project, tmp_path):
     export(project, tmp_path / "bare.csv", "--no-text")
     run(project, "rebuild", tmp_path / "bare.csv", *files, "-o", tmp_path / "whole.jsonl")
     assert read_rows(tmp_path / "whole.jsonl") == exported(project)
+
+
+@pytest.mark.parametrize("gap", ["", " "])
+def test_chinese_sentences_are_found_however_they_were_joined(gap):
+    parts = (Sentence("s1", "灯光吸引飞蛾。"), Sentence("s2", "蝙蝠随之而来。"))
+    text = gap.join(each.text for each in parts)
+    row = {"document": "e", "item": "e/s3", "length": len(text), "checksum": checksum(text)}
+    Rebuilding(list(row), [row]).take(Paper("e", sections=(Section("引言", (Paragraph(parts),)),)))
+    assert (row["text"], row["section"]) == (text, "引言")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from annotator.domain.errors import UserError
 from annotator.importers import stretches
 from annotator.importers.batch import read_file
 from annotator.importers.finding import Found, find
@@ -175,3 +176,11 @@ def test_one_record_or_a_list_of_them_is_no_shard(tmp_path):
 def test_files_are_counted_only_where_each_is_a_paper(tmp_path):
     assert rough_count([write(tmp_path, {"a.txt": "", "b/c.pdf": ""}), Path("d.pdf")]) == 3
     assert rough_count([write(tmp_path, {"b/d.zip": ""})]) is None
+
+
+def test_a_heading_that_no_table_has_is_refused_before_the_first_source(tmp_path):
+    (tmp_path / "a.csv").write_text("text\nOwls hoot.\n")
+    (tmp_path / "b.csv").write_text("Satz\nEulen rufen.\n")
+    with pytest.raises(UserError, match=r"no column “Staz”\. The columns are text, Satz"):
+        next(stream([tmp_path], Limits(), {"Staz": "text"}))
+    assert len(list(stream([tmp_path], Limits(), {"satz": "text"}))) == 2

@@ -86,6 +86,8 @@ class AuthorIndex:
             key = next((each for each in sorted(spellings(bare)) if each in self._by_name), "")
         if date is None:
             return self._by_name.get(key, [])
+        if not key and name.endswith("s"):  # the German "Webers (1920)"
+            return self._by_name_and_year.get((fold(name[:-1]), _base(date)), [])
         return self._by_name_and_year.get((key, _base(date))) or [
             # Reprints and preprints have a second date, by which they may be cited.
             each

@@ -11,6 +11,7 @@ from annotator.importers.citations.index import AuthorIndex
 from annotator.importers.citations.marks import marked_numbering, tidy
 from annotator.importers.citations.mentions import MentionFinder, without_subjects
 from annotator.importers.citations.names import narrowed
+from annotator.importers.citations.repeats import with_repeats
 from annotator.importers.draft import Block, Mark
 from annotator.importers.lexicon import Vocabulary
 from annotator.importers.spans import Cover
@@ -38,6 +39,7 @@ def mark_citations(
     if not trust_marks:
         unmarked = _find_formal(blocks, references, dated, numbers)
         marks = [_add(given, found) for given, found in zip(marks, unmarked, strict=True)]
+        marks = list(with_repeats(blocks, marks))
 
     mentions = MentionFinder(references, own, index, vocabulary)
     names_marked = any(mark.exact and mark.kind == "name" for each in marks for mark in each)

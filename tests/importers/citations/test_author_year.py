@@ -26,6 +26,10 @@ LEE, LEE_KIM, LEE_ET_AL = "r1", "r2", "r3"
     ("text", "expected"),
     [
         ("We follow Lee (1999).", [("Lee (1999)", LEE)]),
+        ("Das zeigt Youngs (2012) Studie.", [("Youngs (2012)", "r15")]),
+        ("So (Lee 1999), so (ibid., 4).", [("Lee 1999", LEE), ("ibid.", LEE)]),
+        ("So (Young 2012) und so (vgl. ebd.).", [("Young 2012", "r15"), ("ebd.", "r15")]),
+        ("So (ibid.), and ibid. is short (Lee 1999).", [("Lee 1999", LEE)]),
         ("However, Lee and Kim (1999) differ.", [("Lee and Kim (1999)", LEE_KIM)]),
         ("In Lee et al. [1999] it fails.", [("Lee et al. [1999]", LEE_ET_AL)]),
         ("As Lee, Kim, and Wu (1999, p. 4) say.", [("Lee, Kim, and Wu (1999, p. 4)", LEE_ET_AL)]),

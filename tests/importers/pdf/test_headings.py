@@ -3,6 +3,8 @@
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import PageBreak, Spacer
 
+from annotator.importers.formats.pdf.headings import Style, heading_levels
+from annotator.importers.formats.pdf.words import RECOGNISED
 from tests.support.importers.pdf.printing import (
     BOLD,
     CENTRED,
@@ -82,3 +84,11 @@ def test_a_manuscripts_blank_lines_part_no_heading_or_caption_from_its_text():
     assert titles(document) == ["1 Introduction", "Warm years"]
     assert asides(document, "caption") == [f"Fig. 1 {legend}"]
     assert body(document) == flat(PARAGRAPHS[:8])
+
+
+def test_the_parts_that_each_study_has_stand_under_it():
+    centred, flush = (Style(10, RECOGNISED, False, each) for each in (True, False))
+    parts = [("Method", flush), ("Discussion", flush)]
+    opening = [("Moths", flush), ("Lamps", flush)]
+    headings = [*opening, ("Study 1", centred), *parts, ("Study 2", centred), *parts]
+    assert heading_levels(headings) == [1, 1, 1, 2, 2, 1, 2, 2]

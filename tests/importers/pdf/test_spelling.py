@@ -8,6 +8,7 @@ from annotator.importers.formats.pdf.characters import mend_characters
 from annotator.importers.formats.pdf.lines import make_line
 from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
 from annotator.importers.formats.pdf.words import RECOGNISED, Word
+from annotator.importers.literal import literally
 from tests.support.importers.files import sentences
 from tests.support.importers.pdf.printing import (
     HEIGHT,
@@ -100,3 +101,24 @@ def test_an_accent_drawn_apart_joins_its_letter(accent_first):
 )
 def test_symbols_that_fonts_misname(drawn, font, meant):
     assert mend_characters(drawn, font) == meant
+
+
+@pytest.mark.parametrize(
+    ("head", "tail", "whole"),
+    [
+        ("Stadt-", "kirche", "Stadtkirche"),
+        ("plat-", "ten", "platten"),
+        ("Tausch-", "und Geldwesen", "Tausch- und Geldwesen"),
+        ("politisch-", "soziale", "politisch-soziale"),
+        ("US-", "amerikanische", "US-amerikanische"),
+        ("Weber-", "Forschung", "Weber-Forschung"),
+    ],
+)
+def test_german_closes_its_compounds_except_in_a_literal_reading(head, tail, whole):
+    above = "Während des Mittelalters wuchsen überall zwischen Flüssen und Gebirgen die"
+    below = "sowie zahlreiche Märkte, über deren Ursprünge wir wenig wissen."
+    rows = [f"{above} {head}", f"{tail} {below}"]
+    lines = [make_line([Word(row, 0, 99, 0, 10, RECOGNISED, False)], 0) for row in rows]
+    assert Speller(lines).text(lines) == f"{above} {whole} {below}"
+    with literally():
+        assert Speller(lines).text(lines) == f"{above} {head}{tail} {below}"

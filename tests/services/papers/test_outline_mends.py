@@ -12,13 +12,16 @@ from annotator.domain import edits, mending
 from annotator.domain.errors import ForbiddenError, UserError
 from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
 from annotator.domain.revision import fresh_ids
+from annotator.domain.scope import Scope
 from annotator.domain.section_kinds import sections_named
 from annotator.domain.undoing import reversal_across, reversal_of, undoable, undone
+from annotator.services.core.scope import rescope, scope_setting
 from annotator.services.papers import headings
 from annotator.services.papers.mending import _REVERSAL, mend
 from annotator.services.papers.paper_pages import paper_page
 from annotator.services.papers.pasted_references import add_references
 from annotator.services.study.assignments import assign
+from annotator.storage.settings import put_setting
 from tests.support.studies import bring_in, give_labels, labelled
 
 LIST = """References
@@ -258,3 +261,15 @@ def test_any_mends_can_be_undone_back_to_the_paper(steps):
         assert max(log) in free()
         paper = undone(paper, log.pop(max(log)))
     assert paper == PAPER
+
+
+def test_a_new_heading_says_what_it_takes_out_of_the_scope(project, change):
+    with project.database.write() as session:
+        put_setting(session, scope_setting("zones"), Scope(sections=("were fixed",)).model_dump())
+        rescope(session, paper_page(project, "bread").row.id)
+    assert outline(change({"kind": "make_heading", "sentence": "s3", "end": 6}))[2][1] == 2
+    assert "scope_changes" not in change.last
+    change({"kind": "set_level", "section": 2, "level": 1})
+    assert change.last["scope_changes"] == ["3 sentences left the scope of zones."]
+    change({"kind": "undo", "mend": change.last["id"]})
+    assert change.last["scope_changes"] == ["3 sentences came into the scope of zones."]

@@ -1,7 +1,7 @@
 """Which passages are headings, and at what level."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -185,8 +185,10 @@ def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
         None if style and own == 1 and style.size < 0.85 * second else own for style, own in pairs
     ]
     known: dict[Style, int] = {}
+    # Where each study has a "Discussion" of its own, that is no main part.
+    times = Counter(title.casefold() for title, _ in headings)
     for (title, style), own in zip(headings, numbered, strict=True):
-        if style and (own or _MAIN_PART.fullmatch(title)):
+        if style and (own or (_MAIN_PART.fullmatch(title) and times[title.casefold()] == 1)):
             known.setdefault(style, own or 1)
     styles = sorted(
         dict.fromkeys(style for _, style in headings if style), key=_prominence, reverse=True
@@ -200,10 +202,13 @@ def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
             style, 1 if rank <= lowest_top else known[above] + (not _alike(above, style))
         )
     levels: list[int] = []
-    parent = 0
+    parent, ranks = 0, list[tuple[int, int]]()  # of the open headings: by type, and as given
     for (_, style), own in zip(headings, numbered, strict=True):
         if style:
-            parent = own or min(known[style], parent + 1, _DEEPEST_LEVEL)
+            rank = own or known[style]
+            ranks = [each for each in ranks if each[0] < rank]
+            parent = own or min(rank, ranks[-1][1] + 1 if ranks else 1, _DEEPEST_LEVEL)
+            ranks.append((rank, parent))
         levels.append(parent if style else own or parent + 1)
     return levels
 

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 from textblob.en import lexicon, spelling
 
-from annotator.domain.language import HAN
+from annotator.domain.language import HAN, listed
+from annotator.domain.language_detection import detect_language
 from annotator.importers.formats.pdf.characters import UNKNOWN, UNNAMED, tex_character
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
 from annotator.importers.lexicon import CLOSED_PREFIXES, COMPOUND_ENDINGS, COMPOUND_OPENERS
@@ -49,6 +50,27 @@ class Speller:
         breaks = [parts for pair in pairwise(lines) if (parts := _break(*pair))]
         # Word processors seldom break words, so there a hyphen is nearly always the author's.
         self._breaks_words = sum(self.is_word(a + b) for a, b in breaks) > 0.3 * len(breaks)
+        self._lines = lines
+
+    @cached_property
+    def _hyphens(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The words before which, and the endings after which, its language keeps a hyphen."""
+        language = detect_language([line.text for line in self._lines])
+        return listed("hyphens", "before", language), listed("hyphens", "after", language)
+
+    def _closes_compounds(self, above: Line, below: Line) -> bool:
+        """Whether the lines are in a language such as German, and no English title or abstract."""
+        if is_literal() or not self._hyphens[0]:
+            return False
+        words = _LETTERS.findall(f"{above.text} {below.text}".lower())
+        return sum(word in _english() for word in words) < 0.75 * len(words)
+
+    def _is_suspended(self, above: Line, below: Line) -> bool:
+        """As in "Tausch- und Marktwirtschaft", but not in "Kür-" and "bis"."""
+        parts = _break(above, below)
+        if not parts or not self._closes_compounds(above, below):
+            return False
+        return parts[1] in self._hyphens[0] and "".join(parts) not in self._words
 
     def join(self, lines: Iterable[Line]) -> tuple[str, tuple[tuple[int, int], ...]]:
         """The lines as one text, and the spans in it that are raised."""
@@ -56,7 +78,9 @@ class Speller:
         last = None
         for line in lines:
             if last:
-                if self._is_soft_hyphen(last, line):
+                if self._is_suspended(last, line):
+                    parts.append(" ")
+                elif self._is_soft_hyphen(last, line):
                     parts[-1] = parts[-1][:-1]
                 elif _needs_space(last, line):
                     parts.append(" ")
@@ -89,6 +113,9 @@ class Speller:
             return True
         if below.text[0].isupper() and not (above.text[-12:] + below.text[:2]).isupper():
             return False
+        if self._closes_compounds(above, below) and above.text[-2].islower():
+            is_adjective = above.text[-len(head) - 1].islower() and head.endswith(self._hyphens[1])
+            return not (is_adjective and len(head) > 4 and len(tail) > 5)
         if (
             not self._breaks_words
             or len(head) < 2

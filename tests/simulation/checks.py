@@ -133,6 +133,9 @@ def export_counts(site, model, without=()):
             for (key, text), label in gold.items()
         }
         expect({row["item"]: row["label"] for row in rows}, wanted)
+        for row in rows:
+            page = model.papers[row["document"]].pages.get(row["text"].split()[0])
+            expect(row.get("page") or None, page)
         expect(number("Exported [^.]*?# (?:sentence|citation)", summary), len(gold))
         expect(number("# disputed", summary), disputed)
         assert without or number("# unlabelled", summary) == bare

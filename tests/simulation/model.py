@@ -23,6 +23,7 @@ class Paper:
     in_sample: bool = False
     excluded: bool = False
     hidden: set[str] = field(default_factory=set)  # the headings of excluded sections
+    pages: dict[str, int] = field(default_factory=dict)  # each word's, while it is a PDF
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ class PaperSteps(State):
         sections = paper.manuscript.sections
         shown = [text for name in HEADINGS if name not in paper.hidden for text in sections[name]]
         assert list(paper.units["zones"]) == shown
+        sentences = self.site.get(f"/api/v1/papers/{key}").json["sentences"]
+        assert [x.get("page") for x in sentences] == [paper.pages.get(x.split()[0]) for x in shown]
 
     @precondition(lambda self: len(self.model.papers) < _MOST_PAPERS)
     @rule()
@@ -83,6 +85,16 @@ class PaperSteps(State):
         assert self.site.units(key) == self.model.papers[key].units
 
     @rule(data=st.data())
+    def mark_as_fine(self, data):
+        """No unit, label or count changes, but the number of flagged papers."""
+        key = pick(data, self.model.papers)
+        self.site.post("/papers/fine", data={"paper": key})
+        assert self.site.get(f"/api/v1/papers/{key}").json["warnings"] == []
+        assert (
+            f'key={key}"' not in self.site.get("/papers?view=doubtful").text.partition("<tbody")[2]
+        )
+
+    @rule(data=st.data())
     def exclude_or_include_section(self, data):
         key = pick(data, self.model.papers)
         paper, heading = self.model.papers[key], HEADINGS[-1]
@@ -111,6 +123,7 @@ class PaperSteps(State):
         file = (BytesIO(manuscript.markdown()), "better.md")
         effect = self.site.job("/paper-versions", data={"paper": key, "files": file})
         assert submit(self.site.clients[OBSERVER], effect, "Replace the paper").status_code == 303
+        self.model.papers[key].pages = {}
         self.reread(key)
 
     @rule(data=st.data(), undo=st.booleans())

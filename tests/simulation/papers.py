@@ -4,6 +4,10 @@ import random
 from dataclasses import dataclass
 from itertools import product
 
+from reportlab.platypus import PageBreak
+
+from tests.support.importers.pdf import printing
+
 HEADINGS = ("Introduction", "Method")
 _SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprstvz", "aeiou")]
 
@@ -41,5 +45,24 @@ class Manuscript:
         blocks = [f"# {self.title}"]
         for heading, sentences in self.sections.items():
             blocks += [f"## {heading}", *sentences]
-        entries = [f"{name}, A. 2016. On {name}. Journal of Tests." for name in self.cited]
-        return "\n\n".join([*blocks, "## References", *entries]).encode()
+        return "\n\n".join([*blocks, "## References", *self.entries()]).encode()
+
+    def entries(self):
+        return [f"{name}, A. 2016. On {name}. Journal of Tests." for name in self.cited]
+
+    def pdf(self):
+        """Each section has a page to itself."""
+        story = [printing.text(self.title, 14, printing.BOLD, spaceAfter=60, **printing.CENTRED)]
+        for heading, sentences in self.sections.items():
+            lines = [printing.text(each, spaceAfter=14) for each in sentences]
+            story += [printing.heading(heading), *lines, PageBreak()]
+        story += [printing.heading("References"), *printing.hanging(self.entries(), 10)]
+        return printing.printed(story, printing.Page(printing.columns(1)))
+
+    def pages(self):
+        """The page of its PDF on which each word stands."""
+        return {
+            word: page
+            for page, (heading, sentences) in enumerate(self.sections.items(), 1)
+            for word in " ".join([heading, *sentences]).split()
+        }

@@ -14,6 +14,7 @@ from tests.simulation.papers import Manuscript, Words
 from tests.simulation.site import OBSERVER, Site
 
 FIRST_PAPERS = ("p0", "p1", "p2", "p3")
+PRINTED = "p3"  # it is a PDF
 # A few labels of each scheme, so that people often agree. The zones are in their scheme's order.
 LABELS = {
     "zones": {"aim": "AIM", "own": "OWN", "basis": "BASIS", "other": "OTHER"},
@@ -25,9 +26,10 @@ LABELS = {
 def make_template(folder):
     """The project that every study starts from. Reading papers takes a process, so it is shared."""
     words = Words()
-    files = [folder / f"{key}.md" for key in FIRST_PAPERS]
+    files = [folder / f"{key}.{'pdf' if key == PRINTED else 'md'}" for key in FIRST_PAPERS]
     for file in files:
-        file.write_bytes(Manuscript.invent(words).markdown())
+        manuscript = Manuscript.invent(words)
+        file.write_bytes(manuscript.pdf() if file.stem == PRINTED else manuscript.markdown())
     with closing(create_project(folder / "template")) as project:
         import_paths(project, files)
         new_scheme(project, "hedging", "sentence", list(LABELS["hedging"].values()))
@@ -45,7 +47,18 @@ class State(RuleBasedStateMachine):
             self.site.add_person(name, role)
             self.model.people.add(name)
         for key in FIRST_PAPERS:
-            self.note_paper(key, Manuscript.invent(self.words))
+            manuscript = Manuscript.invent(self.words)
+            if key == PRINTED:
+                self.part_sentences(key, manuscript)
+            self.note_paper(key, manuscript)
+        self.model.papers[PRINTED].pages = self.model.papers[PRINTED].manuscript.pages()
+
+    def part_sentences(self, key, manuscript):
+        """A PDF's lines run on where no full stop ends them."""
+        read = self.site.units(key)["zones"]
+        for first, second in manuscript.sections.values():
+            edit = {"kind": "split", "sentence": read[f"{first} {second}"], "at": len(first)}
+            self.site.post("/api/v1/mends", json={"paper": key, "edit": edit})
 
     def teardown(self):
         self.site.close()

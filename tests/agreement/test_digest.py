@@ -46,11 +46,12 @@ def test_the_page_opens_with_the_weak_labels_and_the_costliest_confusion(small):
     assert page_of(small, "papers").xpath("//details[@open]/section/@id") == ["papers"]
 
 
-def test_what_repeats_the_headline_is_only_in_the_file():
+def test_what_repeats_the_headline_is_only_in_files():
     report = table_report(table(per_paper=4, x="AABB", y="AAAB"))
     shown = {each.key for inside in digest(report).folds.values() for each in inside}
     assert {each.key for each in screen_tables(report)} - shown == {"annotators", "papers"}
     assert 'id="annotators"' in report_file(report, "t")
+    assert page_of(report).xpath("//a[@aria-label='Each paper as CSV']/@href") == ["papers"]
 
 
 def test_one_label_may_have_too_wide_an_interval_beside_a_headline_that_has_one():

@@ -26,10 +26,12 @@ class Digest:
     weak_labels: Sequence[Mark]  # the worst first
     more_weak_labels: int
     folds: dict[str, list[Table]]
+    repeats: Sequence[Table]  # they say nothing new, so the page only offers their files
 
 
 def digest(report: Entry) -> Digest:
-    shown = {each.key: each for each in screen_tables(report) if _is_news(each, report)}
+    every = screen_tables(report)
+    shown = {each.key: each for each in every if _is_news(each, report)}
     folds = {name: [shown[key] for key in keys if key in shown] for name, keys in _FOLDS.items()}
     weak = [
         _trimmed_mark(mark, report)
@@ -41,6 +43,7 @@ def digest(report: Entry) -> Digest:
         weak[:MOST_WEAK_LABELS],
         len(weak[MOST_WEAK_LABELS:]),
         {name: inside for name, inside in folds.items() if inside},
+        [each for each in every if each.key not in shown],
     )
 
 

@@ -136,5 +136,7 @@ def _is_by_a_person(reference: Reference) -> bool:
     if not reference.authors or is_organisation(reference.authors[0]):
         return False
     name = reference.authors[0]
+    if " " in name and name.split()[-1].islower():  # a title in the place of an author
+        return False
     lone = reference.text.startswith(name) and _NO_GIVEN_NAME.match(reference.text, len(name))
     return len(reference.authors) > 1 or not lone

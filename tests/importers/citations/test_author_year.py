@@ -161,3 +161,8 @@ def test_initials_are_checked_where_given_names_come_first(author, is_self):
 def test_a_compound_surname_is_matched_for_self_citation():
     paper = paper_of("See van der Berg (2010).", REFERENCES, authors=("Karel van der Berg Jr.",))
     assert paper.citations[0].citation.is_self
+
+
+def test_the_last_word_of_a_title_is_nobodys_name():
+    entry = "Все поэты вконтакте [Электронный ресурс]. – https://example.org/7"
+    assert cited(paper_of("Мы выбрали сеть ВКонтакте как источник.", [entry]), "name") == []

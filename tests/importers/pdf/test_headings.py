@@ -92,3 +92,9 @@ def test_the_parts_that_each_study_has_stand_under_it():
     opening = [("Moths", flush), ("Lamps", flush)]
     headings = [*opening, ("Study 1", centred), *parts, ("Study 2", centred), *parts]
     assert heading_levels(headings) == [1, 1, 1, 2, 2, 1, 2, 2]
+
+
+def test_main_parts_in_uneven_type_are_known_by_their_names():
+    sizes = {"Introduction": 13, "Methods": 13, "Traps": 10, "Results": 11, "Catches": 10}
+    headings = [(x, Style(size, RECOGNISED, False, False)) for x, size in sizes.items()]
+    assert heading_levels([*headings, ("Discussion", headings[2][1])]) == [1, 1, 2, 1, 2, 1]

@@ -187,9 +187,15 @@ def heading_levels(headings: list[tuple[str, Style | None]]) -> list[int]:
     known: dict[Style, int] = {}
     # Where each study has a "Discussion" of its own, that is no main part.
     times = Counter(title.casefold() for title, _ in headings)
+    once = {title for title, style in headings if style and times[title.casefold()] == 1}
+    main = [x for title, x in headings if x and title in once and _MAIN_PART.fullmatch(title)]
+    largest = max((style.size for style in main), default=0)
     for (title, style), own in zip(headings, numbered, strict=True):
-        if style and (own or (_MAIN_PART.fullmatch(title) and times[title.casefold()] == 1)):
+        is_main = title in once and _MAIN_PART.fullmatch(title)
+        if style and (own or (is_main and style.size > 0.85 * largest)):
             known.setdefault(style, own or 1)
+    if any(style not in known for style in main):  # set by hand, so names say more than type
+        numbered = [1 if x in once and names_usual_part(x) else None for x, _ in headings]
     styles = sorted(
         dict.fromkeys(style for _, style in headings if style), key=_prominence, reverse=True
     )

@@ -24,6 +24,15 @@ export function whichMember({ paper, unit, run }) {
   return `[${shortName(paper, unit)}] is ${sharing.indexOf(unit) + 1} of ${sharing.length} in this range. Shift+A selects all.`;
 }
 
+/** The note that a citation is the mark of. A paragraph's notes follow it, each after its number. */
+function noteOf(paper, unit) {
+  const opening = `${unit.text.normalize("NFKC")} `;
+  for (let at = unit.sentence.paragraph.index + 1; paper.paragraphs[at]?.kind === "footnote"; at++) {
+    if (paper.paragraphs[at].text.startsWith(opening)) return paper.paragraphs[at].text;
+  }
+  return null;
+}
+
 /** `categoryOfUnit(unit)` gives the label to show on a unit. Gives the function that draws the box. */
 export function citationBox(cursor, categoryOfUnit) {
   const { paper } = cursor;
@@ -66,6 +75,7 @@ export function citationBox(cursor, categoryOfUnit) {
     marked = others.flatMap((each) => each.elements);
     for (const each of marked) each.classList.add("same-work");
     const all = element("button", { "data-command": "together" }, `All ${unit.group.length} `, element("kbd", {}, "⇧A"));
+    const note = noteOf(paper, unit);
     const hadFocus = box.contains(document.activeElement);
     fill(
       box,
@@ -76,6 +86,7 @@ export function citationBox(cursor, categoryOfUnit) {
         unit.citation.kind === "name" && [element("span", { className: "badge" }, "name only"), " "],
         reference ? referenceText(reference) : "This citation matches no entry of the reference list.",
       ),
+      note && [element("h3", {}, "The note"), element("p", { className: "entry", id: "cited-in", dir: "auto" }, note)],
       unit.group.length > 1 &&
         element("div", { className: "row members", role: "group", "aria-label": "Cited together" }, all, unit.group.map((each) => member(each, run))),
       reference && element("h3", {}, others.length ? `Other mentions (${others.length})` : "Cited only here"),

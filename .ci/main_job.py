@@ -160,8 +160,9 @@ def double_click(folder, token):
     options |= {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "errors": "replace"}
     server = subprocess.Popen(line, **options)
     try:
-        address = next(each for each in server.stdout if "go to" in each).split()[-1]
-        assert f"go to {address}" in subprocess.run(line, check=True, **options).stdout
+        address = re.search(r"http://[^/\s]+", next(x for x in server.stdout if "go to" in x))[0]
+        again = subprocess.run(line, check=True, **options).stdout
+        assert f"go to {address}" in again and "any key" not in again, again
         for admit, said in ((b"yes", "Shut the network out"), (b"no", "Admit the local")):
             form = "application/x-www-form-urlencoded"
             assert said in fetch(f"{address}/server/network", token, b"admit=" + admit, form)[1]

@@ -48,24 +48,22 @@ exit 1
 
 
 def batch_file(python: str) -> str:
-    """cmd reads on in a file that was rewritten meanwhile, so the line that opens also exits."""
-    opening = "open . || pause) & exit /b"
     lines = ["@echo off", f"rem {_NOTE}", "setlocal DisableDelayedExpansion"]
     # As an argument the path could have its percent signs expanded, and name a new project.
-    lines += [
-        'pushd "%~dp0" 2>nul',
-        f"if not exist config.toml (echo {_ASTRAY}& pause & exit /b 1)",
-    ]
+    lines += ['pushd "%~dp0" 2>nul']
+    lines += _last_if("not exist config.toml", f"echo {_ASTRAY}", wait="pause")
     if python:
         path = _batch_path(PureWindowsPath(python))
         lines += [] if path.isascii() else ["chcp 65001 >nul"]
-        lines += [f'if exist "{path}" ("{path}" -P -m annotator {opening}']
-    lines += [
-        r'set "PATH=%PATH%;%USERPROFILE%\.local\bin"',
-        f"where /q annotator.exe || (echo {_MISSING}& pause & exit /b 1)",
-        f"(annotator.exe {opening}",
-    ]
-    return "\r\n".join([*lines, ""])
+        lines += _last_if(f'exist "{path}"', f'"{path}" -P -m annotator open .')
+    lines += [r'set "PATH=%PATH%;%USERPROFILE%\.local\bin"', "where /q annotator.exe"]
+    lines += _last_if("not errorlevel 1", "annotator.exe open .")
+    return "\r\n".join([*lines, f"echo {_MISSING}", "pause", ""])
+
+
+def _last_if(condition: str, command: str, *, wait: str = "if errorlevel 1 pause") -> list[str]:
+    """One block that also exits, since cmd would read on in a file that was rewritten meanwhile."""
+    return [f"if {condition} (", f"  {command}", f"  {wait}", "  exit /b", ")"]
 
 
 def _batch_path(path: PureWindowsPath) -> str:

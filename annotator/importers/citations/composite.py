@@ -31,11 +31,11 @@ def separate_works(entries: Sequence[Reference]) -> Iterator[Reference]:
         if len(parts) < 2 or parts[0].start() > _LONGEST_LEAD or not number.isdecimal():
             yield entry
             continue
-        for part, following in pairwise([*parts, None]):
-            assert part
-            work = text[part.end() : following.start() if following else None].rstrip(";, ")
-            key = entry.id if part is parts[0] else f"{entry.id} {part[1]}"
-            yield Reference(key, f"[{number}{part[1]}] {work}")
+        for own, following in pairwise([*parts, None]):
+            assert own
+            work = text[own.end() : following.start() if following else None].rstrip(";, ")
+            key = entry.id if own is parts[0] else f"{entry.id} {own[1]}"
+            yield Reference(key, f"[{number}{own[1]}] {work}")
 
 
 def works_by_letter(references: Sequence[Reference]) -> dict[str, dict[str, str]]:

@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lint-js install
+# Three workers keep two cores busy, since tests also wait.
+PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n 3 --dist worksteal
+
+.PHONY: demo test test-thorough lint lint-js install
 
 demo: .venv/.product
 	$(BIN)/annotator demo
@@ -9,7 +12,10 @@ demo: .venv/.product
 install: .venv/.product
 
 test: .venv/.tools
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(PYTEST) -m "not thorough"
+
+test-thorough: .venv/.tools
+	$(PYTEST) -m thorough
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

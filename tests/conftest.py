@@ -13,6 +13,18 @@ from tests.support.compiled_once import share_what_is_compiled
 from tests.support.servers import Server, chromium_path, new_database
 from tests.support.studies import add_person, bring_in_text, log_in
 
+# What `make test` leaves to `make test-thorough`, by a part of the test's id.
+_THOROUGH = (
+    "firefox]",
+    "[firefox",
+    "tests/faults/",
+    "tests/simulation/",
+    "tests/browser/test_study_of_",
+    "tests/browser/test_whole_study.py",
+    "test_predict_cluster.py",
+    "test_encoding.py",
+)
+
 
 def pytest_configure():
     share_what_is_compiled()
@@ -172,6 +184,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+        if any(each in item.nodeid for each in _THOROUGH):
+            item.add_marker(pytest.mark.thorough)
 
 
 @pytest.fixture

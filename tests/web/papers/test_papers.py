@@ -12,7 +12,14 @@ from annotator.services.core.papers import list_papers
 from annotator.services.papers.paper_pages import paper_page
 from annotator.services.study.assignments import assign
 from annotator.worker.runner import run_waiting_jobs
-from tests.support.studies import SENTENCES, add_person, bring_in_text, give_labels, labelled
+from tests.support.studies import (
+    SENTENCES,
+    add_person,
+    bring_in_text,
+    give_labels,
+    labelled,
+    page_words,
+)
 
 TABLE = "Paper;Sentence;Category;Venue\np;We aim high.;Point;ACL\np;We did it.;own;ACL\n"
 SCIXML = '<PAPER><BODY><DIV><P><S ID="S-0" AZ="AIM">We aim .</S></P></DIV></BODY></PAPER>'
@@ -51,7 +58,9 @@ def words(reply):
 def test_a_table_is_shown_and_its_labels_mapped_before_anything_is_stored(project, client, post):
     preview = post("/imports", files=files({"t.csv": TABLE, "a.txt": "A paper."}))
     address = preview.request.path
-    assert "Category The label, or several with semicolons between Point own" in words(preview)
+    column = "//tr[th='Category']"
+    understood = page_words(preview, f"{column}//option[@selected] | {column}//div")
+    assert understood == "The label, or several with semicolons between Point own"
     assert "Point not in the scheme 1" in words(preview)
     assert "1 other file will come in too" in words(preview)
     assert "waits for your word" in words(client.get("/papers"))

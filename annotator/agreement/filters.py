@@ -13,8 +13,8 @@ COMPARING = {
     "stability": "labelled again in a later round",
     "evidence": "with evidence from two people for the same label",
     "blind": "with two or more blind labels",
-    "assisted": "with two or more assisted labels",
-    "mixed": "labelled both blind and assisted",
+    "assisted": "with two or more labels given with suggestions",
+    "mixed": "labelled both blind and with suggestions",
 }
 SUGGESTIONS = {
     "shown": "where a suggestion was shown",

@@ -13,6 +13,7 @@ _ROWS = ("table", "label-studio", "doccano", "potato")
 _MOST_UNHEADED = 200  # sentences; a letter to a journal has fewer, and often no heading
 
 _EDIT = "Use “Edit title and authors”."
+_LINK = "On the paper's page, click a citation and choose its reference."
 _COMPARE = "Compare the headings with the original."
 
 
@@ -44,7 +45,7 @@ _KINDS = {
     "skipped_heading": _Kind("the headings skip a number", advice=_COMPARE),
     "odd_heading": _Kind("a heading looks garbled, repeated or like a sentence", advice=_COMPARE),
     "unresolved": _Kind(
-        "1 unresolved citation", "{:,} unresolved citations", "", "citations", 3, 0.05
+        "1 unresolved citation", "{:,} unresolved citations", _LINK, "citations", 3, 0.05
     ),
     "uncited": _Kind(
         "1 reference never cited", "{:,} references never cited", "", "references", 5, 0.25

@@ -81,7 +81,7 @@ MEANINGS = {
     "evidence_end": "Where the evidence ends",
     "passages": "Every passage of the evidence, with the label that it is for",
     "unsure": "Whether the annotator was unsure",
-    "basis": "What a gold label rests on; predictions are left out",
+    "basis": "What a final label rests on; predictions are left out",
     "title": "The paper's title",
     "authors": "The paper's authors, with semicolons between",
     "year": "The paper's year",

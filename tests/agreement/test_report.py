@@ -4,6 +4,8 @@ from datetime import UTC, date, datetime
 import pytest
 
 from annotator.agreement import wording
+from annotator.agreement.display.digest import digest
+from annotator.agreement.display.page import report_file
 from annotator.agreement.filters import Filters
 from annotator.agreement.report import project_report, table_report
 from annotator.domain.errors import UserError
@@ -208,6 +210,11 @@ def test_blind_and_assisted_work_are_compared():
     assert found["mixed"]["fleiss_kappa"]["value"] == BY_HAND
     assert found["assisted"]["fleiss_kappa"]["value"] is None
     assert [found["seconds"][key]["median"] for key in ("blind", "assisted")] == [5, 2]
+    on_page = digest(report_of(given)).folds["The effect of suggestions"]
+    said = [f"{x.title} {x.answer} {x.help} {[row[0].text for row in x.rows]}" for x in on_page]
+    assert "5.0 seconds blind and 2.0 seconds with suggestions" in said[1]
+    assert not any(word in each.lower() for each in said for word in ("assisted", "gold"))
+    assert "Blind with assisted" in report_file(report_of(given), "t")
     # Wrong on s3 and s4 by the blind label and on s5 by gold; s4's was corrected; s6 is unknown.
     assert found["suggestions"] == {
         "shown": 6,

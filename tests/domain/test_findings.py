@@ -12,6 +12,8 @@ TEXT = Paragraph(
 )
 PAPER = Paper("p", "Moths", ("Yan Wu",), 2020, (Section("", (TEXT,)),), (Reference("r1", "Wu"),))
 
+REMEDY = "On the paper's page, click a citation and choose its reference."
+
 
 @pytest.mark.parametrize(
     ("counts", "sizes", "said"),
@@ -19,8 +21,8 @@ PAPER = Paper("p", "Moths", ("Yan Wu",), 2020, (Section("", (TEXT,)),), (Referen
         ({"uncited": 4, "unresolved": 2, "long": 2}, (200, 30, 12), []),
         ({"uncited": 9, "unresolved": 5, "long": 4}, (400, 120, 60), []),
         ({"uncited": 16, "long": 1}, (200, 60, 60), ["16 references never cited."]),
-        ({"unresolved": 7}, (200, 100, 60), ["7 unresolved citations."]),
-        ({"unresolved": 1}, (5, 1, 1), ["1 unresolved citation."]),
+        ({"unresolved": 7}, (200, 100, 60), [f"7 unresolved citations. {REMEDY}"]),
+        ({"unresolved": 1}, (5, 1, 1), [f"1 unresolved citation. {REMEDY}"]),
         ({"long": 5}, (200, 60, 60), ["5 very long sentences."]),
         ({"no_references": 0}, (200, 60, 0), ["No reference list."]),
     ],

@@ -14,13 +14,13 @@ from annotator.domain.wording import counted
 from annotator.services.core.project import Project
 from annotator.storage.predictions import follow_scheme
 from annotator.storage.relabelling import stored_sets
-from annotator.storage.settings import get_setting
+from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.schemes import SchemeRow, Version, VersionKind
 
 MERGE_SETTING = "merge"  # holds a merge of labels that is under way
-ASIDE_SETTING = "aside"  # lists the schemes that a lead has put aside
+_ASIDE_SETTING = "aside"  # lists the schemes that a lead has put aside
 
 parsed_scheme = lru_cache(maxsize=64)(parse_scheme)
 
@@ -52,9 +52,18 @@ def load_schemes(session: Session) -> list[Scheme]:
     return [load_scheme(session, name) for name in names]
 
 
+def mark_aside(session: Session, names: Collection[str], *, aside: bool) -> set[str]:
+    """Gives those for which that is a change."""
+    before = set(get_setting(session, _ASIDE_SETTING).get("schemes", ()))
+    after = before | set(names) if aside else before - set(names)
+    if after != before:
+        put_setting(session, _ASIDE_SETTING, {"schemes": sorted(after)})
+    return after ^ before
+
+
 def schemes_aside(session: Session) -> set[str]:
     """The names of those that a lead has put aside, unless people have been given them since."""
-    names = get_setting(session, ASIDE_SETTING).get("schemes", ())
+    names = get_setting(session, _ASIDE_SETTING).get("schemes", ())
     teams = (get_setting(session, "plan").get("teams") if names else None) or {}
     return {name for name in names if not teams.get(name) and not open_assignments(session, name)}
 
@@ -182,7 +191,7 @@ def _refuse_forbidden_sets(session: Session, before: Scheme, scheme: Scheme, fil
     sets = stored_sets(session, scheme.name)
 
     def times(count: int) -> str:
-        return f"{counted(count, 'time')}, counting gold and blind labels that were revised later"
+        return f"{counted(count, 'time')}, counting final labels, and blind ones revised later"
 
     if sets and not scheme.multiple:
         raise UserError(

@@ -19,7 +19,7 @@ from annotator.importers.batch import read_paths
 from annotator.services.core.named_models import is_only_a_model
 from annotator.services.core.papers import concerns
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import list_schemes
+from annotator.services.core.schemes import list_schemes, mark_aside
 from annotator.services.importing.imported_labels import labellings
 from annotator.services.importing.imported_papers import PaperChangedError, match, stored_already
 from annotator.services.importing.label_mapping import (
@@ -37,6 +37,7 @@ from annotator.storage.tables.papers import PaperRow
 _MOST_PARSERS = 4  # more would only wait for the one process that stores
 
 _WITHOUT_LABELS = "To import it without labels, give --column HEADING=unused for each."
+_BROUGHT_BACK = "“{}” was put aside, and is now back in use, so that its labels can be seen."
 _NOTES = {
     "ownerless": "Left out: {} with no owner. Import the file again "
     "as gold (--gold), a person's (--as NAME) or a model's (--model NAME) to add them.",
@@ -71,6 +72,7 @@ class ImportReport:
     left_out: dict[UnitKind, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     lists: dict[str, Any] | None = None  # what came of reference lists, new or waiting
     metadata: list[dict[str, Any]] = field(default_factory=list)  # and of the lead's own tables
+    brought_back: list[str] = field(default_factory=list)  # the titles of schemes that were aside
 
     def leave_out(self, labels: Iterable[ImportedLabel]) -> None:
         for label in labels:
@@ -88,7 +90,8 @@ class ImportReport:
                 text.format(counted(self.counts[name], "label"))
                 for name, text in _NOTES.items()
                 if self.counts[name]
-            ],
+            ]
+            + [_BROUGHT_BACK.format(title) for title in self.brought_back],
             "failures": self.failures,
             "lists": self.lists,
             "metadata": self.metadata,
@@ -153,7 +156,7 @@ def import_readings(
 ) -> ImportReport:
     options, schemes, report = options or ImportOptions(), list_schemes(project), ImportReport()
     check_options(options, schemes)
-    metadata = []
+    metadata, labelled = [], set[str]()
     for reading in readings:
         if reading.listed:
             metadata.append(reading)
@@ -174,11 +177,17 @@ def import_readings(
             continue
         for document in documents:
             try:
-                _import_document(project, reading.name, document, chosen, options, report)
+                labelled |= _import_document(
+                    project, reading.name, document, chosen, options, report
+                )
             except UserError as error:
                 cause = f"{document.paper.id} was not stored. {error}"
                 report.failures.append({"file": reading.name, "cause": cause})
             on_done(1)
+    if labelled:
+        with project.database.write() as session:
+            back = mark_aside(session, labelled, aside=False)
+        report.brought_back = [each.title or each.name for each in schemes if each.name in back]
     _import_metadata(project, metadata, report)
     follow_plan(project)
     return report
@@ -212,7 +221,8 @@ def _import_document(
     schemes: Mapping[UnitKind, Scheme],
     options: ImportOptions,
     report: ImportReport,
-) -> None:
+) -> set[str]:
+    """Gives the names of the schemes in which it brought labels."""
     while True:
         with project.database.read() as session:
             known = stored_already(session, document)
@@ -243,6 +253,7 @@ def _import_document(
             row.key, file, row.title, new, row.sentences, row.citations, row.references, warnings
         )
     )
+    return {schemes[unit_kind(label.unit)].name for label in usable}
 
 
 def _sort_labels(

@@ -118,7 +118,7 @@ class Fit:
 def check_options(options: ImportOptions, schemes: Sequence[Scheme]) -> None:
     check_roles(options.columns, PAPER_ROLES)
     if options.gold and options.owner:
-        raise UserError("Labels are either gold or one person's. Choose one of the two.")
+        raise UserError("Labels are either final (gold) or one person's. Choose one of the two.")
     for name in [*options.people.values(), *([] if options.owner is None else [options.owner])]:
         check_name(name)
     chosen = [each for each in schemes if options.scheme in (None, each.name)]

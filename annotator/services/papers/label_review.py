@@ -150,7 +150,7 @@ def _labels_by_owner(session: Session, paper_id: int) -> dict[Owner, dict[str, K
     rows: list[Any] = [
         *session.execute(given),
         *(
-            (key, f"Gold, {basis}", (basis, name), name, *rest)
+            (key, f"Final label, {basis}", (basis, name), name, *rest)
             for key, basis, name, *rest in session.execute(gold)
         ),
     ]

@@ -10,9 +10,9 @@ from annotator.domain.wording import counted, listed
 from annotator.services.core.joined_schemes import leave_groups
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
-    ASIDE_SETTING,
     load_scheme,
     load_schemes,
+    mark_aside,
     open_assignments,
     scheme_row,
     schemes_aside,
@@ -22,7 +22,6 @@ from annotator.services.study.assignments import whole_papers
 from annotator.services.study.dealing import write_and_deal
 from annotator.services.study.plan import enact
 from annotator.services.study.reliability_sample import load_plan
-from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment
 
 _SHIPPED = ("zones", "citations")
@@ -35,7 +34,7 @@ def put_aside(project: Project, names: Collection[str]) -> None:
         schemes = [load_scheme(session, name) for name in names]
         if {each.name for each in load_schemes(session)} <= {*names, *schemes_aside(session)}:
             raise UserError("A project needs one scheme in use. Make or bring back another first.")
-        _store(session, {*_stored(session), *names})
+        mark_aside(session, names, aside=True)
         leave_groups(session, names)
         plan = load_plan(session)
         if any((plan.teams or {}).get(name) for name in names):
@@ -59,7 +58,7 @@ def _working_in(session: Session, scheme: str) -> list[str]:
 
 def bring_back(project: Project, name: str) -> None:
     with project.database.write() as session:
-        _store(session, _stored(session) - {scheme_row(session, name).name})
+        mark_aside(session, [scheme_row(session, name).name], aside=False)
 
 
 def idle_shipped_schemes(project: Project) -> list[Scheme]:
@@ -70,11 +69,3 @@ def idle_shipped_schemes(project: Project) -> list[Scheme]:
     if all(each.name in _SHIPPED for each in schemes):
         return []
     return [each for each in schemes if each.name in _SHIPPED and each.name not in used]
-
-
-def _stored(session: Session) -> set[str]:
-    return set(get_setting(session, ASIDE_SETTING).get("schemes", ()))
-
-
-def _store(session: Session, names: Collection[str]) -> None:
-    put_setting(session, ASIDE_SETTING, {"schemes": sorted(names)})

@@ -8,11 +8,13 @@ from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.importers.batch import read_file
 from annotator.services.core.papers import list_papers
+from annotator.services.core.schemes import names_aside
 from annotator.services.importing import new_papers
 from annotator.services.importing.imports import import_paths, import_readings
 from annotator.services.importing.label_mapping import ImportOptions
 from annotator.services.papers.mending import mend
 from annotator.services.papers.paper_pages import paper_page
+from annotator.services.schemes.putting_aside import put_aside
 from annotator.services.study.exclusion import exclude_papers
 from tests.support.corpora import corpus
 from tests.support.importers.files import write
@@ -211,3 +213,14 @@ def test_a_tables_paper_is_known_again_in_its_scixml_export(project, bring_table
     readings = [Reading("w.xml", tuple(read_file(tmp_path / "out")))]
     report = import_readings(project, readings, ImportOptions(owner="ann")).as_json()
     assert (report["new_papers"], report["labels"]) == (0, 1)
+
+
+@pytest.mark.parametrize("whose", [{"gold": True}, {"owner": "ann"}])
+def test_labels_bring_back_a_scheme_that_was_put_aside(project, whose):
+    put_aside(project, ["zones"])
+    labels = [ImportedLabel("s1", "AIM")]
+    bring(project, labels=labels)  # nobody's, so left out
+    assert names_aside(project) == {"zones"}
+    [note] = bring(project, labels=labels, **whose)["notes"]
+    assert "back in use" in note and not names_aside(project)
+    assert bring(project, labels=labels, **whose)["notes"] == []

@@ -53,7 +53,7 @@ def test_a_merge_asks_first_moves_labels_and_gold_and_keeps_the_history(
 ):
     decide(project, lead, "zones", f"{paper}/s5", "BASIS")
     question = submit(client, client.get(BASIS), "Merge", heir="other")
-    assert "BASIS was given 2 times, and is in 1 gold decision" in question.text
+    assert "BASIS was given 2 times, and is in 1 final label" in question.text
     assert labels_on(project, paper) == ZONES
 
     submit(client, question, "Save the change")

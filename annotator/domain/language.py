@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
@@ -11,11 +12,12 @@ from typing import Any
 ENGLISH = "en"
 UNNAMED = "und"  # the code of ISO 639 for a language that is not determined
 HAN = "\u3400-\u9fff\uf900-\ufaff"  # for a character class: the signs of Chinese
+CHINESE = re.compile(f"[{HAN}]")
+UNSPACED_SIGN = re.compile(f"[{HAN}、-ヿ！-～]")  # with kana, and the punctuation of both
 
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}、。，；：！？（）]+")
 _UNSPACED = re.compile(rf"[{HAN}、。！-～]{{2}}")
 _NO_SPACE_AFTER = re.compile(r"[。！？｡．][”’」』）]*$")
-_UNSPACED_SIGN = re.compile(rf"[{HAN}、-ヿ！-～]")
 _NOTATION = re.compile(r" ?\*$|.")
 _SIGNS = {
     "[": "(?:",
@@ -35,6 +37,12 @@ def word_count(text: str) -> int:
     return len(text.split()) if text.isascii() else len(_WORD.findall(text))
 
 
+def unaccented(text: str) -> str:
+    """In small letters without accents, for comparing with the files' words."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def breaks_unspaced(line: str, following: str) -> bool:
     """Whether a line was broken in Chinese text, so that no space belongs there."""
     return bool(_UNSPACED.fullmatch(line[-1:] + following[:1]))
@@ -50,7 +58,7 @@ def joined(sentences: Iterable[str]) -> str:
 def gap_between(first: str, second: str) -> str:
     """What parts two pieces of running text: a space, or nothing beside a Chinese sign."""
     edges = first.rstrip("”’")[-1:] + second.lstrip("“‘")[:1]
-    return "" if _UNSPACED_SIGN.search(edges) else " "
+    return "" if UNSPACED_SIGN.search(edges) else " "
 
 
 def run_together(pieces: Iterable[str]) -> str:

@@ -1,11 +1,10 @@
 """Finding a paper's introduction, methods and other kinds of section, by heading and place."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from annotator.domain.language import citing, listed
+from annotator.domain.language import HAN, citing, listed, unaccented
 from annotator.domain.paper import Paper, Section
 
 KINDS = ("abstract", "introduction", "background", "methods", "results", "discussion", "conclusion")
@@ -16,7 +15,7 @@ _NUMBER = re.compile(
     r"|第?[一二三四五六七八九十]+[、章.])"
 )
 _JOINS = re.compile(rf"[,:;/&+(—–：与和及]|\s(?:{citing('and')}|en|-)\s")
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")  # Chinese has no spaces
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")  # Chinese has no spaces
 _LATER = frozenset({"methods", "results", "discussion", "conclusion"})
 _NOTE = 2  # so few sentences above the first heading may be keywords or a publisher's note
 
@@ -209,8 +208,7 @@ def _holds(words: Words, wanted: Words) -> bool:
 
 
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text[:300].casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return unaccented(text[:300])
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,10 @@
 """Telling from a heading what kind of section it opens, in any known language."""
 
 import re
-import unicodedata
 from functools import cache, lru_cache
 from typing import Literal
 
-from annotator.domain.language import HAN, listed, pattern
+from annotator.domain.language import HAN, listed, pattern, unaccented
 from annotator.domain.paper import SectionKind
 
 Part = Literal["abstract", "keywords", "references", "notes", "appendix", "back", "usual"]
@@ -30,8 +29,7 @@ _RUN_IN_CHINESE = re.compile(rf"\s*([{HAN}]\s*[{HAN}]{{1,3}})\s+(?=\S)")
 
 
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return unaccented(text.replace("’", "'"))
 
 
 def _words(title: str) -> str:

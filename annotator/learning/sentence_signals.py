@@ -1,13 +1,12 @@
 """Describing each sentence: the features of Teufel and Moens (2000), and a few more."""
 
 import math
-import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count, groupby, pairwise
 
-from annotator.domain.language import HAN
+from annotator.domain.language import CHINESE, HAN
 from annotator.domain.paper import Paper, Unit
 from annotator.domain.section_kinds import section_kinds
 from annotator.learning.analysis import Analysis, analyse
@@ -34,7 +33,6 @@ OWNERS = {
 }
 # The lexicon's names for the kinds of section that the language files know.
 _HEADINGS = {"methods": "method", "background": "related"}
-_CHINESE = re.compile(f"[{HAN}]")
 
 
 def describe_sentences(
@@ -112,7 +110,7 @@ def describe_wording(
 def content_words(analysis: Analysis) -> list[str]:
     """Nouns and adjectives. In Chinese, each pair of characters stands in for a word."""
     pairs = pairwise(analysis.words) if max(analysis.words, default="") >= HAN[0] else ()
-    return [a + b for a, b in pairs if _CHINESE.match(a) and _CHINESE.match(b)] + [
+    return [a + b for a, b in pairs if CHINESE.match(a) and CHINESE.match(b)] + [
         stem
         for word, stem, tag in zip(analysis.words, analysis.lemmas, analysis.tags, strict=True)
         if tag[:2] in ("NN", "JJ") and len(word) > 1 and word not in CITED

@@ -51,7 +51,7 @@ _RAISED_LIST = re.compile(
     rf"[,.]? ?[\[(]?(?P<list>{_RAISED_ITEM}(?:(?: ?[,;] ?|,? (?:and|&) | ){_RAISED_ITEM})*+)"
     r"[\])]?[,.;]?"
 )
-_RAISED_CHARACTERS = re.compile("[⁰¹²³⁴-⁹]+(?:[,˒⁻–-] ?[⁰¹²³⁴-⁹]+)*")
+RAISED_CHARACTERS = re.compile("[⁰¹²³⁴-⁹]+(?:[,˒⁻–-] ?[⁰¹²³⁴-⁹]+)*")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒", "0123456789,")
 _NUMBER_LABEL = re.compile(r"\d{1,4}[a-z]?")
 _KEYS = re.compile(r"\[([^\[\]]{2,200})\]")
@@ -189,7 +189,7 @@ def _is_maths(text: str, bracket: re.Match[str]) -> bool:
 
 def raised(block: Block) -> Iterator[tuple[Span, Span]]:
     text = block.text
-    spans = sorted([*block.raised, *(each.span() for each in _RAISED_CHARACTERS.finditer(text))])
+    spans = sorted([*block.raised, *(each.span() for each in RAISED_CHARACTERS.finditer(text))])
     for start, end in _joined(text, spans):
         match = _RAISED_LIST.fullmatch(_lowered(text, (start, end)))
         if match and not _is_notation(text, start, end, match["list"]):

@@ -1,16 +1,15 @@
 """Finding citations in a paper that is stored already, after its list or its text has grown."""
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate
 
 from annotator.domain.paper import Citation, Paper, Reference, Sentence
+from annotator.importers.citations.numbered import RAISED_CHARACTERS
 from annotator.importers.citations.processor import mark_citations
 from annotator.importers.citations.self_citation import own_references
 from annotator.importers.draft import Block
 from annotator.importers.lexicon import Vocabulary
 
-_RAISED = re.compile("[⁰¹²³⁴-⁹]+(?:[,˒⁻–-] ?[⁰¹²³⁴-⁹]+)*")
 _ON_THE_LINE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789–,")
 
 
@@ -24,7 +23,7 @@ def citations_in(paper: Paper, references: Sequence[Reference]) -> dict[str, lis
     ]
     # Where raised numbers cite a list that has none, they are the marks of notes.
     in_notes = not any(each.label for each in references) and any(
-        unit.citation and unit.citation.reference and _RAISED.fullmatch(unit.text)
+        unit.citation and unit.citation.reference and RAISED_CHARACTERS.fullmatch(unit.text)
         for unit in paper.citations
     )
     blocks = [(kind, _block(sentences, in_notes)) for kind, sentences in running]
@@ -41,8 +40,8 @@ def citations_in(paper: Paper, references: Sequence[Reference]) -> dict[str, lis
 def _block(sentences: Sequence[Sentence], in_notes: bool) -> Block:
     text = " ".join(each.text for each in sentences)
     if in_notes:
-        return Block(_RAISED.sub(lambda mark: "*" * len(mark[0]), text))
-    raised = tuple(each.span() for each in _RAISED.finditer(text))
+        return Block(RAISED_CHARACTERS.sub(lambda mark: "*" * len(mark[0]), text))
+    raised = tuple(each.span() for each in RAISED_CHARACTERS.finditer(text))
     return Block(text.translate(_ON_THE_LINE), raised=raised)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from annotator.domain.document import Document
 from annotator.domain.errors import UserError
-from annotator.domain.language import HAN, breaks_unspaced, word_count
+from annotator.domain.language import CHINESE, HAN, breaks_unspaced, word_count
 from annotator.domain.paper import SectionKind
 from annotator.domain.text import decode
 from annotator.importers.assemble import assemble
@@ -39,7 +39,6 @@ _CAPTION = re.compile(
     rf"(?={CAPITAL}|[{HAN}])(?:{caption_words('figure')}|{caption_words('table')}) ?S?\d+[a-z]?"
     rf"(?:(?: ?[.:|—–]| -) ?(?:{CAPITAL}|\()|[ ：][{HAN}][^。，]*$)"
 )
-_OPENS_IN_CHINESE = re.compile(rf"[{HAN}]")
 _FULL_STOP = re.compile(r"""[.!?:。！？：]["”’“»«')\]）]*(?:\d[\d,–-]*|\[[\d, –-]+\])?$""")
 _BY = re.compile(r"^(?i:authors?): ?")
 _LONGEST_HEADING = 12  # words, or twice as many Chinese characters
@@ -145,7 +144,7 @@ def _end_of_title_page(lines: list[_Line], start: int) -> int:
 def _runs_on(lines: list[_Line], index: int, width: int) -> bool:
     """Whether a line was broken because the next one's first word did not fit."""
     room = width - len(lines[index - 1].text)
-    word = 1 if _OPENS_IN_CHINESE.match(lines[index].text) else len(lines[index].text.split()[0])
+    word = 1 if CHINESE.match(lines[index].text) else len(lines[index].text.split()[0])
     return room <= word + width // 8
 
 
@@ -175,7 +174,7 @@ def _is_heading(lines: list[_Line], index: int, width: int | None) -> bool:
     if _NUMBERED.match(line.text):
         short = not width or line.closes or not _runs_on(lines, index + 1, width)
         return short and (apart or len(lines[index - 1].text) < 60)
-    is_chinese = _OPENS_IN_CHINESE.match(line.text) and "，" not in line.text
+    is_chinese = CHINESE.match(line.text) and "，" not in line.text
     if not (line.text[0].isupper() or is_chinese) or sum(map(str.isalpha, line.text)) < max(
         3, len(line.text) / 2
     ):

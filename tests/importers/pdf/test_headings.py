@@ -5,6 +5,7 @@ from reportlab.platypus import PageBreak, Spacer
 
 from annotator.importers.formats.pdf.headings import Style, heading_levels
 from annotator.importers.formats.pdf.words import RECOGNISED
+from tests.support.importers.files import shown
 from tests.support.importers.pdf.printing import (
     BOLD,
     CENTRED,
@@ -24,10 +25,6 @@ PARAGRAPHS = prose(24)
 
 def titles(document):
     return [each.title for each in document.paper.sections if each.kind == "body"]
-
-
-def asides(document, kind):
-    return [each.text for each in document.paper.paragraphs if each.kind == kind]
 
 
 def test_a_running_head_that_changes_with_the_section_is_no_heading():
@@ -58,7 +55,7 @@ def test_a_numbered_note_in_a_font_of_its_own_is_no_heading():
     story = [*running(PARAGRAPHS[:3]), *note, PageBreak(), *running(PARAGRAPHS[3:6])]
     document = paper(*story, count=1)
     assert titles(document) == ["1 Introduction"]
-    assert asides(document, "footnote") == ["2 See the notes of the warden, page 727."]
+    assert shown(document, "footnote") == ["2 See the notes of the warden, page 727."]
 
 
 def test_spaced_capitals_make_whole_words():
@@ -82,7 +79,7 @@ def test_a_manuscripts_blank_lines_part_no_heading_or_caption_from_its_text():
     story = [*wide(PARAGRAPHS[:2]), title, *wide(PARAGRAPHS[2:5]), PageBreak(), *figure]
     document = paper(*story, *wide(PARAGRAPHS[5:8]), count=1)
     assert titles(document) == ["1 Introduction", "Warm years"]
-    assert asides(document, "caption") == [f"Fig. 1 {legend}"]
+    assert shown(document, "caption") == [f"Fig. 1 {legend}"]
     assert body(document) == flat(PARAGRAPHS[:8])
 
 

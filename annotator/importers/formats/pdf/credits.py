@@ -5,12 +5,12 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
-from annotator.domain.language import ENGLISH, HAN, known_languages, listed, pattern
+from annotator.domain.language import CHINESE, ENGLISH, HAN, known_languages, listed, pattern
 from annotator.importers.byline import fits_a_name
 from annotator.importers.formats.pdf.characters import UNNAMED
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import TextBlock
-from annotator.importers.formats.pdf.wording import CHINESE, DEPOSIT, IMPRINT, YEAR
+from annotator.importers.formats.pdf.wording import DEPOSIT, IMPRINT, YEAR
 
 _MARK = re.compile(
     rf"{RAISE}[^{LOWER}]*{LOWER}|\([^)]*\)|<[^>]*>|[\d*∗⋆?†‡§¶✉#]+|{UNNAMED.pattern}"

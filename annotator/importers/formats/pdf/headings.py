@@ -6,13 +6,12 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from annotator.domain.language import HAN
+from annotator.domain.language import CHINESE, HAN
 from annotator.importers.formats.pdf.lines import RAISE, Line, make_line, same_size
 from annotator.importers.formats.pdf.passages import Body, TextBlock
 from annotator.importers.formats.pdf.wording import (
     BULLET,
     CAPTION,
-    CHINESE,
     CITING_END,
     CONTENTS,
     IMPRINT,

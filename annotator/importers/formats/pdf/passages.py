@@ -8,14 +8,13 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median, mode
 
-from annotator.domain.language import HAN
+from annotator.domain.language import CHINESE, HAN
 from annotator.importers.formats.pdf.code import is_code
 from annotator.importers.formats.pdf.columns import Box
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.wording import (
     BULLET,
     CAPTION,
-    CHINESE,
     EQUATION_NUMBER,
     IMPRINT,
     LIST_ITEM,

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from textblob.en import lexicon, spelling
 
-from annotator.domain.language import HAN, listed
+from annotator.domain.language import UNSPACED_SIGN, listed
 from annotator.domain.language_detection import detect_language
 from annotator.importers.formats.pdf.characters import UNKNOWN, UNNAMED, tex_character
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line
@@ -20,7 +20,6 @@ _BEFORE_HYPHEN = re.compile(r"[^\W\d_]+(?=-$)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.|doi:|\b10\.\d{4,5}/)\S*$")
 _WITH_UNNAMED = re.compile(rf"([A-Za-z]{{0,20}})({UNNAMED.pattern})([A-Za-z]*)")
-_UNSPACED = re.compile(f"[{HAN}\u3001-\u30ff\uff01-\uff60]")  # with its punctuation
 _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "Th", "ft", "tt", "ti", "Qu", "tf", "ct", "st")
 _BASES = "ACGTU"
 _LAST_BASES, _FIRST_BASES = re.compile(rf"\b[{_BASES}]+$"), re.compile(rf"[{_BASES}]+\b")
@@ -170,7 +169,7 @@ def _break(above: Line, below: Line) -> tuple[str, str] | None:
 
 def _needs_space(above: Line, below: Line) -> bool:
     end, first = above.text[-1], below.text.partition(" ")[0]
-    if (_UNSPACED.match(end) or _UNSPACED.match(first)) and not is_literal():
+    if (UNSPACED_SIGN.match(end) or UNSPACED_SIGN.match(first)) and not is_literal():
         return False
     if end in "-–—/" and above.text[-2:-1] != " ":
         return (

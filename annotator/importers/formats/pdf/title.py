@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from annotator.domain.language import CHINESE
 from annotator.importers.formats.pdf.credits import find_authors, is_address
 from annotator.importers.formats.pdf.headings import is_named_heading
 from annotator.importers.formats.pdf.lines import RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Body, TextBlock, is_paragraph
 from annotator.importers.formats.pdf.spelling import Speller
-from annotator.importers.formats.pdf.wording import CHINESE, IMPRINT, opens_keywords, word_count
+from annotator.importers.formats.pdf.wording import IMPRINT, opens_keywords, word_count
 
 _NOT_A_TITLE = re.compile(
     r"(?i)(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions) (?:of|on)\b|arxiv:|www\.|http"

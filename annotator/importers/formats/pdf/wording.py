@@ -2,7 +2,7 @@
 
 import re
 
-from annotator.domain.language import HAN, listed, pattern
+from annotator.domain.language import CHINESE, HAN, listed, pattern
 from annotator.importers.formats.pdf.characters import UNNAMED
 from annotator.importers.headings import caption_words, part_named, run_in_label
 
@@ -11,7 +11,6 @@ def _listed(key: str) -> str:
     return pattern(listed("headings", key))
 
 
-CHINESE = re.compile(f"[{HAN}]")
 _INTRODUCTION = pattern(listed("sections", "introduction"))
 _LONGEST_NAME = 60
 _LAST_OF_A_NAME = re.compile(r"[^\W\d_]")

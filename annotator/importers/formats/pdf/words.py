@@ -17,7 +17,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from annotator.domain.language import HAN
+from annotator.domain.language import CHINESE
 from annotator.importers.formats.pdf.characters import (
     ACCENTS,
     ADVENT_PUNCTUATION,
@@ -31,7 +31,6 @@ from annotator.importers.literal import is_literal
 
 _WORD = re.compile(r"[^ \t\r\n\xa0\u2000-\u200a\u202f\u3000\x02]+\x02?|\x02")
 _LONE_BREAK = re.compile(r"\t|\r(?!\n)|(?<!\r)\n")  # may be the code of a glyph
-_HAN = re.compile(f"[{HAN}]")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|cmb\d)|[.-]BI?$|Bd|Sb|TBI?$")
 _ITALIC = re.compile(r"(?i:ital|obli|cmti|sfti|cmsl|cmbxti)|It$|[.-]B?I$|TB?I$")
@@ -88,7 +87,7 @@ def read_words(page: pdfium.PdfPage, faces: Faces) -> list[list[Word]]:
     `faces` gathers what the file's fonts show, for `mend_symbols`.
     """
     text_page = page.get_textpage()
-    if not is_literal() and _HAN.search(text_page.get_text_range()) and _widen_unseen(page):
+    if not is_literal() and CHINESE.search(text_page.get_text_range()) and _widen_unseen(page):
         text_page.close()
         text_page = page.get_textpage()
     directions = _TextPage(text_page, faces).words(page.get_bbox())

@@ -49,7 +49,3 @@ function accepted({ status, json }) {
   if (status === 401) throw new RequestError("login", "Your login has ended.");
   throw new RequestError(status >= 500 ? "server" : "refused", json.error ?? `The server answered ${status}.`);
 }
-
-export function csrfToken() {
-  return token;
-}

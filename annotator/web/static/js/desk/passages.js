@@ -18,12 +18,6 @@ export function evidenceOf(passages) {
   return more.length ? { ...first, more } : (first ?? null);
 }
 
-/** The text of all its passages, for reading. */
-export const evidenceWords = (evidence) =>
-  passagesOf(evidence)
-    .map((each) => each.text)
-    .join(" … ");
-
 /** Whether a passage is evidence for a label. With no label, every passage is. */
 export const isFor = (passage, label) => !label || !passage.label || passage.label === label.name;
 

@@ -52,7 +52,8 @@ def same_units(incoming: Paper, stored: Paper) -> dict[str, str]:
     """
     matches: dict[str, str] = {}
     taken: set[str] = set()
-    for spelling, signature in product((str, _on_the_line), (_citation_ids, _id, _spans, _nothing)):
+    spellings: tuple[Callable[[str], str], ...] = (str, _on_the_line)
+    for spelling, signature in product(spellings, (_citation_ids, _id, _spans, _nothing)):
         if len(taken) == len(incoming.sentences):
             break
         free: dict[object, list[Unit]] = defaultdict(list)

@@ -57,8 +57,8 @@ def find_title(opening: list[TextBlock], body: Body, stated: str) -> list[TextBl
         long = word_count(text) > 2 or (
             (first.size > 1.3 * body.size or first.font.bold) and bool(find_authors(following))
         )
-        masthead = _NOT_A_TITLE.match(text) or any("homepage" in p.text for p in following)
-        masthead = masthead or _CODE.fullmatch(text)
+        masthead = bool(_NOT_A_TITLE.match(text) or _CODE.fullmatch(text))
+        masthead = masthead or any("homepage" in p.text for p in following)
         phrase = long and len(text) < 400 and not masthead
         size = max(first.size, body.size)
         return (

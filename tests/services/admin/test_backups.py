@@ -18,7 +18,7 @@ from annotator.storage.tables.base import now
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.full_study import NOT_RESTORED, all_rows, fill
 from tests.support.labellers import ZONES
-from tests.support.studies import bring_in_text, give_labels, labelled, run
+from tests.support.studies import bring_in_text, give_labels, labelled, run, submit
 
 
 def restored(file, folder, url=""):
@@ -192,7 +192,7 @@ def test_an_unplugged_disk_is_reported_until_it_is_back(project, paper, tmp_path
 
 def test_the_lead_makes_a_backup_and_downloads_it(project, paper, lead, client_of, tmp_path):
     client = client_of("lead")
-    waiting = client.post("/backups").location
+    waiting = submit(client, client.get("/dashboard"), "Back up now").location
     run_waiting_jobs(project)
     address = f"/backups/files/{backup_state(project).last.name}"
     assert address in client.get(waiting, follow_redirects=True).text

@@ -19,7 +19,7 @@ class UnitSample(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     seed: int
-    size: int  # as asked for: in each stratum, if there are several
+    size: int  # as asked for: in each stratum that has so many
     by: str = ""  # the column whose values are the strata
     thresholds: dict[str, float]  # the highest lot that is drawn, by stratum
 

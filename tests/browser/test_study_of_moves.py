@@ -111,7 +111,6 @@ def test_a_lone_lead_compares_the_introductions_of_two_disciplines(server, open_
     page = set_up(server, open_page())
     choose_labels(page, own=("moves", "Territory, Niche, Purpose, Outline"), part=True)
     page.get_by_label("Files", exact=True).set_input_files(write_files(tmp_path))
-    page.get_by_role("button", name="Add papers").click()
     expect(page.get_by_text("6 papers came in.")).to_be_visible()
     choose_introductions(page)
     page.get_by_role("button", name="Start labelling").click()

@@ -92,7 +92,6 @@ def test_a_lone_lead_follows_the_citations_of_one_work_over_time(server, open_pa
     page = set_up(server, open_page())
     choose_labels(page, "Citation functions", part=True)
     page.get_by_label("Files", exact=True).set_input_files(write_files(tmp_path))
-    page.get_by_role("button", name="Add papers").click()
     expect(page.get_by_text("6 papers came in.")).to_be_visible()
     find_and_join(page)
     page.get_by_role("button", name="Label its citations").click()

@@ -30,7 +30,7 @@ KEYS = {
 def make_scheme(lead, name, labels, several=False):
     steps.go(lead, "Schemes")
     steps.unfold(lead, "Add a scheme")
-    lead.get_by_label("Name, in one word").fill(name)
+    lead.get_by_label("Name of the scheme").fill(name)
     lead.get_by_label("Labels, with commas").fill(labels)
     lead.get_by_label("Each may have several labels").set_checked(several)
     with lead.expect_navigation():
@@ -64,7 +64,6 @@ def test_two_people_answer_two_questions_in_one_pass(project, server, open_page,
     lead = steps.set_up(server, open_page())
     steps.go(lead, "Papers")
     lead.get_by_label("Files", exact=True).set_input_files(paper)
-    lead.get_by_role("button", name="Add papers").click()
     expect(lead.get_by_text("1 paper came in.")).to_be_visible()
     make_scheme(lead, "moves", "Gap, Aim, Method, Result", several=True)
     make_scheme(lead, "hedging", "Firm, Hedged")

@@ -31,6 +31,8 @@ from annotator.services.learner.training_runs import learning_options
 from annotator.storage.tables.schemes import VERSION_KINDS, SchemeRow, Version, VersionKind
 from annotator.system.file_names import windows_name
 
+_NAME = r"\w[\w-]{0,39}"
+
 
 @dataclass(frozen=True)
 class Unloaded:
@@ -166,13 +168,14 @@ def new_scheme(
     labels: Sequence[str | PastedLabel],
     *,
     multiple: bool = False,
+    title: str = "",
 ) -> list[Path]:
     """Write a scheme file and a guideline outline, and give their paths."""
     _check_name(project, name)
     if len(labels) < 2:
         raise UserError("A scheme needs two labels or more, with commas between them.")
     draft = Draft.blank(name, unit)
-    draft.set(multiple=multiple)
+    draft.set(multiple=multiple, title=title or name)
     draft.paste([PastedLabel(each) if isinstance(each, str) else each for each in labels])
     return add_scheme(project, name, draft.text, guideline_outline(parsed_scheme(name, draft.text)))
 
@@ -191,8 +194,15 @@ def add_scheme(project: Project, name: str, text: str, guideline: str) -> list[P
     return files
 
 
+def name_from(title: str) -> str:
+    """A name for a scheme's files and addresses. A title that can be one is kept as it is."""
+    if re.fullmatch(_NAME, title):
+        return title
+    return "-".join(re.findall(r"\w+", title.lower()))[:40] or title
+
+
 def _check_name(project: Project, name: str) -> None:
-    if not re.fullmatch(r"\w[\w-]{0,39}", name):
+    if not re.fullmatch(_NAME, name):
         raise UserError(f"“{name}” cannot name a scheme. Use up to 40 letters, digits, - and _.")
     if windows_name(name) != name:
         raise UserError(f"“{name}” cannot name a scheme, since Windows reserves that name.")

@@ -122,15 +122,14 @@ def _thresholds(
     strata: Mapping[str, list[float]], size: int, by: str, old: UnitSample | None
 ) -> dict[str, float]:
     refuse_size({name: len(each) for name, each in strata.items()}, size, by)
-    if old and size < old.size and all(x[size - 1] <= old.threshold(n) for n, x in strata.items()):
+    # A stratum that has too few gives all of them, and any that come later.
+    new = {name: each[size - 1] if size <= len(each) else 1.0 for name, each in strata.items()}
+    if old and size < old.size and all(lot <= old.threshold(name) for name, lot in new.items()):
         raise UserError(
             f"The sample already has a size of {old.size:,}, and can only grow. "
             "Drop it to draw a smaller one."
         )
-    return {
-        name: max(each[size - 1], old.threshold(name) if old else 0)
-        for name, each in strata.items()
-    }
+    return {name: max(lot, old.threshold(name) if old else 0) for name, lot in new.items()}
 
 
 Choice = tuple[Scope, UnitSample | None]

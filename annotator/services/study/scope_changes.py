@@ -93,9 +93,12 @@ def sample_sentence(sizes: ScopeSizes) -> str:
     if (sample := sizes.sample) is None:
         return "No sample is drawn, so the whole scope is to be labelled."
     within = f" within each value of {sample.by}" if sample.by else ""
-    points = 100 * margin(sizes.strata(sample.by).values())
+    strata = sizes.strata(sample.by).values()
+    points = 100 * margin(strata)
+    whole = sum(each.drawn == each.units for each in strata) if sample.by else 0
+    small = f"{counted(whole, 'group is', 'groups are')} taken whole. " if whole else ""
     return (
         f"The sample has {sizes.wanted:,} of the scope's {counted(sizes.units, sizes.scheme.unit)}"
-        f", drawn at random{within} with the seed {sample.seed}. "
+        f", drawn at random{within} with the seed {sample.seed}. {small}"
         f"Its 95% margin is at most ±{points:.1f} percentage points."
     )

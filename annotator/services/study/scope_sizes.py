@@ -25,6 +25,8 @@ from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.schemes import SchemeRow
 
+_LONG_SHARE, _LONG_SENTENCES = 0.4, 20  # an introduction with both is worth a look
+
 
 class PaperSize(NamedTuple):
     id: int
@@ -34,6 +36,7 @@ class PaperSize(NamedTuple):
     metadata: Mapping[str, str]
     units: int  # in scope
     wanted: int
+    sentences: int  # of the whole paper
 
 
 class Stratum(NamedTuple):
@@ -61,6 +64,13 @@ class ScopeSizes:
     @cached_property
     def missed(self) -> list[PaperSize]:
         return [paper for paper in self.corpus if not paper.units]
+
+    @cached_property
+    def long_introductions(self) -> list[PaperSize]:
+        """Papers whose introduction may run on through results that have no heading."""
+        if self.scheme.unit != "sentence" or self.scope.sections != ("introduction",):
+            return []
+        return [x for x in self.taken if x.units >= max(_LONG_SHARE * x.sentences, _LONG_SENTENCES)]
 
     @property
     def units(self) -> int:
@@ -95,7 +105,7 @@ class ScopeSizes:
 def read_sizes(project: Project, scheme: str) -> ScopeSizes:
     query = (
         select(PaperRow.id, PaperRow.key, PaperRow.title, PaperRow.year, PaperRow.facts)
-        .add_columns(UNITS_IN_SCOPE, UNITS_WANTED)
+        .add_columns(UNITS_IN_SCOPE, UNITS_WANTED, PaperRow.sentences)
         .join_from(PaperRow, SchemeRow, SchemeRow.name == scheme)
         .where(IN_CORPUS)
     )
@@ -164,16 +174,14 @@ def column_named(session: Session, name: str) -> str:
 
 
 def refuse_size(strata: Mapping[str, int], size: int, by: str) -> None:
-    """Raise unless each stratum, given by its number of units, can give `size`."""
+    """Raise unless some stratum, given by its number of units, can give `size`."""
     if not strata:
         raise UserError("The scope has no units, so there is nothing to draw. Add papers first.")
     if by and not any(strata):
         raise UserError(f"No paper in the scope has a value for “{by}”, so nothing can be drawn.")
-    value, fewest = min(strata.items(), key=lambda each: each[1])
-    if fewest < size:
-        where = f"Where {by} is {value or 'not known'}, the scope" if by else "The scope"
-        remedy = "" if value or not by else f", or give every paper its {by}"
+    if (most := max(strata.values())) < size:
+        where = "The largest group" if by else "The scope"
         raise UserError(
-            f"{where} has only {counted(fewest, 'unit')}, so it cannot give {size:,}. "
-            f"Ask for {fewest:,} or fewer{remedy}."
+            f"{where} has only {counted(most, 'unit')}, so it cannot give {size:,}. "
+            f"Ask for {most:,} or fewer."
         )

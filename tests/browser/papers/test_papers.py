@@ -67,7 +67,7 @@ def test_a_table_s_labels_are_mapped_on_the_page(project, page):
     page.get_by_label("Files", exact=True).set_input_files(
         {"name": "t.csv", "mimeType": "text/csv", "buffer": rows}
     )
-    press(page, "Add papers", "Reading your papers")
+    expect(page.get_by_text("Reading your papers").first).to_be_visible()
     run_waiting_jobs(project)
     expect(page.get_by_text("Nothing is stored yet")).to_be_visible(timeout=PATIENCE)
     assert (findings(page), list_papers(project)) == ([], [])

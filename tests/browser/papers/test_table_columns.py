@@ -15,7 +15,6 @@ def test_the_lead_says_what_columns_are_for_papers_and_for_agreement(lead, serve
     go(page, "Papers")
     table = {"name": "mine.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
     page.get_by_label("Files", exact=True).set_input_files(table)
-    page.get_by_role("button", name="Add papers").click()
     page.get_by_label("The column Satz is").select_option("text", timeout=PATIENCE)
     page.get_by_label("The column Aufsatz is").select_option("document")
     page.get_by_role("button", name="Read it this way").click()

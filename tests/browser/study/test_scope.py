@@ -20,13 +20,12 @@ def test_a_lone_lead_labels_introductions_within_ten_clicks(project, server, ope
 
     choose_labels(page, "Moves in introductions")  # 1, 2: it proposes a part by itself
     page.get_by_label("Files", exact=True).set_input_files(files)  # 3
-    page.get_by_role("button", name="Add papers").click()  # 4
-    page.get_by_role("link", name="Next: choose the part").click(timeout=90_000)  # 5
-    page.get_by_label("Introduction").check()  # 6
-    expect(page.get_by_role("button", name="Start labelling")).to_be_disabled()
-    page.get_by_role("button", name="Save the scope").click()  # 7
+    page.get_by_role("link", name="Next: choose the part").click(timeout=90_000)  # 4
+    expect(page.get_by_label("Introduction")).to_be_checked()
+    expect(page.get_by_role("button", name="Start labelling")).to_have_count(0)
+    page.get_by_role("button", name="Save the scope").click()  # 5
     expect(page.get_by_text("takes 6 sentences in all 2 papers")).to_be_visible()
-    page.get_by_role("button", name="Start labelling").click()  # 8
+    page.get_by_role("button", name="Start labelling").click()  # 6
 
     expect(page.get_by_text("Sentence 1 of 3")).to_be_visible()
     expect(page.get_by_role("button", name="Gap").first).to_be_visible()
@@ -39,8 +38,10 @@ def test_a_work_is_picked_and_a_sample_is_foreseen(project, server, open_page):
     page = set_up(server, open_page())
     page.goto(f"{server.url}/scope/citations")
 
-    page.get_by_label("Find a cited work").fill("lamps")
+    page.get_by_label("Find a cited work").click()
+    expect(page.get_by_text("These are the most cited")).to_be_visible()
     page.get_by_label("6 citations in 3 papers").check()
+    expect(page.get_by_role("button", name="Start labelling")).to_be_disabled()
     page.get_by_role("button", name="Save the scope").click()
     expect(page.get_by_text("takes 6 citations in all 3 papers")).to_be_visible()
 

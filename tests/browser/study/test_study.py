@@ -29,7 +29,6 @@ def test_four_steps_lead_from_a_new_project_to_the_first_label(project, server, 
     press(page, "Continue")
     choose_labels(page, "Argumentative zones")
     page.get_by_label("Files", exact=True).set_input_files(sorted(SAMPLES.glob("*-*.md"))[:3])
-    press(page, "Add papers")
     expect(page.get_by_text("3 papers came in")).to_be_visible()
 
     page.get_by_role("link", name="Next: invite people").click()

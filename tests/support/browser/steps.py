@@ -28,7 +28,7 @@ def choose_labels(page, *titles, own=None, part=False):
         page.get_by_label(title).check()
     if own:
         unfold(page, "Use labels of your own")
-        page.get_by_label("Name, in one word").fill(own[0])
+        page.get_by_label("Name of the scheme").fill(own[0])
         page.get_by_label("Labels, with commas").fill(own[1])
     if part:
         page.get_by_label("Only a part").check()
@@ -52,7 +52,6 @@ def set_up(server, page):
 def upload(lead, files):
     go(lead, "Papers")
     lead.get_by_label("Files", exact=True).set_input_files(files)
-    lead.get_by_role("button", name="Add papers").click()
     expect(lead.get_by_text(f"{len(files)} papers came in.")).to_be_visible()
 
 

@@ -134,7 +134,7 @@ def test_a_file_that_drops_a_label_in_use_is_settled_in_the_browser(project, pap
         (BASIS, "Split", {"parts": "Only"}, "two parts or more"),
         ("/schemes/zones/edit/scheme", "Save as a new version", {"text": "unit = "}, "not valid"),
         ("/schemes", "Make the scheme", {"name": "aux", "labels": "A, B"}, "Windows reserves"),
-        ("/schemes", "Make the scheme", {"name": "my scheme", "labels": "A, B"}, "cannot name"),
+        ("/schemes", "Make the scheme", {"name": "?!", "labels": "A, B"}, "cannot name"),
     ],
 )
 def test_a_form_with_a_mistake_comes_back_as_it_was_typed(client, address, button, typed, cause):

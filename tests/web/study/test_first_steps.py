@@ -54,6 +54,22 @@ def test_a_part_is_asked_for_once_the_papers_are_in(project, client):
     assert "Next: choose the part" in page and "Start labelling alone" not in page
 
 
+def test_a_name_of_several_words_is_the_title(project, client):
+    answer(client, name="Citation  roles", labels="Use, Support")
+    assert in_use(project) == {"citation-roles"}
+    assert "Citation roles" in {each.title for each in list_schemes(project)}
+
+
+def test_a_proposed_part_can_be_declined(project, client):
+    address = "/scope/introduction-moves"
+    answer(client, chosen="introduction-moves", part="yes")
+    add_papers(project, 2)
+    page = client.get(address).text
+    assert 'value="introduction" checked' in page and "Start labelling" not in page
+    page = client.post(address, follow_redirects=True).text
+    assert 'value="introduction" checked' not in page and "Start labelling" in page
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [

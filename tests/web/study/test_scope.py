@@ -132,9 +132,9 @@ def test_a_sample_is_foreseen_drawn_grown_and_dropped(project, client):
     # 1.96 × √(¼ ÷ 6 × 18 ÷ 23), and for 4 of Law's 16 and of Music's 8.
     assert "±35.4 percentage points" in foreseen("size=6")
     assert foreseen("size=4&by=field").endswith("16 4 ±43.8 8 4 ±37.0")
-    assert "Where field is Music, the scope has only 8 units" in foreseen("size=9&by=field")
+    assert foreseen("size=9&by=field").endswith("16 9 ±22.3 8 8 None: all are taken")
 
-    assert "cannot give 9" in press(client, PAGE, "Draw the sample", size="9", by="field")
+    assert "cannot give 17" in press(client, PAGE, "Draw the sample", size="17", by="field")
     assert "with the seed 7" in press(
         client, PAGE, "Draw the sample", size="2", by="field", seed="7"
     )
@@ -142,6 +142,8 @@ def test_a_sample_is_foreseen_drawn_grown_and_dropped(project, client):
     assert "The sample has 6 of" in press(client, PAGE, "Grow the sample", size="3")
     assert first < set(drawn_units(project, "zones"))
     assert "can only grow" in press(client, PAGE, "Grow the sample", size="1")
+    grown = press(client, PAGE, "Grow the sample", size="9")
+    assert "The sample has 17 of" in grown and "1 group is taken whole" in grown
     press(client, PAGE, "Drop the sample")
     assert drawn_units(project, "zones") == []
 

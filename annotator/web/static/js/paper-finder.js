@@ -34,6 +34,8 @@ field.addEventListener("input", () => {
   clearTimeout(timer);
   timer = setTimeout(find, PAUSE);
 });
+// A finder that starts with no choices can offer some before any word is typed.
+if ("offers" in field.dataset) field.addEventListener("focus", find, { once: true });
 field.addEventListener("keydown", (event) => {
   if (event.key === "Enter") event.preventDefault(); // it would send the form
 });

@@ -63,7 +63,7 @@ async function upload(found) {
   } catch (error) {
     say(`${error.message} Nothing was imported.`, "notice error");
   } finally {
-    [busy, bar.hidden, folder.value] = [false, true, ""];
+    [busy, bar.hidden, folder.value, chooser.value] = [false, true, "", ""];
   }
 }
 
@@ -87,10 +87,16 @@ async function sendAll(files) {
 
 const named = (files) => [...files].map((file) => [file.webkitRelativePath || file.name, file]);
 
-form.addEventListener("submit", (event) => {
+// The button opens the choice of files, and choosing sends them, as dropping does.
+const chooser = form.elements.files;
+const sendChosen = () => chooser.files.length && upload([named(chooser.files)]);
+chooser.hidden = true;
+chooser.addEventListener("change", sendChosen);
+form.querySelector("button.primary").addEventListener("click", (event) => {
   event.preventDefault();
-  upload([named(form.elements.files.files)]);
+  chooser.click();
 });
+sendChosen(); // any that were chosen before this script had loaded
 form.querySelector("#choose-folder").addEventListener("click", () => folder.click());
 folder.addEventListener("change", () => upload([named(folder.files).filter(([path]) => !path.includes("/."))]));
 

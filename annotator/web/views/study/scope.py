@@ -16,6 +16,7 @@ from annotator.domain.wording import counted
 from annotator.services.core import jobs
 from annotator.services.core.schemes import get_scheme
 from annotator.services.exploring.chosen_works import find_works
+from annotator.services.overview.first_steps import setup_under_way
 from annotator.services.study import first_steps, scope_changes
 from annotator.services.study.scope import correct_paper
 from annotator.services.study.scope_corrections import Edit, Part
@@ -37,6 +38,7 @@ blueprint = Blueprint("scope", __name__, url_prefix="/scope")
 
 _AT_ONCE = 100  # papers. A change reads them all, so with more it is a job
 _ROWS = 10  # each needs its paper loaded
+_MOST_CITED = 5  # works, offered before any word is typed
 _METADATA = "metadata."
 
 
@@ -71,19 +73,24 @@ def _page(sizes: ScopeSizes, refused: dict[str, Any]) -> str:
     lists = {name: papers for name, papers in lists.items() if papers}
     shown, words = one_of("list", lists or ["taken"]), words_to_find()
     papers = [x for x in lists.get(shown, ()) if not words or has_words(words, x.key, x.title)]
+    setup, name = setup_under_way(project()), sizes.scheme.name
+    proposed = first_steps.proposed_scope(project(), name) if setup and setup.part else None
+    saved_or_proposed = proposed or sizes.scope
     return render_template(
         "study/scope.html",
+        proposed=proposed,
+        part_is_due=setup and setup.part and not setup.narrowed,
         sizes=sizes,
         scheme=sizes.scheme,
         answer=scope_changes.scope_sentence(sizes),
         sample_answer=scope_changes.sample_sentence(sizes),
-        draft=Scope.model_validate(refused["scope"]) if "scope" in refused else sizes.scope,
+        draft=Scope.model_validate(refused["scope"]) if "scope" in refused else saved_or_proposed,
         asked=refused.get("sample") or sizes.sample,
         kinds=KINDS,
         lists=lists,
         shown=shown,
         rows=describe_papers(project(), sizes, page_of(papers, page_number(), _ROWS)),
-        next_step=first_steps.next_step(project(), sizes.scheme.name),
+        next_step=first_steps.next_step(project(), name),
     )
 
 
@@ -121,7 +128,7 @@ def _ticked_works(scope: Scope) -> tuple[ChosenWork, ...]:
 def works(scheme: str) -> str:
     get_scheme(project(), scheme)
     words = words_to_find().strip()
-    found = find_works(project(), words) if words else []
+    found = find_works(project(), words) if words else find_works(project(), words, _MOST_CITED)
     return render_template("study/scope_works.html", found=found, words=words)
 
 
@@ -148,7 +155,7 @@ def foresee(scheme: str) -> str:
         refuse_size(units, size, by)
     except UserError as error:
         return render_template("study/scope_margin.html", refusal=str(error))
-    strata = {value: Stratum(each, size) for value, each in units.items()}
+    strata = {value: Stratum(each, min(each, size)) for value, each in units.items()}
     return render_template(
         "study/scope_margin.html", sizes=sizes, by=by, strata=strata, margin=margin(strata.values())
     )

@@ -151,6 +151,17 @@ def test_stratified_intervals_cover_the_truth(useless):
     assert 0.92 <= np.mean(covered) <= 0.98
 
 
+@pytest.mark.parametrize("small", [[1], [0, 1, 1]])
+def test_a_stratum_taken_whole_is_exact_and_weighs_only_as_its_size(small):
+    units = units_of([[0, 2] * 50, small], ["x", "y"])
+    drawn = [*range(10), *range(100, 100 + len(small))]
+    found = Frequencies(sampled(units, drawn, sample=BY_FIELD), "field")
+    exact = found.group(1).labels["B"]
+    assert exact.share == pytest.approx(small.count(1) / len(small))
+    assert exact.interval in (None, pytest.approx((exact.share, exact.share)))
+    assert found.group().labels["B"].share == pytest.approx(small.count(1) / (100 + len(small)))
+
+
 def test_a_model_that_is_always_wrong_changes_nothing():
     (units, chances), drawn = population(), np.arange(0, 3000, 15)
     wrong = Frequencies(sampled(units, drawn, chances=(1 - chances) / 2)).group()

@@ -14,6 +14,7 @@ from annotator.web.views.study import scope as view
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.studies import (
     bring_in,
+    bring_in_text,
     give_labels,
     labelled,
     page_words,
@@ -146,6 +147,18 @@ def test_a_sample_is_foreseen_drawn_grown_and_dropped(project, client):
     assert "The sample has 17 of" in grown and "1 group is taken whole" in grown
     press(client, PAGE, "Drop the sample")
     assert drawn_units(project, "zones") == []
+
+
+def test_an_introduction_that_is_much_of_its_paper_is_pointed_out(project, client):
+    for name, rest in (("larks", 30), ("swifts", 31)):
+        parts = [
+            [f"The {name} sang song {n} of {size}." for n in range(size)] for size in (20, rest)
+        ]
+        bring_in_text(project, name, parts)
+    assert "long-introductions" not in client.get(PAGE).text
+    page = client.post(PAGE, data={"section": "introduction"}, follow_redirects=True)
+    assert page_words(page, "//*[@id='long-introductions']//li").endswith("20 of its 50 sentences")
+    assert [each.key for each in read_sizes(project, "zones").long_introductions] == ["larks"]
 
 
 def test_a_margin_shrinks_to_nothing_as_the_sample_takes_all():

@@ -28,4 +28,4 @@ def percent(value: float) -> str:
     """A whole percentage, which says 0% and 100% only when they are exact."""
     if 0 < value <= 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= value < 1 else f"{value:.0%}"
+    return ">99%" if 0.995 <= value < 1 else f"{value + 1e-9:.0%}"  # a half rounds up

@@ -1,6 +1,7 @@
 """Reading a lead's table of facts about papers: one row a paper, and any columns."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from annotator.domain.errors import UserError
@@ -46,6 +47,23 @@ def read_facts(name: str, data: bytes) -> tuple[list[Facts], tuple[str, ...]]:
         return [_facts(row, keys) for row in rows], (*grid.warnings, *warnings)
     except UserError as error:
         raise UserError(f"{name}: {error}") from error
+
+
+def typed_column(heading: str) -> str:
+    """The metadata's name for a column that the lead fills in on the page."""
+    name = clean(heading).lower()
+    name = next((x for x, others in _NAMES.items() if name.replace(" ", "_") in others), name)
+    if name in ("", "document", "title", "authors"):
+        raise UserError(f"“{heading[:40]}” cannot be filled in here. Choose another column.")
+    return name
+
+
+def typed_facts(column: str, cells: Iterable[tuple[int, str, str]]) -> list[Facts]:
+    """Each cell is its row's number, its paper and its text. Here an empty one clears."""
+    return [
+        _facts((row, {"document": paper, column: clean(text) or CLEAR}), {column: column})
+        for row, paper, text in cells
+    ]
 
 
 def has_a_row_a_paper(name: str, data: bytes) -> bool:

@@ -9,7 +9,7 @@ from annotator.domain.wording import percent
 from annotator.exploring.svg import Element, add, new_drawing
 from annotator.exploring.typesetting import shorten, width, wrap
 from annotator.results.frequencies import Frequencies, Group
-from annotator.results.wording import basis
+from annotator.results.wording import basis, label_key
 
 Address = Callable[[Mapping[str, str]], str]
 
@@ -38,7 +38,7 @@ def draw_shares(
         height = chart.divided_bars(shown)
     else:
         height = chart.bars(shown, named=bool(groups))
-    note = "" if address else basis(found)
+    note = "" if address else f"{basis(found)} {label_key(found.units)}".strip()
     for start, end in wrap(note, 11, _WIDTH - 16):
         height += 15
         add(drawing, "text", note[start:end], x=8, y=height - 4, font_size=11)
@@ -94,6 +94,9 @@ class _Chart:
             x, y = float(left), _TOP + line * (row + 0.5)
             self._name(group.name, left, y)
             add(self.drawing, "text", f"{group.labelled:,}", x=_RIGHT + 6, y=y + 4, font_size=11)
+            if not group.labelled:
+                text = f"none labelled, of {group.units:,}"
+                add(self.drawing, "text", text, x=x + 4, y=y + 4, font_size=11)
             for name, each in group.labels.items():
                 if length := (each.share or 0) * (_RIGHT - left):
                     part, colour = self._part(group, name, named=True), self.colours[name]

@@ -50,8 +50,15 @@ def estimate(
         variances = design.variance(given - slopes * chances)
     spreads = zip(shares.tolist(), variances.tolist(), strict=True)
     intervals = [wilson(share, design.effective_size(share, each)) for share, each in spreads]
+    # The labelled units are part of the group, so they bound its shares.
+    units = int(sampled.sizes.sum())
+    least = (given.sum(axis=0) / units).tolist()
+    intervals = [
+        (max(low, min(known, share)), min(high, max(known + 1 - len(given) / units, share)))
+        for (low, high), known, share in zip(intervals, least, shares.tolist(), strict=True)
+    ]
     ratio = float(variances.sum() / alone.sum()) if alone.sum() > 1e-12 else 1.0
-    return Estimate(shares.tolist(), intervals, _saved(len(given), int(sampled.sizes.sum()), ratio))
+    return Estimate(shares.tolist(), intervals, _saved(len(given), units, ratio))
 
 
 class _Design:

@@ -13,9 +13,9 @@ from annotator.results.frequencies import ALL, NEARLY_ALL
 from annotator.results.groups import PAPER, SECTION, divide
 from annotator.results.moves import END, GAP, START, Moves, Steps
 from annotator.results.units import Numbers, Units
-from annotator.results.wording import Caveat
+from annotator.results.wording import FEW_PAPERS, Caveat, remedy_for
 
-Status = Literal["obligatory", "conventional", "optional"]
+Status = Literal["obligatory", "conventional", "optional", "present", "absent"]
 
 # With this share of its sentences settled, a paper counts as wholly labelled.
 WHOLE = 0.95
@@ -38,6 +38,9 @@ class Thresholds:
             )
 
     def status(self, having: int, papers: int) -> Status:
+        """One paper shows no convention, so there a label is only present or absent."""
+        if not having or papers == 1:
+            return "present" if having else "absent"
         if 100 * having >= self.obligatory * papers:
             return "obligatory"
         return "conventional" if 100 * having >= self.conventional * papers else "optional"
@@ -134,7 +137,9 @@ class MoveAnalysis:
     def caveats(self) -> Iterator[Caveat]:
         if self.papers and (others := len(self.units.papers) - self.papers):
             text = f"{counted(others, 'paper')} in which more than {1 - WHOLE:.0%} of the sentences"
-            yield Caveat("unlabelled", f"This leaves out {text} have no final label.")
+            yield Caveat(
+                remedy_for(self.units.label), f"This leaves out {text} have no final label."
+            )
         if self.with_gaps:
             yield Caveat(
                 "gaps",
@@ -143,11 +148,17 @@ class MoveAnalysis:
             )
 
     def _differences(self) -> str:
-        by_label = zip(*map(self.statuses, self.counted_groups), strict=True)
+        sizes = {group: len(self.moves(group).papers) for group in self.counted_groups}
+        if len(compared := [group for group, size in sizes.items() if size > 1]) < 2:
+            return f"There are too few papers to compare by {self.groups.heading}."
+        by_label = zip(*map(self.statuses, compared), strict=True)
         pairs = zip(self.units.names, by_label, strict=True)
         if not (names := [name for name, statuses in pairs if len(set(statuses)) > 1]):
             return f"No label's status differs by {self.groups.heading}."
-        return f"The status of {_named(names)} differs by {self.groups.heading}."
+        fewest = min(sizes[group] for group in compared)
+        doubt = f" With only {fewest} papers in a group, that may be chance."
+        said = f"The status of {_named(names)} differs by {self.groups.heading}."
+        return said + doubt * (fewest < FEW_PAPERS)
 
     @cached_property
     def _group(self) -> Numbers:

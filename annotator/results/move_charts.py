@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from annotator.domain.wording import counted, percent
+from annotator.domain.wording import counted
 from annotator.exploring.svg import Element, add, new_drawing
 from annotator.exploring.typesetting import shorten, width
 from annotator.results.chart import Address
@@ -47,7 +47,7 @@ def draw_statuses(
     drawing, limits = _drawing("The share of papers that have each label"), analysis.thresholds
     names = _room([look.name for look in looks])
     left = names + (0 if list(groups) == [None] else _room(list(map(analysis.group_name, groups))))
-    scale, (line, gap) = _WIDTH - 190 - left, (26, 0) if len(groups) == 1 else (18, 10)
+    scale, (line, gap) = _WIDTH - 210 - left, (26, 0) if len(groups) == 1 else (18, 10)
     y = 32
     for code, look in enumerate(looks):
         _name(drawing, look.name, names, y, font_weight="bold")
@@ -67,7 +67,7 @@ def draw_statuses(
                 height=14,
                 fill=look.colour,
             )
-            text = f"{percent(having / papers)} {limits.status(having, papers)}"
+            text = f"{having:,} of {papers:,}, {limits.status(having, papers)}"
             add(bar, "text", text, x=left + scale + 12, y=y + 4)
             y += line
         y += gap

@@ -41,7 +41,8 @@ def count_cell(number: int, behind: Mapping[str, str] | None = None) -> Cell:
 
 
 def share_cell(share: float | None, behind: Mapping[str, str] | None = None) -> Cell:
-    return Cell("–") if share is None else Cell(f"{share:.1%}", (share,), behind)
+    """A half rounds up, as in `percent`."""
+    return Cell("–") if share is None else Cell(f"{share + 1e-9:.1%}", (share,), behind)
 
 
 def table_file(tables: Sequence[Table], suffix: str) -> bytes:

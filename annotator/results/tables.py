@@ -6,7 +6,7 @@ from typing import Any
 from annotator.results.frequencies import Difference, Frequencies, Frequency, Group
 from annotator.results.intervals import Interval
 from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
-from annotator.results.wording import basis, points
+from annotator.results.wording import basis, label_key, points
 
 _FEW = " An interval needs two papers, and is rough below ten. A share of 0% or 100% has none."
 
@@ -32,6 +32,7 @@ def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) 
         for index in groups
         for row in _rows(found, index)
     ]
+    empty = f" A group has no shares if no {'drawn ' * estimated}{kind} of it has a final label."
     return Table(
         "groups" if divided else "frequencies",
         f"Labels by {heading}" if divided else "Labels in all papers",
@@ -39,8 +40,9 @@ def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) 
         rows,
         help="Papers are those that have the label at least once."
         + f" A {kind} counts under each of its labels." * found.units.multiple
-        + _FEW * (divided and found.speaks_for_scope and not estimated),
-        note=basis(found),
+        + _FEW * (divided and found.speaks_for_scope and not estimated)
+        + empty * any(not found.group(index).labelled for index in groups),
+        note=f"{basis(found)} {label_key(found.units)}".strip(),
     )
 
 

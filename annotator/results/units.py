@@ -56,6 +56,8 @@ class Units:
     chances: Floats | None = None
     multiple: bool = False  # a unit may have several labels, each with a chance of its own
     sets: tuple[tuple[int, ...], ...] = ()  # those that units have, as indices into `names`
+    works: tuple[str, ...] = ()  # the cited works to which the scope is narrowed
+    titles: Mapping[str, str] = field(default_factory=dict)  # of labels whose name is a code
 
     @cached_property
     def values(self) -> LabelCodes:

@@ -9,7 +9,7 @@ import numpy as np
 from annotator.domain.wording import counted, first_few, listed, percent
 from annotator.results.frequencies import Frequencies, Frequency
 from annotator.results.groups import NO_VALUE
-from annotator.results.units import DISPUTED, WITHHELD, CountedPaper, Units
+from annotator.results.units import DISPUTED, UNLABELLED, WITHHELD, CountedPaper, Numbers, Units
 
 FEW_PAPERS = 10
 _MOST_COMPARED = 50  # groups; with more, the extremes are mostly chance
@@ -46,13 +46,23 @@ def basis(found: Frequencies) -> str:
     return _method(found) + several * found.units.multiple
 
 
+def label_key(units: Units) -> str:
+    """What the labels' names stand for."""
+    return " ".join(f"{name}: {title.rstrip('.')}." for name, title in units.titles.items())
+
+
+def _cited(units: Units) -> str:
+    link = "of" if units.kind == "citation" else "citing"
+    return f" {link} {first_few(list(units.works), 3)}" if units.works else ""
+
+
 def _method(found: Frequencies) -> str:
     whole, kind = found.group(), found.units.kind
-    scope = f"{counted(whole.units, kind)} in {counted(whole.papers, 'paper')}"
+    scope = f"{counted(whole.units, kind)}{_cited(found.units)} in {counted(whole.papers, 'paper')}"
     if found.method == "estimate":
         sample = found.units.sample
         within = f", drawn within each value of {sample.by}" if sample and sample.by else ""
-        how = "alone" if found.units.chances is None else "and the model's out-of-fold guesses"
+        how = "alone" if found.units.chances is None else "and the model's guesses"
         return (
             f"{'Estimated' if found.sample_complete else 'Provisionally estimated'} for {scope}, "
             f"from a random sample of {whole.labelled:,}{within}{',' * bool(within)} {how}. "
@@ -75,13 +85,13 @@ def model_part(found: Frequencies, is_blind: bool = False) -> str:
     if found.method != "estimate":
         return ""
     if is_blind:
-        return "The model's guesses are left out while you are labelling blind."
+        return "The model's guesses are left out until you hand in your papers."
     if found.units.chances is None:
         return "A trained model may narrow the intervals."
     if not whole.saved:
-        return "The model has saved no labels so far."
+        return "The guesses do not narrow the intervals yet."
     return (
-        f"The model saved about {counted(whole.saved, 'label')}: the sample alone would need "
+        f"The guesses are worth about {counted(whole.saved, 'label')}: the sample alone would need "
         f"{whole.labelled + whole.saved:,} for intervals as narrow."
     )
 
@@ -120,6 +130,8 @@ def frequency_caveats(found: Frequencies) -> Iterator[Caveat]:
     units, whole = found.units, found.group()
     if found.method == "estimate":
         yield from _sample_caveats(found)
+    elif whole.labelled and not found.speaks_for_scope and not (units.label == UNLABELLED).any():
+        return  # all is labelled, and `label_caveats` says what the rest waits for
     elif whole.labelled and not found.speaks_for_scope:
         remedy = "label the sample" if units.drawn.any() else "label a random sample"
         yield Caveat(
@@ -133,13 +145,19 @@ def frequency_caveats(found: Frequencies) -> Iterator[Caveat]:
         yield Caveat("few", f"With only {counted(whole.labelled_papers, 'paper')}, {text}.")
 
 
+def remedy_for(labels: Numbers) -> str:
+    """The key of a caveat about those of these units that have no final label."""
+    only_disputed = (labels == DISPUTED).any() and not (labels == UNLABELLED).any()
+    return "disputed" if only_disputed else "unlabelled"
+
+
 def _sample_caveats(found: Frequencies) -> Iterator[Caveat]:
     units = found.units
     if not found.sample_complete:
         drawn = int(units.drawn.sum())
         early = int((units.drawn & units.queued & (units.label >= 0)).sum())
         yield Caveat(
-            "unlabelled",
+            remedy_for(units.label[units.drawn]),
             f"The estimate is provisional: it rests on {found.group().labelled:,} of the "
             f"{drawn:,} drawn {units.kind}s, and those labelled first may be untypical."
             + f" It leaves out {early:,} labelled in the queue, until the rest are done."
@@ -163,7 +181,7 @@ def _commonest(found: Frequencies) -> str:
     then = listed([f"{label} ({percent(each.share or 0)})" for label, each in others])
     return (
         f"The commonest label is {name}, with {'an estimated ' * (found.method == 'estimate')}"
-        f"{percent(first.share or 0)} of {of}{_around(first)}."
+        f"{percent(first.share or 0)} of {of}{_cited(found.units)}{_around(first)}."
         + f" Next come{'s' * (len(others) == 1)} {then}."
         * bool(others)
     )

@@ -89,7 +89,7 @@ def check_moves(page):
     ]
     assert statuses == [  # of T, N, P and O: in all papers, in biology and in linguistics
         *[("obligatory", 6), ("conventional", 5), ("obligatory", 6), ("optional", 2)],
-        *[("obligatory", 3), ("conventional", 2), ("obligatory", 3), ("optional", 0)],
+        *[("obligatory", 3), ("conventional", 2), ("obligatory", 3), ("absent", 0)],
         *[("obligatory", 3), ("obligatory", 3), ("obligatory", 3), ("conventional", 2)],
     ]
     assert [rows[0]["95% from"], rows[0]["95% to"]] == approx([6 / (6 + 1.959964**2), 1])

@@ -1,6 +1,7 @@
 """Moves, against a plain count of the same labels."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -10,10 +11,12 @@ from hypothesis import strategies as st
 
 from annotator.domain.errors import UserError
 from annotator.domain.unit_sample import UnitSample
+from annotator.results.frequencies import Frequencies
 from annotator.results.move_analysis import MoveAnalysis, Thresholds
 from annotator.results.move_tables import moves_json, whole_tables
 from annotator.results.moves import END, GAP, START, Moves
 from annotator.results.units import DISPUTED, UNLABELLED, CountedPaper, Sections, Units
+from annotator.results.wording import basis, frequency_caveats
 
 CODES = {"A": 0, "B": 1, "C": 2, "?": UNLABELLED, "!": DISPUTED}
 
@@ -96,3 +99,23 @@ def test_a_sample_gives_no_moves_until_everything_is_labelled():
     assert "cannot be shown from a sample" in moves_json(sampled)["unavailable"]
     assert (moves_json(sampled)["papers"], whole_tables(sampled)) == ({}, [])
     assert MoveAnalysis(units_of("AB", "AAAC", sample=sample), "", Thresholds()).papers == 2
+
+
+def test_one_paper_and_an_unused_label_get_no_status():
+    assert MoveAnalysis(units_of("AB"), "", Thresholds()).answer() == (
+        "In 1 paper, A and B are present; C is absent."
+    )
+
+
+def test_labelled_papers_that_are_unsettled_lead_to_adjudication():
+    units = units_of("AB", "A!!")
+    assert [x.key for x in MoveAnalysis(units, "", Thresholds()).caveats()] == ["disputed"]
+    assert not list(frequency_caveats(Frequencies(units)))
+
+
+def test_an_interval_leaves_out_what_the_labels_rule_out():
+    sample = UnitSample(seed=1, size=4, thresholds={"": 0.5})
+    units = units_of("ABBB?", sample=sample)
+    found = Frequencies(replace(units, drawn=units.label >= 0, works=("Varga 2016",)))
+    assert found.group().labels["A"].interval == pytest.approx((0.2, 0.4))
+    assert "5 sentences citing Varga 2016 in 1 paper" in basis(found)

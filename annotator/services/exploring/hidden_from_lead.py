@@ -2,6 +2,7 @@
 
 Whoever has seen a paper's labels or guesses can never label it blind. Which papers a person will
 get is not known beforehand: the sample grows with the corpus, and work moves when people leave.
+Once all that the plan asks for is labelled, it has nothing to give, and nothing is kept back.
 """
 
 from collections.abc import Collection
@@ -11,7 +12,10 @@ from sqlalchemy.orm import Session
 
 from annotator.services.core.blindness import BlindError, blind_papers, record_exposure
 from annotator.services.core.project import Project
+from annotator.services.core.schemes import load_schemes
+from annotator.services.study.position import FIRST_ROUNDS, IS_DEALT, LEFT, read_stock
 from annotator.services.study.reliability_sample import MOVABLE, load_plan
+from annotator.storage.scope import UNITS_WANTED
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, Sighting
 from annotator.storage.tables.papers import PaperRow
@@ -34,7 +38,8 @@ def reserved_papers(session: Session, user: User) -> set[int]:
     known = select(PaperRow.family).where(PaperRow.id.in_(seen.union(begun))).correlate(None)
     included = get_setting(session, _setting(user)).get("up_to_paper", 0)
     query = select(PaperRow.id).where(IN_STUDY, PaperRow.id > included)
-    return set(session.scalars(query.where(PaperRow.family.not_in(known))))
+    unknown = set(session.scalars(query.where(PaperRow.family.not_in(known))))
+    return set() if unknown and _all_is_labelled(session) else unknown
 
 
 def include_reserved(project: Project, lead: User) -> None:
@@ -71,6 +76,23 @@ def _may_label(session: Session, lead: User) -> bool:
         teams is None
         or any(lead.id in team for team in teams.values())
         or session.scalar(work) is not None
+    )
+
+
+def _all_is_labelled(session: Session) -> bool:
+    """Whether the plan has run its course: no work is left, and no paper waits to be dealt."""
+    plan = load_plan(session)
+    work = FIRST_ROUNDS.add_columns(Assignment.paper_id, Assignment.scheme).where(IS_DEALT)
+    left = work.where(Assignment.kind == "paper", LEFT > 0).limit(1)
+    if not plan.started_at or plan.pilot_only or session.execute(left).first():
+        return False
+    done = {(*row,) for row in session.execute(work.where(Assignment.done >= UNITS_WANTED))}
+    sample = set(session.scalars(select(PaperRow.family).where(PaperRow.in_sample)))
+    return bool(done) and all(
+        (paper.id, scheme) in done
+        for paper in read_stock(session, plan, load_schemes(session), sample).values()
+        for scheme, size in paper.sizes.items()
+        if size and paper.part != "practice" and (plan.teams or {}).get(scheme)
     )
 
 

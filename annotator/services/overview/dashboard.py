@@ -10,7 +10,11 @@ from annotator.domain.plan import Plan
 from annotator.services.core.project import Project
 from annotator.services.learner.training_runs import last_training
 from annotator.services.overview.inbox import count_waiting
-from annotator.services.overview.periodic_tasks import disputed_counts, kept_for_review
+from annotator.services.overview.periodic_tasks import (
+    counts_are_behind,
+    disputed_counts,
+    kept_for_review,
+)
 from annotator.services.papers import mending
 from annotator.services.schemes.scheme_files import Unloaded, unloaded_files
 from annotator.services.study.discussion import shared_papers
@@ -43,6 +47,7 @@ class Needs:
     untrained: list[str]  # schemes whose last training failed
     unloaded: list[Unloaded]
     disputed: dict[str, int]
+    recounting: bool  # `disputed` is from before the latest hand-in or decision
     failed_practice: list[User]
     practice_without_gold: int
     pilots_to_discuss: int
@@ -102,6 +107,7 @@ def _needs(
         ],
         unloaded=unloaded,
         disputed=disputed_counts(session, lead),
+        recounting=counts_are_behind(session),
         failed_practice=failed,
         practice_without_gold=_practice_without_gold(session),
         pilots_to_discuss=len({one.paper.id for one in pilots if one.ready and not one.opened}),

@@ -35,6 +35,11 @@ def run_periodic_tasks(project: Project) -> None:
         put_setting(session, "upkeep", {"counted_at": revisions} | counts)
 
 
+def counts_are_behind(session: Session) -> bool:
+    revisions = dict(session.execute(select(SchemeRow.name, SchemeRow.revision)).all())
+    return bool(revisions != get_setting(session, "upkeep").get("counted_at"))
+
+
 def kept_for_review(session: Session) -> int:
     """As last counted: labels on units that a mend changed."""
     return int(get_setting(session, "upkeep").get("kept", 0))

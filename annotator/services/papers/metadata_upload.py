@@ -12,7 +12,7 @@ from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.reference_list import ReferenceList
 from annotator.domain.wording import counted, first_few
 from annotator.importers.formats.lists.reader import read_list
-from annotator.importers.metadata_table import Facts, read_facts
+from annotator.importers.metadata_table import Facts, read_facts, typed_column, typed_facts
 from annotator.importers.registry import paper_id
 from annotator.services.core import jobs
 from annotator.services.core.batched_writes import throttled_write
@@ -40,7 +40,23 @@ def apply_table(
     if listed and (report := add_lists(project, [(name, listed)], on_progress=on_progress)):
         follow_plan(project)
         return report
-    rows, warnings = read_facts(name, data)
+    return _apply(project, name, *read_facts(name, data), on_progress)
+
+
+def fill_column(
+    project: Project, heading: str, cells: Sequence[tuple[int, str, str]]
+) -> dict[str, Any]:
+    """Store what the lead typed on the page, as `typed_facts` takes it."""
+    return _apply(project, "The table", typed_facts(typed_column(heading), cells), (), no_progress)
+
+
+def _apply(
+    project: Project,
+    name: str,
+    rows: Sequence[Facts],
+    warnings: tuple[str, ...],
+    on_progress: OnProgress,
+) -> dict[str, Any]:
     with project.database.read() as session:
         wanted, unmatched = _by_paper(session, name, rows)
     if not wanted:

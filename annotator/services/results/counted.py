@@ -176,9 +176,15 @@ def _counted(
         chances,
         scheme.multiple,
         values.sets,
+        tuple(work.name for work in load_scope(session, name).works),
+        {} if grouping else _titles(scheme),
     )
     unfinished = _unfinished(session, name).intersection(ids).difference(withheld)
     return Counted(scheme, grouping, units, tuple(withheld), bool(blind), len(unfinished))
+
+
+def _titles(scheme: Scheme) -> dict[str, str]:
+    return {x.name: x.title for x in scheme.labels if x.title.lower() not in ("", x.name.lower())}
 
 
 def _labelled_by_others(session: Session, scheme: str, user_id: int) -> set[int]:

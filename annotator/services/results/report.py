@@ -40,6 +40,10 @@ class Report:
         return f"{wording.basis(self.found)} {model}".strip()
 
     @property
+    def label_key(self) -> str:
+        return wording.label_key(self.found.units)
+
+    @property
     def caveats(self) -> list[Caveat]:
         return [*wording.frequency_caveats(self.found), *self.counted.caveats]
 

@@ -24,17 +24,21 @@ def download(page):
 def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead, server, open_page):
     labelled_study(project, lead)
     page = server.log_in(open_page(), "lead")
-    go(page, "Export")
-    page.get_by_role("link", name="Paper metadata").click()
+    go(page, "Papers")
+    page.get_by_role("link", name="Metadata", exact=True).click()
+    page.get_by_label("Discipline of wrens").fill("Zoology")
+    page.get_by_role("button", name="Save the column").click()
+    expect(page.get_by_text("Saved for 1 paper.")).to_be_visible()
     table = {"name": "facts.csv", "mimeType": "text/csv", "buffer": b"paper;site\nwrens;hedge\n"}
     page.get_by_label("Table", exact=True).set_input_files(table)
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("cell", name="hedge").last).to_be_visible(timeout=PATIENCE)
     page.get_by_role("checkbox", name="doi").uncheck()
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("Saved.")).to_be_visible()
     check_access(page)
 
+    go(page, "Export")
     page.get_by_role("link", name="Argumentative zones").click()
     page.get_by_label("Format").select_option("scixml")
     expect(page.get_by_label("Leave out the papers' text")).to_be_disabled()
@@ -44,7 +48,7 @@ def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead,
     check_access(page)
     page.get_by_role("button", name="Export", exact=True).click()
     header, *rows = download(page).read_text("utf-8").splitlines()
-    assert ",year,site," in header
+    assert ",year,discipline,site," in header
     assert [(row.split(",")[0], row.split(",")[-2]) for row in rows] == [
         ("wrens/s1", "hedge"),
         ("wrens/s2", "hedge"),

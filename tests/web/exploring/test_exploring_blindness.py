@@ -4,13 +4,14 @@ import pytest
 
 from annotator.services.core.blindness import has_seen
 from annotator.services.core.papers import list_papers
+from annotator.services.exploring.hidden_from_lead import reserved_papers
 from annotator.services.exploring.refresh import refresh
 from annotator.services.study.assignments import assign
 from annotator.services.study.plan import change_plan
 from tests.support.exploring.corpus import CRITICISM, bring_in_corpus, suggest
 from tests.support.exploring.pages import link_to, page, sentences, table, words, written_table
 from tests.support.exploring.papers import citing
-from tests.support.plans import start_zones
+from tests.support.plans import ZONES, add_papers, start_zones, work_of
 from tests.support.studies import add_person, bring_in, give_labels, labelled, submit
 
 LEFT_OUT = "leaves out 2 papers that you may yet be given to label blind"
@@ -58,6 +59,22 @@ def test_papers_that_a_lead_may_get_are_left_out_and_stay_blind(project, lead, a
     assign(project, ["follower"], "lead", "zones", blind=True)
     give_labels(project, lead, "follower", ["BASIS"])
     assert [each.blind for each in labelled(project, "follower").labels] == [True]
+
+
+def test_nothing_is_kept_back_while_the_plan_has_nothing_to_give(project, lead, ann):
+    def reserved():
+        with project.database.read() as session:
+            return len(reserved_papers(session, lead))
+
+    add_papers(project, 2)
+    start_zones(project, [lead, ann], sample_share=0, check_share=0)
+    for person in (lead, ann):
+        assert reserved()
+        for work in work_of(project, person):
+            give_labels(project, person, work.paper.key, ZONES)
+    assert (reserved(), seen(project, lead)) == (0, set())
+    add_papers(project, 1, first=2)
+    assert reserved() == 2  # the new paper, and the one that she did not label
 
 
 def test_another_person_s_labels_are_left_out_too(project, lead, ann, client):

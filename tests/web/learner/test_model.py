@@ -28,7 +28,7 @@ def test_the_page_gives_quality_acceptance_and_the_annotators_agreement(project,
     page = client_of("lead").get("/model").text
     assert "first guess is right for" in page
     assert re.search(r"right for \d+%, and for \d+% where the label changes\.", page)
-    assert "Annotators kept 62% of 16 suggestions" in page
+    assert "Annotators kept 63% of 16 suggestions" in page
     assert '<td class="number">.47</td>' in page  # 7/15
     assert "On tits" in page
     assert "with 0 labels</title>" in page

@@ -49,7 +49,7 @@ def test_each_number_opens_its_papers_or_sentences(client, project, lead):
     page = client.get(PAGE)
     assert (
         "In 3 papers, AIM and BACKGROUND are obligatory; CONTRAST is conventional; "
-        "TEXTUAL, OWN, BASIS and OTHER are optional. The commonest structure is "
+        "TEXTUAL, OWN, BASIS and OTHER are absent. The commonest structure is "
         "BACKGROUND → CONTRAST → AIM, in 2 papers."
     ) in page_words(page)
     _, papers, _, _, times, _ = cells(page, "moves", "CONTRAST")
@@ -71,14 +71,14 @@ def test_each_number_opens_its_papers_or_sentences(client, project, lead):
 
 
 def test_by_a_column_and_under_a_grouping(client):
-    assert "status of CONTRAST differs by field" in page_words(client.get(PAGE + "&by=field"))
+    assert "too few papers to compare by field" in page_words(client.get(PAGE + "&by=field"))
     page = client.get(PAGE + "&by=field&group=law")
     assert "In 2 papers (law), AIM, BACKGROUND and CONTRAST are obligatory" in page_words(page)
     table = client.get("/results/moves/download?scheme=zones&by=field&table=moves&format=csv")
     rows = csv.DictReader(StringIO(table.data.decode("utf-8-sig")))
     assert {x["Group"]: (x["Status"], x["Papers"]) for x in rows if x["Label"] == "CONTRAST"} == {
         "all": ("conventional", "2"),
-        "<art> & R_D": ("optional", "0"),
+        "<art> & R_D": ("absent", "0"),
         "law": ("obligatory", "2"),
     }
     grouped = page_words(client.get(PAGE + "&grouping=attribution"))
@@ -151,7 +151,7 @@ def test_the_command_and_python_give_the_same_moves(client, project, tmp_path):
     assert json.loads(said)["moves"] == moves
     assert moves["papers"]["a"] == [["BACKGROUND", 2], ["CONTRAST", 1], ["AIM", 1]]
     statuses = [each["labels"]["CONTRAST"]["status"] for each in moves["groups"]]
-    assert statuses == ["optional", "optional", "obligatory"]
+    assert statuses == ["optional", "absent", "obligatory"]
     run(project, "results", "--scheme", "zones", "-o", tmp_path / "r.xlsx")
     book = load_workbook(tmp_path / "r.xlsx")
     assert book.sheetnames[-5:] == ["Moves", "Transitions", "Sequences", "Structures", "Papers"]

@@ -40,7 +40,7 @@ def test_of_several_groups_the_lead_picks_two(project, client):
     add_two_disciplines(project)
     assert "against" not in page_words(client.get("/results?by=year&first=bats&second=birds"))
     reply = client.get("/results?by=year&first=2019&second=2011")
-    assert "2019 and 2011 differ most in OWN: 62% against 38%." in page_words(reply)
+    assert "2019 and 2011 differ most in OWN: 63% against 38%." in page_words(reply)
     assert "Share in 2019,Share in 2011" in client.get(link(reply, "CSV")).text
 
 
@@ -85,11 +85,9 @@ def test_a_blind_lead_gets_no_guess(project, lead, client):
     add_paper(project, "wrens")
     draw_sample(project, "zones", 10, seed=1)
     train_scheme(project, "zones")
-    assert "out-of-fold guesses" in page_words(client.get("/results"))
+    assert "and the model's guesses" in page_words(client.get("/results"))
     assign(project, ["wrens"], "lead", "zones", blind=True)
-    assert "guesses are left out while you are labelling blind" in page_words(
-        client.get("/results")
-    )
+    assert "guesses are left out until you hand in" in page_words(client.get("/results"))
 
 
 def test_sentences_of_papers_that_a_lead_may_yet_label_are_asked_for(project, lead, client):

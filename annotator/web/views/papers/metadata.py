@@ -6,13 +6,16 @@ from flask import Blueprint, flash, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
+from annotator.domain.wording import counted
 from annotator.exporters.registry import FORMATS
+from annotator.importers.metadata_table import typed_column
 from annotator.services.core import jobs
 from annotator.services.core.paper_metadata import (
     project_metadata,
 )
 from annotator.services.papers.list_reports import list_counts
 from annotator.services.papers.metadata_page import metadata_page
+from annotator.services.papers.metadata_upload import fill_column
 from annotator.services.papers.published_columns import choose_columns
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import page_number
@@ -25,8 +28,30 @@ blueprint = Blueprint("metadata", __name__, url_prefix="/metadata")
 @blueprint.get("")
 @leads
 def index() -> str:
+    column = typed_column(request.args.get("column", "").strip() or "discipline")
     table, lists = metadata_page(project(), page_number()), list_counts(project())
-    return render_template("papers/metadata.html", table=table, lists=lists)
+    typed = dict(zip(*map(request.form.getlist, ("paper", "value")), strict=False))  # if refused
+    return render_template(
+        "papers/metadata.html", table=table, lists=lists, column=column, typed=typed
+    )
+
+
+@blueprint.post("/cells")
+@leads
+def fill() -> ResponseReturnValue:
+    """Only the cells that differ from what the form showed are saved."""
+    column = request.args.get("column", "")
+    rows = enumerate(zip(*map(request.form.getlist, ("paper", "was", "value")), strict=False), 1)
+    cells = [(row, paper, value) for row, (paper, was, value) in rows if value != was]
+    try:
+        warnings = fill_column(project(), column, cells)["warnings"] if cells else []
+    except UserError as error:
+        flash(f"Nothing was saved: {error}", "error")
+        return index(), 400
+    flash(f"Saved for {counted(len(cells), 'paper')}.", "good")
+    for warning in warnings:
+        flash(warning, "warning")
+    return redirect(url_for(".index", column=column, page=page_number()), 303)
 
 
 @blueprint.post("/columns")

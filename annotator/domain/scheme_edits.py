@@ -15,6 +15,8 @@ from annotator.domain.roles import guess_role
 from annotator.domain.scheme import LABEL_KEYS, Category, Scheme
 
 UNDESCRIBED = "Say when it applies. Give an example, and a near miss with the label that it gets."
+_PRINCIPLES = "Say here what annotators may take into account."
+_AIDS = "For each pair of labels that people confuse, give the question that decides."
 _PREAMBLE = """\
 # Change a label's name freely, but never its id: stored labels point to the id.
 # evidence is "optional" or "required". cues are phrases that suggest the label.
@@ -296,18 +298,22 @@ def guideline_outline(scheme: Scheme) -> str:
     parts = [
         f"# Guideline: {scheme.name}",
         "## Principles",
-        f"Every {scheme.unit} gets {how_many}. Say here what annotators may take into account.",
+        f"Every {scheme.unit} gets {how_many}. {_PRINCIPLES}",
         "## The labels",
     ]
     for label in scheme.labels:
         parts += [f"### {label.name}", _literal(label.description) or UNDESCRIBED]
         parts += [f"> {_literal(example)}" for example in label.examples]
-    aids = "For each pair of labels that people confuse, give the question that decides."
-    return "\n\n".join([*parts, "## Decision aids", aids]) + "\n"
+    return "\n\n".join([*parts, "## Decision aids", _AIDS]) + "\n"
+
+
+def is_unfinished(guideline: str) -> bool:
+    """Whether it still holds any of the outline's instructions to its writer."""
+    return any(each in guideline for each in (UNDESCRIBED, _PRINCIPLES, _AIDS))
 
 
 def guideline_following(text: str, old: Scheme, new: Scheme) -> str:
-    """The guideline with renamed labels renamed, and a heading for each new one."""
+    """The guideline with renamed labels renamed, new ones added, and descriptions followed."""
     renamed = {
         label.name: new.by_id[label.id].name
         for label in old.labels
@@ -324,7 +330,22 @@ def guideline_following(text: str, old: Scheme, new: Scheme) -> str:
     for label in new.labels:
         if label.id not in old.by_id:
             text = _with_heading(text, new, label)
+        elif label.description != (before := old.by_id[label.id].description):
+            text = _with_description(text, label, before)
     return text
+
+
+def _with_description(text: str, label: Category, before: str) -> str:
+    """It opens the label's section, unless the lead has written something else there."""
+    if not (label.description and (section := _section(text, label.name))):
+        return text
+    start, end = section
+    heading, _, body = text[start:end].partition("\n")
+    first, _, rest = body.strip().partition("\n\n")
+    if first not in ("", UNDESCRIBED, before, _literal(before)):
+        return text
+    parts = (heading, _literal(label.description), rest, text[end:].rstrip())
+    return text[:start] + "\n\n".join(filter(None, parts)) + "\n"
 
 
 def with_example(text: str, scheme: Scheme, label: Category, example: str, reason: str) -> str:

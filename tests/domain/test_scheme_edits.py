@@ -5,7 +5,7 @@ import pytest
 
 from annotator.domain.scheme import parse_scheme
 from annotator.domain.scheme_changes import guideline_changes
-from annotator.domain.scheme_edits import Draft, guideline_following, with_example
+from annotator.domain.scheme_edits import UNDESCRIBED, Draft, guideline_following, with_example
 from annotator.web.markdown import markdown_html
 
 ROOT = Path(__file__).parents[2]
@@ -62,6 +62,16 @@ def test_the_guideline_follows_a_new_name_but_leaves_longer_words_alone():
     renamed, _ = edited("zones", Draft.change, "own", {"name": "OURS"}, {})
     text = "### OWN\n\nOWN, not KNOWN or own.\n"
     assert guideline_following(text, ZONES, renamed) == "### OURS\n\nOURS, not KNOWN or own.\n"
+
+
+def test_a_description_replaces_the_outline_but_not_what_the_lead_wrote():
+    first, _ = edited("zones", Draft.change, "own", {"description": "Our work."}, {})
+    second, _ = edited("zones", Draft.change, "own", {"description": "Our own work."}, {})
+    text = f"### OWN\n\n{UNDESCRIBED}\n\n> We ran.\n\n### AIM\n\n{UNDESCRIBED}\n"
+    filled = guideline_following(text, ZONES, first)
+    assert filled == text.replace(UNDESCRIBED, "Our work.", 1)
+    assert guideline_following(filled, first, second) == filled.replace("Our", "Our own")
+    assert guideline_following("### OWN\n\nMine.\n", first, second) == "### OWN\n\nMine.\n"
 
 
 def test_an_example_stands_under_its_label_as_it_was_written():

@@ -113,7 +113,7 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
         asked = " that was asked for" * bool(facts.coverage)
         yield f"In {papers}, work that was handed in does not cover every {unit}{asked}."
     if len(used := facts.guidelines_used) > 1:
-        yield f"The guideline was revised during the work (versions {used[0]} to {used[-1]})."
+        yield f"Labels were given under versions {used[0]} to {used[-1]} of the guideline."
     if facts.practised:
         who = _form(len(people), "The annotator", f"Of the annotators, {facts.practised:,}")
         yield f"{who} also did practice with known answers."

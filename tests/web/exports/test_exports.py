@@ -5,6 +5,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from annotator.domain.scheme_edits import UNDESCRIBED
+from annotator.services.core.schemes import add_version
 from annotator.services.papers.published_columns import list_columns
 from annotator.services.study.assignments import assign
 from annotator.worker.runner import run_waiting_jobs
@@ -32,6 +34,14 @@ def test_a_lead_downloads_gold_and_is_told_what_was_left_out(client, project):
     file = client.get(f"{address}/file")
     assert "zones-gold.jsonl" in file.headers["Content-Disposition"]
     assert json.loads(file.text.splitlines()[2])["basis"] == "adjudicated"
+
+
+def test_the_release_form_says_what_is_not_filled_in(client, project):
+    page = client.get("/releases").text
+    assert "licence</a> is recorded for" in page and "unfilled outline" not in page
+    with project.database.write() as session:
+        add_version(session, "zones", "guideline", f"### OWN\n\n{UNDESCRIBED}\n", None)
+    assert "unfilled outline" in client.get("/releases").text
 
 
 def test_the_forms_options_reach_the_file(client, project):

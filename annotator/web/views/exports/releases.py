@@ -8,6 +8,7 @@ from annotator.domain.errors import UserError
 from annotator.services.core.jobs import get_job
 from annotator.services.exports import releases
 from annotator.services.exports.exports import see_export
+from annotator.services.exports.release_gaps import release_gaps
 from annotator.services.exports.release_request import ReleaseRequest, request_release
 from annotator.storage.tables.releases import Release
 from annotator.web.access import leads, me, project
@@ -25,8 +26,8 @@ def index() -> str:
 
 
 def _form(given: MultiDict[str, str]) -> str:
-    found = releases.list_releases(project())
-    return render_template("exports/releases.html", releases=found, **form_values(given))
+    found, gaps = releases.list_releases(project()), release_gaps(project())
+    return render_template("exports/releases.html", releases=found, gaps=gaps, **form_values(given))
 
 
 @blueprint.post("")

@@ -39,6 +39,7 @@ export class Deciding {
   choose(name, { stay, on } = {}) {
     if (!this.choosing) return this.give(name, { stay });
     this.#left = undefined;
+    say("");
     this.choosing.toggle(this.categories.get(name), on);
     return this.onChoice();
   }
@@ -47,6 +48,7 @@ export class Deciding {
   give(label, { evidence, stay = false } = {}) {
     const { run } = this.cursor;
     this.#left = undefined;
+    say("");
     this.choosing?.drop();
     this.cases.decide(run, (unit) => {
       const before = this.cases.decision(unit);
@@ -239,7 +241,7 @@ export function decidingCommands(deciding, scheme) {
   return [
     ...scheme.labels.map(({ id, name, key }) => ({ group, name: `label-${id}`, does: name, keys: key ? [key] : [], run: () => deciding.choose(name) })),
     { group, name: "keep", does: scheme.multiple ? "Confirm the labels" : "Keep the label that it has", keys: ["Enter"], run: () => deciding.keep() },
-    { group, name: "take-back", does: "Take the decision back", keys: ["x", "Delete"], run: () => deciding.takeBack() },
+    { group, name: "take-back", does: "Clear the decision", keys: ["x", "Delete"], run: () => deciding.takeBack() },
     { group, name: "undo", does: "Undo", keys: ["z", "mod+z"], run: () => deciding.undo() },
     { group, does: "Go to the dropdown", keys: ["l"], run: () => byId("label").focus() },
     { group, does: "Give a reason", keys: ["m"], run: () => byId("why").focus() },

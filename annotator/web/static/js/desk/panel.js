@@ -84,7 +84,7 @@ export class Panel {
   }
 
   #showSuggestion(unit, { label }) {
-    const { suggestions, cursor } = this.labelling;
+    const { suggestions, cursor, question } = this.labelling;
     if (!byId("suggestion")) return;
     const guess = suggestions.get(unit);
     const several = cursor.run.length > 1;
@@ -93,7 +93,9 @@ export class Panel {
     byId("suggestion").classList.toggle("off", !suggestions.assisted);
     byId("reason").textContent = guess?.by ? `Suggested by the model ${guess.by}` : guess?.reason ? `Why: ${guess.reason}` : "";
     fill(byId("second"), guess?.second && ["or ", chip(guess.second.category, "suggested"), ` ${percent(guess.second.confidence)}`]);
-    byId("accept").firstChild.data = several ? "Accept run " : label ? "Go on " : "Accept ";
+    const goesOn = label && !question.scheme.multiple; // several labels have a button of their own for that
+    byId("accept").firstChild.data = several ? "Accept run " : goesOn ? "Go on " : "Accept ";
+    byId("accept").disabled = !(several || goesOn || (guess && !label));
     byId("accept").classList.toggle("primary", Boolean(guess) && (several || !label));
   }
 }

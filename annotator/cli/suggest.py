@@ -14,7 +14,7 @@ from annotator.domain.errors import UserError
 from annotator.services.learner.language_offers import Offer, Part, Wish, make_offer
 from annotator.services.learner.language_runs import run_here
 
-_NOTHING = {"answered": 0, "unanswered": 0, "left": 0, "misquoted": 0, "problem": ""}
+_NOTHING = {"answered": 0, "unanswered": 0, "left": 0, "misquoted": 0, "problem": "", "faults": {}}
 
 
 @click.command()
@@ -49,7 +49,7 @@ def suggest(dry_run: bool, yes: bool, as_json: bool, **wish: Any) -> None:
         run = run_here(project, offer, listed, advance, interrupted.is_set)
     if as_json:
         print_json(_json(offer) | (run.job.result or {}))
-    click.echo(printable(" ".join(run.outcome)), err=as_json)
+    click.echo(printable(" ".join(run.outcome + run.faults)), err=as_json)
     if not run.is_whole:
         raise UserError(f"{run.job.error or ''} Run the same command to go on.".strip())
     if run.job.result and not run.job.result["answered"]:

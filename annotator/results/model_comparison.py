@@ -32,6 +32,7 @@ class Comparison:
     own_fault: str = ""  # why the project's model has no guesses
     own_behind: bool = False
     own_leans_on: Sequence[str] = ()  # its sources that have read only a part of the corpus
+    own_learnt_from: Sequence[str] = ()  # the named models that have weight in it
 
     @property
     def symbol(self) -> str:
@@ -39,13 +40,18 @@ class Comparison:
 
     @property
     def models(self) -> list[Entry]:
-        """Those on the same units first, and among them the best first."""
+        """Those on the same units first, and among them the best, and a teacher before its pupil."""
 
-        def order(entry: Entry) -> tuple[bool, bool, float]:
+        def order(entry: Entry) -> tuple[bool, bool, float, bool]:
             value = entry["model"]["value"]
-            return not entry["together"], value is None, -(value or 0)
+            return not entry["together"], value is None, -(value or 0), bool(self.teachers(entry))
 
         return sorted(self.found["models"], key=order)
+
+    def teachers(self, entry: Entry) -> str:
+        """The other models whose predictions are part of this one's."""
+        is_taught = entry["name"] == OWN_MODEL and self.own_learnt_from
+        return listed(self.own_learnt_from) if is_taught else ""
 
     @property
     def obstacle(self) -> str:
@@ -87,7 +93,7 @@ class Comparison:
             few = counted(entry["units"], self.unit)
             return Verdict("Too early to tell", f"{name} cannot be judged on only {few}.")
         if _says_nothing(difference):
-            why = "there are too few papers for an interval"
+            why = f"on {counted(entry['papers'], 'paper')}, its interval is too wide to tell"
             return Verdict("Too early to tell", f"{name} cannot be judged yet: {why}.")
         low, high = (round(end, 2) for end in _ends(difference))  # judged as printed
         less = "it agrees with the annotators less than they do with each other"
@@ -147,6 +153,11 @@ class Comparison:
                 "The project's model never saw the labels of the paper that it is judged on, but "
                 "it learnt from these annotators, so it may agree less with other people."
             )
+            if self.own_learnt_from:
+                notes.append(
+                    f"It also learnt from {listed(self.own_learnt_from)}, so their rows may be "
+                    "alike or the same."
+                )
             if self.own_leans_on:
                 notes.append(
                     f"It leans on {listed(self.own_leans_on)}, and may do worse on the papers "

@@ -75,7 +75,7 @@ def test_the_comparison_of_models_prints_no_empty_interval():
     entry |= {"model": {"value": 0.5}, "people": {"value": 0.6}}
     entry |= {"difference": {"value": -0.1, "interval": [-2.6, 2.4]}}
     comparison = Comparison({"models": [entry], "paired": True, "units": 34}, "sentence", False)
-    assert comparison.answer.endswith("too few papers for an interval.")
+    assert comparison.answer.endswith("its interval is too wide to tell.")
     assert [cell.text for cell in comparison.table().rows[0][-2:]] == [
         "too wide",
         "Too early to tell",

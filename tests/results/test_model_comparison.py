@@ -42,3 +42,8 @@ def test_a_yes_that_rests_on_a_source_holds_only_where_that_has_read():
     comparison = Comparison(found, "sentence", False, own_leans_on=["Bert"])
     assert "could stand in for an annotator only on papers read by Bert" in comparison.answer
     assert "It leans on Bert" in comparison.table().note
+
+    found["models"].append(entry | {"name": "Bert"})
+    taught = Comparison(found, "sentence", False, own_learnt_from=["Bert"])
+    assert [taught.teachers(each) for each in taught.models] == ["", "Bert"]
+    assert "It also learnt from Bert" in taught.table().note

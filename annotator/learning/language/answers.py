@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +22,7 @@ _MOST_ENTRIES = 50  # for one unit
 class Answers:
     predictions: list[Prediction] = field(default_factory=list)
     misquoted: int = 0  # units whose evidence is not in the paragraph
+    faults: Counter[str] = field(default_factory=Counter)  # units with no prediction, by cause
 
 
 def read_answers(text: str, scheme: Scheme, passage: Passage, model: str) -> Answers:
@@ -30,6 +32,7 @@ def read_answers(text: str, scheme: Scheme, passage: Passage, model: str) -> Ans
         try:
             label = scheme.require("; ".join(spelling for spelling, _ in entries))
         except UserError:
+            found.faults["label" if entries else "form"] += 1
             continue
         quoted = [(name, _located(words, passage, unit)) for name, words in entries if words]
         found.misquoted += any(evidence is None for _, evidence in quoted)
@@ -40,7 +43,9 @@ def read_answers(text: str, scheme: Scheme, passage: Passage, model: str) -> Ans
             for each in located.passages
             for part in scheme.require(name).parts
         )
-        if not label.lacking_evidence(evidence):
+        if label.lacking_evidence(evidence):
+            found.faults["evidence"] += 1
+        else:
             found.predictions.append(Prediction(unit.id, model, label.name, None, evidence))
     return found
 

@@ -99,7 +99,7 @@ def import_predictions(
     """They replace the model's earlier ones for the same units. Gives their number, and notes."""
     rows, warnings = read_predicted_rows(file, data, options.columns if options else None)
     notes = list(warnings)
-    rows = _in_scheme(_of_model(rows, name, notes), scheme, options or ImportOptions(), notes)
+    rows = _in_scheme(_of_model(rows, name, notes), scheme, options, notes)
     with project.database.read() as session:
         papers, unmatched = _by_paper(session, rows)
         found = dict[int, dict[str, Prediction]]()
@@ -147,18 +147,24 @@ def _of_model(rows: list[PredictedRow], name: str, notes: list[str]) -> list[Pre
 
 
 def _in_scheme(
-    rows: list[PredictedRow], scheme: Scheme, options: ImportOptions, notes: list[str]
+    rows: list[PredictedRow], scheme: Scheme, given: ImportOptions | None, notes: list[str]
 ) -> list[PredictedRow]:
-    """With their labels as the scheme names them."""
+    """With their labels as the scheme names them. Only the command has options to give."""
+    options = given or ImportOptions()
     counts = Counter(row.label for row in rows)
     [fit] = fits(scheme.unit, counts, [scheme], options)
     if fit.unknown:
         commonest = sorted(fit.unknown, key=lambda each: -fit.counts[each])
         named = [f"“{each[:60]}” ({fit.counts[each]:,})" for each in commonest]
+        unknown = set(commonest)
+        faulty = {x for x in counts if x in unknown or unknown.intersection(scheme.split(x))}
+        numbers = [str(row.number) for row in rows if row.label in faulty]
         raise UserError(
             f"the scheme “{scheme.name}” lacks these labels: {first_few(named, _MOST_NAMED)}. "
-            f"Change each to one of {', '.join(scheme.names)}, or empty its cells. "
-            "The command can also do that, with --map OLD=NEW."
+            f"See row{'s' * (len(numbers) > 1)} {first_few(numbers, _MOST_NAMED)}. "
+            f"Change each to one of {', '.join(scheme.names)}, or empty its cells."
+            + " Put semicolons between several labels." * scheme.multiple
+            + " The command can also rename them, with --map OLD=NEW." * (given is not None)
         )
     if row := next((each for each in rows if each.label in fit.too_many), None):
         raise UserError(f"{fit.why_too_many}, but row {row.number} has “{row.label}”. Keep one.")

@@ -15,6 +15,7 @@ beside it.
 import random
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
@@ -77,6 +78,7 @@ class Asking:
         self._failures = self._nonsense = 0
         self._error: Exception | None = None
         self.asked = self.misquoted = 0  # units
+        self.faults = Counter[str]()  # units that were left unanswered, by cause
         self.problem = ""  # why a request last failed
 
     def run(self, seed: int, report: Callable[[], None]) -> None:
@@ -163,6 +165,7 @@ class Asking:
     def _note_failure(self, error: UserError, asked: int) -> None:
         with self._lock:
             self.asked += asked
+            self.faults["lost"] += asked
             self.problem = str(error)
             self._failures += 1
             if self._failures >= _MOST_FAILURES:
@@ -172,6 +175,7 @@ class Asking:
         with self._lock:
             self.asked += asked
             self.misquoted += answers.misquoted
+            self.faults += answers.faults
             self._failures = 0
             self._nonsense = 0 if answers.predictions else self._nonsense + 1
             if self._nonsense >= _MOST_NONSENSE:

@@ -5,6 +5,7 @@ turns that same job into the run, so a confirmation can start nothing but what w
 once. A command's run is a job too, so that the page shows it, but no job runner takes it over.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -51,6 +52,12 @@ from annotator.storage.tables.people import User
 OFFER, RUN, COMMAND = "language-offer", "language", "language-command"
 _UNITS = "units.json"
 _LISTED = TypeAdapter(Listed)
+_FAULTS = {
+    "form": "was missing, or not in the form asked for",
+    "label": "named labels that the scheme does not allow",
+    "evidence": "lacked the evidence that its label needs",
+    "lost": "never arrived",
+}
 
 
 @dataclass(frozen=True)
@@ -88,6 +95,16 @@ class Run:
         if result["problem"] and not self.job.error:
             said.append(f"The last request that failed: {result['problem']}")
         return said
+
+    @property
+    def faults(self) -> list[str]:
+        """Why answers were of no use, commonest first. A restart forgets the earlier ones."""
+        found = Counter[str]((self.job.result or {}).get("faults", {}))
+        return [
+            f"For {counted(count, self.offer.unit)} the answer {_FAULTS[cause]}."
+            for cause, count in found.most_common()
+            if count
+        ]
 
 
 @dataclass(frozen=True)
@@ -247,7 +264,7 @@ def _ask(
     try:
         asking.run(job.id, report)
     finally:
-        noted = {"misquoted": asking.misquoted, "problem": asking.problem}
+        noted = {"misquoted": asking.misquoted, "problem": asking.problem, "faults": asking.faults}
         result = _count(project, model_id, listed) | noted
         jobs.record(project, job, result=result)
     return result

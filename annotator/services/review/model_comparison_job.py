@@ -53,10 +53,13 @@ def _compare(
             models[each.model][unit_id(row.key, each.unit)] = each.label
     study = project_study(Snapshot(scheme, (labelled_paper(session, scheme, x) for x in papers)))
     found = compare_models(study, models)
-    partial = partial_sources(last_quality(session, scheme.name))
-    leans_on = [each["name"] or "the encoder" for each in partial]
+    quality = last_quality(session, scheme.name) or {}
+    leans_on = [each["name"] or "the encoder" for each in partial_sources(quality)]
+    teachers = [x["name"] for x in quality.get("sources", []) if x["name"] and x["weight"]]
     hidden = len(every) - len(papers)
-    return Comparison(found, scheme.unit, scheme.multiple, hidden, fault, behind, leans_on)
+    return Comparison(
+        found, scheme.unit, scheme.multiple, hidden, fault, behind, leans_on, teachers
+    )
 
 
 def _own_guesses(

@@ -107,3 +107,8 @@ def test_whatever_comes_gives_only_the_schemes_labels_and_the_papers_words(answe
         assert each.unit in ("s3", "s4") and scheme.require(each.label).name == each.label
         for part in each.evidence.passages if each.evidence else ():
             assert text_from(PAPER, part.sentence)[part.start : part.end] == part.text
+
+
+def test_each_unit_without_a_prediction_has_its_cause():
+    assert read("Sorry").faults == {"form": 2}
+    assert read({"1": "Motivation", "2": "Weak"}).faults == {"label": 1, "evidence": 1}

@@ -57,7 +57,7 @@ def test_confidence_and_evidence_as_people_write_them(project, paper, bring):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("item,label\nrobins/s1,OWN\nrobins/s2,Maybe", "lacks these labels: “Maybe” (1)"),
+        ("item,label\nrobins/s1,OWN\nrobins/s2,Maybe", "labels: “Maybe” (1). See row 3."),
         ("item,label\nrobins/s1,OWN\nrobins/s1,AIM", "rows 2 and 3 are about one sentence"),
         ("item,label\nrobins/s1,OWN; AIM", "takes one label a sentence, but row 2"),
         ("item,label,confidence\nrobins/s1,OWN,85", "row 2 has “85” under confidence"),

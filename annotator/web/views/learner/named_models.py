@@ -63,13 +63,13 @@ def storing(job_id: int) -> ResponseReturnValue:
     job = jobs.get_job(project(), job_id, "predictions")
     if not job.finished:
         return waiting_page(job, "Reading the predictions") or ""
-    if job.result:
-        count = counted(job.result["predictions"], "prediction")
-        flash(f"Stored {count} of {job.result['model']}.", "good")
-        for note in job.result["notes"]:
-            flash(note, "warning")
-    else:
+    if not job.result:
         flash(job.error or "", "error")
+        return _to_page(job.arguments["scheme"], job.arguments["model"])
+    count = counted(job.result["predictions"], "prediction")
+    flash(f"Stored {count} of {job.result['model']}.", "good")
+    for note in job.result["notes"]:
+        flash(note, "warning")
     return _to_page(job.arguments["scheme"])
 
 
@@ -100,5 +100,6 @@ def from_annotator() -> ResponseReturnValue:
     return _to_page(scheme if scheme in added else next(iter(added)))
 
 
-def _to_page(scheme: str) -> ResponseReturnValue:
-    return redirect(url_for(".index", scheme=scheme), 303)
+def _to_page(scheme: str, name: str | None = None) -> ResponseReturnValue:
+    """`name` fills in the form of an upload that failed."""
+    return redirect(url_for(".index", scheme=scheme, name=name), 303)

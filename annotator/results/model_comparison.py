@@ -40,7 +40,7 @@ class Comparison:
 
     @property
     def models(self) -> list[Entry]:
-        """Those on the same units first, and among them the best, and a teacher before its pupil."""
+        """Those on the same units first, the best first, and a teacher before its pupil."""
 
         def order(entry: Entry) -> tuple[bool, bool, float, bool]:
             value = entry["model"]["value"]

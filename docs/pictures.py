@@ -53,7 +53,7 @@ class Film:
         tops = range(0, strip.height, height)
         for top, frame in zip(tops, self.frames, strict=True):
             strip.paste(frame, (0, top))
-        strip = strip.quantize(method=Image.Quantize.MAXCOVERAGE)
+        strip = strip.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)  # true greys
         first, *rest = (strip.crop((0, top, WIDTH, top + height)) for top in tops)
         first.save(path, save_all=True, append_images=rest, duration=self.milliseconds, loop=0)
 

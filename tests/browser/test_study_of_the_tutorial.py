@@ -43,8 +43,9 @@ def set_up(reader):
     reader.field().fill(PASSWORD)
     reader.press("button", "checkbox", "radio", "button")
     papers = [each for each in SAMPLES.glob("*.md") if each.name != "README.md"]
-    reader.page.get_by_label("Files", exact=True).set_input_files(sorted(papers))
-    reader.press("button")
+    with reader.page.expect_file_chooser() as chooser:
+        reader.press("button")
+    chooser.value.set_files(sorted(papers))
     reader.sees_the_message()
     reader.press("link", "checkbox", "button")
     reader.sees_the_message()

@@ -76,7 +76,9 @@ export class Choosing {
     if (isStale(owners, labels))
       fill(
         owners,
-        labels.length ? labels.map((each) => button(`chip ${colourClass(each)}`, choose(each), each.name)) : "the label that you give next",
+        labels.length
+          ? labels.map((each) => button(`chip ${colourClass(each)}`, choose(each), each.name))
+          : "the label that you give next",
       );
     for (const [at, each] of labels.entries()) owners.children[at].setAttribute("aria-pressed", each === this.owner);
   }

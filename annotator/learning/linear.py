@@ -45,7 +45,7 @@ class Vocabulary:
     def find(self, columns: Indices) -> tuple[Indices, np.ndarray]:
         """Where each column is in the vocabulary, and whether it is there at all."""
         index = np.searchsorted(self.columns, columns)
-        return index, np.append(self.columns, -1)[index] == columns
+        return index, np.concatenate((self.columns, [-1]))[index] == columns
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Whether sentences are marked at their right place on the printed page, and how soon it shows.
 
-python -m benchmarks.printed [--quick] [places] [speed], with ANNOTATOR_CORPORA naming the data
-folder. The judge shares no code with the alignment: it asks PDFium for the text inside a unit's
-rectangles. A place is right if that text and the unit's agree in 90% of their letters and digits,
-no other sentence begins at the same spot, and its page lies between those of its neighbours.
+python -m benchmarks.printed [--quick] [places] [speed] [browser]
+
+It needs ANNOTATOR_CORPORA. The judge shares no code with the alignment: it asks PDFium for the
+text inside a unit's rectangles. A place is right if that text and the unit's agree in 90% of their
+letters and digits, no other sentence begins at the same spot, and its page lies between those of
+its neighbours.
 """
 
 import ctypes
@@ -18,6 +20,7 @@ from statistics import median
 
 import psutil
 import pypdfium2 as pdfium
+from playwright.sync_api import sync_playwright
 
 from annotator.domain.document import Reading
 from annotator.domain.paper import Paper, Unit
@@ -31,9 +34,12 @@ from annotator.services.admin.project_folder import create_project
 from annotator.services.core.papers import list_papers
 from annotator.services.importing.imports import import_readings
 from annotator.web.app import create_app
+from benchmarks.desk import new_project, seated
 from benchmarks.harness import command_line, corpus_path, show
 from benchmarks.pdf import source
-from tests.support.studies import add_person, log_in
+from tests.support.browser.desk import Desk, give
+from tests.support.servers import chromium_path
+from tests.support.studies import add_person, log_in, run
 
 _GRID = 100_000
 
@@ -139,8 +145,49 @@ def report_speed(pdfs: Sequence[Path]) -> None:
         show(f"{what}: CPU, median and most", figure, target, max(taken) <= 300)
 
 
+# From the next key to the first frame in which a drawn page holds the current sentence's mark.
+_UNTIL_SHOWN = """() => {
+  window.shown = new Promise((done) => addEventListener("keydown", (key) => {
+    const look = () => {
+      const sheet = document.querySelector("#printed .is-current")?.closest(":has(> img)");
+      if (sheet?.querySelector("img").naturalWidth) done(performance.now() - key.timeStamp);
+      else requestAnimationFrame(look);
+    };
+    requestAnimationFrame(look);
+  }, { once: true, capture: true }));
+}"""
+
+
+def report_browser(pdfs: Sequence[Path]) -> None:
+    """The key is pressed a second after the paper opens, and a page is left after a second."""
+    first, later = [], []
+    with new_project() as project, sync_playwright() as playwright:
+        run(project, "import", *pdfs)
+        browser = playwright.chromium.launch(executable_path=chromium_path())
+        with seated(browser, project) as (server, page):
+
+            def timed_key(key: str) -> float:
+                page.wait_for_timeout(1000)
+                page.evaluate(_UNTIL_SHOWN)
+                page.keyboard.press(key)
+                return page.evaluate("shown")
+
+            for row in list_papers(project):
+                desk = Desk.open(page, server, give(project, "ann", row.key))
+                first.append(timed_key("Shift+P"))
+                units = page.request.get(f"{server.url}/papers/{row.id}/printed").json()["units"]
+                start = min(units.values())
+                on_first = [key for key in units if key.startswith("s") and units[key] == start]
+                desk.press(*["ArrowDown"] * (len(on_first) - 1))
+                later.append(timed_key("ArrowDown"))
+                desk.press("Shift+P")
+    for what, taken, target in (("The first page", first, 300), ("The next", later, 50)):
+        figure = f"{median(taken):.0f} ms, {max(taken):.0f} ms"
+        show(f"{what} in Chromium: median and most", figure, f"{target} ms", max(taken) <= target)
+
+
 def main() -> None:
-    parts = {"places": report_places, "speed": report_speed}
+    parts = {"places": report_places, "speed": report_speed, "browser": report_browser}
     options = command_line(__doc__, "three papers", parts)
     folders = corpus_path("papers", "pdf"), corpus_path("wild")
     pdfs = [path for folder in folders for path in sorted(folder.glob("*.pdf"))]

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import shutil
 from contextlib import closing
 
@@ -14,15 +15,9 @@ from tests.support.servers import Server, chromium_path, new_database
 from tests.support.studies import add_person, bring_in_text, log_in
 
 # What `make test` leaves to `make test-thorough`, by a part of the test's id.
-_THOROUGH = (
-    "firefox]",
-    "[firefox",
-    "tests/faults/",
-    "tests/simulation/",
-    "tests/browser/test_study_of_",
-    "tests/browser/test_whole_study.py",
-    "test_predict_cluster.py",
-    "test_encoding.py",
+_THOROUGH = re.compile(
+    r"firefox|tests/(faults|simulation)/|tests/browser/(?!labelling/|test_main_job)"
+    r"|test_(predict_cluster|encoding|doc_examples)\.py|outlasts_kills|one_that_was_cut_off"
 )
 
 
@@ -184,7 +179,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
-        if any(each in item.nodeid for each in _THOROUGH):
+        if _THOROUGH.search(item.nodeid):
             item.add_marker(pytest.mark.thorough)
 
 

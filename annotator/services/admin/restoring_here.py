@@ -34,7 +34,10 @@ def may_restore(project: Project) -> bool:
 def unpack_beside(project: Project, name: str, upload: IO[bytes]) -> tuple[Path, str | None]:
     """Verify a backup. Gives its folder, and a setup link's secret if it has no lead."""
     if not may_restore(project):
-        raise UserError("This project is not new. Use `annotator restore`, with a new folder.")
+        raise UserError(
+            "This project is not new, or is on PostgreSQL. "
+            "Use `annotator restore`, with a new folder."
+        )
     work = Path(tempfile.mkdtemp(prefix="restoring-", dir=project.data))
     file, folder = work / "upload" / Path(name).name, work / "project"
     try:

@@ -58,6 +58,9 @@ def test_only_the_setup_link_of_an_unused_project_restores(app, project, listene
         sent = {"backup": (io.BytesIO(b"no zip"), "study.zip")}
         return client.post(f"/join/{link}/restore", data=sent)
 
+    if not project.database.is_sqlite:
+        assert "Use `annotator restore`" in restoring(secret).text
+        return
     assert "study.zip is damaged" in restoring(secret).text
     assert not list(project.data.glob("restoring-*"))
     assert restoring(add_user(project, "ann", "annotator")).status_code == 404

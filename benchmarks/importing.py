@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 import pypdfium2 as pdfium
 
-from annotator.domain.paper_versions import replacement
 from annotator.domain.revision import fresh_ids
 from annotator.importers.batch import read_file
+from annotator.revising.paper_versions import replacement
 from annotator.services.admin.project_folder import create_project
 from benchmarks.commands import Cost, measured
 from benchmarks.harness import command_line, corpus_path

@@ -5,7 +5,7 @@ python -m benchmarks.ready_made [--quick]
 
 from collections.abc import Sequence
 
-from annotator.domain.ready_made import ready_scheme
+from annotator.authoring.ready_made import ready_scheme
 from annotator.domain.roles import guess_role
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper

@@ -10,10 +10,10 @@ import click
 import pytest
 
 from annotator.cli.main import main
-from annotator.domain.language_model import LanguageModel
 from annotator.domain.scheme import Category, Scheme
 from annotator.importers.limits import Limits, megabytes
 from annotator.services.core.config import Config
+from annotator.services.core.language_model import LanguageModel
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from annotator.authoring.ready_made import READY_MADE
 from annotator.cli.joining import join, part
 from annotator.cli.opening import current_project
 from annotator.cli.terminal import json_option, print_json, print_table
 from annotator.domain.paper import UnitKind
-from annotator.domain.ready_made import READY_MADE
 from annotator.services.admin.launchers import write_launchers
 from annotator.services.admin.project_folder import create_project
 from annotator.services.overview.status import project_status

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import unquote
 
 from annotator.domain.errors import UserError
+
+How = Literal["DOI", "attachment", "title", "hand"]  # what showed that an entry is a paper
 
 _DOI = re.compile(r"10\.\d+(\.\d+)*/\S+")
 

@@ -2,9 +2,9 @@
 
 from flask import flash, request
 
+from annotator.authoring.pasted_labels import read_labels
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
-from annotator.domain.pasted_labels import read_labels
 from annotator.services.schemes.scheme_files import name_from, new_scheme
 from annotator.web.access import project
 

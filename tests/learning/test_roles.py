@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from annotator.domain.ready_made import READY_MADE, ready_scheme, ready_texts
+from annotator.authoring.ready_made import READY_MADE, ready_scheme, ready_texts
 from annotator.domain.roles import ROLES, guess_role
 from annotator.domain.scheme import Scheme
 from annotator.learning.lexicon import FURTHER, load_lexicon, shipped_files

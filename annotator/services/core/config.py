@@ -9,9 +9,9 @@ import tomlkit
 from pydantic import Field, field_validator
 
 from annotator.domain.errors import UserError
-from annotator.domain.language_model import LanguageModel
 from annotator.domain.text import decode
 from annotator.domain.toml_file import Table, parse_toml
+from annotator.services.core.language_model import LanguageModel
 
 
 class ProjectSettings(Table):

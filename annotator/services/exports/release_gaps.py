@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from annotator.authoring.guideline_edits import is_unfinished
 from annotator.domain.scheme import Scheme
-from annotator.domain.scheme_edits import is_unfinished
 from annotator.services.core.paper_metadata import present_metadata
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import latest_version, load_schemes

@@ -3,10 +3,10 @@
 from sqlalchemy import select
 
 from annotator.domain.document import Document
-from annotator.domain.joining import can_join, join
-from annotator.domain.mismatch import mismatch
 from annotator.domain.paper import Paper
 from annotator.domain.revision import whole
+from annotator.revising.joining import can_join, join
+from annotator.revising.mismatch import mismatch
 from annotator.services.core.project import Project
 from annotator.services.importing.imported_papers import (
     lacking_sentences,

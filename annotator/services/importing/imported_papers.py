@@ -8,13 +8,13 @@ from itertools import count
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.domain.adopting import adopt_citations
 from annotator.domain.document import Document
-from annotator.domain.joining import can_join, join
 from annotator.domain.matching import checksum, overlapping_citations, same_units, same_words
 from annotator.domain.paper import Citation, Paper
 from annotator.domain.revision import Revision, fresh_ids, whole
 from annotator.domain.stand_ins import is_stand_in
+from annotator.revising.adopting import adopt_citations
+from annotator.revising.joining import can_join, join
 from annotator.services.core.batched_writes import long_write
 from annotator.services.core.project import Project
 from annotator.services.importing.imported_labels import ImportedLabels, store_labels

@@ -15,8 +15,8 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.document import Document, Original
 from annotator.domain.matching import identity_hashes, sentence_hashes
-from annotator.domain.mismatch import mismatch
 from annotator.domain.revision import whole
+from annotator.revising.mismatch import mismatch
 from annotator.services.core.batched_writes import LongWrite, long_write
 from annotator.services.core.blindness import has_seen
 from annotator.services.core.project import Project

@@ -12,9 +12,9 @@ from annotator.domain.document import Document
 from annotator.domain.errors import UserError
 from annotator.domain.matching import checksum_hash
 from annotator.domain.paper import Paper, Unit
-from annotator.domain.paper_versions import Replacement, replacement
 from annotator.domain.revision import whole
 from annotator.importers.batch import read_paths
+from annotator.revising.paper_versions import Replacement, replacement
 from annotator.services.core import jobs
 from annotator.services.core.papers import paper_named
 from annotator.services.core.project import Project

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from annotator.domain.scheme_changes import GuidelineChange, guideline_changes, scheme_changes
+from annotator.authoring.scheme_changes import GuidelineChange, guideline_changes, scheme_changes
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, scheme_row
 from annotator.storage.tables.labels import Assignment, Event

@@ -12,7 +12,7 @@ from typing import Any
 from urllib3 import BaseHTTPResponse, PoolManager, Retry, Timeout, exceptions
 
 from annotator.domain.errors import UserError
-from annotator.domain.language_model import ENDPOINT, LanguageModel
+from annotator.services.core.language_model import ENDPOINT, LanguageModel
 
 BACKOFF_SECONDS = 2.0  # the waits between tries are half of this, then 2, 4, 8 and 16 times it
 _LONGEST_WAIT = 900.0

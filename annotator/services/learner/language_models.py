@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.domain.language_model import LanguageModel
 from annotator.domain.toml_file import nearest
 from annotator.services.core.config import read_config
+from annotator.services.core.language_model import LanguageModel
 from annotator.services.core.named_models import checked_name
 from annotator.services.core.project import Project
 from annotator.storage.settings import get_setting, put_setting

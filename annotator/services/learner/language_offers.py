@@ -7,14 +7,14 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from annotator.authoring.guideline_edits import UNDESCRIBED
 from annotator.domain.errors import UserError
 from annotator.domain.language import word_count
-from annotator.domain.language_model import LanguageModel
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scheme import Scheme
-from annotator.domain.scheme_edits import UNDESCRIBED
 from annotator.domain.wording import counted
 from annotator.learning.language.prompt import Instructions, passages
+from annotator.services.core.language_model import LanguageModel
 from annotator.services.core.named_models import checked_name, find_model
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, refuse_while_merging, scheme_row

@@ -17,12 +17,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.domain.language_model import LanguageModel
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.wording import counted
 from annotator.services.core import jobs
 from annotator.services.core.faults import explain_fault
 from annotator.services.core.heartbeat import heartbeat
+from annotator.services.core.language_model import LanguageModel
 from annotator.services.core.named_models import ensure_model
 from annotator.services.core.project import Project
 from annotator.services.core.scope import load_sample

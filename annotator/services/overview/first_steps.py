@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
+from annotator.authoring.ready_made import READY_MADE, ready_scheme
 from annotator.domain.errors import UserError
-from annotator.domain.ready_made import READY_MADE, ready_scheme
 from annotator.domain.scheme import Scheme
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes, load_schemes, schemes_aside, used_schemes

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from annotator.domain import edits
 from annotator.domain.errors import UserError
-from annotator.domain.mending import find_unit
 from annotator.domain.paper import Paper, Paragraph, Section, Sentence
 from annotator.domain.revision import NewId, Revision, with_sentences
 from annotator.domain.sentence_limits import check_sentence
@@ -15,6 +14,7 @@ from annotator.importers.citations.names import CAPITAL
 from annotator.importers.citations.stored import citations_in
 from annotator.importers.headings import heading_level, part_named, section_kind
 from annotator.importers.lexicon import words_of
+from annotator.revising.mending import find_unit
 
 _LONGEST_HEADING = 300
 _NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?(?= )")

@@ -8,14 +8,15 @@ from pydantic import TypeAdapter
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from annotator.domain import edits, mending
+from annotator.domain import edits
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
 from annotator.domain.paging import Page
 from annotator.domain.paper import Paper, Reference, unit_id
 from annotator.domain.revision import Revision
-from annotator.domain.undoing import Reversal, reversal_across, reversal_of, undoable, undone
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
+from annotator.revising import mending
+from annotator.revising.undoing import Reversal, reversal_across, reversal_of, undoable, undone
 from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
 from annotator.services.papers import headings

@@ -13,19 +13,19 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.domain.list_matching import (
-    Description,
-    Match,
-    are_unlike,
-    match_entries,
-    same_entry,
-)
 from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.reference_list import Entry, ReferenceList
 from annotator.domain.text import folded_words
 from annotator.domain.wording import counted, first_few
 from annotator.services.core.batched_writes import long_write, throttled_write
 from annotator.services.core.project import Project
+from annotator.services.papers.list_matching import (
+    Description,
+    Match,
+    are_unlike,
+    match_entries,
+    same_entry,
+)
 from annotator.services.papers.paper_facts import facts_of, store_facts, stored_facts, typed_names
 from annotator.services.papers.published_columns import (
     list_columns,

@@ -15,9 +15,9 @@ from pydantic import AwareDatetime, BaseModel, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from annotator.authoring.guideline_edits import guideline_following
 from annotator.domain.relabelling import Moves, forbids_more_sets
 from annotator.domain.scheme import Scheme
-from annotator.domain.scheme_edits import guideline_following
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
     MERGE_SETTING,

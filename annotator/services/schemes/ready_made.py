@@ -4,7 +4,7 @@ from pathlib import Path
 
 import tomlkit
 
-from annotator.domain.ready_made import ready_texts
+from annotator.authoring.ready_made import ready_texts
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes
 from annotator.services.schemes.scheme_files import add_scheme

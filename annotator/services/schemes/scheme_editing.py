@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
+from annotator.authoring.guideline_edits import with_example
+from annotator.authoring.scheme_edits import Draft
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.scheme import Category, Scheme
-from annotator.domain.scheme_edits import Draft, with_example
 from annotator.services.core.blindness import labelled_blind_papers
 from annotator.services.core.named_models import named_models
 from annotator.services.core.project import Project

@@ -11,11 +11,12 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from annotator.authoring.guideline_edits import guideline_outline
+from annotator.authoring.pasted_labels import PastedLabel
+from annotator.authoring.scheme_edits import Draft
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
-from annotator.domain.pasted_labels import PastedLabel
 from annotator.domain.scheme import Scheme
-from annotator.domain.scheme_edits import Draft, guideline_outline
 from annotator.learning.lexicon import load_lexicon
 from annotator.services.core.config import read_text
 from annotator.services.core.project import Project

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
-from annotator.domain.dealing import Work, deal, places
 from annotator.services.core.project import Project
+from annotator.services.study.dealing_rules import Work, deal, places
 from annotator.services.study.position import Position, Slot, read_position
 from annotator.services.study.reliability_sample import load_plan, mark_sample, store_plan
 from annotator.storage.id_lists import among

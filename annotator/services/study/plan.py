@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from annotator.domain.dealing import Part, Stock
 from annotator.domain.errors import UserError
 from annotator.domain.plan import Plan
 from annotator.services.core.joined_schemes import joined_groups
@@ -17,6 +16,7 @@ from annotator.services.core.people import user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
 from annotator.services.study.dealing import carry_out, follow, work_out, write_and_deal
+from annotator.services.study.dealing_rules import Part, Stock
 from annotator.services.study.position import (
     Position,
     read_position,

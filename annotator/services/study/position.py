@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import Row, case, func, select
 from sqlalchemy.orm import Session
 
-from annotator.domain.dealing import Part, Stock, Work
 from annotator.domain.plan import Plan
 from annotator.domain.scheme import Scheme
 from annotator.services.core.joined_schemes import Group, joined_groups
 from annotator.services.core.schemes import load_schemes, schemes_aside
+from annotator.services.study.dealing_rules import Part, Stock, Work
 from annotator.services.study.practice import IS_PRACTICE, is_ready
 from annotator.services.study.reliability_sample import MOVABLE, sampled_families, schemes_in_play
 from annotator.storage.scope import UNITS_WANTED, is_wanted

@@ -5,11 +5,11 @@ import zlib
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
-from annotator.domain.dealing import draw_sample
 from annotator.domain.plan import Plan
 from annotator.services.core.joined_schemes import group_of
 from annotator.services.core.schemes import load_schemes, schemes_aside
 from annotator.services.core.scope import is_narrowed, paper_sizes
+from annotator.services.study.dealing_rules import draw_sample
 from annotator.storage.queue_work import HAS_QUEUE_WORK
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, ParkedOperation

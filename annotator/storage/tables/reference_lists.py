@@ -5,7 +5,7 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from annotator.domain.list_matching import How
+from annotator.domain.reference_list import How
 from annotator.storage.tables.base import Base, Words
 from annotator.storage.tables.papers import PaperRow
 

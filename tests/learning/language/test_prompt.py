@@ -3,9 +3,9 @@ from dataclasses import replace
 import jsonschema
 import pytest
 
+from annotator.authoring.guideline_edits import with_example
 from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
 from annotator.domain.scheme import Scheme
-from annotator.domain.scheme_edits import with_example
 from annotator.learning.language.examples import QuotingText
 from annotator.learning.language.prompt import Instructions, answer_shape, passages
 from tests.support.studies import small_paper

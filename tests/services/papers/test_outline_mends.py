@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.domain import edits, mending
+from annotator.domain import edits
 from annotator.domain.errors import ForbiddenError, UserError
 from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Section, Sentence
 from annotator.domain.revision import fresh_ids
 from annotator.domain.scope import Scope
 from annotator.domain.section_kinds import sections_named
-from annotator.domain.undoing import reversal_across, reversal_of, undoable, undone
+from annotator.revising import mending
+from annotator.revising.undoing import reversal_across, reversal_of, undoable, undone
 from annotator.services.core.scope import rescope, scope_setting
 from annotator.services.papers import headings
 from annotator.services.papers.mending import _REVERSAL, mend

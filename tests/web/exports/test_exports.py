@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from annotator.domain.scheme_edits import UNDESCRIBED
+from annotator.authoring.guideline_edits import UNDESCRIBED
 from annotator.services.core.schemes import add_version
 from annotator.services.papers.published_columns import list_columns
 from annotator.services.study.assignments import assign

@@ -3,7 +3,7 @@
 import pytest
 from lxml import html
 
-from annotator.domain.ready_made import READY_MADE, ready_scheme, ready_texts
+from annotator.authoring.ready_made import READY_MADE, ready_scheme, ready_texts
 from annotator.services.core.schemes import get_guideline, get_scheme, list_schemes
 from annotator.services.schemes.ready_made import copy_ready_made
 from tests.support.studies import run, submit

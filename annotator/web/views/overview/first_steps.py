@@ -3,8 +3,8 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.authoring.scheme_wording import in_form_words
 from annotator.domain.errors import UserError
-from annotator.domain.scheme_wording import in_form_words
 from annotator.services.core.schemes import get_scheme, list_schemes, names_aside
 from annotator.services.overview import first_steps
 from annotator.services.study.first_steps import start_alone

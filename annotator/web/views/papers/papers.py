@@ -6,7 +6,6 @@ from typing import get_args
 from flask import Blueprint, Response, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
-from annotator.domain.citation_runs import citation_runs
 from annotator.domain.errors import UserError
 from annotator.domain.findings import in_words
 from annotator.domain.language import language_choices
@@ -24,6 +23,7 @@ from annotator.storage.tables.papers import OriginalFile
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
 from annotator.web.arguments import integer, one_of, page_number
+from annotator.web.citation_runs import citation_runs
 from annotator.web.presenting import download_parts
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")

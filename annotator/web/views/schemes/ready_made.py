@@ -3,10 +3,10 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.authoring.ready_made import READY_MADE, ready_scheme, ready_texts
+from annotator.authoring.scheme_wording import in_form_words
 from annotator.domain.errors import UserError
-from annotator.domain.ready_made import READY_MADE, ready_scheme, ready_texts
 from annotator.domain.scheme import Scheme
-from annotator.domain.scheme_wording import in_form_words
 from annotator.services.schemes.ready_made import copy_ready_made
 from annotator.web.access import leads, project
 from annotator.web.markdown import markdown_html

@@ -6,12 +6,12 @@ from typing import Any
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.authoring.scheme_edits import Draft
+from annotator.authoring.scheme_forms import FORMS, changed_fields, ticked, tree_rows
+from annotator.authoring.scheme_wording import in_form_words
 from annotator.domain.errors import UserError
 from annotator.domain.roles import ROLES, guess_role
 from annotator.domain.scheme import LABEL_KEYS, Category, Scheme
-from annotator.domain.scheme_edits import Draft
-from annotator.domain.scheme_forms import FORMS, changed_fields, ticked, tree_rows
-from annotator.domain.scheme_wording import in_form_words
 from annotator.services.core.config import read_text
 from annotator.services.core.schemes import get_scheme, parsed_scheme
 from annotator.services.schemes import scheme_editing as editing

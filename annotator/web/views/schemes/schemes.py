@@ -3,9 +3,9 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.authoring.scheme_wording import in_form_words
 from annotator.domain.errors import UserError
 from annotator.domain.roles import ROLES
-from annotator.domain.scheme_wording import in_form_words
 from annotator.services.core.schemes import get_scheme
 from annotator.services.labelling import scheme_news
 from annotator.services.schemes import putting_aside

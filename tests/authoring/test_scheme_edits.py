@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from annotator.authoring.guideline_edits import UNDESCRIBED, guideline_following, with_example
+from annotator.authoring.scheme_changes import guideline_changes
+from annotator.authoring.scheme_edits import Draft
 from annotator.domain.scheme import parse_scheme
-from annotator.domain.scheme_changes import guideline_changes
-from annotator.domain.scheme_edits import UNDESCRIBED, Draft, guideline_following, with_example
 from annotator.web.markdown import markdown_html
 
 ROOT = Path(__file__).parents[2]

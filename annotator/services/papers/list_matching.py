@@ -11,12 +11,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Literal
 
-from annotator.domain.reference_list import Entry, doi_in
+from annotator.domain.reference_list import Entry, How, doi_in
 from annotator.domain.text import folded_words
-
-How = Literal["DOI", "attachment", "title", "hand"]
 
 _TELLING_TITLE = 20  # letters; "Introduction" and "Book review" are many papers' titles
 _PREPRINT_YEARS = 2

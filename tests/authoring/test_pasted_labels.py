@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotator.authoring.pasted_labels import PastedLabel, read_labels
 from annotator.domain.errors import UserError
-from annotator.domain.pasted_labels import PastedLabel, read_labels
 
 STEPS = [
     PastedLabel("1a", "Centrality", "Says that it matters, and why.", "Move 1", ("Owls matter.",)),

@@ -6,11 +6,11 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from typing import Any
 
+from annotator.authoring.pasted_labels import read_labels
+from annotator.authoring.scheme_edits import Draft
 from annotator.domain.errors import UserError
-from annotator.domain.pasted_labels import read_labels
 from annotator.domain.roles import guess_role
 from annotator.domain.scheme import Scheme
-from annotator.domain.scheme_edits import Draft
 from annotator.domain.wording import listed
 
 Values = Mapping[str, str]  # by field; a ticked box holds "yes"

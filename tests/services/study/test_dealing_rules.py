@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.domain.dealing import Stock, deal, draw_sample, places
 from annotator.domain.plan import Plan
+from annotator.services.study.dealing_rules import Stock, deal, draw_sample, places
 
 
 def families(count):

@@ -3,13 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.domain import edits, mending
-from annotator.domain.citation_runs import citation_runs
+from annotator.domain import edits
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence, text_from
 from annotator.domain.findings import finding_counts, findings, in_words
 from annotator.domain.paper import Citation, Paragraph, Section, Sentence
 from annotator.domain.revision import fresh_ids, moved_evidence
+from annotator.revising import mending
+from annotator.web.citation_runs import citation_runs
 from tests.support.studies import small_paper
 
 PAPER = small_paper("robins")

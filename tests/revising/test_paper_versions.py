@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from annotator.domain.paper import Citation, Paragraph, Reference, Section, Sentence
-from annotator.domain.paper_versions import replacement
 from annotator.domain.revision import fresh_ids
+from annotator.revising.paper_versions import replacement
 from tests.support.studies import small_paper
 
 LAMPS = "Varga (2016) recorded blackbirds under street lamps."

@@ -4,11 +4,11 @@ from itertools import takewhile
 from operator import eq
 
 from annotator.domain.document import Document
-from annotator.domain.joining import contradictions
 from annotator.domain.matching import same_units
 from annotator.domain.paper import Paper, Unit
 from annotator.domain.places import is_excerpt
 from annotator.domain.wording import first_few
+from annotator.revising.joining import contradictions
 
 _QUOTED = 3  # sentences
 _LISTED = 10  # further rows

@@ -2,8 +2,8 @@
 
 import pytest
 
-from annotator.domain.list_matching import Description, match_entries, same_entry
 from annotator.domain.reference_list import Entry
+from annotator.services.papers.list_matching import Description, match_entries, same_entry
 
 TITLE = "Street lamps and the dawn song of robins"
 

@@ -7,7 +7,7 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from annotator.domain.label_colours import colours_for, more_colours
+from annotator.authoring.label_colours import colours_for, more_colours
 
 TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 

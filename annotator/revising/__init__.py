@@ -1,0 +1,1 @@
+"""Changing a stored paper: mends and their undoing, better versions, and further exports of it."""

@@ -5,13 +5,13 @@ from typing import Any
 
 from annotator.domain.wording import decimal
 
-STABLE, MARGINAL = 0.8, 0.67
+RELIABLE, MARGINAL = 0.8, 0.67
 FEW_ITEMS = 30  # with fewer, a figure is too rough to draw a conclusion from
 
 _READINGS = {
-    "reliable": "Agreement is reliable: .80 or more is usually read as stable.",
+    "reliable": "Agreement is reliable: it reaches the .80 that is usually asked for.",
     "marginal": "Agreement is marginal: enough for tentative conclusions, but short of the .80 "
-    "that is usually read as stable.",
+    "that is usually called reliable.",
     "low": "Agreement is too low to rely on: tentative conclusions usually need .67 or more.",
 }
 
@@ -26,7 +26,7 @@ def bounds(figure: Mapping[str, Any]) -> tuple[float, float] | None:
 
 def says_nothing(low: float, high: float) -> bool:
     """Whether an interval allows both mere guessing and reliable agreement."""
-    return low <= 0 and high >= STABLE
+    return low <= 0 and high >= RELIABLE
 
 
 def span(low: float, high: float) -> str:
@@ -70,7 +70,7 @@ def published(figure: Mapping[str, Any]) -> str:
 def reading(value: float) -> str:
     """Judged as printed, so that “.80” is never called short of .80."""
     value = round(value, 2)
-    return "reliable" if value >= STABLE else "marginal" if value >= MARGINAL else "low"
+    return "reliable" if value >= RELIABLE else "marginal" if value >= MARGINAL else "low"
 
 
 def meaning(kappa: Mapping[str, Any], name: str = "K", cluster: str = "paper") -> str:

@@ -22,7 +22,6 @@ _HEADINGS = {
     "group": "group|grouping|move|parent|family|top level",
     "example": r"example( sentence| text)?s?( \d+)?",
 }
-_WORDS = {"title": "plain name"}
 _BULLET = re.compile(r"^(?:[-*•◦▪]|\d{1,3}[.)])\s+")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around text copied from a chat
 _RULE = re.compile(r":?-{3,}:?")  # under the header of a table in Markdown
@@ -62,7 +61,7 @@ def read_labels(text: str) -> Pasted:
     labels = _labels(rows[start:], kinds)
     if len(kinds) == 1:
         return Pasted(labels)
-    read = listed([_WORDS.get(kind, kind) for kind in kinds if kind])
+    read = listed([kind for kind in kinds if kind])
     left = [
         f"“{heading}”" if heading else f"column {number}"
         for number, (kind, heading) in enumerate(zip_longest(kinds, header), 1)

@@ -104,7 +104,7 @@ def assign(papers: tuple[str, ...], name: str, scheme: str, blind: bool | None) 
     done = assignments.assign(current_project(), papers, name, scheme, blind)
     for warning in done.warnings:
         warn(warning)
-    click.echo(f"Assigned to {name}: {done.blind} blind, {done.assisted} assisted.")
+    click.echo(f"Assigned to {name}: {done.blind} blind, {done.assisted} with suggestions.")
 
 
 def _read_password() -> str:

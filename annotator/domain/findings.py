@@ -45,7 +45,12 @@ _KINDS = {
     "skipped_heading": _Kind("the headings skip a number", advice=_COMPARE),
     "odd_heading": _Kind("a heading looks garbled, repeated or like a sentence", advice=_COMPARE),
     "unresolved": _Kind(
-        "1 unresolved citation", "{:,} unresolved citations", _LINK, "citations", 3, 0.05
+        "1 citation with no reference",
+        "{:,} citations with no reference",
+        _LINK,
+        "citations",
+        3,
+        0.05,
     ),
     "uncited": _Kind(
         "1 reference never cited", "{:,} references never cited", "", "references", 5, 0.25

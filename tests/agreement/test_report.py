@@ -214,7 +214,7 @@ def test_blind_and_assisted_work_are_compared():
     said = [f"{x.title} {x.answer} {x.help} {[row[0].text for row in x.rows]}" for x in on_page]
     assert "5.0 seconds blind and 2.0 seconds with suggestions" in said[1]
     assert not any(word in each.lower() for each in said for word in ("assisted", "gold"))
-    assert "Blind with assisted" in report_file(report_of(given), "t")
+    assert "One blind, one with suggestions" in report_file(report_of(given), "t")
     # Wrong on s3 and s4 by the blind label and on s5 by gold; s4's was corrected; s6 is unknown.
     assert found["suggestions"] == {
         "shown": 6,

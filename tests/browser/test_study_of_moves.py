@@ -41,7 +41,7 @@ def write_files(folder):
 
 
 def choose_introductions(page):
-    page.get_by_role("link", name="Next: choose the part").click()
+    page.get_by_role("link", name="Next: choose the scope").click()
     page.get_by_label("Introduction").check()
     page.get_by_role("button", name="Save the scope").click()
     expect(page.get_by_text("takes 26 sentences in all 6 papers")).to_be_visible()

@@ -53,8 +53,8 @@ def lay_out(marks: Sequence[Mark]) -> Chart:
         dots.append(Dot(mark, name, decimal(value), x(value), y, span))
     edges = {
         "low": (first / 5, wording.MARGINAL),
-        "marginal": (wording.MARGINAL, wording.STABLE),
-        "reliable": (wording.STABLE, 1),
+        "marginal": (wording.MARGINAL, wording.RELIABLE),
+        "reliable": (wording.RELIABLE, 1),
     }
     bottom = TOP + LINE * len(marks)
     return Chart(

@@ -10,29 +10,14 @@ from annotator.agreement.display.tables import headline_chart, tables, without_e
 
 MOST_WEAK_LABELS = 5
 
-_ON_SUGGESTIONS = ("assistance", "pace", "suggestions")
 _FOLDS = {
     "More on the labels": ("labels", "merges", "confusion", "groupings", "evidence"),
     "By annotator": ("pairs", "annotators", "use", "stability"),
     "By paper and over time": ("papers", "time", "guidelines", "pilot"),
-    "The effect of suggestions": _ON_SUGGESTIONS,
+    "The effect of suggestions": ("assistance", "pace", "suggestions"),
     "Other measures, and what was counted": ("coefficients", "used"),
 }
 _SLICES = ("papers", "time", "guidelines")  # one row of these is the headline again
-# Commands and files say "assisted" and "gold", and pages do not. Replaced in this order.
-_PAGE_WORDS = {
-    "Blind against assisted": "Blind, or with suggestions",
-    "Blind with blind": "Both blind",
-    "Blind with assisted": "One blind, one with suggestions",
-    "Assisted with assisted is": "Agreement where both had suggestions is",
-    "Assisted with assisted": "Both with suggestions",
-    "An assisted label": "A label given with suggestions",
-    "blind agrees with assisted about as well as with blind": "blind labels agree about as well "
-    "with those given with suggestions as with each other",
-    "Assisted": "With suggestions",
-    "assisted": "with suggestions",
-    "adjudicated or imported gold label": "decided or imported final label",
-}
 
 
 @dataclass(frozen=True)
@@ -45,7 +30,7 @@ class Digest:
 
 
 def digest(report: Entry) -> Digest:
-    every = [_in_page_words(x) if x.key in _ON_SUGGESTIONS else x for x in screen_tables(report)]
+    every = screen_tables(report)
     shown = {each.key: each for each in every if _is_news(each, report)}
     folds = {name: [shown[key] for key in keys if key in shown] for name, keys in _FOLDS.items()}
     weak = [
@@ -65,24 +50,6 @@ def digest(report: Entry) -> Digest:
 def screen_tables(report: Entry) -> list[Table]:
     """Every table, without the intervals that say nothing."""
     return [without_empty_columns(_trimmed(table, report)) for table in tables(report)]
-
-
-def _in_page_words(table: Table) -> Table:
-    """Only for a table that holds no name of a label, person or paper."""
-
-    def say(text: str) -> str:
-        for old, new in _PAGE_WORDS.items():
-            text = text.replace(old, new)
-        return text
-
-    return replace(
-        table,
-        title=say(table.title),
-        answer=say(table.answer),
-        help=say(table.help),
-        rows=[[replace(cell, text=say(cell.text)) for cell in row] for row in table.rows],
-        chart=[replace(mark, name=say(mark.name)) for mark in table.chart],
-    )
 
 
 def _is_news(table: Table, report: Entry) -> bool:

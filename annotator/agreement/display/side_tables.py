@@ -64,7 +64,8 @@ def _stability(report: Entry) -> Table:
         columns=[*table.columns, "Days apart"],
         rows=[[*row, apart] for row, apart in zip(table.rows, days, strict=True)],
         answer=answer,
-        help="Each person's later round against their own first." + found * on_zones,
+        help="Whether people agree with themselves: a later round against their own first."
+        + found * on_zones,
     )
 
 
@@ -78,24 +79,24 @@ def _pilot(report: Entry) -> Table:
 def _assistance(report: Entry) -> Table:
     both = report["assistance"]
     slices = [
-        ("Blind with blind", both["blind"], Selection("blind")),
-        ("Blind with assisted", both["mixed"], Selection("mixed")),
-        ("Assisted with assisted", both["assisted"], Selection("assisted")),
+        ("Both blind", both["blind"], Selection("blind")),
+        ("One blind, one with suggestions", both["mixed"], Selection("mixed")),
+        ("Both with suggestions", both["assisted"], Selection("assisted")),
     ]
     slices = [each for each in slices if each[1]["items"]]
     mixed, blind = (both[key]["fleiss_kappa"]["value"] for key in ("mixed", "blind"))
-    answer = f"No {report['unit']} has been labelled both blind and assisted yet."
+    answer = f"No {report['unit']} has been labelled both blind and with suggestions yet."
     if both["mixed"]["items"]:
         same = percent(both["mixed"]["observed"]["value"])
-        answer = f"An assisted label matches a blind one {same} of the time."
+        answer = f"A label given with suggestions matches a blind one {same} of the time."
     if mixed is not None and blind is not None:
         answer += f" That is K = {decimal(mixed)}, against {decimal(blind)} between blind labels."
     return replace(
-        sliced(report, "assistance", "Blind against assisted", "Compared", slices),
+        sliced(report, "assistance", "Blind, or with suggestions", "Compared", slices),
         answer=answer,
-        help="If blind agrees with assisted about as well as with blind, suggestions did the "
-        "corpus no visible harm. Assisted with assisted is inflated by the shared suggestions."
-        + whole_sets(report),
+        help="If blind labels agree about as well with those given with suggestions as with each "
+        "other, suggestions did the corpus no visible harm. Where both had suggestions, sharing "
+        "them inflates agreement." + whole_sets(report),
     )
 
 
@@ -103,7 +104,7 @@ def _pace(report: Entry) -> Table:
     unit = report["unit"]
     rows = [
         [
-            Cell(name.capitalize()),
+            Cell("Blind" if name == "blind" else "With suggestions"),
             count(entry["labels"]),
             amount(entry["median"], "{:.1f}"),
             amount(entry["median_on_shared_items"], "{:.1f}", Selection("mixed")),
@@ -134,7 +135,7 @@ def _suggestions(report: Entry) -> Table:
         ["Suggestions", "Number"],
         rows if found["shown"] else [],
         rate.get("reason") or f"People accepted {percent(rate['value'])} of wrong suggestions.",
-        "A suggestion counts as wrong if it differs from the adjudicated or imported gold label "
+        "A suggestion counts as wrong if it differs from the settled or imported final label "
         "or, without one, from the label that all blind annotators gave.",
         main=1,
     )

@@ -35,7 +35,7 @@ _FOR_SETS = {
         "Agreement beyond chance, with credit for sets that overlap. The figure to report.",
     ),
     "observed": ("Observed agreement", "How often two people gave the very same set."),
-    "fleiss_kappa": ("Fleiss' kappa (K) on whole sets", "Gives no credit for a partial match."),
+    "fleiss_kappa": ("Fleiss' kappa (K) on exact matches", "Gives no credit for a partial match."),
 }
 
 

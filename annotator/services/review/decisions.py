@@ -82,7 +82,7 @@ def _refuse_if_unknown(
         return
     name = scheme.by_id[stored.label].name
     if (name, stored.reason) not in [(label, reason.strip()) for label, reason in known]:
-        raise UserError(f"It was decided as {name} on another page. Reload this one to see that.")
+        raise UserError(f"It was settled as {name} on another page. Reload this one to see that.")
 
 
 def make_example(project: Project, lead: User, scheme_name: str, unit: str) -> int:
@@ -100,7 +100,7 @@ def make_example(project: Project, lead: User, scheme_name: str, unit: str) -> i
         )
     gold = settle(labelled).gold.get(key)
     if gold is None:
-        raise UserError(f"Decide this {scheme.unit} first.")
+        raise UserError(f"Settle this {scheme.unit} first.")
     found = labelled.paper.units_by_id[key]
     reason = gold.reason
     if found.citation and len(found.sentence.citations) > 1:
@@ -115,7 +115,7 @@ def _unit_id(session: Session, scheme: Scheme, paper_id: int, key: str) -> int:
     unit_id = session.scalar(unit.where(in_scope(scheme.name)))
     if unit_id is None:
         raise NotFoundError(
-            f"This {scheme.unit} is no longer in the paper or its scope. Nothing was decided."
+            f"This {scheme.unit} is no longer in the paper or its scope. Nothing was settled."
         )
     return unit_id
 

@@ -127,7 +127,7 @@ def assign(
                 session.execute(
                     update(PaperRow).filter_by(family=paper.family).values(in_sample=False)
                 )
-                outcome.warnings.append(f"{paper.key} is no longer in the reliability sample.")
+                outcome.warnings.append(f"{paper.key} is no longer one of the blind papers.")
             held = {x: find_assignment(session, user.id, paper.id, x, round=1) for x in asked}
             # What was handed in under a joined scheme stays as it is.
             held = {

@@ -87,7 +87,7 @@ def set_purpose(project: Project, keys: Sequence[str], purpose: Purpose) -> list
             if paper.purpose == purpose:
                 continue
             if paper.in_sample:
-                warnings.append(f"{paper.key} is no longer in the reliability sample.")
+                warnings.append(f"{paper.key} is no longer one of the blind papers.")
             if paper.purpose == "practice":
                 _end_practice(session, paper)
             elif purpose == "practice":

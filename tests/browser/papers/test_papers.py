@@ -109,10 +109,10 @@ def test_every_kind_of_mend_is_made_on_the_paper_s_page(project, page):
     page.once("dialog", lambda question: question.accept())
     press(page, "Remove the sentence", "Removed s4.")
     page.get_by_label("Reference", exact=True).select_option("")
-    press(page, "Save", "1 unresolved citation")
+    press(page, "Save", "1 citation with no reference")
     page.locator("#s8").click()
     press(page, "Remove", "Removed the citation c3.")
-    press(page, "Next: 1 unresolved citation", "Sentence s5")
+    press(page, "Next: 1 citation with no reference", "Sentence s5")
 
     press(page, "Exclude Method")
     page.get_by_role("dialog").get_by_label("Reason").fill("Not prose")

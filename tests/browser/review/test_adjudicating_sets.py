@@ -31,16 +31,16 @@ def test_labels_are_toggled_and_confirmed_or_taken_whole(project, lead, paper, s
     expect(page.locator("#opinions q")).to_have_text(
         ["could not", "noise", "could not", "separate"]
     )
-    expect(verdict).to_contain_text("In dispute: Aim (1 of 2).")
+    expect(verdict).to_contain_text("People differ on Aim (1 of 2).")
 
     keys.press("5")
-    expect(verdict).to_have_text("Enter decides: None")
+    expect(verdict).to_have_text("Enter settles on: None")
     keys.press("z")
     keys.press("2")
     keys.press("e")
     keys.type("light")
     keys.press("Enter")
-    expect(verdict).to_have_text("Enter decides: Gap Aim")
+    expect(verdict).to_have_text("Enter settles on: Gap Aim")
     expect(desk.status).to_have_text("1 to confirm")
     assert Axe().run(page).violations_count == 0
     assert decisions(project, paper) == {}
@@ -71,6 +71,6 @@ def test_labels_are_toggled_and_confirmed_or_taken_whole(project, lead, paper, s
         ("Gap", "could not"),
         ("Gap", "survey"),
     ]
-    page.get_by_title("Decide Gap", exact=True).click()
+    page.get_by_title("Settle on Gap", exact=True).click()
     expect(desk.status).to_have_text("All saved")
     assert decisions(project, paper)["s3"] == ["Gap", ("Gap", "could not"), ("Gap", "noise")]

@@ -202,7 +202,7 @@ def test_annotators_read_an_opened_paper_and_decide_nothing(project, paper, work
     expect(page.locator("#opinions")).to_contain_text(NOTE)
     desk.press("5", "n")
     desk.expect_at("s5")
-    expect(page.locator("#left")).to_have_text("3 in dispute")
+    expect(page.locator("#left")).to_have_text("3 to discuss")
     assert decisions(project, paper) == {}
 
 
@@ -213,7 +213,7 @@ def test_a_stale_tab_does_not_overwrite_a_newer_decision(
     start(site, page := open_page()).expect_at("s3")
     decide(project, lead, "zones", f"{paper}/s3", "CONTRAST")
     page.keyboard.press("1")
-    expect(page.get_by_text("It was decided as CONTRAST on another page").first).to_be_visible()
+    expect(page.get_by_text("It was settled as CONTRAST on another page").first).to_be_visible()
     assert decisions(project, paper) == {"s3": "CONTRAST"}
 
 

@@ -20,7 +20,7 @@ def test_a_lone_lead_labels_introductions_within_ten_clicks(project, server, ope
 
     choose_labels(page, "Moves in introductions")  # 1, 2: it proposes a part by itself
     page.get_by_label("Files", exact=True).set_input_files(files)  # 3
-    page.get_by_role("link", name="Next: choose the part").click(timeout=90_000)  # 4
+    page.get_by_role("link", name="Next: choose the scope").click(timeout=90_000)  # 4
     expect(page.get_by_label("Introduction")).to_be_checked()
     expect(page.get_by_role("button", name="Start labelling")).to_have_count(0)
     page.get_by_role("button", name="Save the scope").click()  # 5

@@ -38,9 +38,9 @@ def test_four_steps_lead_from_a_new_project_to_the_first_label(project, server, 
 
     page.get_by_role("link", name="Next: check the plan").click()
     expect(page.locator("#outlook")).to_contain_text("1 of your 3 papers")
-    expect(page.get_by_label("The sample is")).to_be_hidden()
+    expect(page.get_by_label("of the papers at random")).to_be_hidden()
     unfold(page, "More")
-    page.get_by_label("The sample is").fill("50")
+    page.get_by_label("of the papers at random").fill("50")
     page.keyboard.press("Tab")
     expect(page.locator("#outlook")).to_contain_text("2 of your 3 papers")
     page.get_by_label("People on each paper").press("Enter")
@@ -63,12 +63,12 @@ def test_the_outlook_follows_the_fields_that_going_back_restores(project, lead, 
     add_papers(project, 4)
     page = site.log_in(open_page(), "lead")
     page.goto(f"{site.url}/plan?more=1")
-    page.get_by_label("The sample is").fill("75")
+    page.get_by_label("of the papers at random").fill("75")
     page.keyboard.press("Tab")
     expect(page.locator("#outlook")).to_contain_text("3 of your 4 papers")
     page.goto(f"{site.url}/papers")
     page.go_back()
-    expect(page.get_by_label("The sample is")).to_have_value("75")
+    expect(page.get_by_label("of the papers at random")).to_have_value("75")
     expect(page.locator("#outlook")).to_contain_text("3 of your 4 papers")
 
 

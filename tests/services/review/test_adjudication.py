@@ -181,7 +181,7 @@ def test_a_decision_becomes_an_example_once_nobody_is_blind(project, lead, paper
     with pytest.raises(UserError, match="still blind here: second"):
         make_example(project, lead, "zones", f"{paper}/s3")
     finish(project, people[1], paper)
-    with pytest.raises(UserError, match="Decide this sentence first"):
+    with pytest.raises(UserError, match="Settle this sentence first"):
         make_example(project, lead, "zones", f"{paper}/s5")
     assert make_example(project, lead, "zones", f"{paper}/s3") == 2
     text = get_guideline(project, "zones").text

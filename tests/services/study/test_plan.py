@@ -116,12 +116,12 @@ def test_a_paper_taken_back_goes_to_someone_else(project, team):
 def test_assign_follows_the_plan_before_it_starts_and_warns_of_leaving_the_sample(project, team):
     papers = add_papers(project, 5)
     said = run(project, "assign", *papers, "--to", "ann", "--scheme", "zones")
-    assert "1 blind, 4 assisted" in said.stdout
+    assert "1 blind, 4 with suggestions" in said.stdout
     [drawn] = sample_of(project)
     assert work_on(project, team[0], drawn).blind
 
     said = run(project, "assign", drawn, "--to", "ben", "--scheme", "zones", "--assisted")
-    assert "no longer in the reliability sample" in said.stderr
+    assert "no longer one of the blind papers" in said.stderr
     assert sample_of(project) == set()
 
 

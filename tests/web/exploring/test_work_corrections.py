@@ -173,4 +173,4 @@ def test_search_and_the_index_count_the_labels_of_the_results_and_say_why(projec
 def test_a_lead_who_would_stay_blind_is_shown_another_way_to_a_work(project, client):
     bring_in_corpus(project)
     refresh(project)
-    assert link_to(page(client, "/explore/works"), "What to label") == "/scope/citations"
+    assert link_to(page(client, "/explore/works"), "Scope") == "/scope/citations"

@@ -44,7 +44,7 @@ def test_a_pasted_sheet_makes_a_scheme_with_groups_roles_and_a_guideline(project
         ("Gap", "3", "gap"),
     ]
     assert "### 1a\n\nSays that it matters.\n\n> Owls matter." in get_guideline(project, steps).text
-    assert "were read as group, name, plain name" in client.get("/schemes/steps").text
+    assert "were read as group, name, title" in client.get("/schemes/steps").text
 
 
 def test_pasting_again_adds_and_changes_labels_and_keeps_their_colours(project, client):

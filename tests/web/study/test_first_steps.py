@@ -48,10 +48,10 @@ def test_a_second_answer_replaces_the_first_and_copies_nothing_twice(project, cl
 
 def test_a_part_is_asked_for_once_the_papers_are_in(project, client):
     answer(client, chosen="zones", part="yes")
-    assert "Next: choose the part" not in client.get("/papers").text
+    assert "Next: choose the scope" not in client.get("/papers").text
     add_papers(project, 2)
     page = client.get("/papers").text
-    assert "Next: choose the part" in page and "Start labelling alone" not in page
+    assert "Next: choose the scope" in page and "Start labelling alone" not in page
 
 
 def test_a_name_of_several_words_is_the_title(project, client):

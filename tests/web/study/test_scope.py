@@ -1,4 +1,4 @@
-"""The page "What to label", and the commands and Python calls that do the same."""
+"""The page "Scope", and the commands and Python calls that do the same."""
 
 import json
 from dataclasses import replace

@@ -17,8 +17,8 @@ blueprint = Blueprint("plan", __name__, url_prefix="/plan")
 # Each number of the form, with what it must be. An empty one takes its default.
 _NUMBERS = {
     "per_paper": "The people on each paper must be a whole number from 1 to 20.",
-    "sample_people": "The people on each paper of the sample must be a whole number from 2 to 20.",
-    "sample_share": "The sample must be from 0 to 100% of the papers.",
+    "sample_people": "The people on each blind paper must be a whole number from 2 to 20.",
+    "sample_share": "The blind papers must be from 0 to 100% of the papers.",
     "check_share": "The blind check must be from 0 to 100% of the other papers.",
     "repeat_papers": "The papers to label again must be a whole number from 0 to 1,000.",
     "repeat_days": "The wait must be a whole number of days from 0 to 730.",

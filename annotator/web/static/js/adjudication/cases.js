@@ -78,9 +78,9 @@ export class Cases {
         const known = [this.stored(unit).gold, ...tried].map((each) => [each?.label ?? null, each?.reason ?? ""]);
         const stored = (this.#stored[unit.id] = await request(`decisions${location.search}`, { ...body, known }));
         this.#unanswered.delete(unit);
-        if (decision && votes(stored) !== votes(seen)) trouble = "The decision is saved, but a label changed after you opened the paper.";
+        if (decision && votes(stored) !== votes(seen)) trouble = "The final label is saved, but someone's label changed after you opened the paper.";
       } catch (error) {
-        if (error.kind === "refused") trouble = `The decision was not saved. ${error.message}`;
+        if (error.kind === "refused") trouble = `The final label was not saved. ${error.message}`;
         else failure = error.message;
       }
       if (this.#shown.get(unit) === shown) {

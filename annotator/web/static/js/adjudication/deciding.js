@@ -66,7 +66,7 @@ export class Deciding {
     const [run, next] = [this.#left, this.cursor.unit];
     this.cursor.go(run.at(-1), { from: run[0], scroll });
     this.#returnTo = next;
-    say(`Back at ${nameOf(this.cursor.paper, run)}, which you just decided. Enter goes on.`);
+    say(`Back at ${nameOf(this.cursor.paper, run)}, which you just settled. Enter goes on.`);
   }
 
   /** They replace the passages that were there, unless they are `further` ones. */
@@ -114,7 +114,7 @@ export class Deciding {
     cases.decide(cursor.run.filter(goldOf), (unit) => ({ ...goldOf(unit), ...details }));
     for (const unit of cursor.run.filter((each) => !goldOf(each))) {
       this.#early.set(unit, { ...this.#early.get(unit), ...details });
-      say("This is saved with your decision.");
+      say("This is saved with the final label.");
     }
     this.show();
   }
@@ -176,7 +176,7 @@ export class Deciding {
       const field = byId(id);
       const owed = this.#lacks(detail);
       field.dataset.placeholder ??= field.placeholder;
-      field.placeholder = owed ? `For ${nameOf(cursor.paper, this.#left)}, just decided` : field.dataset.placeholder;
+      field.placeholder = owed ? `For ${nameOf(cursor.paper, this.#left)}, just settled` : field.dataset.placeholder;
       draft.show(id, owed ? "" : cursor.shared((unit) => read(unit) ?? "", ""));
     }
     byId("evidence").setAttribute("aria-invalid", isSlip(cursor.paper, gold?.evidence));
@@ -233,7 +233,7 @@ function commandsForSets(deciding, group) {
 }
 
 export function decidingCommands(deciding, scheme) {
-  const group = "Decide";
+  const group = "Settle";
   const typeEvidence = () => {
     byId("evidence").focus();
     byId("evidence").select();
@@ -241,7 +241,7 @@ export function decidingCommands(deciding, scheme) {
   return [
     ...scheme.labels.map(({ id, name, key }) => ({ group, name: `label-${id}`, does: name, keys: key ? [key] : [], run: () => deciding.choose(name) })),
     { group, name: "keep", does: scheme.multiple ? "Confirm the labels" : "Keep the label that it has", keys: ["Enter"], run: () => deciding.keep() },
-    { group, name: "take-back", does: "Clear the decision", keys: ["x", "Delete"], run: () => deciding.takeBack() },
+    { group, name: "take-back", does: "Clear the final label", keys: ["x", "Delete"], run: () => deciding.takeBack() },
     { group, name: "undo", does: "Undo", keys: ["z", "mod+z"], run: () => deciding.undo() },
     { group, does: "Go to the dropdown", keys: ["l"], run: () => byId("label").focus() },
     { group, does: "Give a reason", keys: ["m"], run: () => byId("why").focus() },

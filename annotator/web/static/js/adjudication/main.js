@@ -54,7 +54,7 @@ function showCurrent() {
 
 function showUnits(units) {
   const { open } = outline(units);
-  const words = !decides ? "in dispute" : opening.view === "decided" ? "decided" : "to settle";
+  const words = !decides ? "to discuss" : opening.view === "decided" ? "settled" : "to settle";
   byId("left").textContent = `${open.toLocaleString("en")} ${words}`;
   byId("onward")?.classList.toggle("primary", !open);
   mark(units);
@@ -98,9 +98,9 @@ function leadsCommands(guide) {
   const makeExample = async () => (await deciding.makeExample()) && guide.reload();
   return [
     ...decidingCommands(deciding, scheme),
-    { group: "Decide", name: "words", does: "Select the evidence in the paper", keys: ["v"], run: () => selectWords(false) },
-    { group: "Decide", does: "Select a further passage", keys: ["shift+v"], run: () => selectWords(true) },
-    { group: "Decide", name: "example", does: "Make it an example in the guideline", keys: ["shift+g"], run: makeExample },
+    { group: "Settle", name: "words", does: "Select the evidence in the paper", keys: ["v"], run: () => selectWords(false) },
+    { group: "Settle", does: "Select a further passage", keys: ["shift+v"], run: () => selectWords(true) },
+    { group: "Settle", name: "example", does: "Make it an example in the guideline", keys: ["shift+g"], run: makeExample },
     { group: "Move", does: "Extend down", keys: ["shift+ArrowDown"], repeats: true, run: () => cursor.extend(1) },
     { group: "Move", does: "Extend up", keys: ["shift+ArrowUp"], repeats: true, run: () => cursor.extend(-1) },
     { name: "together", run: () => cursor.go(cursor.unit.group.at(-1), { from: cursor.unit.group[0] }), group: "Move", does: paper.kind === "citation" && "All cited together", keys: ["shift+a"] },
@@ -110,7 +110,7 @@ function leadsCommands(guide) {
 
 function showFailed() {
   const [[unit, why] = [], ...more] = cases.failed;
-  const which = unit && `Your decision on ${nameOf(paper, [unit])}${more.length ? ` and ${more.length} more are` : " is"}`;
+  const which = unit && `The final label of ${nameOf(paper, [unit])}${more.length ? ` and ${more.length} more are` : " is"}`;
   notice("unsaved", unit && `${why} ${which} not saved, and kept only while this tab is open.`, "error", button("", () => cases.retry(), "Try again"));
 }
 

@@ -7,7 +7,7 @@ import { isFor, lackingIn, passagesOf } from "../desk/passages.js";
 import { countsOf } from "./choosing.js";
 
 const HIDDEN = "adjudication hides names";
-const BASES = { adjudicated: "Decided", imported: "Imported as final", unanimous: "Unanimous", single: "Labelled by one person" };
+const BASES = { adjudicated: "Settled", imported: "Imported as final", unanimous: "Unanimous", single: "Labelled by one person" };
 
 export const namesHidden = () => localStorage.getItem(HIDDEN) === "yes";
 export const hideNames = (hidden) => localStorage.setItem(HIDDEN, hidden ? "yes" : "no");
@@ -23,7 +23,7 @@ export function showOpinions(paper, categories, state, take) {
   function choice(label, evidence, more = "") {
     const category = categories.get(label);
     const quotes = (part) => passagesOf(evidence).filter((each) => isFor(each, part)).map((each) => element("q", { dir: "auto" }, each.text));
-    const control = (className, words) => Object.assign(button(className, () => take(label, evidence), words), { title: `Decide ${label}` });
+    const control = (className, words) => Object.assign(button(className, () => take(label, evidence), words), { title: `Settle on ${label}` });
     if (take && !categories.multiple) return [control(`chip ${colourClass(category)} ${more}`, label), quotes(category)];
     return [take && control("take", "Take"), partsOf(category).map((part) => [chip(part, more), quotes(part)])];
   }
@@ -57,23 +57,23 @@ export function showOpinions(paper, categories, state, take) {
 }
 
 function verdict({ labels, gold, changed, pending }, categories, decides) {
-  if (pending) return pending.category ? ["Enter decides: ", chip(pending.category)] : "No label is chosen.";
+  if (pending) return pending.category ? ["Enter settles on: ", chip(pending.category)] : "No label is chosen.";
   if (gold) {
     const category = categories.get(gold.label);
     const bare = lackingIn(category, gold.evidence).map((each) => each.name);
     return [
       `${BASES[gold.basis]}: `,
       chip(category),
-      changed && " A label changed after this decision. Keep it, or decide again.",
+      changed && " Someone's label has changed since. Keep the final label, or choose another.",
       decides && bare.length > 0 && (category.members ? ` No evidence yet for ${bare.join(", ")}.` : " It has no evidence yet."),
       !decides && gold.reason && ` ${gold.reason}`,
     ];
   }
   if (!labels.length) return "Not labelled.";
-  const until = `There is no final label until ${decides ? "you decide" : "the lead decides"}.`;
+  const until = `There is no final label until ${decides ? "you settle" : "the lead settles"} this.`;
   if (categories.multiple) {
     const disputed = countsOf(categories, labels).filter(([, count]) => count < labels.length);
-    return `In dispute: ${disputed.map(([{ name }, count]) => `${name} (${count} of ${labels.length})`).join(", ")}. ${until}`;
+    return `People differ on ${disputed.map(([{ name }, count]) => `${name} (${count} of ${labels.length})`).join(", ")}. ${until}`;
   }
   const [most, second] = [...Map.groupBy(labels, (each) => each.label)].sort((a, b) => b[1].length - a[1].length);
   const lead = most[1].length === second?.[1].length ? "A tie." : `${most[1].length} of ${labels.length} say ${most[0]}.`;

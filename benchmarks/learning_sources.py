@@ -15,13 +15,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from annotator.domain.extras import has_extra
 from annotator.domain.prediction import Prediction
 from annotator.learning.codes import name_of
 from annotator.learning.encoder import file_name, open_encoder
 from annotator.learning.evaluation import evaluate
 from annotator.learning.examples import truth
 from annotator.learning.folds import shuffled
-from annotator.learning.options import DEFAULT_ENCODER, DEFAULTS, Options, has_encoder_extra
+from annotator.learning.options import DEFAULT_ENCODER, DEFAULTS, Options
 from annotator.learning.training import train
 from benchmarks import results
 from benchmarks.harness import show
@@ -186,7 +187,7 @@ def _kappa(corpus: Corpus, count: int | None) -> float:
 
 
 def _with_extra(part: Callable[[bool], None]) -> Callable[[bool], None]:
-    return part if has_encoder_extra() else lambda _: print("\nSkipped: it needs '.[encoder]'.")
+    return part if has_extra("encoder") else lambda _: print("\nSkipped: it needs '.[encoder]'.")
 
 
 PARTS = {

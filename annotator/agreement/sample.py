@@ -8,7 +8,7 @@ import numpy as np
 from annotator.agreement.filters import Filters
 from annotator.agreement.study import NONE, Array, Study, heading
 from annotator.domain.errors import UserError
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 
 _WHY = {
     "practice": "are on practice papers, which count in nothing",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from annotator.domain.errors import NotFoundError
 from annotator.domain.scheme import Scheme, parse_scheme
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 
 READY_MADE = ("introduction-moves", "abstract-moves", "citation-intent", "polarity")
 

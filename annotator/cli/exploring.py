@@ -14,13 +14,14 @@ from annotator.exploring.map_drawing import draw_map
 from annotator.exploring.meanings import choose
 from annotator.exploring.summary import DEFAULT_LENGTH, HEADINGS
 from annotator.exporters.destination import whole_file
-from annotator.exporters.registry import UNTYPED_FORMATS, safe_name
+from annotator.exporters.registry import UNTYPED_FORMATS
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import get_scheme, list_schemes
 from annotator.services.exploring import index_download, json_answers, papers
 from annotator.services.exploring import search as searching
 from annotator.services.exploring.index import WORKS_PAGE, Order, citation_index
 from annotator.services.exploring.refresh import refresh
+from annotator.system.file_names import safe_name
 
 _scheme_option = click.option("--scheme", metavar="S", help="The default is the first that fits.")
 

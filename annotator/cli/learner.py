@@ -17,6 +17,7 @@ from annotator.cli.terminal import (
 )
 from annotator.domain.errors import UserError
 from annotator.learning import evaluation, simulation
+from annotator.learning.signals import FEATURE_GROUPS
 from annotator.learning.strategies import STRATEGIES
 from annotator.services.core.schemes import get_scheme, list_schemes
 from annotator.services.learner.encoder_state import is_encoding_due
@@ -32,7 +33,7 @@ _MEASURES = {
     "macro_f": "Macro-F",
     "calibration_error": "Calibration error",
 }
-_groups = click.Choice(list(evaluation.FEATURE_GROUPS))
+_groups = click.Choice(list(FEATURE_GROUPS))
 
 
 class _ModelName(click.Choice[str]):

@@ -69,6 +69,15 @@ def text_from(paper: Paper, sentence: str) -> str:
     return " ".join(each.text for each in sentences[sentences.index(unit.sentence) :])
 
 
+def placed(evidence: Evidence, paper: Paper, sentence: str | None) -> Evidence:
+    """Evidence keeps its position only if the words are really there."""
+    if sentence is None or evidence.start is None:
+        return Evidence(evidence.text)
+    if not text_from(paper, sentence).startswith(evidence.text, evidence.start):
+        return Evidence(evidence.text)
+    return Evidence(evidence.text, sentence, evidence.start, evidence.start + len(evidence.text))
+
+
 def locate(paper: Paper, unit: str, evidence: Evidence) -> Evidence:
     """Keep a position that holds the words; else find them nearest to `unit`, if anywhere.
 

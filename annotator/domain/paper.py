@@ -4,7 +4,7 @@ Text is NFC. Offsets are code points from the start of a sentence. Ids here are 
 paper (`s12`, `c7`); `unit_id` makes the public form (`9405001/s12`).
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -62,6 +62,11 @@ class Citation:
     reference: str | None = None
     kind: CitationKind = "formal"
     is_self: bool = False
+
+
+def in_text_order(citations: Iterable[Citation]) -> tuple[Citation, ...]:
+    """As a sentence holds them. Those on one span keep their order."""
+    return tuple(sorted(citations, key=lambda each: (each.start, each.end)))
 
 
 @dataclass(frozen=True, slots=True)

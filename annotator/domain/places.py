@@ -4,7 +4,6 @@ A table holds only the sentences that have a row. The paper made from it is an e
 sentences remember their places in the whole paper, so that other excerpts fit in between them.
 """
 
-from annotator.domain.evidence import Evidence, text_from
 from annotator.domain.paper import Paper
 
 
@@ -30,12 +29,3 @@ def places(paper: Paper) -> dict[str, tuple[int, int]]:
             position = max(position + 1, (sentence.place and sentence.place[1]) or 0)
             found[sentence.id] = (number, position)
     return found
-
-
-def placed(evidence: Evidence, paper: Paper, sentence: str | None) -> Evidence:
-    """Evidence keeps its position only if the words are really there."""
-    if sentence is None or evidence.start is None:
-        return Evidence(evidence.text)
-    if not text_from(paper, sentence).startswith(evidence.text, evidence.start):
-        return Evidence(evidence.text)
-    return Evidence(evidence.text, sentence, evidence.start, evidence.start + len(evidence.text))

@@ -13,7 +13,8 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.domain.paper import UnitKind
-from annotator.domain.toml_file import Table, nearest, parse_toml
+from annotator.domain.toml_file import Table, parse_toml
+from annotator.domain.wording import nearest
 
 # The labelling page keeps the other letters for its own commands.
 LABEL_KEYS = "1234567890abcdfioprstw"
@@ -147,7 +148,7 @@ class Scheme(Table):
             return members[0]
         return LabelSet.model_construct(
             id=SEPARATOR.join(sorted(ids)),
-            name=f"{SEPARATOR} ".join(each.name for each in members),
+            name=spelt_together(each.name for each in members),
             colour=members[0].colour,
             evidence=max(each.evidence for each in members),  # "required", if any is
             members=members,
@@ -279,6 +280,11 @@ class Scheme(Table):
             if step.id not in reached:
                 raise ValueError(f"no answer leads to the question “{step.id}”")
         return self
+
+
+def spelt_together(names: Iterable[str]) -> str:
+    """Several labels as one value, such as `A; B`."""
+    return f"{SEPARATOR} ".join(names)
 
 
 def spelt_apart(cell: str) -> list[str]:

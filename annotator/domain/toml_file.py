@@ -1,6 +1,5 @@
 """Reading a TOML file that people edit, with errors that say what to change."""
 
-import difflib
 import tomllib
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -9,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from annotator.domain.errors import UserError
-from annotator.domain.wording import first_few
+from annotator.domain.wording import nearest
 
 _PLAIN_WORDS = {
     "missing": "it is missing",
@@ -19,14 +18,6 @@ _PLAIN_WORDS = {
     "dict_type": "it must be a table, under a heading in square brackets",
     "string_type": "it must be text in quotes",
 }
-
-
-def nearest(word: str, choices: list[str]) -> str:
-    """A sentence that offers the closest choice, or all of them when none is close."""
-    by_folded = {choice.casefold(): choice for choice in choices}
-    if close := difflib.get_close_matches(word.casefold(), by_folded, n=1):
-        return f"Did you mean “{by_folded[close[0]]}”?"
-    return f"Choose from: {first_few(choices, 40)}." if choices else "There are none yet."
 
 
 class Table(BaseModel):

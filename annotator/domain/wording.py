@@ -1,5 +1,6 @@
-"""Counts, lists and figures in words."""
+"""Counts, lists, figures and hints in words."""
 
+import difflib
 from collections.abc import Sequence
 
 
@@ -29,3 +30,11 @@ def percent(value: float) -> str:
     if 0 < value <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= value < 1 else f"{value + 1e-9:.0%}"  # a half rounds up
+
+
+def nearest(word: str, choices: list[str]) -> str:
+    """A sentence that offers the closest choice, or all of them when none is close."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if close := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f"Did you mean “{by_folded[close[0]]}”?"
+    return f"Choose from: {first_few(choices, 40)}." if choices else "There are none yet."

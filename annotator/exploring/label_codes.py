@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.domain.scheme import SEPARATOR, Scheme
+from annotator.domain.scheme import Scheme, spelt_together
 
 Codes = NDArray[np.intp]
 
@@ -38,7 +38,7 @@ class LabelCodes:
         return table
 
     def name(self, code: int) -> str:
-        return f"{SEPARATOR} ".join(self.names[each] for each in self.parts[code])
+        return spelt_together(self.names[each] for each in self.parts[code])
 
     def having(self, codes: NDArray[Any], labels: Sequence[int]) -> NDArray[np.bool_]:
         """Whether each code has all of these labels. A negative code has none."""

@@ -4,23 +4,19 @@ A table's module has `write(table, file)`. Any other has `render(corpus, part) -
 gives one paper's file.
 """
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import count
 from pathlib import Path
 from types import ModuleType
 
 from annotator.domain.errors import UserError
 from annotator.domain.extras import has_extra, require_extra
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.exporters.corpus import Corpus
 from annotator.exporters.destination import whole_file, whole_folder
 from annotator.exporters.rows import Table, table_of
-
-_LONGEST_NAME = 200  # bytes; file systems allow 255
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[.\s]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))')
+from annotator.system.file_names import free_name, safe_name
 
 
 @dataclass(frozen=True)
@@ -78,11 +74,6 @@ def format_named(name: str, among: Collection[str] = FORMATS.keys()) -> Format:
     return FORMATS[name]
 
 
-def safe_name(text: str) -> str:
-    """A name that any system allows, and that can neither hide nor leave its folder."""
-    return _UNSAFE.sub("_", text).encode()[:_LONGEST_NAME].decode(errors="ignore")
-
-
 def write_table(table: Table, form: Format, path: Path) -> None:
     with whole_file(path) as file:
         form.module.write(table, file)
@@ -99,11 +90,3 @@ def write_corpus(corpus: Corpus, form: Format, path: Path) -> None:
             file = folder / part.split / (free_name(safe_name(part.paper.id), taken) + form.suffix)
             file.parent.mkdir(exist_ok=True)
             file.write_bytes(form.module.render(corpus, part))
-
-
-def free_name(wanted: str, taken: set[str]) -> str:
-    """Takes it, with a number if need be. Some disks do not tell letter cases apart."""
-    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-    name = next(each for each in names if each.casefold() not in taken)
-    taken.add(name.casefold())
-    return name

@@ -9,7 +9,7 @@ from annotator.domain.export_columns import SHOWN_BY
 from annotator.domain.gold import settle
 from annotator.domain.label import Basis, Gold, Label
 from annotator.domain.paper import Paper, UnitKind
-from annotator.domain.scheme import SEPARATOR, Scheme
+from annotator.domain.scheme import Scheme, spelt_together
 from annotator.domain.snapshot import LabelledPaper
 from annotator.exporters.corpus import Entry
 
@@ -93,7 +93,7 @@ def grouped(labelled: LabelledPaper, scheme: Scheme, grouping: str | None) -> La
 
     def regrouped(given: _Given) -> _Given:
         own = {groups[name] for name in scheme.split(given.label)}
-        label = f"{SEPARATOR} ".join(name for name in order if name in own)
+        label = spelt_together(name for name in order if name in own)
         evidence = given.evidence and given.evidence.relabelled(groups.get)
         return replace(given, label=label, evidence=evidence)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating, RatingTable
-from annotator.domain.scheme import SEPARATOR, spelt_apart
+from annotator.domain.scheme import spelt_apart, spelt_together
 from annotator.domain.template import shipped_scheme
 from annotator.domain.wording import counted
 from annotator.importers.column_guessing import LOOKS_MISSING, label_key, plain_label
@@ -152,7 +152,7 @@ def _as_sets(ratings: Iterable[Rating]) -> Iterator[Rating]:
     for rating in ratings:
         given.setdefault((rating.item, rating.annotator, rating.round), []).append(rating)
     for own in given.values():
-        label = sys.intern(f"{SEPARATOR} ".join(sorted({each.label for each in own})))
+        label = sys.intern(spelt_together(sorted({each.label for each in own})))
         blind = min((each.blind for each in own if each.blind is not None), default=None)
         yield replace(own[0], label=label, blind=blind)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from annotator.domain.scheme import SEPARATOR, Scheme
+from annotator.domain.scheme import Scheme, spelt_together
 
 
 def code_of(scheme: Scheme, name: str) -> int | None:
@@ -26,4 +26,4 @@ def labels_in(scheme: Scheme, code: int) -> list[int]:
 
 
 def name_of(scheme: Scheme, code: int) -> str:
-    return f"{SEPARATOR} ".join(scheme.names[label] for label in labels_in(scheme, code))
+    return spelt_together(scheme.names[label] for label in labels_in(scheme, code))

@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.domain.errors import UserError
+from annotator.domain.extras import require_extra
 from annotator.domain.paper import Paper, UnitKind
-from annotator.learning.options import NO_EXTRA, has_encoder_extra
 
 if TYPE_CHECKING:
     from annotator.learning.network import Network
@@ -96,8 +96,7 @@ def open_encoder(name: str, folder: Path | None = None) -> Encoder:
 
 @lru_cache(maxsize=1)
 def load_network(name: str) -> "Network":
-    if not has_encoder_extra():
-        raise UserError(NO_EXTRA)
+    require_extra("encoder", "The encoder")
     try:
         from annotator.learning.network import Network
 

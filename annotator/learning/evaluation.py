@@ -11,7 +11,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.learning import published
 from annotator.learning.batch import Batch, Targets, targets_of
 from annotator.learning.choices import Choices, choices_in
@@ -23,7 +23,7 @@ from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.scores import Outcome, repeat_previous, score
-from annotator.learning.signals import FEATURE_GROUPS as FEATURE_GROUPS
+from annotator.learning.signals import FEATURE_GROUPS
 from annotator.learning.training import Model, train
 
 FOLDS = 10

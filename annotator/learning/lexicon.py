@@ -15,7 +15,8 @@ from annotator.domain.language import ENGLISH
 from annotator.domain.paper import UnitKind
 from annotator.domain.roles import ROLES
 from annotator.domain.scheme import Scheme
-from annotator.domain.toml_file import Table, nearest, parse_toml
+from annotator.domain.toml_file import Table, parse_toml
+from annotator.domain.wording import nearest
 from annotator.learning.grammar import Grammar, PatternError
 from annotator.learning.signals import GROUPS
 

@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from annotator.domain.extras import has_extra, missing_extra
-
 if TYPE_CHECKING:
     from annotator.learning.encoder import Encoder
 
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
-NO_EXTRA = missing_extra("encoder", "The encoder")
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,3 @@ class Options:
 
 
 DEFAULTS = Options()
-
-
-def has_encoder_extra() -> bool:
-    return has_extra("encoder")

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.learning.review import Scored
 
 NEAR_DUPLICATE = 0.8  # the share of their words that two sentences have in common

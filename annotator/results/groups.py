@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.domain.errors import UserError
 from annotator.domain.scope import PERIOD, paper_value, usual_spellings
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.results.units import CountedPaper, Numbers, Units
 
 SECTION, PAPER = "section", "document"

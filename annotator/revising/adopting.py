@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from annotator.domain.paper import Citation, Paper, Reference
+from annotator.domain.paper import Citation, Paper, Reference, in_text_order
 from annotator.domain.revision import Revision, fresh_ids, with_sentences
 from annotator.domain.wording import counted, listed
 
@@ -26,8 +26,7 @@ def adopt_citations(
         old = paper.units_by_id[key].sentence
         linked = (replace(each, reference=ids.get(each.reference)) for each in new)
         both = {each.id: each for each in (*old.citations, *linked)}.values()
-        in_order = sorted(both, key=lambda each: (each.start, each.end))
-        changed[key] = (replace(old, citations=tuple(in_order)),)
+        changed[key] = (replace(old, citations=in_text_order(both)),)
     known = sum(each.id in paper.units_by_id for each in citations)
     added = {
         counted(len(citations) - known, "citation"): len(citations) - known,

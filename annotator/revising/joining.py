@@ -19,6 +19,7 @@ from annotator.domain.paper import (
     Section,
     Sentence,
     id_number,
+    in_text_order,
 )
 from annotator.domain.places import is_excerpt, paragraph_numbers, places
 from annotator.domain.revision import Revision, whole, with_sentences
@@ -123,7 +124,7 @@ def join(
         both = _woven(first, second, lambda a, b: id_number(a.id) < id_number(b.id))
         own = [each for each in both if not is_stand_in(each.id)]
         kept = []
-        for each in sorted(both, key=lambda each: (each.start, each.end)):
+        for each in in_text_order(both):
             heirs = tuple(x.id for x in own if x.start < each.end and each.start < x.end)
             if each.id in given or (keep_stand_ins and not heirs):
                 kept.append(each)

@@ -14,7 +14,15 @@ from itertools import accumulate
 from annotator.domain import edits
 from annotator.domain.errors import UserError
 from annotator.domain.language import gap_between, language_name
-from annotator.domain.paper import Citation, Paper, Reference, Sentence, Unit, UnitKind
+from annotator.domain.paper import (
+    Citation,
+    Paper,
+    Reference,
+    Sentence,
+    Unit,
+    UnitKind,
+    in_text_order,
+)
 from annotator.domain.revision import NewId, Revision, fresh_ids, with_sentences
 from annotator.domain.sentence_limits import check_sentence, check_size
 
@@ -100,7 +108,7 @@ def correct(paper: Paper, edit: edits.Correct, new_id: NewId) -> Revision:
             successors[each.id] = (citations[-1].id,)
         else:
             successors[each.id] = ()
-    new = Sentence(new_id("s"), text, _in_order(citations))
+    new = Sentence(new_id("s"), text, in_text_order(citations))
     check_sentence(new)
     return Revision(
         with_sentences(paper, {old.id: (new,)}),
@@ -228,12 +236,8 @@ def _described(paper: Paper, sentence: Sentence, citation: Citation) -> str:
 
 
 def _with_citations(paper: Paper, sentence: Sentence, citations: Sequence[Citation]) -> Paper:
-    changed = replace(sentence, citations=_in_order(citations))
+    changed = replace(sentence, citations=in_text_order(citations))
     return with_sentences(paper, {sentence.id: (changed,)})
-
-
-def _in_order(citations: Sequence[Citation]) -> tuple[Citation, ...]:
-    return tuple(sorted(citations, key=lambda each: (each.start, each.end)))
 
 
 def _shifted(citations: Sequence[Citation], by: int) -> tuple[Citation, ...]:

@@ -1,9 +1,13 @@
-"""Names from uploads and archives, made fit for this computer's disks."""
+"""Names that are fit for files: of uploads on this computer's disks, and of exports on any."""
 
 import re
 import sys
+from itertools import count
 
 from pathvalidate import sanitize_filename
+
+_LONGEST_NAME = 200  # bytes; file systems allow 255
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[.\s]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))')
 
 
 def storable_name(name: str) -> str:
@@ -17,3 +21,16 @@ def windows_name(name: str) -> str:
     trimmed = re.sub(r"^([^.]*?) +\.", r"\1.", name.strip(" ").rstrip(". "))
     consoles = ["CONIN$", "CONOUT$"]
     return sanitize_filename(trimmed, "_", "windows", additional_reserved_names=consoles) or "_"
+
+
+def safe_name(text: str) -> str:
+    """A name that any system allows, and that can neither hide nor leave its folder."""
+    return _UNSAFE.sub("_", text).encode()[:_LONGEST_NAME].decode(errors="ignore")
+
+
+def free_name(wanted: str, taken: set[str]) -> str:
+    """Takes it, with a number if need be. Some disks do not tell letter cases apart."""
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    name = next(each for each in names if each.casefold() not in taken)
+    taken.add(name.casefold())
+    return name

@@ -3,7 +3,7 @@
 import pytest
 
 from annotator.domain.errors import UserError
-from annotator.domain.toml_file import Table, nearest, parse_toml
+from annotator.domain.toml_file import Table, parse_toml
 
 
 class Shelf(Table):
@@ -52,15 +52,3 @@ def test_a_missing_key_and_a_wrong_type_are_reported_together():
     message = refusal('[[shelves]]\nwidth = "wide"')
     assert "in title:" in message
     assert "in shelves no. 1 width:" in message
-
-
-@pytest.mark.parametrize(
-    ("word", "choices", "hint"),
-    [
-        ("basys", ["AIM", "BASIS"], "Did you mean “BASIS”?"),
-        ("zzz", ["AIM", "BASIS"], "Choose from: AIM, BASIS."),
-        ("AIM", [], "There are none yet."),
-    ],
-)
-def test_a_hint_offers_the_closest_choice_or_else_all(word, choices, hint):
-    assert nearest(word, choices) == hint

@@ -1,4 +1,6 @@
-from annotator.domain.wording import counted, first_few
+import pytest
+
+from annotator.domain.wording import counted, first_few, nearest
 
 
 def test_only_one_is_singular():
@@ -12,3 +14,15 @@ def test_only_one_is_singular():
 
 def test_a_long_list_says_how_much_was_cut():
     assert [first_few(["a", "b", "c"], most) for most in (2, 3)] == ["a, b and 1 more", "a, b, c"]
+
+
+@pytest.mark.parametrize(
+    ("word", "choices", "hint"),
+    [
+        ("basys", ["AIM", "BASIS"], "Did you mean “BASIS”?"),
+        ("zzz", ["AIM", "BASIS"], "Choose from: AIM, BASIS."),
+        ("AIM", [], "There are none yet."),
+    ],
+)
+def test_a_hint_offers_the_closest_choice_or_else_all(word, choices, hint):
+    assert nearest(word, choices) == hint

@@ -7,7 +7,7 @@ import pytest
 
 from annotator.domain.errors import UserError
 from annotator.exporters.destination import whole_file, whole_folder
-from annotator.exporters.registry import safe_name
+from annotator.system.file_names import safe_name
 from tests.support.studies import run
 
 

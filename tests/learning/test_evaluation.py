@@ -9,9 +9,10 @@ from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
-from annotator.learning.evaluation import FEATURE_GROUPS, MODELS, evaluate
+from annotator.learning.evaluation import MODELS, evaluate
 from annotator.learning.published import viterbi
 from annotator.learning.scores import Outcome, calibration_error, score
+from annotator.learning.signals import FEATURE_GROUPS
 from tests.support.learning.papers import COLOURS, ZONES, coloured, corpus, own_scheme, with_gold
 from tests.support.studies import small_paper
 

@@ -20,6 +20,7 @@ from annotator.domain.paper import (
     Section,
     SectionKind,
     Sentence,
+    in_text_order,
     unit_kind,
 )
 from annotator.domain.xml_text import unescape
@@ -111,7 +112,7 @@ def _paragraph(element: Element) -> Paragraph:
 
 def _sentence(element: Element) -> Sentence:
     text = _text(element)
-    citations = tuple(sorted(_citations(element, 0), key=lambda each: (each.start, each.end)))
+    citations = in_text_order(_citations(element, 0))
     if not text.strip() or not all(each.start < each.end <= len(text) for each in citations):
         raise UserError(
             f"the sentence on line {element.sourceline}, or a citation in it, marks no words. "

@@ -10,7 +10,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence, locate
 from annotator.domain.paper import Unit
 from annotator.domain.prediction import Prediction
-from annotator.domain.scheme import Scheme
+from annotator.domain.scheme import Scheme, spelt_together
 from annotator.learning.language.prompt import CLOSING, OPENING, Passage
 
 _ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)\]?")
@@ -30,7 +30,7 @@ def read_answers(text: str, scheme: Scheme, passage: Passage, model: str) -> Ans
     for number, unit in enumerate(passage.units, 1):
         entries = _entries(given.get(str(number)))
         try:
-            label = scheme.require("; ".join(spelling for spelling, _ in entries))
+            label = scheme.require(spelt_together(spelling for spelling, _ in entries))
         except UserError:
             found.faults["label" if entries else "form"] += 1
             continue

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.prediction import LEARNER, LEARNER_WITH, Prediction
 from annotator.domain.scheme import Scheme
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.services.core.batched_writes import long_write
 from annotator.services.core.people import check_name, find_user, tidy_name
 from annotator.services.core.project import Project

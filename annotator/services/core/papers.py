@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError
 from annotator.domain.findings import Sizes, open_concerns
 from annotator.domain.paging import has_words
-from annotator.domain.toml_file import nearest
-from annotator.domain.wording import listed
+from annotator.domain.wording import listed, nearest
 from annotator.services.core.project import Project
 from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.services.core.project import Project
 from annotator.storage.tables.people import Role, User
 

@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.relabelling import forbids_more_sets
 from annotator.domain.scheme import Scheme, parse_scheme
-from annotator.domain.toml_file import nearest
-from annotator.domain.wording import counted
+from annotator.domain.wording import counted, nearest
 from annotator.services.core.project import Project
 from annotator.storage.predictions import follow_scheme
 from annotator.storage.relabelling import stored_sets

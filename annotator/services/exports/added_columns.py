@@ -14,11 +14,11 @@ from annotator.domain.wording import listed
 from annotator.exporters.context import parse_context, surroundings
 from annotator.exporters.corpus import Entry, Value
 from annotator.exporters.coverage import Drawn
-from annotator.exporters.registry import free_name
 from annotator.exporters.selection import without_annotators
 from annotator.services.core.snapshot import labelled_paper
 from annotator.services.exports.export_request import Chosen, ExportRequest
 from annotator.storage.tables.papers import PaperRow
+from annotator.system.file_names import free_name
 
 Cells = Callable[[Unit], tuple[Value, ...]]
 

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import UserError
 from annotator.domain.gold import GOLD_RULES
 from annotator.domain.snapshot import Purpose
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.exporters.context import parse_context
 from annotator.exporters.corpus import metadata_keys
 from annotator.exporters.coverage import Coverage

@@ -16,7 +16,7 @@ from annotator.domain.gold import GOLD_RULES
 from annotator.domain.label import Label
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 from annotator.domain.wording import decimal
-from annotator.exporters.registry import FORMATS, format_named, safe_name, write_table
+from annotator.exporters.registry import FORMATS, format_named, write_table
 from annotator.exporters.release.card import write_json, write_text
 from annotator.exporters.release.facts import Agreement, Kappa, SchemeFacts
 from annotator.exporters.rows import CHECKS, Table, table_of
@@ -34,6 +34,7 @@ from annotator.storage.tables.labels import Decision
 from annotator.storage.tables.papers import UnitRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import Version, VersionKind
+from annotator.system.file_names import safe_name
 
 
 class SchemeRelease:

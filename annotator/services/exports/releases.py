@@ -14,15 +14,15 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, undefer
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.exporters.destination import whole_file, whole_folder
-from annotator.exporters.registry import safe_name
 from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.people import tidy_name
 from annotator.services.core.project import Project
 from annotator.storage.chunked_files import PART_BYTES, read_parts
 from annotator.storage.tables.base import now
 from annotator.storage.tables.releases import Release, ReleasePart
+from annotator.system.file_names import safe_name
 
 _NAME = re.compile(r"\w([\w .+-]{0,58}\w)?")
 _WHOLE = select(Release).where(Release.folded_name.is_not(None)).order_by(Release.id.desc())

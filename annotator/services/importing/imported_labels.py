@@ -9,9 +9,8 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
-from annotator.domain.evidence import Evidence, locate
+from annotator.domain.evidence import Evidence, locate, placed
 from annotator.domain.paper import Paper, UnitKind, unit_kind
-from annotator.domain.places import placed
 from annotator.domain.scheme import Category, Scheme
 from annotator.services.core.batched_writes import LongWrite
 from annotator.services.core.people import create_user, find_user

@@ -9,8 +9,7 @@ from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind, unit_kind
 from annotator.domain.scheme import SEPARATOR, Category, Scheme, spelt_apart
-from annotator.domain.toml_file import nearest
-from annotator.domain.wording import first_few, listed
+from annotator.domain.wording import first_few, listed, nearest
 from annotator.exporters.private_columns import looks_private
 from annotator.importers.column_roles import check_roles
 from annotator.importers.columns import PAPER_ROLES

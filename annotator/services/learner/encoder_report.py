@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from annotator.learning.options import DEFAULT_ENCODER, NO_EXTRA, has_encoder_extra
+from annotator.domain.extras import has_extra, missing_extra
+from annotator.learning.options import DEFAULT_ENCODER
 from annotator.services.core.project import Project
 from annotator.services.learner.encoder_state import EncoderState, encoder_state, wanted_encoder
 
@@ -20,5 +21,5 @@ def encoder_report(project: Project) -> EncoderReport:
         state = encoder_state(session)
     return EncoderReport(
         state if state.name == name else EncoderState(name),
-        "" if has_encoder_extra() else NO_EXTRA,
+        "" if has_extra("encoder") else missing_extra("encoder", "The encoder"),
     )

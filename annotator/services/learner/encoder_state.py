@@ -14,8 +14,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
+from annotator.domain.extras import has_extra
 from annotator.learning.encoder import Encoder
-from annotator.learning.options import has_encoder_extra
 from annotator.services.core.config import read_config, write_setting
 from annotator.services.core.project import Project
 from annotator.storage.clock import time_since
@@ -126,7 +126,7 @@ def encoding_stamp(project: Project, papers: str, state: EncoderState) -> str:
     changed = 0
     with suppress(OSError):
         changed = (encodings_folder(project) / state.version).stat().st_mtime_ns
-    return f"{papers} {origin_stamp(project, state.name)} {has_encoder_extra()} {changed}"
+    return f"{papers} {origin_stamp(project, state.name)} {has_extra('encoder')} {changed}"
 
 
 def origin_stamp(project: Project, name: str) -> str:

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.services.core.config import read_config
 from annotator.services.core.language_model import LanguageModel
 from annotator.services.core.named_models import checked_name

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from annotator.domain import edits
 from annotator.domain.errors import UserError
-from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Sentence
+from annotator.domain.paper import Citation, Paper, Paragraph, Reference, Sentence, in_text_order
 from annotator.domain.revision import NewId, Revision, fresh_ids, with_sentences
 from annotator.domain.sentence_limits import check_sentence
 from annotator.domain.wording import counted
@@ -83,7 +83,7 @@ def _merged(
             citations[free] = replace(old[free], reference=new.reference, is_self=new.is_self)
         elif free is None and all(old[n].reference is None for n in there):
             citations.append(replace(new, id=new_id("c")))
-    return tuple(sorted(citations, key=lambda each: (each.start, each.end)))
+    return in_text_order(citations)
 
 
 def _lines_of_list(paper: Paper, pasted: str) -> list[Line]:

@@ -9,8 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
-from annotator.domain.toml_file import nearest
-from annotator.domain.wording import counted, listed
+from annotator.domain.wording import counted, listed, nearest
 from annotator.exporters.private_columns import Private, looks_private
 from annotator.services.core.paper_metadata import present_metadata
 from annotator.services.core.project import Project

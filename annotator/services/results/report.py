@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from annotator.domain.errors import NotFoundError, UserError
-from annotator.domain.toml_file import nearest
+from annotator.domain.wording import nearest
 from annotator.results import move_tables, wording
 from annotator.results.chart import draw_shares
 from annotator.results.frequencies import Frequencies

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.errors import NotFoundError
 from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Unit, unit_id
-from annotator.domain.scheme import SEPARATOR, Scheme
+from annotator.domain.scheme import SEPARATOR, Scheme, spelt_together
 from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
@@ -160,8 +160,8 @@ def _answer(scheme: Scheme, unit: Unit, first: str, key: Key) -> Answer:
     words = (f"{x.label}: {x.text}" if x.label and gold[1:] else x.text for x in passages)
     return Answer(
         unit,
-        f"{SEPARATOR} ".join(given),
-        f"{SEPARATOR} ".join(gold),
+        spelt_together(given),
+        spelt_together(gold),
         key.explanation,
         " … ".join(words) or None,
         missed=tuple(each for each in gold if each not in given),

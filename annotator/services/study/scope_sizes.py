@@ -13,9 +13,8 @@ from annotator.domain.errors import UserError
 from annotator.domain.paper import unit_id
 from annotator.domain.scheme import Scheme
 from annotator.domain.scope import PERIOD, Scope, paper_value, sorts_papers, usual_spellings
-from annotator.domain.toml_file import nearest
 from annotator.domain.unit_sample import UnitSample, margin
-from annotator.domain.wording import counted
+from annotator.domain.wording import counted, nearest
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import load_sample, load_scope

@@ -13,11 +13,12 @@ import pytest
 
 from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
+from annotator.domain.extras import has_extra
 from annotator.learning import encoder as encoders
 from annotator.learning.encoder import file_name, load_network, open_encoder
 from annotator.learning.evaluation import evaluate
 from annotator.learning.guessing import best_guesses
-from annotator.learning.options import Options, has_encoder_extra
+from annotator.learning.options import Options
 from annotator.learning.training import train
 from annotator.services.core.config import read_config
 from annotator.services.importing.label_mapping import ImportOptions
@@ -54,7 +55,7 @@ KINDS = {
     "rats deer monkeys elephants whales ducks",
 }
 
-needs_extra = pytest.mark.skipif(not has_encoder_extra(), reason="the extra [encoder] is missing")
+needs_extra = pytest.mark.skipif(not has_extra("encoder"), reason="the extra [encoder] is missing")
 
 
 def of_kinds(number):

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from annotator.domain.errors import UserError
 from annotator.exporters.paper_ids import PaperIds
 from annotator.exporters.predicted import pack_lines
-from annotator.exporters.registry import free_name
 from annotator.importers.limits import Limits
 from annotator.importers.streaming import stream
 from annotator.services.learner.prediction_processes import Labellers, finished, in_order
+from annotator.system.file_names import free_name
 
 
 def test_later_jobs_go_on_behind_a_slow_one_but_never_too_many():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from annotator.domain.document import ImportedLabel
 from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
-from annotator.domain.scheme import SEPARATOR
+from annotator.domain.scheme import SEPARATOR, spelt_together
 from annotator.domain.sentence_limits import check_size
 from annotator.importers.column_roles import WIDE_ROW
 from annotator.importers.formats.table.rows import Place, cell, label_cell, label_of, place_of
@@ -172,7 +172,7 @@ def _together(rows: Sequence[TableLabel]) -> ImportedLabel:
     blind = {each.blind for each in labels}
     return replace(
         first,
-        label=f"{SEPARATOR} ".join(spellings.values()),
+        label=spelt_together(spellings.values()),
         evidence=Evidence.of(passages),
         blind=False if False in blind else first.blind,
         note=" ".join(dict.fromkeys(each.note for each in labels if each.note)),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count, groupby
 
 from annotator.domain.document import Document, ImportedLabel
-from annotator.domain.evidence import Evidence
+from annotator.domain.evidence import Evidence, placed
 from annotator.domain.paper import (
     Citation,
     Paper,
@@ -17,7 +17,6 @@ from annotator.domain.paper import (
     id_number,
     split_unit_id,
 )
-from annotator.domain.places import placed
 from annotator.domain.stand_ins import stand_in_numbers
 from annotator.importers.citations.processor import mark_citations
 from annotator.importers.citations.references import year_in

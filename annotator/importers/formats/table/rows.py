@@ -12,7 +12,7 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.export_columns import PASSAGES
 from annotator.domain.label import How
 from annotator.domain.passage_cells import read_passages
-from annotator.domain.scheme import SEPARATOR
+from annotator.domain.scheme import spelt_together
 from annotator.domain.sentence_limits import check_size
 from annotator.importers.grid import Row, whole_number, yes_or_no
 from annotator.importers.spans import Span
@@ -80,7 +80,7 @@ def label_cell(row: Row) -> str:
     text = cell(row, "label")
     if not _LIST.fullmatch(text):
         return text
-    return f"{SEPARATOR} ".join(each[1:-1] for each in re.findall(_QUOTED, text))
+    return spelt_together(each[1:-1] for each in re.findall(_QUOTED, text))
 
 
 def _passages(row: Row) -> Evidence | None:

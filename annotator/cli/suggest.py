@@ -49,7 +49,7 @@ def suggest(dry_run: bool, yes: bool, as_json: bool, **wish: Any) -> None:
         run = run_here(project, offer, listed, advance, interrupted.is_set)
     if as_json:
         print_json(_json(offer) | (run.job.result or {}))
-    click.echo(printable(" ".join(run.outcome + run.faults)), err=as_json)
+    click.echo(printable(" ".join(run.outcome)), err=as_json)
     if not run.is_whole:
         raise UserError(f"{run.job.error or ''} Run the same command to go on.".strip())
     if run.job.result and not run.job.result["answered"]:

@@ -1,5 +1,6 @@
 """What other people's models say about units. A prediction is never a label, progress or gold."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -26,3 +27,9 @@ def learner_with(predictions: Iterable[Prediction]) -> str | None:
     """Names the learner on a paper where it has these predictions. None if it has none."""
     models = sorted({each.model for each in predictions})
     return LEARNER_WITH + listed(models) if models else None
+
+
+def is_learner_with(shown_by: str, model: str) -> bool:
+    """Whether `learner_with` gave this, with that model among those that it lists."""
+    among = rf"{LEARNER_WITH}(.*(, | and ))?{re.escape(model)}((, | and ).*)?"
+    return re.fullmatch(among, shown_by) is not None

@@ -34,6 +34,7 @@ QUICK_JOBS: dict[str, str] = {
     "agreement": "review.agreement_jobs:run_agreement_job",
     "agreement-units": "review.agreement_jobs:run_agreement_job",
     "model-comparison": "review.model_comparison_job:run_comparison_job",
+    "model-scores": "review.model_scores_job:run_scores_job",
 }
 # These wait on other services, for hours or days.
 LONG_JOBS = {"language": "learner.language_runs:run_language_job"}

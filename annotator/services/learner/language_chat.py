@@ -149,7 +149,7 @@ class Chat:
             return NotAnsweredError(
                 f"{address} does not accept the key in {variable}. Check the key and its rights."
                 if variable
-                else f"{address} wants a key. Name the model in config.toml, with key_variable."
+                else f"{address} wants a key. “Add a language model” says where that goes."
             )
         if 300 <= status < 400:
             return NotAnsweredError(

@@ -80,9 +80,9 @@ class Offer(Wish):
                 f"The model there is {settings.model}. It gets the scheme, the guideline and a "
                 f"paragraph at a time, in {counted(self.requests, 'request')}.",
                 f"That is at most {counted(self.characters, 'character')} in all, or roughly "
-                f"{_tokens(self.characters)} tokens, the measure by which services charge.",
-                f"The longest request has roughly {_tokens(self.longest)} tokens. The model's "
-                "context length must be well above that.",
+                f"{_tokens(self.characters)} tokens, the pieces of words by which services charge.",
+                f"The longest request has roughly {_tokens(self.longest)} tokens. The model must "
+                "be set to read well more than that at once, or it may miss a part unnoticed.",
             ]
             if settings.key_variable:
                 said.append(f"The key in the variable {settings.key_variable} goes with them.")
@@ -189,7 +189,7 @@ def _open_units(session: Session, offer: Offer, model: NamedModel | None) -> dic
 def _of_part(session: Session, wish: Wish) -> list[ColumnElement[bool]]:
     if wish.part == "sample":
         if load_sample(session, wish.scheme) is None:
-            raise UserError(f"“{wish.scheme}” has no sample. Draw one, or choose another part.")
+            raise UserError(f"“{wish.scheme}” has no sample. Draw one, or ask about others.")
         return [is_drawn(wish.scheme)]
     if wish.part == "labelled":
         given = select(CurrentLabel.unit_id).join(Assignment).filter_by(scheme=wish.scheme)

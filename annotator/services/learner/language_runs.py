@@ -57,6 +57,7 @@ _FAULTS = {
     "label": "named labels that the scheme does not allow",
     "evidence": "lacked the evidence that its label needs",
     "lost": "never arrived",
+    "unknown": "could not be used",
 }
 
 
@@ -86,8 +87,12 @@ class Run:
             return ["It did not finish. The answers that it had got are kept."]
         name, unit = self.offer.name, self.offer.unit
         said = [f"{name} labelled {result['answered']:,} of {counted(self.offer.units, unit)}."]
+        # A restart forgets why earlier answers were of no use.
+        faults = Counter[str](result.get("faults", {}))
+        faults["unknown"] = result["unanswered"] - faults.total()
+        for cause, count in (+faults).most_common():
+            said.append(f"For {counted(count, unit)} the answer {_FAULTS[cause]}.")
         for key, sentence in (
-            ("unanswered", "It gave no usable answer for {}."),
             ("misquoted", "For {} it quoted words that are not in the paragraph."),
             ("left", "It has yet to be asked about {}."),
         ):
@@ -95,16 +100,6 @@ class Run:
         if result["problem"] and not self.job.error:
             said.append(f"The last request that failed: {result['problem']}")
         return said
-
-    @property
-    def faults(self) -> list[str]:
-        """Why answers were of no use, commonest first. A restart forgets the earlier ones."""
-        found = Counter[str]((self.job.result or {}).get("faults", {}))
-        return [
-            f"For {counted(count, self.offer.unit)} the answer {_FAULTS[cause]}."
-            for cause, count in found.most_common()
-            if count
-        ]
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ class ModelReport:
     partial_sources: list[dict[str, Any]]
     blind: int  # papers; while there are any, figures by label and of agreement are not shown
     training_now: bool
-    behind: bool
+    behind: bool  # the last training, which may be running, has not read the latest changes
+    figures_are_old: bool  # nor has the one that `quality` is from
     followed: bool  # whether the learner trains this scheme by itself
     acceptance: Acceptance
     useful_papers: list[PaperRow]
@@ -50,9 +51,12 @@ class ModelReport:
 
 def model_report(project: Project, lead: User, scheme: str) -> ModelReport:
     with project.database.read() as session:
-        trainings = session.scalars(select(Training).filter_by(scheme=scheme).order_by(Training.id))
+        runs = select(Training).filter_by(scheme=scheme).order_by(Training.id)
+        trainings = session.scalars(runs).all()
         good = [each for each in trainings if each.model]
         last, quality = last_training(session, scheme), last_quality(session, scheme)
+        stamp = learning_stamp(project, session, scheme)
+        measured = [each.stamp for each in trainings if each.quality]
         return ModelReport(
             last,
             current=good[-1] if good else None,
@@ -60,7 +64,8 @@ def model_report(project: Project, lead: User, scheme: str) -> ModelReport:
             partial_sources=partial_sources(quality),
             blind=len(labelled_blind_papers(session, lead.id, scheme)),
             training_now=is_running(last),
-            behind=last is None or last.stamp != learning_stamp(project, session, scheme),
+            behind=last is None or last.stamp != stamp,
+            figures_are_old=measured[-1:] != [stamp],
             followed=scheme in followed_schemes(session),
             acceptance=_acceptance(session, scheme),
             useful_papers=_useful_papers(session, lead, scheme),

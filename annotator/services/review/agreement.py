@@ -68,9 +68,9 @@ def question_of(job: Job) -> ReportRequest:
     return question
 
 
-def ask(project: Project, question: ReportRequest, kind: str = REPORT) -> Job:
+def ask(project: Project, question: ReportRequest, kind: str = REPORT, **more: str) -> Job:
     kind = UNITS if question.selection else kind
-    return jobs.submit_once(project, kind, _QUESTIONS.dump_python(question, mode="json"))
+    return jobs.submit_once(project, kind, _QUESTIONS.dump_python(question, mode="json") | more)
 
 
 def upload_table(

@@ -3,6 +3,7 @@ import re
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.learner.stored_models import load_model
 from annotator.services.learner.training import train_scheme
+from annotator.services.learner.training_runs import start_training
 from annotator.services.study.assignments import assign
 from tests.support.plans import work_on
 from tests.support.studies import add_person, bring_in_text, give_labels
@@ -65,3 +66,14 @@ def test_a_blind_lead_gets_no_figures_by_label_until_they_hand_in(project, lead,
     assert "between annotators" not in page
     hand_in(project, lead, work_on(project, lead, paper).id)
     assert "CONTRAST" in client.get("/model").text
+
+
+def test_figures_say_that_they_are_old_until_a_training_has_ended(project, paper, ann, client):
+    assign(project, [paper], "ann", "zones")
+    give_labels(project, ann, paper, ["OWN", "AIM"])
+    train_scheme(project, "zones")
+    assert "before the latest changes" not in client.get("/model").text
+    give_labels(project, ann, paper, {"s3": "OWN"})
+    assert "changes. It trains again at the next pause" in client.get("/model").text
+    start_training(project, "zones", only_if_idle=False)
+    assert "changes. The model is training now" in client.get("/model").text

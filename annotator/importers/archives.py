@@ -16,7 +16,7 @@ from typing import IO
 
 from annotator.domain.errors import UserError
 from annotator.domain.template import OWN_FOLDER
-from annotator.importers.limits import Limits, megabytes
+from annotator.importers.limits import Limits, megabytes, too_large
 from annotator.importers.registry import HEAD_BYTES, suffix_of
 from annotator.system.file_names import storable_name
 
@@ -67,10 +67,6 @@ class Member:
 
 
 _LINK = "it is a link or a device, not a file. Pack the file itself."
-
-
-def too_large(limit: int) -> str:
-    return f"it is larger than the limit of {megabytes(limit)}. Split it or save a smaller copy."
 
 
 def is_archive(path: Path) -> bool:

@@ -1,15 +1,15 @@
 """Turning a reader's draft into a paper with numbered sentences, references and citations."""
 
-import re
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
 from annotator.domain.paper import Citation, Paper, Paragraph, Section, Sentence
+from annotator.domain.reference_list import doi_in
 from annotator.domain.sentence_limits import LONGEST_SENTENCE, check_size
 from annotator.importers.citations.composite import separate_works
-from annotator.importers.citations.processor import mark_citations
+from annotator.importers.citations.processor import as_citations, mark_citations
 from annotator.importers.citations.references import parse_references
 from annotator.importers.citations.self_citation import own_references
 from annotator.importers.draft import Block, Draft, Heading
@@ -62,7 +62,7 @@ def assemble(paper_id: str, draft: Draft) -> Paper:
         if blocks or clean(heading.title)
     )
     metadata = {key: clean(value) for key, value in draft.metadata.items() if clean(value)}
-    if not re.search(r"\b10\.\d+/", metadata.get("doi", "")):
+    if not doi_in(metadata.get("doi", "")):
         metadata.pop("doi", None)  # papers that both give "N/A" are not the same paper
     return Paper(
         paper_id,
@@ -115,26 +115,15 @@ def _refuse_endless(block: Block, vocabulary: Vocabulary) -> None:
 def _paragraphs(
     blocks: Iterable[Block], splitter: Splitter, own: Container[str]
 ) -> Iterator[Paragraph]:
-    sentence_numbers, citation_numbers = count(1), count(1)
+    sentence_numbers, citation_ids = count(1), map("c{}".format, count(1))
 
     def sentences(block: Block, spans: Iterable[Span]) -> Iterator[Sentence]:
         waiting = deque(block.marks)
         for start, end in spans:
-            citations = []
+            citations: list[Citation] = []
             while waiting and waiting[0].start < end:
-                mark = waiting.popleft()
-                citations += [
-                    Citation(
-                        f"c{next(citation_numbers)}",
-                        max(mark.start, start) - start,
-                        min(mark.end, end) - start,
-                        reference or None,
-                        mark.kind,
-                        reference in own if mark.is_self is None else mark.is_self,
-                    )
-                    for reference in mark.references or ("",)
-                    if mark.end > start
-                ]
+                if (mark := waiting.popleft()).end > start:
+                    citations += as_citations(mark, (start, end), own, citation_ids)
             yield Sentence(f"s{next(sentence_numbers)}", block.text[start:end], tuple(citations))
 
     for block in blocks:

@@ -16,9 +16,9 @@ from annotator.importers.column_roles import Choices, check_headings, check_role
 from annotator.importers.columns import PAPER_ROLES
 from annotator.importers.finding import Found, find, format_of
 from annotator.importers.limits import Limits
-from annotator.importers.parser_process import ParserProcess, read_source
-from annotator.importers.preview import TableDescription
-from annotator.importers.reading import load, parse
+from annotator.importers.parser_process import ParserProcess
+from annotator.importers.preview import TableDescription, describe_table
+from annotator.importers.reading import load, parse, read_source
 from annotator.importers.source import Offsets, Source
 from annotator.system.scratch import scratch_folder
 
@@ -93,9 +93,20 @@ def describe_tables(
         for found in find(paths, _DEFAULTS, scratch):
             if isinstance(found, Found) and _holds_rows(found.path):
                 said = replace(found, offsets=offsets, columns=columns or {})
-                yield found.name, parser.describe(said, _DEFAULTS)
+                yield found.name, _description(parser.run(_describe, said, _DEFAULTS))
             else:
                 yield found.name, None
+
+
+def _describe(form: registry.Format, source: Source, _found: Found) -> TableDescription:
+    return describe_table(form, source)
+
+
+def _description(answer: TableDescription | Reading) -> TableDescription | None:
+    """None for a reference list."""
+    if not isinstance(answer, Reading):
+        return answer
+    return None if answer.listed else TableDescription(error=answer.error)
 
 
 def _holds_rows(path: Path) -> bool:

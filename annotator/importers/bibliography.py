@@ -15,6 +15,7 @@ from pybtex.scanner import PrematureEOF, TokenRequired
 
 from annotator.domain.errors import UserError
 from annotator.domain.paper import Reference
+from annotator.domain.reference_list import doi_in
 from annotator.domain.text import decode
 from annotator.importers.citations.references import entry_text, year_in
 from annotator.importers.normalise import clean
@@ -215,7 +216,7 @@ def make_work(
     people = [each for each in people if each[1]]
     named = people if len(people) <= 20 else [*people[:19], ("", "et al.")]
     year = str(year_in(date) or "")
-    doi = found.group() if (found := re.search(r"10\.\d+/\S+", doi)) else ""
+    doi = doi_in(doi)
     text = entry_text(named, year, title, [*details, doi and f"doi:{doi}"])
     surnames = tuple(surname for _, surname in people if surname != "et al.")
     return Reference(key, text or key, surnames, year, title, doi)

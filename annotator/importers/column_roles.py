@@ -1,6 +1,5 @@
 """What each column of a table is: as the user says, or else as its heading and values suggest."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -111,7 +110,7 @@ def read_rating_table(name: str, data: bytes, choices: Choices) -> Table:
     if "annotator" in roles.values():
         table = replace(table, roles=roles)
         if not names_units and _has_a_row_each(table, cells):
-            headed = {each: free[each] for each in free if _is_headed(table, each)}
+            headed = {each: free[each] for each in free if table.grid.is_headed(each)}
             roles |= dict.fromkeys(guessing.item_columns(headed), ITEM_LABELS)
         return _with_label(replace(table, roles=roles), free)
     said = {each: cells[each] for each in table.having(PERSON_LABELS) if each in cells}
@@ -222,11 +221,6 @@ def _free(table: Table, cells: guessing.Cells) -> dict[str, Sequence[str]]:
     return {column: own for column, own in cells.items() if column not in table.roles}
 
 
-def _is_headed(table: Table, column: str) -> bool:
-    """pandas and R save their row numbers under no heading."""
-    return not re.match(r"\s*$|Unnamed: ", table.grid.columns[column])
-
-
 def _has_a_row_each(table: Table, cells: guessing.Cells) -> bool:
     who = [cells[x] for x in table.having("annotator") + table.having("round") if x in cells]
     return bool(who) and max(Counter(zip(*who, strict=True)).values()) == 1
@@ -238,7 +232,7 @@ def _annotator_groups(table: Table, cells: guessing.Cells) -> list[list[str]]:
     candidates = {
         column: own
         for column, own in cells.items()
-        if table.roles.get(column) in (None, PERSON_LABELS, UNUSED) and _is_headed(table, column)
+        if table.roles.get(column) in (None, PERSON_LABELS, UNUSED) and table.grid.is_headed(column)
     }
     groups = ([x for x in each if x not in aside] for each in guessing.annotator_groups(candidates))
     return sorted(filter(None, groups), key=lambda each: not any(x in table.chosen for x in each))

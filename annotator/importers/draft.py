@@ -1,7 +1,8 @@
 """What a format's reader gives: a paper before its sentences and citations are found."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from annotator.domain.paper import CitationKind, ParagraphKind, Reference, SectionKind
 from annotator.importers.spans import Span
@@ -56,6 +57,18 @@ class Block:
     calls: tuple[Call, ...] = ()
 
 
+Content = Sequence[Heading | Block]
+
+
+def without_bare(content: Content, may_go: Callable[[Heading], bool]) -> Content:
+    """Without such headings as `may_go`, where no block stands under them."""
+    return [
+        each
+        for each, after in pairwise([*content, Heading("")])
+        if not (isinstance(each, Heading) and isinstance(after, Heading) and may_go(each))
+    ]
+
+
 class BlockWriter:
     """Gathers a paragraph piece by piece. `len` is the offset at which the next piece starts."""
 
@@ -98,4 +111,3 @@ class Draft:
     marks_citations: bool = False  # the file marks its formal citations, so trust it for those
     cites_in_notes: bool = False  # then names in the text are people, not works
     warnings: tuple[str, ...] = ()
-    printed: tuple[str, ...] = ()  # each page of a PDF, as `lines_of_letters`

@@ -228,6 +228,11 @@ def _stands_apart(path: Path, papers: Sequence[companions.LatexPaper], project: 
     return path.is_file() and archives.is_archive(path)
 
 
+def archive_paper(path: Path) -> str:
+    """The id that an archive gives if it is one paper."""
+    return registry.paper_id(archives.archive_id(readable(path.name)))
+
+
 def _archive(path: Path, place: Place) -> list[Found | Reading]:
     name, allowance = place.name(path), place.allowance or archives.Allowance(place.limits)
     inside = replace(place.in_archive(path), allowance=allowance)
@@ -236,7 +241,7 @@ def _archive(path: Path, place: Place) -> list[Found | Reading]:
     refusals = [Reading(f"{name}/{member}", error=why) for member, why in refused.items()]
     if refusals and not any(folder.iterdir()):
         return list(refusals)
-    paper = registry.paper_id(archives.archive_id(readable(path.name)))
+    paper = archive_paper(path)
     found = search_folder(folder, inside, paper)
     if len(found) == 1 and isinstance(found[0], Found) and found[0].is_folder:
         found = [replace(found[0], name=name, id=paper, is_folder=False)]

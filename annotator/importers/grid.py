@@ -15,9 +15,11 @@ from annotator.domain.cells import unprotect
 from annotator.domain.errors import UserError
 from annotator.domain.extras import require_extra
 from annotator.domain.text import decode_with_warnings
-from annotator.importers.archives import DAMAGE, open_office_file, too_large
-from annotator.importers.limits import Limits
+from annotator.importers.archives import DAMAGE, open_office_file
+from annotator.importers.limits import Limits, too_large
 from annotator.importers.merged_cells import filled_down
+from annotator.importers.normalise import nfc
+from annotator.importers.registry import JSON
 
 Row = tuple[int, dict[str, str]]  # its number as the user sees it, and its cells by column
 Names = Mapping[str, Sequence[str]]  # our name for a column, and other names for it, best first
@@ -36,6 +38,10 @@ class Grid:
     columns: Mapping[str, str]
     rows: Iterator[Row]
     warnings: tuple[str, ...] = ()
+
+    def is_headed(self, column: str) -> bool:
+        """pandas and R save their row numbers under no heading."""
+        return not re.match(r"\s*$|Unnamed: ", self.columns[column])
 
 
 def read_grid(
@@ -58,7 +64,7 @@ def read_grid(
 
         return records_grid(enumerate(parquet_records(data, limits), 1), names)
     text, warnings = decode_with_warnings(data)
-    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or text.startswith('{"'):
+    if name.lower().endswith(JSON) or text.startswith('{"'):
         return replace(records_grid(json_records(text), names), warnings=warnings)
     return _under_header(_delimited(text, known), names, known, warnings)
 
@@ -107,34 +113,36 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def as_whole_number(cell: str) -> int | None:
+def cell(row: Row, column: str) -> str:
+    value = row[1].get(column)
+    return nfc(value.strip()) if value else ""
+
+
+def as_whole_number(text: str) -> int | None:
     """However a spreadsheet spells it. None if it is no whole number from 0 up."""
-    value = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else -1.0
+    value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else -1.0
     return int(value) if value.is_integer() and 0 <= value < 1e9 else None
 
 
 def whole_number(row: Row, column: str, least: int = 0) -> int | None:
-    number, cells = row
-    cell = cells.get(column, "").strip()
-    if not cell:
+    if not (text := cell(row, column)):
         return None
-    value = as_whole_number(cell)
+    value = as_whole_number(text)
     if value is None or value < least:
         raise UserError(
-            f"row {number} has “{cell[:40]}” under {column}. Write a whole number from {least} up."
+            f"row {row[0]} has “{text[:40]}” under {column}. Write a whole number from {least} up."
         )
     return value
 
 
 def yes_or_no(row: Row, column: str) -> bool | None:
-    number, cells = row
-    cell = cells.get(column, "").strip().lower()
-    if cell in ("true", "yes", "y", "1", "1.0", "blind", "wahr", "vrai", "verdadero"):
+    text = cell(row, column).lower()
+    if text in ("true", "yes", "y", "1", "1.0", "blind", "wahr", "vrai", "verdadero"):
         return True
-    if cell in ("false", "no", "n", "0", "0.0", "assisted", "falsch", "faux", "falso"):
+    if text in ("false", "no", "n", "0", "0.0", "assisted", "falsch", "faux", "falso"):
         return False
-    if cell:
-        raise UserError(f"row {number} has “{cell[:40]}” under {column}. Write true or false.")
+    if text:
+        raise UserError(f"row {row[0]} has “{text[:40]}” under {column}. Write true or false.")
     return None
 
 

@@ -18,3 +18,7 @@ class Limits:
 
 def megabytes(size: int) -> str:
     return f"{size / MEGABYTE:,.6g} MB"
+
+
+def too_large(limit: int) -> str:
+    return f"it is larger than the limit of {megabytes(limit)}. Split it or save a smaller copy."

@@ -100,8 +100,8 @@ def column_keys(grid: Grid) -> dict[str, str]:
     """The metadata's name for each column that has a heading."""
     return {
         column: clean(column).lower()
-        for column, heading in grid.columns.items()
-        if column != "document" and heading.strip() and not heading.startswith("Unnamed: ")
+        for column in grid.columns
+        if column != "document" and grid.is_headed(column)
     }
 
 

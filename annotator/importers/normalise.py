@@ -22,6 +22,11 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
+def nfc(text: str) -> str:
+    # JSON can spell half of a surrogate pair, which no database stores.
+    return unicodedata.normalize("NFC", re.sub("[\0\ud800-\udfff]", "\ufffd", text))
+
+
 def normalise(block: Block) -> Block:
     """Spans lose the spaces at their ends. A mark may be left empty; other empty spans go."""
     if not (block.marks or block.raised or block.sentences):

@@ -7,7 +7,7 @@ from annotator.domain.scripts import TO_LOWERED, TO_RAISED
 from annotator.importers.draft import Block
 from annotator.importers.literal import is_literal
 from annotator.importers.normalise import with_changes
-from annotator.importers.spans import Cover, Span
+from annotator.importers.spans import Cover, merged
 
 _SCRIPTS = {
     "^": str.maketrans("0123456789+-−∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻°"),
@@ -89,7 +89,7 @@ def with_raised(block: Block) -> Block:
 
 def _raisings(block: Block) -> Iterator[tuple[int, int, str]]:
     text, cited = block.text, Cover([(mark.start, mark.end) for mark in block.marks])
-    for start, end in _merged(block.raised):
+    for start, end in merged(block.raised, gap=1):
         words, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
         if cited.overlaps(start, end):
             # A citation is told by its span, unless it would lengthen a number.
@@ -101,13 +101,3 @@ def _raisings(block: Block) -> Iterator[tuple[int, int, str]]:
                 yield start, end, raised(words)
         elif (before.isalnum() or before in (")", "]")) and not after.isalpha():
             yield start, end, raised(words)
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return merged

@@ -1,14 +1,13 @@
 """Finding the title page, abstract and reference list in a run of headings and paragraphs."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from annotator.domain.language import word_count
 from annotator.domain.paper import Reference
 from annotator.importers.byline import names_in, unraised
 from annotator.importers.citations.reference_list import split_references
-from annotator.importers.draft import Block, Draft, Heading
+from annotator.importers.draft import Block, Content, Draft, Heading, without_bare
 from annotator.importers.headings import (
     heading_kind,
     label_heading,
@@ -18,8 +17,6 @@ from annotator.importers.headings import (
 )
 from annotator.importers.normalise import clean
 from annotator.importers.prose import reads_as_prose
-
-Content = Sequence[Heading | Block]
 
 APART = 99  # the level of a heading that we supply, which has no subsections
 
@@ -135,11 +132,7 @@ def _without_addresses(content: Content) -> Content:
             continue
         kept.append(each)
     # A heading with no words only ends the abstract, so it goes if another does that.
-    return [
-        each
-        for each, after in zip(kept, [*kept[1:], Heading("")], strict=False)
-        if not (isinstance(each, Heading) and not each.title and isinstance(after, Heading))
-    ]
+    return without_bare(kept, lambda heading: not heading.title)
 
 
 def _is_authors(item: Heading | Block) -> bool:

@@ -7,8 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from annotator.domain.errors import UserError
-from annotator.importers.archives import too_large
-from annotator.importers.limits import Limits
+from annotator.importers.limits import Limits, too_large
 
 
 def parquet_records(data: bytes, limits: Limits) -> Iterator[dict[str, Any]]:

@@ -15,8 +15,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.reference_list import NotAPaperError
 from annotator.importers.finding import Found
 from annotator.importers.limits import Limits
-from annotator.importers.preview import TableDescription, describe_table
-from annotator.importers.reading import load, parse
+from annotator.importers.reading import load
 from annotator.importers.registry import Format
 from annotator.importers.source import OffsetsError, Source
 from annotator.system.child_process import BROKEN, answer_requests, ask, end_child, start_child
@@ -79,13 +78,6 @@ class ParserProcess:
             self._stop()
             raise UserError(fault)
 
-    def describe(self, found: Found, limits: Limits) -> TableDescription | None:
-        """None for a reference list."""
-        answer = self.run(_describe, found, limits)
-        if not isinstance(answer, Reading):
-            return answer
-        return None if answer.listed else TableDescription(error=answer.error)
-
     def close(self) -> None:
         self._closed = True
         self._stop()
@@ -110,14 +102,6 @@ def _load_nltk_alone() -> None:
     import_module("nltk")
     for name in optional:
         del sys.modules[name]
-
-
-def read_source(form: Format, source: Source, found: Found) -> Reading:
-    return Reading(found.name, tuple(parse(form, source, found.path.name)))
-
-
-def _describe(form: Format, source: Source, _found: Found) -> TableDescription:
-    return describe_table(form, source)
 
 
 def _answer(task: _Task, found: Found, limits: Limits, loaded: tuple[Format, Source] | None) -> Any:

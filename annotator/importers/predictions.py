@@ -16,8 +16,8 @@ from annotator.importers.column_roles import (
     long_grid,
 )
 from annotator.importers.columns import PAPERS, UNUSED
-from annotator.importers.formats.table.rows import cell, evidence_of, label_cell
-from annotator.importers.grid import Grid, Names, Row, missing_column, read_grid, whole_number
+from annotator.importers.formats.table.rows import evidence_of, label_cell
+from annotator.importers.grid import Grid, Names, Row, cell, missing_column, read_grid, whole_number
 
 _COLUMNS: Names = {
     **{name: PAPERS[name] for name in ("document", "text", "citation", "start", "label")},

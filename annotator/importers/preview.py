@@ -12,7 +12,7 @@ from annotator.domain.reference_list import NotAPaperError
 from annotator.importers.column_roles import Column, described_columns, read_paper_table
 from annotator.importers.columns import METADATA
 from annotator.importers.formats.table.notes import column_doubts
-from annotator.importers.formats.table.rows import nfc
+from annotator.importers.normalise import nfc
 from annotator.importers.reading import read_documents
 from annotator.importers.registry import Format
 from annotator.importers.source import OffsetsError, Source

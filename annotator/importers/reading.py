@@ -5,16 +5,15 @@ import zipfile
 from contextlib import suppress
 from dataclasses import replace
 
-from annotator.domain.document import Document, Original
+from annotator.domain.document import Document, Original, Reading
 from annotator.domain.errors import UserError
 from annotator.domain.reference_list import NotAPaperError, OwnTable
 from annotator.domain.sentence_limits import check_sentence
 from annotator.domain.text import decode_with_warnings
 from annotator.importers import companions, registry
-from annotator.importers.archives import too_large
 from annotator.importers.column_roles import read_paper_table
 from annotator.importers.finding import Found, unopened
-from annotator.importers.limits import Limits
+from annotator.importers.limits import Limits, too_large
 from annotator.importers.metadata_table import has_a_row_a_paper
 from annotator.importers.source import Source
 
@@ -95,6 +94,10 @@ def parse(form: registry.Format, source: Source, file_name: str) -> list[Documen
     if form.holds == "rows" or len(documents) > 1:
         return documents
     return [replace(documents[0], original=_original(source, file_name))]
+
+
+def read_source(form: registry.Format, source: Source, found: Found) -> Reading:
+    return Reading(found.name, tuple(parse(form, source, found.path.name)))
 
 
 def _original(source: Source, file_name: str) -> Original:

@@ -16,6 +16,7 @@ from annotator.importers.source import Source
 
 HEAD_BYTES = 65_536
 LATEX = (".tex", ".ltx", ".latex")
+JSON = (".json", ".jsonl", ".ndjson")
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,7 @@ class Format:
 
 
 _XML = (".tei.xml", ".jats.xml", ".xml", ".nxml", ".jats", ".tei")
-_JSON = (".json", ".jsonl", ".ndjson")
-_ROWS = (".csv", ".tsv", ".tab", *_JSON)
+_ROWS = (".csv", ".tsv", ".tab", *JSON)
 _S2ORC = r'"(body_text|pdf_parse|grobid_parse|latex_parse|bib_entries|_pdf_hash|corpusid)"'
 _LABEL_STUDIO = (
     r'"(completed_by|total_annotations|lead_time)"\s*:'
@@ -63,8 +63,8 @@ FORMATS = (
     Format("jats", "jats", _XML, r"<(\w+:|pmc-)?article(set)?[\s>]"),
     Format("label-studio", "tools.label_studio", _ROWS, _LABEL_STUDIO, "rows"),
     Format("doccano", "tools.doccano", _ROWS, _DOCCANO, "rows"),
-    Format("potato", "tools.potato", _JSON, _POTATO, "rows"),
-    Format("s2orc", "s2orc", _JSON, _S2ORC, "binary"),
+    Format("potato", "tools.potato", JSON, _POTATO, "rows"),
+    Format("s2orc", "s2orc", JSON, _S2ORC, "binary"),
     Format("table", "table.reader", (*_ROWS, ".xlsx", ".xlsm", ".parquet"), holds="rows"),
 )
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from annotator.domain.errors import UserError
 from annotator.importers import archives, registry
 
-SUFFIXES = (".jsonl", ".ndjson", ".json")
 _TELLING = 3  # first lines, of which one must be a whole record
 
 
@@ -18,7 +17,7 @@ def shard_format(path: Path, longest: int) -> registry.Format | None:
     """None if it is no shard. Semantic Scholar's have no suffix but .gz."""
     name = path.name.lower()
     is_bare = name.endswith(".gz") and not registry.suffix_of(name := name.removesuffix(".gz"))
-    if name.endswith(".tar") or not (is_bare or name.endswith(SUFFIXES)) or not path.is_file():
+    if name.endswith(".tar") or not (is_bare or name.endswith(registry.JSON)) or not path.is_file():
         return None
     try:
         with closing(lines_of(path, longest)) as lines:

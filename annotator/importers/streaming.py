@@ -17,7 +17,7 @@ from annotator.importers.column_roles import Choices, check_headings, check_role
 from annotator.importers.columns import PAPER_ROLES
 from annotator.importers.finding import Found, Place
 from annotator.importers.grid import spelling
-from annotator.importers.limits import Limits
+from annotator.importers.limits import Limits, too_large
 from annotator.importers.reading import load
 from annotator.importers.source import Source
 from annotator.system.scratch import scratch_folder
@@ -120,7 +120,7 @@ class _Walk:
             return found if place.above else self._never_empty(found)
         if path not in groups and path.is_file() and archives.is_archive(path):
             if form := shards.shard_format(path, place.limits.text_bytes):
-                shard = Found(place.name(path), _archive_id(path), path)
+                shard = Found(place.name(path), finding.archive_paper(path), path)
                 return _records(form, shard, place.limits)
             return self._never_empty(self._archive(path, place))
         return self._loaded(list(finding.search([path], place, groups)), place.limits)
@@ -138,7 +138,7 @@ class _Walk:
                 yield from self.entries(kept, inside, groups)
 
     def _archive(self, path: Path, place: Place) -> _Items:
-        inside, name, paper = place.in_archive(path), place.name(path), _archive_id(path)
+        inside, name, paper = place.in_archive(path), place.name(path), finding.archive_paper(path)
         for folder, refused, is_all in stretches.stretches(path, place.limits, place.scratch):
             found = self._folder(folder, inside, paper if is_all else None)
             first = list(islice(found, 2))
@@ -187,13 +187,9 @@ def _records(form: registry.Format, shard: Found, limits: Limits) -> _Items:
         for number, line in enumerate(shards.lines_of(shard.path, limits.text_bytes), 1):
             name = f"{shard.name}, record {number}"
             if len(line) > limits.text_bytes:
-                yield Reading(name, error=archives.too_large(limits.text_bytes))
+                yield Reading(name, error=too_large(limits.text_bytes))
             else:
                 source = Source(name, shard.id, line, limits=limits, record=number)
                 yield Loaded(form, source, finding.readable(shard.path.name))
     except archives.DAMAGE as error:
         yield Reading(shard.name, error=archives.damaged(error))
-
-
-def _archive_id(path: Path) -> str:
-    return registry.paper_id(archives.archive_id(finding.readable(path.name)))

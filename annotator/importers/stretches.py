@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from annotator.domain.errors import UserError
 from annotator.importers import archives
-from annotator.importers.limits import MEGABYTE, Limits
-from annotator.importers.shards import SUFFIXES
+from annotator.importers.limits import MEGABYTE, Limits, too_large
+from annotator.importers.registry import JSON
 
 FILES, BYTES = 1_000, 1_000 * MEGABYTE  # after either, a stretch ends at the next paper's start
 _RECENT = 200  # members, among which a paper is taken to have started
@@ -77,8 +77,8 @@ class _Unpacking:
     def _write(self, member: archives.Member, folder: Path) -> str:
         limits = self._limits
         if member.size > limits.unpacked_bytes:
-            return archives.too_large(limits.unpacked_bytes)
-        if member.name.lower().endswith(SUFFIXES):
+            return too_large(limits.unpacked_bytes)
+        if member.name.lower().endswith(JSON):
             limits = replace(limits, file_bytes=limits.unpacked_bytes)
         return archives.write_member(member, folder, limits)
 

@@ -14,7 +14,8 @@ from annotator.domain.errors import UserError
 from annotator.importers.batch import read_file, read_paths
 from annotator.importers.finding import Found, find
 from annotator.importers.limits import Limits
-from annotator.importers.parser_process import ParserProcess, read_source
+from annotator.importers.parser_process import ParserProcess
+from annotator.importers.reading import read_source
 from annotator.importers.registry import FORMATS, identify, paper_id
 from tests.support.importers.files import sentences, write, zipped
 

@@ -1,9 +1,9 @@
 """Finding all the citations of a paper, in the style that the paper as a whole uses."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from annotator.domain.paper import Reference, SectionKind
+from annotator.domain.paper import Citation, Reference, SectionKind
 from annotator.importers.citations import numbered
 from annotator.importers.citations.author_year import Dated, find_dated
 from annotator.importers.citations.composite import with_works, works_by_letter
@@ -14,7 +14,7 @@ from annotator.importers.citations.names import narrowed
 from annotator.importers.citations.repeats import with_repeats
 from annotator.importers.draft import Block, Mark
 from annotator.importers.lexicon import Vocabulary
-from annotator.importers.spans import Cover
+from annotator.importers.spans import Cover, Span
 
 
 def mark_citations(
@@ -62,6 +62,22 @@ def mark_citations(
         )
         for (_, written), block, kept, names in zip(running, blocks, marks, named, strict=True)
     ]
+
+
+def as_citations(
+    mark: Mark, sentence: Span, own: Container[str], ids: Iterator[str]
+) -> Iterator[Citation]:
+    """One for each of a final mark's references, on as much of it as lies in the sentence."""
+    start, end = sentence
+    for reference in mark.references or ("",):
+        yield Citation(
+            next(ids),
+            max(mark.start, start) - start,
+            min(mark.end, end) - start,
+            reference or None,
+            mark.kind,
+            reference in own if mark.is_self is None else mark.is_self,
+        )
 
 
 def _without_stray_numbers(blocks: list[Block]) -> list[Block]:

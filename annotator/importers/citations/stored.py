@@ -1,11 +1,11 @@
 """Finding citations in a paper that is stored already, after its list or its text has grown."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 
 from annotator.domain.paper import Citation, Paper, Reference, Sentence
 from annotator.importers.citations.numbered import RAISED_CHARACTERS
-from annotator.importers.citations.processor import mark_citations
+from annotator.importers.citations.processor import as_citations, mark_citations
 from annotator.importers.citations.self_citation import own_references
 from annotator.importers.draft import Block
 from annotator.importers.lexicon import Vocabulary
@@ -51,19 +51,7 @@ def _by_sentence(
     """A citation that a wrong boundary has cut keeps its last part."""
     starts = accumulate((len(each.text) + 1 for each in sentences), initial=0)
     for sentence, start in zip(sentences, starts, strict=False):
-        yield (
-            sentence.id,
-            [
-                Citation(
-                    "",
-                    max(mark.start - start, 0),
-                    mark.end - start,
-                    reference or None,
-                    mark.kind,
-                    reference in own if mark.is_self is None else mark.is_self,
-                )
-                for mark in block.marks
-                if start < mark.end <= start + len(sentence.text)
-                for reference in mark.references or ("",)
-            ],
-        )
+        end = start + len(sentence.text)
+        marks = (mark for mark in block.marks if start < mark.end <= end)
+        found = (as_citations(mark, (start, end), own, repeat("")) for mark in marks)
+        yield sentence.id, list(chain.from_iterable(found))

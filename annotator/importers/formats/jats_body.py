@@ -11,7 +11,7 @@ from annotator.importers.literal import is_literal
 from annotator.importers.mathml import linear
 from annotator.importers.normalise import clean, rewrite
 from annotator.importers.notation import gap, lowered, raised
-from annotator.importers.tex.typesetter import plain
+from annotator.importers.tex.typesetter import plain_formula
 from annotator.importers.xml import Element, text_of
 
 _SECTIONS = {"sec": "", "ack": "Acknowledgements", "app": "Appendix", "notes": ""}
@@ -50,7 +50,7 @@ def _pieces(element: Element) -> Iterator[str]:
     elif element.tag == "tex-math":
         tex = text_of(element).rpartition(r"\begin{document}")[2]
         tex = tex.partition(r"\end{document}")[0].strip(" $")
-        yield tex if is_literal() else plain(rf"\ensuremath{{{tex}}}")
+        yield tex if is_literal() else plain_formula(tex)
     elif element.tag == "math" and not is_literal():
         yield linear(element)
     else:

@@ -11,15 +11,13 @@ from annotator.domain.paper import Paper, Reference, SectionKind
 from annotator.importers.assemble import assemble
 from annotator.importers.citations.references import year_in
 from annotator.importers.draft import Block, BlockWriter, Draft, Heading, Mark
-from annotator.importers.formats.scixml_exported import read_exported
+from annotator.importers.formats.scixml_exported import CITATIONS, SENTENCES, read_exported
 from annotator.importers.headings import section_kind
 from annotator.importers.normalise import clean
 from annotator.importers.notation import lowered
 from annotator.importers.source import Source
 from annotator.importers.xml import Element, parse_xml, text_of
 
-_SENTENCES = ("S", "A-S")
-_CITATIONS = ("REF", "REFAUTHOR")
 _RAISED, _LOWERED = ("SP", "SUP"), ("SB", "SUB")
 # The corpora replace these with empty elements. Their names stand in, as in the literature.
 _PLACEHOLDERS = ("EQN", "CREF", "IMAGE")
@@ -29,7 +27,7 @@ def read(source: Source) -> list[Document]:
     root = parse_xml(source.data, keep_namespaces=False)
     if root.get("GENERATOR") == "Annotator":
         return [read_exported(root, source.id)]
-    for element in root.iter(*_PLACEHOLDERS, *_SENTENCES, *_CITATIONS):
+    for element in root.iter(*_PLACEHOLDERS, *SENTENCES, *CITATIONS):
         if not len(element) and not text_of(element):
             element.text = element.tag if element.tag in _PLACEHOLDERS else "…"
     reader = _Reader(root)
@@ -59,7 +57,7 @@ class _Reader:
     def content(self, parent: Element, level: int, kind: SectionKind) -> Iterator[Heading | Block]:
         writer = BlockWriter()
         for child in parent:
-            if child.tag in _SENTENCES:
+            if child.tag in SENTENCES:
                 self._write_sentence(child, writer)
                 continue
             if child.tag in ("IMAGE", "HEADER", "METADATA", "REFERENCELIST"):
@@ -97,7 +95,7 @@ class _Reader:
             self._write(child, writer)
             if child.tag in _RAISED:
                 writer.raised.append((start, len(writer)))
-            if child.tag in _CITATIONS:
+            if child.tag in CITATIONS:
                 target = child.get("REFID", "")
                 is_self = child.get("SELF", "").upper() == "YES"
                 mark = Mark(
@@ -134,7 +132,7 @@ def _labels(paper: Paper, elements: list[Element]) -> Iterator[ImportedLabel]:
         by_words: dict[str, deque[str]] = defaultdict(deque)
         for citation in unit.sentence.citations:
             by_words[unit.text[citation.start : citation.end]].append(citation.id)
-        for marked in element.iter(*_CITATIONS):
+        for marked in element.iter(*CITATIONS):
             if ids := by_words[text_of(marked)]:
                 citation_id = ids.popleft()
                 if function := marked.get("CFunc", marked.get("CFUNC", "")).strip():

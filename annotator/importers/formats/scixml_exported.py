@@ -25,12 +25,13 @@ from annotator.domain.paper import (
 )
 from annotator.domain.xml_text import unescape
 from annotator.importers.citations.references import year_in
-from annotator.importers.formats.table.rows import label_of, nfc
+from annotator.importers.formats.table.rows import label_of
 from annotator.importers.grid import whole_number
+from annotator.importers.normalise import nfc
 from annotator.importers.xml import Element
 
-_SENTENCES = ("S", "A-S")
-_CITATIONS = ("REF", "REFAUTHOR")
+SENTENCES = ("S", "A-S")
+CITATIONS = ("REF", "REFAUTHOR")
 _REMEDY = "Mend it, or remove GENERATOR from PAPER to have the file read as plain SciXML."
 
 
@@ -38,7 +39,7 @@ def read_exported(root: Element, default_id: str) -> Document:
     _check_ids(root)
     references = tuple(map(_reference, root.iter("REFERENCE")))
     known = {each.id for each in references}
-    for element in root.iter(*_CITATIONS):
+    for element in root.iter(*CITATIONS):
         if _get(element, "REFID") not in known:
             element.set("REFID", "")
     paper = Paper(
@@ -73,8 +74,8 @@ def _row(element: Element) -> tuple[int, dict[str, str]]:
 
 def _check_ids(root: Element) -> None:
     seen = Counter[str]()
-    for element in root.iter(*_SENTENCES, *_CITATIONS):
-        name, letter = _get(element, "ID"), "s" if element.tag in _SENTENCES else "c"
+    for element in root.iter(*SENTENCES, *CITATIONS):
+        name, letter = _get(element, "ID"), "s" if element.tag in SENTENCES else "c"
         seen[name] += 1
         if seen[name] > 1 or not re.fullmatch(f"{letter}[0-9]{{1,9}}", name):
             raise UserError(
@@ -107,7 +108,7 @@ def _paragraph(element: Element) -> Paragraph:
         return Paragraph(
             (), _one_of(ParagraphKind, element, "example"), _text(element.find("EX-S"))
         )
-    return Paragraph(tuple(map(_sentence, element.iterchildren(*_SENTENCES))))
+    return Paragraph(tuple(map(_sentence, element.iterchildren(*SENTENCES))))
 
 
 def _sentence(element: Element) -> Sentence:
@@ -128,7 +129,7 @@ def _citations(parent: Element, offset: int) -> Iterator[Citation]:
     offset += len(nfc(unescape(parent.text or "")))
     for child in parent:
         end = offset + len(_text(child))
-        if child.tag in _CITATIONS:
+        if child.tag in CITATIONS:
             given = [whole_number(_row(child), name) for name in ("start", "end")]
             yield Citation(
                 _get(child, "ID"),
@@ -151,7 +152,7 @@ def _reference(element: Element) -> Reference:
 def _labels(root: Element, paper: Paper) -> tuple[tuple[ImportedLabel, ...], int]:
     """Every annotator's from the list, if there is one. Also how many were only predictions."""
     listed = root.find("LABELLIST")
-    elements = root.iter(*_SENTENCES, *_CITATIONS) if listed is None else listed.iter("LABEL")
+    elements = root.iter(*SENTENCES, *CITATIONS) if listed is None else listed.iter("LABEL")
     labels, predicted = [], 0
     for line, cells in map(_row, elements):
         unit = cells.get("unit") or cells.get("id", "")

@@ -11,7 +11,7 @@ from annotator.importers.citations.author_year import find_dated
 from annotator.importers.citations.index import AuthorIndex
 from annotator.importers.citations.names import NAME, OTHERS
 from annotator.importers.citations.references import parse_references
-from annotator.importers.draft import Block, Call, Draft, Heading, Mark
+from annotator.importers.draft import Block, Call, Content, Draft, Heading, Mark, without_bare
 from annotator.importers.lexicon import Vocabulary
 from annotator.importers.literal import is_literal
 from annotator.importers.normalise import clean
@@ -105,9 +105,7 @@ def _citations_in(block: Block) -> int:
     return max(len(block.marks), len(_IN_TEXT.findall(block.text)), raised)
 
 
-def _without_notes(
-    content: Sequence[Heading | Block], calls: Sequence[Call]
-) -> list[Heading | Block]:
+def _without_notes(content: Content, calls: Sequence[Call]) -> Content:
     """Without the called notes where the file has them, or the heading that they leave bare."""
 
     def letters(text: str) -> str:
@@ -123,11 +121,7 @@ def _without_notes(
         or not (words := letters(each.text))
         or words not in notes
     ]
-    return [
-        each
-        for each, after in zip(kept, [*kept[1:], Heading("")], strict=False)
-        if not (heads_notes(each) and isinstance(after, Heading))
-    ]
+    return without_bare(kept, heads_notes)
 
 
 def _with_marks(block: Block, cited: Sequence[Sequence[str]]) -> Block:
@@ -167,9 +161,7 @@ def _with_marks(block: Block, cited: Sequence[Sequence[str]]) -> Block:
     return Block("".join(pieces) + text[done:], block.kind, tuple(marks), tuple(raised))
 
 
-def _with_dated(
-    content: Sequence[Heading | Block], listed: Sequence[Reference]
-) -> Iterator[Heading | Block]:
+def _with_dated(content: Content, listed: Sequence[Reference]) -> Iterator[Heading | Block]:
     """A work of the reference list may be cited by name and year in the text as well."""
     running = [each for each in content if isinstance(each, Block) and each.kind == "text"]
     if not listed or any(not mark.exact for each in running for mark in each.marks):

@@ -1,17 +1,15 @@
 """Endnotes that a file only prints: numbered paragraphs, which raised numbers in the text call."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
 from annotator.importers.citations.references import parse_references
-from annotator.importers.draft import Block, Call, Draft, Heading
+from annotator.importers.draft import Block, Call, Content, Draft, Heading
 from annotator.importers.headings import part_named
 from annotator.importers.normalise import clean
 from annotator.importers.notes.wording import CITED_BEFORE, PAGE_WORD, PAGES, SAME_WORK, YEAR
-
-Content = Sequence[Heading | Block]
 
 _NUMBER = re.compile(r"(?:^|(?<=[.?!)’”] ))\[?(\d{1,4})[.)\]]? ?(?=[^\d\s.,;:)–-])", re.MULTILINE)
 _AFTER_PAGE_WORD = re.compile(rf"{PAGE_WORD} $")

@@ -32,7 +32,7 @@ _BACK = (
 _POINTER = re.compile(rf"{_BACK}{NOTE_NUMBER}|\(?{CITED_BEFORE}")
 _START = re.compile(
     rf"(?P<same>{SAME_WORK})|(?P<author>{SAME_AUTHOR})|(?P<pointer>{_POINTER.pattern})"
-    rf"|(?<![\w’'-])(?P<name>{NAME})|(?P<quoted>[{QUOTE}])_"
+    rf"|(?<![\w’'-])(?P<name>{NAME})|[{QUOTE}]_"
 )
 _COAUTHORS = re.compile(
     rf"(?:(?:, (?:{PARTICLE} )*{NAME}){{0,4}}(?:,? {citing('and')} |/)(?:{CAPITAL}\. ){{0,2}}"

@@ -63,9 +63,6 @@ class Macros:
             return False
         return True
 
-    def define(self, name: str, body: Tokens) -> None:
-        self._define(name, _Macro(body))
-
     def _define(self, name: str, macro: _Macro) -> None:
         if name in self._reserved or name in macro.body:
             return

@@ -196,3 +196,7 @@ def plain(source: str) -> str:
     return (
         Typesetter().words(tokenise(source)) if re.search(r"[\\{$~`]|--", source) else clean(source)
     )
+
+
+def plain_formula(source: str) -> str:
+    return plain(rf"\ensuremath{{{source}}}")

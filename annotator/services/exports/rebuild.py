@@ -22,8 +22,7 @@ from annotator.exporters.rebuilding import Rebuilding
 from annotator.exporters.registry import Format, write_table
 from annotator.exporters.rows import CHECKS
 from annotator.importers.batch import map_paths, read_paths
-from annotator.importers.formats.table.rows import cell
-from annotator.importers.grid import Row, missing_column, read_grid, whole_number, yes_or_no
+from annotator.importers.grid import Row, cell, missing_column, read_grid, whole_number, yes_or_no
 from annotator.importers.verbatim import Verbatim, read_verbatim
 
 _NEEDED = ("checksum", "length", "item", "document")

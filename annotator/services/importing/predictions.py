@@ -18,8 +18,7 @@ from annotator.domain.prediction import Prediction
 from annotator.domain.revision import whole
 from annotator.domain.scheme import SEPARATOR, Scheme
 from annotator.domain.wording import counted, first_few
-from annotator.importers.archives import too_large
-from annotator.importers.limits import Limits
+from annotator.importers.limits import Limits, too_large
 from annotator.importers.predictions import PredictedRow, read_predicted_rows
 from annotator.importers.registry import paper_id
 from annotator.services.core import jobs

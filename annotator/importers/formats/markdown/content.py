@@ -15,7 +15,7 @@ from annotator.importers.draft import FORMULA, Heading
 from annotator.importers.headings import heading_kind
 from annotator.importers.normalise import clean
 from annotator.importers.passages import Cluster, Note, Passage, Piece, Raised
-from annotator.importers.tex.typesetter import plain
+from annotator.importers.tex.typesetter import plain_formula
 
 _TARGETS = {"fig": "Figure", "tbl": "Table", "tab": "Table", "eq": "Equation", "sec": "Section"}
 _TARGET = re.compile(rf"({'|'.join(_TARGETS)})[:-][\w:-]+", re.IGNORECASE)
@@ -63,7 +63,7 @@ class Content:
             elif token.type == "inline":
                 self._paragraph(token, opened)
             elif token.type in _FORMULAS:
-                self.items.append(Passage([_mathematics(token.content)], "formula"))
+                self.items.append(Passage([plain_formula(token.content)], "formula"))
             elif token.type in ("fence", "code_block") and not token.info.startswith("{"):
                 self.items.append(Passage([token.content], "example"))
             elif token.type == "html_block":
@@ -151,9 +151,9 @@ class Content:
             case "raised":
                 return Raised(token.content)
             case "math_inline":
-                return _mathematics(token.content)
+                return plain_formula(token.content)
             case "math_inline_double":
-                self._asides.append(Passage([_mathematics(token.content)], "formula"))
+                self._asides.append(Passage([plain_formula(token.content)], "formula"))
                 return FORMULA
             case "image" if len(token.content.split()) > 2:  # fewer words name an icon
                 self._asides.append(Passage(list(self._pieces(token.children or ())), "caption"))
@@ -185,7 +185,3 @@ class Content:
         named = re.search(r"(?i)\b(fig|tab|eq|sec)\w*\.?\s*\(?$", before[-20:])
         name = f"{_TARGETS[target[1].lower()]} " if target and not named else ""
         return f"{name}{self._number(label)}"
-
-
-def _mathematics(source: str) -> str:
-    return plain(rf"\ensuremath{{{source}}}")

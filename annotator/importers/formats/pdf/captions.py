@@ -68,6 +68,11 @@ def heads_table(caption: TextBlock) -> bool:
     return bool(TABLE_CAPTION.match(caption.text))
 
 
+def table_pages(captions: Iterable[TextBlock]) -> set[int]:
+    """Those that a long table may run over."""
+    return {caption.page + later for caption in filter(heads_table, captions) for later in range(4)}
+
+
 def find_worded_tables(
     passages: list[TextBlock], captions: Mapping[TextBlock, list[TextBlock]]
 ) -> set[TextBlock]:
@@ -83,9 +88,7 @@ def find_worded_tables(
             if level and apart < 2.5 * caption.size and _has_cells(box):
                 cells |= {passage for passage in beside if passage.box is box}
     # On the pages of a long table, several lines with no punctuation at all are a list of words.
-    pages = {
-        caption.page + later for caption in filter(heads_table, captions) for later in range(4)
-    }
+    pages = table_pages(captions)
     lists = (p for p in passages if p.page in pages and len(p.lines) > 3 and p not in taken)
     return cells | {p for p in lists if p.is_prose and not _PUNCTUATION.search(p.text)}
 

@@ -9,12 +9,14 @@ from annotator.importers.formats.pdf.lines import Line, same_size
 from annotator.importers.formats.pdf.wording import (
     EQUATION_NUMBER,
     YEAR,
+    length_in_words,
     names_references,
-    word_count,
 )
 from annotator.importers.formats.pdf.words import Font
+from annotator.importers.spans import merged
 
 _DEEPEST_CUT = 12
+_NARROWEST_GAP = 2  # points
 
 Spacings = Mapping[tuple[float, Font | None], float]
 Spans = list[tuple[float, float]]
@@ -38,7 +40,7 @@ def line_spacings(pages: list[list[Line]]) -> Spacings:
         last: dict[tuple[float, bool], Line] = {}
         middle = (min(line.left for line in lines) + max(line.right for line in lines)) / 2
         for line in lines:
-            if word_count(line.text) < 4 or line.gaps:
+            if length_in_words(line.text) < 4 or line.gaps:
                 continue
             side = (line.size, line.left < middle)
             above, last[side] = last.get(side), line
@@ -120,8 +122,8 @@ def _bands(boxes: list[Box]) -> list[list[Box]]:
     bands: list[list[list[Box]]] = []
     spans: Spans = []
     for strip in _strips(boxes):
-        own = _spans([(box.left, box.right) for box in strip])
-        together = _spans(spans + own)
+        own = _spans(strip)
+        together = merged(spans + own, _NARROWEST_GAP)
         if bands and _shares_gutter(together, spans, own) and not _starts_afresh(strip, bands[-1]):
             bands[-1].append(strip)
             spans = together
@@ -146,7 +148,7 @@ def _tops(strip: list[Box], band: list[Box]) -> bool:
     Beside a picture, one column starts alone. And a first row may have been put with what is
     centred above it, whose gaps it also fits.
     """
-    spans = _spans([(box.left, box.right) for box in band])
+    spans = _spans(band)
     if any(all(x - 2 < box.left and box.right < end + 2 for box in strip) for x, end in spans):
         return True
     first = min(band, key=lambda box: box.top)
@@ -220,19 +222,13 @@ def _list_goes_on(heading: Box, above: list[Box]) -> bool:
     return (hanging or in_text_size < 0.2 * len(lines)) and dated > len(lines) / 8
 
 
-def _spans(spans: Spans) -> Spans:
-    """The stretches of x that the given ones cover."""
-    covered: Spans = []
-    for left, right in sorted(spans):
-        if covered and left < covered[-1][1] + 2:
-            covered[-1] = (covered[-1][0], max(covered[-1][1], right))
-        else:
-            covered.append((left, right))
-    return covered
+def _spans(boxes: list[Box]) -> Spans:
+    """The stretches of x that they cover."""
+    return merged(((box.left, box.right) for box in boxes), _NARROWEST_GAP)
 
 
 def _columns(boxes: list[Box]) -> list[list[Box]]:
-    starts = [left for left, _ in _spans([(box.left, box.right) for box in boxes])]
+    starts = [left for left, _ in _spans(boxes)]
     return [
         [box for box in boxes if left <= box.left < right]
         for left, right in pairwise([*starts, float("inf")])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from annotator.domain.wording import counted, first_few
 from annotator.importers.draft import FORMULA
-from annotator.importers.formats.pdf.captions import heads_table
+from annotator.importers.formats.pdf.captions import table_pages
 from annotator.importers.formats.pdf.passages import Body, TextBlock, is_plain
 from annotator.importers.formats.pdf.references import Entry
 from annotator.importers.formats.pdf.roles import Part
@@ -26,8 +26,7 @@ def loss_warnings(
     roles = {line: part.role for part in parts for line in part.passage.lines}
     listed = {line for entry in entries for line in entry.lines[:_LONGEST_ENTRY]}
     pages_of_text = {part.passage.page for part in parts if part.role in ("text", "caption")}
-    captions = (part.passage for part in parts if part.role == "caption")
-    pages_of_tables = {p.page + later for p in captions if heads_table(p) for later in range(4)}
+    pages_of_tables = table_pages(part.passage for part in parts if part.role == "caption")
     lost: Counter[int] = Counter()
     read = 0
     for passage in passages:

@@ -10,7 +10,7 @@ from statistics import median, mode
 
 from annotator.domain.language import CHINESE, HAN
 from annotator.importers.formats.pdf.code import is_code
-from annotator.importers.formats.pdf.columns import Box
+from annotator.importers.formats.pdf.columns import Box, find_boxes, line_spacings
 from annotator.importers.formats.pdf.lines import LOWER, RAISE, Line, same_size
 from annotator.importers.formats.pdf.wording import (
     BULLET,
@@ -19,10 +19,10 @@ from annotator.importers.formats.pdf.wording import (
     IMPRINT,
     LIST_ITEM,
     SECTION_NUMBER,
+    length_in_words,
     names_references,
     names_usual_part,
     opens_keywords,
-    word_count,
 )
 from annotator.importers.formats.pdf.words import Font
 from annotator.importers.lexicon import INNER_ABBREVIATIONS
@@ -142,7 +142,7 @@ def right_edge(box: Box, column: Column) -> float:
     filled = (
         len(box.lines) > 3
         and sum(
-            word_count(line.text) > 4 and line.right > box.right - 3 * line.size
+            length_in_words(line.text) > 4 and line.right > box.right - 3 * line.size
             for line in box.lines
         )
         > 1
@@ -150,7 +150,7 @@ def right_edge(box: Box, column: Column) -> float:
     return box.right if filled else max(box.right, column[1])
 
 
-def find_body(pages: list[list[Box]]) -> Body:
+def _find_body(pages: list[list[Box]]) -> Body:
     """The commonest type among lines of sentences, which leaves out references and tables."""
     sizes: Counter[float] = Counter()
     fonts: dict[float, Counter[Font]] = defaultdict(Counter)
@@ -180,7 +180,15 @@ def is_plain(line: Line) -> bool:
     return (small >= 4 and small > 0.6 * len(line.words)) or _is_chinese(line.text)
 
 
-def find_passages(pages: list[list[Box]], body: Body) -> list[TextBlock]:
+def find_passages(pages: list[list[Line]]) -> tuple[list[TextBlock], Body]:
+    """In reading order, with the type of the running text."""
+    spacings = line_spacings(pages)
+    boxes = [find_boxes(lines, spacings) for lines in pages]
+    body = _find_body(boxes)
+    return _passages(boxes, body), body
+
+
+def _passages(pages: list[list[Box]], body: Body) -> list[TextBlock]:
     columns = [_text_columns(boxes, body) for boxes in pages]
     usual = Counter(column for found in columns for column in found.values())
     fallback = [column for column, _ in usual.most_common(6)]
@@ -345,7 +353,7 @@ def _is_under_heading(line: Line, above: list[Line], room: bool, body: Body) -> 
 
 def is_paragraph(passage: TextBlock) -> bool:
     # With keywords beside it, an abstract looks like a table's cell, but for its long lines.
-    prose = passage.is_prose or (passage.is_wordy and word_count(passage.lines[0].text) > 10)
+    prose = passage.is_prose or (passage.is_wordy and length_in_words(passage.lines[0].text) > 10)
     announces = len(passage.lines) > 1 and passage.text[-1] == ":"
     sentences = prose and (len(passage.lines) > 2 or passage.is_closed or announces)
     return (

@@ -12,7 +12,6 @@ from annotator.domain.printed.placing import with_pages
 from annotator.importers.assemble import assemble
 from annotator.importers.draft import Block, Draft, Heading
 from annotator.importers.formats.pdf.code import is_code
-from annotator.importers.formats.pdf.columns import find_boxes, line_spacings
 from annotator.importers.formats.pdf.credits import find_authors, find_doi, find_year
 from annotator.importers.formats.pdf.flow import flow
 from annotator.importers.formats.pdf.footnotes import are_footnotes, take_note_marks, with_calls
@@ -21,7 +20,7 @@ from annotator.importers.formats.pdf.holes import with_holes_filled
 from annotator.importers.formats.pdf.losses import loss_warnings
 from annotator.importers.formats.pdf.margins import without_running_heads
 from annotator.importers.formats.pdf.pages import read_pages
-from annotator.importers.formats.pdf.passages import Body, TextBlock, find_body, find_passages
+from annotator.importers.formats.pdf.passages import Body, TextBlock, find_passages
 from annotator.importers.formats.pdf.references import take_references
 from annotator.importers.formats.pdf.roles import Part, assign_roles
 from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
@@ -35,12 +34,13 @@ _REVIEWS = re.compile(r"(?i)open peer review|peer review (?:history|reports?)")
 
 
 def read(source: Source) -> list[Document]:
-    draft = read_draft(source)
-    paper = with_pages(assemble(source.id, draft), draft.printed)
+    draft, letters = _read_draft(source)
+    paper = with_pages(assemble(source.id, draft), letters)
     return [Document(paper, "pdf", warnings=(*draft.warnings, *symbol_warnings(paper)))]
 
 
-def read_draft(source: Source) -> Draft:
+def _read_draft(source: Source) -> tuple[Draft, tuple[str, ...]]:
+    """Also the letters of each page."""
     printed = read_pages(source.data, source.limits.pages)
     restore_ligatures([line for lines in printed.pages for line in lines])
     inner = [lines for lines in without_running_heads(printed.pages) if lines]
@@ -49,10 +49,7 @@ def read_draft(source: Source) -> Draft:
     pages = inner
     if not is_literal():
         pages = with_holes_filled([list(map(with_whole_words, lines)) for lines in inner])
-    spacings = line_spacings(pages)
-    boxes = [find_boxes(lines, spacings) for lines in pages]
-    body = find_body(boxes)
-    passages = find_passages(boxes, body)
+    passages, body = find_passages(pages)
     speller = Speller([line for passage in passages for line in passage.lines])
     front = split_front(passages, body, printed.title)
     own = _without_reviews(front.body, body)
@@ -73,7 +70,7 @@ def read_draft(source: Source) -> Draft:
     imprint = [line for line in sorted(first, key=lambda x: x.y) if line not in text] + heads
     ending = [line for line in pages[-1] if line not in text and line.text.startswith("doi:")]
     doi = find_doi(imprint) or find_doi(ending)
-    return Draft(
+    draft = Draft(
         title=spell_title(front.title, front.subtitle, printed.title, speller),
         authors=find_authors(front.byline),
         year=find_year([line for line in imprint if not is_code(line, body.font)], heads),
@@ -83,9 +80,9 @@ def read_draft(source: Source) -> Draft:
             for number, entry in enumerate(entries, 1)
         ),
         metadata={"doi": doi} if doi else {},
-        printed=by_page((line.page, line.text) for each in passages for line in each.lines),
         warnings=(*printed.warnings, *loss_warnings(front.unread + own, parts, entries, body)),
     )
+    return draft, by_page((line.page, line.text) for each in passages for line in each.lines)
 
 
 def _content(

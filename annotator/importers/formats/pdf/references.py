@@ -15,8 +15,8 @@ from annotator.importers.formats.pdf.wording import (
     IMPRINT,
     LEADS_TO_PAGE,
     YEAR,
+    length_in_words,
     names_references,
-    word_count,
 )
 
 _NUMBER = re.compile(
@@ -71,12 +71,14 @@ def _heads_list(passage: TextBlock, passages: list[TextBlock], index: int) -> bo
     if not names_references(passage.text) or passage.text[0].islower():
         return False
     lines = _lines_from(passages, index + 1, 25)
-    if passage.tabular and not any(word_count(line.text) > 6 for line in lines[:3]):
+    if passage.tabular and not any(length_in_words(line.text) > 6 for line in lines[:3]):
         return False
     counted = list(filter(None, map(_number, lines)))[:3] == [1, 2, 3] and _number(lines[0])
     if counted and not (passage.tabular or any(LEADS_TO_PAGE.search(x.text) for x in lines)):
         return True  # web pages have no years
-    worded = sum(word_count(line.text) > 2 for line in lines)  # a figure may follow a short list
+    worded = sum(
+        length_in_words(line.text) > 2 for line in lines
+    )  # a figure may follow a short list
     return sum(bool(YEAR.search(line.text)) for line in lines) >= min(3, worded / 8) > 0
 
 

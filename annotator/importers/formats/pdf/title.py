@@ -10,7 +10,7 @@ from annotator.importers.formats.pdf.headings import is_named_heading
 from annotator.importers.formats.pdf.lines import RAISE, Line, same_size
 from annotator.importers.formats.pdf.passages import Body, TextBlock, is_paragraph
 from annotator.importers.formats.pdf.spelling import Speller
-from annotator.importers.formats.pdf.wording import IMPRINT, opens_keywords, word_count
+from annotator.importers.formats.pdf.wording import IMPRINT, length_in_words, opens_keywords
 
 _NOT_A_TITLE = re.compile(
     r"(?i)(?:the )?(?:\w+ ){0,2}(?:journal|proceedings|transactions) (?:of|on)\b|arxiv:|www\.|http"
@@ -49,12 +49,12 @@ def find_title(opening: list[TextBlock], body: Body, stated: str) -> list[TextBl
             groups.append([passage])
 
     def merit(group: list[TextBlock]) -> tuple[bool, bool, bool, float, bool]:
-        text, first = " ".join(passage.text for passage in group), group[0]
+        text, first = _text(group), group[0]
         named = len(stated) > 15 and _letters(text).startswith(_letters(stated)[:60])
         following = opening[opening.index(group[-1]) + 1 :][:2]
         if following and not _is_set_with(following[0], group[-1]):
             del following[1:]
-        long = word_count(text) > 2 or (
+        long = length_in_words(text) > 2 or (
             (first.size > 1.3 * body.size or first.font.bold) and bool(find_authors(following))
         )
         masthead = bool(_NOT_A_TITLE.match(text) or _CODE.fullmatch(text))

@@ -2,10 +2,9 @@
 
 import re
 
-from annotator.importers.formats.pdf.columns import find_boxes, line_spacings
 from annotator.importers.formats.pdf.lines import LOWER, RAISE
 from annotator.importers.formats.pdf.pages import read_pages
-from annotator.importers.formats.pdf.passages import find_body, find_passages
+from annotator.importers.formats.pdf.passages import find_passages
 from annotator.importers.formats.pdf.spelling import Speller, restore_ligatures
 from annotator.importers.source import Source
 
@@ -17,9 +16,7 @@ def passages(source: Source) -> list[list[str]]:
     pages = read_pages(source.data, source.limits.pages).pages
     lines = [line for page in pages for line in page]
     restore_ligatures(lines)
-    spacings = line_spacings(pages)
-    boxes = [find_boxes(page, spacings) for page in pages]
-    found = find_passages(boxes, find_body(boxes))
+    found, _ = find_passages(pages)
     speller = Speller([line for passage in found for line in passage.lines])
     marked = [speller.text(passage.lines) for passage in found]
     for line in lines:

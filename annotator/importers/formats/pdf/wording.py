@@ -18,7 +18,7 @@ _NUMBER = r"(?:§? ?(?:\d{1,2}|[IVX]{1,4})\.? ?\|? ?|[■▪] ?)?"
 
 SECTION_NUMBER = re.compile(
     r"(?:§ ?)?(?:(?P<arabic>(?:\d{1,2}|[A-H](?=\.\d))(?:\.\d{1,2})*)\.?|(?P<roman>[IVX]{1,4})\."
-    rf"|(?P<letter>[A-H]\.|\([a-h]\)))(?: (?:\| )?(?=\S)|(?=[{HAN}]))"
+    rf"|[A-H]\.|\([a-h]\))(?: (?:\| )?(?=\S)|(?=[{HAN}]))"
 )
 _ABSTRACT = re.compile(r"(?i)(?:a ?b ?s ?t ?r ?a ?c ?t|summary)\b\s*[.:—–|-]?\s*")
 _BESIDE_ABSTRACT = re.compile(r"(?i)graphical|[\w’' -]{3,16} summary")
@@ -37,7 +37,7 @@ _USUAL_HEADING = re.compile(
 )
 CAPTION = re.compile(
     r"(?:(?i:supplementa\w+|extended data|appendix) )?"
-    r"(?P<kind>F ?I ?G ?U ?R ?E|T ?A ?B ?L ?E"
+    r"(?:F ?I ?G ?U ?R ?E|T ?A ?B ?L ?E"
     rf"|{caption_words('figure')}|{caption_words('table')}"
     r"|(?i:fig|tab|scheme|algorithm|listing|box|plate|chart|video))\.? ?"
     r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVX]+\b)(?:[—–] ?(?:figure|source|video)[a-z ]*\d*)?+"
@@ -102,6 +102,6 @@ def opens_keywords(text: str) -> bool:
     )
 
 
-def word_count(text: str) -> int:
-    """Chinese has no spaces, and about two signs to a word."""
+def length_in_words(text: str) -> int:
+    """Unlike `word_count`, it takes two signs of Chinese for one."""
     return text.count(" ") + 1 + (0 if text.isascii() else len(CHINESE.findall(text)) // 2)

@@ -10,8 +10,8 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.scheme import SEPARATOR, spelt_together
 from annotator.domain.sentence_limits import check_size
 from annotator.importers.column_roles import WIDE_ROW
-from annotator.importers.formats.table.rows import Place, cell, label_cell, label_of, place_of
-from annotator.importers.grid import Row, whole_number, yes_or_no
+from annotator.importers.formats.table.rows import Place, label_cell, label_of, place_of
+from annotator.importers.grid import Row, cell, whole_number, yes_or_no
 from annotator.importers.spans import Span
 
 _MOST_REPEATS = 100  # of one sentence, that are searched for one that lacks a label

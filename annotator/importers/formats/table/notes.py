@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from annotator.domain.document import Document
 from annotator.importers.column_roles import Table, unshared_labels
 from annotator.importers.columns import METADATA, PERSON_LABELS
-from annotator.importers.formats.table.rows import nfc
+from annotator.importers.normalise import nfc
 
 _FEWEST_LABELS = 4  # with fewer, annotators may well share none
 

@@ -13,8 +13,9 @@ from annotator.importers.columns import ITEM_LABELS, PAPERS
 from annotator.importers.formats.table.gathering import Gathering
 from annotator.importers.formats.table.notes import column_notes
 from annotator.importers.formats.table.papers import make_document, with_citations
-from annotator.importers.formats.table.rows import cell, label_cell, nfc
-from annotator.importers.grid import Grid, Row, missing_column
+from annotator.importers.formats.table.rows import label_cell
+from annotator.importers.grid import Grid, Row, cell, missing_column
+from annotator.importers.normalise import nfc
 from annotator.importers.source import Source
 
 _Pairs = list[tuple[int, int]]

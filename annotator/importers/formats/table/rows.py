@@ -2,7 +2,6 @@
 
 import re
 import sys
-import unicodedata
 from dataclasses import dataclass
 from typing import cast, get_args
 
@@ -14,7 +13,8 @@ from annotator.domain.label import How
 from annotator.domain.passage_cells import read_passages
 from annotator.domain.scheme import spelt_together
 from annotator.domain.sentence_limits import check_size
-from annotator.importers.grid import Row, whole_number, yes_or_no
+from annotator.importers.grid import Row, cell, whole_number, yes_or_no
+from annotator.importers.normalise import nfc
 from annotator.importers.spans import Span
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
@@ -27,16 +27,6 @@ class Place:
 
     text: str
     spans: tuple[Span, ...]
-
-
-def nfc(text: str) -> str:
-    # JSON can spell half of a surrogate pair, which no database stores.
-    return unicodedata.normalize("NFC", re.sub("[\0\ud800-\udfff]", "\ufffd", text))
-
-
-def cell(row: Row, column: str) -> str:
-    value = row[1].get(column)
-    return nfc(value.strip()) if value else ""
 
 
 def place_of(row: Row) -> Place:

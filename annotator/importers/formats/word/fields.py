@@ -1,7 +1,6 @@
 """The citations that Zotero, Mendeley and EndNote keep in a Word document's fields."""
 
 import base64
-import binascii
 import json
 import re
 from typing import Any
@@ -36,7 +35,7 @@ def cited_works(code: str, data: str = "") -> list[Reference]:
             return _csl(code)
         if "EN.CITE" in code:
             return _endnote(code if "<EndNote>" in code else _unpacked(data))
-    except (ValueError, binascii.Error, RecursionError, UserError):
+    except (ValueError, RecursionError, UserError):
         pass
     return []
 

@@ -12,7 +12,7 @@ from annotator.web.access import project
 
 Choice = TypeVar("Choice")
 _LARGEST = 2**31 - 1  # of the database's integers
-_METADATA = "metadata."
+METADATA_FIELD = "metadata."
 
 
 def one_of(name: str, choices: Iterable[Choice]) -> Choice:
@@ -41,9 +41,9 @@ def words_to_find() -> str:
 def chosen_metadata() -> dict[str, str]:
     """The fields named `metadata.KEY` that have a value, by key."""
     return {
-        name.removeprefix(_METADATA): value
+        name.removeprefix(METADATA_FIELD): value
         for name, value in request.values.items()
-        if name.startswith(_METADATA) and value
+        if name.startswith(METADATA_FIELD) and value
     }
 
 

@@ -13,7 +13,7 @@ from annotator.services.exports.export_choices import export_choices
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import REQUESTS
 from annotator.web.access import project
-from annotator.web.arguments import chosen_metadata, words_to_find
+from annotator.web.arguments import METADATA_FIELD, chosen_metadata, words_to_find
 
 _SINGLE = ("what", "format", "rule", "grouping", "split", "seed", "context")
 _SEVERAL = ("papers", "include", "without_annotators", "beside")
@@ -34,7 +34,7 @@ def as_form(stored: Mapping[str, Any]) -> MultiDict[str, str]:
     wanted = REQUESTS.validate_python(stored)
     fields = [(name, str(getattr(wanted, name) or "")) for name in _SINGLE]
     fields += [(name, value) for name in _SEVERAL for value in getattr(wanted, name)]
-    fields += [(f"metadata.{key}", value) for key, value in wanted.metadata.items()]
+    fields += [(METADATA_FIELD + key, value) for key, value in wanted.metadata.items()]
     ticks = {"no_text": not wanted.with_text, "weights": wanted.weights}
     return MultiDict(fields + [(name, "1") for name in ticks if ticks[name]])
 

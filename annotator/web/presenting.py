@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from io import BytesIO
 
-from flask import Flask, Response, g, render_template, request, send_file
-from werkzeug.datastructures import Headers
+from flask import Flask, flash, g, render_template, request
 
 from annotator.domain.paging import PAGE_SIZE, page_of
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted, decimal, percent
-from annotator.services.core.jobs import file_parts
 from annotator.services.core.schemes import list_schemes, names_aside
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import project, visitor
@@ -71,12 +68,6 @@ def waiting_page(job: Job, title: str) -> str | None:
     return None if job.state == "done" else render_template("job.html", job=job, title=title)
 
 
-def download_job_file(job: Job, name: str) -> Response:
-    return download_parts(file_parts(project(), job, name), name)
-
-
-def download_parts(parts: Iterable[bytes], name: str, inline: bool = False) -> Response:
-    # send_file knows how to put any file name into a header.
-    headers = Headers(send_file(BytesIO(), as_attachment=not inline, download_name=name).headers)
-    headers.remove("Content-Length")
-    return Response(parts, headers=headers)
+def flash_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        flash(warning, "warning")

@@ -26,7 +26,8 @@ from annotator.services.learner.training_due import ask_for_guesses
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import go_to
 from annotator.web.arguments import chosen_scheme, one_of, page_number, words_to_find
-from annotator.web.presenting import download_job_file, waiting_page
+from annotator.web.downloads import download_job_file
+from annotator.web.presenting import waiting_page
 
 blueprint = Blueprint("exploring", __name__, url_prefix="/explore")
 

@@ -15,7 +15,7 @@ from annotator.services.exploring.work_corrections import Place
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import go_to
 from annotator.web.arguments import integer, page_number
-from annotator.web.presenting import waiting_page
+from annotator.web.presenting import flash_warnings, waiting_page
 
 blueprint = Blueprint("works", __name__, url_prefix="/explore/works")
 
@@ -110,6 +110,5 @@ def outcome(job_id: int) -> ResponseReturnValue:
         return waiting
     if job.result:
         flash(job.result["said"], "good")
-        for warning in job.result["warnings"]:
-            flash(warning, "warning")
+        flash_warnings(job.result["warnings"])
     return go_to(job.arguments["then"])

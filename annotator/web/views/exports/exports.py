@@ -13,8 +13,9 @@ from annotator.services.exports.exports import request_export, see_export
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_scheme
+from annotator.web.downloads import download_job_file
 from annotator.web.export_form import as_form, form_values, requested_export
-from annotator.web.presenting import download_job_file, waiting_page
+from annotator.web.presenting import waiting_page
 
 blueprint = Blueprint("exports", __name__, url_prefix="/exports")
 

@@ -12,9 +12,10 @@ from annotator.services.exports.release_gaps import release_gaps
 from annotator.services.exports.release_request import ReleaseRequest, request_release
 from annotator.storage.tables.releases import Release
 from annotator.web.access import leads, me, project
+from annotator.web.downloads import download_parts
 from annotator.web.export_form import as_form, form_values, requested_export
 from annotator.web.markdown import markdown_html
-from annotator.web.presenting import download_parts, waiting_page
+from annotator.web.presenting import waiting_page
 
 blueprint = Blueprint("releases", __name__, url_prefix="/releases")
 

@@ -12,7 +12,8 @@ from annotator.services.review.model_comparison import stored_comparison
 from annotator.services.review.model_scores import ask_scores, stored_scores
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_scheme
-from annotator.web.presenting import download_parts, waiting_page
+from annotator.web.downloads import download_bytes
+from annotator.web.presenting import waiting_page
 
 blueprint = Blueprint("comparison", __name__, url_prefix="/model/comparison")
 
@@ -68,4 +69,4 @@ def download_scores(job_id: int, suffix: str) -> Response:
 def _file(table: Table, stale: bool, name: str, suffix: str) -> Response:
     if stale:
         table = replace(table, note=f"{table.note} Work has gone on since this was worked out.")
-    return download_parts([table_file([table], suffix)], f"{name}.{suffix}")
+    return download_bytes(table_file([table], suffix), f"{name}.{suffix}")

@@ -16,7 +16,7 @@ from annotator.services.learner.former_annotators import possible_models, turn_i
 from annotator.services.learner.language_runs import language_choices
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_scheme, one_of
-from annotator.web.presenting import waiting_page
+from annotator.web.presenting import flash_warnings, waiting_page
 from annotator.web.uploads import uploaded_files
 
 blueprint = Blueprint("named_models", __name__, url_prefix="/model/others")
@@ -68,8 +68,7 @@ def storing(job_id: int) -> ResponseReturnValue:
         return _to_page(job.arguments["scheme"], job.arguments["model"])
     count = counted(job.result["predictions"], "prediction")
     flash(f"Stored {count} of {job.result['model']}.", "good")
-    for note in job.result["notes"]:
-        flash(note, "warning")
+    flash_warnings(job.result["notes"])
     return _to_page(job.arguments["scheme"])
 
 

@@ -1,13 +1,10 @@
 """The lead's table of facts about papers."""
 
-from io import BytesIO
-
-from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
-from annotator.exporters.registry import FORMATS
 from annotator.importers.metadata_table import typed_column
 from annotator.services.core import jobs
 from annotator.services.core.paper_metadata import (
@@ -19,7 +16,8 @@ from annotator.services.papers.metadata_upload import fill_column
 from annotator.services.papers.published_columns import choose_columns
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import page_number
-from annotator.web.presenting import waiting_page
+from annotator.web.downloads import download_workbook
+from annotator.web.presenting import flash_warnings, waiting_page
 from annotator.web.uploads import uploaded_files
 
 blueprint = Blueprint("metadata", __name__, url_prefix="/metadata")
@@ -49,8 +47,7 @@ def fill() -> ResponseReturnValue:
         flash(f"Nothing was saved: {error}", "error")
         return index(), 400
     flash(f"Saved for {counted(len(cells), 'paper')}.", "good")
-    for warning in warnings:
-        flash(warning, "warning")
+    flash_warnings(warnings)
     return redirect(url_for(".index", column=column, page=page_number()), 303)
 
 
@@ -71,10 +68,7 @@ def choose() -> ResponseReturnValue:
 @blueprint.get("/papers.xlsx")
 @leads
 def download() -> ResponseReturnValue:
-    file = BytesIO()
-    FORMATS["xlsx"].module.write(project_metadata(project()), file)
-    file.seek(0)
-    return send_file(file, as_attachment=True, download_name="papers.xlsx")
+    return download_workbook(project_metadata(project()), "papers.xlsx")
 
 
 @blueprint.post("")
@@ -96,8 +90,7 @@ def storing(job_id: int) -> ResponseReturnValue:
         return waiting_page(job, "Reading the table") or ""
     if job.result:
         flash(job.result["summary"], "good")
-        for warning in job.result["warnings"]:
-            flash(warning, "warning")
+        flash_warnings(job.result["warnings"])
         if "listed" in job.result:
             return redirect(url_for("reference_lists.index"))
     else:

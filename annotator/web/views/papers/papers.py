@@ -24,7 +24,8 @@ from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
 from annotator.web.arguments import integer, one_of, page_number
 from annotator.web.citation_runs import citation_runs
-from annotator.web.presenting import download_parts
+from annotator.web.downloads import download_parts
+from annotator.web.presenting import flash_warnings
 
 blueprint = Blueprint("papers", __name__, url_prefix="/papers")
 
@@ -103,8 +104,7 @@ def assign_papers() -> ResponseReturnValue:
     done = assign(project(), keys, name, request.form["scheme"], blind)
     papers = counted(done.blind + done.assisted, "paper")
     flash(f"Assigned {papers} to {name}: {done.blind} blind, {done.assisted} with suggestions.")
-    for warning in done.warnings:
-        flash(warning, "warning")
+    flash_warnings(done.warnings)
     return back()
 
 

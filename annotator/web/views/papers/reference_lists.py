@@ -1,17 +1,17 @@
 """Reference lists: which listed papers have no text yet, and which matches are in doubt."""
 
-from io import BytesIO
 from typing import get_args
 
-from flask import Blueprint, Response, flash, render_template, request, send_file, url_for
+from flask import Blueprint, Response, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
-from annotator.exporters.registry import FORMATS
 from annotator.services.papers import list_reports, reference_lists
 from annotator.web.access import leads, project
 from annotator.web.addresses import go_to
 from annotator.web.arguments import one_of, page_number
+from annotator.web.downloads import download_workbook
+from annotator.web.presenting import flash_warnings
 
 blueprint = Blueprint("reference_lists", __name__, url_prefix="/lists")
 
@@ -27,10 +27,7 @@ def index() -> str:
 @blueprint.get("/missing.xlsx")
 @leads
 def download() -> Response:
-    file = BytesIO()
-    FORMATS["xlsx"].module.write(list_reports.missing_papers(project()), file)
-    file.seek(0)
-    return send_file(file, as_attachment=True, download_name="papers-with-no-text.xlsx")
+    return download_workbook(list_reports.missing_papers(project()), "papers-with-no-text.xlsx")
 
 
 @blueprint.post("/<int:entry_id>")
@@ -44,8 +41,7 @@ def decide(entry_id: int) -> ResponseReturnValue:
         else:
             outcome = reference_lists.confirm_match(project(), entry_id, paper)
             flash(f"{paper} has that entry's metadata now.", "good")
-            for warning in outcome.warnings(project()):
-                flash(warning, "warning")
+            flash_warnings(outcome.warnings(project()))
     except UserError as error:
         flash(str(error), "error")
     return go_to(request.form.get("next") or url_for(".index"))

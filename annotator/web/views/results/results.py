@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request, send_file, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.utils import secure_filename
@@ -29,6 +28,7 @@ from annotator.services.results.report import Report, index_of, make_report, rec
 from annotator.services.results.sentences import sentences_of
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_scheme, page_number
+from annotator.web.downloads import download_bytes
 
 blueprint = Blueprint("results", __name__, url_prefix="/results")
 
@@ -75,7 +75,7 @@ def sentences_page(counted: Counted, chosen: Numbers, title: str, back: str) -> 
 
 
 def send_download(content: bytes, name: str) -> Response:
-    return send_file(BytesIO(content), as_attachment=True, download_name=secure_filename(name))
+    return download_bytes(content, secure_filename(name))
 
 
 @blueprint.app_errorhandler(StillCounting)

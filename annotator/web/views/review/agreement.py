@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from io import BytesIO
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
@@ -13,7 +12,6 @@ from flask import (
     redirect,
     render_template,
     request,
-    send_file,
     url_for,
 )
 from flask.typing import ResponseReturnValue
@@ -36,6 +34,7 @@ from annotator.storage.tables.jobs import Job
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import chosen_metadata, chosen_scheme, page_number, words_to_find
 from annotator.web.columns import chosen_columns, offered
+from annotator.web.downloads import download_bytes
 from annotator.web.presenting import waiting_page
 from annotator.web.uploads import uploaded_files
 
@@ -174,7 +173,7 @@ def units(job_id: int, units_id: int) -> str:
 def whole_file(job_id: int) -> Response:
     job, result, name = _finished(job_id)
     page = report_file(result, f"Agreement: {name}", job.created_at.date())
-    return _download(page.encode(), f"agreement-{name}.html")
+    return download_bytes(page.encode(), f"agreement-{name}.html")
 
 
 @blueprint.get("/<int:job_id>/<key>.<any(csv, tex):kind>")
@@ -186,7 +185,7 @@ def table_file(job_id: int, key: str, kind: str) -> Response:
             data = (
                 table_csv(table, result) if kind == "csv" else table_latex(table, result).encode()
             )
-            return _download(data, f"agreement-{name}-{key}.{kind}")
+            return download_bytes(data, f"agreement-{name}-{key}.{kind}")
     raise NotFoundError("This report has no such table.")
 
 
@@ -207,10 +206,6 @@ def _finished(job_id: int) -> tuple[Job, dict[str, Any], str]:
         note = f"Leaves out {papers} that the lead was still labelling blind."
         result = result | {"withheld": note, "warnings": [note, *result["warnings"]]}
     return job, result, labels.scheme or PurePosixPath(labels.table or "").stem
-
-
-def _download(data: bytes, name: str) -> Response:
-    return send_file(BytesIO(data), as_attachment=True, download_name=name)
 
 
 def _from_address(adapter: TypeAdapter[_Asked], **given: Any) -> _Asked:

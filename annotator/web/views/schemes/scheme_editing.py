@@ -20,6 +20,7 @@ from annotator.storage.tables.schemes import VersionKind
 from annotator.web.access import leads, me, project
 from annotator.web.arguments import integer
 from annotator.web.markdown import markdown_html
+from annotator.web.presenting import flash_warnings
 
 blueprint = Blueprint("scheme_editing", __name__, url_prefix="/schemes/<name>/edit")
 
@@ -214,6 +215,5 @@ def _propose(
 
 def _saved(notes: list[str], route: str, name: str) -> ResponseReturnValue:
     flash("Saved. Annotators are shown what has changed.", "good")
-    for note in notes:
-        flash(note, "warning")
+    flash_warnings(notes)
     return redirect(url_for(route, name=name), 303)

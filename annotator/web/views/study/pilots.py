@@ -10,6 +10,7 @@ from annotator.services.study.plan import get_plan
 from annotator.web.access import leads, project
 from annotator.web.addresses import back
 from annotator.web.arguments import page_number, words_to_find
+from annotator.web.presenting import flash_warnings
 
 blueprint = Blueprint("pilots", __name__, url_prefix="/plan")
 
@@ -41,8 +42,7 @@ def set_purpose() -> ResponseReturnValue:
         abort(400)
     warnings = practice_and_pilots.set_purpose(project(), [key], purpose)
     flash(f"{key} {_PURPOSES[purpose]}", "good")
-    for warning in warnings:
-        flash(warning, "warning")
+    flash_warnings(warnings)
     return back()
 
 

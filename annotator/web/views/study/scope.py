@@ -31,7 +31,14 @@ from annotator.services.study.scope_sizes import (
 )
 from annotator.web.access import leads, me, project
 from annotator.web.addresses import back
-from annotator.web.arguments import chosen_scheme, integer, one_of, page_number, words_to_find
+from annotator.web.arguments import (
+    METADATA_FIELD,
+    chosen_scheme,
+    integer,
+    one_of,
+    page_number,
+    words_to_find,
+)
 from annotator.web.presenting import waiting_page
 
 blueprint = Blueprint("scope", __name__, url_prefix="/scope")
@@ -39,7 +46,6 @@ blueprint = Blueprint("scope", __name__, url_prefix="/scope")
 _AT_ONCE = 100  # papers. A change reads them all, so with more it is a job
 _ROWS = 10  # each needs its paper loaded
 _MOST_CITED = 5  # works, offered before any word is typed
-_METADATA = "metadata."
 
 
 @blueprint.app_template_global()
@@ -99,9 +105,9 @@ def _page(sizes: ScopeSizes, refused: dict[str, Any]) -> str:
 def save(scheme: str) -> ResponseReturnValue:
     sizes, form = read_sizes(project(), scheme), request.form
     values = {
-        name.removeprefix(_METADATA): tuple(dict.fromkeys(filter(None, map(str.strip, typed))))
+        name.removeprefix(METADATA_FIELD): tuple(dict.fromkeys(filter(None, map(str.strip, typed))))
         for name, typed in form.lists()
-        if name.startswith(_METADATA)
+        if name.startswith(METADATA_FIELD)
     }
     scope = Scope(
         sections=section_choices([*form.getlist("section"), *form.get("headings", "").split(";")]),

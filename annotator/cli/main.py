@@ -19,7 +19,7 @@ COMMANDS = {
     "serve": ("serve:serve", "Run the web server and the learner."),
     "worker": ("serve:worker", "Run the learner alone, for another host."),
     "user": ("people:user", "Add people, and manage their passwords and tokens."),
-    "scheme": ("project:scheme", "Make a new scheme."),
+    "scheme": ("project:scheme", "Make and join schemes, or put one aside."),
     "import": ("papers:import_", "Bring in papers and labels."),
     "inspect": ("papers:inspect", "Show how a paper is read."),
     "scope": ("scope:scope", "Set which sentences or citations are labelled."),

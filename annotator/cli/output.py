@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from annotator.domain.template import OWN_FOLDER
 from annotator.exporters.registry import FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -42,7 +43,8 @@ def output_option(help: str, required: bool = False) -> Decorator:
 def check_output(context: click.Context, _option: object, path: Path | None) -> Path | None:
     if path == Path("-"):
         raise click.BadParameter("This cannot go to standard output. Name a file.")
-    own = (file.resolve() for pattern in _OWN_FILES for file in context.obj.glob(pattern))
+    folders = context.obj, context.obj / OWN_FOLDER  # a command finds its project in either
+    own = (file.resolve() for x in folders for pattern in _OWN_FILES for file in x.glob(pattern))
     if path and path.resolve() in own:
         raise click.BadParameter(f"{path} belongs to the project itself. Name another file.")
     return path

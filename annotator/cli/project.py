@@ -30,7 +30,7 @@ def init(start: Path, folder: Path) -> None:
 
 @click.group()
 def scheme() -> None:
-    """Make a new scheme, or put one aside."""
+    """Make and join schemes, or put one aside."""
 
 
 scheme.add_command(join)

@@ -113,3 +113,11 @@ def test_a_project_among_papers_is_found_by_every_command_and_is_no_paper(tmp_pa
         result = CliRunner().invoke(main, ["-C", str(tmp_path / "hers"), *words])
         assert result.exit_code == 0, result.output
     assert "Papers: 1." in result.output
+
+
+def test_an_export_never_replaces_a_file_of_a_project_among_papers(tmp_path, empty_folder):
+    file = shutil.copytree(empty_folder, tmp_path / OWN_FOLDER) / "config.toml"
+    before, words = file.read_bytes(), ["export", "--scheme=zones", "--format=csv", f"-o{file}"]
+    result = CliRunner().invoke(main, ["-C", str(tmp_path), *words])
+    assert "belongs to the project itself" in result.output
+    assert file.read_bytes() == before

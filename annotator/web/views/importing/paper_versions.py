@@ -30,7 +30,7 @@ def effect(job_id: int) -> ResponseReturnValue:
     if waiting := waiting_page(job, "Reading the better version"):
         return waiting
     if outlook := paper_versions.outlook(project(), job):
-        return render_template("importing/version.html", job=job, outlook=outlook)
+        return render_template("importing/version.html", outlook=outlook)
     return redirect(url_for("papers.show", key=job.arguments["paper"]), 303)
 
 

@@ -130,3 +130,17 @@ def test_every_real_article_has_its_citations_linked():
         formal = cited(document.paper)
         assert document.paper.title and document.paper.authors and document.paper.year
         assert len(formal) > 20 and all(reference for _, reference in formal)
+
+
+def test_an_empty_citation_leaves_its_paragraph_its_powers_and_notes():
+    notes = [
+        f'<fn id="n{n}"><p>Ada Orlen, Bread {word} (Leeds: Pask, 198{n}), {n}.</p></fn>'
+        for n, word in enumerate(("Rises", "Falls", "Burns", "Keeps"), 1)
+    ]
+    calls = [f'It holds.<xref ref-type="fn" rid="n{n}">{n}</xref>' for n in range(1, 5)]
+    counted = f"<p>Lamps {x('a')} drew 10<sup>6</sup>{x('b')} moths.</p>"
+    assert sentences(read(counted))[-1] == "Lamps [1] drew 10⁶[2] moths."
+    paper = read(
+        f"<p>Lamps {x('a')} burn. {' '.join(calls)}</p>", f"<fn-group>{''.join(notes)}</fn-group>"
+    )
+    assert [each.text for each in paper.citations] == ["[1]", "¹", "²", "³", "⁴"]

@@ -1,6 +1,7 @@
 """Reading the sections and paragraphs of a JATS article."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -185,12 +186,12 @@ class BodyReader:
             at for mark in block.marks if mark.start < mark.end for at in (mark.start, mark.end)
         }
         writer, done = BlockWriter(), 0
+        places, shifts = list[int](), [0]  # how far the text has moved after each place
         for mark in sorted(block.marks, key=lambda each: (each.start, each.end)):
             at = mark.start
             after_year = re.search(r"\d{4}[a-z]?\)? ?$", text[max(0, at - 7) : at])
             if at < mark.end or after_year or seen & {at - 1, at, at + 1} or not mark.references:
-                shift = len(writer) - done
-                writer.marks.append(replace(mark, start=at + shift, end=mark.end + shift))
+                writer.marks.append(replace(mark, start=at + shifts[-1], end=mark.end + shifts[-1]))
                 continue
             writer.write(text[done:at])
             done, start = at, len(writer)
@@ -198,8 +199,17 @@ class BodyReader:
             bracketed = re.search(r"[\[(][\s,;–-]*$", text[max(0, at - 12) : at])
             writer.write(numbers if bracketed else f"[{numbers}]")
             writer.marks.append(replace(mark, start=start, end=len(writer)))
-        if not len(writer):
+            places.append(at)
+            shifts.append(len(writer) - at)
+        if not places:
             return block
+        for start, end in block.raised:
+            if any(map(str.isalnum, text[start:end])):  # not the comma between two such numbers
+                shift = shifts[bisect_right(places, start)]
+                writer.raised.append((start + shift, end + shift))
+        for call in block.calls:
+            shift = shifts[bisect_right(places, call.start)]
+            writer.calls.append(replace(call, start=call.start + shift, end=call.end + shift))
         writer.write(text[done:])
         return writer.take()
 

@@ -93,3 +93,23 @@ def test_an_entry_that_breaks_off_is_named(tmp_path):
     works = "@book{lee, author={Lee, Lin} year=1999}\n@book{wu, author={Wu, Yan}, journal=jn}"
     (warning,) = read_one(tmp_path, {"a.md": "See @lee and @wu.", "refs.bib": works}).warnings
     assert "only in part: lee." in warning
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        "See Smith (2001), Jones and Brown (2002), Lee et al. (2003) and Miller (2004).",
+        "Moths fly (Smith, 2001; Jones & Brown, 2002; Lee, 2003).",
+        "Moths fly [1], [2], [3].",
+    ],
+)
+def test_a_paragraph_that_is_mostly_citations_is_no_address(tmp_path, name, paragraph):
+    text = f"# Moths\n\nAnn Lee\n\n{paragraph}\n\n## References\n\nSmith, J. (2001). Moths. Night."
+    assert sentences(read_one(tmp_path, {name: text})) == [paragraph]
+
+
+@pytest.mark.parametrize("line", ["Preprint (March 2020).", "Night Studies, Leeds, 2001."])
+def test_a_dated_line_of_the_title_page_is_no_sentence(tmp_path, line):
+    text = f"# Moths\n\nAnn Lee\n\n{line}\n\n## Introduction\n\nThey fly."
+    assert sentences(read_one(tmp_path, {"a.md": text})) == ["They fly."]

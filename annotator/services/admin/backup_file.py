@@ -83,6 +83,11 @@ def unpack_backup(file: Path, folder: Path) -> str:
     with file.open("rb") as stream:
         try:
             with ZipFile(stream) as archive:
+                if {"manifest.json", "SHA256SUMS"} <= set(archive.namelist()):
+                    raise UserError(
+                        f"{file} is a release of a corpus, and not a backup of a project. "
+                        "Choose a file from the Backups page: its name begins with “backup”."
+                    )
                 manifest = json.loads(archive.read(_MANIFEST))
                 if manifest["layout"] != _LAYOUT:
                     raise UserError(f"{file} is from a newer Annotator. Upgrade to restore it.")

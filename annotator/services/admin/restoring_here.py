@@ -5,24 +5,33 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import tomlkit
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from annotator.domain.errors import UserError
+from annotator.domain.wording import counted
 from annotator.services.accounts.logins import setup_link
 from annotator.services.admin.backup_file import FOLDERS
 from annotator.services.admin.finding import is_source
 from annotator.services.admin.restoring import restore
 from annotator.services.core.config import read_config, read_text
+from annotator.services.core.people import IS_PERSON
 from annotator.services.core.project import DATABASE, Project
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.labels import CurrentLabel
+from annotator.storage.tables.papers import ARRIVED, PaperRow
 from annotator.storage.tables.people import User
 
 SETTINGS_LEFT_OUT = "config.from-backup.toml"
 # The others name this computer's addresses, folders and keys, which no page may set.
 _STUDY_SETTINGS = ("project", "learner")
+
+
+class Unpacked(NamedTuple):
+    folder: Path
+    setup: str | None  # a setup link's secret, if it has no lead
+    summary: str  # its date and what it holds, in a sentence
 
 
 def may_restore(project: Project) -> bool:
@@ -31,8 +40,8 @@ def may_restore(project: Project) -> bool:
     return project.database.is_sqlite and not used and not is_source(project.folder)
 
 
-def unpack_beside(project: Project, name: str, upload: IO[bytes]) -> tuple[Path, str | None]:
-    """Verify a backup. Gives its folder, and a setup link's secret if it has no lead."""
+def unpack_beside(project: Project, name: str, upload: IO[bytes]) -> Unpacked:
+    """Verify a backup, and make a project of it inside this one's `data`."""
     if not may_restore(project):
         raise UserError(
             "This project is not new, or is on PostgreSQL. "
@@ -44,14 +53,29 @@ def unpack_beside(project: Project, name: str, upload: IO[bytes]) -> tuple[Path,
         file.parent.mkdir()
         with file.open("wb") as stream:
             shutil.copyfileobj(upload, stream)
-        restore(file, folder, kept_as=f"the uploaded file {file.name}")
+        at = restore(file, folder, kept_as=f"the uploaded file {file.name}")
         with closing(Project.at(folder)) as restored:
-            return folder, setup_link(restored)
+            summary = f"The backup of {at:%Y-%m-%d, %H:%M} UTC is restored: {_contents(restored)}."
+            return Unpacked(folder, setup_link(restored), summary)
     except BaseException as error:
         shutil.rmtree(work)
         if isinstance(error, UserError):
             raise UserError(str(error).replace(str(file), file.name)) from None
         raise
+
+
+def _contents(project: Project) -> str:
+    counts = (
+        select(func.count(PaperRow.id)).where(ARRIVED),
+        select(func.count(User.id)).where(IS_PERSON).filter_by(removed_at=None),
+        select(func.count(CurrentLabel.label)),
+    )
+    with project.database.read() as session:
+        papers, people, labels = (session.scalars(each).one() for each in counts)
+    return (
+        f"{counted(papers, 'paper')}, {counted(people, 'person', 'people')} "
+        f"and {counted(labels, 'label')}"
+    )
 
 
 def take_over(folder: Path, restored: Path) -> None:

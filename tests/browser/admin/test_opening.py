@@ -57,11 +57,11 @@ def test_open_restore_admit_stop_and_open_again(opened, open_page, project, lead
             assert (second.wait(), again.partition("/join/")[0]) == (0, home)
 
         page.goto(link)
+        page.get_by_text("Restore a backup instead").click()
         for file, said in (
             (hers / "kim.pdf", "kim.pdf is damaged"),
-            (tmp_path / "study.zip", "is restored"),
+            (tmp_path / "study.zip", "is restored: 1 paper, 1 person and 0 labels."),
         ):
-            page.get_by_text("Restore a backup instead").click()
             page.get_by_label("Backup").set_input_files(file)
             page.get_by_role("button", name="Restore").click()
             expect(page.locator(".notice")).to_contain_text(said)

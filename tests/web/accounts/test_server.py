@@ -4,6 +4,7 @@ import io
 import socket
 from contextlib import closing
 from dataclasses import replace
+from zipfile import ZipFile
 
 import pytest
 
@@ -54,14 +55,20 @@ def test_only_the_setup_link_of_an_unused_project_restores(app, project, listene
     app.config["WTF_CSRF_METHODS"] = []
     client, secret = app.test_client(), setup_link(project)
 
-    def restoring(link):
-        sent = {"backup": (io.BytesIO(b"no zip"), "study.zip")}
-        return client.post(f"/join/{link}/restore", data=sent)
+    def restoring(link, content=b"no zip", **options):
+        sent = {"backup": (io.BytesIO(content), "study.zip")}
+        return client.post(f"/join/{link}/restore", data=sent, **options)
 
     if not project.database.is_sqlite:
         assert "Use `annotator restore`" in restoring(secret).text
         return
     assert "study.zip is damaged" in restoring(secret).text
+    with ZipFile(release := io.BytesIO(), "w") as archive:
+        for name in ("README.md", "manifest.json", "SHA256SUMS"):
+            archive.writestr(name, "")
+    from_the_page = {"headers": {"Referer": f"http://localhost/join/{secret}"}}
+    page = restoring(secret, release.getvalue(), follow_redirects=True, **from_the_page).text
+    assert "study.zip is a release" in page and "<details open>" in page
     assert not list(project.data.glob("restoring-*"))
     assert restoring(add_user(project, "ann", "annotator")).status_code == 404
     assert "not new" in restoring(secret).text

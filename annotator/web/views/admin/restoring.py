@@ -22,13 +22,13 @@ def restore(secret: str) -> ResponseReturnValue:
     if not server.restoring.acquire(blocking=False):
         raise UserError("A backup is being restored already. Wait a moment, and then log in.")
     try:
-        server.restored, setup = unpack_beside(project(), *uploaded_files("backup")[0])
+        server.restored, setup, summary = unpack_beside(project(), *uploaded_files("backup")[0])
     except BaseException:
         server.restoring.release()
         raise
     server.stop()
     if setup:
-        flash("The backup is restored. It has no lead yet.", "good")
+        flash(f"{summary} It has no lead yet.", "good")
         return redirect(url_for("accounts.join", secret=setup), 303)
-    flash("The backup is restored. Log in with the name and password that you had in it.", "good")
+    flash(f"{summary} Log in with the name and password that you had in it.", "good")
     return redirect(url_for("accounts.login"), 303)

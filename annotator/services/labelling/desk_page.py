@@ -179,7 +179,7 @@ def _units(
     keys = [key for key in every if (taken is None or key in taken) and key not in (left_out or ())]
     if not keys:
         raise OutOfScopeError(
-            f"The lead changed what is to be labelled, and no {kind} of "
+            f"The lead changed the scope, and no {kind} of "
             f"“{paper.title or paper.id}” is asked of you now. Your labels are kept."
         )
     return None if keys == every else [unit_id(assignment.paper.key, key) for key in keys]

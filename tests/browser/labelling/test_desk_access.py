@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from annotator.domain.suggestion import Guess, Suggestion
 from annotator.services.learner.training import train_scheme
+from annotator.services.schemes.ready_made import copy_ready_made
 from tests.support.browser.desk import Desk, give, history, in_both_browsers, suggest
 from tests.support.studies import add_person, bring_in_text, give_labels
 
@@ -141,3 +142,11 @@ def test_a_far_unit_comes_into_view_on_a_phone(project, ann, site, open_page):
     desk = Desk.open(page, site, give(project, "ann", key), "s80")
     page.wait_for_timeout(500)  # it must stay in view while the text settles
     expect(desk.unit("s80")).to_be_in_viewport(ratio=1)
+
+
+def test_steps_stand_under_their_moves_in_a_small_window(project, sit):
+    copy_ready_made(project, "moves", "introduction-moves")
+    page = sit(scheme="moves", blind=False, viewport={"width": 800, "height": 600}).page
+    expect(page.locator("#palette h3:nth-of-type(2) + button")).to_contain_text("Counter-claim")
+    expect(page.locator("#palette h3").nth(1)).to_have_text("Establishing a niche")
+    expect(page.get_by_role("button", name="Structure")).to_be_in_viewport(ratio=0.99)

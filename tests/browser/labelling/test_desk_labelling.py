@@ -71,7 +71,7 @@ def test_the_mouse_alone_does_it(project, paper, sit):
     desk.drag_over("recorded blackbirds")
     desk.click("Unsure")
     desk.click("Next")
-    desk.click("Extend the run")
+    desk.click("Extend")
     desk.click("CONTRAST")
     desk.saved()
     first, *run = labelled(project, paper).labels

@@ -60,13 +60,13 @@ export function labellingCommands(labelling, scheme, pickWords) {
       { does: "Next question", keys: ["shift+q"], when: () => labelling.questions.length > 1, run: nextQuestion },
       {
         name: "extend",
-        does: "Extend the run",
+        does: "Select the next one too",
         keys: ["shift+ArrowDown", "shift+ArrowRight", "shift+j"],
         repeats: true,
         run: () => cursor.extend(1),
       },
       {
-        does: "Extend it backwards",
+        does: "Select the one before too",
         keys: ["shift+ArrowUp", "shift+ArrowLeft", "shift+k"],
         repeats: true,
         run: () => cursor.extend(-1),
@@ -91,7 +91,7 @@ export function labellingCommands(labelling, scheme, pickWords) {
       },
     ]),
     ...grouped("Change", [
-      { does: "Go to the dropdown", keys: ["l"], run: enter("label") },
+      { does: "Go to the list of labels", keys: ["l"], run: enter("label") },
       { name: "unsure", does: "Unsure", keys: ["u"], run: () => labelling.setUnsure() },
       { does: "Write a note", keys: ["m"], run: enter("note") },
       { name: "clear", does: "Clear", keys: ["x", "Delete"], run: () => labelling.clear() },

@@ -153,7 +153,7 @@ export class Labelling {
   setEvidence(passage) {
     const { run, unit } = this.cursor;
     if (passage?.text.length > LONGEST_TEXT) {
-      say("That is too much for evidence. Select the few words that decide it.", "warning");
+      say("That is too much for evidence. Select the few words that justify the label.", "warning");
       return false;
     }
     const after = new Map(run.map((each) => [each, this.evidence.with(each, passage)]));

@@ -154,7 +154,7 @@ function whatChanged({ news, drawnFrom }) {
   drawnFrom.assisted ||= news.assisted;
   return (
     (differs((each) => each.revision) && "The paper's text was mended.") ||
-    (differs((each) => each.portion) && "The lead changed what is to be labelled.") ||
+    (differs((each) => each.portion) && "The lead changed the scope, which is what you label.") ||
     (differs((each) => each.scheme_version) && "The lead changed the labels.") ||
     (differs((each) => each.guideline_version) && "The lead changed the guideline.") ||
     (switched && `Suggestions are now ${news.assisted ? "on" : "off"} for this paper.`)

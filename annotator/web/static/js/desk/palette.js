@@ -29,8 +29,8 @@ export function labelControls(scheme, draft, choose, chosen = () => {}) {
     const { labels } = asked;
     shown = controls.first.value;
     fill(dropdown, controls.lines);
-    fill(palette, [...controls.buttons.values()]);
-    palette.classList.toggle("many", labels.length > FEW_LABELS && labels.every((each) => each.name.length <= 7 && !plainName(each)));
+    fill(palette, controls.parts);
+    palette.classList.toggle("many", !asked.menu && labels.length > FEW_LABELS && labels.every((each) => each.name.length <= 7 && !plainName(each)));
   }
 
   turnTo(scheme);
@@ -56,11 +56,15 @@ export function labelControls(scheme, draft, choose, chosen = () => {}) {
 }
 
 function drawControls(scheme) {
-  const { labels, multiple } = scheme;
+  const { labels, multiple, menu } = scheme;
   const first = element("option", { value: multiple ? WHOLE_SET : "" }, "No label");
   const options = new Map(labels.map((each) => [each, element("option", { value: each.name }, fullName(each))]));
-  const buttons = new Map(labels.map((each) => [each, labelButton(each)]));
-  return { scheme, categories: new Categories(scheme), first, options, buttons, lines: [first, inGroups(scheme, options)] };
+  // Titles that say little more than the names give their room to the groups' headings.
+  const headed = menu && labels.every(({ name, title }) => !title || title.toLowerCase().includes(name.toLowerCase()));
+  const buttons = new Map(labels.map((each) => [each, labelButton(each, !headed)]));
+  const lines = menu ? inGroups(scheme, options, (label, own) => element("optgroup", { label }, own)) : [...options.values()];
+  const parts = headed ? inGroups(scheme, buttons, (name, own) => [element("h3", { dir: "auto" }, name), own]) : [...buttons.values()];
+  return { scheme, categories: new Categories(scheme), first, options, buttons, parts, lines: [first, lines] };
 }
 
 /** An open list is disturbed by any change to its lines. */
@@ -69,26 +73,25 @@ function setText(option, text) {
 }
 
 /** The groups stand in the order of their first labels. */
-function inGroups({ labels, groupings, menu }, options) {
-  if (!menu) return [...options.values()];
+function inGroups({ labels, groupings, menu }, controls, draw) {
   const groupOf = ({ name }) => Object.entries(groupings[menu]).find(([, names]) => names.includes(name))[0];
-  return [...Map.groupBy(labels, groupOf)].map(([label, members]) => element("optgroup", { label }, members.map((each) => options.get(each))));
+  return [...Map.groupBy(labels, groupOf)].map(([name, members]) => draw(name, members.map((each) => controls.get(each))));
 }
 
-function labelButton(category) {
+function labelButton(category, titled) {
   const { id, name, key, description } = category;
   const title = plainName(category);
   return element(
     "button",
     { className: colourClass(category), title: description, "data-command": `label-${id}`, "aria-label": `${name} ${title}`.trim(), ...(key && { "aria-keyshortcuts": key }) },
     element("kbd", {}, key),
-    element("span", {}, name, title && [" ", element("small", {}, title)]),
+    element("span", {}, name, titled && title && [" ", element("small", {}, title)]),
   );
 }
 
 /** Only a long palette scrolls, and then nothing around it. */
 function bringIntoView(palette, control) {
-  if (palette.children.length <= UNSCROLLED_LABELS) return;
+  if (palette.querySelectorAll("button").length <= UNSCROLLED_LABELS) return;
   const [frame, box] = [palette, control].map((each) => each.getBoundingClientRect());
   palette.scrollTop += Math.min(box.top - frame.top, 0) + Math.max(box.bottom - frame.bottom, 0);
 }

@@ -10,7 +10,7 @@ const NEARLY_DONE = 4; // units left in a batch when the next is asked for
 export class Queue extends Stream {
   query = "?queue=1";
   commands = [
-    { name: "skip", group: "Move", does: "Skip this one of the queue", keys: ["shift+u"], run: () => this.#skip() },
+    { name: "skip", group: "Move", does: "Skip this one", keys: ["shift+u"], run: () => this.#skip() },
   ];
   #given = new Map(); // by assignment. Labelled units stay, since undo may open them again.
   #later = null; // the next batch, once it has been asked for

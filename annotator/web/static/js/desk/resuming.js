@@ -34,6 +34,7 @@ export function resume(labelling, { successors, asked }) {
   }
 
   cursor.go(named() ?? beforeReload() ?? afterLastChange() ?? paper.units[0], { question: questions.find((each) => each.id === asked) });
+  addEventListener("resize", () => cursor.reveal(cursor.unit.elements[0]));
   addEventListener("hashchange", () => cursor.go(named()));
   addEventListener("pagehide", () => remembered(key(), [cursor.unit.id, cursor.unit.index], "sessionStorage"));
 }

@@ -28,9 +28,9 @@ export class SchemeTools {
   /** Put the guideline of the question that is being asked beside the paper, where it was last read. */
   show() {
     const { cursor, question, questions } = this.labelling;
-    const decide = byId("decide");
-    decide.hidden = !questions.some((each) => each.scheme.tree.length);
-    decide.disabled = !question.scheme.tree.length;
+    const opener = byId("which-label");
+    opener.hidden = !questions.some((each) => each.scheme.tree.length);
+    opener.disabled = !question.scheme.tree.length;
     const tools = this.#of(question.scheme);
     if (tools === this.#shown) return;
     const before = byId("guideline");

@@ -56,5 +56,5 @@ export function treeCommands(cursor, scheme, { give, read }) {
     when: () => shownPane() === "tree" && (key !== "g" || key in actions),
     run: () => actions[key]?.(),
   }));
-  return [...paneCommands(cursor, "tree", "Decide by yes and no", "h", open), ...walking];
+  return [...paneCommands(cursor, "tree", "Which label? Answer yes or no", "h", open), ...walking];
 }

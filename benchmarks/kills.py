@@ -89,7 +89,6 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--quick", dest="kills", action="store_const", const=50)
     kills = parser.parse_args().kills
-    os.environ.pop("ANNOTATOR_DATABASE_URL", None)
     pages = view_modules()
     _PROCESSES.set_forkserver_preload(["annotator.cli.serve", "tests.support.labellers", *pages])
     shares = [min(_KILLS_A_PROJECT, kills - done) for done in range(0, kills, _KILLS_A_PROJECT)]

@@ -5,7 +5,6 @@ python -m benchmarks.pages [--quick] [--keep FOLDER] [--only PATTERN]
 
 import argparse
 import gc
-import os
 import re
 import time
 from contextlib import closing
@@ -57,7 +56,6 @@ def study(folder: Path, papers: int) -> Project:
 
 
 def main() -> None:
-    os.environ.pop("ANNOTATOR_DATABASE_URL", None)  # generated labels must never reach a real study
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a tenth of the papers")
     parser.add_argument("--keep", type=Path, help="build the study in this folder, or reuse it")

@@ -274,5 +274,4 @@ def _each_paper(papers: Paper | Iterable[Paper]) -> Iterator[Paper]:
 def _with_columns(
     request: ExportRequest, context: int | str, beside: str | Iterable[str]
 ) -> ExportRequest:
-    others = (beside,) if isinstance(beside, str) else tuple(beside)
-    return replace(request, context=str(context or ""), beside=others)
+    return replace(request, context=str(context or ""), beside=tuple(_texts(beside)))

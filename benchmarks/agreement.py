@@ -33,7 +33,7 @@ from annotator.services.admin.project_folder import create_project, open_project
 from annotator.services.core.snapshot import open_snapshot
 from annotator.services.importing.imports import import_readings
 from annotator.services.importing.label_mapping import ImportOptions
-from benchmarks.harness import command_line, corpus_path
+from benchmarks.harness import corpus_path, run_parts
 
 SENTENCES = 167  # three people's labels on a paper make about 500
 TRIALS = 2000
@@ -197,12 +197,9 @@ def coverage_in(file: Path, trials: int) -> None:
         print(f"  {file.name}, {size} papers: {shares}")
 
 
-def main() -> None:
-    parts = {"speed": speed, "stored": stored, "coverage": coverage}
-    arguments = command_line(__doc__, "a tenth of the labels and trials", parts)
-    for name in arguments.parts:
-        parts[name](arguments.quick)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(
+        __doc__,
+        "a tenth of the labels and trials",
+        {"speed": speed, "stored": stored, "coverage": coverage},
+    )

@@ -33,7 +33,7 @@ from annotator.services.labelling.suggestions import dump_suggestions
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.learning import StoredSuggestions
 from annotator.web.app import create_app
-from benchmarks.harness import command_line
+from benchmarks.harness import command_line, timed
 
 TARGET = 200  # milliseconds
 REPEATS = 9
@@ -146,11 +146,7 @@ def measure(project: Project, library: Library) -> None:
     print(f"Median and slowest of {REPEATS}, in ms. The target is {TARGET}.")
     for name, address in pages(library).items():
         assert client.get(address.format(1)).status_code == 200, address  # compiles the template
-        times = []
-        for page in range(1, REPEATS + 1):
-            began = time.perf_counter()
-            client.get(address.format(page))
-            times.append((time.perf_counter() - began) * 1000)
+        times = [timed(client.get, address.format(page)) for page in range(1, REPEATS + 1)]
         median = statistics.median(times)
         print(f"  {name:40} {median:5.0f} {max(times):5.0f}{'  missed' * (median > TARGET)}")
 

@@ -4,13 +4,12 @@ import argparse
 import os
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 
 def command_line(description: str, quick: str, parts: Collection[str] = ()) -> argparse.Namespace:
     """Gives `quick`, and as `parts` those that were named or else all."""
-    os.environ.pop("ANNOTATOR_DATABASE_URL", None)  # generated labels must never reach a real study
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--quick", action="store_true", help=quick)
     if not parts:
@@ -20,6 +19,13 @@ def command_line(description: str, quick: str, parts: Collection[str] = ()) -> a
     if unknown := set(given.parts) - set(parts):
         parser.error(f"there is no part {min(unknown)}")
     return given
+
+
+def run_parts(description: str, quick: str, parts: Mapping[str, Callable[[bool], None]]) -> None:
+    """Each part that the command line names is told whether to be quick."""
+    given = command_line(description, quick, parts)
+    for name in given.parts:
+        parts[name](given.quick)
 
 
 def corpus_path(*parts: str) -> Path:

@@ -16,6 +16,7 @@ from annotator.services.core import jobs
 from annotator.services.core.project import Project
 from annotator.services.learner.training_runs import last_quality
 from annotator.services.study.assignments import list_assignments
+from benchmarks.commands import resident_megabytes
 from benchmarks.harness import command_line, show
 from tests.support.labellers import Client
 from tests.support.servers import Server, wait_for
@@ -33,15 +34,10 @@ _PAGES = (
 )
 
 
-def _family(server: Server) -> list[psutil.Process]:
-    parent = psutil.Process(server.process.pid)
-    return [parent, *parent.children(recursive=True)]
-
-
 def _cpu_seconds(server: Server) -> float:
     """With that of children that have ended."""
-    total = 0.0
-    for process in _family(server):
+    total, parent = 0.0, psutil.Process(server.process.pid)
+    for process in (parent, *parent.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
             total += sum(process.cpu_times()[:4])
     return total
@@ -75,7 +71,7 @@ def main() -> None:
             print("Waiting for the first trainings, and then for two idle minutes.", flush=True)
             wait_for(lambda: _has_trained(project), 300, every=1)
             time.sleep(120)
-            memory = sum(each.memory_info().rss for each in _family(server)) / 1e6
+            memory = resident_megabytes(psutil.Process(server.process.pid))
             show(
                 "Memory with its children, after two idle minutes",
                 f"{memory:.0f} MB",

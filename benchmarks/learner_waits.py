@@ -33,7 +33,7 @@ from annotator.storage import papers as stored
 from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.papers import PaperContent, PaperRow
 from annotator.worker.supervisor import LEARNER, supervised
-from benchmarks.harness import command_line, corpus_path, show
+from benchmarks.harness import corpus_path, run_parts, show
 
 MOST_CPU_SECONDS, MOST_MEGABYTES = 120, 2000  # a learner past either is given up
 ZONES = ("OWN", "BACKGROUND", "OWN", "OTHER", "AIM")
@@ -203,6 +203,4 @@ def oversized(quick: bool) -> None:
 
 if __name__ == "__main__":
     PARTS = {"many": many, "labels": labels, "oversized": oversized}
-    given = command_line(__doc__, "fewer and smaller papers", PARTS)
-    for part in given.parts:
-        PARTS[part](given.quick)
+    run_parts(__doc__, "fewer and smaller papers", PARTS)

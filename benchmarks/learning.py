@@ -17,7 +17,7 @@ from annotator.learning.scores import Outcome, score
 from annotator.learning.simulation import simulate
 from annotator.learning.training import train
 from benchmarks import learning_few, learning_sets, learning_sources, learning_speed
-from benchmarks.harness import command_line
+from benchmarks.harness import run_parts
 from benchmarks.learning_corpora import PURPOSES, Corpus, acl_arc, az, umich
 
 TARGETS = {
@@ -104,10 +104,8 @@ PARTS = {
 
 
 def main() -> None:
-    arguments = command_line(__doc__, "no folds, one seed, fewer labels", PARTS)
     with threadpool_limits(1):  # as in the learner's own process
-        for part in arguments.parts:
-            PARTS[part](arguments.quick)
+        run_parts(__doc__, "no folds, one seed, fewer labels", PARTS)
 
 
 if __name__ == "__main__":

@@ -40,13 +40,17 @@ class Corpus:
     @property
     def aside(self) -> list[LabelledPaper]:
         """The third of the papers on which no setting is chosen and no error is studied."""
-        parts = assign_folds((each.paper.id for each in self.papers), 3, _PARTS_SEED)
-        return [each for each in self.papers if parts[each.paper.id] == 0]
+        return third(self.papers, 0)
 
     @property
     def development(self) -> list[LabelledPaper]:
         aside = {each.paper.id for each in self.aside}
         return [each for each in self.papers if each.paper.id not in aside]
+
+
+def third(papers: Sequence[LabelledPaper], number: int) -> list[LabelledPaper]:
+    parts = assign_folds((each.paper.id for each in papers), 3, _PARTS_SEED)
+    return [each for each in papers if parts[each.paper.id] == number]
 
 
 def az() -> Corpus:

@@ -21,7 +21,7 @@ from annotator.services.core.papers import list_papers
 from annotator.services.review.model_comparison import ask_comparison, stored_comparison
 from annotator.worker.runner import run_waiting_jobs
 from benchmarks.agreement import SENTENCES, store
-from benchmarks.harness import command_line, corpus_path, show
+from benchmarks.harness import corpus_path, run_parts, show
 from tests.support.named_models import predict
 from tests.support.studies import add_person
 
@@ -105,12 +105,5 @@ def speed(quick: bool) -> None:
     show("The job, with three named models, CPU time", f"{done - ready:.1f} s")
 
 
-def main() -> None:
-    parts = {"coverage": coverage, "speed": speed}
-    arguments = command_line(__doc__, "a tenth of the trials and labels", parts)
-    for name in arguments.parts:
-        parts[name](arguments.quick)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, "a tenth of the trials and labels", {"coverage": coverage, "speed": speed})

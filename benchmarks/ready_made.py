@@ -10,24 +10,17 @@ from annotator.domain.roles import guess_role
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.examples import truth
-from annotator.learning.folds import assign_folds
 from annotator.learning.scores import Outcome, score
 from annotator.learning.training import train
 from annotator.services.learner.evaluation import read_labelled
 from benchmarks.harness import command_line, corpus_path, show
+from benchmarks.learning_corpora import third
 
 # Each scheme's corpus, and the K that it should reach there.
 CORPORA = {
     "abstract-moves": (("zones", "raamove.csv"), 0.45),
     "citation-intent": (("citations", "acl-arc.csv"), 0.35),
 }
-_PARTS_SEED = 7  # as in learning_corpora.py, so that its third set aside is unseen here too
-
-
-def development(papers: Sequence[LabelledPaper]) -> set[str]:
-    """The ids of the third of the papers on which the rules were tried out."""
-    parts = assign_folds((each.paper.id for each in papers), 3, _PARTS_SEED)
-    return {paper for paper, part in parts.items() if part == 1}
 
 
 def from_names(scheme: Scheme) -> Scheme:
@@ -54,7 +47,8 @@ def main() -> None:
     for name, (path, target) in CORPORA.items():
         ready = ready_scheme(name)
         papers = list(read_labelled([corpus_path(*path)], ready))
-        everything, seen = {each.paper.id for each in papers}, development(papers)
+        everything = {each.paper.id for each in papers}
+        seen = {each.paper.id for each in third(papers, 1)}  # the rules were tried out on these
         parts = {"whole file": everything, "development": seen, "unseen": everything - seen}
         for scheme in (ready,) if quick else (ready, from_names(ready)):
             found = outcomes(scheme, papers)

@@ -35,7 +35,7 @@ from annotator.storage.tables.labels import CurrentLabel, Decision
 from annotator.storage.tables.papers import UnitRow
 from annotator.web.app import create_app
 from benchmarks import introductions, learning_corpora
-from benchmarks.harness import command_line, show, timed
+from benchmarks.harness import run_parts, show, timed
 from benchmarks.large_project import SENTENCES, large_project
 from tests.support.studies import log_in
 
@@ -232,6 +232,4 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    given = command_line(__doc__, "fewer samples and papers", PARTS)
-    for part in given.parts:
-        PARTS[part](given.quick)
+    run_parts(__doc__, "fewer samples and papers", PARTS)

@@ -98,6 +98,13 @@ def tally_rows(study: Study, rows: Array) -> Tally:
     return tally_counts(items, study.items["paper"][items], counts[items], study.members)
 
 
+def tally_pairs(study: Study, rows: Array, others: Array) -> Tally:
+    """Each row's label beside one other label, as an item of its own."""
+    pairs, labels = np.tile(np.arange(len(rows)), 2), np.concatenate((rows["label"], others))
+    counts = crosstab(pairs, labels, (len(rows), len(study.labels)))
+    return tally_counts(rows["item"], study.items["paper"][rows["item"]], counts, study.members)
+
+
 def tally_counts(
     items: Array, papers: Array, counts: csr_array, members: csr_array | None = None
 ) -> Tally:

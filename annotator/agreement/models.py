@@ -88,16 +88,13 @@ def _with_model(study: Study, rows: Array, guessed: Array) -> Tally:
 
     They weigh as the annotators' own pairs do: K counts each unit once, and alpha each label.
     """
-    pairs, width = np.arange(len(rows)), len(study.labels)
-    sides = np.concatenate((rows["label"], guessed[rows["item"]]))
-    counts = co.crosstab(np.tile(pairs, 2), sides, (len(rows), width))
-    tally = co.tally_counts(rows["item"], study.items["paper"][rows["item"]], counts, study.members)
+    tally = co.tally_pairs(study, rows, guessed[rows["item"]])
     if study.multiple:
         return tally
     items, of_item = co.membership(rows["item"])
     mean = co.scale_rows(of_item, 1 / of_item.sum(axis=1))
     papers = study.items["paper"][items]
-    return Tally(items, papers, of_item @ counts, mean @ tally.shares, mean @ tally.agreement)
+    return Tally(items, papers, of_item @ tally.counts, mean @ tally.shares, mean @ tally.agreement)
 
 
 def _estimates(tally: Tally) -> Array:

@@ -42,14 +42,7 @@ def stability(study: Study, filters: Filters) -> dict[str, Any] | None:
     first, later = found.first, found.later
     if not len(later):
         return None
-    counts = co.crosstab(
-        np.tile(np.arange(len(later)), 2),
-        np.concatenate((first["label"], later["label"])),
-        (len(later), len(study.labels)),
-    )
-    tally = co.tally_counts(
-        later["item"], study.items["paper"][later["item"]], counts, study.members
-    )
+    tally = co.tally_pairs(study, later, first["label"])
     dated = (first["day"] != NONE) & (later["day"] != NONE)
     gaps = later["day"] - first["day"]
 

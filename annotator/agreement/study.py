@@ -16,7 +16,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, unit_id
 from annotator.domain.rating import RatingTable
-from annotator.domain.scheme import SEPARATOR, Scheme, spelt_apart
+from annotator.domain.scheme import Scheme, spelt_apart, spelt_together
 from annotator.domain.snapshot import LabelledPaper, Snapshot
 
 MOST_LABELS = 1000
@@ -139,7 +139,7 @@ class Study:
         names = list(numbers)
         sets = _Numbers[tuple[int, ...]]((number,) for number in numbers.values())
         recode = [sets[each] for each in given]
-        labels = [f"{SEPARATOR} ".join(names[label] for label in each) for each in sets]
+        labels = [spelt_together(names[label] for label in each) for each in sets]
         return replace(self._recoded(recode, labels), sets=list(sets))
 
     def _recoded(self, numbers: list[int], labels: Iterable[str]) -> "Study":

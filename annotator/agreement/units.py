@@ -11,8 +11,7 @@ from annotator.agreement.filters import LEFT_OUT, NO_FILTERS, Filters, Selection
 from annotator.agreement.sample import find, headline_sample, pilot_sample
 from annotator.agreement.stability import repeats
 from annotator.agreement.study import NONE, Array, EvidenceWords, Study
-
-PAGE = 50
+from annotator.domain.paging import page_of
 
 
 def units_behind(
@@ -27,16 +26,14 @@ def units_behind(
     study = whole.grouped(selection.grouping or grouping)
     rows = _view(study, selection, filters)
     items = _select(study, rows, selection) if selection.compares else np.unique(rows["item"])
-    pages = max(1, -(-len(items) // PAGE))
-    page = min(max(page, 1), pages)
-    shown = items[(page - 1) * PAGE : page * PAGE]
+    shown = page_of(items.tolist(), max(page, 1))
     rows = rows.compress(np.isin(rows["item"], shown))
     rows = rows.take(np.lexsort((rows["round"], rows["annotator"])))
     return {
         "unit": study.unit,
-        "total": len(items),
-        "page": page,
-        "pages": pages,
+        "total": shown.total,
+        "page": shown.number,
+        "pages": shown.last,
         "units": [_unit(study, item, rows.compress(rows["item"] == item)) for item in shown],
     }
 

@@ -13,13 +13,8 @@ _FAMILY = 25  # degrees of hue on either side of a group's first colour
 _GREY = 0.04  # a chroma below this has no hue to speak of
 
 
-def colours_for(groups: Sequence[str]) -> list[str]:
-    """A colour for each label, given each one's group. An empty group is none."""
-    return more_colours([], groups)
-
-
 def more_colours(taken: Sequence[tuple[str, str]], groups: Sequence[str]) -> list[str]:
-    """As `colours_for`, beside labels that have a colour and a group already."""
+    """A colour for each new label, given its group or "". `taken` are (colour, group)."""
     used = [colour.lower() for colour, _ in taken]
     firsts = {group: colour.lower() for colour, group in reversed(taken) if group}
     chosen = {}

@@ -35,13 +35,18 @@ def votes(paper: LabelledPaper) -> dict[str, list[Label]]:
     return by_unit
 
 
-def settle(paper: LabelledPaper, rule: Collection[Basis] = DEFAULT_RULE) -> Settlement:
+def decisions_of(paper: LabelledPaper, rule: Collection[Basis] = DEFAULT_RULE) -> dict[str, Gold]:
+    """By unit, the gold that rests on no vote. What was adjudicated overrules what was imported."""
     gold: dict[str, Gold] = {}
     basis: Basis
     for basis in ("imported", "adjudicated"):
         if basis in rule:
             gold |= {each.unit: each for each in paper.decisions if each.basis == basis}
-    disputed = []
+    return gold
+
+
+def settle(paper: LabelledPaper, rule: Collection[Basis] = DEFAULT_RULE) -> Settlement:
+    gold, disputed = decisions_of(paper, rule), []
     for unit, labels in votes(paper).items():
         given = [label.label for label in labels]
         if is_disputed(given, unit in gold, rule):

@@ -21,7 +21,7 @@ _STYLES = {
     "code_block": "code",
     "fence": "code",
 }
-_BLOCKS = ("paragraph", "heading", "tr", "code_block", "fence")
+BLOCK_TYPES = ("paragraph", "heading", "tr", "code_block", "fence")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Block:
 
 
 def markdown_blocks(text: str) -> list[Block]:
-    blocks = [each for each in SyntaxTreeNode(MARKDOWN.parse(text)).walk() if each.type in _BLOCKS]
+    blocks = [x for x in SyntaxTreeNode(MARKDOWN.parse(text)).walk() if x.type in BLOCK_TYPES]
     return [Block((*_marker(each), *_words(each)), each.type == "heading") for each in blocks]
 
 

@@ -76,8 +76,8 @@ def moved_evidence(
 
     def likeness(place: tuple[str, int]) -> int:
         text, start = text_from(new, place[0]), place[1]
-        before = _alike_for(was[: evidence.start][::-1], text[:start][::-1])
-        return before + _alike_for(was[evidence.start :], text[start:])
+        before = common_start(was[: evidence.start][::-1], text[:start][::-1])
+        return before + common_start(was[evidence.start :], text[start:])
 
     places = [
         (home, match.start())
@@ -100,5 +100,6 @@ def found_again(evidence: Evidence, paper: Paper, homes: Iterable[str]) -> Evide
     return next((each for home, each in found if each.sentence == home), evidence)
 
 
-def _alike_for(one: str, other: str) -> int:
+def common_start(one: Iterable[object], other: Iterable[object]) -> int:
+    """For how many characters, or other items, the two begin alike."""
     return sum(takewhile(bool, map(eq, one, other)))

@@ -11,17 +11,14 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, pairwise
-from typing import Any
 
 from annotator.domain.export_columns import LABELS, PASSAGES, list_columns
 from annotator.domain.language import run_together
 from annotator.domain.paper import Paper, Unit, split_unit_id
 from annotator.domain.passage_cells import Passage
 from annotator.domain.scheme import spelt_apart
-from annotator.exporters.rows import CHECKS, Table, checksum, columns_with_text
+from annotator.exporters.rows import CHECKS, Row, Table, checksum, columns_with_text
 from annotator.exporters.splicing import following, spliced
-
-Row = dict[str, Any]
 
 _TOKEN = re.compile(r"\w+|\S")
 _STOP = re.compile(r"(?<=[.?!]) ")

@@ -16,6 +16,7 @@ from annotator.learning.lexicon import Lexicon
 from annotator.learning.sentence_signals import (
     LENGTH_CUTS,
     citation_place,
+    clause_ngrams,
     describe_places,
     describe_wording,
     runs,
@@ -128,9 +129,7 @@ def _ngrams(analysis: Analysis, at: int) -> Iterator[str]:
         yield from (f"<{width}{word}" for word in lemmas[max(at - width, 0) : at])
         yield from (f">{width}{word}" for word in lemmas[at + 1 : at + width + 1])
     yield from (f"<{shape}" for shape in shapes[max(at - 8, 0) : at])
-    for clause in analysis.clauses:
-        yield f"{clause.agent}>{clause.lemma}"
-        yield f"{clause.agent}>{clause.tense}>{clause.voice}>{clause.modal}"
+    yield from clause_ngrams(analysis)
 
 
 def _describe_neighbours(

@@ -123,14 +123,14 @@ def in_place(inputs: Inputs, odds: Floats, neighbours: Neighbours | None) -> Flo
 
 
 def fit_classifier(
-    scheme: Scheme, inputs: Inputs, targets: Targets, groups: Sequence[str], seed: int, live: bool
+    inputs: Inputs, targets: Targets, groups: Sequence[str], seed: int, live: bool
 ) -> Classifier:
     """`groups` has the group of each of the batch's papers."""
-    batch, choices, labels = inputs.batch, inputs.choices, len(scheme.labels)
+    batch, choices, labels = inputs.batch, inputs.choices, len(inputs.choices.scheme.labels)
     vocabulary = learn_vocabulary(batch, targets)
     rows = vocabulary.encode(batch, inputs.extra)
     trust = trust_against(chances_from(inputs, inputs.cues), inputs, targets)
-    voice = voice_of(scheme, trust, targets)
+    voice = voice_of(choices.scheme, trust, targets)
     fit = partial(fit_linear, labels=labels, seed=seed)
     folds = inner_folds(batch, groups, seed)
     linear, scores = cross_fit(rows, targets, folds, labels, fit)

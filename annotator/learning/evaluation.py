@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from annotator.domain.errors import UserError
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import Paper
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
@@ -17,17 +18,15 @@ from annotator.learning.batch import Batch, Targets, targets_of
 from annotator.learning.choices import Choices, choices_in
 from annotator.learning.classifier import Inputs
 from annotator.learning.codes import code_of
-from annotator.learning.evidence_cues import learn_cues
 from annotator.learning.examples import TrainingPaper, training_papers, truth
 from annotator.learning.features import Floats, Indices
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import DEFAULTS, Options
 from annotator.learning.scores import Outcome, repeat_previous, score
 from annotator.learning.signals import FEATURE_GROUPS
-from annotator.learning.training import Model, train
+from annotator.learning.training import Model, train, unfitted
 
 FOLDS = 10
-Progress = Callable[[int, int], None]  # steps done, steps in all
 
 
 @dataclass
@@ -115,9 +114,7 @@ class _Trial:
     @cached_property
     def _reader(self) -> Model:
         """Turns papers into inputs, with the cue phrases of the known papers' evidence."""
-        sample = self._sample if "evidence" in self.groups else ()
-        evidence = learn_cues(self.scheme, sample, self.options.struck)
-        return Model(self.scheme, self.options, self.groups, evidence, sets=self._choices.given)
+        return unfitted(self.scheme, self._sample, self.options, self.groups)
 
     @cached_property
     def _batch(self) -> Batch:
@@ -190,7 +187,7 @@ def evaluate(
     without: Collection[str] = (),
     options: Options = DEFAULTS,
     folds: int = FOLDS,
-    on_progress: Progress | None = None,
+    on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """Ten folds by paper; or with `test`, learn from `papers` and score on those.
 
@@ -219,8 +216,7 @@ def evaluate(
         trial = _Trial(scheme, known, unseen, options, groups, "live" in models)
         for name, each in outcomes.items():
             each += trial.named(name) if name in named else _MODELS[name](trial)
-        if on_progress:
-            on_progress(done, len(splits))
+        on_progress(done, len(splits))
     scored = [each for _, unseen in splits for each in unseen]
     units = sum(len(truth(scheme, each)) for each in scored)
     figures = {name: score(scheme, each, grouping) for name, each in outcomes.items()}

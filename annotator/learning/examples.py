@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from annotator.domain.evidence import Evidence
-from annotator.domain.gold import GOLD_RULES, settle, votes
+from annotator.domain.gold import GOLD_RULES, decisions_of, settle, votes
 from annotator.domain.label import Gold, Label
 from annotator.domain.paper import Paper
 from annotator.domain.prediction import Prediction
@@ -81,7 +81,7 @@ def truth(scheme: Scheme, labelled: LabelledPaper) -> dict[int, int]:
 
 
 def _examples_by_unit(scheme: Scheme, labelled: LabelledPaper) -> list[list[Example]]:
-    decided = settle(labelled, ("adjudicated", "imported")).gold
+    decided = decisions_of(labelled)
     voted = votes(labelled)
     by_unit = []
     for row, unit in enumerate(labelled.paper.units(scheme.unit)):

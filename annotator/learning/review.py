@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from annotator.domain.gold import settle, votes
+from annotator.domain.gold import decisions_of, votes
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.domain.suggestion import Guess, Suggestion
@@ -76,7 +76,7 @@ def likely_mistakes(scheme: Scheme, pairs: Sequence[Scored]) -> list[Mistake]:
     for labelled, suggestions in pairs:
         if labelled.purpose == "practice":
             continue
-        decided = settle(labelled, ("adjudicated", "imported")).gold
+        decided = decisions_of(labelled)
         voted = votes(labelled)
         for suggestion in suggestions:
             if not _is_current(scheme, suggestion):

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby, pairwise
 
 from annotator.domain.language import CHINESE, HAN
@@ -119,16 +119,19 @@ def content_words(analysis: Analysis) -> list[str]:
 
 def ngrams(analysis: Analysis) -> set[str]:
     """Words and pairs, then runs in which the subject matter is reduced to parts of speech."""
-    found = {
+    return {
         *analysis.words,
         *runs(["^", *analysis.words, "$"], (2,)),
         *runs(analysis.lemmas, (1,), "~"),
         *runs(["^", *skeleton(analysis), "$"], (2, 3), "#"),
+        *clause_ngrams(analysis),
     }
+
+
+def clause_ngrams(analysis: Analysis) -> Iterator[str]:
     for clause in analysis.clauses:
-        found.add(f"{clause.agent}>{clause.lemma}")
-        found.add(f"{clause.agent}>{clause.tense}>{clause.voice}>{clause.modal}")
-    return found
+        yield f"{clause.agent}>{clause.lemma}"
+        yield f"{clause.agent}>{clause.tense}>{clause.voice}>{clause.modal}"
 
 
 def skeleton(analysis: Analysis) -> list[str]:

@@ -11,11 +11,11 @@ import numpy as np
 
 from annotator.domain.errors import UserError
 from annotator.domain.label import Gold
+from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import LabelledPaper
 from annotator.learning.batch import Batch
 from annotator.learning.codes import name_of
-from annotator.learning.evaluation import Progress
 from annotator.learning.examples import training_papers, truth
 from annotator.learning.folds import assign_folds
 from annotator.learning.options import DEFAULTS, Options
@@ -50,7 +50,7 @@ def simulate(
     *,
     seeds: int = 3,
     options: Options = DEFAULTS,
-    on_progress: Progress | None = None,
+    on_progress: OnProgress = no_progress,
 ) -> dict[str, Any]:
     """Each strategy's learning curve from the cues onwards, as the mean over the seeds.
 
@@ -78,8 +78,7 @@ def simulate(
             for point, model in zip(points, models, strict=True):
                 results[name][point].append(_score(model, test))
                 done += 1
-                if on_progress:
-                    on_progress(done, seeds * len(chosen) * len(points))
+                on_progress(done, seeds * len(chosen) * len(points))
     curves = {name: [_point(*item) for item in each.items()] for name, each in results.items()}
     return {"papers": len(papers), "seeds": seeds, "strategies": curves}
 

@@ -46,19 +46,16 @@ def fit_stack(inputs: Floats, targets: Targets, labels: int, recipe: Recipe, see
     """The targets must have two labels or more."""
     scaler = StandardScaler()
     scaled = scaler.fit_transform(inputs[targets.rows])
-    classifiers = [LogisticRegression(C=recipe.cost, tol=1e-3)]
-    if recipe.trees:
-        classifiers.append(
-            ExtraTreesClassifier(
-                recipe.trees, min_samples_leaf=recipe.leaf, max_features=0.12, random_state=seed
-            )
-        )
+    forest = ExtraTreesClassifier(
+        recipe.trees, min_samples_leaf=recipe.leaf, max_features=0.12, random_state=seed
+    )
+    classifiers = LogisticRegression(C=recipe.cost, tol=1e-3), forest
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # a nearly finished fit serves as well
         for classifier in classifiers:
             classifier.fit(scaled, targets.labels, sample_weight=targets.weights)
     counts = np.bincount(targets.labels, targets.weights, labels) + 1
-    return Stack(scaler, tuple(classifiers), counts**-recipe.tilt)
+    return Stack(scaler, classifiers, counts**-recipe.tilt)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from annotator.learning.classifier import (
 from annotator.learning.cues import cue_scores, role_mixture
 from annotator.learning.encoder import Encoder
 from annotator.learning.evidence_cues import CuePhrase, EvidenceCues, learn_cues
-from annotator.learning.examples import training_papers
+from annotator.learning.examples import TrainingPaper, training_papers
 from annotator.learning.features import Floats, signal_column
 from annotator.learning.lexicon import Lexicon, load_lexicon
 from annotator.learning.linear import SHARPNESS
@@ -184,6 +184,15 @@ class Model:
         return dict(zip(signals, weights.tolist(), strict=True))
 
 
+def unfitted(
+    scheme: Scheme, sample: Sequence[TrainingPaper], options: Options, groups: Collection[str]
+) -> Model:
+    """With the sample's cue phrases and sets, and no classifier yet."""
+    evidence = learn_cues(scheme, sample if "evidence" in groups else (), options.struck)
+    sets = choices_in(scheme, sample).given
+    return Model(scheme, options, frozenset(groups), evidence, sets=sets)
+
+
 def train(
     scheme: Scheme,
     papers: Sequence[LabelledPaper],
@@ -199,10 +208,7 @@ def train(
     """
     load_lexicon(scheme, options.lexicons)  # a fault in one should fail here, even with no labels
     sample = training_papers(scheme, papers, options)
-    evidence = learn_cues(scheme, sample if "evidence" in groups else (), options.struck)
-    model = Model(
-        scheme, options, frozenset(groups), evidence, sets=choices_in(scheme, sample).given
-    )
+    model = unfitted(scheme, sample, options, groups)
     if not sample:
         return model
     batch = model.batch(sample)
@@ -212,7 +218,7 @@ def train(
     classifier = (
         fit_set_classifier(inputs, targets, paper_groups, options.seed)
         if scheme.multiple
-        else fit_classifier(scheme, inputs, targets, paper_groups, options.seed, live)
+        else fit_classifier(inputs, targets, paper_groups, options.seed, live)
     )
     assert classifier.rehearsal is not None
     folds = inner_folds(batch, paper_groups, options.seed)

@@ -1,12 +1,10 @@
 """Saying why a file makes a second paper beside the one that has its id, and which rows differ."""
 
-from itertools import takewhile
-from operator import eq
-
 from annotator.domain.document import Document
 from annotator.domain.matching import same_units
 from annotator.domain.paper import Paper, Unit
 from annotator.domain.places import is_excerpt
+from annotator.domain.revision import common_start
 from annotator.domain.wording import first_few
 from annotator.revising.joining import contradictions
 
@@ -59,8 +57,8 @@ def _name(document: Document, unit: Unit) -> str:
 
 def _common_ends(one: str, other: str) -> tuple[int, int]:
     """How many characters the two share at the start, and then at the end."""
-    head = sum(takewhile(bool, map(eq, one, other)))
-    return head, sum(takewhile(bool, map(eq, reversed(one[head:]), reversed(other[head:]))))
+    head = common_start(one, other)
+    return head, common_start(reversed(one[head:]), reversed(other[head:]))
 
 
 def _nearest(text: str, others: list[str]) -> str | None:

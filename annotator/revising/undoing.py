@@ -12,7 +12,7 @@ from typing import Annotated
 from pydantic import Field
 
 from annotator.domain.paper import Paper, Paragraph, Section, Sentence
-from annotator.domain.revision import Revision, with_sentences
+from annotator.domain.revision import Revision, common_start, with_sentences
 
 # A paper is a row of these. A section or a paragraph stands, without its content, where it begins.
 Piece = Annotated[Sentence | Section | Paragraph, Field(union_mode="left_to_right")]
@@ -73,8 +73,8 @@ def _successors(
 
 def _differing(before: Sequence[Piece], after: Sequence[Piece]) -> Stretch:
     """Both without their common ends. A gap keeps the sentences around it, to be found again."""
-    head = _common(before, after)
-    tail = _common(before[head:][::-1], after[head:][::-1])
+    head = common_start(before, after)
+    tail = common_start(before[head:][::-1], after[head:][::-1])
     places = [n for n, each in enumerate(after) if isinstance(each, Sentence)]
     if not any(head <= n < len(after) - tail for n in places):
         head, tail = (
@@ -82,11 +82,6 @@ def _differing(before: Sequence[Piece], after: Sequence[Piece]) -> Stretch:
             max((len(after) - 1 - n for n in places if n >= head), default=0),
         )
     return tuple(before[head : len(before) - tail]), tuple(after[head : len(after) - tail])
-
-
-def _common(one: Sequence[Piece], other: Sequence[Piece]) -> int:
-    unlike = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(unlike, min(len(one), len(other)))
 
 
 def _stretches(before: list[Piece], after: list[Piece]) -> Iterator[Stretch]:

@@ -7,7 +7,7 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from annotator.authoring.label_colours import colours_for, more_colours
+from annotator.authoring.label_colours import more_colours
 
 TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
@@ -37,13 +37,13 @@ def in_groups(*sizes):
     [[""] * 30, in_groups(30), in_groups(10, 10, 10), in_groups(*[5] * 6), in_groups(*[2] * 15)],
 )
 def test_thirty_labels_stay_distinct(groups):
-    assert closest(colours_for(groups)) > 10
+    assert closest(more_colours([], groups)) > 10
 
 
 @pytest.mark.parametrize("sizes", [(3, 4, 4), (1, 4, 6, 1), (10, 10, 10), (5,) * 6])
 def test_a_label_is_nearest_in_hue_to_its_own_group(sizes):
     groups = in_groups(*sizes)
-    pairs = list(zip(colours_for(groups), groups, strict=True))
+    pairs = list(zip(more_colours([], groups), groups, strict=True))
     for colour, own in pairs:
         turns = {x: mean(turn(colour, c) for c, group in pairs if group == x) for x in set(groups)}
         assert min(turns, key=turns.get) == own

@@ -13,17 +13,13 @@ from typing import NamedTuple
 from annotator.domain.paper import Sentence, UnitKind, unit_id
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import listed
-from annotator.exporters.corpus import Corpus, Entry, Part, What
+from annotator.exporters.corpus import DETAILS, Corpus, Entry, Part, What
 
 _TOKEN = re.compile(r"\w[\w\u0300-\u036f]*|\S")
 _RESERVED = re.compile(r"[\\\[\]|_;*\t\n]|->")
 _RESERVED_IN_TEXT = re.compile(r"[\\\x00-\x0a\x0c-\x1f]")
 _LETTERS = {"\t": "t", "\n": "n", "\f": "f", "\r": "r", "\b": "b"}
-_DETAILS: dict[What, tuple[str, ...]] = {
-    "gold": ("basis",),
-    "labels": ("annotator", "round"),
-    "predicted": ("basis", "confidence"),
-}
+_DETAILS: dict[What, tuple[str, ...]] = {**DETAILS, "labels": ("annotator", "round")}
 
 
 class _Annotation(NamedTuple):

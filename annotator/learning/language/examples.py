@@ -9,10 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from markdown_it.tree import SyntaxTreeNode
 
-from annotator.domain.markdown_blocks import MARKDOWN
+from annotator.domain.markdown_blocks import BLOCK_TYPES, MARKDOWN
 from annotator.domain.text import folded_words
 
-_BLOCKS = ("paragraph", "heading", "tr", "code_block", "fence")
 # A block quotes a sentence if it has half of its words in a row, within these limits. Shorter
 # runs are stock phrases, which a guideline rightly shares with many papers.
 _SHORTEST_RUN, _LONGEST_RUN = 4, 8
@@ -26,7 +25,7 @@ class QuotingText:
         self._runs: dict[tuple[str, ...], set[range]] = defaultdict(set)
         self._quotations: list[tuple[str, range]] = []
         for node in SyntaxTreeNode(MARKDOWN.parse("\n".join(self._lines))).walk():
-            if node.type in _BLOCKS:
+            if node.type in BLOCK_TYPES:
                 self._index(node)
 
     def _index(self, block: SyntaxTreeNode) -> None:

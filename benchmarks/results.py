@@ -1,9 +1,10 @@
 """How often estimates' intervals hold the true share, how wide they are, and the page's speed.
 
-python -m benchmarks.results [--quick] [coverage] [retrained] [introductions] [page]
+python -m benchmarks.results [--quick] [coverage] [small] [retrained] [introductions] [page]
 
 In `coverage` the model learnt from the labels of the corpus's other papers, in five folds. In
 `retrained` it learns anew from each sample's 200 labels and no others, as in a new study.
+In `small` there is no model, and the labels are drawn at random.
 """
 
 from collections.abc import Callable, Iterator
@@ -180,6 +181,38 @@ def coverage(quick: bool) -> None:
         measure("simple, within groups", each, lambda _, x=chances: x, samples, by="stratum")
 
 
+def small(quick: bool) -> None:
+    """Each stratum is its size, its sample's, and its labels' chances. Groups cut across strata."""
+    usual, unlike = [0.7, 0.25, 0.05], [0.2, 0.3, 0.5]
+    for what, strata, groups in (
+        ("9 of 10", [(10, 9, usual)], 1),
+        ("20 of 200", [(200, 20, usual)], 1),
+        ("20 of 24 and 20 of 200", [(24, 20, unlike), (200, 20, usual)], 1),
+        ("10 of 10 and 10 of 100, in 8 groups", [(10, 10, unlike), (100, 10, usual)], 8),
+    ):
+        chance, studies = np.random.default_rng(0), range(100 if quick else 1000)
+        covered = np.mean([x for _ in studies for x in _covered(chance, strata, groups)], axis=0)
+        figure, met = f"{covered.min():.1%} to {covered.max():.1%}", covered.min() >= LEAST_COVERAGE
+        show(f"{what}: coverage", figure, f"{LEAST_COVERAGE:.0%}", met)
+
+
+def _covered(chance: np.random.Generator, strata: list, groups: int) -> Iterator[np.ndarray]:
+    """For each group that is estimated, which labels' intervals hold the true share."""
+    label = np.concatenate([chance.choice(3, size, p=p) for size, _, p in strata])
+    drawn = np.concatenate([np.arange(size) < taken for size, taken, _ in strata])
+    stratum = [str(number) for number, each in enumerate(strata) for _ in range(each[0])]
+    every, group = np.arange(len(label)), chance.integers(0, groups, len(label))
+    papers = [CountedPaper(x, str(x), "", 1 + group[x], {"stratum": stratum[x]}) for x in every]
+    sections, known = Sections(every, stratum, every), np.where(drawn, label, UNLABELLED)
+    arrays = every, every, known, drawn, every < 0
+    found = Frequencies(Units("sentence", (*"ABC",), papers, sections, *arrays, STRATIFIED), "year")
+    for index in range(len(found.groups.names)):
+        if 0 < (each := found.group(index)).labelled < each.units:
+            truth = np.bincount(label[found.members(index)], minlength=3) / each.units
+            low, high = np.array([x.interval for x in each.labels.values()]).T
+            yield (low - 1e-9 <= truth) & (truth <= high + 1e-9)
+
+
 def retrained(quick: bool) -> None:
     measure("trained on the sample alone", scicite(), scicite().chances, 10 if quick else 60)
 
@@ -226,6 +259,7 @@ def _adjudicate(project: Project) -> None:
 
 PARTS = {
     "coverage": coverage,
+    "small": small,
     "retrained": retrained,
     "introductions": introductions.report,
     "page": page,

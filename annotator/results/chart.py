@@ -1,23 +1,28 @@
-"""Shares as an SVG chart. It needs no style sheet, so it is the same in a page and in a file."""
+"""Shares as an SVG chart."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil
 
-from lxml import etree
-
 from annotator.domain.wording import percent
-from annotator.exploring.svg import Element, add, new_drawing
-from annotator.exploring.typesetting import shorten, width, wrap
+from annotator.exploring.svg import Element, add
+from annotator.exploring.typesetting import shorten, width
+from annotator.results.drawing import (
+    INK,
+    SMALL,
+    TEXT,
+    WIDTH,
+    Address,
+    add_name,
+    finished,
+    new_chart,
+    room_for,
+)
 from annotator.results.frequencies import Frequencies, Group
-from annotator.results.wording import basis, label_key
-
-Address = Callable[[Mapping[str, str]], str]
+from annotator.results.wording import file_note
 
 MOST_SIDE_BY_SIDE = 3  # groups; more get a row each
 _MOST_COLUMNS = 5
-_WIDTH, _RIGHT, _TOP = 800, 750, 8
-_TEXT, _LONGEST_NAME = 13, 190
-_INK = "currentColor"
+_RIGHT, _TOP = 750, 8
 
 
 def draw_shares(
@@ -28,24 +33,15 @@ def draw_shares(
 ) -> str:
     """Of these groups, or of all papers if there are none. With no `address` it is for a file."""
     shown = [found.group(index) for index in groups] or [found.group()]
-    title = "Each label's share" + f" by {found.groups.heading}" * bool(groups)
-    drawing = new_drawing(fill=_INK, font_family="Arial, Helvetica, sans-serif", font_size=_TEXT)
-    add(drawing, "title", title)
+    drawing = new_chart("Each label's share" + f" by {found.groups.heading}" * bool(groups))
     chart = _Chart(drawing, dict(zip(found.units.names, colours, strict=True)), address)
     if len(shown) > MOST_SIDE_BY_SIDE and found.units.multiple:
         height = chart.columns_of_bars(shown)
     elif len(shown) > MOST_SIDE_BY_SIDE:
-        height = chart.divided_bars(shown)
+        height = chart.divided_bars(shown, found.units.kind)
     else:
         height = chart.bars(shown, named=bool(groups))
-    note = "" if address else f"{basis(found)} {label_key(found.units)}".strip()
-    for start, end in wrap(note, 11, _WIDTH - 16):
-        height += 15
-        add(drawing, "text", note[start:end], x=8, y=height - 4, font_size=11)
-    drawing.set("viewBox", f"0 0 {_WIDTH} {height}")
-    drawing.set("width", str(_WIDTH))
-    drawing.set("height", str(height))
-    return etree.tostring(drawing, encoding="unicode")
+    return finished(drawing, height, "" if address else file_note(found))
 
 
 class _Chart:
@@ -56,8 +52,8 @@ class _Chart:
 
     def bars(self, groups: Sequence[Group], named: bool) -> int:
         """A bar for each label and group, with its interval as a line."""
-        names = _room(list(self.colours))
-        left = names + (_room([group.name for group in groups]) if named else 0)
+        names = room_for(list(self.colours))
+        left = names + (room_for([group.name for group in groups]) if named else 0)
         line, gap = (18, 10) if named else (26, 0)
         every = [each for group in groups for each in group.labels.values()]
         highest = max(each.interval[1] if each.interval else each.share or 0 for each in every)
@@ -66,11 +62,11 @@ class _Chart:
         self._axis(left, top, bottom)
         scale, y = (_RIGHT - left) / top, _TOP + line / 2
         for name, colour in self.colours.items():
-            self._name(name, names, y, font_weight="bold")
+            add_name(self.drawing, name, names, y, font_weight="bold")
             for group in groups:
                 each = group.labels[name]
                 if named:
-                    self._name(group.name, left, y)
+                    add_name(self.drawing, group.name, left, y)
                 bar = self._part(group, name, named)
                 length = (each.share or 0) * scale
                 box = {"x": left, "y": y - 7, "width": length, "height": 14}
@@ -78,57 +74,59 @@ class _Chart:
                 low, high = (left + end * scale for end in each.interval or (0, 0))
                 if high > low:
                     path = f"M{low:.1f} {y - 3}v6m0-3H{high:.1f}m0-3v6"
-                    add(bar, "path", d=path, stroke=_INK, fill="none")
+                    add(bar, "path", d=path, stroke=INK, fill="none")
                 text = "none labelled" if each.share is None else percent(each.share)
                 add(bar, "text", text, x=max(high, left + length) + 6, y=y + 4)
                 y += line
             y += gap
         return bottom + 24
 
-    def divided_bars(self, groups: Sequence[Group]) -> int:
+    def divided_bars(self, groups: Sequence[Group], kind: str) -> int:
         """A bar for each group, divided among the labels."""
-        left, line = _room([group.name for group in groups]), 24
+        left, line = room_for([group.name for group in groups]), 24
         bottom = _TOP + line * len(groups)
         self._axis(left, 1.0, bottom)
         for row, group in enumerate(groups):
             x, y = float(left), _TOP + line * (row + 0.5)
-            self._name(group.name, left, y)
-            add(self.drawing, "text", f"{group.labelled:,}", x=_RIGHT + 6, y=y + 4, font_size=11)
+            add_name(self.drawing, group.name, left, y)
+            add(self.drawing, "text", f"{group.labelled:,}", x=_RIGHT + 6, y=y + 4, font_size=SMALL)
             if not group.labelled:
                 text = f"none labelled, of {group.units:,}"
-                add(self.drawing, "text", text, x=x + 4, y=y + 4, font_size=11)
+                add(self.drawing, "text", text, x=x + 4, y=y + 4, font_size=SMALL)
             for name, each in group.labels.items():
                 if length := (each.share or 0) * (_RIGHT - left):
                     part, colour = self._part(group, name, named=True), self.colours[name]
                     box = {"x": x, "y": y - 10, "width": max(length - 1, 0.5), "height": 20}
                     add(part, "rect", None, **box, fill=colour)
                     texts = (f"{name} {percent(each.share or 0)}", name, "")
-                    text = next(text for text in texts if not text or width(text, 11) + 8 < length)
-                    add(part, "text", text, x=x + 4, y=y + 4, font_size=11, fill=_ink_on(colour))
+                    text = next(
+                        text for text in texts if not text or width(text, SMALL) + 8 < length
+                    )
+                    add(part, "text", text, x=x + 4, y=y + 4, font_size=SMALL, fill=_ink_on(colour))
                     x += length
-        return self._legend(left, bottom + 42)
+        return self._legend(left, bottom + 42, kind)
 
     def columns_of_bars(self, groups: Sequence[Group]) -> int:
         """A column for each label, since shares that overlap cannot divide one bar."""
-        left, line, names = _room([group.name for group in groups]), 20, list(self.colours)
+        left, line, names = room_for([group.name for group in groups]), 20, list(self.colours)
         columns = ceil(len(names) / ceil(len(names) / _MOST_COLUMNS))
-        room, y = (_WIDTH - left) / columns, _TOP + line // 2
+        room, y = (WIDTH - left) / columns, _TOP + line // 2
         highest = max(each.share or 0 for group in groups for each in group.labels.values())
         for first in range(0, len(names), columns):
             places = [(x, left + at * room) for at, x in enumerate(names[first : first + columns])]
             for name, x in places:
-                heading = shorten(name, _TEXT, room - 8, bold=True)
+                heading = shorten(name, TEXT, room - 8, bold=True)
                 add(self.drawing, "text", heading, x=x, y=y + 4, font_weight="bold")
             for group in groups:
                 y += line
-                self._name(group.name, left, y)
+                add_name(self.drawing, group.name, left, y)
                 for name, x in places:
                     share, part = group.labels[name].share, self._part(group, name, named=True)
                     length = (share or 0) / (highest or 1) * (room - 48)
                     box = {"x": x, "y": y - 7, "width": length, "height": 14}
                     add(part, "rect", None, **box, fill=self.colours[name], opacity=".75")
                     text = "–" if share is None else percent(share)
-                    add(part, "text", text, x=x + length + 4, y=y + 4, font_size=11)
+                    add(part, "text", text, x=x + length + 4, y=y + 4, font_size=SMALL)
             y += line + 12
         return y - line
 
@@ -142,35 +140,24 @@ class _Chart:
         add(part, "title", f"{name}{f' in {group.name}' * named}: {percent(each.share or 0)}")
         return part
 
-    def _name(self, name: str, right: int, y: float, **look: str) -> None:
-        text = shorten(name, _TEXT, _LONGEST_NAME, bold=True)
-        add(self.drawing, "text", text, x=right - 10, y=y + 4, text_anchor="end", **look)
-
     def _axis(self, left: int, top: float, bottom: int) -> None:
         step = 2 if top <= 0.1 else 5 if top <= 0.3 else 10 if top <= 0.7 else 20
         for tick in range(0, round(top * 100) + 1, step):
             x = left + (_RIGHT - left) * tick / 100 / top
-            add(self.drawing, "path", d=f"M{x:.1f} {_TOP}V{bottom + 3}", stroke=_INK, opacity=".15")
-            text = {"font_size": 11, "text_anchor": "middle"}
+            add(self.drawing, "path", d=f"M{x:.1f} {_TOP}V{bottom + 3}", stroke=INK, opacity=".15")
+            text = {"font_size": SMALL, "text_anchor": "middle"}
             add(self.drawing, "text", f"{tick}%", x=x, y=bottom + 16, **text)
 
-    def _legend(self, left: int, y: int) -> int:
+    def _legend(self, left: int, y: int, kind: str) -> int:
         x = float(left)
-        for name, colour in [
-            *self.colours.items(),
-            ("At right: units labelled", "none"),
-        ]:
+        for name, colour in [*self.colours.items(), (f"At right: {kind}s labelled", "none")]:
             room = width(name, 12) + 30
-            if x + room > _WIDTH and x > left:
+            if x + room > WIDTH and x > left:
                 x, y = left, y + 20
             add(self.drawing, "rect", x=x, y=y - 10, width=12, height=12, fill=colour)
             add(self.drawing, "text", name, x=x + 17, y=y, font_size=12)
             x += room
         return y + 10
-
-
-def _room(names: Sequence[str]) -> int:
-    return ceil(min(max(width(name, _TEXT, bold=True) for name in names), _LONGEST_NAME)) + 16
 
 
 def _ink_on(colour: str) -> str:

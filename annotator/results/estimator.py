@@ -24,6 +24,7 @@ class Sampled:
     stratum: Numbers  # index into the two arrays below
     sizes: Numbers  # how many of the group's units each stratum has
     rates: Floats  # the share of each whole stratum that is in the sample
+    units: int  # of the group, also in strata that have no labelled unit at all
     has: Flags | None = None  # (codes, labels), where a unit may have several labels
 
 
@@ -41,24 +42,36 @@ def estimate(
     design = _Design(sampled)
     given = (np.eye(labels) if sampled.has is None else sampled.has)[sampled.label].astype(float)
     shares = design.mean(given)
-    variances = alone = design.variance(given)
+    unseen = design.unseen_variance(given)
+    variances = alone = design.variance(given) + unseen
     if chances is not None and mean_chances is not None:
         slopes = design.slopes(given, chances)
         shares = np.clip(shares + slopes * (mean_chances - design.mean(chances)), 0, 1)
         if sampled.has is None:
             shares /= shares.sum()
-        variances = design.variance(given - slopes * chances)
-    spreads = zip(shares.tolist(), variances.tolist(), strict=True)
-    intervals = [wilson(share, design.effective_size(share, each)) for share, each in spreads]
-    # The labelled units are part of the group, so they bound its shares.
-    units = int(sampled.sizes.sum())
-    least = (given.sum(axis=0) / units).tolist()
+        variances = design.variance(given - slopes * chances) + unseen
     intervals = [
-        (max(low, min(known, share)), min(high, max(known + 1 - len(given) / units, share)))
-        for (low, high), known, share in zip(intervals, least, shares.tolist(), strict=True)
+        _interval(share, design.effective_size(share, variance), count, len(given), sampled.units)
+        for share, variance, count in zip(
+            shares.tolist(), variances.tolist(), given.sum(axis=0).tolist(), strict=True
+        )
     ]
+    units = int(sampled.sizes.sum())
     ratio = float(variances.sum() / alone.sum()) if alone.sum() > 1e-12 else 1.0
     return Estimate(shares.tolist(), intervals, _saved(len(given), units, ratio))
+
+
+def _interval(share: float, size: float, having: float, labelled: int, units: int) -> Interval:
+    """Wilson's, at least one unit wide on each side, and within what the labelled units allow.
+
+    So it has no width only if every unit is labelled.
+    """
+    if labelled == units:
+        return share, share
+    low, high = wilson(share, size) if size else (0.0, 1.0)
+    low = max(min(low, share - 1 / units), having / units)
+    high = min(max(high, share + 1 / units), (having + units - labelled) / units)
+    return min(low, share), max(high, share)
 
 
 class _Design:
@@ -90,6 +103,11 @@ class _Design:
         unbiased = self.in_cell / np.maximum(self.in_cell - 1, 1)
         return np.asarray((self.noise * unbiased) @ self.deviations(values) ** 2)
 
+    def unseen_variance(self, given: Floats) -> Floats:
+        """A stratum whose sample has a label never, or always, is taken to vary like the group."""
+        share, varies = self.mean(given), np.abs(self.deviations(given)) > 1e-9
+        return np.asarray(self.noise @ ~varies * share * (1 - share))
+
     def slopes(self, given: Floats, chances: Floats) -> Floats:
         """Of label on probability, kept within 0 and 1, so that a useless model changes nothing."""
         across, up = self.deviations(chances), self.deviations(given)
@@ -99,10 +117,13 @@ class _Design:
         return np.asarray(np.clip(slopes, 0, 1))
 
     def effective_size(self, share: float, variance: float) -> float:
-        """The size of a simple random sample with this variance; without any, by the weights."""
+        """The size of a simple random sample with this variance; without any, by the weights.
+
+        It is 0 if only strata that were taken whole have labels: they say nothing of the others.
+        """
         if variance > 1e-12 and 0 < share < 1:
             return share * (1 - share) / variance
-        return 1 / noise if (noise := float(self.noise.sum())) else float("inf")
+        return 1 / noise if (noise := float(self.noise.sum())) else 0.0
 
 
 def _saved(sampled: int, units: int, variance_ratio: float) -> int:

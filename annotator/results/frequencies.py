@@ -139,10 +139,10 @@ class Frequencies:
 
     def _estimate(self, members: Numbers, used: Numbers) -> Estimate:
         _, stratum, rates = self._strata
-        members = members[rates[stratum[members]] > 0]
+        size, members = len(members), members[rates[stratum[members]] > 0]
         sizes = np.bincount(stratum[members], minlength=len(rates))
         has = self.units.values.has if self.units.multiple else None
-        sampled = Sampled(self.units.label[used], stratum[used], sizes, rates, has)
+        sampled = Sampled(self.units.label[used], stratum[used], sizes, rates, size, has)
         labels, chances = len(self.units.names), self.units.chances
         if chances is None:
             return estimate(sampled, labels)

@@ -7,6 +7,7 @@ import numpy as np
 
 from annotator.domain.errors import UserError
 from annotator.domain.scope import PERIOD, paper_value, usual_spellings
+from annotator.domain.section_kinds import KINDS
 from annotator.domain.wording import nearest
 from annotator.results.units import CountedPaper, Numbers, Units
 
@@ -37,7 +38,7 @@ def divide(units: Units, column: str) -> Groups:
         by_paper = paper_values(units.papers, column)
         values = [by_paper[index] for index in units.sections.paper.tolist()]
     used = {values[index] for index in np.flatnonzero(np.bincount(units.section)).tolist()}
-    names = _in_paper_order(units, used) if column == SECTION else sorted(used, key=_natural)
+    names = sorted(used, key=_in_paper_order) if column == SECTION else sorted(used, key=_natural)
     numbers = {name: number for number, name in enumerate(names)}
     return Groups(column, tuple(names), np.array([numbers.get(x, -1) for x in values], np.intp))
 
@@ -86,8 +87,7 @@ def _natural(value: str) -> tuple[bool, float, str]:
     return value == NO_VALUE, number, value.casefold()
 
 
-def _in_paper_order(units: Units, kinds: set[str]) -> list[str]:
-    paper = units.sections.paper
-    place = (np.arange(len(paper)) - np.searchsorted(paper, paper)) / np.bincount(paper)[paper]
-    kind = np.array(units.sections.kind)
-    return sorted(kinds, key=lambda name: (float(place[kind == name].mean()), name))
+def _in_paper_order(kind: str) -> tuple[int, str]:
+    """“results and discussion” follows “results”, and “other” comes last."""
+    first = kind.split()[0]
+    return KINDS.index(first) if first in KINDS else len(KINDS), kind

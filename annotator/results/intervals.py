@@ -24,7 +24,7 @@ def jackknife_difference(
 
 
 def wilson(share: float, size: float) -> Interval:
-    """`size` is the effective sample size, which is infinite when every unit is known."""
+    """`size` is the effective sample size."""
     pull = Z**2 / size
     middle = (share + pull / 2) / (1 + pull)
     margin = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
@@ -47,10 +47,10 @@ def _shares_without(counts: Floats, totals: Floats) -> Floats:
 
 
 def _jackknifed(estimates: Floats, lowest: float) -> Interval | None:
-    """There is none for a label that is always or never given: no paper differs from another."""
+    """There is none where no paper differs from another, as when a label is never given."""
     from annotator.agreement.coefficients import jackknife
 
-    if estimates[0] in (-1, 0, 1) and (estimates == estimates[0]).all():
+    if np.ptp(estimates) < 1e-12:
         return None
     ends = jackknife(estimates).get("interval")
     return (max(ends[0], lowest), min(ends[1], 1.0)) if ends else None

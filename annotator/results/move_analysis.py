@@ -13,7 +13,7 @@ from annotator.results.frequencies import ALL, NEARLY_ALL
 from annotator.results.groups import PAPER, SECTION, divide
 from annotator.results.moves import END, GAP, START, Moves, Steps
 from annotator.results.units import Numbers, Units
-from annotator.results.wording import FEW_PAPERS, Caveat, remedy_for
+from annotator.results.wording import FEW_PAPERS, Caveat, cited, label_key, remedy_for
 
 Status = Literal["obligatory", "conventional", "optional", "present", "absent"]
 
@@ -51,6 +51,7 @@ class MoveAnalysis:
 
     def __init__(self, units: Units, by: str, thresholds: Thresholds) -> None:
         self.units, self.thresholds = units, thresholds
+        self.noun = "step" if units.are_steps else "move"  # what a run of one label is called
         self.groups = divide(units, by)
         if self.groups.column == PAPER:  # the strips show that
             self.groups = divide(units, "")
@@ -111,10 +112,19 @@ class MoveAnalysis:
     def overlap(self) -> str:
         """How moves are made of several labels. Empty for a scheme that takes one."""
         return self.units.multiple * (
-            "A sentence may have several labels. A move is a run of sentences that have a label, "
-            "so moves may overlap. They follow one another in the order in which they begin, and "
-            "those that begin in the same sentence in the scheme's order."
+            f"A sentence may have several labels. A {self.noun} is a run of sentences that have a "
+            f"label, so {self.noun}s may overlap. They follow one another in the order in which "
+            "they begin, and those that begin in the same sentence in the scheme's order."
         )
+
+    @property
+    def file_note(self) -> str:
+        """What travels with every file."""
+        basis = (
+            f"Of papers in which at least {WHOLE:.0%} of the sentences in scope"
+            f"{cited(self.units)} have a final label."
+        )
+        return " ".join(filter(None, [basis, self.overlap, label_key(self.units)]))
 
     def answer(self, group: int | None = None) -> str:
         if self.obstacle:
@@ -123,7 +133,9 @@ class MoveAnalysis:
         for status in get_args(Status):
             pairs = zip(self.units.names, self.statuses(group), strict=True)
             if names := [name for name, each in pairs if each == status]:
-                clauses.append(f"{_named(names)} {'is' if len(names) == 1 else 'are'} {status}")
+                clauses.append(
+                    f"{self._named(names)} {'is' if len(names) == 1 else 'are'} {status}"
+                )
         where = "" if group is None else f" ({self.group_name(group)})"
         said = f"In {counted(len(moves.papers), 'paper')}{where}, {'; '.join(clauses)}."
         if group is None and len(self.counted_groups) > 1:
@@ -144,8 +156,11 @@ class MoveAnalysis:
             yield Caveat(
                 "gaps",
                 f"In {counted(self.with_gaps, 'paper')}, a few sentences have no final label. "
-                "Such a gap ends a move, and may hide one.",
+                f"Such a gap ends a {self.noun}, and may hide one.",
             )
+
+    def _named(self, labels: list[str]) -> str:
+        return listed(labels) if len(labels) <= _MOST_NAMED else counted(len(labels), self.noun)
 
     def _differences(self) -> str:
         sizes = {group: len(self.moves(group).papers) for group in self.counted_groups}
@@ -154,10 +169,10 @@ class MoveAnalysis:
         by_label = zip(*map(self.statuses, compared), strict=True)
         pairs = zip(self.units.names, by_label, strict=True)
         if not (names := [name for name, statuses in pairs if len(set(statuses)) > 1]):
-            return f"No label's status differs by {self.groups.heading}."
+            return f"No {self.noun}'s status differs by {self.groups.heading}."
         fewest = min(sizes[group] for group in compared)
         doubt = f" With only {fewest} papers in a group, that may be chance."
-        said = f"The status of {_named(names)} differs by {self.groups.heading}."
+        said = f"The status of {self._named(names)} differs by {self.groups.heading}."
         return said + doubt * (fewest < FEW_PAPERS)
 
     @cached_property
@@ -168,7 +183,3 @@ class MoveAnalysis:
     def _by_group(self) -> list[Numbers]:
         order = np.argsort(self._group, kind="stable")
         return np.split(self._members[order], np.cumsum(np.bincount(self._group)))
-
-
-def _named(labels: list[str]) -> str:
-    return listed(labels) if len(labels) <= _MOST_NAMED else f"{len(labels)} labels"

@@ -4,18 +4,24 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from lxml import etree
-
 from annotator.domain.wording import counted
-from annotator.exploring.svg import Element, add, new_drawing
+from annotator.exploring.svg import Element, add
 from annotator.exploring.typesetting import shorten, width
-from annotator.results.chart import Address
+from annotator.results.drawing import (
+    INK,
+    LONGEST_NAME,
+    SMALL,
+    WIDTH,
+    Address,
+    add_name,
+    finished,
+    new_chart,
+    room_for,
+)
 from annotator.results.move_analysis import MoveAnalysis
 from annotator.results.move_tables import Groups, behind
 from annotator.results.moves import GAP
 
-_WIDTH, _INK = 800, "currentColor"
-_TEXT, _SMALL, _LONGEST_NAME = 13, 11, 170
 _BAND, _LANES = 18, 24  # the heights of a strip's blocks, and at most of the lines under them
 
 
@@ -44,18 +50,23 @@ def draw_statuses(
     analysis: MoveAnalysis, groups: Groups, looks: Sequence[Look], address: Address | None = None
 ) -> str:
     """A bar for each label and group, against the thresholds."""
-    drawing, limits = _drawing("The share of papers that have each label"), analysis.thresholds
-    names = _room([look.name for look in looks])
-    left = names + (0 if list(groups) == [None] else _room(list(map(analysis.group_name, groups))))
-    scale, (line, gap) = _WIDTH - 210 - left, (26, 0) if len(groups) == 1 else (18, 10)
+    drawing, limits = (
+        new_chart(f"The share of papers that have each {analysis.noun}"),
+        analysis.thresholds,
+    )
+    names = room_for([look.name for look in looks])
+    left = names + (
+        0 if list(groups) == [None] else room_for(list(map(analysis.group_name, groups)))
+    )
+    scale, (line, gap) = WIDTH - 210 - left, (26, 0) if len(groups) == 1 else (18, 10)
     y = 32
     for code, look in enumerate(looks):
-        _name(drawing, look.name, names, y, font_weight="bold")
+        add_name(drawing, look.name, names, y, font_weight="bold")
         for group in groups:
             moves = analysis.moves(group)
             having, papers = moves.labels[code].papers, len(moves.papers)
             if left > names:
-                _name(drawing, analysis.group_name(group), left, y)
+                add_name(drawing, analysis.group_name(group), left, y)
             link = address(behind(analysis, group, (code,), "papers")) if address and having else ""
             bar = add(drawing, "a", href=link, tabindex=-1) if link else drawing
             add(
@@ -72,50 +83,53 @@ def draw_statuses(
             y += line
         y += gap
     bottom = y - gap - line // 2
-    add(drawing, "path", d=f"M{left} 18V{bottom}", stroke=_INK, opacity=".3")
+    add(drawing, "path", d=f"M{left} 18V{bottom}", stroke=INK, opacity=".3")
     # One line is named above the bars and one below, so that close thresholds stay legible.
     for name, least, at in (
         ("obligatory", limits.obligatory, 12),
         ("conventional", limits.conventional, bottom + 14),
     ):
         x = left + scale * least / 100
-        add(drawing, "path", d=f"M{x:.1f} 18V{bottom}", stroke=_INK, stroke_dasharray="3 3")
+        add(drawing, "path", d=f"M{x:.1f} 18V{bottom}", stroke=INK, stroke_dasharray="3 3")
         text = f"{name}: {least}% of papers"
-        add(drawing, "text", text, x=x, y=at, font_size=_SMALL, text_anchor="middle")
-    return _finished(drawing, bottom + 22)
+        add(drawing, "text", text, x=x, y=at, font_size=SMALL, text_anchor="middle")
+    return finished(drawing, bottom + 22, "" if address else analysis.file_note)
 
 
 def draw_strips(
-    strips: Sequence[Strip], looks: Sequence[Look], address: Callable[[str], str] | None = None
+    analysis: MoveAnalysis,
+    strips: Sequence[Strip],
+    looks: Sequence[Look],
+    address: Callable[[str], str] | None = None,
 ) -> str:
     """A move is a block with its tag and, below that, a line at a height of its label's own.
 
     So a block that is too narrow for its tag can still be read without its colour. Moves
     that may overlap have a lane for each label instead.
     """
-    drawing = _drawing("Each paper's moves, from its start to its end")
+    drawing = new_chart(f"Each paper's {analysis.noun}s, from its start to its end")
     overlap = any(strip.starts for strip in strips)
     lane = max(min(8.0, 72 / len(looks)), 4.0) if overlap else min(3.0, _LANES / len(looks))
     height = max(lane * len(looks), _BAND + 10) if overlap else _BAND + 2 + lane * len(looks)
-    left = _room([text for strip in strips for text in (strip.paper, strip.group)])
+    left = room_for([text for strip in strips for text in (strip.paper, strip.group)])
     y = _lane_legend(drawing, looks) if overlap else _legend(drawing, looks, lane, height)
     for strip in strips:
         size = strip.size
         row = add(drawing, "a", href=address(strip.paper)) if address else add(drawing, "g")
-        moves = counted(sum(step != GAP for step, _ in strip.runs), "move")
+        moves = counted(sum(step != GAP for step, _ in strip.runs), analysis.noun)
         add(row, "title", f"{strip.paper}: {moves} in {counted(size, 'sentence')}")
-        _name(row, strip.paper, left, y + _BAND / 2)
+        add_name(row, strip.paper, left, y + _BAND / 2)
         if strip.group:
-            _name(row, strip.group, left, y + _BAND + 6, font_size=_SMALL)
-        body = add(row, "g", transform=f"translate({left} {y:.1f})", font_size=_SMALL)
+            add_name(row, strip.group, left, y + _BAND + 6, font_size=SMALL)
+        body = add(row, "g", transform=f"translate({left} {y:.1f})", font_size=SMALL)
         if overlap:
-            _lanes(body, strip, looks, lane, (_WIDTH - 90 - left) / size)
+            _lanes(body, strip, looks, lane, (WIDTH - 90 - left) / size)
         else:
-            _strip(body, strip.runs, looks, lane, (_WIDTH - 90 - left) / size)
+            _strip(body, strip.runs, looks, lane, (WIDTH - 90 - left) / size)
         text = counted(size, "sentence")
-        add(row, "text", text, x=_WIDTH - 82, y=y + _BAND / 2 + 4, font_size=_SMALL)
+        add(row, "text", text, x=WIDTH - 82, y=y + _BAND / 2 + 4, font_size=SMALL)
         y += height + 12
-    return _finished(drawing, round(y))
+    return finished(drawing, round(y), "" if address else analysis.file_note)
 
 
 def _strip(
@@ -127,19 +141,19 @@ def _strip(
         room = length * scale
         if step != GAP:
             paths[step] += f"M{x:.1f} 0h{room:.1f}"
-            tags += [(looks[step].tag, x + 3)] * (width(looks[step].tag, _SMALL) + 5 < room)
+            tags += [(looks[step].tag, x + 3)] * (width(looks[step].tag, SMALL) + 5 < room)
         elif not length:
             paths[GAP] += f"M{x:.1f} -4v{_BAND + 8}"
         x += room
     add(body, "rect", y=_BAND, width=x, height=2 + lane * len(looks), opacity=".06")
     for step, path in sorted(paths.items(), reverse=True):
         if step == GAP:
-            add(body, "path", d=path, stroke=_INK, stroke_width=2)
+            add(body, "path", d=path, stroke=INK, stroke_width=2)
             continue
         band = {"stroke": looks[step].colour, "stroke_width": _BAND, "opacity": ".55"}
         add(body, "path", None, d=path, transform=f"translate(0 {_BAND // 2})", **band)
         down = f"translate(0 {_BAND + 1 + lane * (step + 0.5):.1f})"
-        add(body, "path", d=path, transform=down, stroke=_INK, stroke_width=2, opacity=".75")
+        add(body, "path", d=path, transform=down, stroke=INK, stroke_width=2, opacity=".75")
     for tag, start in tags:
         add(body, "text", tag, x=start, y=_BAND - 5)
 
@@ -155,22 +169,22 @@ def _lanes(body: Element, strip: Strip, looks: Sequence[Look], lane: float, scal
         shade = ".04" if code % 2 else ".08"
         add(body, "rect", y=lane * code, width=strip.size * scale, height=lane, opacity=shade)
     for step, path in sorted(paths.items(), reverse=True):
-        colour, thickness = (_INK, 2.0) if step == GAP else (looks[step].colour, lane - 1)
+        colour, thickness = (INK, 2.0) if step == GAP else (looks[step].colour, lane - 1)
         add(body, "path", d=path, stroke=colour, stroke_width=thickness)
 
 
 def _lane_legend(drawing: Element, looks: Sequence[Look]) -> float:
     """Gives where the strips can begin."""
     opening = "Lanes from the top:"
-    add(drawing, "text", opening, y=14, font_size=_SMALL)
-    x, y = width(opening, _SMALL) + 10, 14.0
+    add(drawing, "text", opening, y=14, font_size=SMALL)
+    x, y = width(opening, SMALL) + 10, 14.0
     for look in looks:
-        name = shorten(look.name, _SMALL, _LONGEST_NAME)
-        room = width(name, _SMALL) + 30
-        if x + room > _WIDTH:
+        name = shorten(look.name, SMALL, LONGEST_NAME)
+        room = width(name, SMALL) + 30
+        if x + room > WIDTH:
             x, y = 0.0, y + 18
         add(drawing, "rect", x=x, y=y - 8, width=14, height=8, fill=look.colour)
-        add(drawing, "text", name, x=x + 18, y=y, font_size=_SMALL)
+        add(drawing, "text", name, x=x + 18, y=y, font_size=SMALL)
         x += room
     return y + 18
 
@@ -179,34 +193,13 @@ def _legend(drawing: Element, looks: Sequence[Look], lane: float, height: float)
     """Gives where the strips can begin."""
     x, y = 0.0, 2.0
     for code, look in enumerate(looks):
-        block = width(look.tag, _SMALL) + 8
-        name = shorten(look.name, _SMALL, _LONGEST_NAME) if look.name != look.tag else ""
-        room = block + width(name, _SMALL) + 16
-        if x + room > _WIDTH:
+        block = width(look.tag, SMALL) + 8
+        name = shorten(look.name, SMALL, LONGEST_NAME) if look.name != look.tag else ""
+        room = block + width(name, SMALL) + 16
+        if x + room > WIDTH:
             x, y = 0.0, y + height + 8
-        key = add(drawing, "g", transform=f"translate({x:.1f} {y:.1f})", font_size=_SMALL)
+        key = add(drawing, "g", transform=f"translate({x:.1f} {y:.1f})", font_size=SMALL)
         _strip(key, [(code, 1)], looks, lane, block)
         add(key, "text", name, x=block + 4, y=_BAND - 5)
         x += room
     return y + height + 22
-
-
-def _drawing(title: str) -> Element:
-    drawing = new_drawing(fill=_INK, font_family="Arial, Helvetica, sans-serif", font_size=_TEXT)
-    add(drawing, "title", title)
-    return drawing
-
-
-def _finished(drawing: Element, height: int) -> str:
-    drawing.attrib.update({"viewBox": f"0 0 {_WIDTH} {height}", "width": str(_WIDTH)})
-    drawing.set("height", str(height))
-    return etree.tostring(drawing, encoding="unicode")
-
-
-def _room(names: Sequence[str]) -> int:
-    return round(min(max(width(name, _TEXT, bold=True) for name in names), _LONGEST_NAME)) + 16
-
-
-def _name(parent: Element, name: str, right: int, y: float, **look: object) -> None:
-    text = shorten(name, _TEXT, _LONGEST_NAME, bold=True)
-    add(parent, "text", text, x=right - 10, y=y + 4, text_anchor="end", **look)

@@ -12,7 +12,7 @@ from typing import Any
 from annotator.domain.errors import NotFoundError
 from annotator.domain.wording import percent
 from annotator.results.intervals import wilson
-from annotator.results.move_analysis import WHOLE, MoveAnalysis
+from annotator.results.move_analysis import MoveAnalysis
 from annotator.results.moves import END, GAP, LONGEST_STRUCTURE, START, Moves, Occurrences, Steps
 from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
 
@@ -20,7 +20,6 @@ Groups = Sequence[int | None]
 
 SEQUENCE_LENGTH, COMMONEST = 3, 10
 _LONGEST_CELL = 30_000  # characters; Excel holds little more
-_NOTE = f"Of papers in which at least {WHOLE:.0%} of the sentences in scope have a final label."
 
 
 def parse_steps(text: str, labels: int) -> Steps:
@@ -49,15 +48,17 @@ def label_table(analysis: MoveAnalysis, groups: Groups) -> Table:
                 Cell(f"{length:.1f}", (length,), times.behind) if each.count else Cell("–"),
             ]
 
-    limits = analysis.thresholds
+    limits, noun = analysis.thresholds, analysis.noun
     rule = (
-        f"A label is obligatory if at least {limits.obligatory}% of the papers have it, and "
+        f"A {noun} is obligatory if at least {limits.obligatory}% of the papers have it, and "
         f"conventional from {limits.conventional}%."
     )
+    runs = f"{noun.capitalize()}s"
     columns = ("Label", "Status", "Papers", "Share of papers", INTERVAL, "Moves", "Mean sentences")
-    move = "" if analysis.units.multiple else "A move is a run of sentences with one label. "
-    move += "The interval is Wilson's, over papers."
-    return _table(analysis, groups, rows, Table("moves", "Moves", columns, (), move, rule))
+    how = "" if analysis.units.multiple else f"A {noun} is a run of sentences with one label. "
+    how += "The interval is the range to expect in papers like these (Wilson's)."
+    rule += " The column “Moves” counts steps." * analysis.units.are_steps
+    return _table(analysis, groups, rows, Table("moves", runs, columns, (), how, rule))
 
 
 def transition_table(analysis: MoveAnalysis, groups: Groups, most: int | None = None) -> Table:
@@ -83,7 +84,7 @@ def transition_matrix(analysis: MoveAnalysis, group: int | None) -> Table:
         for a in (START, *used)
     ]
     columns = ("From ↓ to →", *map(analysis.name, (*used, END)))
-    how = "How often the column's move directly follows the row's, and that share of the row."
+    how = f"How often the column's {analysis.noun} directly follows the row's, and its share."
     return Table("transitions", "Transitions", columns, rows, how)
 
 
@@ -93,8 +94,9 @@ def sequence_table(analysis: MoveAnalysis, groups: Groups) -> Table:
             times, papers, share = _figures(analysis, group, each)
             yield [Cell(analysis.in_words(each.steps)), papers, share, times]
 
-    title, columns = "Commonest sequences of three moves", ("Papers", "Share of papers", "Times")
-    return _table(analysis, groups, rows, Table("sequences", title, ("Sequence", *columns), ()))
+    title = f"Commonest sequences of three {analysis.noun}s"
+    columns = ("Sequence", "Papers", "Share of papers", "Times")
+    return _table(analysis, groups, rows, Table("sequences", title, columns, ()))
 
 
 def structure_table(analysis: MoveAnalysis, groups: Groups) -> Table:
@@ -102,7 +104,7 @@ def structure_table(analysis: MoveAnalysis, groups: Groups) -> Table:
         for each in moves.structures(COMMONEST):
             yield [Cell(analysis.in_words(each.steps[1:-1])), *_figures(analysis, group, each)[1:]]
 
-    how = f"All of a paper's moves, if it has at most {LONGEST_STRUCTURE}. Dots stand for a gap."
+    how = f"Of papers with at most {LONGEST_STRUCTURE} {analysis.noun}s. Dots stand for a gap."
     columns = ("Structure", "Papers", "Share of papers")
     empty = Table("structures", "Commonest structures", columns, (), how)
     return _table(analysis, groups, rows, empty)
@@ -117,7 +119,7 @@ def paper_table(analysis: MoveAnalysis) -> Table:
         count = count_cell(len(steps) - steps.count(GAP))
         rows.append([Cell(analysis.units.papers[paper].key), count, Cell(order)])
     columns = ("Paper", "Moves", "Structure")
-    return Table("papers", "Each paper's moves", columns, rows, note=_note(analysis))
+    return Table("papers", f"Each paper's {analysis.noun}s", columns, rows, note=analysis.file_note)
 
 
 TABLES: dict[str, Callable[[MoveAnalysis, Groups], Table]] = {
@@ -153,10 +155,6 @@ def _runs_json(analysis: MoveAnalysis, part: slice) -> list[list[str | int | Non
     moves, overlap = analysis.moves(), analysis.units.multiple
     runs = zip(moves.runs(part), moves.starts(part), strict=True)
     return [[_name(analysis, step), size, *[start] * overlap] for (step, size), start in runs]
-
-
-def _note(analysis: MoveAnalysis) -> str:
-    return f"{_NOTE} {analysis.overlap}".strip()
 
 
 def _group_json(analysis: MoveAnalysis, group: int | None) -> dict[str, Any]:
@@ -226,5 +224,5 @@ def _table(
     if not named and groups[0] is not None:
         title += f": {analysis.group_name(groups[0])}"
     return Table(
-        empty.key, title, columns, rows, empty.help, f"{_note(analysis)} {empty.note}".strip()
+        empty.key, title, columns, rows, empty.help, f"{empty.note} {analysis.file_note}".strip()
     )

@@ -6,9 +6,11 @@ from typing import Any
 from annotator.results.frequencies import Difference, Frequencies, Frequency, Group
 from annotator.results.intervals import Interval
 from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
-from annotator.results.wording import basis, label_key, points
+from annotator.results.wording import file_note, points
 
-_FEW = " An interval needs two papers, and is rough below ten. A share of 0% or 100% has none."
+_FEW = (
+    " An interval needs two papers, and is rough below ten. There is none if all papers are alike."
+)
 
 Pair = tuple[int, int]  # indices of two groups
 
@@ -32,6 +34,7 @@ def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) 
         for index in groups
         for row in _rows(found, index)
     ]
+    exact = estimated and any(x.labelled == x.units for x in map(found.group, groups))
     empty = f" A group has no shares if no {'drawn ' * estimated}{kind} of it has a final label."
     return Table(
         "groups" if divided else "frequencies",
@@ -41,8 +44,9 @@ def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) 
         help="Papers are those that have the label at least once."
         + f" A {kind} counts under each of its labels." * found.units.multiple
         + _FEW * (divided and found.speaks_for_scope and not estimated)
+        + f" A share is exact where every {kind} is labelled." * exact
         + empty * any(not found.group(index).labelled for index in groups),
-        note=f"{basis(found)} {label_key(found.units)}".strip(),
+        note=file_note(found),
     )
 
 
@@ -74,7 +78,7 @@ def difference_table(found: Frequencies, pair: Pair) -> Table:
         help="In percentage points."
         + " An interval that leaves out 0 speaks for a real difference, but one in twenty does so "
         "by chance." * found.speaks_for_scope,
-        note=basis(found),
+        note=file_note(found),
     )
 
 
@@ -162,6 +166,8 @@ def _difference_cell(difference: Difference) -> Cell:
 def _interval_cell(interval: Interval | None, *, signed: bool = False) -> Cell:
     if interval is None:
         return Cell("–")
+    if interval[0] == interval[1]:
+        return Cell("exact", interval)
     return Cell(" to ".join(points(end) if signed else f"{end:.1%}" for end in interval), interval)
 
 

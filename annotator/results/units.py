@@ -57,7 +57,8 @@ class Units:
     multiple: bool = False  # a unit may have several labels, each with a chance of its own
     sets: tuple[tuple[int, ...], ...] = ()  # those that units have, as indices into `names`
     works: tuple[str, ...] = ()  # the cited works to which the scope is narrowed
-    titles: Mapping[str, str] = field(default_factory=dict)  # of labels whose name is a code
+    titles: Mapping[str, str] = field(default_factory=dict)  # what the names stand for
+    are_steps: bool = False  # the scheme groups these labels into moves
 
     @cached_property
     def values(self) -> LabelCodes:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from annotator.domain.near_spellings import spelling_doubt
 from annotator.domain.wording import counted, first_few, listed, percent
 from annotator.results.frequencies import Frequencies, Frequency
-from annotator.results.groups import NO_VALUE
+from annotator.results.groups import NO_VALUE, PAPER, SECTION, Groups
 from annotator.results.units import DISPUTED, UNLABELLED, WITHHELD, CountedPaper, Numbers, Units
 
 FEW_PAPERS = 10
@@ -38,7 +39,7 @@ def answer(found: Frequencies, pair: tuple[int, int] | None = None) -> str:
 
 
 def basis(found: Frequencies) -> str:
-    """How the figures were made. It travels with every file."""
+    """How the figures were made."""
     several = (
         f" A {found.units.kind} may have several labels. A label's share is that of the "
         f"{found.units.kind}s that have it, so the shares may add up to more than 100%."
@@ -46,19 +47,25 @@ def basis(found: Frequencies) -> str:
     return _method(found) + several * found.units.multiple
 
 
+def file_note(found: Frequencies) -> str:
+    """What travels with every file."""
+    return f"{basis(found)} {label_key(found.units)}".strip()
+
+
 def label_key(units: Units) -> str:
     """What the labels' names stand for."""
     return " ".join(f"{name}: {title.rstrip('.')}." for name, title in units.titles.items())
 
 
-def _cited(units: Units) -> str:
+def cited(units: Units) -> str:
+    """The works to which the scope is narrowed, as words that follow “citations”."""
     link = "of" if units.kind == "citation" else "citing"
     return f" {link} {first_few(list(units.works), 3)}" if units.works else ""
 
 
 def _method(found: Frequencies) -> str:
     whole, kind = found.group(), found.units.kind
-    scope = f"{counted(whole.units, kind)}{_cited(found.units)} in {counted(whole.papers, 'paper')}"
+    scope = f"{counted(whole.units, kind)}{cited(found.units)} in {counted(whole.papers, 'paper')}"
     if found.method == "estimate":
         sample = found.units.sample
         within = f", drawn within each value of {sample.by}" if sample and sample.by else ""
@@ -66,7 +73,8 @@ def _method(found: Frequencies) -> str:
         return (
             f"{'Estimated' if found.sample_complete else 'Provisionally estimated'} for {scope}, "
             f"from a random sample of {whole.labelled:,}{within}{',' * bool(within)} {how}. "
-            "Intervals are Wilson's, at the effective sample size."
+            "An interval is the range in which the true share probably lies (Wilson's, at the "
+            "effective sample size)."
         )
     if not found.speaks_for_scope:
         return (
@@ -75,7 +83,8 @@ def _method(found: Frequencies) -> str:
         )
     return (
         f"Counted from {'all' if found.complete else f'{whole.labelled:,} of'} {scope}. "
-        "Intervals leave out one paper at a time (the jackknife), and speak of papers like these."
+        "An interval is the range to expect in papers like these (by the jackknife, which leaves "
+        "out one paper at a time)."
     )
 
 
@@ -102,8 +111,8 @@ def label_caveats(units: Units, unfinished: int) -> Iterator[Caveat]:
         text = f"the labels on {counted(withheld, 'paper')} that you are still labelling blind"
         yield Caveat("blind", f"This leaves out {text}.")
     if disputed := int(np.count_nonzero(units.label == DISPUTED)):
-        text = f"{counted(disputed, units.kind)} on which annotators differ"
-        yield Caveat("disputed", f"Not counted until adjudicated: {text}.")
+        text = f"{counted(disputed, units.kind)} on which annotators disagree"
+        yield Caveat("disputed", f"Not counted until settled: {text}.")
     if unfinished:
         text = f"labels on {counted(unfinished, 'paper')} that someone has not handed in"
         yield Caveat("unfinished", f"This counts {text}. They may still change.")
@@ -113,6 +122,11 @@ def label_caveats(units: Units, unfinished: int) -> Iterator[Caveat]:
             f"This counts {counted(len(twins), 'likely duplicate')} of other papers "
             f"({first_few(twins, 3)}). Exclude any copy, so that it counts once.",
         )
+
+
+def group_caveats(groups: Groups) -> Iterator[Caveat]:
+    if groups.column not in (PAPER, SECTION) and (doubt := spelling_doubt(groups.names)):
+        yield Caveat("spelling", doubt)
 
 
 def duplicates(units: Units) -> list[CountedPaper]:
@@ -181,7 +195,7 @@ def _commonest(found: Frequencies) -> str:
     then = listed([f"{label} ({percent(each.share or 0)})" for label, each in others])
     return (
         f"The commonest label is {name}, with {'an estimated ' * (found.method == 'estimate')}"
-        f"{percent(first.share or 0)} of {of}{_cited(found.units)}{_around(first)}."
+        f"{percent(first.share or 0)} of {of}{cited(found.units)}{_around(first)}."
         + f" Next come{'s' * (len(others) == 1)} {then}."
         * bool(others)
     )
@@ -203,7 +217,7 @@ def _compared(found: Frequencies, pair: tuple[int, int]) -> str:
         f"{_opening(found)}{first.name} and {second.name} differ most in {name}: "
         f"{' against '.join(shares)}"
     )
-    if widest.interval is None:
+    if widest.interval is None or widest.interval[0] == widest.interval[1]:
         return f"{text}."
     low, high = widest.interval
     text += f" (95% interval of the difference {points(low)} to {points(high)} points)."

@@ -17,6 +17,7 @@ from annotator.results import wording
 from annotator.results.frequencies import Frequencies
 from annotator.results.guesses import pack_guesses, unpack_chances
 from annotator.results.intervals import newcombe, wilson
+from annotator.results.tables import whole_table
 from annotator.results.units import UNLABELLED, CountedPaper, Sections, Units
 
 BY_FIELD = UnitSample(seed=0, size=1, by="field", thresholds={})
@@ -158,8 +159,38 @@ def test_a_stratum_taken_whole_is_exact_and_weighs_only_as_its_size(small):
     found = Frequencies(sampled(units, drawn, sample=BY_FIELD), "field")
     exact = found.group(1).labels["B"]
     assert exact.share == pytest.approx(small.count(1) / len(small))
-    assert exact.interval in (None, pytest.approx((exact.share, exact.share)))
+    assert exact.interval == (exact.share, exact.share)
+    assert [row[4].text == "exact" for row in whole_table(found).rows] == [False] * 6 + [True] * 3
     assert found.group().labels["B"].share == pytest.approx(small.count(1) / (100 + len(small)))
+
+
+def test_a_group_known_only_from_a_stratum_taken_whole_is_not_exact():
+    units = units_of([[0, 0], [1] * 8, [1] * 20], "xyy")
+    papers = [replace(each, year=2000 + each.id // 2) for each in units.papers]
+    found = Frequencies(sampled(units, [0, 1, 10, 11], sample=BY_FIELD, papers=papers), "year")
+    assert found.group(0).labels["B"].interval == pytest.approx((0, 0.8))
+
+
+def test_a_label_that_a_large_stratums_sample_missed_may_still_be_there():
+    units = units_of([[0, 1] * 12, [0] * 190 + [1] * 10], "xy")
+    found = Frequencies(sampled(units, [*range(20), *range(24, 44)], sample=BY_FIELD))
+    assert found.group().labels["B"].interval[1] > 22 / 224
+
+
+def test_the_one_unlabelled_unit_may_have_any_label():
+    found = Frequencies(sampled(units_of([[0] * 10]), range(9)))
+    assert found.group().labels["B"].interval == pytest.approx((0, 0.1))
+
+
+def test_papers_that_are_all_alike_give_no_interval():
+    assert Frequencies(units_of([[0, 1, 1]] * 3)).group().labels["A"].interval is None
+
+
+def test_kinds_of_section_come_in_their_usual_order():
+    units = units_of([[0]] * 4)
+    kinds = ["other", "conclusion", "results and discussion", "discussion"]
+    found = Frequencies(replace(units, sections=replace(units.sections, kind=kinds)), "section")
+    assert found.groups.names == ("results and discussion", "discussion", "conclusion", "other")
 
 
 def test_a_model_that_is_always_wrong_changes_nothing():
@@ -201,6 +232,8 @@ def test_any_sample_gives_shares_that_add_up_inside_their_intervals(data):
         assert sum(shares) == pytest.approx(min(group.labelled, 1))
         for each in group.labels.values():
             assert not each.interval or 0 <= each.interval[0] <= each.share <= each.interval[1] <= 1
+            if each.interval and found.method == "estimate":
+                assert (each.interval[0] == each.interval[1]) == (group.labelled == group.units)
 
 
 def test_an_unknown_column_is_refused_with_the_nearest():

@@ -52,6 +52,7 @@ from annotator.storage.tables.learning import StoredModel
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.scope import PortionUnit
 
+MOVES = "moves"  # the labels of a scheme with this grouping are steps
 PAGE_SECONDS = 2.0  # for which a page counts before it shows how far it has come
 
 
@@ -177,13 +178,17 @@ def _counted(
         scheme.multiple,
         values.sets,
         tuple(work.name for work in load_scope(session, name).works),
-        {} if grouping else _titles(scheme),
+        _titles(scheme, grouping),
+        are_steps=not grouping and MOVES in scheme.groupings,
     )
     unfinished = _unfinished(session, name).intersection(ids).difference(withheld)
     return Counted(scheme, grouping, units, tuple(withheld), bool(blind), len(unfinished))
 
 
-def _titles(scheme: Scheme) -> dict[str, str]:
+def _titles(scheme: Scheme, grouping: str | None) -> dict[str, str]:
+    """Of labels whose title says more than their name. A group stands for its labels."""
+    if grouping:
+        return {name: ", ".join(each) for name, each in scheme.groupings[grouping].items() if each}
     return {x.name: x.title for x in scheme.labels if x.title.lower() not in ("", x.name.lower())}
 
 

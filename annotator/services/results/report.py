@@ -40,12 +40,9 @@ class Report:
         return f"{wording.basis(self.found)} {model}".strip()
 
     @property
-    def label_key(self) -> str:
-        return wording.label_key(self.found.units)
-
-    @property
     def caveats(self) -> list[Caveat]:
-        return [*wording.frequency_caveats(self.found), *self.counted.caveats]
+        spelling = wording.group_caveats(self.found.groups)
+        return [*wording.frequency_caveats(self.found), *self.counted.caveats, *spelling]
 
     def as_json(self) -> dict[str, Any]:
         answer = results_json(self.found, self.pair, [each.text for each in self.caveats])

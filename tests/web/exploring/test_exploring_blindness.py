@@ -2,12 +2,14 @@
 
 import pytest
 
+from annotator.domain.scope import Scope
 from annotator.services.core.blindness import has_seen
 from annotator.services.core.papers import list_papers
 from annotator.services.exploring.hidden_from_lead import reserved_papers
 from annotator.services.exploring.refresh import refresh
 from annotator.services.study.assignments import assign
 from annotator.services.study.plan import change_plan
+from annotator.services.study.scope import set_scope
 from tests.support.exploring.corpus import CRITICISM, bring_in_corpus, suggest
 from tests.support.exploring.pages import link_to, page, sentences, table, words, written_table
 from tests.support.exploring.papers import citing
@@ -75,6 +77,29 @@ def test_nothing_is_kept_back_while_the_plan_has_nothing_to_give(project, lead, 
     assert (reserved(), seen(project, lead)) == (0, set())
     add_papers(project, 1, first=2)
     assert reserved() == 2  # the new paper, and the one that she did not label
+
+
+def test_a_started_plan_keeps_back_only_the_scope_and_what_was_seen_stays_seen(
+    project, lead, ann, client
+):
+    def reserved():
+        with project.database.read() as session:
+            ids = reserved_papers(session, lead)
+        return {each.key for each in list_papers(project) if each.id in ids}
+
+    bring_in(project, citing(["Herons came in later."], id="late", title="Herons", year=1950))
+    set_scope(project, "zones", Scope(metadata={"year": ("1950",)}))
+    assert "critic" in reserved()
+    start_zones(project, [lead, ann], sample_share=1)
+    assert reserved() == {"late"}
+    suggest(project, "critic", "zones", s1="AIM", s2="CONTRAST")
+    refresh(project)
+    assert page(client, "/explore?q=noise").find_class("sourced")
+    set_scope(project, "zones", Scope())
+    assert reserved() == {"late", "follower", "author"}
+    assign(project, ["critic"], "lead", "zones", blind=True)
+    give_labels(project, lead, "critic", ["AIM"])
+    assert [each.blind for each in labelled(project, "critic").labels] == [False]
 
 
 def test_another_person_s_labels_are_left_out_too(project, lead, ann, client):

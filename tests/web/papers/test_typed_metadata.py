@@ -22,6 +22,14 @@ def test_only_changed_cells_are_saved_and_an_emptied_one_clears(project, client)
     assert stored(project, "genre") == ["<Review>", ""]
 
 
+def test_a_near_spelling_is_saved_and_pointed_out(project, client):
+    add_papers(project, 2)
+    page = client.get(send(client, "field", ["", ""], ["Psychology", "Psycology"]).location)
+    assert stored(project, "field") == ["Psychology", "Psycology"]
+    for each in (page, client.get("/results?by=field"), client.get("/results/moves?by=field")):
+        assert "“Psychology” and “Psycology” are spelt nearly alike" in each.text
+
+
 def test_a_refused_cell_saves_nothing_and_keeps_what_was_typed(project, client):
     add_papers(project, 2)
     before = stored(project, "year")

@@ -4,12 +4,11 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.domain.errors import UserError
+from annotator.domain.near_spellings import spelling_doubt
 from annotator.domain.wording import counted
 from annotator.importers.metadata_table import typed_column
 from annotator.services.core import jobs
-from annotator.services.core.paper_metadata import (
-    project_metadata,
-)
+from annotator.services.core.paper_metadata import project_metadata
 from annotator.services.papers.list_reports import list_counts
 from annotator.services.papers.metadata_page import metadata_page
 from annotator.services.papers.metadata_upload import fill_column
@@ -29,8 +28,9 @@ def index() -> str:
     column = typed_column(request.args.get("column", "").strip() or "discipline")
     table, lists = metadata_page(project(), page_number()), list_counts(project())
     typed = dict(zip(*map(request.form.getlist, ("paper", "value")), strict=False))  # if refused
+    doubt = spelling_doubt(table.counts.get(column, ()) if column != "doi" else ())
     return render_template(
-        "papers/metadata.html", table=table, lists=lists, column=column, typed=typed
+        "papers/metadata.html", table=table, lists=lists, column=column, typed=typed, doubt=doubt
     )
 
 

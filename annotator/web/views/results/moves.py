@@ -14,6 +14,7 @@ from annotator.results.move_analysis import MoveAnalysis, Thresholds
 from annotator.results.move_charts import draw_statuses, draw_strips
 from annotator.results.moves import Steps
 from annotator.results.table import table_file
+from annotator.results.wording import group_caveats
 from annotator.services.results import moves as service
 from annotator.services.results.counted import PAGE_SECONDS, Counted
 from annotator.services.results.report import MOST_DRAWN, index_of
@@ -49,7 +50,10 @@ def _strips(counted: Counted, analysis: MoveAnalysis, having: Steps = ()) -> dic
         project(), me(), analysis, _group(analysis), having, page_number("strips")
     )
     drawn = strips and draw_strips(
-        strips, service.looks_of(counted), lambda key: address(".paper", counted, paper=key)
+        analysis,
+        strips,
+        service.looks_of(counted),
+        lambda key: address(".paper", counted, paper=key),
     )
     return {"strips": strips, "reserved": reserved, "drawn_strips": Markup(drawn or "")}
 
@@ -58,8 +62,9 @@ def _strips(counted: Counted, analysis: MoveAnalysis, having: Steps = ()) -> dic
 @leads
 def index() -> str:
     counted, analysis = _analysis()
+    notes = [*counted.caveats, *analysis.caveats(), *group_caveats(analysis.groups)]
     if analysis.obstacle:
-        return render_results("results/moves.html", counted, analysis=analysis)
+        return render_results("results/moves.html", counted, analysis=analysis, notes=notes)
     group, size = _group(analysis), max(_ROWS_A_PAGE // len(analysis.units.names), 2)
     paged = page_of(analysis.counted_groups if group is None else [], page_number(), size)
     groups: list[int | None] = [group, *paged]
@@ -73,6 +78,7 @@ def index() -> str:
         "results/moves.html",
         counted,
         analysis=analysis,
+        notes=notes,
         group=group,
         paged=paged,
         behind=behind,
@@ -134,7 +140,12 @@ def paper() -> str:
         raise NotFoundError(f"“{key}” is not among the papers that are wholly labelled.")
     title = shown[0].paper.title or key
     return render_results(
-        "results/move_passages.html", counted, title=title, shown=shown, one_paper=True
+        "results/move_passages.html",
+        counted,
+        title=title,
+        shown=shown,
+        one_paper=True,
+        noun=analysis.noun,
     )
 
 
@@ -152,7 +163,7 @@ def download() -> Response:
         strips, _ = service.strips_of(project(), me(), analysis, group, _steps(analysis))
         if not strips:
             raise NotFoundError("There is no strip to draw. Go back to the results.")
-        content, suffix = draw_strips(strips, looks).encode(), "svg"
+        content, suffix = draw_strips(analysis, strips, looks).encode(), "svg"
     elif (key, suffix) == ("moves", "svg"):
         if len(groups) > MOST_DRAWN:
             raise UserError(f"A chart holds at most {MOST_DRAWN} groups. Take a table instead.")
@@ -161,4 +172,5 @@ def download() -> Response:
         content = table_file([move_tables.TABLES[key](analysis, groups)], suffix)
     by = f" by {analysis.groups.heading}" if analysis.groups.column else ""
     which = by if group is None else f" {analysis.group_name(group)}"
-    return send_download(content, f"{counted.scheme.name} {key}{which}.{suffix}")
+    what = f"{analysis.noun}s" if key == "moves" else "steps " * counted.units.are_steps + key
+    return send_download(content, f"{counted.scheme.name} {what}{which}.{suffix}")

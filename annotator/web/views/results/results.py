@@ -14,9 +14,9 @@ from annotator.results import tables
 from annotator.results.chart import draw_shares
 from annotator.results.groups import useful_columns
 from annotator.results.table import TABLE_FORMATS, table_file
-from annotator.results.units import Numbers
 from annotator.results.wording import duplicates
 from annotator.services.results.counted import (
+    MOVES,
     PAGE_SECONDS,
     Counted,
     StillCounting,
@@ -63,15 +63,10 @@ def render_results(template: str, counted: Counted, **values: Any) -> str:
         address=lambda route, **arguments: address(route, counted, **arguments),
         columns=lambda: useful_columns(counted.units),
         duplicates=lambda: duplicates(counted.units),
+        has_steps=MOVES in counted.scheme.groupings,
         formats=TABLE_FORMATS,
         **values,
     )
-
-
-def sentences_page(counted: Counted, chosen: Numbers, title: str, back: str) -> str:
-    """Lists the units with these indices."""
-    listed = sentences_of(project(), me(), counted.units, chosen, page_number())
-    return render_results("results/sentences.html", counted, listed=listed, title=title, back=back)
 
 
 def send_download(content: bytes, name: str) -> Response:
@@ -132,7 +127,8 @@ def sentences() -> str:
         chosen = chosen[units.values.having(units.label[chosen], [wanted])]
     title = (label or "All labels") + (f" in {group}" if group else "")
     title += ", in the sample" * (found.method == "estimate")
-    return sentences_page(report.counted, chosen, title, address(".index", report.counted))
+    listed = sentences_of(project(), me(), found.units, chosen, page_number())
+    return render_results("results/sentences.html", report.counted, listed=listed, title=title)
 
 
 @blueprint.get("/download")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
-from annotator.domain.wording import percent
+from annotator.domain.wording import counted, percent
 from annotator.exploring.svg import Element, add
 from annotator.exploring.typesetting import shorten, width
 from annotator.results.drawing import (
@@ -91,7 +91,7 @@ class _Chart:
             add_name(self.drawing, group.name, left, y)
             add(self.drawing, "text", f"{group.labelled:,}", x=_RIGHT + 6, y=y + 4, font_size=SMALL)
             if not group.labelled:
-                text = f"none labelled, of {group.units:,}"
+                text = f"{counted(group.units, kind)}, none labelled"
                 add(self.drawing, "text", text, x=x + 4, y=y + 4, font_size=SMALL)
             for name, each in group.labels.items():
                 if length := (each.share or 0) * (_RIGHT - left):

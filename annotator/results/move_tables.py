@@ -56,7 +56,7 @@ def label_table(analysis: MoveAnalysis, groups: Groups) -> Table:
     runs = f"{noun.capitalize()}s"
     columns = ("Label", "Status", "Papers", "Share of papers", INTERVAL, "Moves", "Mean sentences")
     how = "" if analysis.units.multiple else f"A {noun} is a run of sentences with one label. "
-    how += "The interval is the range to expect in papers like these (Wilson's)."
+    how += "The interval is where the share probably lies in all such papers (Wilson's)."
     rule += " The column “Moves” counts steps." * analysis.units.are_steps
     return _table(analysis, groups, rows, Table("moves", runs, columns, (), how, rule))
 

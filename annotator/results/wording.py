@@ -73,7 +73,7 @@ def _method(found: Frequencies) -> str:
         return (
             f"{'Estimated' if found.sample_complete else 'Provisionally estimated'} for {scope}, "
             f"from a random sample of {whole.labelled:,}{within}{',' * bool(within)} {how}. "
-            "An interval is the range in which the true share probably lies (Wilson's, at the "
+            "An interval is where the true share probably lies (Wilson's, at the "
             "effective sample size)."
         )
     if not found.speaks_for_scope:
@@ -83,8 +83,8 @@ def _method(found: Frequencies) -> str:
         )
     return (
         f"Counted from {'all' if found.complete else f'{whole.labelled:,} of'} {scope}. "
-        "An interval is the range to expect in papers like these (by the jackknife, which leaves "
-        "out one paper at a time)."
+        "An interval is where the share probably lies in all such papers (by the jackknife, which "
+        "leaves out one paper at a time)."
     )
 
 
@@ -207,11 +207,14 @@ def _around(frequency: Frequency) -> str:
 
 
 def _compared(found: Frequencies, pair: tuple[int, int]) -> str:
+    first, second = (found.group(index) for index in pair)
+    if empty := [each.name for each in (first, second) if not each.labelled]:
+        lack = f"no {found.units.kind} of {listed(empty)} can be counted yet"
+        return f"{first.name} and {second.name} cannot be compared: {lack}."
     known = {name: each for name, each in found.differences(*pair).items() if each.value}
     if not known:
         return ""
     name, widest = max(known.items(), key=lambda each: abs(each[1].value or 0))
-    first, second = (found.group(index) for index in pair)
     shares = (percent(group.labels[name].share or 0) for group in (first, second))
     text = (
         f"{_opening(found)}{first.name} and {second.name} differ most in {name}: "

@@ -214,6 +214,7 @@ def test_the_queues_labels_wait_until_the_whole_sample_is_labelled():
 def test_a_stratum_without_labels_is_named_and_gets_no_share():
     found = Frequencies(sampled(population()[0], range(50), sample=BY_FIELD), "field")
     assert found.group(1).labels["A"].share is None
+    assert "cannot be compared: no sentence of y" in wording.answer(found, (0, 1))
     assert "whose field is y" in list(wording.frequency_caveats(found))[-1].text
 
 

@@ -12,6 +12,7 @@ from annotator import api
 from annotator.domain.scope import Scope
 from annotator.services.exploring.hidden_from_lead import include_reserved
 from annotator.services.results.moves import get_thresholds
+from annotator.services.schemes.ready_made import copy_ready_made
 from annotator.services.study.assignments import assign
 from annotator.services.study.scope import draw_sample, set_scope
 from tests.support.studies import bring_in_text, log_in, page_words, run, submit
@@ -83,6 +84,19 @@ def test_by_a_column_and_under_a_grouping(client):
     }
     grouped = page_words(client.get(PAGE + "&grouping=attribution"))
     assert "commonest structure is background → other → own" in grouped
+
+
+def test_a_scheme_of_steps_has_a_tab_for_them_and_one_for_their_moves(client, project, tmp_path):
+    copy_ready_made(project, "introduction-moves", "introduction-moves")
+    rows = [f"d,Sentence {n}.,{x}" for n, x in enumerate(["Centrality", "Review", "Gap"])]
+    (tmp_path / "steps.csv").write_text("\n".join(["document,text,label", *rows]))
+    run(project, "import", tmp_path / "steps.csv", "--scheme", "introduction-moves", "--gold")
+    first = html.fromstring(client.get("/results?scheme=introduction-moves").data)
+    moves, steps = map(client.get, first.xpath("//nav[@aria-label='Results']/a/@href")[1:])
+    assert "Establishing a territory and Establishing a niche are present" in page_words(moves)
+    assert "Centrality, Review and Gap are present; 8 steps are absent" in page_words(steps)
+    for link in html.fromstring(moves.data).xpath("//a[@download and contains(., 'CSV')]/@href"):
+        assert "a territory: Centrality, Generalisation, Review." in client.get(link).text
 
 
 def test_downloads_keep_text_as_text(client, project, lead):

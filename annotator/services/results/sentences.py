@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from annotator.domain.paging import Page
 from annotator.domain.paper import Unit
 from annotator.exploring.words import Piece, marked
-from annotator.results.units import DISPUTED, WITHHELD, CountedPaper, Numbers, Units
+from annotator.results.units import CountedPaper, Numbers, Units
 from annotator.services.core.project import Project
 from annotator.services.exploring.hidden_from_lead import record_shown, reserved_papers
 from annotator.storage.papers import load_paper
@@ -23,8 +23,7 @@ class Quoted:
     unit: Unit
     section: str
     pieces: list[Piece]
-    label: str | None
-    is_disputed: bool
+    label: str
 
 
 @dataclass(frozen=True)
@@ -38,11 +37,10 @@ class Sentences:
 def sentences_of(
     project: Project, lead: User, units: Units, chosen: Numbers, page: int = 1
 ) -> Sentences:
-    """`chosen` are indices into the arrays of `units`. It records what the lead is shown."""
-    chosen = chosen[units.label[chosen] != WITHHELD]
+    """`chosen` are the indices of units with a final label. It records what the lead is shown."""
     row_id = np.array([paper.id for paper in units.papers], np.intp)[units.paper[chosen]]
     with project.database.read() as session:
-        hidden = np.isin(row_id, list(reserved_papers(session, lead))) & (units.label[chosen] >= 0)
+        hidden = np.isin(row_id, list(reserved_papers(session, lead)))
         shown = chosen[~hidden]
         quoted = Page(
             lambda start, stop: [_quoted(session, units, index) for index in shown[start:stop]],
@@ -50,7 +48,7 @@ def sentences_of(
             page,
             PAGE,
         )
-    record_shown(project, lead, {each.paper.id for each in quoted if each.label}, "results")
+    record_shown(project, lead, {each.paper.id for each in quoted}, "results")
     return Sentences(quoted, len(chosen), len(np.unique(row_id)), len(np.unique(row_id[hidden])))
 
 
@@ -64,6 +62,5 @@ def _quoted(session: Session, units: Units, index: int) -> Quoted:
         unit,
         paper.sections[unit.section].title,
         marked(unit.sentence.text, (), span),
-        units.values.name(code) if code >= 0 else None,
-        code == DISPUTED,
+        units.values.name(code),
     )

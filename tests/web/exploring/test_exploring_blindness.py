@@ -92,7 +92,7 @@ def test_a_started_plan_keeps_back_only_the_scope_and_what_was_seen_stays_seen(
     assert "critic" in reserved()
     start_zones(project, [lead, ann], sample_share=1)
     assert reserved() == {"late"}
-    suggest(project, "critic", "zones", s1="AIM", s2="CONTRAST")
+    suggest(project, "critic", "zones", s3="CONTRAST")
     refresh(project)
     assert page(client, "/explore?q=noise").find_class("sourced")
     set_scope(project, "zones", Scope())

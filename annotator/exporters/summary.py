@@ -52,13 +52,13 @@ def papers_by_purpose(counts: Mapping[str, int]) -> list[str]:
 
 
 def gold_held(tally: Tally, unit: UnitKind) -> str:
-    """One person's unchecked label is counted apart."""
+    """Labels that nobody else has checked are counted apart."""
     where = f"{counted(tally.units, unit)} in {counted(tally.papers, 'paper')}"
     labels = "label" if tally.units == 1 else "labels"
     if not (single := tally.bases["single"]):
         return f"the final {labels} of {where}"
-    gold = f"{tally.units - single:,} checked, " * (tally.units > single)
-    return f"the {labels} of {where} ({gold}{single:,} labelled but unchecked)"
+    some = f"{single:,} of them " * (tally.units > single)
+    return f"the final {labels} of {where}, {some}from one annotator alone"
 
 
 def _held(tally: Tally, what: What, unit: UnitKind) -> str:
@@ -71,7 +71,7 @@ def _held(tally: Tally, what: What, unit: UnitKind) -> str:
 def _units(tally: Tally, what: What, unit: UnitKind) -> Iterator[str]:
     yield counted(tally.unlabelled, f"unlabelled {unit}")
     if what == "gold":
-        yield f"{tally.disputed:,} disputed"
+        yield counted(tally.disputed, "unsettled disagreement")
     if tally.unchecked:
         remaining = " remaining" * bool(tally.left_out_labels)
         yield f"{tally.unchecked:,} with only one person's label{remaining}"

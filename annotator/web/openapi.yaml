@@ -590,6 +590,9 @@ components:
           type: object
           description: The guess given each label that the sentence before might have.
           additionalProperties: {$ref: "#/components/schemas/Guess"}
+        shown_by:
+          type: [string, "null"]
+          description: Replaces the paper's, where the project's model fills in for a named one.
         reasons: {type: object, description: By label., additionalProperties: {type: string}}
         evidence:
           type: object

@@ -37,6 +37,7 @@ _CHANGING = "|".join(
         r'csrf[-_]token"[^"]*"[^"]+',
         r"just now|\d+ minutes? ago|\d\d:\d\d[:.\d]*",
         r"(?<=/agreement/)\d+",
+        r'<p class="notice">The figures on this page are from before.*',
         r"It trains again at the next pause in the labelling\.",
     ]
 )

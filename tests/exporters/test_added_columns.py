@@ -57,7 +57,7 @@ def test_a_citation_stands_beside_its_sentences_zone(study, tmp_path):
     rows = exported(study, "--beside", "zones", scheme="citations")
     assert [(x["label"], x["label_zones"]) for x in rows] == [("Weak", "OTHER"), ("PUse", "BASIS")]
     said = export(study, tmp_path / "x.csv", "--beside", "zones", scheme="citations")["summary"]
-    assert "Each citation has its sentence's gold in “zones” under label_zones." in said[-1]
+    assert "Each citation has its sentence's final label in “zones” under label_zones." in said[-1]
 
 
 def test_the_other_scheme_follows_the_rule_and_the_annotators(study):

@@ -29,8 +29,8 @@ def test_gold_has_its_basis_and_the_rest_is_counted(study, tmp_path):
         ("wrens/s2", "OWN", "unanimous"),
     ]
     assert export(study, tmp_path / "a.csv")["summary"] == [
-        "Exported the labels of 7 sentences in 2 papers (6 checked, 1 labelled but unchecked).",
-        "Left out: 2 unlabelled sentences, 1 disputed.",
+        "Exported the final labels of 7 sentences in 2 papers, 1 of them from one annotator alone.",
+        "Left out: 2 unlabelled sentences, 1 unsettled disagreement.",
         "It counts 15 labels not yet handed in, so it may still change.",
     ]
 

@@ -136,7 +136,7 @@ def release(project):
 
 def test_a_release_counts_by_label_and_loads(sets, datasets, tmp_path):
     bundle = release(sets)
-    assert "| Method |  | 2 |" in bundle.card
+    assert "| Method | Not described | 2 |" in bundle.card
     assert "counts under each" in bundle.card
     assert bundle.table("moves/labels-blind.csv")[1]["label"] == "Gap; Aim"
     loaded = datasets.load_dataset(str(bundle.folder), "moves", cache_dir=tmp_path / "cache")

@@ -78,7 +78,9 @@ def test_assisted_and_revised_labels_stay_out_of_the_figure(study):
     give_labels(study, dee, "wrens", ["AIM"])
     bundle = Bundle(study)
     assert bundle.check_figures() == before
-    assert "cy gave 2 in 1 paper (assisted); dee gave 1 in 1 paper (blind)" in bundle.methods
+    assert (
+        "cy gave 2 in 1 paper (with suggestions); dee gave 1 in 1 paper (blind)" in bundle.methods
+    )
     for name, label in (("blind", "OWN"), ("all", "AIM")):
         rows = bundle.table(f"zones/labels-{name}.csv")
         assert [row["label"] for row in rows if row["annotator"] == "dee"] == [label]

@@ -70,7 +70,8 @@ def test_the_summary_names_what_each_filter_left_out(study, tmp_path):
     said = export(study, tmp_path / "a.csv", *options)
     assert said["summary"][:4] == [
         "Exported the final label of 1 sentence in 1 paper.",
-        "Left out: 2 unlabelled sentences, 0 disputed, 4 with only one person's label remaining, "
+        "Left out: 2 unlabelled sentences, 0 unsettled disagreements, "
+        "4 with only one person's label remaining, "
         "1 labelled only by annotators who were left out.",
         "Also left out: 1 pilot paper.",
         "Your choices left out 1 paper that you did not pick, 1 paper without the venue “Ibis” "
@@ -89,7 +90,8 @@ def test_a_label_equals_the_suggestion_however_it_was_entered(project, lead, pap
     give_labels(project, cy, paper, {"s7": "OTHER"}, shown="TEXTUAL")
     give_labels(project, cy, paper, {"s8": "OWN"})
     said = (
-        "on screen for 7 of the 8 assisted labels, and the label equalled the suggestion shown "
+        "on screen for 7 of the 8 labels given with suggestions switched on, and the label "
+        "equalled the suggestion shown "
         "in 4 of these (57%), including 1 accepted in bulk."
     )
     bundle = Bundle(project)
@@ -185,7 +187,7 @@ def test_labels_from_the_queue_are_called_so(project, ann, paper):
     give_labels(project, ann, paper, {"s3": "OWN"})
     methods = Bundle(project).methods
     assert "Of the 8 sentences of 1 paper, 1 was labelled" in methods
-    assert "1 label was given to a single sentence from the active-learning queue." in methods
+    assert "1 label was given to a single sentence that the model picked" in methods
     assert "handed in" not in methods
 
 
@@ -195,7 +197,7 @@ def test_labels_imported_into_assigned_work_are_known_as_imported(project, paper
     bring_in(project, small_paper(paper), later)
     methods = Bundle(project).methods
     for fact in (
-        "ana gave 2 in 1 paper (1 assisted, 1 not known to be blind)",
+        "ana gave 2 in 1 paper (1 with suggestions, 1 not known to be blind)",
         "For the 1 label imported from files",
         "Later rounds, which count only for stability, gave 1 more label.",
         "1 sentence labelled only in a later round and 5 sentences that remained unlabelled",
@@ -208,9 +210,9 @@ def test_one_of_anything_is_spoken_of_in_the_singular(project):
     card = Bundle(project, "--scheme", "zones").text("README.md")
     for phrase in (
         "A corpus of one labelled scientific paper",
-        "the label of 1 sentence in 1 paper",
+        "the final label of 1 sentence in 1 paper",
         "The one sentence of 1 paper was labelled",
-        "A final label was settled for 1 sentence: from one annotator's label.",
+        "The corpus has a final label for 1 sentence: from one annotator's label.",
         "text from the paper, which stays under its own licence",
     ):
         assert phrase in card

@@ -137,7 +137,7 @@ def export_counts(site, model, without=()):
             page = model.papers[row["document"]].pages.get(row["text"].split()[0])
             expect(row.get("page") or None, page)
         expect(number("Exported [^.]*?# (?:sentence|citation)", summary), len(gold))
-        expect(number("# disputed", summary), disputed)
+        expect(number("# unsettled", summary), disputed)
         assert without or number("# unlabelled", summary) == bare
         assert all(name in summary for name in without), "The summary hides a filter."
 
@@ -250,7 +250,8 @@ def named_models_count_and_suggest(site, model):
                 paper = site.get(f"/api/v1/papers/{work.paper}?scheme={scheme}", work.person).json
                 units = predicted.keys() & model.units(work).values()
                 wanted = {unit: model.name(scheme, predicted[unit].id) for unit in units}
-                expect({unit: x["label"] for unit, x in paper["suggestions"].items()}, wanted)
+                named = {unit: x for unit, x in paper["suggestions"].items() if "shown_by" not in x}
+                expect({unit: x["label"] for unit, x in named.items()}, wanted)
                 expect(paper["shown_by"], name)
 
 

@@ -18,7 +18,7 @@ from annotator.exporters.summary import papers_by_purpose
 _MOST_NAMED = 8
 _BASES = {
     "adjudicated": "by adjudication",
-    "imported": "taken over from an existing gold standard",
+    "imported": "imported from an existing corpus",
     "unanimous": "by the unanimous choice of two or more annotators",
     "majority": "by majority",
     "single": "from one annotator's label",
@@ -65,7 +65,10 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
         f"{release.product_version}."
     )
     if scheme.multiple:
-        yield f"A {scheme.unit} could have several labels, which the counts here take as one."
+        yield (
+            f"A {scheme.unit} could have several labels; below, all that one person gave it count "
+            "as one label."
+        )
     if people:
         noun = "first-round label" if facts.later_labels else "label"
         total = counted(sum(person.labels for person in people), noun)
@@ -77,7 +80,7 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
             yield f"{shares}, who gave {least:,} to {most:,} each ({_conditions(*people)})."
     if facts.later_labels:
         later = counted(facts.later_labels, "more label")
-        yield f"Later rounds, which count only for stability, gave {later}."
+        yield f"Later rounds, which only test people's agreement with themselves, gave {later}."
     if facts.simulated:
         names = listed(facts.simulated)
         yield f"The labels of {names} were simulated by a program, not given by people."
@@ -91,18 +94,18 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
     yield from _suggesters(facts.suggesters)
     if imported := sum(person.imported for person in people):
         yield (
-            f"For the {counted(imported, 'label')} imported from files, these conditions are as "
-            "declared on import."
+            f"For the {counted(imported, 'label')} imported from files, whether they were blind "
+            "is as declared on import."
         )
     if revised := sum(person.revised for person in people):
         yield (
             f"{counted(revised, 'blind label was', 'blind labels were')} changed or cleared after "
-            "blindness had ended, and it is a person's last label that counts towards gold."
+            "blindness had ended, and a person's last label counts towards the final one."
         )
     if queued := sum(person.queued for person in people):
         labels = counted(queued, "label was", "labels were")
         units = _form(queued, f"a single {unit}", f"single {unit}s")
-        yield f"{labels} given to {units} from the active-learning queue."
+        yield f"{labels} given to {units} that the model picked (active learning)."
     if taken_back := sum(person.taken_back for person in people):
         yield (
             f"Work that was taken from its annotator before it was handed in gave "
@@ -122,7 +125,7 @@ def _circumstances(facts: SchemeFacts) -> Iterator[str]:
 def _suggestions(people: list[Contribution]) -> Iterator[str]:
     if not (assisted := sum(person.assisted for person in people)):
         return
-    labels = counted(assisted, "assisted label")
+    labels = f"{counted(assisted, 'label')} given with suggestions switched on"
     if not (shown := sum(person.shown for person in people)):
         yield f"No suggestion is recorded as having been on screen for the {labels}."
         return
@@ -160,7 +163,7 @@ def _share(person: Contribution) -> str:
 def _conditions(*people: Contribution) -> str:
     counts = {
         "blind": sum(person.blind for person in people),
-        "assisted": sum(person.assisted for person in people),
+        "with suggestions": sum(person.assisted for person in people),
         "not known to be blind": sum(person.other for person in people),
     }
     given = {name: count for name, count in counts.items() if count}
@@ -255,10 +258,10 @@ def _sampling(release: ReleaseFacts, agreement: Agreement, narrowed: bool) -> It
     if not draw.used:
         return
     drawn = those.capitalize() if draw.used == papers else f"Of those papers, {draw.used:,}"
-    first = "first paper that had anything to label" if narrowed else "project's first paper"
+    first = "imported that had anything to label" if narrowed else "imported"
     yield (
-        f"{drawn} had been drawn at random for this purpose, from all but the {first} "
-        f"(seed {release.plan_seed})."
+        f"{drawn} had been drawn at random for this purpose (seed {release.plan_seed}). The first "
+        f"paper {first} was left out of the draw."
     )
     if draw.unused:
         yield f"The figure lacks {counted(draw.unused, 'other paper')} of that sample."
@@ -272,12 +275,10 @@ def _sampling(release: ReleaseFacts, agreement: Agreement, narrowed: bool) -> It
 def _gold(facts: SchemeFacts) -> Iterator[str]:
     gold, unit = facts.gold, facts.scheme.unit
     ways = [f"{gold.bases[basis]:,} {_BASES[basis]}" for basis in facts.rule if gold.bases[basis]]
-    noun = "final label" if gold.bases["single"] else "gold label"
     if ways:
         only = _form(gold.units, "", "each ") + _BASES[gold.bases.most_common()[0][0]]
         how = listed(ways) if len(ways) > 1 else only
-        settled = _form(gold.units, f"A {noun} was", f"{noun.capitalize()}s were")
-        yield f"{settled} settled for {counted(gold.units, unit)}: {how}."
+        yield f"The corpus has a final label for {counted(gold.units, unit)}: {how}."
     if facts.adjudicators:
         judges = [x + " (also an annotator)" * also for x, also in facts.adjudicators.items()]
         yield f"Adjudication was by {listed(judges)}."
@@ -290,7 +291,7 @@ def _gold(facts: SchemeFacts) -> Iterator[str]:
     }
     if phrases := [f"{counted(count, unit)} {why}" for why, count in without.items() if count]:
         these = _form(len(facts.papers), "this paper", "these papers")
-        yield f"In {these} there is no {noun} for {listed(phrases)}."
+        yield f"In {these} there is no final label for {listed(phrases)}."
     if facts.untouched_papers:
         others = counted(facts.untouched_papers, "other paper")
         yield f"Nobody had labelled the {unit}s of {others}."

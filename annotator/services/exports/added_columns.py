@@ -95,8 +95,8 @@ def beside_notice(scheme: Scheme, others: tuple[Scheme, ...]) -> str:
     columns = []
     for name, other in zip(_column_names(others), others, strict=True):
         whose = {("citation", "sentence"): "sentence's ", ("sentence", "citation"): "citations' "}
-        gold = f"its {whose.get((scheme.unit, other.unit), '')}gold in “{other.name}”"
-        columns.append(f"{gold} under {name}")
+        final = f"its {whose.get((scheme.unit, other.unit), '')}final label in “{other.name}”"
+        columns.append(f"{final} under {name}")
     return f"Each {scheme.unit} has {listed(columns)}. A cell is empty where there is none."
 
 

@@ -1,11 +1,12 @@
-"""Whose suggestions a paper shows: the named model's that the lead chose, or else the learner's.
+"""Whose suggestions a paper shows: the named model's that the lead chose, and the learner's for
+the units on which that has none.
 
 The caller answers for blindness.
 """
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -24,8 +25,6 @@ from annotator.storage.tables.learning import StoredSuggestions
 from annotator.storage.tables.named_models import NamedModel, PredictionRow
 from annotator.storage.tables.papers import UnitRow
 
-Suggester = NamedModel | StoredSuggestions
-
 _CHOSEN = select(NamedModel).where(
     NamedModel.scheme == bindparam("scheme"),
     NamedModel.shown,
@@ -37,6 +36,13 @@ _CHOSEN = select(NamedModel).where(
 )
 
 
+class Suggester(NamedTuple):
+    """At least one of the two."""
+
+    named: NamedModel | None
+    own: StoredSuggestions | None
+
+
 @dataclass(frozen=True)
 class Shown:
     """A paper's suggestions in one scheme."""
@@ -45,44 +51,53 @@ class Shown:
     model: str
     is_named: bool
     shown_by: str | None  # what a label that is given beside them records
-    json: str  # as `dump_suggestions` writes it, but a named model's confidence may be null
+    # As `dump_suggestions` writes it. But a named model's confidence may be null, and the learner's
+    # suggestions among a named model's have a `by` and a `shown_by` of their own.
+    json: str
 
 
 def suggester(session: Session, user_id: int, paper_id: int, scheme: str) -> Suggester | None:
-    """A named model gives way to the learner on a paper for which it has nothing."""
-    chosen = session.scalars(_CHOSEN, {"scheme": scheme, "paper": paper_id}).first()
-    return chosen or suggestions_for(session, user_id, paper_id, scheme)
+    named = session.scalars(_CHOSEN, {"scheme": scheme, "paper": paper_id}).first()
+    own = suggestions_for(session, user_id, paper_id, scheme)
+    return Suggester(named, own) if named or own else None
 
 
 def version_of(source: Suggester) -> str:
-    if isinstance(source, NamedModel):
-        return f"named-{source.id}-{source.changes}"
-    return f"{source.training_id}-{source.source}"
+    named, own = source
+    parts = named and f"named-{named.id}-{named.changes}", own and f"{own.training_id}-{own.source}"
+    return "-".join(filter(None, parts))
 
 
 def read_shown(session: Session, source: Suggester, paper_id: int) -> Shown:
-    if isinstance(source, StoredSuggestions):
-        return Shown(version_of(source), source.model, False, source.shown_by, source.json)
-    scheme, paper = load_scheme(session, source.scheme), load_paper(session, paper_id)
-    predictions = read_predictions(session, scheme, paper_id, source.id)
-    text = json.dumps([_suggestion(scheme, paper, each) for each in predictions])
-    return Shown(version_of(source), source.name, True, source.name, text)
+    named, own = source
+    if named is None:
+        assert own
+        return Shown(version_of(source), own.model, False, own.shown_by, own.json)
+    scheme, paper = load_scheme(session, named.scheme), load_paper(session, paper_id)
+    predictions = read_predictions(session, scheme, paper_id, named.id)
+    by_unit = {each.unit: _suggestion(scheme, paper, each) for each in predictions}
+    if own:
+        for each in json.loads(own.json):
+            by_unit.setdefault(each["unit"], each | {"by": None, "shown_by": own.shown_by})
+    return Shown(version_of(source), named.name, True, named.name, json.dumps([*by_unit.values()]))
 
 
 def _suggestion(scheme: Scheme, paper: Paper, prediction: Prediction) -> dict[str, Any]:
-    """Each label gets its first passage that is in the paper, which may have been mended since."""
+    """Each label gets its passages that are in the paper, which may have been mended since."""
     passages = prediction.evidence.passages if prediction.evidence else ()
-    found = Evidence.of(locate(paper, prediction.unit, x) for x in passages if x.sentence)
-    placed = [each for each in (found.passages if found else ()) if each.sentence]
+    found = (locate(paper, prediction.unit, x) for x in passages if x.sentence)
+    placed = Evidence.of(each for each in found if each.sentence)
+    by_label = {
+        name: own.relabelled(lambda _: None)
+        for name in scheme.split(prediction.label)
+        if (own := placed and placed.for_label(name))
+    }
     return {
         "unit": prediction.unit,
         "guesses": [{"label": prediction.label, "confidence": prediction.confidence}],
-        "evidence": {
-            name: stored_evidence(each.relabelled(lambda _: None))
-            for name in scheme.split(prediction.label)
-            for each in reversed(placed)
-            if each.label in (None, name)
-        },
+        "evidence": {name: stored_evidence(each) for name, each in by_label.items()},
+        # The page offers one label's words at a time, so several labels' are also spelt out.
+        "reasons": {name: f"“{x.words}”" for name, x in by_label.items() if len(by_label) > 1},
     }
 
 
@@ -90,8 +105,8 @@ def likely_shown_by(
     session: Session, user_id: int, paper_id: int, scheme: str, unit_id: int, shown: str
 ) -> str | None:
     """For a client that says which label was suggested, here by id, but not whose it was."""
-    source = suggester(session, user_id, paper_id, scheme)
-    if not isinstance(source, NamedModel):
-        return source.shown_by if source else None
-    predicted = session.get(PredictionRow, (source.id, unit_id))
-    return source.name if predicted and predicted.label == shown else None
+    named, own = suggester(session, user_id, paper_id, scheme) or (None, None)
+    predicted = named and session.get(PredictionRow, (named.id, unit_id))
+    if named and predicted and predicted.label == shown:
+        return named.name
+    return own.shown_by if own else None

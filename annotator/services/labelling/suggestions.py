@@ -57,6 +57,7 @@ def suggestions_json(dumped: str, scheme: Scheme, paper: str) -> dict[str, Any]:
     """By unit id, in the API's shape."""
     return {
         unit_id(paper, each["unit"]): _guesses_json(scheme, each["guesses"])
+        | ({"shown_by": each["shown_by"]} if "shown_by" in each else {})
         | {
             "after": {
                 label: _guesses_json(scheme, guesses)

@@ -23,7 +23,8 @@ def recorded(project, paper, scheme="zones"):
 def test_a_label_keeps_whose_suggestion_was_on_screen_when_it_was_given(project, paper, sit):
     suggest(project, paper, [Suggestion(f"s{n}", (Guess("OWN", 0.9),)) for n in range(1, 9)])
     predict(project, "gpt <b>", paper, ["BACKGROUND", "OTHER"])
-    predict(project, "gpt <b>", paper, {"s3": "CONTRAST"}, confidence=0.3, evidence="could not")
+    words = {"text": "could not", "more": [{"text": "detector"}]}
+    predict(project, "gpt <b>", paper, {"s3": "CONTRAST"}, confidence=0.3, evidence=words)
     show_model(project, "zones", "gpt <b>")
     desk = sit(blind=False)
     expect(desk.page.locator("#reason")).to_have_text("Suggested by the model gpt <b>")
@@ -31,13 +32,13 @@ def test_a_label_keeps_whose_suggestion_was_on_screen_when_it_was_given(project,
     desk.page.context.set_offline(True)
     desk.press("Enter", "1")
     expect(desk.page.locator("#guess")).to_have_text("CONTRAST 30%")
+    expect(desk.page.locator("#span")).to_have_text("could not … detector")
     desk.press("y")
-    expect(desk.evidence).to_have_value("could not")
+    desk.expect_tag("s4", "OWN")  # the learner's, where the other has none
 
     show_model(project, "zones", None)
     desk.page.context.set_offline(False)
     desk.catch_up()
-    desk.expect_tag("s4", "OWN")
     desk.press("Enter", "Enter")  # the unit under the cursor has kept its suggestion
     desk.saved()
     assert recorded(project, paper) == [
@@ -46,6 +47,7 @@ def test_a_label_keeps_whose_suggestion_was_on_screen_when_it_was_given(project,
         ("CONTRAST", "CONTRAST", "gpt <b>"),
         ("OWN", "OWN", None),
     ]
+    assert labelled(project, paper).labels[2].evidence.words == "could not … detector"
 
 
 def test_in_a_stream_each_joined_scheme_shows_its_own(project, ann, site, open_page):

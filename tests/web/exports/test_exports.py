@@ -30,7 +30,7 @@ def finished(client, project, path="/exports", **form):
 
 def test_a_lead_downloads_gold_and_is_told_what_was_left_out(client, project):
     address = finished(client, project)
-    assert "Left out: 2 unlabelled sentences, 1 disputed." in client.get(address).text
+    assert "Left out: 2 unlabelled sentences, 1 unsettled disagreement." in client.get(address).text
     file = client.get(f"{address}/file")
     assert "zones-gold.jsonl" in file.headers["Content-Disposition"]
     assert json.loads(file.text.splitlines()[2])["basis"] == "adjudicated"

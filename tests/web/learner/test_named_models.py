@@ -105,8 +105,9 @@ def test_it_takes_the_learners_place_where_it_has_predictions(
     train_scheme(project, "zones")
     client = client_of("ann")
     read = client.get(f"/api/v1/papers/{paper}?scheme=zones").json
-    assert (read["model"], read["shown_by"], len(read["suggestions"])) == ("gpt", "gpt", 3)
-    first, _, third = read["suggestions"].values()
+    assert (read["model"], read["shown_by"], len(read["suggestions"])) == ("gpt", "gpt", 8)
+    first, _, third, *rest = read["suggestions"].values()
+    assert "shown_by" not in first and {x["shown_by"] for x in rest} == {"learner with gpt"}
     assert (first["label"], first["confidence"], third["confidence"]) == ("BACKGROUND", None, 0.75)
     assert third["evidence"]["CONTRAST"]["sentence"] == f"{paper}/s3"
     assert [each["user_id"] for each in all_rows(project)["sightings"]] == [ann.id]

@@ -82,7 +82,7 @@ export class EvidenceInHand {
     const label = labels.scheme.multiple ? this.label(unit) : undefined;
     const passages = ownedBy(labels.get(unit).evidence, label ? partsOf(labels.category(unit)) : []);
     const replaced = !this.adding && this.#among(passages.filter((each) => isFor(each, label)));
-    const fresh = words ? [{ ...words, label: label?.name }] : [];
+    const fresh = passagesOf(words).map((each) => ({ ...each, label: label?.name }));
     return evidenceOf(
       replaced ? passages.flatMap((each) => (each === replaced ? fresh : each)) : [...passages, ...fresh],
     );

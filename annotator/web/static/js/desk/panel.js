@@ -91,7 +91,7 @@ export class Panel {
     fill(byId("guess"), guess ? [chip(guess.category, "suggested"), " ", element("b", {}, percent(guess.confidence))] : suggestions.whyNone(unit));
     // The box keeps its room on a blind paper of a stream, so that the buttons below it stay in their places.
     byId("suggestion").classList.toggle("off", !suggestions.assisted);
-    byId("reason").textContent = byId("reason").title = guess?.by ? `Suggested by the model ${guess.by}` : guess?.reason ? `Why: ${guess.reason}` : "";
+    byId("reason").textContent = byId("reason").title = [guess?.by && `Suggested by the model ${guess.by}`, guess?.reason && `Why: ${guess.reason}`].filter(Boolean).join(". ");
     fill(byId("second"), guess?.second && ["or ", chip(guess.second.category, "suggested"), ` ${percent(guess.second.confidence)}`]);
     const goesOn = label && !question.scheme.multiple; // several labels have a button of their own for that
     byId("accept").firstChild.data = several ? "Accept these " : goesOn ? "Go on " : "Accept ";

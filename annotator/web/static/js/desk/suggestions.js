@@ -2,6 +2,7 @@
 
 import { request } from "./api.js";
 import { partsOf } from "./categories.js";
+import { evidenceOf, passagesOf } from "./passages.js";
 
 // A guess is shown once its confidence has come this share of the way from chance to certainty.
 const WORTH_SHOWING = 0.15;
@@ -65,13 +66,13 @@ export class Suggestions {
     const best = known(guess);
     const sequence = following && guess.label !== stored.guesses[0].label && `follows ${given}`;
     const reason = own(stored.reasons, guess.label) ?? reasonsApart(best?.category, stored.reasons);
-    return best && { ...best, by: stored.by, shownBy: stored.shownBy, second: known(second), reason: [reason, sequence].filter(Boolean).join(", ") };
+    return best && { ...best, by: stored.by, shownBy: stored.shown_by, second: known(second), reason: [reason, sequence].filter(Boolean).join(", ") };
   }
 
   /** The words that the model would give as evidence for one label on the unit. */
   span(unit, label) {
     const span = label && own(this.#stored(unit)?.evidence, label.name);
-    return span ? { ...span, sentence: span.sentence && `${this.cursor.paper.id}/${span.sentence}` } : null;
+    return evidenceOf(passagesOf(span).map((each) => ({ ...each, sentence: each.sentence && `${this.cursor.paper.id}/${each.sentence}` })));
   }
 
   /** `version` is the newest that the server has for this person, or null. */
@@ -85,8 +86,8 @@ export class Suggestions {
     for (const unit of this.cursor.run) {
       if (this.get(unit)) this.#held.set(unit, this.#stored(unit));
     }
-    const whose = { by: reply.by, shownBy: reply.shown_by };
-    this.#byUnit = new Map(reply.suggestions.map((each) => [`${this.cursor.paper.id}/${each.unit}`, { ...each, ...whose }]));
+    const whose = { by: reply.by, shown_by: reply.shown_by };
+    this.#byUnit = new Map(reply.suggestions.map((each) => [`${this.cursor.paper.id}/${each.unit}`, { ...whose, ...each }]));
     this.#version = reply.version;
     return this.onChange(this.cursor.paper.units);
   }

@@ -199,7 +199,7 @@ def test_labels_imported_into_assigned_work_are_known_as_imported(project, paper
     for fact in (
         "ana gave 2 in 1 paper (1 with suggestions, 1 not known to be blind)",
         "For the 1 label imported from files",
-        "Later rounds, which count only for stability, gave 1 more label.",
+        "which only test people's agreement with themselves, gave 1 more label.",
         "1 sentence labelled only in a later round and 5 sentences that remained unlabelled",
     ):
         assert fact in methods

@@ -35,7 +35,7 @@ _renamings = partial(pairs, split=str.rsplit)  # what a file says may itself hol
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
 @click.option("--scheme", metavar="S", help="The scheme of the files' labels, if several fit.")
-@click.option("--gold", is_flag=True, help="Store the files' labels as gold.")
+@click.option("--gold", is_flag=True, help="Store the files' labels as final.")
 @click.option("--as", "owner", metavar="NAME", help="Store them as this person's.")
 @click.option("--model", metavar="NAME", help="Store them as this model's predictions.")
 @click.option(
@@ -101,7 +101,7 @@ def _print_import(report: dict[str, Any]) -> None:
     click.echo(
         f"New papers: {report['new_papers']:,}. "
         f"Already there: {len(papers) - report['new_papers']:,}. "
-        f"New gold labels: {report['gold']:,}. New annotators' labels: {report['labels']:,}."
+        f"New final labels: {report['gold']:,}. New annotators' labels: {report['labels']:,}."
     )
 
 

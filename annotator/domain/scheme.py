@@ -181,7 +181,9 @@ class Scheme(Table):
         if label := self.find(spelling):
             alone = [each.name for each in label.parts if each.exclusive]
             if alone and len(label.parts) > 1:
-                raise UserError(f"{alone[0]} stands alone, so a unit cannot have “{label.name}”.")
+                raise UserError(
+                    f"{alone[0]} stands alone, so a {self.unit} cannot have “{label.name}”."
+                )
             return label
         spellings = spelt_apart(spelling)
         unknown = [each for each in spellings if not self.find(each)]
@@ -233,7 +235,7 @@ class Scheme(Table):
         for label in self.labels if self.multiple else ():
             if SEPARATOR in "".join((label.id, label.name, *label.aliases)):
                 raise ValueError(
-                    f"“{label.name}” has a semicolon, which here stands between a unit's labels"
+                    f"“{label.name}” has a semicolon, which here stands between several labels"
                 )
         return self
 

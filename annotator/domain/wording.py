@@ -1,7 +1,10 @@
 """Counts, lists, figures and hints in words."""
 
 import difflib
+import re
 from collections.abc import Sequence
+
+_COMMAND = re.compile(r' \((?:--[a-z]|`annotator )(?:"[^"]*"|[^()"])*\)')
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -17,6 +20,11 @@ def first_few(names: Sequence[str], most: int) -> str:
     """As in “a, b and 12 more”."""
     more = len(names) - most
     return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def without_commands(message: str) -> str:
+    """For a page. A message that commands share gives its flag or command in brackets."""
+    return _COMMAND.sub("", message)
 
 
 def decimal(value: float) -> str:

@@ -30,10 +30,10 @@ from annotator.importers.grid import Grid, Row, missing_column, whole_number, ye
 
 _SHAPES = (
     "It needs the columns item, annotator and label, or a column or a row for each annotator. "
-    "Say what each column is (in a command, with --column)."
+    "Say what each column is (--column)."
 )
 _ONCE = "Nor does it name each annotator in just one row."
-_SEVERAL = "If an item may have several labels, say so: tick the box, or give --multiple."
+_SEVERAL = "If an item may have several labels, say so (--multiple)."
 
 
 def read_ratings(

@@ -7,6 +7,7 @@ from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from annotator.domain.errors import ForbiddenError, NotFoundError, UserError
+from annotator.domain.wording import without_commands
 from annotator.services.core.blindness import BlindError
 from annotator.services.core.faults import explain_database_fault
 from annotator.web.access import me
@@ -19,6 +20,7 @@ _MESSAGES = {
 
 
 def explain_errors(app: Flask) -> None:
+    app.add_template_filter(without_commands)  # for the messages that jobs have stored
     app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OperationalError, _database_error)
@@ -31,7 +33,7 @@ def _is_api() -> bool:
 def _reply(message: str, status: int, **details: object) -> ResponseReturnValue:
     if _is_api():
         return {"error": message} | details, status
-    return render_template("error.html", message=message, status=status), status
+    return render_template("error.html", message=without_commands(message), status=status), status
 
 
 def _user_error(error: UserError) -> ResponseReturnValue:
@@ -42,7 +44,7 @@ def _user_error(error: UserError) -> ResponseReturnValue:
     if isinstance(error, NotFoundError):
         return _reply(str(error), 404)
     if request.method == "POST" and request.referrer and not _is_api():
-        flash(str(error), "error")
+        flash(without_commands(str(error)), "error")
         return back()
     return _reply(str(error), 400)
 

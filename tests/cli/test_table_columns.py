@@ -20,7 +20,7 @@ def test_labels_that_are_expected_and_not_found_stop_the_import(project, table):
     assert "It brings no labels. Not used: “AZ”, “mood”" in run(project, *gold, status=1).stderr
     assert "no column “ZA”" in run(project, *gold, "--column", "ZA=label", status=1).stderr
     assert not list_papers(project)
-    assert "New gold labels: 2" in run(project, *gold, "--column", "AZ=label").stdout
+    assert "New final labels: 2" in run(project, *gold, "--column", "AZ=label").stdout
 
 
 def test_inspect_says_that_no_labels_would_come(project, table):

@@ -1,6 +1,6 @@
 import pytest
 
-from annotator.domain.wording import counted, first_few, nearest
+from annotator.domain.wording import counted, first_few, nearest, without_commands
 
 
 def test_only_one_is_singular():
@@ -26,3 +26,8 @@ def test_a_long_list_says_how_much_was_cut():
 )
 def test_a_hint_offers_the_closest_choice_or_else_all(word, choices, hint):
     assert nearest(word, choices) == hint
+
+
+def test_a_page_leaves_out_flags_and_commands_and_no_other_brackets():
+    said = 'Keep “A (x)” (2) (--map "A (x); B=LABEL"), or look (`annotator index`) (--json).'
+    assert without_commands(said) == "Keep “A (x)” (2), or look."

@@ -160,7 +160,7 @@ def _labels(root: Element, paper: Paper) -> tuple[tuple[ImportedLabel, ...], int
         if not cells["label"].strip():
             continue
         if unit not in paper.units_by_id:
-            raise UserError(f"the label on line {line} is on no unit of the paper. {_REMEDY}")
+            raise UserError(f"the label on line {line} is on nothing in the paper. {_REMEDY}")
         if cells.get("basis") == "predicted":
             predicted += 1
         else:

@@ -49,7 +49,7 @@ def add_user(project: Project, name: str, role: Role, password: str | None = Non
         elif password is None and is_invited(session, user):
             raise UserError(
                 f"{user.name} is already invited, as {user.role}, and that link still works. If it "
-                "is lost, press “New invitation” beside the name, or run `annotator user password`."
+                "is lost, press “New invitation” beside the name (`annotator user password`)."
             )
         elif password_hash:
             _replace_password(session, user, password_hash)

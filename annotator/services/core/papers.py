@@ -18,15 +18,15 @@ from annotator.storage.tables.people import User
 
 _DUPLICATES = 4  # named for one paper
 
+_FIND_ID = "The Papers page lists their ids (`annotator status --json`)."
+
 
 def paper_named(session: Session, key: str) -> PaperRow:
     """The paper with this id. The error offers the nearest id, so it is for leads and commands."""
     row = session.scalars(select(PaperRow).filter_by(key=key).where(ARRIVED)).first()
     if row is None:
         keys = sorted(session.scalars(select(PaperRow.key).where(ARRIVED)))
-        hint = (
-            nearest(key, keys) if len(keys) < 20 else "`annotator status --json` lists their ids."
-        )
+        hint = nearest(key, keys) if len(keys) < 20 else _FIND_ID
         raise NotFoundError(f"There is no paper “{key}”. {hint}")
     return row
 

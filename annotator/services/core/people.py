@@ -24,7 +24,7 @@ def find_user(session: Session, name: str) -> User | None:
 
 
 def user_named(
-    session: Session, name: str, advice: str = "`annotator user add` adds people."
+    session: Session, name: str, advice: str = "Invite them first (`annotator user add`)."
 ) -> User:
     user = find_user(session, name)
     if user is None:

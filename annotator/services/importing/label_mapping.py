@@ -117,7 +117,7 @@ class Fit:
 def check_options(options: ImportOptions, schemes: Sequence[Scheme]) -> None:
     check_roles(options.columns, PAPER_ROLES)
     if options.gold and options.owner:
-        raise UserError("Labels are either final (gold) or one person's. Choose one of the two.")
+        raise UserError("Labels are either final or one person's. Choose one of the two.")
     for name in [*options.people.values(), *([] if options.owner is None else [options.owner])]:
         check_name(name)
     chosen = [each for each in schemes if options.scheme in (None, each.name)]
@@ -207,7 +207,7 @@ def _problem(candidates: Sequence[Fit], labels: Sequence[ImportedLabel]) -> str:
     named = [f"“{each}” ({best.counts[each]:,})" for each in unknown]
     return (
         f"the scheme “{best.scheme.name}” lacks these labels: {first_few(named, _MOST_NAMED)}. "
-        f"Map each (--map OLD=NEW) to one of {', '.join(best.scheme.names)}, "
+        f"Turn each (--map OLD=NEW) into one of {', '.join(best.scheme.names)}, "
         "leave it out (--map OLD=), or add it to the scheme"
     )
 
@@ -222,6 +222,6 @@ def _too_many(fit: Fit, labels: Sequence[ImportedLabel]) -> str:
     allow = "Let the scheme take several labels, or keep" if not fit.scheme.multiple else "Keep"
     return (
         f"{fit.why_too_many}, but it has {first_few(named, _MOST_ROWS)}. {allow} one of them "
-        f'(--map "{fit.too_many[0]}=LABEL"). If such rows are different units, tell them apart '
+        f'(--map "{fit.too_many[0]}=LABEL"). If such rows do not belong together, tell them apart '
         "by a column “item”, “annotator” or “round”"
     )

@@ -112,7 +112,7 @@ def import_predictions(
         raise UserError(
             f"no row names a {scheme.unit} of this project ({some}). An item looks like "
             f"smith2020/{scheme.unit[0]}12, and any text beside it must be that {scheme.unit}'s. "
-            "Start from the table under Model, Other models, or that of `annotator model units`."
+            "Start from the table under Model, Other models (`annotator model units`)."
         )
     stored = store_by_paper(project, scheme.name, name, found)
     if unmatched:

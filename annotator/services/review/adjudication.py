@@ -43,7 +43,7 @@ def compare(
     with project.database.read() as session:
         row, scheme = reachable_paper(session, user, key), load_scheme(session, scheme_name)
         if row.excluded is not None:
-            raise NotFoundError("This paper was taken out of the project. Its labels are kept.")
+            raise NotFoundError("This paper is excluded. Its labels are kept.")
         if not (user.is_lead or may_discuss(session, user, row.id, scheme.name)):
             raise ForbiddenError("The lead has not opened this paper for discussion.")
     record_exposure(project, user, [row.id], "others' labels")

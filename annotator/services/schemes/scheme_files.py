@@ -202,11 +202,15 @@ def name_from(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))[:40] or title
 
 
+def is_taken(project: Project, name: str) -> bool:
+    with project.database.read() as session:
+        return bool(session.get(SchemeRow, name)) or file_of(project, name, "scheme").exists()
+
+
 def _check_name(project: Project, name: str) -> None:
     if not re.fullmatch(_NAME, name):
         raise UserError(f"“{name}” cannot name a scheme. Use up to 40 letters, digits, - and _.")
     if windows_name(name) != name:
         raise UserError(f"“{name}” cannot name a scheme, since Windows reserves that name.")
-    with project.database.read() as session:
-        if session.get(SchemeRow, name) or file_of(project, name, "scheme").exists():
-            raise UserError(f"There is already a scheme “{name}”. Edit it, or choose another name.")
+    if is_taken(project, name):
+        raise UserError(f"There is already a scheme “{name}”. Edit it, or choose another name.")

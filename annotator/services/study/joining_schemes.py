@@ -53,7 +53,7 @@ def join_schemes(project: Project, names: Sequence[str]) -> Joined:
         if odd := next((row for row in rows if row.unit != rows[0].unit), None):
             raise UserError(
                 f"“{rows[0].name}” labels {rows[0].unit}s and “{odd.name}” labels {odd.unit}s. "
-                "Only schemes of one unit can be joined."
+                "Joined schemes must label the same."
             )
         earlier = [x for name in names for x in group_of(session, name) if x not in names]
         group = tuple(dict.fromkeys([*earlier, *names]))

@@ -132,7 +132,7 @@ def _end_practice(session: Session, paper: PaperRow) -> None:
     if session.scalars(select(Event.id).where(Event.assignment_id.in_(practising))).first():
         raise UserError(
             f"People have practised on {paper.key} and seen its answers, so it stays a practice "
-            "paper. To stop giving it out, remove it on the Papers page."
+            "paper. To stop giving it out, exclude it on the Papers page."
         )
     session.execute(delete(PracticeScore).where(PracticeScore.assignment_id.in_(practising)))
     session.execute(update(Assignment).where(Assignment.id.in_(practising)).values(kind="paper"))

@@ -77,8 +77,7 @@ def draw_sample(
         kept = old if old and (old.by, old.seed) == (by, seed) else None
         if old and not kept and _is_begun(session, scheme):
             raise UserError(
-                "Labelling of the sample has begun, so its seed and column stay. "
-                "Drop it to draw another."
+                "Labelling of the sample has begun, so it can only grow. Drop it to draw another."
             )
         thresholds = _thresholds(strata_lots(session, scheme, by, seed), size, by, kept)
     sample = UnitSample(seed=seed, size=size, by=by, thresholds=thresholds)

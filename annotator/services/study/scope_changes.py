@@ -100,5 +100,5 @@ def sample_sentence(sizes: ScopeSizes) -> str:
     return (
         f"The sample has {sizes.wanted:,} of the scope's {counted(sizes.units, sizes.scheme.unit)}"
         f", drawn at random{within} with the seed {sample.seed}. {small}"
-        f"Its 95% margin is at most ±{points:.1f} percentage points."
+        f"Its 95% margin of error is at most ±{points:.1f} percentage points."
     )

@@ -175,7 +175,7 @@ def column_named(session: Session, name: str) -> str:
 def refuse_size(strata: Mapping[str, int], size: int, by: str) -> None:
     """Raise unless some stratum, given by its number of units, can give `size`."""
     if not strata:
-        raise UserError("The scope has no units, so there is nothing to draw. Add papers first.")
+        raise UserError("The scope is empty, so there is nothing to draw. Add papers first.")
     if by and not any(strata):
         raise UserError(f"No paper in the scope has a value for “{by}”, so nothing can be drawn.")
     if (most := max(strata.values())) < size:

@@ -29,7 +29,7 @@ def test_the_leads_answer_appears_on_the_unit(lead, site, sit, open_page):
     page.go_back()
     page.get_by_label("Answer").fill("See the second principle.")
     page.get_by_role("button", name="Send the answer").click()
-    expect(page.get_by_text("They find your answer on the unit")).to_be_visible()
+    expect(page.get_by_text("They find your answer where they asked")).to_be_visible()
     desk.catch_up()
     desk.click("Read the answer")
     desk.expect_at("s2")

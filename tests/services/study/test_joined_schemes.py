@@ -198,7 +198,7 @@ def test_joining_and_parting_by_the_page_and_by_commands(project, client, ann, b
     assert lines(project, ann) == [["zones", "hedging", "moves"]]
     run(project, "scheme", "part", "zones")
     assert groups() == [["hedging", "moves"]]
-    assert "one unit" in run(project, "scheme", "join", "zones", "citations", status=1).output
+    assert "label the same" in run(project, "scheme", "join", "zones", "citations", status=1).output
     assert "two different" in run(project, "scheme", "join", "zones", "zones", status=1).output
     with pytest.raises(UserError, match="not joined"):
         part_scheme(project, "zones")

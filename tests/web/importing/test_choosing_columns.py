@@ -57,3 +57,10 @@ def test_an_agreement_table_that_is_misread_waits_for_the_leads_word(send, clien
     assert "(n = 4, N = 2, k = 2)" in page_words(
         client.get(f"{page.request.path}/again", follow_redirects=True)
     )
+
+
+@pytest.mark.parametrize("address", ["/imports", "/agreement/tables"])
+def test_a_page_names_no_flag_of_a_command(send, address):
+    upload = {name: (BytesIO(b"a,b\n1,2\n"), "t.csv") for name in ("files", "table")}
+    words = page_words(send(address, **upload))
+    assert "Say wh" in words and "--" not in words

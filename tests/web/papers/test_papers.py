@@ -63,14 +63,14 @@ def test_a_table_is_shown_and_its_labels_mapped_before_anything_is_stored(projec
     assert understood == "The label, or several with semicolons between Point own"
     assert "Point not in the scheme 1" in words(preview)
     assert "1 other file will come in too" in words(preview)
-    assert "waits for your word" in words(client.get("/papers"))
+    assert "waits for your answers" in words(client.get("/papers"))
     assert "Say first what “Point” should become" in words(post(address, go="", labels="gold"))
     assert list_papers(project) == []
 
     done = post(address, go="", labels="gold", spelling=["Point", "own"], meaning=["AIM", "?"])
     assert "2 papers came in. 2 labels were added." in words(done)
     assert [each.label for each in labelled(project, "p").decisions] == ["AIM", "OWN"]
-    assert "waits for your word" not in words(client.get("/papers"))
+    assert "waits for your answers" not in words(client.get("/papers"))
     assert "dealt with already" in words(post(address, go=""))
 
 

@@ -28,12 +28,11 @@ def test_a_second_copy_has_a_title_of_its_own(project):
     assert get_scheme(project, "second").title == "Citation polarity (second)"
 
 
-@pytest.mark.parametrize(("name", "cause"), [("zones", "already"), ("a b", "cannot name")])
-def test_a_bad_name_is_refused_and_changes_nothing(project, client, name, cause):
-    before = list_schemes(project)
-    answer = submit(client, client.get("/ready-made/polarity"), ADD, name=name)
-    assert answer.status_code == 400 and cause in answer.text
-    assert list_schemes(project) == before
+def test_the_page_numbers_a_second_copy(project, client):
+    for _ in range(2):
+        submit(client, client.get("/ready-made/polarity"), ADD)
+    assert get_scheme(project, "polarity").title == "Citation polarity"
+    assert get_scheme(project, "polarity-2").title == "Citation polarity (2)"
 
 
 def test_an_unknown_one_is_named_with_the_nearest(client):

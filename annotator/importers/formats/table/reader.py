@@ -20,7 +20,7 @@ from annotator.importers.source import Source
 
 _Pairs = list[tuple[int, int]]
 
-_NO_TEXT = "Say which holds the sentences (in a command, with --column HEADING=text)."
+_NO_TEXT = "Say which holds the sentences (--column HEADING=text)."
 _ABOUT_THE_PAPER = ("title", "authors", "year")
 _OF_EVERY_EXPORT = {"item", "paragraph", "evidence_item"}
 # These speak of a label or a row, even where every row of a paper happens to agree.
@@ -35,8 +35,8 @@ def read(source: Source) -> list[Document]:
     warning = (
         f"Rows {first} and {second} give the same words different labels"
         + f", as do {counted(others, 'more pair')}" * bool(others)
-        + ". In a scheme that takes several labels they are one unit; in any other, the words "
-        "stand twice. A column “item” would say which rows are one unit."
+        + ". In a scheme that takes several labels they go together; in any other, the words "
+        "stand twice. A column “item” would say which rows belong together."
     )
     made[0] = replace(made[0], warnings=(*made[0].warnings, warning))
     as_sets, _ = _read(source, far_apart=True)

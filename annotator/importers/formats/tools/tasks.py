@@ -96,7 +96,7 @@ def task_documents(tasks: Sequence[Task], default_id: str, tool: str) -> list[Do
         about["item"] = f"{number}/{about.get('item', '')}"
         rows += ((number, each) for each in _rows(task, about, cuts, surplus))
     if surplus:
-        warnings.append(f"A unit takes one answer from a person. Left out: {_counted(surplus)}.")
+        warnings.append(f"A person gives one answer in one place. Left out: {_counted(surplus)}.")
     columns = {name: name for _, cells in rows for name in cells} | {"text": "text"}
     return documents(Grid(columns, iter(rows), tuple(warnings)), default_id, tool)
 

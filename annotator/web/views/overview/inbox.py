@@ -27,7 +27,7 @@ def index() -> str:
 def answer(question_id: int) -> ResponseReturnValue:
     form = request.form
     questions.answer(project(), me(), question_id, form.get("answer", ""), form.get("base"))
-    flash("They find your answer on the unit, and under My work.", "good")
+    flash("They find your answer where they asked, and under My work.", "good")
     return back()
 
 

@@ -4,10 +4,8 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.authoring.ready_made import READY_MADE, ready_scheme, ready_texts
-from annotator.authoring.scheme_wording import in_form_words
-from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
-from annotator.services.schemes.ready_made import copy_ready_made
+from annotator.services.schemes.ready_made import copy_ready_made, free_name
 from annotator.web.access import leads, project
 from annotator.web.markdown import markdown_html
 
@@ -21,22 +19,18 @@ def ready_made_schemes() -> list[Scheme]:
 
 @blueprint.get("/<ready>")
 @leads
-def show(ready: str, error: str | None = None) -> str:
+def show(ready: str) -> str:
     return render_template(
         "schemes/ready_scheme.html",
         scheme=ready_scheme(ready),
         html=markdown_html(ready_texts(ready)[1]),
-        error=error,
     )
 
 
 @blueprint.post("/<ready>")
 @leads
 def copy(ready: str) -> ResponseReturnValue:
-    name = request.form["name"].strip()
-    try:
-        copy_ready_made(project(), name, ready, multiple=bool(request.form.get("multiple")))
-    except UserError as error:
-        return show(ready, in_form_words(error)), 400
+    name = free_name(project(), ready)
+    copy_ready_made(project(), name, ready, multiple=bool(request.form.get("multiple")))
     flash("The scheme is added, and yours to change. Say in the plan who labels it.", "good")
     return redirect(url_for("schemes.labels", name=name), 303)

@@ -27,7 +27,7 @@ def index() -> str:
 @leads
 def give_out() -> ResponseReturnValue:
     practice_and_pilots.give_out(project(), request.form["paper"], request.form["scheme"])
-    flash("The paper is ready for practice. Units with no answer are not scored.", "good")
+    flash("The paper is ready for practice. What has no answer is not scored.", "good")
     return back()
 
 

@@ -38,6 +38,9 @@ EVIDENCE_WEIGHT = 2.0  # the log-odds of a phrase from evidence, until labels sa
 BORROWED = 2.0  # a role's words also count as features of their own, which a reason cannot see
 _NO_BLEND = Blend()
 
+# Other versions of these might misread a pickled model.
+MODEL_LIBRARIES = ("scikit-learn", "numpy", "scipy")
+
 
 @dataclass(frozen=True)
 class Model:

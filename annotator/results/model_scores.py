@@ -53,12 +53,14 @@ class ModelScores:
         return (
             f"{self.model} gives {what} for {percent(self.figures['accuracy'])} of "
             f"{counted(self.units, self.unit)} in {counted(self.papers, 'paper')}. "
-            f"Its {self._f(self.figures)}."
+            f"Its F is {self._f(self.figures)}."
         )
 
     def _f(self, figures: Figures) -> str:
-        micro = f"micro-F is {decimal(figures['micro_f'])} and its " if self.multiple else ""
-        return f"{micro}macro-F is {decimal(figures['macro_f'])}"
+        mean = f"{decimal(figures['macro_f'])} for the average label"
+        if self.multiple:
+            return f"{decimal(figures['micro_f'])} for all labels together, and {mean}"
+        return mean
 
     @property
     def dependence(self) -> str:
@@ -70,7 +72,7 @@ class ModelScores:
         if others := self.units - count:
             rest = (
                 f"On the other {counted(others, self.unit)} it matches "
-                f"{percent(self.unswayed['accuracy'])}, and its {self._f(self.unswayed)}."
+                f"{percent(self.unswayed['accuracy'])}, and its F is {self._f(self.unswayed)}."
             )
         return (
             f"{self.model} may look better than it is, since the final labels of "
@@ -94,7 +96,7 @@ class ModelScores:
         if not self.units:
             return said
         if self.papers < _FEW_PAPERS or self.units < _FEW_UNITS:
-            said.append(f"These are too few {self.unit}s or papers to rely on for other papers.")
+            said.append(f"With so few {self.unit}s or papers, it may do differently on others.")
         if not self.dependence:
             said.append(
                 "Nobody is recorded as having seen its predictions for them while labelling."
@@ -114,7 +116,7 @@ class ModelScores:
         ]
         if labels:
             means = (fmean(x[key] for x in labels.values()) for key in ("precision", "recall", "f"))
-            rows.append([Cell("Mean of the labels (macro)"), Cell(), Cell(), *map(_figure, means)])
+            rows.append([Cell("The average label (macro)"), Cell(), Cell(), *map(_figure, means)])
         if labels and self.multiple:
             given, guessed = sum(x["count"] for x in labels.values()), sum(self.predicted.values())
             right = sum(x["recall"] * x["count"] for x in labels.values())
@@ -124,7 +126,7 @@ class ModelScores:
         method = (
             "Precision is how often the model is right when it gives a label. Recall is the share "
             f"of the {self.unit}s with that final label that it finds. F combines the two, and 1 "
-            "is perfect. The mean counts a dash as 0."
+            "is perfect. The average counts a dash as 0."
         )
         note = " ".join(filter(None, [self.answer, self.dependence, *self.notes, method]))
         return Table(

@@ -66,8 +66,8 @@ def _labelling(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     )
     if scheme.multiple:
         yield (
-            f"A {scheme.unit} could have several labels; below, all that one person gave it count "
-            "as one label."
+            f"A {scheme.unit} could have several labels, so a “label” below is the whole set that "
+            "it was given."
         )
     if people:
         noun = "first-round label" if facts.later_labels else "label"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Row, Select, bindparam, exists, func, select
+from sqlalchemy import Row, Select, bindparam, exists, func, select, union
 from sqlalchemy.orm import Session
 
 from annotator.domain.evidence import Evidence
@@ -21,6 +21,12 @@ from annotator.storage.papers import load_paper
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
+
+# Each `scheme` and `paper_id` in which a label or a decision stands.
+WITH_LABELS = union(
+    select(Assignment.scheme, Assignment.paper_id).where(Assignment.labelled > 0),
+    select(Decision.scheme, Decision.paper_id).where(Decision.current),
+).subquery()
 
 _OF_PAPER = (Assignment.paper_id == bindparam("paper")) & (Assignment.scheme == bindparam("scheme"))
 

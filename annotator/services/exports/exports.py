@@ -151,7 +151,7 @@ class Export:
         if self.request.weights and self.sample and tally.drawn < self.sample.size:
             yield "The weights are for the whole sample, and this export has only part of it."
         if self.chosen.coverage and not self._is_table:
-            yield "Each paper's text is written whole, with labels only where they are in scope."
+            yield "Each paper's text is written whole, with labels only inside the scope."
         if self.beside and self._is_table:
             yield beside_notice(self.scheme, self.beside)
         if self.request.format == "webanno":

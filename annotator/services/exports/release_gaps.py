@@ -9,7 +9,7 @@ from annotator.domain.scheme import Scheme
 from annotator.services.core.paper_metadata import present_metadata
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import latest_version, load_schemes
-from annotator.storage.tables.labels import Assignment, Decision
+from annotator.services.core.snapshot import WITH_LABELS
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,8 @@ class Gaps:
 
 
 def release_gaps(project: Project) -> Gaps:
-    labelled = select(Assignment.scheme, Assignment.paper_id).where(Assignment.labelled > 0)
-    decided = select(Decision.scheme, Decision.paper_id).where(Decision.current)
     with project.database.read() as session:
-        used = session.execute(labelled.union(decided)).all()
+        used = session.execute(select(WITH_LABELS)).all()
         names, papers = {name for name, _ in used}, {paper for _, paper in used}
         schemes = [each for each in load_schemes(session) if each.name in names]
         guidelines = [(each, latest_version(session, each.name, "guideline")) for each in schemes]

@@ -104,7 +104,7 @@ def _write(
     writers = [SchemeRelease(export, folder) for export in exports]
     schemes = [each.write() for each in writers]
     if not any(each.gold.rows for each in schemes):
-        raise UserError("No unit has a label that this rule accepts, so nothing was released.")
+        raise UserError("By this rule there is no final label, so nothing was released.")
     sections = {key: x for each in writers for key, x in each.excluded_sections.items()}
     papers = [by_key[key] for key in sorted(sections)]
     table = metadata_table(session, papers, gold.with_text, chosen.withheld)

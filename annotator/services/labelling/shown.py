@@ -87,9 +87,10 @@ def _suggestion(scheme: Scheme, paper: Paper, prediction: Prediction) -> dict[st
     passages = prediction.evidence.passages if prediction.evidence else ()
     found = (locate(paper, prediction.unit, x) for x in passages if x.sentence)
     placed = Evidence.of(each for each in found if each.sentence)
+    names = scheme.split(prediction.label)
     by_label = {
         name: own.relabelled(lambda _: None)
-        for name in scheme.split(prediction.label)
+        for name in names
         if (own := placed and placed.for_label(name))
     }
     return {
@@ -97,7 +98,7 @@ def _suggestion(scheme: Scheme, paper: Paper, prediction: Prediction) -> dict[st
         "guesses": [{"label": prediction.label, "confidence": prediction.confidence}],
         "evidence": {name: stored_evidence(each) for name, each in by_label.items()},
         # The page offers one label's words at a time, so several labels' are also spelt out.
-        "reasons": {name: f"“{x.words}”" for name, x in by_label.items() if len(by_label) > 1},
+        "reasons": {name: f"“{x.words}”" for name, x in by_label.items() if len(names) > 1},
     }
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import select, union
+from sqlalchemy import select
 
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
@@ -18,6 +18,7 @@ from annotator.learning.oversized import without_oversized
 from annotator.services.core.faults import explain_fault
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import used_schemes
+from annotator.services.core.snapshot import WITH_LABELS
 from annotator.services.learner.encoder_state import (
     TO_ENCODE,
     EncoderState,
@@ -34,15 +35,10 @@ from annotator.services.learner.encoder_state import (
 from annotator.services.learner.open_papers import open_papers
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.base import now
-from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.papers import PaperRow
 
 _LOOK_SECONDS = 3.0  # between two looks for newly opened papers
 _MOST_FAILURES = 3  # in a row, after which the fault is not a paper's
-_LABELLED = union(
-    select(Assignment.paper_id).where(Assignment.labelled > 0),
-    select(Decision.paper_id).filter_by(current=True),
-)
 
 log = logging.getLogger(__name__)
 
@@ -148,7 +144,7 @@ def _most_wanted(run: _Run, ids: Sequence[int]) -> list[int]:
     left = dict.fromkeys(each for each in ids if each not in run.files)
     with run.project.database.read() as session:
         opened = [e.paper_id for name in used_schemes(session) for e in open_papers(session, name)]
-        for papers in (opened, session.scalars(_LABELLED).all()):
+        for papers in (opened, session.scalars(select(WITH_LABELS.c.paper_id)).all()):
             if wanted := [each for each in dict.fromkeys(papers) if each in left]:
                 return wanted
     return list(left)

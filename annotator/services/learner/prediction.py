@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from sqlalchemy import select, union
+from sqlalchemy import select
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
@@ -11,14 +11,10 @@ from annotator.domain.wording import listed
 from annotator.learning.training import Model
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, load_schemes, schemes_aside
+from annotator.services.core.snapshot import WITH_LABELS
 from annotator.services.learner.stored_models import load_model, load_model_with_version
-from annotator.storage.tables.labels import Assignment, Decision
 
 _SHIPPED = ("zones", "citations")
-_IN_USE = union(
-    select(Assignment.scheme).where(Assignment.labelled > 0),
-    select(Decision.scheme).filter_by(current=True),
-)
 
 
 def chosen_schemes(project: Project, names: Sequence[str] = ()) -> list[Scheme]:
@@ -29,7 +25,8 @@ def chosen_schemes(project: Project, names: Sequence[str] = ()) -> list[Scheme]:
     """
     with project.database.read() as session:
         named = [load_scheme(session, name) for name in dict.fromkeys(names)]
-        schemes, in_use = named or load_schemes(session), set(session.scalars(_IN_USE))
+        schemes = named or load_schemes(session)
+        in_use = set(session.scalars(select(WITH_LABELS.c.scheme)))
         at_hand = {each.name for each in schemes} - schemes_aside(session)
     chosen = []
     for kind in ("sentence", "citation"):

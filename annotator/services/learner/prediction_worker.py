@@ -10,21 +10,16 @@ from annotator.domain.document import Reading
 from annotator.domain.errors import UserError
 from annotator.exporters.predicted_parts import PaperRows, pack_rows
 from annotator.importers.streaming import Loaded
+from annotator.learning.training import MODEL_LIBRARIES
 from annotator.services.learner.prediction_processes import Labellers
-
-# Other versions of these might misread the pickled models.
-_LIBRARIES = ("scikit-learn", "numpy", "scipy")
 
 
 class ModelsPlugin(WorkerPlugin):
     """The scheduler gives it to every worker, also to those that come later."""
 
     def __init__(self, name: str, pickled_models: bytes) -> None:
-        self.name, self._packed, self._versions = (
-            name,
-            zlib.compress(pickled_models, 1),
-            _versions(),
-        )
+        self.name, self._versions = name, _versions()
+        self._packed = zlib.compress(pickled_models, 1)
 
     def setup(self, worker: Worker) -> None:
         # A fault is not raised here, where it would keep the worker from starting at all.
@@ -52,4 +47,4 @@ def label_paper(plugin: str, loaded: Loaded) -> list[PaperRows] | Reading:
 
 
 def _versions() -> dict[str, str]:
-    return {"Annotator": __version__} | {name: version(name) for name in _LIBRARIES}
+    return {"Annotator": __version__} | {name: version(name) for name in MODEL_LIBRARIES}

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from annotator import __version__
 from annotator.domain.errors import UserError
 from annotator.learning.sources import ENCODER
-from annotator.learning.training import Model, train
+from annotator.learning.training import MODEL_LIBRARIES, Model, train
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, scheme_row
 from annotator.services.learner.encoder_state import wanted_encoder
@@ -25,7 +25,6 @@ from annotator.services.learner.training_runs import (
 )
 from annotator.storage.tables.learning import StoredModel
 
-_LIBRARIES = ("scikit-learn", "numpy", "scipy")
 _LAYOUT = "2"  # of a pickled model: raise it when its classes or their fields change
 
 log = logging.getLogger(__name__)
@@ -78,6 +77,7 @@ def _stored_or_trained(project: Project, name: str) -> tuple[Model, str]:
 
 
 def _signature(project: Project, data: bytes, scheme_version: int) -> str:
-    made_with = " ".join([__version__, _LAYOUT, str(scheme_version), *map(version, _LIBRARIES)])
+    libraries = map(version, MODEL_LIBRARIES)
+    made_with = " ".join([__version__, _LAYOUT, str(scheme_version), *libraries])
     key = hmac.digest(project.secret_key.encode(), f"model {made_with}".encode(), "sha256")
     return hmac.digest(key, data, "sha256").hex()

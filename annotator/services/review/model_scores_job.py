@@ -16,7 +16,7 @@ from annotator.results.model_scores import ModelScores
 from annotator.services.core.named_models import model_named, read_predictions
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, refuse_while_merging
-from annotator.services.core.snapshot import labelled_paper
+from annotator.services.core.snapshot import WITH_LABELS, labelled_paper
 from annotator.services.review.agreement import question_of
 from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.storage.tables.jobs import Job
@@ -35,7 +35,8 @@ def run_scores_job(project: Project, job: Job) -> dict[str, Any]:
         refuse_while_merging(session, asked.scheme or "")
         scheme = load_scheme(session, asked.scheme or "")
         model = model_named(session, scheme.name, job.arguments["model"])
-        for row in _labelled_papers(session, scheme.name):
+        labelled = PaperRow.id.in_(select(WITH_LABELS.c.paper_id).filter_by(scheme=scheme.name))
+        for row in session.scalars(select(PaperRow).where(IN_CORPUS, labelled)).all():
             if row.key in asked.withheld:
                 counts["withheld"] += 1
                 continue
@@ -60,13 +61,6 @@ def run_scores_job(project: Project, job: Job) -> dict[str, Any]:
     return asdict(
         ModelScores(model.name, scheme.unit, scheme.multiple, *figures, *tallies, **counts)
     )
-
-
-def _labelled_papers(session: Session, scheme: str) -> list[PaperRow]:
-    labelled = select(Assignment.paper_id).filter_by(scheme=scheme).where(Assignment.labelled > 0)
-    settled = select(Decision.paper_id).filter_by(scheme=scheme, current=True)
-    query = select(PaperRow).where(IN_CORPUS, PaperRow.id.in_(labelled.union(settled)))
-    return list(session.scalars(query))
 
 
 def _sways(

@@ -73,8 +73,8 @@ def test_a_good_model_reaches_suggestions_estimates_and_the_page(project, ann, s
     assert all(each["label"] == TRUTH[tuple(unit.split("/"))] for unit, each in shown.items())
     words = page_words(client.get("/model"), "//*[@id='sources']")
     assert "Oracle" in words
-    assert "None" not in words
-    assert "Estimates leave" not in words
+    assert "Oracle 0%" not in words
+    assert "Estimates under Results leave" not in words
 
 
 def test_estimates_leave_out_a_model_that_has_read_only_the_sample(project, sample, client):
@@ -82,5 +82,5 @@ def test_estimates_leave_out_a_model_that_has_read_only_the_sample(project, samp
     predict(project, sample)
     assert for_estimates(project).tobytes() == before.tobytes()
     words = page_words(client.get("/model"))
-    assert "Oracle has read 33% of the sentences" in words
-    assert "Estimates leave it out" in words
+    assert "on Oracle, which has read 33% of the sentences" in words
+    assert "Estimates under Results leave it out" in words

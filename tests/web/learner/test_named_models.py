@@ -18,6 +18,7 @@ from annotator.services.learner.training import train_scheme
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.browser.desk import give
 from tests.support.full_study import all_rows
+from tests.support.label_sets import add_scheme
 from tests.support.named_models import predict, predicted, predictions
 from tests.support.studies import (
     bring_in_text,
@@ -118,6 +119,18 @@ def test_it_takes_the_learners_place_where_it_has_predictions(
     own = client.get(f"/api/v1/papers/{paper}?scheme=zones").json
     assert (own["model"], own["shown_by"]) == ("cues", "learner with gpt")
     assert own["suggestions_version"] != read["suggestions_version"]
+
+
+def test_each_of_several_labels_comes_with_its_own_words(project, ann, paper, client_of):
+    add_scheme(project)
+    words = {"text": "could not", "label": "Method", "more": [{"text": "detector"}]}
+    predict(project, "gpt", paper, {"s3": "Method; Result"}, "moves", evidence=words)
+    show_model(project, "moves", "gpt")
+    give(project, "ann", paper, "moves", blind=False)
+    [shown] = (
+        client_of("ann").get(f"/api/v1/papers/{paper}?scheme=moves").json["suggestions"].values()
+    )
+    assert shown["reasons"] == {"Method": "“could not … detector”", "Result": "“detector”"}
 
 
 @pytest.mark.parametrize("blind_in", ["zones", "citations"])

@@ -40,7 +40,7 @@ def test_each_label_is_scored_on_the_corpus_and_the_rest_is_counted(project, ann
         "AIM": ["1", "0", "–", ".00", ".00"],
         "BASIS": ["0", "1", ".00", "–", ".00"],
         "OWN": ["3", "3", ".67", ".67", ".67"],
-        "Mean of the labels (macro)": ["", "", ".22", ".22", ".22"],
+        "The average label (macro)": ["", "", ".22", ".22", ".22"],
     }
     words = page_words(reply)
     assert "=<b>/Bert gives the final label for 50% of 4 sentences in 1 paper." in words

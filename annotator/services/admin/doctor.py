@@ -16,6 +16,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.wording import counted
 from annotator.services.admin.backups import backup_state, backups_folder
 from annotator.services.admin.disks import unsafe_place
+from annotator.services.admin.hosts import is_loopback
 from annotator.services.admin.project_folder import refuse_lost_database
 from annotator.services.core.faults import explain_database_fault
 from annotator.services.core.project import Project
@@ -81,7 +82,7 @@ def _run(project: Project, name: str, check: Callable[[Project], _Said]) -> list
 def _settings(project: Project) -> _Said:
     server = project.config.server
     yield "ok", "config.toml is valid."
-    if server.host not in ("127.0.0.1", "::1", "localhost"):
+    if not is_loopback(server.host):
         if server.behind_proxy:
             yield (
                 "warning",

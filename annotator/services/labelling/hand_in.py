@@ -36,7 +36,7 @@ def hand_in(project: Project, user: User, assignment_id: int) -> Assignment:
         if assignment.state == "closed":
             raise UserError("The lead has closed this paper, so it cannot be handed in.")
         if assignment.kind == "queue":
-            raise UserError("Units from the queue count as they are, and are not handed in.")
+            raise UserError("Labels from the queue count as they are, and are not handed in.")
         together = pass_of(session, assignment)
         if lack := _lack_of_evidence(session, together):
             raise UserError(f"{lack}. Give it, and then hand the paper in.")

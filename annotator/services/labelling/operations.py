@@ -251,7 +251,7 @@ def force_operation(session: Session, user_id: int, operation: Operation) -> Non
     try:
         change = _change(session, operation, target)
     except _NoLongerAppliesError as reason:
-        raise UserError(f"{reason} Give the unit a label on the page itself.") from None
+        raise UserError(f"{reason} Give the label again in the paper itself.") from None
     append(session, target.id, operation.scheme, {target.unit_id: change})
 
 

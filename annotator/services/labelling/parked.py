@@ -103,7 +103,7 @@ def place_all(project: Project, assignment_id: int) -> int:
     with project.database.write() as session:
         fitting = [each for each in waiting(session, assignment_id) if not each.unit.retired]
         if not fitting:
-            raise UserError("None of these labels still has its unit. Place each by itself.")
+            raise UserError("The text of all these labels was mended. Place each by itself.")
         for each in fitting:
             row = session.get_one(ParkedOperation, each.id)
             _settle(session, each.assignment, row, [each.operation.unit])

@@ -1,5 +1,7 @@
 // Narrows a form's choice of papers to those with the typed words. Ticked papers stay in the list.
 
+import { fetchHtml } from "./previews.js";
+
 const PAUSE = 250;
 const field = document.querySelector("[data-finder]");
 const choices = document.querySelector("#paper-choices");
@@ -10,8 +12,7 @@ async function find() {
   const words = field.value;
   const address = new URL(field.dataset.finder, location.href);
   address.searchParams.set("find", words);
-  const reply = await fetch(address).catch(() => null);
-  const html = reply?.ok && !reply.redirected && (await reply.text());
+  const html = await fetchHtml(address);
   if (words !== field.value) return;
   if (!html) {
     status.textContent = "The search failed. Check the connection, or reload the page.";

@@ -13,7 +13,7 @@ blueprint = Blueprint("desk", __name__)
 
 # Named in the page, so that the browser fetches them all at once and not import by import.
 _MODULES = sorted({each.name for each in FOLDER.glob("js/desk/*.js")} - {"home.js"})
-_EMPTY_QUEUE = "The queue has nothing more for you: every unit that is open to you has a label."
+_EMPTY_QUEUE = "The queue has nothing more for you: all that is open to you has a label."
 
 
 @blueprint.get("/desk/<int:assignment_id>")

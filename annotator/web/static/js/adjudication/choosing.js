@@ -1,7 +1,7 @@
 // Where a unit may have several labels: the set that the lead puts together before confirming it.
 
 import { partsOf } from "../desk/categories.js";
-import { button, byId, colourClass, fill, isStale } from "../desk/elements.js";
+import { byId, fill, isStale, ownerChips } from "../desk/elements.js";
 import { carriedOver, evidenceOf, isFor, lackingIn, ownedBy, passagesOf } from "../desk/passages.js";
 
 export class Choosing {
@@ -68,18 +68,12 @@ export class Choosing {
 
   showOwners(onChange) {
     const labels = partsOf(this.of(this.cursor.unit).category);
-    const choose = (label) => () => {
+    const choose = (label) => {
       this.#owner = label;
       onChange();
     };
     const owners = byId("owners");
-    if (isStale(owners, labels))
-      fill(
-        owners,
-        labels.length
-          ? labels.map((each) => button(`chip ${colourClass(each)}`, choose(each), each.name))
-          : "the label that you give next",
-      );
+    if (isStale(owners, labels)) fill(owners, ownerChips(labels, choose));
     for (const [at, each] of labels.entries()) owners.children[at].setAttribute("aria-pressed", each === this.owner);
   }
 }

@@ -243,7 +243,7 @@ export function decidingCommands(deciding, scheme) {
     { group, name: "keep", does: scheme.multiple ? "Confirm the labels" : "Keep the label that it has", keys: ["Enter"], run: () => deciding.keep() },
     { group, name: "take-back", does: "Clear the final label", keys: ["x", "Delete"], run: () => deciding.takeBack() },
     { group, name: "undo", does: "Undo", keys: ["z", "mod+z"], run: () => deciding.undo() },
-    { group, does: "Go to the dropdown", keys: ["l"], run: () => byId("label").focus() },
+    { group, does: "Go to the list of labels", keys: ["l"], run: () => byId("label").focus() },
     { group, does: "Give a reason", keys: ["m"], run: () => byId("why").focus() },
     { group, does: "Type the evidence", keys: ["e"], run: typeEvidence },
     ...(scheme.multiple ? commandsForSets(deciding, group) : []),

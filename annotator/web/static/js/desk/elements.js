@@ -42,4 +42,8 @@ export const chip = (category, more = "") =>
     ? element("span", {}, category.members.map((each, at) => [at > 0 && " ", chip(each, more)]))
     : element("span", { className: `chip ${colourClass(category)} ${more}`, title: category.title }, category.name);
 
+/** The chips of the labels that words could go to. `choose(label)` follows a press. */
+export const ownerChips = (labels, choose) =>
+  labels.length ? labels.map((each) => button(`chip ${colourClass(each)}`, () => choose(each), each.name)) : "the label that you give next";
+
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

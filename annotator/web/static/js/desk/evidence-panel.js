@@ -1,6 +1,6 @@
 // The panel's part about evidence: whose words the field holds, their state, and all the passages.
 
-import { button, byId, chip, colourClass, element, fill, isStale } from "./elements.js";
+import { button, byId, chip, element, fill, isStale, ownerChips } from "./elements.js";
 import { highlight, rangeOf } from "./offsets.js";
 import { isFor, passageKey, passagesOf } from "./passages.js";
 import { isSlip } from "./slips.js";
@@ -59,13 +59,10 @@ function showOwners(labelling) {
   const chosen = new Set(wordsFor.map((unit) => evidence.label(unit)));
   const lacking = new Set(wordsFor.flatMap((unit) => labels.lacking(unit)));
   const owners = evidence.labels;
-  const control = (label) => {
-    const choose = () => {
-      labelling.returnForWords();
-      evidence.reset(label);
-      cursor.focus();
-    };
-    return button(`chip ${colourClass(label)}`, choose, label.name);
+  const choose = (label) => {
+    labelling.returnForWords();
+    evidence.reset(label);
+    cursor.focus();
   };
   if (
     isStale(
@@ -74,25 +71,18 @@ function showOwners(labelling) {
       owners.map((each) => each.id),
     )
   )
-    fill(row, owners.length ? owners.map(control) : "the label that you give next");
+    fill(row, ownerChips(owners, choose));
   for (const [at, label] of owners.entries()) {
     const each = row.children[at];
     each.setAttribute("aria-pressed", chosen.has(label));
     each.setAttribute("aria-label", `Words for ${label.name}${lacking.has(label) ? ", which needs some" : ""}`);
     each.classList.toggle("lacking", lacking.has(label));
   }
-  byId("evidence").setAttribute(
-    "aria-label",
-    [
-      "Evidence",
-      owners
-        .filter((each) => chosen.has(each))
-        .map((each) => each.name)
-        .join(", "),
-    ]
-      .filter(Boolean)
-      .join(" for "),
-  );
+  const names = owners
+    .filter((each) => chosen.has(each))
+    .map((each) => each.name)
+    .join(", ");
+  byId("evidence").setAttribute("aria-label", names ? `Evidence for ${names}` : "Evidence");
 }
 
 /** A passage's words put it into the field and show it in the paper. */

@@ -1,6 +1,7 @@
 """A new project's first question, what to label, and how far setting up has come."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
@@ -8,25 +9,32 @@ from sqlalchemy import func, select
 from annotator.authoring.ready_made import READY_MADE, ready_scheme
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
+from annotator.domain.scope import Scope
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import list_schemes, load_schemes, schemes_aside, used_schemes
-from annotator.services.core.scope import is_narrowed
+from annotator.services.core.scope import is_narrowed, load_scope
 from annotator.services.schemes.putting_aside import bring_back, put_aside
 from annotator.services.schemes.ready_made import copy_ready_made
 from annotator.services.study.plan import able_people
 from annotator.services.study.reliability_sample import load_plan
+from annotator.services.study.scope import set_scope
+from annotator.services.study.scope_sizes import count_wanted
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 
 _SETTING = "first_steps"
+OWN_SCOPES = {  # of the ready-made schemes that are for one section
+    "introduction-moves": Scope(sections=("introduction",)),
+    "abstract-moves": Scope(sections=("abstract",)),
+}
 
 
 @dataclass(frozen=True)
 class Setup:
     chosen: bool  # the lead has said what to label
     part: bool  # and that it is only a part of each paper
-    narrowed: bool  # some scheme has a scope or a sample
+    narrowed: list[str]  # the schemes with a scope or a sample that takes something
     papers: int
     people: int
 
@@ -39,14 +47,16 @@ def setup_under_way(project: Project) -> Setup | None:
             return None
         answer, aside = get_setting(session, _SETTING), schemes_aside(session)
         in_use = [each.name for each in load_schemes(session) if each.name not in aside]
-        narrowed = any(is_narrowed(session, name) for name in in_use)
-        return Setup(
-            chosen=bool(answer) or narrowed,
-            part=answer.get("part", False),
-            narrowed=narrowed,
-            papers=session.scalars(select(func.count(PaperRow.id)).filter_by(excluded=None)).one(),
-            people=len(able_people(session)),
-        )
+        narrowed = [name for name in in_use if is_narrowed(session, name)]
+        papers = session.scalars(select(func.count(PaperRow.id)).filter_by(excluded=None)).one()
+        people = len(able_people(session))
+    return Setup(
+        chosen=bool(answer or narrowed),
+        part=answer.get("part", False),
+        narrowed=[name for name in narrowed if count_wanted(project, name)],
+        papers=papers,
+        people=people,
+    )
 
 
 def offered_schemes(project: Project) -> list[Scheme]:
@@ -70,3 +80,15 @@ def choose_schemes(project: Project, names: Collection[str], *, part: bool) -> N
     put_aside(project, unwanted)
     with project.database.write() as session:
         put_setting(session, _SETTING, {"part": part})
+    for name in OWN_SCOPES.keys() & names:
+        _switch_own_scope(project, name, on=part)
+
+
+def _switch_own_scope(project: Project, scheme: str, *, on: bool) -> None:
+    """Any other scope is the lead's own work, and stays."""
+    old, new = (Scope(), OWN_SCOPES[scheme]) if on else (OWN_SCOPES[scheme], Scope())
+    with project.database.read() as session:
+        if load_scope(session, scheme) != old:
+            return
+    with suppress(UserError):  # no paper has the section, so the lead is asked for a scope
+        set_scope(project, scheme, new)

@@ -3,25 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from annotator.domain.scope import Scope
 from annotator.services.core.project import Project
-from annotator.services.core.scope import scope_setting
 from annotator.services.study.assignments import whole_papers
 from annotator.services.study.plan import able_people, change_plan, get_plan, start
 from annotator.services.study.reliability_sample import load_plan, schemes_in_play
-from annotator.storage.settings import get_setting
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.people import User
-
-_SECTION_FOR = {"introduction-moves": "introduction", "abstract-moves": "abstract"}
-
-
-def proposed_scope(project: Project, scheme: str) -> Scope | None:
-    """The section that a ready-made scheme is for, until the lead has saved any scope."""
-    with project.database.read() as session:
-        if scheme not in _SECTION_FOR or get_setting(session, scope_setting(scheme)):
-            return None
-    return Scope(sections=(_SECTION_FOR[scheme],))
 
 
 def labelled_schemes(project: Project) -> list[str]:

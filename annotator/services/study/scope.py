@@ -154,7 +154,7 @@ def _apply(
         put_setting(session, sample_setting(scheme), sample.model_dump() if sample else {})
         with reopen_grown(session, scheme):
             store_portions(session, scheme, changed)
-        if not scope.takes_all:
+        if not scope.takes_all and session.scalar(select(PaperRow.id).where(IN_CORPUS).limit(1)):
             _refuse_empty(session, scheme)
         mark_changed(session, scheme)
     redeal(project)

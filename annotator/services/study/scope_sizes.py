@@ -24,8 +24,6 @@ from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.schemes import SchemeRow
 
-_LONG_SHARE, _LONG_SENTENCES = 0.4, 20  # an introduction with both is worth a look
-
 
 class PaperSize(NamedTuple):
     id: int
@@ -63,13 +61,6 @@ class ScopeSizes:
     @cached_property
     def missed(self) -> list[PaperSize]:
         return [paper for paper in self.corpus if not paper.units]
-
-    @cached_property
-    def long_introductions(self) -> list[PaperSize]:
-        """Papers whose introduction may run on through results that have no heading."""
-        if self.scheme.unit != "sentence" or self.scope.sections != ("introduction",):
-            return []
-        return [x for x in self.taken if x.units >= max(_LONG_SHARE * x.sentences, _LONG_SENTENCES)]
 
     @property
     def units(self) -> int:

@@ -18,14 +18,10 @@ def test_a_lone_lead_labels_introductions_within_ten_clicks(project, server, ope
         file.write_text(PAPER.format(file.stem), "utf-8")
     page = set_up(server, open_page())
 
-    choose_labels(page, "Moves in introductions")  # 1, 2: it proposes a part by itself
+    choose_labels(page, "Moves in introductions")  # 1, 2: it brings its own scope
     page.get_by_label("Files", exact=True).set_input_files(files)  # 3
-    page.get_by_role("link", name="Next: choose the scope").click(timeout=90_000)  # 4
-    expect(page.get_by_label("Introduction")).to_be_checked()
-    expect(page.get_by_role("button", name="Start labelling")).to_have_count(0)
-    page.get_by_role("button", name="Save the scope").click()  # 5
-    expect(page.get_by_text("takes 6 sentences in all 2 papers")).to_be_visible()
-    page.get_by_role("button", name="Start labelling").click()  # 6
+    expect(page.get_by_text("takes 6 sentences in all 2 papers")).to_be_visible(timeout=90_000)
+    page.get_by_role("button", name="Start labelling").click()  # 4
 
     expect(page.get_by_text("Sentence 1 of 3")).to_be_visible()
     expect(page.get_by_role("button", name="Gap").first).to_be_visible()

@@ -3,6 +3,7 @@
 import pytest
 
 from annotator.services.core.schemes import list_schemes, names_aside
+from annotator.services.study.scope_sizes import read_sizes
 from tests.support.plans import add_papers, work_of
 from tests.support.studies import submit
 
@@ -60,14 +61,24 @@ def test_a_name_of_several_words_is_the_title(project, client):
     assert "Citation roles" in {each.title for each in list_schemes(project)}
 
 
-def test_a_proposed_part_can_be_declined(project, client):
-    address = "/scope/introduction-moves"
+def test_a_scheme_for_one_section_brings_its_scope_until_all_is_asked_for(project, client):
     answer(client, chosen="introduction-moves", part="yes")
     add_papers(project, 2)
-    page = client.get(address).text
-    assert 'value="introduction" checked' in page and "Start labelling" not in page
-    page = client.post(address, follow_redirects=True).text
-    assert 'value="introduction" checked' not in page and "Start labelling" in page
+    page = client.get("/papers").text
+    assert "The scope takes" in page and "Start labelling alone" in page
+    assert read_sizes(project, "introduction-moves").scope.sections == ("introduction",)
+    answer(client, chosen="introduction-moves", part="no")
+    assert read_sizes(project, "introduction-moves").scope.takes_all
+
+
+@pytest.mark.parametrize("papers_first", [True, False])
+def test_a_scope_is_asked_for_if_no_paper_has_that_section(project, client, papers_first):
+    add_papers(project, int(papers_first))
+    answer(client, chosen="abstract-moves", part="yes")
+    add_papers(project, 1, first=1)
+    page = client.get("/papers").text
+    assert "Next: choose the scope" in page and "Start labelling alone" not in page
+    assert client.get("/scope/abstract-moves").status_code == 200
 
 
 @pytest.mark.parametrize(

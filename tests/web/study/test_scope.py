@@ -158,7 +158,11 @@ def test_an_introduction_that_is_much_of_its_paper_is_pointed_out(project, clien
     assert "long-introductions" not in client.get(PAGE).text
     page = client.post(PAGE, data={"section": "introduction"}, follow_redirects=True)
     assert page_words(page, "//*[@id='long-introductions']//li").endswith("20 of its 50 sentences")
-    assert [each.key for each in read_sizes(project, "zones").long_introductions] == ["larks"]
+    assert html.fromstring(page.text).xpath("//li/input[@name='paper']/@value") == ["larks"]
+    assert "1 introduction looks too long" in client.get("/papers").text
+    submit(client, page, "It really is that long")
+    assert "long-introductions" not in client.get(PAGE).text
+    assert "too long" not in client.get("/papers").text
 
 
 def test_a_margin_shrinks_to_nothing_as_the_sample_takes_all():

@@ -1,4 +1,4 @@
-// A scheme that was made for one section proposes to label only a part of each paper.
+// A scheme that was made for one section is for only a part of each paper.
 
 for (const box of document.querySelectorAll("[data-for-a-part]")) {
   box.addEventListener("change", () => {

@@ -8,6 +8,9 @@ from annotator.domain.errors import UserError
 from annotator.services.core.schemes import get_scheme, list_schemes, names_aside
 from annotator.services.overview import first_steps
 from annotator.services.study.first_steps import start_alone
+from annotator.services.study.long_introductions import long_introductions
+from annotator.services.study.scope_changes import scope_sentence
+from annotator.services.study.scope_sizes import read_sizes
 from annotator.web.access import leads, me, project
 from annotator.web.scheme_form import make_own_scheme
 
@@ -17,6 +20,13 @@ blueprint = Blueprint("first_steps", __name__, url_prefix="/first-steps")
 @blueprint.app_template_global()
 def study_setup() -> first_steps.Setup | None:
     return first_steps.setup_under_way(project())
+
+
+@blueprint.app_template_global()
+def scope_so_far(scheme: str) -> tuple[str, int]:
+    """What the scope takes, in a sentence, and how many introductions look too long."""
+    sizes = read_sizes(project(), scheme)
+    return scope_sentence(sizes), len(long_introductions(project(), sizes))
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -44,7 +54,12 @@ def _in_use() -> list[str]:
 def _page(ticked: list[str], part: bool, error: str | None = None) -> str:
     offered = first_steps.offered_schemes(project())
     return render_template(
-        "overview/first_steps.html", offered=offered, ticked=ticked, part=part, error=error
+        "overview/first_steps.html",
+        offered=offered,
+        own_scopes=first_steps.OWN_SCOPES,
+        ticked=ticked,
+        part=part,
+        error=error,
     )
 
 

@@ -18,6 +18,7 @@ from annotator.services.core.schemes import get_scheme
 from annotator.services.exploring.chosen_works import find_works
 from annotator.services.overview.first_steps import setup_under_way
 from annotator.services.study import first_steps, scope_changes
+from annotator.services.study.long_introductions import confirm_introductions, long_introductions
 from annotator.services.study.scope import correct_paper
 from annotator.services.study.scope_corrections import Edit, Part
 from annotator.services.study.scope_papers import describe_paper, describe_papers
@@ -80,17 +81,15 @@ def _page(sizes: ScopeSizes, refused: dict[str, Any]) -> str:
     shown, words = one_of("list", lists or ["taken"]), words_to_find()
     papers = [x for x in lists.get(shown, ()) if not words or has_words(words, x.key, x.title)]
     setup, name = setup_under_way(project()), sizes.scheme.name
-    proposed = first_steps.proposed_scope(project(), name) if setup and setup.part else None
-    saved_or_proposed = proposed or sizes.scope
     return render_template(
         "study/scope.html",
-        proposed=proposed,
+        long_introductions=long_introductions(project(), sizes),
         part_is_due=setup and setup.part and not setup.narrowed,
         sizes=sizes,
         scheme=sizes.scheme,
         answer=scope_changes.scope_sentence(sizes),
         sample_answer=scope_changes.sample_sentence(sizes),
-        draft=Scope.model_validate(refused["scope"]) if "scope" in refused else saved_or_proposed,
+        draft=Scope.model_validate(refused["scope"]) if "scope" in refused else sizes.scope,
         asked=refused.get("sample") or sizes.sample,
         kinds=KINDS,
         lists=lists,
@@ -148,6 +147,13 @@ def sample(scheme: str) -> ResponseReturnValue:
     if size is None or (seed is None and form.get("seed", "").strip()):
         raise UserError("The size and the seed must be whole numbers. Nothing was drawn.")
     return _change(sizes, {"sample": {"size": size, "by": form.get("by", ""), "seed": seed}})
+
+
+@blueprint.post("/<scheme>/long-introductions")
+@leads
+def confirm_long(scheme: str) -> ResponseReturnValue:
+    confirm_introductions(project(), request.form.getlist("paper"))
+    return redirect(url_for(".index", scheme=scheme), 303)
 
 
 @blueprint.get("/<scheme>/margin")

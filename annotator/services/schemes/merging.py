@@ -29,7 +29,7 @@ from annotator.services.core.schemes import (
     scheme_row,
 )
 from annotator.services.schemes.scheme_files import write_file
-from annotator.services.study.assignments import find_assignment
+from annotator.services.study.assignments import is_latest_round
 from annotator.storage.clock import time_since
 from annotator.storage.history import recount
 from annotator.storage.relabelling import last_event, papers_using, redecide, relabel
@@ -159,9 +159,7 @@ def _give_back(session: Session, losers: Collection[int]) -> set[int]:
     for paper_id in {each.paper_id for each in assignments}:
         recount(session, paper_id)
     for assignment in assignments:
-        slot = (assignment.user_id, assignment.paper_id, assignment.scheme)
-        # A first round that opened again would show its labels to someone in their second.
-        able = assignment.kind == "paper" and find_assignment(session, *slot) is assignment
+        able = assignment.kind == "paper" and is_latest_round(session, assignment)
         if assignment.state == "handed_in" and able and not assignment.user.removed_at:
             assignment.state, assignment.handed_in_at = "open", None
         if assignment.state != "open" and assignment.kind != "practice":

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import NotFoundError, UserError
 from annotator.domain.paging import Page
+from annotator.domain.plan import Plan
 from annotator.domain.wording import counted
 from annotator.services.core.blindness import blind_papers, has_seen
 from annotator.services.core.joined_schemes import group_of
@@ -44,6 +45,15 @@ def find_assignment(
     if round is not None:
         query = query.filter_by(round=round)
     return session.scalars(query.order_by(Assignment.round.desc())).first()
+
+
+def is_latest_round(session: Session, work: Assignment) -> bool:
+    """An earlier one must stay shut, or it would show its labels to someone in their second."""
+    return find_assignment(session, work.user_id, work.paper_id, work.scheme) is work
+
+
+def is_blind_by_plan(plan: Plan, paper: PaperRow) -> bool:
+    return paper.in_sample or paper.purpose in ("pilot", "practice") or not plan.assisted
 
 
 def own_assignment(session: Session, user: User, assignment_id: int) -> Assignment:
@@ -90,8 +100,7 @@ def give_paper(
     assignment = find_assignment(session, user.id, paper.id, scheme, round=1)
     if assignment is None:
         return create_assignment(session, user.id, paper.id, scheme, blind=blind, kind=kind)
-    # A first round that opened again would show its labels to someone in their second.
-    if find_assignment(session, user.id, paper.id, scheme) is not assignment:
+    if not is_latest_round(session, assignment):
         return assignment
     # Begun work that is only given back is still the plan's, and so still drawn at random.
     if not (assignment.active_at and (assignment.kind, assignment.blind) == (kind, blind)):
@@ -135,11 +144,8 @@ def assign(
                 for x, work in held.items()
                 if x == scheme or not work or work.state != "handed_in"
             } or held
-            by_plan = (
-                paper.in_sample
-                or paper.purpose in ("pilot", "practice")
-                or not plan.assisted
-                or any(each and each.blind and each.kind == "paper" for each in held.values())
+            by_plan = is_blind_by_plan(plan, paper) or any(
+                each and each.blind and each.kind == "paper" for each in held.values()
             )
             for each in held:
                 assignment = give_paper(
@@ -219,12 +225,11 @@ def reopen_grown(session: Session, scheme: str) -> Iterator[None]:
 
 
 def obstacle_to_reopening(session: Session, assignment: Assignment) -> str | None:
-    slot = (assignment.user_id, assignment.paper_id, assignment.scheme)
     if assignment.user.removed_at:
         return f"{assignment.user.name} was removed. Bring them back on the People page first."
     if assignment.paper.excluded is not None:
         return "This paper is excluded. Restore it first."
-    if find_assignment(session, *slot) is not assignment:
+    if not is_latest_round(session, assignment):
         return "A later round is measured against this one, so it stays as it is."
     return None
 

@@ -17,7 +17,7 @@ from annotator.services.core.people import user_by_id
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes, mark_changed, scheme_row, schemes_aside
 from annotator.services.core.scope import paper_sizes, rescope
-from annotator.services.study.assignments import create_assignment, find_assignment
+from annotator.services.study.assignments import create_assignment, is_latest_round
 from annotator.services.study.dealing import follow
 from annotator.services.study.discussion import Shared, discussion_pages, shared_papers, still_blind
 from annotator.services.study.practice import (
@@ -178,12 +178,12 @@ def try_again(project: Project, assignment_id: int) -> None:
         last = session.get(Assignment, assignment_id)
         if last is None or last.kind != "practice":
             raise NotFoundError("There is no such attempt at a practice paper.")
-        slot = (last.user_id, last.paper_id, last.scheme)
-        if find_assignment(session, *slot) is not last or not score_of(session, last).finished:
+        if not is_latest_round(session, last) or not score_of(session, last).finished:
             raise UserError(f"{last.user.name} has an unfinished attempt at this paper.")
         if last.user.removed_at:
             raise UserError(f"{last.user.name} was removed. Bring them back first.")
         last.state = "handed_in"
+        slot = (last.user_id, last.paper_id, last.scheme)
         again = create_assignment(session, *slot, blind=True, kind="practice", round=last.round + 1)
         again.rank = last.rank
 

@@ -13,7 +13,7 @@ from annotator.services.core.papers import paper_named
 from annotator.services.core.people import user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed
-from annotator.services.study.assignments import give_paper
+from annotator.services.study.assignments import give_paper, is_blind_by_plan
 from annotator.services.study.dealing import follow
 from annotator.services.study.gaps import WHOLE_PAPER, Gap, find_gaps
 from annotator.services.study.plan import able_people
@@ -103,7 +103,7 @@ def _give(session: Session, found: Unfinished, person: User) -> None:
     for earlier in found.short:
         earlier.replaced |= not own and earlier.state == "handed_in"
     paper, scheme = found.paper, found.gap.scheme
-    blind = paper.in_sample or paper.purpose == "pilot" or not load_plan(session).assisted
+    blind = is_blind_by_plan(load_plan(session), paper)
     blind = blind or any(each.blind for each in own or found.short)
     work = give_paper(session, person, paper, scheme, blind)
     work.state, work.handed_in_at, work.replaced = "open", None, False

@@ -37,7 +37,7 @@ from annotator.storage.tables.papers import PaperRow
 _MOST_PARSERS = 4  # more would only wait for the one process that stores
 
 _WITHOUT_LABELS = "To import it without labels, give --column HEADING=unused for each."
-_BROUGHT_BACK = "“{}” was put aside, and is now back in use, so that its labels can be seen."
+BROUGHT_BACK = "“{}” was put aside, and is now back in use, so that its labels can be seen."
 _NOTES = {
     "ownerless": "Left out: {} with no owner. Import the file again "
     "as gold (--gold), a person's (--as NAME) or a model's (--model NAME) to add them.",
@@ -91,7 +91,7 @@ class ImportReport:
                 for name, text in _NOTES.items()
                 if self.counts[name]
             ]
-            + [_BROUGHT_BACK.format(title) for title in self.brought_back],
+            + [BROUGHT_BACK.format(title) for title in self.brought_back],
             "failures": self.failures,
             "lists": self.lists,
             "metadata": self.metadata,

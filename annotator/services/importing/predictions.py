@@ -24,8 +24,8 @@ from annotator.importers.registry import paper_id
 from annotator.services.core import jobs
 from annotator.services.core.named_models import checked_name, store_by_paper
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import get_scheme
-from annotator.services.importing.imports import ImportReport
+from annotator.services.core.schemes import get_scheme, mark_aside
+from annotator.services.importing.imports import BROUGHT_BACK, ImportReport
 from annotator.services.importing.label_mapping import ImportOptions, check_options, fits
 from annotator.storage.papers import load_paper
 from annotator.storage.tables.jobs import Job
@@ -115,6 +115,9 @@ def import_predictions(
             "Start from the table under Model, Other models (`annotator model units`)."
         )
     stored = store_by_paper(project, scheme.name, name, found)
+    with project.database.write() as session:
+        if mark_aside(session, [scheme.name], aside=False):
+            notes.append(BROUGHT_BACK.format(scheme.title or scheme.name))
     if unmatched:
         notes.append(
             f"Left out: {counted(len(unmatched), 'row')} for which no {scheme.unit} was found: "

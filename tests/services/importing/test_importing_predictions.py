@@ -10,8 +10,10 @@ from annotator.domain.evidence import Evidence
 from annotator.domain.scope import Scope
 from annotator.services.core.named_models import ensure_model
 from annotator.services.core.people import list_people
+from annotator.services.core.schemes import names_aside
 from annotator.services.learner.named_models import list_models
 from annotator.services.papers import mending
+from annotator.services.schemes.putting_aside import put_aside
 from annotator.services.study.scope import set_scope
 from tests.support.label_sets import add_scheme
 from tests.support.named_models import predicted, predictions
@@ -39,6 +41,14 @@ def test_items_and_labels_are_enough_and_make_no_person_and_no_label(project, pa
     assert [(x.row.name, x.units, x.papers) for x in list_models(project, "zones")] == [
         ("gpt", 2, 1)
     ]
+
+
+def test_they_bring_back_a_scheme_that_was_put_aside(project, bring):
+    put_aside(project, ["zones"])
+    bring("item,label\nrobins/s1,Maybe\n", status=1)
+    assert names_aside(project) == {"zones"}
+    [note] = bring("item,label\nrobins/s1,AIM\n")["notes"]
+    assert "back in use" in note and not names_aside(project)
 
 
 def test_confidence_and_evidence_as_people_write_them(project, paper, bring):

@@ -17,7 +17,7 @@ from annotator.services.core.joined_schemes import joined_groups
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
 from annotator.services.study.position import FIRST_ROUNDS, IS_DEALT, LEFT, read_stock
-from annotator.services.study.reliability_sample import MOVABLE, load_plan
+from annotator.services.study.stored_plan import MOVABLE, load_plan
 from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, Sighting

@@ -10,9 +10,8 @@ from annotator.domain.scope import PERIOD, Correction
 from annotator.domain.unit_sample import UnitSample
 from annotator.exporters.coverage import Coverage, Drawn, Stratum
 from annotator.services.core.scope import is_narrowed, load_sample, load_scope, paper_sizes
-from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.services.study.scope_sizes import hidden_by_paper
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow
 
 
 def coverage_of(

@@ -27,7 +27,7 @@ from annotator.services.exports.exports import Export, prepare
 from annotator.services.exports.release_request import ReleaseRequest
 from annotator.services.exports.release_scheme import SchemeRelease
 from annotator.services.exports.releases import check_new_name, store_release
-from annotator.services.study.reliability_sample import load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.tables.base import now
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import ARRIVED, PaperRow

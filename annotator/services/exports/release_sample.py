@@ -7,9 +7,9 @@ from sqlalchemy.orm import Session
 
 from annotator.exporters.release.facts import Draw
 from annotator.services.core.scope import is_narrowed, paper_sizes
-from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.papers import ARRIVED, PaperRow
+from annotator.storage.tables.papers import ARRIVED, IN_CORPUS, PaperRow
 
 
 def draw_behind(session: Session, scheme: str, papers: Collection[str]) -> Draw:

@@ -25,7 +25,7 @@ from annotator.storage.scope import in_scope, is_drawn
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision, Event
 from annotator.storage.tables.learning import Lease, QueueEntry
-from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow, UnitRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.scope import Portion
 
@@ -33,10 +33,8 @@ QUEUE_SIZE = 300
 BATCH = 10
 
 # The queue shows suggestions, so it leaves out the reliability sample and its likely duplicates.
-QUEUE_PAPERS = (
-    PaperRow.excluded.is_(None)
-    & (PaperRow.purpose == "corpus")
-    & PaperRow.family.not_in(select(PaperRow.family).filter_by(in_sample=True).correlate(None))
+QUEUE_PAPERS = IN_CORPUS & PaperRow.family.not_in(
+    select(PaperRow.family).filter_by(in_sample=True).correlate(None)
 )
 
 

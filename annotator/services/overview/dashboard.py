@@ -23,12 +23,12 @@ from annotator.services.study.plan import able_people
 from annotator.services.study.practice import practice_work
 from annotator.services.study.practice_and_pilots import attempts, practice_papers
 from annotator.services.study.progress import Progress, Worker, read_progress
-from annotator.services.study.reliability_sample import IN_CORPUS, load_plan, schemes_in_play
 from annotator.services.study.rounds import due_times
+from annotator.services.study.stored_plan import load_plan, schemes_in_play
 from annotator.storage.scope import asks_for_units
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
 

@@ -16,9 +16,9 @@ from annotator.services.core.scope import is_narrowed, load_scope
 from annotator.services.schemes.putting_aside import bring_back, put_aside
 from annotator.services.schemes.ready_made import copy_ready_made
 from annotator.services.study.plan import able_people
-from annotator.services.study.reliability_sample import load_plan
 from annotator.services.study.scope import set_scope
 from annotator.services.study.scope_sizes import count_wanted
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow

@@ -45,11 +45,10 @@ from annotator.services.results.settled_labels import (
     unit_record,
     vote_record,
 )
-from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.learning import StoredModel
-from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow, UnitRow
 from annotator.storage.tables.scope import PortionUnit
 
 MOVES = "moves"  # the labels of a scheme with this grouping are steps

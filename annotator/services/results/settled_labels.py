@@ -35,11 +35,10 @@ from annotator.services.core.schemes import load_scheme, scheme_row, used_scheme
 from annotator.services.core.scope import load_scope, portion_digests
 from annotator.services.core.snapshot import labelled_paper, stamp
 from annotator.services.review.case_counts import label_stamps
-from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.storage.id_lists import among
 from annotator.storage.queue_work import is_queue_work
 from annotator.storage.tables.labels import Assignment, CurrentLabel
-from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow, UnitRow
 from annotator.storage.tables.results import SettledLabels
 
 # For each section in scope. `kinds` has a bit for each of `KINDS`.

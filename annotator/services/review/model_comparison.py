@@ -14,11 +14,10 @@ from annotator.services.core.project import Project
 from annotator.services.learner.training_runs import last_training, learning_stamp
 from annotator.services.review import agreement
 from annotator.services.review.agreement import Labels, ReportRequest, question_of
-from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment, Event
 from annotator.storage.tables.learning import StoredSuggestions
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow
 from annotator.storage.tables.people import User
 
 COMPARISON = "model-comparison"

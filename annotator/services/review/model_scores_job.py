@@ -18,11 +18,10 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, refuse_while_merging
 from annotator.services.core.snapshot import WITH_LABELS, labelled_paper
 from annotator.services.review.agreement import question_of
-from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.named_models import NamedModel
-from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow, UnitRow
 from annotator.storage.tables.people import User
 
 

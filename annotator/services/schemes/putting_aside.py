@@ -21,7 +21,7 @@ from annotator.services.core.schemes import (
 from annotator.services.study.assignments import whole_papers
 from annotator.services.study.dealing import write_and_deal
 from annotator.services.study.plan import enact
-from annotator.services.study.reliability_sample import load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.tables.labels import Assignment
 
 _SHIPPED = ("zones", "citations")

@@ -20,7 +20,8 @@ from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
 from annotator.services.core.scope import paper_sizes
 from annotator.services.study.dealing import follow, holders
-from annotator.services.study.reliability_sample import grow_sample, load_plan
+from annotator.services.study.reliability_sample import grow_sample
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.paging import read_page
 from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.tables.base import now

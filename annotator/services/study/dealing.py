@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 from annotator.services.core.project import Project
 from annotator.services.study.dealing_rules import Work, deal, places
 from annotator.services.study.position import Position, Slot, read_position
-from annotator.services.study.reliability_sample import load_plan, mark_sample, store_plan
+from annotator.services.study.reliability_sample import mark_sample
+from annotator.services.study.stored_plan import load_plan, store_plan
 from annotator.storage.id_lists import among
 from annotator.storage.queue_work import take_away
 from annotator.storage.tables.base import now

@@ -6,7 +6,7 @@ from typing import Literal
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import whole_papers
 from annotator.services.study.plan import able_people, change_plan, get_plan, start
-from annotator.services.study.reliability_sample import load_plan, schemes_in_play
+from annotator.services.study.stored_plan import load_plan, schemes_in_play
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.people import User
 

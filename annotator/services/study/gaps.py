@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
 from annotator.services.core.schemes import schemes_aside
-from annotator.services.study.reliability_sample import load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.scope import UNITS_WANTED, is_wanted
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.papers import PaperRow, UnitRow

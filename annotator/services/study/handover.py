@@ -16,7 +16,7 @@ from annotator.services.study.dealing import follow, holders, write_and_deal
 from annotator.services.study.gaps import find_gaps
 from annotator.services.study.plan import able_people, enact
 from annotator.services.study.position import Slot
-from annotator.services.study.reliability_sample import MOVABLE, UNOPENED, load_plan
+from annotator.services.study.stored_plan import MOVABLE, UNOPENED, load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.queue_work import take_away
 from annotator.storage.settings import get_setting, put_setting

@@ -22,7 +22,7 @@ from annotator.services.core.scope import paper_sizes, portion_digests
 from annotator.services.study.assignments import give_paper, whole_papers
 from annotator.services.study.dealing import holders, write_and_deal
 from annotator.services.study.plan import enact
-from annotator.services.study.reliability_sample import load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.tables.labels import Assignment
 
 

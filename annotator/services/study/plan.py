@@ -23,19 +23,11 @@ from annotator.services.study.position import (
     read_stock,
     with_present_teams,
 )
-from annotator.services.study.reliability_sample import (
-    IN_CORPUS,
-    load_plan,
-    mark_sample,
-    sample_pools,
-    sampled_families,
-    schemes_in_play,
-    seeded,
-    store_plan,
-)
+from annotator.services.study.reliability_sample import mark_sample, sample_pools, sampled_families
 from annotator.services.study.shares import Share, Totals, dealt_totals, standing_totals
+from annotator.services.study.stored_plan import load_plan, schemes_in_play, seeded, store_plan
 from annotator.storage.tables.base import now
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow
 from annotator.storage.tables.people import Token, User
 
 

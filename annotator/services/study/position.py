@@ -14,7 +14,8 @@ from annotator.services.core.joined_schemes import Group, joined_groups
 from annotator.services.core.schemes import load_schemes, schemes_aside
 from annotator.services.study.dealing_rules import Part, Stock, Work
 from annotator.services.study.practice import IS_PRACTICE, is_ready
-from annotator.services.study.reliability_sample import MOVABLE, sampled_families, schemes_in_play
+from annotator.services.study.reliability_sample import sampled_families
+from annotator.services.study.stored_plan import MOVABLE, schemes_in_play
 from annotator.storage.scope import UNITS_WANTED, is_wanted
 from annotator.storage.tables.labels import Assignment, Decision, Sighting
 from annotator.storage.tables.papers import PaperRow, UnitRow

@@ -16,7 +16,7 @@ from annotator.services.core.blindness import record_exposure
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import paper_sizes
-from annotator.services.study.reliability_sample import load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.history import evidence_from
 from annotator.storage.id_lists import among
 from annotator.storage.papers import load_paper

@@ -32,11 +32,11 @@ from annotator.services.study.practice import (
     scores_of,
     unchecked_labels,
 )
-from annotator.services.study.reliability_sample import IN_CORPUS, MOVABLE
+from annotator.services.study.stored_plan import MOVABLE
 from annotator.storage.id_lists import among
 from annotator.storage.paging import read_page
 from annotator.storage.tables.labels import Assignment, Event
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.study import Exemption, Opening, PracticeScore
 

@@ -13,13 +13,13 @@ from annotator.domain.paging import CHOICES_SHOWN, Page
 from annotator.services.core.papers import with_words
 from annotator.services.core.project import Project
 from annotator.services.study.assignments import create_assignment
-from annotator.services.study.reliability_sample import IN_CORPUS, load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.id_lists import among
 from annotator.storage.paging import read_page
 from annotator.storage.scope import UNITS_WANTED
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
 from annotator.storage.tables.study import Opening, Repeat

@@ -25,13 +25,13 @@ from annotator.services.core.scope import (
 )
 from annotator.services.study.assignments import reopen_grown
 from annotator.services.study.plan import redeal
-from annotator.services.study.reliability_sample import IN_CORPUS, load_plan, seeded
 from annotator.services.study.scope_corrections import Edit, carried_over, corrected
 from annotator.services.study.scope_sizes import column_named, refuse_size
+from annotator.services.study.stored_plan import load_plan, seeded
 from annotator.storage.scope import in_scope, is_drawn
 from annotator.storage.settings import put_setting
 from annotator.storage.tables.labels import Assignment, CurrentLabel
-from annotator.storage.tables.papers import ARRIVED, PaperRow, UnitRow
+from annotator.storage.tables.papers import ARRIVED, IN_CORPUS, PaperRow, UnitRow
 
 _LABELLED_UNIT = UnitRow.id == CurrentLabel.unit_id
 

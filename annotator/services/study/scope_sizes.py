@@ -18,10 +18,9 @@ from annotator.domain.wording import counted, nearest
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import load_sample, load_scope
-from annotator.services.study.reliability_sample import IN_CORPUS
 from annotator.storage.scope import UNITS_IN_SCOPE, UNITS_WANTED, in_scope, is_drawn
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
-from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.papers import IN_CORPUS, PaperRow, UnitRow
 from annotator.storage.tables.schemes import SchemeRow
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.services.core.schemes import schemes_aside
 from annotator.services.study.dealing import Deal
 from annotator.services.study.position import COUNTS, FIRST_ROUNDS, IS_DEALT, IS_HELD, LEFT
-from annotator.services.study.reliability_sample import MOVABLE
+from annotator.services.study.stored_plan import MOVABLE
 from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.tables.labels import Assignment, Sighting
 from annotator.storage.tables.papers import PaperRow

@@ -17,7 +17,7 @@ from annotator.services.study.assignments import give_paper, is_blind_by_plan
 from annotator.services.study.dealing import follow
 from annotator.services.study.gaps import WHOLE_PAPER, Gap, find_gaps
 from annotator.services.study.plan import able_people
-from annotator.services.study.reliability_sample import load_plan
+from annotator.services.study.stored_plan import load_plan
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User

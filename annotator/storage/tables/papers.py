@@ -44,6 +44,7 @@ class PaperRow(Base):
 
 
 ARRIVED = ~PaperRow.arriving  # for any query that takes in excluded papers too
+IN_CORPUS = PaperRow.excluded.is_(None) & (PaperRow.purpose == "corpus")
 
 
 class PaperContent(Base):

@@ -19,13 +19,27 @@ class LeadSteps(State):
         assert reply.status_code in (200, 303), reply.text[-800:]
         return reply
 
-    @initialize(data=st.data(), by_plan=st.booleans())
-    def begin(self, data, by_plan):
-        if by_plan:
+    @initialize(data=st.data(), way=st.sampled_from(["plan", "by hand", "alone"]))
+    def begin(self, data, way):
+        if way == "plan":
             self.plan(data, per_paper=2, pass_mark=False)
+        elif way == "alone":
+            self.answer_the_first_question_and_start(some(data, KINDS))
         else:
             for person in ("ann", "bob"):
                 self.give(person, ["p0", "p1"], "zones", pick(data, ["blind", "assisted"]))
+
+    def answer_the_first_question_and_start(self, chosen):
+        """The other schemes are put aside, and given to nobody when they are brought back."""
+        self.site.post("/first-steps", "lead", data={"chosen": chosen})
+        self.site.post("/first-steps/start", "lead")
+        for scheme in KINDS.keys() - {*chosen}:
+            self.site.post(f"/schemes/{scheme}/use")
+        self.model.planned, self.model.started = {*chosen}, True
+        self.model.joined = self.model.joined if {*JOINABLE} <= {*chosen} else ()
+        self.observe()
+        given = {(x.person, x.paper, x.scheme) for x in self.model.works()}
+        assert given == {("lead", key, scheme) for key in self.model.papers for scheme in chosen}
 
     @rule(data=st.data(), per_paper=st.integers(1, 2), pass_mark=st.booleans())
     def plan(self, data, per_paper, pass_mark):

@@ -22,6 +22,7 @@ class Paper:
     purpose: str = "corpus"
     in_sample: bool = False
     excluded: bool = False
+    discipline: str = ""
     hidden: set[str] = field(default_factory=set)  # the headings of excluded sections
     pages: dict[str, int] = field(default_factory=dict)  # each word's, while it is a PDF
 
@@ -101,7 +102,9 @@ class Model:
     given_out: set[Gold] = field(default_factory=set)
     accepted_gaps: dict[Gold, int] = field(default_factory=dict)
     scopes: dict[str, str | None] = field(default_factory=dict)  # the heading that a scheme takes
+    disciplines: dict[str, str | None] = field(default_factory=dict)  # likewise
     sample_sizes: dict[str, int] = field(default_factory=dict)  # of the schemes that have a sample
+    sampled_by_discipline: set[str] = field(default_factory=set)
     drawn: dict[str, set[str]] = field(default_factory=dict)  # units' ids, by scheme
     predictions: dict = field(default_factory=dict)  # by scheme and name, a `Label` by unit's id
     showing: dict[str, str] = field(default_factory=dict)  # the named model that a scheme shows
@@ -141,6 +144,8 @@ class Model:
 
     def in_scope(self, where):
         heading, paper = self.scopes.get(where.scheme), self.papers[where.paper]
+        if self.disciplines.get(where.scheme) not in (None, paper.discipline):
+            return {}
         inside = paper.manuscript.sections[heading] if heading else None
         units = self.units(where).items()
         return {x: unit for x, unit in units if inside is None or any(x in s for s in inside)}

@@ -43,11 +43,12 @@ class PaperSteps(State):
         assert [x.get("page") for x in sentences] == [paper.pages.get(x.split()[0]) for x in shown]
 
     @precondition(lambda self: len(self.model.papers) < _MOST_PAPERS)
-    @rule()
-    def import_paper(self):
-        key, manuscript = f"p{len(self.model.papers)}", Manuscript.invent(self.words)
+    @rule(in_notes=st.booleans())
+    def import_paper(self, in_notes):
+        key, manuscript = f"p{len(self.model.papers)}", Manuscript.invent(self.words, in_notes)
         self.site.job("/imports", data={"files": (BytesIO(manuscript.markdown()), f"{key}.md")})
         self.note_paper(key, manuscript)
+        assert len(self.model.papers[key].units["citations"]) == len(manuscript.cited)
 
     @rule(data=st.data(), join=st.booleans())
     def split_or_join(self, data, join):
@@ -128,7 +129,8 @@ class PaperSteps(State):
 
     @rule(data=st.data(), undo=st.booleans())
     def paste_a_missed_reference(self, data, undo):
-        key, name = pick(data, self.model.papers), self.words.name()
+        listing = [key for key, each in self.model.papers.items() if not each.manuscript.in_notes]
+        key, name = pick(data, listing), self.words.name()
         paper = self.model.papers[key]
         self.lengthen(key, HEADINGS[0], self.words.sentence(name))
         entry = f"{name}, A. 2016. On {name}. Journal of Tests."

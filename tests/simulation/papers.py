@@ -9,6 +9,7 @@ from reportlab.platypus import PageBreak
 from tests.support.importers.pdf import printing
 
 HEADINGS = ("Introduction", "Method")
+_MARKS = "¹²"
 _SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprstvz", "aeiou")]
 
 
@@ -31,21 +32,28 @@ class Manuscript:
     title: str
     sections: dict[str, list[str]]
     cited: list[str]
+    in_notes: bool = False  # it cites in footnotes, and has no list of references
 
     @classmethod
-    def invent(cls, words):
+    def invent(cls, words, in_notes=False):
         cited = [words.name() for _ in HEADINGS]
         sections = {
-            heading: [words.sentence(), words.sentence(name)]
-            for heading, name in zip(HEADINGS, cited, strict=True)
+            heading: [words.sentence(), words.sentence() + mark if in_notes else words.sentence(x)]
+            for heading, x, mark in zip(HEADINGS, cited, _MARKS, strict=True)
         }
-        return cls(words.sentence(), sections, cited)
+        return cls(words.sentence(), sections, cited, in_notes)
 
     def markdown(self):
         blocks = [f"# {self.title}"]
         for heading, sentences in self.sections.items():
             blocks += [f"## {heading}", *sentences]
-        return "\n\n".join([*blocks, "## References", *self.entries()]).encode()
+        if not self.in_notes:
+            return "\n\n".join([*blocks, "## References", *self.entries()]).encode()
+        text = "\n\n".join(blocks)
+        for number, (mark, name) in enumerate(zip(_MARKS, self.cited, strict=True), 1):
+            note = f"[^{number}]: Anna {name}, *On {name}* (London: Test Press, 2016), 12."
+            text = f"{text.replace(mark, f'[^{number}]')}\n\n{note}"
+        return text.encode()
 
     def entries(self):
         return [f"{name}, A. 2016. On {name}. Journal of Tests." for name in self.cited]

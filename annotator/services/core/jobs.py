@@ -113,6 +113,10 @@ def file_parts(project: Project, job: Job, name: str) -> Iterator[bytes]:
     return read_parts(project.database, JobFilePart, job_id=job.id, name=name)
 
 
+def read_file(project: Project, job: Job, name: str) -> bytes:
+    return b"".join(file_parts(project, job, name))
+
+
 def save_file(project: Project, job: Job, name: str, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:

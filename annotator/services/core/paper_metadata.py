@@ -16,11 +16,6 @@ from annotator.storage.tables.papers import PaperRow
 USUAL_KEYS = ("doi", "licence", "venue", "discipline")
 
 
-def stored_metadata(session: Session, paper_id: int) -> Mapping[str, str]:
-    """A paper's metadata, without loading the paper."""
-    return dict(session.scalars(select(PaperRow.facts).filter_by(id=paper_id)).one())
-
-
 def present_metadata(session: Session) -> dict[int, Mapping[str, str]]:
     """The metadata of all papers that are not excluded, by row id."""
     query = select(PaperRow.id, PaperRow.facts).filter_by(excluded=None).order_by(PaperRow.id)

@@ -75,8 +75,11 @@ def concerns(session: Session, rows: Sequence[PaperRow]) -> dict[int, list[str]]
 
 def reading_concerns(row: PaperRow) -> list[str]:
     """Those of the `concerns` that are about how it was read."""
-    sizes = Sizes(row.sentences, row.citations, row.references)
-    return open_concerns(row.warnings, row.findings, sizes)
+    return open_concerns(row.warnings, row.findings, sizes_of(row))
+
+
+def sizes_of(row: PaperRow) -> Sizes:
+    return Sizes(row.sentences, row.citations, row.references)
 
 
 def doubtful_papers(session: Session) -> list[int]:

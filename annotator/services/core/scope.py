@@ -62,6 +62,12 @@ def is_narrowed(session: Session, scheme: str) -> bool:
     return not load_scope(session, scheme).takes_all or load_sample(session, scheme) is not None
 
 
+def narrowed_schemes(session: Session) -> dict[str, UnitKind]:
+    """The unit of each scheme that has a scope or a sample, by name."""
+    units = session.execute(select(SchemeRow.name, SchemeRow.unit)).all()
+    return {name: kind for name, kind in units if is_narrowed(session, name)}
+
+
 def portion_keys(session: Session, scheme: str, paper_id: int) -> PortionKeys:
     connection = session.connection()
     own = select(Portion.whole, Portion.sampled).filter_by(paper_id=paper_id, scheme=scheme)
@@ -130,11 +136,10 @@ def rescope(session: Session, paper_id: int) -> None:
     """Call this when a paper has arrived, or its text, metadata or purpose has changed."""
     session.flush()
     row = session.get_one(PaperRow, paper_id, populate_existing=True)
-    for name, kind in session.execute(select(SchemeRow.name, SchemeRow.unit)).all():
-        if is_narrowed(session, name):
-            scope, sample = load_scope(session, name), load_sample(session, name)
-            portion = work_out_portion(session, row, kind, scope, sample)
-            store_portions(session, name, {paper_id: portion})
+    for name, kind in narrowed_schemes(session).items():
+        scope, sample = load_scope(session, name), load_sample(session, name)
+        portion = work_out_portion(session, row, kind, scope, sample)
+        store_portions(session, name, {paper_id: portion})
 
 
 def store_portions(session: Session, scheme: str, portions: Mapping[int, PortionKeys]) -> None:

@@ -169,7 +169,7 @@ def confirm(project: Project, lead: User, job: Job, revision: int) -> PaperRow:
     seen = outlook(project, job) if job.state == "done" else None
     if seen is None:
         raise UserError("This version is no longer waiting. Look at the paper, and add it again.")
-    version, data = seen.version, b"".join(jobs.file_parts(project, job, _ORIGINAL))
+    version, data = seen.version, jobs.read_file(project, job, _ORIGINAL)
     with project.database.write() as session:
         row = session.get_one(PaperRow, seen.row.id)
         if not row.revision == seen.row.revision == revision:

@@ -76,7 +76,7 @@ def _read(path: Path) -> bytes:
 
 def run_predictions_job(project: Project, job: Job) -> dict[str, Any]:
     (file,) = jobs.file_names(project, job)
-    data, progress = b"".join(jobs.file_parts(project, job, file)), jobs.progress_of(project, job)
+    data, progress = jobs.read_file(project, job, file), jobs.progress_of(project, job)
     scheme, name = get_scheme(project, job.arguments["scheme"]), job.arguments["model"]
     try:
         outcome = import_predictions(project, scheme, name, file, data, None, progress)

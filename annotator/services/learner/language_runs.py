@@ -152,7 +152,7 @@ def run_offer_job(project: Project, job: Job) -> dict[str, Any]:
 
 
 def _listed(project: Project, job: Job) -> Listed:
-    return _LISTED.validate_json(b"".join(jobs.file_parts(project, job, _UNITS)))
+    return _LISTED.validate_json(jobs.read_file(project, job, _UNITS))
 
 
 def confirm(project: Project, lead: User, job_id: int) -> None:

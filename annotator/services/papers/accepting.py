@@ -1,7 +1,7 @@
 """The lead's word that a flagged paper is fine as it was read."""
 
-from annotator.domain.findings import Sizes, with_all_accepted, with_none_accepted
-from annotator.services.core.papers import paper_named, reading_concerns
+from annotator.domain.findings import with_all_accepted, with_none_accepted
+from annotator.services.core.papers import paper_named, reading_concerns, sizes_of
 from annotator.services.core.project import Project
 from annotator.storage.tables.mending import Mend
 from annotator.storage.tables.people import User
@@ -11,7 +11,7 @@ def accept_reading(project: Project, lead: User, key: str, is_fine: bool) -> Non
     """Clear the paper's present flags, or bring them back. Its text and revision stay."""
     with project.database.write() as session:
         row = paper_named(session, key)
-        was, sizes = reading_concerns(row), Sizes(row.sentences, row.citations, row.references)
+        was, sizes = reading_concerns(row), sizes_of(row)
         row.findings = (
             with_all_accepted(row.warnings, row.findings, sizes)
             if is_fine

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import func, select
 
 from annotator.domain.on_progress import OnProgress, no_progress
-from annotator.domain.paging import CHOICES_SHOWN, Page
+from annotator.domain.paging import CHOICES_SHOWN, Page, page_of
 from annotator.domain.reference_list import ReferenceList
 from annotator.domain.wording import counted
 from annotator.exporters.rows import Row, Table
@@ -95,7 +95,7 @@ def lists_page(project: Project, tab: Tab | None, page: int, lists_page: int = 1
         return ListsPage(
             counts,
             doubts,
-            Page(lambda start, stop: sources[start:stop], len(sources), lists_page, 10),
+            page_of(sources, lists_page, 10),
             tab,
             read_page(session, _MISSING, page)
             if tab == "missing"

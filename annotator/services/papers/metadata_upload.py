@@ -16,7 +16,6 @@ from annotator.importers.metadata_table import Facts, read_facts, typed_column, 
 from annotator.importers.registry import paper_id
 from annotator.services.core import jobs
 from annotator.services.core.batched_writes import throttled_write
-from annotator.services.core.paper_metadata import stored_metadata
 from annotator.services.core.project import Project
 from annotator.services.papers.list_reports import add_lists
 from annotator.services.papers.paper_facts import mark_typed, store_facts
@@ -100,7 +99,7 @@ def _as_list(name: str, data: bytes) -> ReferenceList | None:
 
 def run_metadata_job(project: Project, job: Job) -> dict[str, Any]:
     (name,) = jobs.file_names(project, job)
-    data = b"".join(jobs.file_parts(project, job, name))
+    data = jobs.read_file(project, job, name)
     outcome = apply_table(project, name, data, jobs.progress_of(project, job))
     jobs.drop_files(project, job)
     return outcome
@@ -110,11 +109,12 @@ def _by_paper(
     session: Session, name: str, rows: Sequence[Facts]
 ) -> tuple[dict[int, dict[str, str]], list[str]]:
     """What each paper is to have, and the rows that name none."""
-    ids = dict(session.execute(select(PaperRow.key, PaperRow.id)).all())
+    papers = session.execute(select(PaperRow.key, PaperRow.id, PaperRow.facts)).all()
+    ids = {key: row_id for key, row_id, _ in papers}
     by_folded, by_doi = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
-    for key, row_id in ids.items():
+    for key, row_id, known in papers:
         by_folded[key.casefold()].append(row_id)
-        if doi := stored_metadata(session, row_id).get("doi"):
+        if doi := known.get("doi"):
             by_doi[doi.casefold()].append(row_id)
 
     def named(facts: Facts) -> list[int]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from annotator.domain.findings import Sizes, findings, open_concerns, with_none_accepted
+from annotator.domain.findings import findings, open_concerns, with_none_accepted
 from annotator.domain.paper import Paper
-from annotator.services.core.papers import duplicates, paper_named, reading_concerns
+from annotator.services.core.papers import duplicates, paper_named, reading_concerns, sizes_of
 from annotator.services.core.project import Project
 from annotator.services.papers.label_review import kept_count
 from annotator.services.papers.mending import (
@@ -50,7 +50,7 @@ def paper_page(project: Project, key: str) -> PaperPage:
         log = session.scalars(newest).all()
         files = select(OriginalFile.replaced_by, OriginalFile.name).filter_by(paper_id=row.id)
         names = dict(session.execute(files).all())
-        concerns, sizes = reading_concerns(row), Sizes(row.sentences, row.citations, row.references)
+        concerns, sizes = reading_concerns(row), sizes_of(row)
         return PaperPage(
             row,
             paper,

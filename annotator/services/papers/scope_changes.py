@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.paper import UnitKind
 from annotator.domain.wording import counted
-from annotator.services.core.scope import is_narrowed, portion_keys
+from annotator.services.core.scope import narrowed_schemes, portion_keys
 from annotator.storage.papers import load_paper
-from annotator.storage.tables.schemes import SchemeRow
 
 # By a scheme's name and kind of unit, whether each unit of a paper is in its scope.
 Scoped = Mapping[tuple[str, UnitKind], Mapping[str, bool]]
@@ -18,11 +16,10 @@ Scoped = Mapping[tuple[str, UnitKind], Mapping[str, bool]]
 def scoped_units(session: Session, paper_id: int) -> Scoped:
     """Schemes that take everything are left out."""
     found = {}
-    for name, kind in session.execute(select(SchemeRow.name, SchemeRow.unit)).all():
-        if is_narrowed(session, name):
-            keys = portion_keys(session, name, paper_id).scope
-            units = load_paper(session, paper_id).units(kind)
-            found[name, kind] = {each.id: keys is None or each.id in keys for each in units}
+    for name, kind in narrowed_schemes(session).items():
+        keys = portion_keys(session, name, paper_id).scope
+        units = load_paper(session, paper_id).units(kind)
+        found[name, kind] = {each.id: keys is None or each.id in keys for each in units}
     return found
 
 

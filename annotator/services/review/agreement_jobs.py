@@ -67,4 +67,4 @@ def _study(project: Project, labels: Labels) -> tuple[Study, str | None]:
 
 def _file(project: Project, labels: Labels) -> bytes:
     assert labels.table and labels.upload, "question_of names a table's upload"
-    return b"".join(jobs.file_parts(project, jobs.get_job(project, labels.upload), labels.table))
+    return jobs.read_file(project, jobs.get_job(project, labels.upload), labels.table)

@@ -85,8 +85,8 @@ def get_progress(project: Project) -> Progress:
         return read_progress(session)
 
 
-def read_progress(session: Session, today: date | None = None) -> Progress:
-    today = today or now().date()
+def read_progress(session: Session) -> Progress:
+    today = now().date()
     is_open, is_handed_in = Assignment.state == "open", Assignment.state == "handed_in"
     rows = session.execute(
         select(

@@ -36,19 +36,26 @@ from annotator.storage.tables.papers import ARRIVED, IN_CORPUS, PaperRow, UnitRo
 _LABELLED_UNIT = UnitRow.id == CurrentLabel.unit_id
 
 
+Choice = tuple[Scope, UnitSample | None]
+
+
+def _stored(session: Session, scheme: str) -> Choice:
+    return load_scope(session, scheme), load_sample(session, scheme)
+
+
 def set_scope(
     project: Project, scheme: str, scope: Scope, on_progress: OnProgress = no_progress
 ) -> None:
     """A sample stays, and draws from the new scope as densely as from the old."""
     with project.database.read() as session:
-        before = load_scope(session, scheme), load_sample(session, scheme)
+        before = _stored(session, scheme)
         scope = carried_over(session, before[0], scope)
     _apply(project, scheme, before, (scope, before[1]), on_progress)
 
 
 def correct_paper(project: Project, scheme: str, paper: str, edit: Edit) -> None:
     with project.database.read() as session:
-        before = load_scope(session, scheme), load_sample(session, scheme)
+        before = _stored(session, scheme)
         scope = corrected(session, before[0], paper, edit)
     _apply(project, scheme, before, (scope, before[1]), no_progress)
 
@@ -70,7 +77,7 @@ def draw_sample(
     if seed is not None and not 0 <= seed < 10**9:
         raise UserError("The seed must be a whole number of up to nine digits.")
     with project.database.read() as session:
-        scope, old = load_scope(session, scheme), load_sample(session, scheme)
+        scope, old = _stored(session, scheme)
         by = (old.by if old else "") if by is None else by and column_named(session, by)
         if seed is None:
             seed = old.seed if old else seeded(session, load_plan(session)).seed or 0
@@ -94,7 +101,7 @@ def _is_begun(session: Session, scheme: str) -> bool:
 def drop_sample(project: Project, scheme: str, on_progress: OnProgress = no_progress) -> None:
     """Ask for the whole scope again."""
     with project.database.read() as session:
-        before = load_scope(session, scheme), load_sample(session, scheme)
+        before = _stored(session, scheme)
     _apply(project, scheme, before, (before[0], None), on_progress)
 
 
@@ -131,9 +138,6 @@ def _thresholds(
     return {name: max(lot, old.threshold(name) if old else 0) for name, lot in new.items()}
 
 
-Choice = tuple[Scope, UnitSample | None]
-
-
 def _apply(
     project: Project, scheme: str, before: Choice, after: Choice, on_progress: OnProgress
 ) -> None:
@@ -144,7 +148,7 @@ def _apply(
         portions = _portions(session, scheme, papers, after, on_progress)
         stored = {paper: portion_keys(session, scheme, paper) for paper in papers}
     with project.database.write() as session:
-        if (load_scope(session, scheme), load_sample(session, scheme)) != before:
+        if _stored(session, scheme) != before:
             raise UserError("Someone changed the scope meanwhile, so nothing was saved. Try again.")
         late = [x for x, state in _paper_states(session).items() if states.get(x) != state]
         changed = {paper: keys for paper, keys in portions.items() if keys != stored[paper]}

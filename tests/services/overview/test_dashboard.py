@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from sqlalchemy import update
@@ -8,7 +9,7 @@ from annotator.services.overview.dashboard import read_dashboard
 from annotator.services.overview.periodic_tasks import run_periodic_tasks
 from annotator.services.review.decisions import decide
 from annotator.services.study.assignments import assign, reopen
-from annotator.services.study.progress import read_progress
+from annotator.services.study.progress import get_progress
 from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.study import Tally
@@ -26,8 +27,8 @@ def team(project):
 
 
 def progress_in(project, days):
-    with project.database.read() as session:
-        return read_progress(session, now().date() + timedelta(days))
+    with patch("annotator.services.study.progress.now", return_value=now() + timedelta(days)):
+        return get_progress(project)
 
 
 def test_the_study_ends_when_its_slowest_person_does(project, team):
@@ -39,7 +40,7 @@ def test_the_study_ends_when_its_slowest_person_does(project, team):
     run_periodic_tasks(project)
     with project.database.read() as session:
         began = session.query(Tally).first().day
-        progress = read_progress(session, began + timedelta(3))
+    progress = progress_in(project, 3)
     assert (progress.work.done, progress.work.left, progress.work.share) == (24, 56, 0.3)
     assert [worker.pace for worker in progress.workers] == [16 / 4, 8 / 4]
     assert (progress.last.person.name, progress.last.finish) == ("ben", began + timedelta(3 + 16))

@@ -51,6 +51,12 @@ def load_schemes(session: Session) -> list[Scheme]:
     return [load_scheme(session, name) for name in names]
 
 
+def schemes_in_use(session: Session) -> list[Scheme]:
+    """Those that are not aside."""
+    aside = schemes_aside(session)
+    return [each for each in load_schemes(session) if each.name not in aside]
+
+
 def mark_aside(session: Session, names: Collection[str], *, aside: bool) -> set[str]:
     """Gives those for which that is a change."""
     before = set(get_setting(session, _ASIDE_SETTING).get("schemes", ()))
@@ -92,6 +98,11 @@ def get_scheme(project: Project, name: str) -> Scheme:
 def list_schemes(project: Project) -> list[Scheme]:
     with project.database.read() as session:
         return load_schemes(session)
+
+
+def names_in_use(project: Project) -> list[str]:
+    with project.database.read() as session:
+        return [each.name for each in schemes_in_use(session)]
 
 
 def names_aside(project: Project) -> set[str]:

@@ -11,7 +11,11 @@ from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
 from annotator.domain.scope import Scope
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import list_schemes, load_schemes, schemes_aside, used_schemes
+from annotator.services.core.schemes import (
+    list_schemes,
+    schemes_in_use,
+    used_schemes,
+)
 from annotator.services.core.scope import is_narrowed, load_scope
 from annotator.services.schemes.putting_aside import bring_back, put_aside
 from annotator.services.schemes.ready_made import copy_ready_made
@@ -45,9 +49,8 @@ def setup_under_way(project: Project) -> Setup | None:
         given = select(Assignment.id).filter_by(kind="paper").limit(1)
         if session.scalar(given) or load_plan(session).started_at:
             return None
-        answer, aside = get_setting(session, _SETTING), schemes_aside(session)
-        in_use = [each.name for each in load_schemes(session) if each.name not in aside]
-        narrowed = [name for name in in_use if is_narrowed(session, name)]
+        answer = get_setting(session, _SETTING)
+        narrowed = [x.name for x in schemes_in_use(session) if is_narrowed(session, x.name)]
         papers = session.scalars(select(func.count(PaperRow.id)).filter_by(excluded=None)).one()
         people = len(able_people(session))
     return Setup(

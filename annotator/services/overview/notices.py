@@ -5,7 +5,7 @@ from datetime import datetime
 
 from annotator.domain.scheme import Scheme
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_schemes, schemes_aside
+from annotator.services.core.schemes import schemes_in_use
 from annotator.services.labelling.scheme_news import unread
 from annotator.services.study.discussion import discussions_of
 from annotator.services.study.practice import Score, practice_work, score_of
@@ -25,10 +25,8 @@ class Notices:
 def notices_for(project: Project, user: User) -> Notices:
     with project.database.read() as session:
         tried = [each for each in practice_work(session, user_id=user.id) if each.labelled]
-        aside = schemes_aside(session)
-        in_use = [scheme for scheme in load_schemes(session) if scheme.name not in aside]
         return Notices(
-            [scheme for scheme in in_use if unread(session, user, scheme.name)],
+            [scheme for scheme in schemes_in_use(session) if unread(session, user, scheme.name)],
             discussions_of(session, user),
             [(each, score) for each in tried if (score := score_of(session, each)).finished],
             list(due_times(session, user.id).values()),

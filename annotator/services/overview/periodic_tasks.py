@@ -5,13 +5,12 @@ from sqlalchemy.orm import Session
 
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes, schemes_aside
-from annotator.services.papers.label_review import kept_counts
+from annotator.services.papers.label_review import papers_to_review
 from annotator.services.review.disputes import count_to_settle, ready_to_settle
 from annotator.services.study.plan import follow_plan
 from annotator.services.study.progress import record_tallies
 from annotator.services.study.rounds import open_due_rounds
 from annotator.storage.settings import get_setting, put_setting
-from annotator.storage.tables.papers import PaperRow
 from annotator.storage.tables.people import User
 from annotator.storage.tables.schemes import SchemeRow
 
@@ -20,13 +19,10 @@ def run_periodic_tasks(project: Project) -> None:
     record_tallies(project)
     open_due_rounds(project)
     with project.database.read() as session:
-        # Papers, decisions and hand-ins change a revision, and single labels do not.
-        revisions = dict(session.execute(select(SchemeRow.name, SchemeRow.revision)).all())
-        if revisions == get_setting(session, "upkeep").get("counted_at"):
+        if not counts_are_behind(session):
             return
-        schemes = load_schemes(session)
-        included = set(session.scalars(select(PaperRow.id).filter_by(excluded=None)))
-        kept = sum(count for paper, count in kept_counts(session).items() if paper in included)
+        schemes, revisions = load_schemes(session), _revisions(session)
+        kept = sum(count for _, count in papers_to_review(session))
     # As pairs, since JSON has no numbers for keys.
     to_settle = {each.name: list(count_to_settle(project, each).items()) for each in schemes}
     counts = {"to_settle": to_settle, "kept": kept}
@@ -35,9 +31,13 @@ def run_periodic_tasks(project: Project) -> None:
         put_setting(session, "upkeep", {"counted_at": revisions} | counts)
 
 
+def _revisions(session: Session) -> dict[str, int]:
+    """Papers, decisions and hand-ins change a scheme's revision, and single labels do not."""
+    return dict(session.execute(select(SchemeRow.name, SchemeRow.revision)).all())
+
+
 def counts_are_behind(session: Session) -> bool:
-    revisions = dict(session.execute(select(SchemeRow.name, SchemeRow.revision)).all())
-    return bool(revisions != get_setting(session, "upkeep").get("counted_at"))
+    return bool(_revisions(session) != get_setting(session, "upkeep").get("counted_at"))
 
 
 def kept_for_review(session: Session) -> int:

@@ -19,6 +19,7 @@ from annotator.services.core.blindness import record_exposure
 from annotator.services.core.papers import reachable_paper
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes, mark_changed
+from annotator.services.core.scope import direct_successors
 from annotator.services.papers.revisions import Owner, copy_labels
 from annotator.storage.history import evidence_from
 from annotator.storage.papers import load_paper, unit_ids
@@ -66,8 +67,7 @@ class _Lineage:
     def __init__(self, session: Session, paper_id: int) -> None:
         self.paper, self.ids = whole(load_paper(session, paper_id)), unit_ids(session, paper_id)
         self.labels = _labels_by_owner(session, paper_id)
-        query = select(UnitRow.key, Retirement.successors).join(Retirement)
-        self._direct = dict(session.execute(query.where(UnitRow.paper_id == paper_id)).all())
+        self._direct = direct_successors(session, [paper_id])[paper_id]
 
     def reach(self, key: str, stops: Collection[str]) -> tuple[list[str], bool]:
         """The units that descend from `key` through none of `stops`, and whether any was met."""
@@ -186,11 +186,6 @@ def kept_for(session: Session, assignment: Assignment) -> list[tuple[ChangedUnit
         for label in unit.labels
         if label.owner == assignment.id
     ]
-
-
-def kept_counts(session: Session) -> dict[int, int]:
-    """The number of labels that wait for review, for each paper that has any."""
-    return dict(papers_to_review(session))
 
 
 def papers_to_review(session: Session, after: int = 0) -> Iterator[tuple[int, int]]:

@@ -11,11 +11,10 @@ from annotator.services.core.joined_schemes import leave_groups
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
     load_scheme,
-    load_schemes,
     mark_aside,
     open_assignments,
     scheme_row,
-    schemes_aside,
+    schemes_in_use,
     used_schemes,
 )
 from annotator.services.study.assignments import whole_papers
@@ -32,7 +31,7 @@ def put_aside(project: Project, names: Collection[str]) -> None:
 
     def change(session: Session) -> None:
         schemes = [load_scheme(session, name) for name in names]
-        if {each.name for each in load_schemes(session)} <= {*names, *schemes_aside(session)}:
+        if all(each.name in names for each in schemes_in_use(session)):
             raise UserError("A project needs one scheme in use. Make or bring back another first.")
         mark_aside(session, names, aside=True)
         leave_groups(session, names)
@@ -64,8 +63,7 @@ def bring_back(project: Project, name: str) -> None:
 def idle_shipped_schemes(project: Project) -> list[Scheme]:
     """Those with no work yet, in a project that has a scheme of its own to use instead."""
     with project.database.read() as session:
-        aside, used = schemes_aside(session), used_schemes(session)
-        schemes = [each for each in load_schemes(session) if each.name not in aside]
+        schemes, used = schemes_in_use(session), used_schemes(session)
     if all(each.name in _SHIPPED for each in schemes):
         return []
     return [each for each in schemes if each.name in _SHIPPED and each.name not in used]

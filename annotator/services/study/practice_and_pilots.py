@@ -15,7 +15,11 @@ from annotator.domain.wording import listed
 from annotator.services.core.papers import paper_named, with_words
 from annotator.services.core.people import user_by_id
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_schemes, mark_changed, scheme_row, schemes_aside
+from annotator.services.core.schemes import (
+    mark_changed,
+    scheme_row,
+    schemes_in_use,
+)
 from annotator.services.core.scope import paper_sizes, rescope
 from annotator.services.study.assignments import create_assignment, is_latest_round
 from annotator.services.study.dealing import follow
@@ -206,9 +210,9 @@ def attempts(session: Session, work: Iterable[Assignment]) -> list[Attempt]:
 
 
 def practice_papers(session: Session) -> list[PracticeGold]:
-    found, aside = [], schemes_aside(session)
+    found = []
     for paper in session.scalars(select(PaperRow).where(IS_PRACTICE).order_by(PaperRow.id)).all():
-        for scheme in (each for each in load_schemes(session) if each.name not in aside):
+        for scheme in schemes_in_use(session):
             if units := paper_sizes(session, scheme.name, [paper.id])[paper.id]:
                 gold = practice_gold(session, paper.id, scheme.name)
                 explained = sum(bool(key.explanation) for key in gold.values())

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.plan import Plan
 from annotator.services.core.joined_schemes import group_of
-from annotator.services.core.schemes import load_schemes, schemes_aside
+from annotator.services.core.schemes import schemes_in_use
 from annotator.services.core.scope import is_narrowed
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, ParkedOperation
@@ -42,8 +42,7 @@ def store_plan(session: Session, plan: Plan) -> None:
 
 def schemes_in_play(session: Session, plan: Plan) -> list[str]:
     """Those that have a team. Until teams are chosen: those with a scope or sample, or else all."""
-    aside = schemes_aside(session)
-    names = [each.name for each in load_schemes(session) if each.name not in aside]
+    names = [each.name for each in schemes_in_use(session)]
     if staffed := [name for name in names if (plan.teams or {}).get(name)]:
         return staffed
     narrowed = {x for name in names if is_narrowed(session, name) for x in group_of(session, name)}

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.authoring.scheme_wording import in_form_words
 from annotator.domain.errors import UserError
-from annotator.services.core.schemes import get_scheme, list_schemes, names_aside
+from annotator.services.core.schemes import get_scheme, names_in_use
 from annotator.services.overview import first_steps
 from annotator.services.study.first_steps import start_alone
 from annotator.services.study.long_introductions import long_introductions
@@ -35,7 +35,7 @@ def index() -> ResponseReturnValue:
     if not (setup := study_setup()):
         return redirect(url_for("schemes.index"), 303)
     if request.method != "POST":
-        return _page(_in_use() if setup.chosen else [], setup.part)
+        return _page(names_in_use(project()) if setup.chosen else [], setup.part)
     ticked, part = request.form.getlist("chosen"), request.form.get("part") == "yes"
     try:
         if any(request.form.get(field, "").strip() for field in ("name", "labels")):
@@ -44,11 +44,6 @@ def index() -> ResponseReturnValue:
     except UserError as error:
         return _page(ticked, part, in_form_words(error)), 400
     return redirect(url_for("scope.first" if part and setup.papers else "papers.index"), 303)
-
-
-def _in_use() -> list[str]:
-    aside = names_aside(project())
-    return [each.name for each in list_schemes(project()) if each.name not in aside]
 
 
 def _page(ticked: list[str], part: bool, error: str | None = None) -> str:
@@ -68,6 +63,8 @@ def _page(ticked: list[str], part: bool, error: str | None = None) -> str:
 def start() -> ResponseReturnValue:
     """For a lead who works alone, whose plan needs no choices: in one scheme, or in all."""
     named = request.form.get("scheme")
-    work = start_alone(project(), me(), [get_scheme(project(), named).name] if named else _in_use())
+    work = start_alone(
+        project(), me(), [get_scheme(project(), named).name] if named else names_in_use(project())
+    )
     address = url_for("desk.page", assignment_id=work) if work else url_for("home.index")
     return redirect(address, 303)

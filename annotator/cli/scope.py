@@ -17,7 +17,12 @@ from annotator.domain.wording import first_few
 from annotator.services.core.schemes import get_scheme
 from annotator.services.exploring.scope_options import sample_json, scope_from, scope_json
 from annotator.services.study.scope import draw_sample, drop_sample
-from annotator.services.study.scope_changes import choose_scope, sample_sentence, scope_sentence
+from annotator.services.study.scope_changes import (
+    choose_scope,
+    reopened_note,
+    sample_sentence,
+    scope_sentence,
+)
 from annotator.services.study.scope_sizes import ScopeSizes, read_sizes
 
 
@@ -119,6 +124,8 @@ def sample(
             drop_sample(project, scheme, advance)
         elif size is not None:
             draw_sample(project, scheme, size, by, seed, advance)
+    if (drop or size is not None) and (note := reopened_note(project, scheme)):
+        warn(note)
     sizes = read_sizes(project, scheme)
     if as_json:
         print_json(sample_json(project, sizes))

@@ -36,7 +36,7 @@ def make_change(
     else:
         draw_sample(project, scheme, **asked["sample"], on_progress=on_progress)
         said = "The sample is drawn."
-    return f"{said} {_reopened_note(project, scheme)}".strip()
+    return f"{said} {reopened_note(project, scheme)}".strip()
 
 
 def choose_scope(
@@ -53,7 +53,7 @@ def choose_scope(
     set_scope(project, scheme, rules.model_copy(update={"corrections": kept}), on_progress)
     with project.database.read() as session:
         ended = len(before.scope.corrections) - len(load_scope(session, scheme).corrections)
-    notes = [hidden_note(hidden_labels(project, scheme)), _reopened_note(project, scheme)]
+    notes = [hidden_note(hidden_labels(project, scheme)), reopened_note(project, scheme)]
     if ended > 0:
         notes.append(f"Your corrections of {counted(ended, 'paper')} no longer apply.")
     if before.sample and (drawn := read_sizes(project, scheme).wanted) != before.wanted:
@@ -61,7 +61,7 @@ def choose_scope(
     return list(filter(None, notes))
 
 
-def _reopened_note(project: Project, scheme: str) -> str:
+def reopened_note(project: Project, scheme: str) -> str:
     papers = select(func.count(Assignment.paper_id.distinct())).filter_by(scheme=scheme)
     with project.database.read() as session:
         if not (count := session.scalar(papers.where(REOPENED_BY_SCOPE))):

@@ -9,6 +9,7 @@ from annotator.services.core.blindness import blind_papers
 from annotator.services.core.schemes import get_scheme
 from annotator.services.core.snapshot import open_snapshot
 from annotator.services.exports.export_choices import export_choices
+from annotator.services.labelling.hand_in import hand_in
 from annotator.services.labelling.queue import take_units
 from annotator.services.papers.metadata_upload import apply_table
 from annotator.services.review.decisions import decide
@@ -30,7 +31,7 @@ from tests.support.plans import (
     start_zones,
     work_of,
 )
-from tests.support.studies import add_person, give_labels, labelled
+from tests.support.studies import add_person, give_labels, labelled, run
 
 INTRODUCTIONS = Scope(sections=("introduction",))
 
@@ -158,6 +159,14 @@ def test_an_empty_scope_changes_nothing(project, paper):
     with pytest.raises(UserError, match="takes no sentence"):
         set_scope(project, "zones", Scope(sections=("conclusion",)))
     assert labelled(project, paper).scope is None
+
+
+def test_the_sample_command_says_that_it_opened_a_paper_again(project, ann, paper):
+    draw_sample(project, "zones", 1)
+    assign(project, [paper], "ann", "zones")
+    hand_in(project, ann, work_of(project)[0].id)
+    said = run(project, "sample", "--scheme", "zones", "--drop").stderr
+    assert "1 handed-in paper is open again" in said
 
 
 def test_a_hand_in_stands_again_when_a_widening_is_taken_back(project, ann, paper):

@@ -38,7 +38,7 @@ OWN_SCOPES = {  # of the ready-made schemes that are for one section
 class Setup:
     chosen: bool  # the lead has said what to label
     part: bool  # and that it is only a part of each paper
-    narrowed: list[str]  # the schemes with a scope or a sample that takes something
+    narrowed: bool  # some scheme has a scope or a sample, which takes something
     papers: int
     people: int
 
@@ -56,7 +56,7 @@ def setup_under_way(project: Project) -> Setup | None:
     return Setup(
         chosen=bool(answer or narrowed),
         part=answer.get("part", False),
-        narrowed=[name for name in narrowed if count_wanted(project, name)],
+        narrowed=any(count_wanted(project, name) for name in narrowed),
         papers=papers,
         people=people,
     )

@@ -26,7 +26,10 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _CORPUS_OPTIONS = (
     click.option(
-        "--rule", type=click.Choice(GOLD_RULES), default="default", help="How gold is decided."
+        "--rule",
+        type=click.Choice(GOLD_RULES),
+        default="default",
+        help="Which labels count as final.",
     ),
     click.option("--grouping", metavar="G", help="Write each label's group in its place."),
     click.option("--paper", "papers", multiple=True, metavar="ID", help="Only these papers."),
@@ -66,7 +69,7 @@ def corpus_options(command: Command) -> Command:
     "--what",
     type=click.Choice(["gold", "labels"]),
     default="gold",
-    help="Gold, or every annotator's labels.",
+    help="The final labels (gold), or every annotator's.",
 )
 @format_option(CORPUS_FORMATS)
 @output_option("A file; for scixml and webanno, a folder or a .zip. The default is in exports/.")
@@ -82,12 +85,14 @@ def corpus_options(command: Command) -> Command:
     metavar="N|paragraph",
     help="Add N sentences on each side of each unit, or the rest of its paragraph.",
 )
-@click.option("--beside", multiple=True, metavar="S", help="Add this scheme's gold to each row.")
+@click.option(
+    "--beside", multiple=True, metavar="S", help="Add this scheme's final label to each row."
+)
 @click.option("--weights", is_flag=True, help="Add each drawn unit's weight and stratum.")
 @corpus_options
 @json_option
 def export(format: str | None, output: Path | None, as_json: bool, **options: Any) -> None:
-    """Write gold, or every annotator's labels. Suggestions are never exported."""
+    """Write the final labels, or every annotator's. Suggestions are never exported."""
     request = ExportRequest(format=chosen_format(format, output, CORPUS_FORMATS), **options)
     with progress("Exporting") as advance:
         outcome = export_to(current_project(), request, output, advance)

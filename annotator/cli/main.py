@@ -33,7 +33,7 @@ COMMANDS = {
     "predict": ("predict:predict", "Label papers outside the project with its models."),
     "agreement": ("agreement:agreement", "Report how far annotators agree."),
     "results": ("results:results", "Give each label's frequency, counted or estimated."),
-    "export": ("export:export", "Write gold, or every label, to a file."),
+    "export": ("export:export", "Write the final labels, or everyone's, to a file."),
     "search": ("exploring:search", "Find sentences or citations by words, label and section."),
     "index": ("exploring:index", "List the cited works, or write them as a table."),
     "map": ("exploring:map_", "Draw a paper's citation map as SVG."),

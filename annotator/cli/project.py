@@ -96,7 +96,7 @@ def status(as_json: bool) -> None:
             "Scheme",
             "Units",
             "Labels",
-            "Imported or adjudicated",
+            "Imported or settled",
             "Assignments",
             "Handed in",
             "Trained on",

@@ -22,7 +22,7 @@ _where = output_option("A .zip, or a folder. The default is exports/NAME.zip.")
 
 @click.group()
 def release() -> None:
-    """Freeze gold, the raw labels, the guidelines and the agreement report, with a data card."""
+    """Freeze the final and raw labels, guidelines and agreement report, with a data card."""
 
 
 @release.command()
@@ -34,7 +34,7 @@ def release() -> None:
     "--format",
     type=click.Choice(CORPUS_FORMATS, case_sensitive=False),
     default="jsonl",
-    help="Of the gold. The raw labels are always CSV.",
+    help="Of the final labels. The raw labels are always CSV.",
 )
 @click.option("--description", default="", help="The data card's first lines.")
 @click.option("--licence", default="", help="Of the labels, such as “CC BY 4.0”.")

@@ -27,7 +27,7 @@ _COLUMNS: Names = {
     "confidence": ("probability", "prob", "score"),
     "annotator": ("model", *PAPERS["annotator"]),
 }
-_SHAPE = "Give it the columns item and label, as in the table of units that you can download."
+_SHAPE = "Give it the columns item and label, as in the table that you can download."
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?")
 _NOT_GIVEN = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-"}
 

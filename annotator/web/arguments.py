@@ -53,4 +53,4 @@ def chosen_scheme() -> Scheme:
         return get_scheme(project(), name)
     for scheme in list_schemes(project()):
         return scheme
-    raise UserError("This project has no scheme. Make one with `annotator scheme new`.")
+    raise UserError("This project has no scheme. Add one under Set up, Schemes.")

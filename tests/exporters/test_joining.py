@@ -264,7 +264,7 @@ def test_a_join_undoes_no_mend(project, lead, tmp_path):
     mend(project, lead, paper_id, {"kind": "remove_sentence", "sentence": "s6"})
     report = bring(project, tmp_path, "citations", ["c1", "c5"])
     assert ids(stored(project).sentences) == ["s22", "s4", "s23"]
-    assert report["notes"] == ["Left out: 1 label on units that have since been changed."]
+    assert report["notes"] == ["Left out: 1 label on text that has since been changed."]
 
 
 def test_an_id_that_another_paper_has_parts_no_exports(project, tmp_path):

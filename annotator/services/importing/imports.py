@@ -40,13 +40,13 @@ _WITHOUT_LABELS = "To import it without labels, give --column HEADING=unused for
 BROUGHT_BACK = "“{}” was put aside, and is now back in use, so that its labels can be seen."
 _NOTES = {
     "ownerless": "Left out: {} with no owner. Import the file again "
-    "as gold (--gold), a person's (--as NAME) or a model's (--model NAME) to add them.",
+    "as final labels (--gold), a person's (--as NAME) or a model's (--model NAME) to add them.",
     "model": "Left out: {} under a named model's name, which would make it a person. "
-    "Import them as its predictions (--model NAME).",
+    "Add them as its predictions, under Other models (--model NAME).",
     "other_kind": "Left out: {} for another scheme. Import the file again with that scheme.",
     "unwanted": "Left out, as you asked: {}.",
-    "unmatched": "Left out: {} on units that have since been changed.",
-    "differing": "Left out: {} on units where another is stored already, and stays.",
+    "unmatched": "Left out: {} on text that has since been changed.",
+    "differing": "Left out: {} where another is stored already, and stays.",
     "named": "Stored under the annotator that the file names: {}.",
 }
 

@@ -73,7 +73,7 @@ def carry_on(project: Project, merge: PendingMerge) -> list[str]:
                 return []
             merge = advance(session, stored)
     stranded = (
-        f"Of the assignments that lost labels, {len(merge.stranded):,} could not be given back, "
+        f"Of the papers that lost labels, {len(merge.stranded):,} could not be given back, "
         "because they were imported, were closed, or have had a second round."
     )
     notes = [stranded] if merge.stranded else []

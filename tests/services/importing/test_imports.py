@@ -85,7 +85,7 @@ def test_the_same_content_again_adds_only_new_labels(project):
     second = bring(project, replace(PAPER, id="renamed"), labels, gold=True)
     assert (second["new_papers"], second["gold"]) == (0, 2)
     third = bring(project, labels=[ImportedLabel("s1", "OWN")], gold=True)
-    assert "1 label on units where another is stored" in third["notes"][0]
+    assert "1 label where another is stored" in third["notes"][0]
     assert gold(project, "zones") == {("s1", DAWN): "AIM"}
 
 
@@ -150,7 +150,7 @@ def test_a_table_from_before_a_change_neither_undoes_it_nor_copies_the_paper(
     rows = (f"robins,{DAWN},,OWN", f"robins,{LAMPS},,OTHER", f"robins,{LAMPS},Varga (2016),Weak")
     report = bring_table("document,text,citation,label", *rows, gold=True)
     assert (report["new_papers"], report["gold"]) == (0, 1)
-    assert report["notes"] == ["Left out: 2 labels on units that have since been changed."]
+    assert report["notes"] == ["Left out: 2 labels on text that has since been changed."]
 
 
 def test_evidence_is_located_in_the_stored_paper(project):

@@ -163,7 +163,7 @@ def test_very_many_labels_skip_a_sentence_mended_meanwhile(project, lead, bring,
     join = {"kind": "join", "sentence": "s11"}
     report = bring({2: lambda: mend(project, lead, "zebrafinch", join)})
     assert (report["failures"], report["labels"], report["gold"]) == ([], 10, 10)
-    assert report["notes"][0] == "Left out: 4 labels on units that have since been changed."
+    assert report["notes"][0] == "Left out: 4 labels on text that has since been changed."
     with project.database.read() as session:
         assert history_mismatches(session.connection()) == []
 

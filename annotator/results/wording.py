@@ -112,7 +112,7 @@ def label_caveats(units: Units, unfinished: int) -> Iterator[Caveat]:
         yield Caveat("blind", f"This leaves out {text}.")
     if disputed := int(np.count_nonzero(units.label == DISPUTED)):
         text = f"{counted(disputed, units.kind)} on which annotators disagree"
-        yield Caveat("disputed", f"Not counted until adjudicated: {text}.")
+        yield Caveat("disputed", f"Not counted until settled: {text}.")
     if unfinished:
         text = f"labels on {counted(unfinished, 'paper')} that someone has not handed in"
         yield Caveat("unfinished", f"This counts {text}. They may still change.")

@@ -147,7 +147,7 @@ def results_counts(site, model):
     for scheme in KINDS:
         page = site.get(f"/results?scheme={scheme}")
         text, (gold, disputed, _) = page_words(page), model.gold(scheme)
-        expect(number("until adjudicated: # ", text), disputed)
+        expect(number("until settled: # ", text), disputed)
         if "stimated for" in text:
             gold = {x: gold[x] for x in gold if x[1] in model.wanted(Gold(x[0], scheme))}
         counts = Counter(

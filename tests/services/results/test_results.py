@@ -80,7 +80,7 @@ def test_results_follow_every_label_decision_and_scope_at_once(project, lead, an
     found = results(project)
     assert found["groups"][0]["labelled"] == 6
     disputed, unfinished = found["notes"]  # all is labelled, so none advises labelling more
-    assert "adjudicated: 2 sentences" in disputed and "not handed in" in unfinished
+    assert "settled: 2 sentences" in disputed and "not handed in" in unfinished
     grouped = results(project, "--grouping", "attribution")["groups"][0]
     assert counts(grouped) == {"own": 3, "other": 3, "background": 1}
     decide(project, lead, "zones", "robins/s4", "AIM")

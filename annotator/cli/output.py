@@ -6,18 +6,10 @@ from typing import Any
 
 import click
 
-from annotator.domain.template import OWN_FOLDER
+from annotator.domain.template import OWN_FOLDER, is_own_file
 from annotator.exporters.registry import FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-_OWN_FILES = (
-    "config.toml",
-    "data/annotator.db*",
-    "data/secret-key",
-    "schemes/*.toml",
-    "guidelines/*.md",
-)
 
 
 def format_option(names: Sequence[str]) -> Decorator:
@@ -44,8 +36,7 @@ def check_output(context: click.Context, _option: object, path: Path | None) -> 
     if path == Path("-"):
         raise click.BadParameter("This cannot go to standard output. Name a file.")
     folders = context.obj, context.obj / OWN_FOLDER  # a command finds its project in either
-    own = (file.resolve() for x in folders for pattern in _OWN_FILES for file in x.glob(pattern))
-    if path and path.resolve() in own:
+    if path and any(is_own_file(folder, path) for folder in folders):
         raise click.BadParameter(f"{path} belongs to the project itself. Name another file.")
     return path
 

@@ -1,4 +1,4 @@
-"""The shipped schemes and guidelines, from which a new project starts."""
+"""A project's own files, and the shipped schemes and guidelines from which it starts."""
 
 from pathlib import Path
 
@@ -14,3 +14,10 @@ TEMPLATE = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKA
 def shipped_scheme(name: str) -> Scheme:
     """`zones` or `citations`."""
     return parse_scheme(name, (TEMPLATE / "schemes" / f"{name}.toml").read_text("utf-8"))
+
+
+def is_own_file(folder: Path, path: Path) -> bool:
+    """Whether the project in `folder` would lose something if `path` were written over."""
+    patterns = ["config.toml", "data/annotator.db*", "data/secret-key"]
+    patterns += ["schemes/*.toml", "guidelines/*.md", "lexicons/*.toml"]
+    return path.resolve() in (file.resolve() for each in patterns for file in folder.glob(each))

@@ -8,7 +8,7 @@ from sqlalchemy import delete, func, or_, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
-from annotator.services.core.people import user_named
+from annotator.services.core.people import user_named, was_removed
 from annotator.services.core.project import Project
 from annotator.storage.tables.base import now
 from annotator.storage.tables.people import Token, TokenKind, User
@@ -25,7 +25,7 @@ def issue(
 ) -> str:
     """A new link replaces the person's earlier ones; API tokens stand side by side."""
     if user and user.removed_at:
-        raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
+        raise UserError(was_removed(user))
     secret, user_id = secrets.token_hex(24), user and user.id
     if kind != "api" and not keep_earlier:
         session.execute(delete(Token).filter_by(kind=kind, user_id=user_id))

@@ -13,6 +13,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import DatabaseError
 
 from annotator.domain.errors import NotFoundError, UserError
+from annotator.domain.template import is_own_file
 from annotator.exporters.destination import scratch_beside, whole_file
 from annotator.services.accounts.tokens import digest
 from annotator.services.admin.backup_file import write_backup
@@ -109,8 +110,8 @@ def note_copy(project: Project, where: str, at: datetime) -> None:
 def back_up_to(project: Project, file: Path) -> None:
     """Write a backup to a file. An earlier file of that name stays until the new one is whole."""
     file, at = file.resolve(), now()
-    own = file.is_relative_to(project.data) or file == project.folder / "config.toml"
-    if own and file.suffix != ".zip":
+    among_data = file.is_relative_to(project.data) and file.suffix != ".zip"
+    if among_data or is_own_file(project.folder, file):
         raise UserError(f"{file} belongs to the project itself. Name another file.")
     _write(project, file)
     with suppress(DatabaseError):  # the project's own disk may be full

@@ -78,3 +78,7 @@ def has_lead(session: Session) -> bool:
     """Whether a lead can log in."""
     query = select(User.id).filter_by(role="lead", removed_at=None)
     return session.scalars(query.where(User.password_hash.is_not(None))).first() is not None
+
+
+def was_removed(user: User) -> str:
+    return f"{user.name} was removed. Bring them back on the People page first."

@@ -16,7 +16,7 @@ from annotator.domain.on_progress import OnProgress, no_progress
 from annotator.domain.paper import Paper, Unit, split_unit_id
 from annotator.domain.prediction import Prediction
 from annotator.domain.revision import whole
-from annotator.domain.scheme import SEPARATOR, Scheme
+from annotator.domain.scheme import Scheme, spelt_together
 from annotator.domain.wording import counted, first_few
 from annotator.importers.limits import Limits, too_large
 from annotator.importers.predictions import PredictedRow, read_predicted_rows
@@ -217,7 +217,7 @@ def _predictions(
     for unit_key, own in by_unit.items():
         first, labels = own[0], dict.fromkeys(row.label for row in own)
         try:
-            label = scheme.require(f"{SEPARATOR} ".join(labels))
+            label = scheme.require(spelt_together(labels))
         except UserError as error:
             other = next(row for row in own if row.label != first.label)
             raise UserError(

@@ -15,7 +15,7 @@ from annotator.domain.wording import counted
 from annotator.services.core.blindness import blind_papers, has_seen
 from annotator.services.core.joined_schemes import group_of
 from annotator.services.core.papers import paper_named
-from annotator.services.core.people import user_by_id, user_named
+from annotator.services.core.people import user_by_id, user_named, was_removed
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
 from annotator.services.core.scope import paper_sizes
@@ -123,7 +123,7 @@ def assign(
     with project.database.write() as session:
         user, unit = user_named(session, name), scheme_row(session, scheme).unit
         if user.removed_at:
-            raise UserError(f"{user.name} was removed. Bring them back on the People page first.")
+            raise UserError(was_removed(user))
         plan = load_plan(session) if blind else grow_sample(session)
         assisted, sizes = [], {x: paper_sizes(session, x) for x in group_of(session, scheme)}
         for paper in [paper_named(session, key) for key in dict.fromkeys(papers)]:
@@ -227,7 +227,7 @@ def reopen_grown(session: Session, scheme: str) -> Iterator[None]:
 
 def obstacle_to_reopening(session: Session, assignment: Assignment) -> str | None:
     if assignment.user.removed_at:
-        return f"{assignment.user.name} was removed. Bring them back on the People page first."
+        return was_removed(assignment.user)
     if assignment.paper.excluded is not None:
         return "This paper is excluded. Restore it first."
     if not is_latest_round(session, assignment):

@@ -13,7 +13,7 @@ from annotator.domain.scheme import Scheme
 from annotator.domain.snapshot import Purpose
 from annotator.domain.wording import listed
 from annotator.services.core.papers import paper_named, with_words
-from annotator.services.core.people import user_by_id
+from annotator.services.core.people import user_by_id, was_removed
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import (
     mark_changed,
@@ -185,7 +185,7 @@ def try_again(project: Project, assignment_id: int) -> None:
         if not is_latest_round(session, last) or not score_of(session, last).finished:
             raise UserError(f"{last.user.name} has an unfinished attempt at this paper.")
         if last.user.removed_at:
-            raise UserError(f"{last.user.name} was removed. Bring them back first.")
+            raise UserError(was_removed(last.user))
         last.state = "handed_in"
         slot = (last.user_id, last.paper_id, last.scheme)
         again = create_assignment(session, *slot, blind=True, kind="practice", round=last.round + 1)

@@ -111,7 +111,7 @@ def test_a_restore_never_overwrites(project, file):
 
 
 def test_a_backup_never_overwrites_the_project(project, paper):
-    for name in ("data/annotator.db", "config.toml"):
+    for name in ("data/annotator.db", "config.toml", "schemes/zones.toml", "guidelines/zones.md"):
         output = run(project, "backup", project.folder / name, status=1).output
         assert "belongs to the project" in output
 

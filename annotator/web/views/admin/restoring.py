@@ -18,7 +18,7 @@ blueprint = Blueprint("restoring", __name__)
 def restore(secret: str) -> ResponseReturnValue:
     server = running_server()
     if not (server and is_setup_link(project(), secret)):
-        raise NotFoundError("A backup can be restored only from the link that sets up a project.")
+        raise NotFoundError("This link does not set up a new project now, so nothing was restored.")
     if not server.restoring.acquire(blocking=False):
         raise UserError("A backup is being restored already. Wait a moment, and then log in.")
     try:

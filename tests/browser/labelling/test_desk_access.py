@@ -144,6 +144,7 @@ def test_a_far_unit_comes_into_view_on_a_phone(project, ann, site, open_page):
     expect(desk.unit("s80")).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.thorough
 def test_steps_stand_under_their_moves_in_a_small_window(project, sit):
     copy_ready_made(project, "moves", "introduction-moves")
     page = sit(scheme="moves", blind=False, viewport={"width": 800, "height": 600}).page

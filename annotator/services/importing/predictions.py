@@ -45,7 +45,7 @@ def import_prediction_files(
     """An import's report, with `model` and the number of `predictions`."""
     if options.gold or options.owner or options.blind or options.training_only or options.people:
         raise UserError(
-            "A model's predictions are neither gold nor a person's, and bring no papers. "
+            "A model's predictions are neither final nor a person's, and bring no papers. "
             "With --model, give only --scheme, --map and --column."
         )
     if options.scheme is None:

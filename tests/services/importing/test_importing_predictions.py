@@ -96,7 +96,7 @@ def test_options_and_names_that_do_not_fit_are_refused(project, paper, tmp_path)
         ensure_model(session, "zones", "asked", "language")
     for words, cause in [
         (["--model", "gpt"], "--scheme"),
-        (["--model", "gpt", "--scheme", "zones", "--gold"], "neither gold nor a person's"),
+        (["--model", "gpt", "--scheme", "zones", "--gold"], "neither final nor a person's"),
         (["--model", "Default", "--scheme", "zones"], "Annotator's own models"),
         (["--model", "learner with x", "--scheme", "zones"], "Annotator's own models"),
         (["--model", " ", "--scheme", "zones"], "A name needs"),

@@ -64,8 +64,8 @@ def suggester(session: Session, user_id: int, paper_id: int, scheme: str) -> Sug
 
 def version_of(source: Suggester) -> str:
     named, own = source
-    parts = named and f"named-{named.id}-{named.changes}", own and f"{own.training_id}-{own.source}"
-    return "-".join(filter(None, parts))
+    learner = f"{own.training_id}-{own.source}" if own else ""
+    return f"named-{named.id}-{named.changes}-{learner}" if named else learner
 
 
 def read_shown(session: Session, source: Suggester, paper_id: int) -> Shown:

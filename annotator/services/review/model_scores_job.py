@@ -55,11 +55,18 @@ def run_scores_job(project: Project, job: Job) -> dict[str, Any]:
                     swayed[sways[unit]] += 1
                 else:
                     unswayed.append(outcomes[-1])
-    figures = score(scheme, outcomes), score(scheme, unswayed)
-    tallies = dict(predicted), dict(bases), dict(swayed)
-    return asdict(
-        ModelScores(model.name, scheme.unit, scheme.multiple, *figures, *tallies, **counts)
+    scores = ModelScores(
+        model.name,
+        scheme.unit,
+        scheme.multiple,
+        figures=score(scheme, outcomes),
+        unswayed=score(scheme, unswayed),
+        predicted=dict(predicted),
+        bases=dict(bases),
+        swayed=dict(swayed),
+        **counts,
     )
+    return asdict(scores)
 
 
 def _sways(

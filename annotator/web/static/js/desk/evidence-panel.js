@@ -35,7 +35,9 @@ export function showEvidence(labelling, draft) {
   byId("add-passage").hidden = !evidence.passages(unit).length || Boolean(owed);
   byId("add-passage").setAttribute("aria-pressed", evidence.adding);
   byId("take-span").hidden = !span;
-  byId("span").textContent = byId("span").title = passagesOf(span).map(({ text }) => text).join(" … ");
+  byId("span").textContent = byId("span").title = passagesOf(span)
+    .map(({ text }) => text)
+    .join(" … ");
   const passages = passagesOf(labels.get(unit).evidence);
   highlight(paper, "evidence", ...evidence.passages(unit));
   highlight(paper, "other-evidence", ...passages.filter((each) => !isFor(each, label)));

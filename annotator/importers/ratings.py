@@ -10,7 +10,7 @@ from dataclasses import replace
 from annotator.domain.errors import UserError
 from annotator.domain.rating import Rating, RatingTable
 from annotator.domain.scheme import spelt_apart, spelt_together
-from annotator.domain.template import shipped_scheme
+from annotator.domain.template import SHIPPED_SCHEMES, shipped_scheme
 from annotator.domain.wording import counted
 from annotator.importers.column_guessing import LOOKS_MISSING, label_key, plain_label
 from annotator.importers.column_roles import (
@@ -216,7 +216,7 @@ def _unify(ratings: list[Rating], field: str, warnings: list[str]) -> None:
 
 def _label_keys(spellings: Collection[str]) -> Callable[[str], str]:
     """Where all are labels of one shipped scheme, its aliases count too, as BKG for BACKGROUND."""
-    for scheme in map(shipped_scheme, ("zones", "citations")):
+    for scheme in map(shipped_scheme, SHIPPED_SCHEMES):
         ids = {x: label.id for x in spellings if (label := scheme.find(plain_label(x)))}
         if len(ids) == len(spellings):
             return ids.__getitem__

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 from lxml import html
 
+from annotator.services.exploring.refresh import refresh
 from tests.simulation.model import JOINABLE, KINDS, NEEDS_NO_EVIDENCE, Gold, Label
 from tests.simulation.site import OBSERVER
 from tests.simulation.state import State, pick, some
@@ -209,6 +210,17 @@ class LeadSteps(State):
     def look_anyway(self, data):
         key = pick(data, sorted(self.model.blind_papers("lead")))
         self.site.post("/look", "lead", data={"paper": self.model.papers[key].number})
+
+    @rule(scheme=schemes)
+    def explore(self, scheme):
+        """A search shows nothing of the lead's blind papers, which stay blind."""
+        refresh(self.site.project)
+        blind = self.model.blind_papers("lead")
+        page = self.site.get(f"/explore?scheme={scheme}", "lead").text
+        self.observe()
+        assert self.model.blind_papers("lead") == blind
+        for key in blind:
+            assert not [x for x in self.model.papers[key].units["zones"] if x.split()[0] in page]
 
     @rule(scheme=schemes)
     def train(self, scheme):

@@ -10,6 +10,7 @@ from pathlib import Path
 from annotator.domain.document import ImportedLabel, Reading
 from annotator.domain.evidence import Evidence
 from annotator.domain.paper import Paper, Unit
+from annotator.domain.template import SHIPPED_SCHEMES
 from annotator.importers.batch import read_paths
 from annotator.services.accounts.logins import add_user
 from annotator.services.admin.project_folder import create_project
@@ -57,7 +58,7 @@ def create_demo(folder: Path) -> tuple[Project, str]:
     readings[_UNLABELLED:] = map(_with_simulated_labels, readings[_UNLABELLED:])
     report = import_readings(project, readings, ImportOptions(blind=True))
     for paper in report.papers[:_UNLABELLED]:
-        for scheme in ("zones", "citations"):
+        for scheme in SHIPPED_SCHEMES:
             assign(project, [paper.id], VISITOR, scheme, blind=False)
     return project, password
 

@@ -7,14 +7,13 @@ from sqlalchemy import select
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
+from annotator.domain.template import SHIPPED_SCHEMES
 from annotator.domain.wording import listed
 from annotator.learning.training import Model
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, load_schemes, schemes_aside
 from annotator.services.core.snapshot import WITH_LABELS
 from annotator.services.learner.stored_models import load_model, load_model_with_version
-
-_SHIPPED = ("zones", "citations")
 
 
 def chosen_schemes(project: Project, names: Sequence[str] = ()) -> list[Scheme]:
@@ -31,7 +30,7 @@ def chosen_schemes(project: Project, names: Sequence[str] = ()) -> list[Scheme]:
     chosen = []
     for kind in ("sentence", "citation"):
         fitting = [each for each in schemes if each.unit == kind]
-        for preferred in () if named else (at_hand, in_use, _SHIPPED):
+        for preferred in () if named else (at_hand, in_use, SHIPPED_SCHEMES):
             fitting = [each for each in fitting if each.name in preferred] or fitting
         if len(fitting) > 1:
             rivals = listed([f"“{each.name}”" for each in fitting])

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.scheme import Scheme
+from annotator.domain.template import SHIPPED_SCHEMES
 from annotator.domain.wording import counted, listed
 from annotator.services.core.joined_schemes import leave_groups
 from annotator.services.core.project import Project
@@ -22,8 +23,6 @@ from annotator.services.study.dealing import write_and_deal
 from annotator.services.study.plan import enact
 from annotator.services.study.stored_plan import load_plan
 from annotator.storage.tables.labels import Assignment
-
-_SHIPPED = ("zones", "citations")
 
 
 def put_aside(project: Project, names: Collection[str]) -> None:
@@ -64,6 +63,6 @@ def idle_shipped_schemes(project: Project) -> list[Scheme]:
     """Those with no work yet, in a project that has a scheme of its own to use instead."""
     with project.database.read() as session:
         schemes, used = schemes_in_use(session), used_schemes(session)
-    if all(each.name in _SHIPPED for each in schemes):
+    if all(each.name in SHIPPED_SCHEMES for each in schemes):
         return []
-    return [each for each in schemes if each.name in _SHIPPED and each.name not in used]
+    return [each for each in schemes if each.name in SHIPPED_SCHEMES and each.name not in used]

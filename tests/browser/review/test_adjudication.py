@@ -230,3 +230,13 @@ def test_what_the_scope_or_the_sample_leaves_out_is_context(project, paper, work
     draw_sample(project, "citations", 2, seed=1)
     page.goto(f"{site.url}/adjudication/citations/{paper}")
     expect(page.locator("#place")).to_have_text("Citation 1 of 2")
+
+
+def test_names_are_shown_and_hidden_where_storage_is_forbidden(project, work, site, open_page):
+    hand_all_in(project, work)
+    page = open_page()
+    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw 'no'; } })")
+    desk = start(site, page)
+    expect(page.locator("#opinions")).to_contain_text("first")
+    desk.press("Shift+H")
+    expect(page.locator("#opinions")).not_to_contain_text("first")

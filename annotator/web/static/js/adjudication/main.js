@@ -1,6 +1,6 @@
 // The adjudication page: the annotators' paper, with everyone's labels and the lead's decisions.
 
-import { Categories } from "../desk/categories.js";
+import { Categories, tagOf } from "../desk/categories.js";
 import { citationBox } from "../desk/citation.js";
 import { Cursor, movingCommands, unitInAddress } from "../desk/cursor.js";
 import { button, byId } from "../desk/elements.js";
@@ -18,7 +18,7 @@ import { treeCommands } from "../desk/tree.js";
 import { watchPointing } from "../desk/words.js";
 import { Cases } from "./cases.js";
 import { Deciding, decidingCommands } from "./deciding.js";
-import { describe, hideNames, namesHidden, showOpinions } from "./opinions.js";
+import { describe, showOpinions, toggleNames } from "./opinions.js";
 
 const opening = JSON.parse(byId("opening").textContent);
 const { scheme, decides } = opening;
@@ -37,7 +37,7 @@ const checkSlips = watchSlips(cursor, (unit) => cases.decision(unit)?.evidence);
 const mark = marker(paper, (unit) => {
   const { labels, gold, guess, changed, wanted } = cases.failed.has(unit) ? cases.stored(unit) : cases.get(unit);
   const given = [...new Set(labels.map((each) => categories.get(each.label)))];
-  const tag = gold || !given.length ? undefined : given.map((each) => each.tag || each.name).sort().join(" / ");
+  const tag = gold || !given.length ? undefined : given.map(tagOf).sort().join(" / ");
   const decided = gold?.basis === "adjudicated" && (isSlip(paper, gold.evidence) ? "✓ ≠" : "✓");
   const sign = changed ? "changed" : decided || (guess && wanted && `${guess.label}?`);
   return { category: categories.get(gold?.label), tag, signs: sign, flagged: wanted };
@@ -75,11 +75,6 @@ async function nextCase() {
   cases.retry();
   await cases.answered;
   if (!cases.failed.size && !cases.waiting && !cursor.find(isWanted)) byId("onward")?.click();
-}
-
-function toggleNames() {
-  hideNames(!namesHidden());
-  showCurrent();
 }
 
 function leadsCommands(guide) {
@@ -151,7 +146,7 @@ function start() {
       { group: "Move", name: "previous-case", does: "Previous case", keys: ["shift+n"], run: () => goOn(-1) },
       ...movingCommands(cursor),
       ...(decides ? leadsCommands(guide) : []),
-      { group: "Look up", name: "names", does: "Hide or show names", keys: ["shift+h"], run: toggleNames },
+      { group: "Look up", name: "names", does: "Hide or show names", keys: ["shift+h"], run: () => (toggleNames(), showCurrent()) },
       ...printed.commands,
       ...guide.commands,
       ...sideCommands(cursor),

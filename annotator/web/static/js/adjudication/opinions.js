@@ -1,21 +1,26 @@
 // Everyone's labels on the current unit, side by side, and what they come to.
 
 import { partsOf } from "../desk/categories.js";
-import { button, byId, chip, colourClass, element, fill, isStale } from "../desk/elements.js";
+import { button, byId, chip, colourClass, confidence, element, fill, isStale } from "../desk/elements.js";
 import { highlight } from "../desk/offsets.js";
+import { readOut } from "../desk/paper.js";
 import { isFor, lackingIn, passagesOf } from "../desk/passages.js";
+import { ifAllowed } from "../desk/storage.js";
 import { countsOf } from "./choosing.js";
 
 const HIDDEN = "adjudication hides names";
 const BASES = { adjudicated: "Settled", imported: "Imported as final", unanimous: "Unanimous", single: "Labelled by one person" };
 
-export const namesHidden = () => localStorage.getItem(HIDDEN) === "yes";
-export const hideNames = (hidden) => localStorage.setItem(HIDDEN, hidden ? "yes" : "no");
+let hidden = ifAllowed(() => localStorage.getItem(HIDDEN)) === "yes";
+
+export function toggleNames() {
+  hidden = !hidden;
+  ifAllowed(() => localStorage.setItem(HIDDEN, hidden ? "yes" : "no"));
+}
 
 /** `take(label, evidence)` decides, and is left out for those who only read. */
 export function showOpinions(paper, categories, state, take) {
   const { gold, guess, pending } = state;
-  const hidden = namesHidden();
   // In the people's order, a card's place would give its name away.
   const labels = hidden ? state.labels.toSorted((a, b) => a.label.localeCompare(b.label)) : state.labels;
 
@@ -43,7 +48,7 @@ export function showOpinions(paper, categories, state, take) {
     ),
   );
   if (guess) {
-    const sure = `${Math.min(Math.round(guess.confidence * 100), 99)}% sure`;
+    const sure = `${confidence(guess.confidence)} sure`;
     cards.push(card("model", element("b", {}, "The model"), choice(guess.label, null, "suggested"), element("p", {}, sure)));
   }
   const list = byId("opinions");
@@ -82,7 +87,7 @@ function verdict({ labels, gold, changed, pending }, categories, decides) {
 
 /** The unit and what was said of it, for a screen reader. */
 export function describe(unit, { labels }) {
-  const said = labels.map((each) => (namesHidden() ? each.label : `${each.annotator}: ${each.label}`));
-  if (namesHidden()) said.sort();
-  return [unit.citation ? `${unit.text}, in: ${unit.sentence.text}` : unit.text, ...said, byId("verdict").textContent].join(". ");
+  const said = labels.map((each) => (hidden ? each.label : `${each.annotator}: ${each.label}`));
+  if (hidden) said.sort();
+  return [readOut(unit), ...said, byId("verdict").textContent].join(". ");
 }

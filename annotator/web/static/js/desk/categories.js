@@ -9,6 +9,8 @@ export const plainName = ({ name, title }) => (title && title.toLowerCase() !== 
 
 export const fullName = (category) => [category.name, plainName(category)].filter(Boolean).join(": ");
 
+export const tagOf = (category) => category.tag || category.name;
+
 export class Categories {
   #sets = new Map(); // by id, so that equal sets are one object
 
@@ -19,10 +21,6 @@ export class Categories {
   /** The label or the set with this name, if the scheme has it. */
   get(name) {
     return this.#find("name", name, "; ");
-  }
-
-  has(name) {
-    return Boolean(this.get(name));
   }
 
   withId(id) {
@@ -42,9 +40,8 @@ export class Categories {
         id,
         members,
         name: members.map((each) => each.name).join("; "),
-        tag: members.map((each) => each.tag || each.name).join(" + "),
+        tag: members.map(tagOf).join(" + "),
         colour: (members.find((each) => !each.plain) ?? members[0]).colour,
-        evidence: members.some((each) => each.evidence === "required") ? "required" : "optional",
       });
     }
     return this.#sets.get(id);

@@ -155,8 +155,8 @@ export function movingCommands(cursor) {
   return [
     { group, name: "next", does: "Next", keys: ["ArrowDown", "ArrowRight", "j"], repeats: true, run: (key) => cursor.step(1, key?.repeat) },
     { group, name: "previous", does: "Previous", keys: ["ArrowUp", "ArrowLeft", "k"], repeats: true, run: (key) => cursor.step(-1, key?.repeat) },
-    { group, name: "first", does: "First", keys: ["Home"], run: () => cursor.go(cursor.paper.units[0]) },
-    { group, name: "last", does: "Last", keys: ["End"], run: () => cursor.go(cursor.paper.units.at(-1)) },
+    { group, does: "First", keys: ["Home"], run: () => cursor.go(cursor.paper.units[0]) },
+    { group, does: "Last", keys: ["End"], run: () => cursor.go(cursor.paper.units.at(-1)) },
   ];
 }
 

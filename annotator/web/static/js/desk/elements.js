@@ -42,8 +42,14 @@ export const chip = (category, more = "") =>
     ? element("span", {}, category.members.map((each, at) => [at > 0 && " ", chip(each, more)]))
     : element("span", { className: `chip ${colourClass(category)} ${more}`, title: category.title }, category.name);
 
+/** The chip of the label with this name, or the bare name if the scheme has none. */
+export const chipNamed = (categories, name) => (categories.get(name) ? chip(categories.get(name)) : name);
+
 /** The chips of the labels that words could go to. `choose(label)` follows a press. */
 export const ownerChips = (labels, choose) =>
   labels.length ? labels.map((each) => button(`chip ${colourClass(each)}`, () => choose(each), each.name)) : "the label that you give next";
 
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** A model's confidence, which is never shown as certainty. A named model may give none. */
+export const confidence = (share) => (share === null ? "" : `${Math.min(Math.round(share * 100), 99)}%`);

@@ -1,5 +1,6 @@
 // The tint and the tag on each unit.
 
+import { tagOf } from "./categories.js";
 import { colourClass } from "./elements.js";
 
 // A citation with fewer characters than this has no room for a tag of its own.
@@ -15,7 +16,7 @@ export function marker(paper, lookOf) {
 
   function paint(units) {
     const looks = units.map(lookOf);
-    const tags = looks.map((look) => [look.tag ?? (look.category?.tag || look.category?.name), look.signs].filter(Boolean).join(" "));
+    const tags = looks.map((look) => [look.tag ?? (look.category && tagOf(look.category)), look.signs].filter(Boolean).join(" "));
     // Where some on a span are labelled and some are not, the tag must not look finished.
     const labelled = looks.map((look) => Boolean(look.category) && !look.suggested);
     const mixed = labelled.includes(true) && labelled.includes(false);
@@ -46,7 +47,7 @@ export function marker(paper, lookOf) {
 
 /** A background for a set's tag, which has each label's colour about where its name stands. */
 function stripes(labels) {
-  const widths = labels.map((each) => (each.tag || each.name).length + 3);
+  const widths = labels.map((each) => tagOf(each).length + 3);
   const sum = (count) => widths.slice(0, count).reduce((a, b) => a + b, 0);
   const edge = (count) => `${(100 * sum(count)) / sum(labels.length)}%`;
   const stops = labels.map(({ colour }, at) => `color-mix(in srgb, ${colour} 45%, var(--surface)) ${edge(at)} ${edge(at + 1)}`);

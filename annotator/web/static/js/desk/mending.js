@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { button, byId, element, fill } from "./elements.js";
 import { complain, notice, onSubmit, say } from "./messages.js";
 import { codePoints } from "./offsets.js";
-import { referenceText } from "./paper.js";
+import { localId, referenceText } from "./paper.js";
 import { saveAll } from "./saving.js";
 
 const clipped = (text, length) => (codePoints(text) > length ? `${[...text].slice(0, length).join("")}…` : text);
@@ -75,7 +75,7 @@ export function mendCommands(labelling, news, outbox) {
 
   function show({ id, status, created }) {
     if (status === "applied") {
-      const made = created.map((unit) => unit.split("/").at(-1)).find((key) => key[0] === cursor.paper.kind[0]);
+      const made = created.map(localId).find((key) => key[0] === cursor.paper.kind[0]);
       history.replaceState({ mended: id }, "", made && `#${made}`);
       location.reload();
       return;

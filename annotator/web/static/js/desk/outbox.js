@@ -7,6 +7,7 @@
 // therefore lies in localStorage, which stores at once, and the next page to open takes it over.
 
 import { RequestError, outboxName, request } from "./api.js";
+import { ifAllowed } from "./storage.js";
 
 const STORE = "entries";
 const COPIES = `outbox-${outboxName}-`;
@@ -169,14 +170,6 @@ export class Outbox {
         fail();
       }
     });
-  }
-}
-
-function ifAllowed(useStorage) {
-  try {
-    useStorage();
-  } catch {
-    // Storage is forbidden or full.
   }
 }
 

@@ -1,15 +1,13 @@
 // The controls for the current unit: suggestion, dropdown, label buttons, evidence and note.
 
 import { Draft } from "./draft.js";
-import { byId, chip, element, fill, isStale } from "./elements.js";
+import { byId, chip, confidence, element, fill, isStale } from "./elements.js";
 import { showEvidence } from "./evidence-panel.js";
 import { labelControls } from "./palette.js";
-import { nameOf } from "./paper.js";
+import { nameOf, readOut } from "./paper.js";
 import { passagesOf } from "./passages.js";
 import { showQuestions } from "./questions.js";
-import { remembered } from "./resuming.js";
-
-const percent = (share) => (share === null ? "" : `${Math.min(Math.round(share * 100), 99)}%`);
+import { remembered } from "./storage.js";
 
 export class Panel {
   #showLabel;
@@ -63,10 +61,10 @@ export class Panel {
     const guess = !label && suggestions.get(unit);
     return [
       cursor.run.length > 1 && byId("place").textContent,
-      withText && (unit.citation ? `${unit.text}, in: ${unit.sentence.text}` : unit.text),
+      withText && readOut(unit),
       questions.length > 1 && question.title,
       label ? `Labelled ${label}` : "No label",
-      guess && [`Suggested ${guess.category.name}`, percent(guess.confidence), guess.by && `by ${guess.by}`].filter(Boolean).join(", "),
+      guess && [`Suggested ${guess.category.name}`, confidence(guess.confidence), guess.by && `by ${guess.by}`].filter(Boolean).join(", "),
       unsure && "Unsure",
       ...labels.lacking(unit).map(({ name }) => (question.scheme.multiple ? `${name} needs evidence` : "Needs evidence")),
       ...passagesOf(evidence).map((each) => `Evidence${each.label ? ` for ${each.label}` : ""}: ${each.text}`),
@@ -88,11 +86,11 @@ export class Panel {
     if (!byId("suggestion")) return;
     const guess = suggestions.get(unit);
     const several = cursor.run.length > 1;
-    fill(byId("guess"), guess ? [chip(guess.category, "suggested"), " ", element("b", {}, percent(guess.confidence))] : suggestions.whyNone(unit));
+    fill(byId("guess"), guess ? [chip(guess.category, "suggested"), " ", element("b", {}, confidence(guess.confidence))] : suggestions.whyNone(unit));
     // The box keeps its room on a blind paper of a stream, so that the buttons below it stay in their places.
     byId("suggestion").classList.toggle("off", !suggestions.assisted);
     byId("reason").textContent = byId("reason").title = [guess?.by && `Suggested by the model ${guess.by}`, guess?.reason && `Why: ${guess.reason}`].filter(Boolean).join(". ");
-    fill(byId("second"), guess?.second && ["or ", chip(guess.second.category, "suggested"), ` ${percent(guess.second.confidence)}`]);
+    fill(byId("second"), guess?.second && ["or ", chip(guess.second.category, "suggested"), ` ${confidence(guess.second.confidence)}`]);
     const goesOn = label && !question.scheme.multiple; // several labels have a button of their own for that
     byId("accept").firstChild.data = several ? "Accept these " : goesOn ? "Go on " : "Accept ";
     byId("accept").disabled = !(several || goesOn || (guess && !label));

@@ -67,6 +67,12 @@ export function drawPaper(root, json, kind, only = null) {
   return paper;
 }
 
+/** An id without its paper's. */
+export const localId = (id) => id.slice(id.lastIndexOf("/") + 1);
+
+/** A unit's words for a screen reader. */
+export const readOut = (unit) => (unit.citation ? `${unit.text}, in: ${unit.sentence.text}` : unit.text);
+
 /** A run of units in words, such as "sentence 3" or "citations 2–5". */
 export function nameOf(paper, run) {
   return run.length > 1 ? `${paper.kind}s ${run[0].index + 1}–${run.at(-1).index + 1}` : `${paper.kind} ${run[0].index + 1}`;

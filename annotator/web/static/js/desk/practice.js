@@ -1,7 +1,7 @@
 // On a practice paper: the right answer after each label, and the score.
 
 import { partsOf } from "./categories.js";
-import { byId, chip, element, fill } from "./elements.js";
+import { byId, chipNamed, element, fill } from "./elements.js";
 
 export class Practice {
   /** Called with the units that were marked. */
@@ -40,7 +40,7 @@ export class Practice {
     const state = JSON.stringify([unit?.id, mark, this.#score]);
     if (state === this.#shown) return;
     this.#shown = state;
-    const named = (name) => (this.labels.categories.has(name) ? chip(this.labels.categories.get(name)) : name);
+    const named = (name) => chipNamed(this.labels.categories, name);
     const right = mark?.first === mark?.gold;
     const line = (...words) => element("p", { dir: "auto" }, words);
     const box = fill(

@@ -1,9 +1,8 @@
 // The printed pages where a cursor moves through the paper: in labelling and in adjudication.
 
 import { byId } from "./elements.js";
+import { localId } from "./paper.js";
 import { PrintedPages } from "./printed.js";
-
-const localId = ({ id }) => id.slice(id.lastIndexOf("/") + 1);
 
 export function printedUnits(cursor) {
   let hasFile = false;
@@ -29,12 +28,12 @@ export function printedUnits(cursor) {
     /** `file` is a `PrintedFile`, or nothing for a paper that is no PDF. */
     turnTo(paper, file) {
       hasFile = Boolean(file);
-      const sentences = [...paper.sentences.values()].map((each) => [localId(each), each.element]);
+      const sentences = [...paper.sentences.values()].map((each) => [localId(each.id), each.element]);
       const units = paper.units
         .filter((each) => each.elements[0] !== each.sentence.element)
-        .map((each) => [localId(each), each.elements[0]]);
+        .map((each) => [localId(each.id), each.elements[0]]);
       pages.turnTo({ file, root: paper.root, elements: new Map(file ? [...sentences, ...units] : []) });
     },
-    loadAhead: (file, unit) => unit && pages.loadAhead(file, localId(unit)),
+    loadAhead: (file, unit) => unit && pages.loadAhead(file, localId(unit.id)),
   };
 }

@@ -4,7 +4,7 @@
 // can show nobody more than their page does.
 
 import { button, byId, element, fill } from "./elements.js";
-import { remembered } from "./resuming.js";
+import { remembered } from "./storage.js";
 
 const COPIED = /^(colour-\w+|labelled|suggested|plain|flagged|wanted|selected|around|current|cited|unit)$/;
 const READING_LINE = 0.3;

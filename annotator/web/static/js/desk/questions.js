@@ -1,5 +1,6 @@
 // How a unit stands in all the questions that are asked of it, and the list that shows their answers.
 
+import { tagOf } from "./categories.js";
 import { byId, chip, element, fill, isStale } from "./elements.js";
 import { isSlip } from "./slips.js";
 
@@ -30,11 +31,11 @@ export function lookOf(questions, unit, signs) {
   if (answers.length === 1 || !answers.some((each) => each.category)) return look;
   // Beside a label, a suggestion must not look like one.
   const mixed = some(({ label }) => label);
-  const tagOf = ({ category, suggested }) => {
-    const tag = category ? category.tag || category.name : "…";
+  const answerTag = ({ category, suggested }) => {
+    const tag = category ? tagOf(category) : "…";
     return mixed && suggested ? `(${tag})` : tag;
   };
-  return { ...look, tag: answers.map(tagOf).join(" / ") };
+  return { ...look, tag: answers.map(answerTag).join(" / ") };
 }
 
 /** A line for each question, where there are several. Pressing one asks it. */

@@ -2,6 +2,7 @@
 
 import { unitInAddress } from "./cursor.js";
 import { isAnswered } from "./questions.js";
+import { remembered } from "./storage.js";
 
 export function resume(labelling, { successors, asked }) {
   const { cursor, labels, questions, isWanted } = labelling;
@@ -37,14 +38,4 @@ export function resume(labelling, { successors, asked }) {
   addEventListener("resize", () => cursor.reveal(cursor.unit.elements[0]));
   addEventListener("hashchange", () => cursor.go(named()));
   addEventListener("pagehide", () => remembered(key(), [cursor.unit.id, cursor.unit.index], "sessionStorage"));
-}
-
-/** Read a value that the browser keeps, after setting it if one is given. Storage may be forbidden. */
-export function remembered(key, value, storage = "localStorage") {
-  try {
-    if (value !== undefined) window[storage].setItem(key, JSON.stringify(value));
-    return JSON.parse(window[storage].getItem(key));
-  } catch {
-    return null;
-  }
 }

@@ -1,14 +1,14 @@
 // Searching one's own earlier labels.
 
 import { request, root } from "./api.js";
-import { byId, chip, counted, element, fill } from "./elements.js";
+import { byId, chipNamed, counted, element, fill } from "./elements.js";
 import { paneCommands } from "./side.js";
 
 export function searchCommands(labelling) {
   const { cursor } = labelling;
   const field = byId("search-words");
   let labels; // of the question that was being asked at the last search
-  const named = (name) => (labels.categories.has(name) ? chip(labels.categories.get(name)) : name);
+  const named = (name) => chipNamed(labels.categories, name);
   let asked = 0;
 
   function result({ assignment, paper, unit, text, citation, label, evidence, note }, words) {

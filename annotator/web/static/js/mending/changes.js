@@ -6,8 +6,6 @@ const tools = document.querySelector(".tools");
 const said = document.querySelector("#said");
 const undo = document.querySelector("#undo");
 
-export const localId = (id) => id.slice(id.lastIndexOf("/") + 1);
-
 export function say(text, tone = "") {
   Object.assign(said, { textContent: text, className: `notice ${tone}`, hidden: !text });
   undo.hidden = true;

@@ -1,11 +1,12 @@
 // The tools for the chosen sentence.
 
+import { byId } from "../desk/elements.js";
 import { codePoints } from "../desk/offsets.js";
-import { localId, say, send } from "./changes.js";
+import { localId } from "../desk/paper.js";
+import { say, send } from "./changes.js";
 import { citationForm } from "./citations.js";
 
-const part = (id) => document.getElementById(id);
-export const words = part("words");
+export const words = byId("words");
 let current = null;
 
 // A text area would turn a table's line ends into fewer characters, and shift the offsets.
@@ -25,7 +26,7 @@ export function choose(sentence) {
   current = sentence;
   const stop = sentence ?? document.querySelector(".sentence");
   if (stop) stop.tabIndex = 0;
-  [part("editor").hidden, part("hint").hidden] = [!sentence, Boolean(sentence)];
+  [byId("editor").hidden, byId("hint").hidden] = [!sentence, Boolean(sentence)];
   if (sentence) show(sentence);
   return true;
 }
@@ -33,15 +34,15 @@ export function choose(sentence) {
 /** Bring the tools for one of the chosen sentence's citations into view. */
 export function reveal(citation) {
   const place = [...current.querySelectorAll("[data-kind]")].indexOf(citation);
-  part("citations").children[place]?.scrollIntoView({ block: "nearest" });
+  byId("citations").children[place]?.scrollIntoView({ block: "nearest" });
 }
 
 function show(sentence) {
   sentence.classList.add("current");
-  part("editor-title").textContent = `Sentence ${sentence.id}`;
+  byId("editor-title").textContent = `Sentence ${sentence.id}`;
   words.value = textOf(sentence);
   words.setSelectionRange(0, 0);
-  part("citations").replaceChildren(
+  byId("citations").replaceChildren(
     ...[...sentence.querySelectorAll("[data-kind]")].map(({ id, dataset }) =>
       citationForm(dataset, {
         save: (link) => change({ kind: "relink", citation: id, ...link }),
@@ -54,7 +55,7 @@ function show(sentence) {
 }
 
 function update() {
-  [part("typed").hidden, part("untyped").hidden, part("citations").hidden] = [!typed(), typed(), typed()];
+  [byId("typed").hidden, byId("untyped").hidden, byId("citations").hidden] = [!typed(), typed(), typed()];
   words.rows = 1;
   words.rows = Math.ceil(words.scrollHeight / parseFloat(getComputedStyle(words).lineHeight));
 }
@@ -66,7 +67,7 @@ async function change(edit) {
   const reply = await send(edit);
   if (!reply) return;
   const made = reply.created.map(localId).find((each) => each.startsWith("s"));
-  const next = part(made ?? id) ?? document.querySelectorAll(".sentence")[place] ?? null;
+  const next = byId(made ?? id) ?? document.querySelectorAll(".sentence")[place] ?? null;
   choose(next);
   next?.focus({ preventScroll: true });
 }
@@ -93,7 +94,7 @@ function addCitation() {
     },
   );
   say("");
-  part("citations").append(form);
+  byId("citations").append(form);
   form.elements.reference.focus();
 }
 
@@ -108,7 +109,7 @@ const actions = {
   revert: () => (show(current), words.focus()),
   cite: addCitation,
 };
-for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", action);
+for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
 
 words.addEventListener("input", update);
 // A citation can be moved to words that overlap its own, which mends one that was cut wrongly.
@@ -117,7 +118,7 @@ document.addEventListener("selectionchange", () => {
   const { start, end } = selected();
   for (const [place, { dataset }] of current.querySelectorAll("[data-kind]").entries()) {
     const overlaps = start < end && start < Number(dataset.end) && Number(dataset.start) < end;
-    part("citations").children[place].elements.move.hidden = !overlaps;
+    byId("citations").children[place].elements.move.hidden = !overlaps;
   }
 });
 words.addEventListener("keydown", (event) => {

@@ -3,7 +3,8 @@
 // Parts of the page are swapped after each change, so events are caught on the document.
 
 import { offsetIn } from "../desk/offsets.js";
-import { localId, say, send } from "./changes.js";
+import { localId } from "../desk/paper.js";
+import { say, send } from "./changes.js";
 import { choose, chosen, reveal, words } from "./editor.js";
 import { showPrinted } from "./printed.js";
 

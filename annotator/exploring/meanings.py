@@ -6,6 +6,7 @@ from typing import Literal, TypeVar, get_args
 from annotator.domain.errors import UserError
 from annotator.domain.paper import UnitKind
 from annotator.domain.scheme import Scheme
+from annotator.domain.wording import listed
 
 Stance = Literal["contrastive", "continuative", "neutral"]
 Part = Literal["aim", "contrast", "basis", "background"]
@@ -54,6 +55,5 @@ def choose(schemes: Sequence[Scheme], unit: UnitKind, name: str | None = None) -
     raise UserError(
         f"{needs} to know what the labels of “{named[0].name}” mean. In "
         f"schemes/{named[0].name}.toml, add [groupings.{grouping}] with the groups "
-        f"{', '.join(groups[:-1])} and {groups[-1]}, and put any other labels in a group of "
-        "another name."
+        f"{listed(groups)}, and put any other labels in a group of another name."
     )

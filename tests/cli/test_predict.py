@@ -8,6 +8,7 @@ from annotator.domain.errors import UserError
 from annotator.exporters.corpus import Corpus
 from annotator.exporters.predicted import predicted_part
 from annotator.exporters.registry import FORMATS, write_corpus
+from annotator.importers.limits import Limits
 from annotator.learning.guessing import best_guesses
 from annotator.services.core.papers import list_papers
 from annotator.services.core.schemes import get_scheme
@@ -64,7 +65,7 @@ def test_an_interrupted_run_does_only_what_is_left_or_changed(project, lead, fol
     labelled_study(project, lead)
     with (
         pytest.raises(KeyboardInterrupt),
-        predicting(project, [folder], (), 1, stop_after_two, print),
+        predicting(project, [folder], (), 1, stop_after_two, print, Limits(), {}),
     ):
         pass
     (folder / "tits.md").write_text(TEXT.format("blue tits"), "utf-8")

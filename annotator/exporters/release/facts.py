@@ -1,7 +1,7 @@
 """The recorded facts of a study, from which alone a release's words are made."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from annotator.domain.label import Basis
 from annotator.domain.scheme import Scheme
@@ -96,9 +96,9 @@ class SchemeFacts:
     data_files: dict[str, str]  # the paths of the gold as JSONL, by split; none that is empty
     columns: tuple[str, ...]  # of those files
     # First-round labels as they now stand, by whose suggestion was on screen.
-    suggesters: Counter[str] = field(default_factory=Counter)
-    coverage: Coverage | None = None
-    covers_scope: bool = False  # enough of it has gold for shares to be counted
+    suggesters: Counter[str]
+    coverage: Coverage | None
+    covers_scope: bool  # enough of it has gold for shares to be counted
 
 
 @dataclass(frozen=True)
@@ -118,8 +118,8 @@ class ReleaseFacts:
     excluded_papers: dict[str, str]  # each with the lead's reason
     excluded_sections: Counter[str]  # by reason
     withheld_columns: list[str]  # of the metadata; neither they nor their values may be stated
-    paper_languages: Counter[str] = field(default_factory=Counter)  # unless the lead stated them
-    paper_licences: Counter[str] = field(default_factory=Counter)  # "" where none is recorded
+    paper_languages: Counter[str]  # unless the lead stated them
+    paper_licences: Counter[str]  # "" where none is recorded
 
     @property
     def paper_count(self) -> int:

@@ -20,12 +20,13 @@ from annotator.services.core.people import set_name, tidy_name, user_named
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed
 from annotator.services.exports.releases import releases_naming
+from annotator.services.papers.originals import original_bytes
 from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.labels import Assignment, Decision, Event
 from annotator.storage.tables.learning import StoredModel
 from annotator.storage.tables.mending import Mend
 from annotator.storage.tables.named_models import NamedModel
-from annotator.storage.tables.papers import OriginalFile, OriginalPart
+from annotator.storage.tables.papers import OriginalFile
 from annotator.storage.tables.people import User
 from annotator.storage.tables.questions import UnitQuestion
 from annotator.storage.tables.schemes import Version
@@ -134,10 +135,6 @@ def _texts_naming(session: Session, user: User, name: str) -> list[str]:
     }
     imported = select(Assignment.paper_id).filter_by(user_id=user.id, kind="imported")
     originals = select(OriginalFile.id).where(OriginalFile.paper_id.in_(imported))
-    parts = select(OriginalPart.data).order_by(OriginalPart.id)
-    files = (
-        b"".join(session.scalars(parts.filter_by(original_id=each)))
-        for each in session.scalars(originals).all()
-    )
+    files = (original_bytes(session, each) for each in session.scalars(originals).all())
     counts["imported file"] = sum(bool(names(data.decode(errors="replace"))) for data in files)
     return [counted(count, noun) for noun, count in counts.items() if count]

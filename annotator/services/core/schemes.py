@@ -115,6 +115,12 @@ def get_guideline(project: Project, name: str) -> Version | None:
         return latest_version(session, scheme_row(session, name).name, "guideline")
 
 
+def guideline_text(session: Session, name: str, number: int) -> str:
+    """Empty for version 0, before any was written."""
+    stored = session.get(Version, (name, "guideline", number))
+    return stored.text if stored else ""
+
+
 def latest_version(session: Session, name: str, kind: VersionKind) -> Version | None:
     query = select(Version).filter_by(scheme=name, kind=kind).order_by(Version.number.desc())
     return session.scalars(query.limit(1)).first()

@@ -17,9 +17,9 @@ from annotator.exploring.works import is_work, printing
 from annotator.services.core.project import Project
 from annotator.services.core.scope import load_scope
 from annotator.services.exploring import packing
-from annotator.services.exploring.hidden_from_lead import IN_STUDY
 from annotator.services.exploring.refresh import refresh_works
 from annotator.services.exploring.work_entries import (
+    NO_SUCH_WORK,
     Works,
     at,
     entries_with,
@@ -30,7 +30,7 @@ from annotator.services.exploring.work_entries import (
 )
 from annotator.services.study.scope_changes import choose_scope
 from annotator.storage.tables.exploring import Outline
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_STUDY, PaperRow
 
 MOST_FOUND = 20
 
@@ -71,14 +71,9 @@ def _has_doi(entry: Reference, doi: str) -> bool:
 def _counts(session: Session, works: Numbers) -> dict[int, tuple[int, int]]:
     """How many papers cite each of these works, and how often, if any does."""
     query = select(Outline.citations, Outline.works).join(PaperRow).where(IN_STUDY)
-    rows = session.execute(query).all()
-    citations = packing.unpack((row.citations for row in rows), packing.CITATION)
-    counts = [len(row.citations) // packing.CITATION.itemsize for row in rows]
-    lengths = [len(row.works) // packing.ADDRESS.itemsize for row in rows]
-    places = packing.spread(packing.offsets(lengths), counts) + citations["entry"]
-    cited = packing.unpack((row.works for row in rows), packing.ADDRESS)[places]
+    citations, paper, cited = packing.unpack_citations(session.execute(query).all())
     chosen = (citations["entry"] > 0) & among(cited, works)
-    pairs = np.stack([cited[chosen], packing.spread(range(len(rows)), counts)[chosen]])
+    pairs = np.stack([cited[chosen], paper[chosen]])
     found, times = np.unique(pairs[0], return_counts=True)
     _, papers = np.unique(np.unique(pairs, axis=1)[0], return_counts=True)
     return dict(zip(found.tolist(), zip(papers.tolist(), times.tolist(), strict=True), strict=True))
@@ -115,7 +110,7 @@ def add_to_scope(
     with project.database.read() as session:
         address, scope = work_at(session, *entry) or 0, load_scope(session, scheme)
         if (work := Works(session).chosen([address]).get(address)) is None:
-            raise NotFoundError("The index has no such work. Look for it there again.")
+            raise NotFoundError(NO_SUCH_WORK)
     if _holds(scope, work.entries):
         return work, []
     wider = scope.model_copy(update={"works": (*scope.works, work)})

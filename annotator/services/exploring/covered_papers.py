@@ -11,12 +11,12 @@ from annotator.domain.scheme import Scheme
 from annotator.services.core.blindness import blind_papers
 from annotator.services.core.schemes import scheme_row
 from annotator.services.core.scope import load_scope
-from annotator.services.exploring.hidden_from_lead import IN_STUDY, reserved_papers
+from annotator.services.exploring.hidden_from_lead import reserved_papers
 from annotator.services.exploring.packing import GOLD_AND_MODEL
 from annotator.services.exploring.refresh import is_behind
 from annotator.storage.tables.exploring import Layer, Outline
 from annotator.storage.tables.labels import Assignment
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_STUDY, PaperRow
 from annotator.storage.tables.people import User
 
 # None is whoever has the project's folder, as a command does, and from whom nothing is hidden.

@@ -21,11 +21,8 @@ from annotator.services.study.stored_plan import MOVABLE, load_plan
 from annotator.storage.scope import UNITS_WANTED, asks_for_units
 from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.labels import Assignment, Sighting
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.papers import IN_STUDY, PaperRow
 from annotator.storage.tables.people import User
-
-# Practice papers count in nothing, and training papers only teach the model.
-IN_STUDY = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(("corpus", "pilot"))
 
 
 def reserved_papers(session: Session, user: User) -> set[int]:

@@ -23,7 +23,12 @@ from annotator.services.core.project import Project
 from annotator.services.exploring import packing
 from annotator.services.exploring.covered_papers import Omissions, Viewer, papers_with_gold
 from annotator.services.exploring.hidden_from_lead import record_shown
-from annotator.services.exploring.work_entries import entries_with, references_at, work_at
+from annotator.services.exploring.work_entries import (
+    NO_SUCH_WORK,
+    entries_with,
+    references_at,
+    work_at,
+)
 from annotator.storage import id_lists
 from annotator.storage.tables.exploring import Outline, StoredMentions
 from annotator.storage.tables.papers import PaperRow
@@ -123,13 +128,10 @@ class WorkPage:
 def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
     covered = papers_with_gold(session, lead, scheme, Outline.citations, Outline.works)
     rows = _one_of_each_family(covered.papers, scheme)
-    ids = [row.id for row in rows]
-    counts = [len(row.citations) // packing.CITATION.itemsize for row in rows]
-    lengths = [len(row.works) // packing.ADDRESS.itemsize for row in rows]
-    citations = packing.unpack((row.citations for row in rows), packing.CITATION)
-    works = packing.unpack((row.works for row in rows), packing.ADDRESS)
-    first_entry, resolved = packing.offsets(lengths), citations["entry"] > 0
-    paper = packing.spread(ids, counts)[resolved]
+    citations, outline, cited = packing.unpack_citations(rows)
+    entries, works = packing.unpack_works({row.id: row.works for row in rows})
+    resolved = citations["entry"] > 0
+    paper = np.array([row.id for row in rows], np.int64)[outline[resolved]]
     functions, function = packing.unpack_labels(scheme, (row.labels for row in rows))
     function = function[resolved]
     stance = packing.unpack((row.stances for row in rows), packing.CODE)[resolved]
@@ -137,7 +139,7 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
         scheme,
         paper,
         position=np.arange(len(paper)) - np.searchsorted(paper, paper),
-        work=works[packing.spread(first_entry, counts) + citations["entry"]][resolved],
+        work=cited[resolved],
         is_self=citations["self"][resolved],
         function=abs(function),
         functions=functions,
@@ -146,7 +148,7 @@ def load_citations(session: Session, lead: Viewer, scheme: Scheme) -> Citations:
         stance_source=np.select(
             [stance < 0, stance > packing.INFERRED], [_GUESSED, _INFERRED], _LABELLED
         ),
-        entries=packing.entry_addresses(ids, lengths),
+        entries=entries,
         entry_works=works,
         papers=len(rows),
         duplicates=len(covered.papers) - len(rows),
@@ -296,7 +298,7 @@ def work_page(
         citations, address = load_citations(session, lead, scheme), work_at(session, *entry)
         found = list(describe(session, citations, np.array([address or 0])))
         if not found:
-            raise NotFoundError("The index has no such work. Look for it there again.")
+            raise NotFoundError(NO_SUCH_WORK)
         [work] = found
         citing = citations.work == address
         chosen = citing & (citations.is_self == own)

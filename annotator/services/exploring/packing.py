@@ -7,7 +7,7 @@ comes from a zone. An outline has a record for each citation, and for each bibli
 address of the entry that describes its work.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -61,6 +61,26 @@ def pack_citations(paper: Paper) -> bytes:
     )
 
 
+def unpack_citations(
+    outlines: Sequence[Any],
+) -> tuple[NDArray[Any], NDArray[np.int64], NDArray[np.int64]]:
+    """Several papers' citations, with each one's outline by its index, and its work's address."""
+    counts = [len(each.citations) // CITATION.itemsize for each in outlines]
+    lengths = [len(each.works) // ADDRESS.itemsize for each in outlines]
+    citations = unpack((each.citations for each in outlines), CITATION)
+    places = spread(offsets(lengths), counts) + citations["entry"]
+    works = unpack((each.works for each in outlines), ADDRESS)[places]
+    return citations, spread(range(len(outlines)), counts), works
+
+
+def unpack_works(by_paper: Mapping[int, bytes]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The address of every bibliography entry of these papers, and that of its work."""
+    lengths = [len(each) // ADDRESS.itemsize for each in by_paper.values()]
+    numbers = np.arange(sum(lengths)) - spread(offsets(lengths), lengths)
+    entries = spread(list(by_paper), lengths) << PAPER_BITS | numbers
+    return entries, unpack(by_paper.values(), ADDRESS)
+
+
 def label_record(scheme: Scheme) -> np.dtype[Any]:
     return np.dtype([("code", CODE), *bits_field(scheme)])
 
@@ -97,12 +117,6 @@ def unpack(blobs: Iterable[bytes], kind: np.dtype[Any]) -> NDArray[Any]:
 def spread(values: Sequence[int] | NDArray[Any], counts: Sequence[int]) -> NDArray[np.int64]:
     """Each paper's value, once for each of its units."""
     return np.repeat(np.asarray(values, np.int64), np.asarray(counts, np.int64))
-
-
-def entry_addresses(papers: Sequence[int], lengths: Sequence[int]) -> NDArray[np.int64]:
-    """Of every bibliography entry of these papers, given how many each has."""
-    numbers = np.arange(sum(lengths)) - spread(offsets(lengths), lengths)
-    return spread(papers, lengths) << PAPER_BITS | numbers
 
 
 def offsets(counts: Sequence[int]) -> NDArray[np.int64]:

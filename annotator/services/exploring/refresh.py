@@ -54,8 +54,14 @@ Stamps = tuple[str, str]  # of a paper and its labels, and of its suggestions
 Stale = list[tuple[int, Stamps]]
 
 _SETTING = "exploring"
-# Another version may read the same text differently. The number rises when `arrays` changes a code.
+# Another version may read the same text differently. The number rises when `packing` changes.
 _VERSION = f"{__version__}/2 "
+_IS_OUTLINED = (  # as its text now stands, and by this version
+    select(Outline.paper_id)
+    .where(Outline.paper_id == PaperRow.id, Outline.revision == PaperRow.revision)
+    .where(Outline.labels_stamp.startswith(_VERSION))
+    .exists()
+)
 _BATCH = 50  # papers between two looks at what is most urgent
 _REST, _LONGEST_REST = 3, 5.0  # seconds for each second of work, and at most
 
@@ -94,12 +100,8 @@ def refresh(
 
 def refresh_works(project: Project, on_progress: OnProgress = no_progress) -> list[str]:
     """Bring the works up to date, whatever labels have changed. Gives `match_all`'s warnings."""
-    outlined = select(Outline.paper_id).where(
-        Outline.revision == PaperRow.revision, Outline.labels_stamp.startswith(_VERSION)
-    )
     with project.database.read() as session:
-        lacking = ~outlined.where(Outline.paper_id == PaperRow.id).exists()
-        changed = set(session.scalars(select(PaperRow.id).where(ARRIVED, lacking)))
+        changed = set(session.scalars(select(PaperRow.id).where(ARRIVED, ~_IS_OUTLINED)))
         urgent = _stale_papers(session)[0] if changed else []
     stale = [each for each in urgent if each[0] in changed]
     for done, (paper_id, stamps) in enumerate(stale):
@@ -189,8 +191,7 @@ def _refresh_paper(project: Project, paper_id: int, stamps: Stamps) -> None:
     with project.database.read() as session:
         row = session.get_one(PaperRow, paper_id)
         rows = _label_rows(session, row)
-        outline = select(Outline.paper_id).filter_by(paper_id=row.id, revision=row.revision)
-        if session.scalar(outline.where(Outline.labels_stamp.startswith(_VERSION))) is None:
+        if session.scalar(select(PaperRow.id).filter_by(id=row.id).where(~_IS_OUTLINED)):
             rows |= _text_rows(row, load_paper(session, row.id), stamped)
     with throttled_write(project) as session:
         for table, values in rows.items():

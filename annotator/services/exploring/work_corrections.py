@@ -20,7 +20,7 @@ from annotator.services.core.project import Project
 from annotator.services.exploring import packing
 from annotator.services.exploring.chosen_works import add_to_scope, cited_works
 from annotator.services.exploring.refresh import refresh_works
-from annotator.services.exploring.work_entries import Works, distinct, work_at
+from annotator.services.exploring.work_entries import NO_SUCH_WORK, Works, distinct, work_at
 from annotator.services.exploring.work_matching import (
     Corrections,
     load_corrections,
@@ -74,7 +74,7 @@ def _entries_of(session: Session, place: Place, mark: str | None = None) -> dict
     """Those of the work that the entry at this place is, the best first."""
     entries = Works(session).entries([work_at(session, *place) or 0])
     if not entries:
-        raise NotFoundError("The index has no such work. Look for it there again.")
+        raise NotFoundError(NO_SUCH_WORK)
     if mark is not None and mark not in map(_mark, entries.values()):
         raise UserError("The references have changed meanwhile, so nothing was done. Look again.")
     return entries

@@ -19,6 +19,7 @@ from annotator.storage.tables.papers import PaperRow
 ADDRESS = (
     cast(BibliographyEntry.paper_id, BigInteger) * (1 << PAPER_BITS) + BibliographyEntry.number
 )
+NO_SUCH_WORK = "The index has no such work. Look for it there again."
 _MOST_SIGNS = 200  # in one query, since SQLite limits the depth of a condition
 
 
@@ -81,10 +82,8 @@ class Works:
 
     def __init__(self, session: Session) -> None:
         rows = session.execute(select(Outline.paper_id, Outline.works).order_by(Outline.paper_id))
-        packed = dict(rows.all())
-        lengths = [len(each) // packing.ADDRESS.itemsize for each in packed.values()]
-        self._session, self._works = session, packing.unpack(packed.values(), packing.ADDRESS)
-        self._entries = packing.entry_addresses(list(packed), lengths)
+        self._session = session
+        self._entries, self._works = packing.unpack_works(dict(rows.all()))
 
     def of(self, entries: Iterable[int]) -> Numbers:
         found: Numbers = self._works[among(self._entries, np.fromiter(entries, np.int64))]

@@ -47,17 +47,15 @@ class Parked:
     places: Sequence[UnitRow]  # where it may go, the likeliest first
 
 
-def waiting(session: Session, assignment_id: int | None = None) -> list[Parked]:
-    """The parked labels of one assignment, or of all. The caller must check blindness."""
+def waiting(session: Session, assignment_id: int) -> list[Parked]:
+    """An assignment's parked labels. The caller must check blindness."""
     query = (
         select(ParkedOperation, Assignment, UnitRow)
         .join_from(ParkedOperation, Assignment)
         .join(UnitRow, UnitRow.id == ParkedOperation.unit_id)
-        .where(ParkedOperation.id.in_(LATEST_WAITING))
-        .order_by(Assignment.id, ParkedOperation.id)
+        .where(ParkedOperation.id.in_(LATEST_WAITING), Assignment.id == assignment_id)
+        .order_by(ParkedOperation.id)
     )
-    if assignment_id is not None:
-        query = query.where(Assignment.id == assignment_id)
     return [_described(session, *row) for row in session.execute(query).all()]
 
 

@@ -10,14 +10,19 @@ from sqlalchemy.orm import Session
 from annotator.authoring.guideline_edits import UNDESCRIBED
 from annotator.domain.errors import UserError
 from annotator.domain.language import word_count
-from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.on_progress import OnProgress
 from annotator.domain.scheme import Scheme
 from annotator.domain.wording import counted
 from annotator.learning.language.prompt import Instructions, passages
 from annotator.services.core.language_model import LanguageModel
 from annotator.services.core.named_models import checked_name, find_model
 from annotator.services.core.project import Project
-from annotator.services.core.schemes import load_scheme, refuse_while_merging, scheme_row
+from annotator.services.core.schemes import (
+    guideline_text,
+    load_scheme,
+    refuse_while_merging,
+    scheme_row,
+)
 from annotator.services.core.scope import load_sample
 from annotator.services.learner.language_chat import read_key
 from annotator.services.learner.language_models import find_language_model
@@ -27,7 +32,6 @@ from annotator.storage.settings import get_setting
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
 from annotator.storage.tables.named_models import NamedModel, PredictionRow
 from annotator.storage.tables.papers import PaperRow, UnitRow
-from annotator.storage.tables.schemes import Version
 
 Part = Literal["labelled", "sample", "all"]
 # By a paper's row id: its revision, and the keys of the units to ask about.
@@ -121,9 +125,7 @@ def _tokens(characters: int) -> str:
     return f"{float(f'{characters / _CHARACTERS_A_TOKEN:.2g}'):,.0f}"
 
 
-def make_offer(
-    project: Project, wish: Wish, on_progress: OnProgress = no_progress
-) -> tuple[Offer, Listed]:
+def make_offer(project: Project, wish: Wish, on_progress: OnProgress) -> tuple[Offer, Listed]:
     with project.database.read() as session:
         refuse_while_merging(session, wish.scheme)
         row, scheme = scheme_row(session, wish.scheme), load_scheme(session, wish.scheme)
@@ -231,8 +233,7 @@ def _measure(
 
 
 def instructions_for(session: Session, offer: Offer, scheme: Scheme) -> Instructions:
-    guideline = session.get(Version, (offer.scheme, "guideline", offer.guideline_version))
-    return Instructions(scheme, guideline.text if guideline else "")
+    return Instructions(scheme, guideline_text(session, offer.scheme, offer.guideline_version))
 
 
 def own_sentences(session: Session, paper_id: int) -> list[str]:

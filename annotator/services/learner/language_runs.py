@@ -209,8 +209,8 @@ def run_here(
     project: Project,
     offer: Offer,
     listed: Listed,
-    on_progress: OnProgress = no_progress,
-    interrupted: Callable[[], bool] = bool,
+    on_progress: OnProgress,
+    interrupted: Callable[[], bool],
 ) -> Run:
     """Run an offer that was confirmed, in this process. The job has its result and any error."""
     with project.database.write() as session:

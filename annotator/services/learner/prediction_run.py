@@ -30,7 +30,6 @@ from annotator.services.learner.prediction import models_with_version
 from annotator.services.learner.prediction_processes import Labellers, finished, in_order
 
 _KEPT_SECONDS = 30 * 86_400  # of a run that nobody took up again
-_DEFAULTS = Limits()
 
 
 @dataclass
@@ -84,8 +83,8 @@ def predicting(
     processes: int,
     on_progress: OnProgress,
     on_failure: Callable[[Reading], None],
-    limits: Limits = _DEFAULTS,
-    columns: Mapping[str, str] | None = None,
+    limits: Limits,
+    columns: Mapping[str, str],
 ) -> Iterator[Run]:
     """Gives the finished run to write out. Its results are kept unless that succeeds."""
     models, version = models_with_version(project, schemes)

@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.matching import checksum_hash, identity_hashes, sentence_hashes
 from annotator.domain.paper import Paper
-from annotator.storage.tables.papers import Fingerprint, OriginalFile, OriginalPart, PaperRow
+from annotator.services.papers.originals import original_bytes
+from annotator.storage.tables.papers import Fingerprint, OriginalFile, PaperRow
 
 _SHARED_SENTENCES = 0.3  # of a paper's sketch, to make it a likely duplicate
 
@@ -36,8 +37,7 @@ def paper_with_file(session: Session, data: bytes) -> PaperRow | None:
     alike = select(OriginalFile.id, PaperRow).join(PaperRow, PaperRow.id == OriginalFile.paper_id)
     alike = alike.where(OriginalFile.size == len(data), PaperRow.arriving.is_not(True))
     for file_id, row in session.execute(alike.order_by(OriginalFile.id)).all():
-        parts = select(OriginalPart.data).filter_by(original_id=file_id).order_by(OriginalPart.id)
-        if b"".join(session.scalars(parts)) == data:
+        if original_bytes(session, file_id) == data:
             found: PaperRow = row
             return found
     return None

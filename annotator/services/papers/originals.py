@@ -37,6 +37,11 @@ def original_parts(project: Project, file: OriginalFile) -> Iterator[bytes]:
     return read_parts(project.database, OriginalPart, original_id=file.id)
 
 
+def original_bytes(session: Session, file_id: int) -> bytes:
+    parts = select(OriginalPart.data).filter_by(original_id=file_id).order_by(OriginalPart.id)
+    return b"".join(session.scalars(parts))
+
+
 def replace_original(session: Session, paper_id: int, mend_id: int, name: str, data: bytes) -> None:
     if earlier := current_original(session, paper_id):
         earlier.replaced_by = mend_id

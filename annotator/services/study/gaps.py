@@ -9,13 +9,12 @@ from annotator.services.core.schemes import schemes_aside
 from annotator.services.study.stored_plan import load_plan
 from annotator.storage.scope import UNITS_WANTED, is_wanted
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
-from annotator.storage.tables.papers import PaperRow, UnitRow
+from annotator.storage.tables.papers import IN_STUDY, PaperRow, UnitRow
 from annotator.storage.tables.schemes import SchemeRow
 from annotator.storage.tables.study import AcceptedGap
 
 WHOLE_PAPER = (Assignment.kind == "paper") & (Assignment.round == 1)
 _HELD = (Assignment.state == "open") | ((Assignment.state == "handed_in") & ~Assignment.replaced)
-_IN_STUDY = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(["corpus", "pilot"])
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def _incomplete(session: Session) -> list[tuple[int, str, int]]:
         select(Assignment.paper_id, Assignment.scheme, func.sum(UNITS_WANTED - Assignment.done))
         .join_from(Assignment, PaperRow)
         .join(SchemeRow, SchemeRow.name == Assignment.scheme)
-        .where(_IN_STUDY, WHOLE_PAPER, Assignment.state == "handed_in")
+        .where(IN_STUDY, WHOLE_PAPER, Assignment.state == "handed_in")
         .where(_HELD, Assignment.done < UNITS_WANTED)
         .group_by(Assignment.paper_id, Assignment.scheme)
     )
@@ -85,7 +84,7 @@ def _unassigned(session: Session) -> list[tuple[int, str, int]]:
     query = (
         select(PaperRow.id, SchemeRow.name, unlabelled.scalar_subquery())
         .join_from(PaperRow, SchemeRow, true())
-        .where(_IN_STUDY, UNITS_WANTED > 0, planned | given.exists())
+        .where(IN_STUDY, UNITS_WANTED > 0, planned | given.exists())
         .where(~given.where(_HELD).exists())
     )
     return [(*row,) for row in session.execute(query)]

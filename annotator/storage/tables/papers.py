@@ -45,6 +45,8 @@ class PaperRow(Base):
 
 ARRIVED = ~PaperRow.arriving  # for any query that takes in excluded papers too
 IN_CORPUS = PaperRow.excluded.is_(None) & (PaperRow.purpose == "corpus")
+# Practice papers count in nothing, and training papers only teach the model.
+IN_STUDY = PaperRow.excluded.is_(None) & PaperRow.purpose.in_(("corpus", "pilot"))
 
 
 class PaperContent(Base):

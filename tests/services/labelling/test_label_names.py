@@ -6,6 +6,7 @@ from annotator.services.labelling.operations import save_operations
 from annotator.services.labelling.parked import settle, waiting
 from annotator.services.schemes.scheme_editing import draft_of, get_version, save_scheme
 from annotator.services.study.assignments import assign
+from annotator.storage.tables.labels import ParkedOperation
 from tests.support.studies import give_labels, labelled, operation
 
 
@@ -69,6 +70,6 @@ def test_a_label_since_split_is_parked_until_its_annotator_confirms_the_part(pro
     edit("split", "basis", ["BASIS", "AGREES"], basis=None)
     assert arrives(project, ann, "BASIS") == "parked"
     with project.database.read() as session:
-        [parked] = waiting(session)
+        [parked] = waiting(session, session.query(ParkedOperation).one().assignment_id)
     settle(project, ann, parked.id, ["robins/s1"])
     assert first(project).label == "BASIS"

@@ -8,10 +8,10 @@ from annotator.services.labelling.desk import paper_for
 from annotator.services.labelling.hand_in import hand_in
 from annotator.services.labelling.operations import save_operations
 from annotator.services.labelling.parked import place_all, waiting
-from annotator.services.labelling.scheme_news import change_made_by
 from annotator.services.review.decisions import decide
 from annotator.services.schemes import merging
 from annotator.services.schemes.scheme_editing import draft_of, open_questions, save_scheme
+from annotator.services.schemes.scheme_history import change_made_by
 from annotator.services.study.assignments import assign, reopen
 from tests.support.full_study import assignment_id
 from tests.support.label_sets import MOVES, add_scheme
@@ -171,7 +171,7 @@ def test_a_set_that_arrives_when_only_one_label_is_allowed_keeps_its_first(
     [answer] = save_operations(project, ann, [sent])
     assert answer["reason"] == "The scheme no longer allows Method and Result together."
     with project.database.read() as session:
-        assert [each.placed for each in waiting(session)] == ["Method"]
+        assert [each.placed for each in waiting(session, work)] == ["Method"]
     place_all(project, work)
     [label] = labelled(project, paper, "moves").labels
     assert (label.label, label.note, label.unsure) == ("Method", "(Was also Result.)", True)

@@ -8,7 +8,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.roles import ROLES
 from annotator.services.core.schemes import get_scheme
 from annotator.services.labelling import scheme_news
-from annotator.services.schemes import putting_aside
+from annotator.services.schemes import putting_aside, scheme_history
 from annotator.services.schemes.scheme_editing import get_version
 from annotator.services.schemes.scheme_files import unloaded_files
 from annotator.storage.tables.schemes import VERSION_KINDS, VersionKind
@@ -82,7 +82,7 @@ def versions(name: str) -> str:
     return render_template(
         "schemes/versions.html",
         scheme=get_scheme(project(), name),
-        versions=scheme_news.list_versions(project(), name),
+        versions=scheme_history.list_versions(project(), name),
     )
 
 
@@ -95,7 +95,7 @@ def version(name: str, kind: VersionKind, number: int) -> str:
         scheme=get_scheme(project(), name),
         version=shown,
         html=markdown_html(shown.text) if kind == "guideline" else None,
-        changes=scheme_news.change_made_by(project(), name, kind, number),
+        changes=scheme_history.change_made_by(project(), name, kind, number),
     )
 
 
@@ -105,7 +105,7 @@ def news(name: str) -> str:
     return render_template(
         "schemes/news.html",
         scheme=get_scheme(project(), name),
-        changes=scheme_news.news(project(), me(), name),
+        changes=scheme_history.news(project(), me(), name),
     )
 
 

@@ -1,20 +1,18 @@
 """Setting a scheme's scope and drawing its sample. Labels are hidden by them, and never deleted."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.on_progress import OnProgress, no_progress
-from annotator.domain.scope import Scope, paper_value, usual_spellings
-from annotator.domain.unit_sample import UnitSample, lots
+from annotator.domain.scope import Scope
+from annotator.domain.unit_sample import UnitSample
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import mark_changed, scheme_row
 from annotator.services.core.scope import (
     PortionKeys,
-    direct_successors,
     load_sample,
     load_scope,
     portion_keys,
@@ -24,17 +22,14 @@ from annotator.services.core.scope import (
     work_out_portion,
 )
 from annotator.services.study.assignments import reopen_grown
+from annotator.services.study.drawing import drawn, fitted, is_begun
 from annotator.services.study.plan import redeal
 from annotator.services.study.scope_corrections import Edit, carried_over, corrected
-from annotator.services.study.scope_sizes import column_named, refuse_size
+from annotator.services.study.scope_sizes import column_named
 from annotator.services.study.stored_plan import load_plan, seeded
-from annotator.storage.scope import in_scope, is_drawn
+from annotator.storage.scope import in_scope
 from annotator.storage.settings import put_setting
-from annotator.storage.tables.labels import Assignment, CurrentLabel
 from annotator.storage.tables.papers import ARRIVED, IN_CORPUS, PaperRow, UnitRow
-
-_LABELLED_UNIT = UnitRow.id == CurrentLabel.unit_id
-
 
 Choice = tuple[Scope, UnitSample | None]
 
@@ -46,11 +41,15 @@ def _stored(session: Session, scheme: str) -> Choice:
 def set_scope(
     project: Project, scheme: str, scope: Scope, on_progress: OnProgress = no_progress
 ) -> None:
-    """A sample stays, and draws from the new scope as densely as from the old."""
+    """A sample stays, and is fitted to the new scope."""
     with project.database.read() as session:
         before = _stored(session, scheme)
-        scope = carried_over(session, before[0], scope)
-    _apply(project, scheme, before, (scope, before[1]), on_progress)
+        scope, sample = carried_over(session, before[0], scope), before[1]
+        if sample and scope != before[0]:
+            corpus = session.scalars(select(PaperRow.id).where(IN_CORPUS)).all()
+            portions = _portions(session, scheme, corpus, (scope, None), on_progress)
+            sample = fitted(session, scheme, sample, portions)
+    _apply(project, scheme, before, (scope, sample), on_progress)
 
 
 def correct_paper(project: Project, scheme: str, paper: str, edit: Edit) -> None:
@@ -82,20 +81,13 @@ def draw_sample(
         if seed is None:
             seed = old.seed if old else seeded(session, load_plan(session)).seed or 0
         kept = old if old and (old.by, old.seed) == (by, seed) else None
-        if old and not kept and _is_begun(session, scheme):
+        if old and not kept and is_begun(session, scheme):
             raise UserError(
                 "Labelling of the sample has begun, so it can only grow. Drop it to draw another."
             )
-        thresholds = _thresholds(strata_lots(session, scheme, by, seed), size, by, kept)
-    sample = UnitSample(seed=seed, size=size, by=by, thresholds=thresholds)
+        sample = drawn(session, scheme, size, by, seed, kept)
     _apply(project, scheme, (scope, old), (scope, sample), on_progress)
     return sample
-
-
-def _is_begun(session: Session, scheme: str) -> bool:
-    labels = select(CurrentLabel.unit_id).join(Assignment).join(UnitRow, _LABELLED_UNIT)
-    own = (Assignment.scheme == scheme) & (Assignment.kind != "imported")
-    return session.scalar(labels.where(own, is_drawn(scheme)).limit(1)) is not None
 
 
 def drop_sample(project: Project, scheme: str, on_progress: OnProgress = no_progress) -> None:
@@ -103,39 +95,6 @@ def drop_sample(project: Project, scheme: str, on_progress: OnProgress = no_prog
     with project.database.read() as session:
         before = _stored(session, scheme)
     _apply(project, scheme, before, (before[0], None), on_progress)
-
-
-def strata_lots(session: Session, scheme: str, by: str, seed: int) -> dict[str, list[float]]:
-    """The lots of the corpus's units in scope, lowest first."""
-    units = (
-        select(UnitRow.paper_id, UnitRow.key)
-        .join(PaperRow)
-        .where(IN_CORPUS, UnitRow.kind == scheme_row(session, scheme).unit, in_scope(scheme))
-    )
-    keys, found = defaultdict(list), defaultdict[str, list[float]](list)
-    for paper, key in session.connection().execute(units):
-        keys[paper].append(key)
-    successors = direct_successors(session)
-    papers = select(PaperRow.id, PaperRow.key, PaperRow.year, PaperRow.facts).where(IN_CORPUS)
-    taken = [row for row in session.execute(papers) if row.id in keys]
-    strata = usual_spellings(paper_value(by, row.year, row.facts) if by else "" for row in taken)
-    for (paper, key, *_), stratum in zip(taken, strata, strict=True):
-        found[stratum] += lots(seed, key, keys[paper], successors[paper]).values()
-    return {stratum: sorted(each) for stratum, each in sorted(found.items())}
-
-
-def _thresholds(
-    strata: Mapping[str, list[float]], size: int, by: str, old: UnitSample | None
-) -> dict[str, float]:
-    refuse_size({name: len(each) for name, each in strata.items()}, size, by)
-    # A stratum that has too few gives all of them, and any that come later.
-    new = {name: each[size - 1] if size <= len(each) else 1.0 for name, each in strata.items()}
-    if old and size < old.size and all(lot <= old.threshold(name) for name, lot in new.items()):
-        raise UserError(
-            f"The sample already has a size of {old.size:,}, and can only grow. "
-            "Drop it to draw a smaller one."
-        )
-    return {name: max(lot, old.threshold(name) if old else 0) for name, lot in new.items()}
 
 
 def _apply(

@@ -86,6 +86,7 @@ class Labelling:
     papers: int
     citations: int
     in_scope: bool
+    chosen: list[str]  # the names of the works that it takes now
 
 
 def labelling_of(project: Project, scheme: str, entry: tuple[int, int]) -> Labelling:
@@ -93,7 +94,8 @@ def labelling_of(project: Project, scheme: str, entry: tuple[int, int]) -> Label
     with project.database.read() as session:
         counts = _counts(session, np.array([address])).get(address, (0, 0))
         entries = printings(session, at([address])).values()
-        return Labelling(*counts, _holds(load_scope(session, scheme), entries))
+        scope = load_scope(session, scheme)
+        return Labelling(*counts, _holds(scope, entries), [each.name for each in scope.works])
 
 
 def _holds(scope: Scope, entries: Iterable[Reference]) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Select, select
+from sqlalchemy import Row, Select, select
 from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
@@ -24,7 +24,7 @@ def drawn(
 ) -> UnitSample:
     """A sample of the stored scope, which holds all of `old`."""
     units = session.connection().execute(_units(session, scheme).where(in_scope(scheme)))
-    strata = _strata_lots(session, units.tuples(), by, seed)
+    strata = _strata_lots(session, units, by, seed)
     refuse_size({name: len(each) for name, each in strata.items()}, size, by)
     new = {name: _threshold(each.values(), size) for name, each in strata.items()}
     if old and size < old.size and all(lot <= old.threshold(name) for name, lot in new.items()):
@@ -48,7 +48,7 @@ def fitted(
         for paper, key in session.connection().execute(_units(session, scheme))
         if (taken := portions[paper].scope) is None or key in taken
     ]
-    labelled, thresholds = set(session.execute(_labelled(scheme)).tuples()), {}
+    labelled, thresholds = {(*row,) for row in session.execute(_labelled(scheme))}, {}
     for name, each in _strata_lots(session, units, old.by, old.seed).items():
         lot = _threshold(each.values(), old.size)
         loses_work = any(each[place] > lot for place in labelled & each.keys())
@@ -78,7 +78,7 @@ def _units(session: Session, scheme: str) -> Select[int, str]:
 
 
 def _strata_lots(
-    session: Session, units: Iterable[Place], by: str, seed: int
+    session: Session, units: Iterable[Place | Row[int, str]], by: str, seed: int
 ) -> dict[str, dict[Place, float]]:
     keys, found = defaultdict(list), defaultdict[str, dict[Place, float]](dict)
     for paper, key in units:

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import func, select
 
 from annotator.domain.on_progress import OnProgress, no_progress
-from annotator.domain.scope import Scope
+from annotator.domain.scope import PERIOD, Scope
 from annotator.domain.unit_sample import margin
 from annotator.domain.wording import counted
 from annotator.services.core import jobs
@@ -92,7 +92,8 @@ def scope_sentence(sizes: ScopeSizes) -> str:
 def sample_sentence(sizes: ScopeSizes) -> str:
     if (sample := sizes.sample) is None:
         return "No sample is drawn, so the whole scope is to be labelled."
-    within = f" within each value of {sample.by}" if sample.by else ""
+    group = "period" if sample.by.startswith(PERIOD) else sample.by
+    within = f" from each {group}" if group else ""
     strata = sizes.strata(sample.by).values()
     points = 100 * margin(strata)
     whole = sum(each.drawn == each.units for each in strata) if sample.by else 0

@@ -197,3 +197,35 @@ def test_values_that_differ_in_letter_case_are_one_everywhere(project):
     assert {name: each.drawn for name, each in strata.items()} == {"Art": 5, "Law": 5}
     give_fields(project, dict(zip(papers, ["Law", "Music", "Maths", "Art"], strict=True)))
     assert len(export_choices(project).metadata["discipline"]) == 4
+
+
+def of_fields(*names):
+    return Scope(metadata={"discipline": names})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sample_keeps_its_size_in_each_group_of_another_scope(project, seed):
+    papers = add_papers(project, 4)
+    give_fields(project, dict(zip(papers, ["Art", "Law", "Law", "Music"], strict=True)))
+    set_scope(project, "zones", of_fields("Art"))
+    draw_sample(project, "zones", 7, by="discipline", seed=seed)
+    first = drawn(project)
+    set_scope(project, "zones", of_fields("Law", "Music"))
+    strata = read_sizes(project, "zones").strata("discipline")
+    assert {name: each.drawn for name, each in strata.items()} == {"Law": 7, "Music": 7}
+    set_scope(project, "zones", of_fields("Art"))
+    assert drawn(project) == first
+
+
+def test_a_wider_scope_keeps_the_labelled_sample_and_a_slip_can_be_undone(project, ann):
+    papers = add_papers(project, 4)
+    give_fields(project, dict(zip(papers, ["Art", "Law", "Law", "Law"], strict=True)))
+    set_scope(project, "zones", of_fields("Art"))
+    draw_sample(project, "zones", 4, seed=1)
+    first = drawn(project)
+    assign(project, papers[:1], "ann", "zones")
+    give_labels(project, ann, papers[0], {unit.split("/")[1]: "OWN" for unit in first})
+    set_scope(project, "zones", Scope())
+    assert first < drawn(project)
+    set_scope(project, "zones", of_fields("Art"))
+    assert drawn(project) == first

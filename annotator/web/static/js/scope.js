@@ -11,7 +11,10 @@ let latest = 0;
 function showNextStep() {
   const edited = "refused" in scope.dataset || anyEdited(scope.querySelectorAll("input[name]"));
   document.querySelector("#save").classList.toggle("primary", edited);
-  for (const button of document.querySelectorAll("#next-step button, #draw button")) button.disabled = edited;
+  for (const control of [...document.querySelectorAll("#next-step button"), ...draw.elements])
+    control.disabled = edited;
+  document.querySelector("#save-first").hidden = !edited;
+  margin.hidden = edited;
 }
 
 async function showMargin() {

@@ -54,6 +54,8 @@ def read_grid(
     known = {*names, *chain(*names.values()), *map(spelling, headings)}
     if len(data) > limits.file_bytes:
         raise UserError(too_large(limits.file_bytes))
+    if data.startswith(b"%PDF-"):
+        raise UserError("it is a PDF, and a table is wanted here. Choose an .xlsx or .csv file.")
     if data.startswith(b"\xd0\xcf\x11\xe0") or name.lower().endswith((".xls", ".ods")):
         raise UserError("it is locked, or in a format that is not read. Save it as .xlsx or .csv.")
     if data.startswith(b"PK\x03\x04") or name.lower().endswith((".xlsx", ".xlsm")):

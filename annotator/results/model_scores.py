@@ -50,10 +50,17 @@ class ModelScores:
         if not self.units:
             return f"No {self.unit} here has both a final label and a prediction of {self.model}."
         what = "exactly the final labels" if self.multiple else "the final label"
-        return (
+        said = (
             f"{self.model} gives {what} for {percent(self.figures['accuracy'])} of "
             f"{counted(self.units, self.unit)} in {counted(self.papers, 'paper')}. "
             f"Its F is {self._f(self.figures)}."
+        )
+        if not self.missing:
+            return said
+        of_all = self.figures["accuracy"] * self.units / (self.units + self.missing)
+        return (
+            f"{said} It gave no label to {self.missing:,} more. Counting those as wrong, it "
+            f"matches {percent(of_all)}."
         )
 
     def _f(self, figures: Figures) -> str:

@@ -280,6 +280,10 @@ class _UnitFinder:
 
 
 def _is_like(text: str, unit: Unit) -> bool:
-    """A program may have cut or tokenised the text, or a spreadsheet spoilt its accents."""
+    """A program may have cut or tokenised the text, or a spreadsheet spoilt its accents.
+
+    A citation also keeps its id when its sentence is split or joined.
+    """
     given, own = (set(re.findall(r"\w+", x.casefold())) for x in (text, unit.sentence.text))
-    return len(given & own) >= _LIKE * len(given)
+    was_split = bool(unit.citation) and own <= given
+    return was_split or len(given & own) >= _LIKE * len(given)

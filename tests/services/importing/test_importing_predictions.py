@@ -171,3 +171,16 @@ def test_the_table_of_units_comes_back_filled_in(project, tmp_path):
     sheet.parent.save(book)
     run(project, "import", book, "--scheme", "citations", "--model", "gpt")
     assert predicted(project, "owls", "citations") == {"c1": "PUse", "c2": "PUse"}
+
+
+def test_a_citation_is_found_after_its_sentence_was_split(project, lead, bring):
+    text = "Varga (2016) saw owls, and then a long and very dark night fell over all the hills."
+    owls = bring_in_text(project, "owls", [[text]])
+    mending.mend(project, lead, owls, {"kind": "split", "sentence": "s1", "at": text.index("and")})
+    table = f'item,text,label\nowls/c1,"{text}",Weak\n'
+    assert bring(table, scheme="citations")["predictions"] == 1
+
+
+def test_a_pdf_is_named_as_one(bring):
+    [failure] = bring("%PDF-1.7\n", name="paper.pdf", status=1)["failures"]
+    assert "it is a PDF" in failure["cause"]

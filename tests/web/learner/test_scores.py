@@ -44,6 +44,7 @@ def test_each_label_is_scored_on_the_corpus_and_the_rest_is_counted(project, ann
     }
     words = page_words(reply)
     assert "=<b>/Bert gives the final label for 50% of 4 sentences in 1 paper." in words
+    assert "It gave no label to 1 more. Counting those as wrong, it matches 40%." in words
     assert "1 on which all annotators agreed and 3 from one annotator alone" in words
     assert "1 sentence with a final label but no prediction and 1 disagreement not yet" in words
     assert "Nobody is recorded as having seen" in words

@@ -20,6 +20,7 @@ from annotator.exporters.destination import whole_file
 from annotator.results.move_tables import whole_tables
 from annotator.results.table import Table
 from annotator.results.tables import all_tables
+from annotator.results.wording import interval_note
 from annotator.services.results.counted import counted_units
 from annotator.services.results.report import SUFFIXES, Report, make_report, with_moves
 
@@ -66,7 +67,7 @@ def results(
 def _print(report: Report, output: Path | None) -> None:
     click.echo(printable(report.answer))
     if report.found.group().labelled:
-        click.echo(printable(report.basis))
+        click.echo(printable(f"{report.basis} {interval_note(report.found)}".strip()))
         _print_tables([] if output else all_tables(report.found, report.pair))
         if moves := report.moves:
             said = [moves.answer(), *(each.text for each in moves.caveats()), moves.overlap]

@@ -18,7 +18,7 @@ from annotator.results.drawing import (
     room_for,
 )
 from annotator.results.frequencies import Frequencies, Group
-from annotator.results.wording import file_note
+from annotator.results.wording import file_note, interval_note
 
 MOST_SIDE_BY_SIDE = 3  # groups; more get a row each
 _MOST_COLUMNS = 5
@@ -34,14 +34,20 @@ def draw_shares(
     """Of these groups, or of all papers if there are none. With no `address` it is for a file."""
     shown = [found.group(index) for index in groups] or [found.group()]
     drawing = new_chart("Each label's share" + f" by {found.groups.heading}" * bool(groups))
-    chart = _Chart(drawing, dict(zip(found.units.names, colours, strict=True)), address)
-    if len(shown) > MOST_SIDE_BY_SIDE and found.units.multiple:
-        height = chart.columns_of_bars(shown)
-    elif len(shown) > MOST_SIDE_BY_SIDE:
-        height = chart.divided_bars(shown, found.units.kind)
-    else:
+    side_by_side = len(shown) <= MOST_SIDE_BY_SIDE
+    labels = found.units.names if side_by_side or not found.given else found.given
+    colour_of = dict(zip(found.units.names, colours, strict=True))
+    chart = _Chart(drawing, {name: colour_of[name] for name in labels}, address)
+    if side_by_side:
         height = chart.bars(shown, named=bool(groups))
-    return finished(drawing, height, "" if address else file_note(found))
+    elif found.units.multiple:
+        height = chart.columns_of_bars(shown)
+    else:
+        height = chart.divided_bars(shown, found.units.kind)
+    if address:
+        return finished(drawing, height)
+    note = f"{file_note(found, labels)} {interval_note(found) * side_by_side}"
+    return finished(drawing, height, note.strip())
 
 
 class _Chart:

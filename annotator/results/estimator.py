@@ -6,6 +6,7 @@ typical the sample was. It is also known as prediction-powered inference.
 """
 
 from dataclasses import dataclass
+from math import ceil, floor
 
 import numpy as np
 
@@ -24,7 +25,6 @@ class Sampled:
     stratum: Numbers  # index into the two arrays below
     sizes: Numbers  # how many of the group's units each stratum has
     rates: Floats  # the share of each whole stratum that is in the sample
-    units: int  # of the group, also in strata that have no labelled unit at all
     has: Flags | None = None  # (codes, labels), where a unit may have several labels
 
 
@@ -33,6 +33,7 @@ class Estimate:
     shares: list[float]  # they add up to one, unless a unit may have several labels
     intervals: list[Interval]
     saved: int  # how many more labels the sample alone would need to be as precise
+    guided: bool  # the model's guesses had a part in it
 
 
 def estimate(
@@ -44,34 +45,37 @@ def estimate(
     shares = design.mean(given)
     unseen = design.unseen_variance(given)
     variances = alone = design.variance(given) + unseen
+    slopes = np.zeros(labels)
     if chances is not None and mean_chances is not None:
         slopes = design.slopes(given, chances)
         shares = np.clip(shares + slopes * (mean_chances - design.mean(chances)), 0, 1)
         if sampled.has is None:
             shares /= shares.sum()
         variances = design.variance(given - slopes * chances) + unseen
+    units = int(sampled.sizes.sum())
     intervals = [
-        _interval(share, design.effective_size(share, variance), count, len(given), sampled.units)
+        _interval(share, design.effective_size(share, variance), count, len(given), units)
         for share, variance, count in zip(
             shares.tolist(), variances.tolist(), given.sum(axis=0).tolist(), strict=True
         )
     ]
-    units = int(sampled.sizes.sum())
     ratio = float(variances.sum() / alone.sum()) if alone.sum() > 1e-12 else 1.0
-    return Estimate(shares.tolist(), intervals, _saved(len(given), units, ratio))
+    return Estimate(
+        shares.tolist(), intervals, _saved(len(given), units, ratio), bool(slopes.any())
+    )
 
 
 def _interval(share: float, size: float, having: float, labelled: int, units: int) -> Interval:
-    """Wilson's, at least one unit wide on each side, and within what the labelled units allow.
+    """Wilson's, widened to whole units and to one on each side, within what the labels allow.
 
-    So it has no width only if every unit is labelled.
+    The true share is a whole number of units. It has no width only if every unit is labelled.
     """
     if labelled == units:
         return share, share
     low, high = wilson(share, size) if size else (0.0, 1.0)
-    low = max(min(low, share - 1 / units), having / units)
-    high = min(max(high, share + 1 / units), (having + units - labelled) / units)
-    return min(low, share), max(high, share)
+    fewest = max(floor(min(low * units, share * units - 1) + 1e-9), having)
+    most = min(ceil(max(high * units, share * units + 1) - 1e-9), having + units - labelled)
+    return min(fewest / units, share), max(most / units, share)
 
 
 class _Design:

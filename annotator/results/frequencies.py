@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from annotator.results.estimator import Estimate, Sampled, estimate
+from annotator.results.estimator import FEWEST_FOR_SLOPE, Estimate, Sampled, estimate
 from annotator.results.groups import Groups, divide
 from annotator.results.intervals import Interval, jackknife_difference, jackknife_share, newcombe
 from annotator.results.units import Flags, Floats, Numbers, Units
@@ -36,7 +36,9 @@ class Group:
     labelled_papers: int
     words: int
     labels: dict[str, Frequency]
+    covered: int  # the units that the figures speak of: an estimate, not of strata with no label
     saved: int = 0  # labels that the model saved
+    guided: bool = False  # the model's guesses had a part in the figures
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,17 +106,42 @@ class Frequencies:
         names, _, rates = self._strata
         return [name for name, rate in zip(names, rates, strict=True) if not rate]
 
+    @cached_property
+    def covered_papers(self) -> Flags:
+        """All, but for an estimate those of the `unsampled_strata`."""
+        covered = np.ones(len(self.units.papers), bool)
+        if self.method == "estimate":
+            _, stratum, rates = self._strata
+            covered[self.units.paper[rates[stratum] == 0]] = False
+        return covered
+
+    @cached_property
+    def guided(self) -> bool:
+        """Whether the model's guesses have a part in any figure."""
+        if self.method != "estimate" or self.units.chances is None:
+            return False
+        sizes = np.bincount(self.groups.of_section[self.units.section[self.used]] + 1)[1:]
+        large = np.flatnonzero(sizes >= 2 * FEWEST_FOR_SLOPE).tolist()
+        return any(self.group(index).guided for index in (None, *large))
+
+    @cached_property
+    def given(self) -> list[str]:
+        """The labels that some counted unit has."""
+        return [name for name, each in self.group().labels.items() if each.count]
+
     def _group(self, index: int | None) -> Group:
         units, members = self.units, self.members(index)
         used = members[self.used[members]]
         papers, in_paper = _renumbered(units.paper[used])
         by_paper = self._crossed(in_paper, len(papers), used)
-        counts, saved = by_paper.sum(axis=0), 0
+        covered = members[self.covered_papers[units.paper[members]]]
+        counts, saved, guided = by_paper.sum(axis=0), 0, False
         shares: list[float | None] = [None] * len(counts)
         intervals: list[Interval | None] = [None] * len(counts)
         if len(used) and self.method == "estimate":
-            found = self._estimate(members, used)
-            shares, intervals, saved = [*found.shares], [*found.intervals], found.saved
+            found = self._estimate(covered, used)
+            shares, intervals = [*found.shares], [*found.intervals]
+            saved, guided = found.saved, found.guided
         elif len(used):
             shares = (counts / len(used)).tolist()
             if self.speaks_for_scope:
@@ -122,7 +149,8 @@ class Frequencies:
                 intervals = [jackknife_share(x, sizes[sizes > 0]) for x in clusters[sizes > 0].T]
         sections = slice(None) if index is None else self.groups.of_section == index
         words = int(units.sections.words[sections].sum())
-        density = 1000 * len(members) / words if words and self.speaks_for_scope else None
+        read = (units.sections.words * self.covered_papers[units.sections.paper])[sections].sum()
+        density = 1000 * len(covered) / int(read) if read and self.speaks_for_scope else None
         labels = {
             name: Frequency(
                 int(counts[code]),
@@ -135,14 +163,14 @@ class Frequencies:
         }
         name = ALL if index is None else self.groups.names[index]
         in_group = len(_renumbered(units.paper[members])[0])
-        return Group(name, len(members), len(used), in_group, len(papers), words, labels, saved)
+        sizes_of_group = len(members), len(used), in_group, len(papers), words
+        return Group(name, *sizes_of_group, labels, len(covered), saved, guided)
 
     def _estimate(self, members: Numbers, used: Numbers) -> Estimate:
         _, stratum, rates = self._strata
-        size, members = len(members), members[rates[stratum[members]] > 0]
         sizes = np.bincount(stratum[members], minlength=len(rates))
         has = self.units.values.has if self.units.multiple else None
-        sampled = Sampled(self.units.label[used], stratum[used], sizes, rates, size, has)
+        sampled = Sampled(self.units.label[used], stratum[used], sizes, rates, has)
         labels, chances = len(self.units.names), self.units.chances
         if chances is None:
             return estimate(sampled, labels)

@@ -13,7 +13,15 @@ from annotator.results.frequencies import ALL, NEARLY_ALL
 from annotator.results.groups import PAPER, SECTION, divide
 from annotator.results.moves import END, GAP, START, Moves, Steps
 from annotator.results.units import Numbers, Units
-from annotator.results.wording import FEW_PAPERS, Caveat, cited, label_key, remedy_for
+from annotator.results.wording import (
+    FEW_PAPERS,
+    Caveat,
+    cited,
+    group_caveats,
+    label_caveats,
+    label_key,
+    remedy_for,
+)
 
 Status = Literal["obligatory", "conventional", "optional", "present", "absent"]
 
@@ -124,7 +132,13 @@ class MoveAnalysis:
             f"Of papers in which at least {WHOLE:.0%} of the sentences in scope"
             f"{cited(self.units)} have a final label."
         )
-        return " ".join(filter(None, [basis, self.overlap, label_key(self.units)]))
+        limits = (each.text for each in self.all_caveats)
+        return " ".join(filter(None, [basis, self.overlap, *limits, label_key(self.units)]))
+
+    @cached_property
+    def all_caveats(self) -> list[Caveat]:
+        """With those that hold for any result: for the page and every file."""
+        return [*label_caveats(self.units), *self.caveats(), *group_caveats(self.groups)]
 
     def answer(self, group: int | None = None) -> str:
         if self.obstacle:

@@ -223,6 +223,5 @@ def _table(
     title = empty.title + f" by {analysis.groups.heading}" * named
     if not named and groups[0] is not None:
         title += f": {analysis.group_name(groups[0])}"
-    return Table(
-        empty.key, title, columns, rows, empty.help, f"{empty.note} {analysis.file_note}".strip()
-    )
+    note = " ".join(filter(None, [empty.note, empty.help, analysis.file_note]))
+    return Table(empty.key, title, columns, rows, empty.help, note)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from annotator.domain.wording import first_few
 from annotator.results.frequencies import Difference, Frequencies, Frequency, Group
 from annotator.results.intervals import Interval
 from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
-from annotator.results.wording import file_note, points
+from annotator.results.wording import file_note, interval_note, points
 
 _FEW = (
     " An interval needs two papers, and is rough below ten. There is none if all papers are alike."
@@ -34,19 +35,57 @@ def frequency_table(found: Frequencies, groups: Iterable[int | None] = (None,)) 
         for index in groups
         for row in _rows(found, index)
     ]
-    exact = estimated and any(x.labelled == x.units for x in map(found.group, groups))
-    empty = f" A group has no shares if no {'drawn ' * estimated}{kind} of it has a final label."
-    return Table(
-        "groups" if divided else "frequencies",
-        f"Labels by {heading}" if divided else "Labels in all papers",
-        [_unlike(heading.capitalize(), columns)] * divided + columns,
-        rows,
-        help="Papers are those that have the label at least once."
+    exact = estimated and any(0 < x.labelled == x.covered for x in map(found.group, groups))
+    how = (
+        f"{interval_note(found)} Papers are those that have the label at least once."
         + f" A {kind} counts under each of its labels." * found.units.multiple
         + _FEW * (divided and found.speaks_for_scope and not estimated)
         + f" A share is exact where every {kind} is labelled." * exact
-        + empty * any(not found.group(index).labelled for index in groups),
-        note=file_note(found),
+        + _without_shares(found, groups)
+    ).strip()
+    return Table(
+        "groups" if divided else "frequencies",
+        f"Labels by {heading}, in full" if divided else "Labels in all papers",
+        [_unlike(heading.capitalize(), columns)] * divided + columns,
+        rows,
+        help=how,
+        note=f"{file_note(found)} {how}",
+    )
+
+
+def share_table(found: Frequencies, groups: Iterable[int] | None = None) -> Table:
+    """For an article: a row for each of these groups, or for every one, and a column a label."""
+    indices = [*(range(len(found.groups.names)) if groups is None else groups), None]
+    whole, heading = found.group(), found.groups.heading
+    sizes = {
+        f"{found.units.kind.capitalize()}s in scope": "units",
+        **({"Estimated for": "covered"} if whole.covered < whole.units else {}),
+        "In the sample" if found.method == "estimate" else "Labelled": "labelled",
+    }
+    columns = [*sizes, *(f"{name} (%)" for name in found.given)]
+    rows = [
+        [
+            Cell(group.name),
+            *(count_cell(getattr(group, size)) for size in sizes.values()),
+            *(_percent_cell(group.labels[x], _behind(found, index, x)) for x in found.given),
+        ]
+        for index in indices
+        for group in [found.group(index)]
+    ]
+    unused = [name for name in found.units.names if name not in found.given]
+    how = (
+        f" Labels that no counted {found.units.kind} has are left out: {first_few(unused, 12)}."
+        * bool(unused)
+        + _without_shares(found, indices)
+        + " The full table has the intervals." * found.speaks_for_scope
+    ).strip()
+    return Table(
+        "shares",
+        f"Labels by {heading}",
+        [_unlike(heading.capitalize(), columns), *columns],
+        rows,
+        help=how,
+        note=f"{file_note(found, found.given)} {how}".strip(),
     )
 
 
@@ -70,15 +109,18 @@ def difference_table(found: Frequencies, pair: Pair) -> Table:
         for name, difference in found.differences(*pair).items()
     ]
     columns = ["Label", f"Share in {first.name}", f"Share in {second.name}", "Difference"]
+    method = "Newcombe's" if found.method == "estimate" else "by the jackknife over papers"
+    how = "In percentage points." + found.speaks_for_scope * (
+        f" An interval ({method}) that leaves out 0 speaks for a real difference, but one in "
+        "twenty does so by chance."
+    )
     return Table(
         "difference",
         f"{first.name} against {second.name}",
         columns + [INTERVAL] * found.speaks_for_scope,
         rows,
-        help="In percentage points."
-        + " An interval that leaves out 0 speaks for a real difference, but one in twenty does so "
-        "by chance." * found.speaks_for_scope,
-        note=file_note(found),
+        help=how,
+        note=f"{file_note(found)} {how}",
     )
 
 
@@ -118,6 +160,7 @@ def _group_json(group: Group) -> dict[str, Any]:
     return {
         "group": group.name,
         "units": group.units,
+        "covered": group.covered,
         "labelled": group.labelled,
         "papers": group.papers,
         "words": group.words,
@@ -138,10 +181,29 @@ def _listed(interval: Interval | None) -> list[float] | None:
     return list(interval) if interval else None
 
 
+def _without_shares(found: Frequencies, groups: Iterable[int | None]) -> str:
+    if all(found.group(index).labelled for index in groups):
+        return ""
+    drawn = "drawn " * (found.method == "estimate")
+    return f" A dash means that no {drawn}{found.units.kind} there has a final label."
+
+
+def _behind(found: Frequencies, index: int | None, label: str) -> dict[str, str]:
+    return {"label": label} | ({} if index is None else {"group": found.group(index).name})
+
+
+def _percent_cell(frequency: Frequency, behind: Mapping[str, str]) -> Cell:
+    """As it is printed, also in a spreadsheet."""
+    if frequency.share is None:
+        return Cell("–")
+    rounded = round(100 * (frequency.share + 1e-9), 1)
+    return Cell(f"{rounded:.1f}", (rounded,), behind if frequency.count else None)
+
+
 def _rows(found: Frequencies, index: int | None) -> Iterator[list[Cell]]:
     group = found.group(index)
     for name, each in group.labels.items():
-        behind = {"label": name} | ({} if index is None else {"group": group.name})
+        behind = _behind(found, index, name)
         linked = behind if each.count else None
         yield [
             Cell(name),

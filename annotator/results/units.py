@@ -59,6 +59,7 @@ class Units:
     works: tuple[str, ...] = ()  # the cited works to which the scope is narrowed
     titles: Mapping[str, str] = field(default_factory=dict)  # what the names stand for
     are_steps: bool = False  # the scheme groups these labels into moves
+    unfinished: int = 0  # papers with labels that are not handed in
 
     @cached_property
     def values(self) -> LabelCodes:

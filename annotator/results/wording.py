@@ -1,13 +1,15 @@
 """Results in words: the answer, what it rests on, and what limits it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from annotator.domain.near_spellings import spelling_doubt
+from annotator.domain.scope import PERIOD
 from annotator.domain.wording import counted, first_few, listed, percent
+from annotator.results.estimator import FEWEST_FOR_SLOPE
 from annotator.results.frequencies import Frequencies, Frequency
 from annotator.results.groups import NO_VALUE, PAPER, SECTION, Groups
 from annotator.results.units import DISPUTED, UNLABELLED, WITHHELD, CountedPaper, Numbers, Units
@@ -47,14 +49,34 @@ def basis(found: Frequencies) -> str:
     return _method(found) + several * found.units.multiple
 
 
-def file_note(found: Frequencies) -> str:
-    """What travels with every file."""
-    return f"{basis(found)} {label_key(found.units)}".strip()
+def caveats(found: Frequencies) -> list[Caveat]:
+    """All that limits the figures, for the page, the command and every file."""
+    return [*frequency_caveats(found), *label_caveats(found.units), *group_caveats(found.groups)]
 
 
-def label_key(units: Units) -> str:
-    """What the labels' names stand for."""
-    return " ".join(f"{name}: {title.rstrip('.')}." for name, title in units.titles.items())
+def file_note(found: Frequencies, labels: Collection[str] | None = None) -> str:
+    """What travels with every file. It explains these labels, or all."""
+    limits = (each.text for each in caveats(found))
+    return " ".join([basis(found), *limits, label_key(found.units, labels)]).strip()
+
+
+def interval_note(found: Frequencies) -> str:
+    """For whatever shows shares' intervals."""
+    if found.method == "estimate":
+        return (
+            "An interval is where the true share probably lies (Wilson's, at the effective sample "
+            f"size, widened to whole {found.units.kind}s)."
+        )
+    return found.speaks_for_scope * (
+        "An interval is where the share probably lies in all such papers (by the jackknife, which "
+        "leaves out one paper at a time)."
+    )
+
+
+def label_key(units: Units, labels: Collection[str] | None = None) -> str:
+    """What the names of these labels, or of all, stand for."""
+    names = [name for name in units.titles if labels is None or name in labels]
+    return " ".join(f"{name}: {units.titles[name].rstrip('.')}." for name in names)
 
 
 def cited(units: Units) -> str:
@@ -65,47 +87,52 @@ def cited(units: Units) -> str:
 
 def _method(found: Frequencies) -> str:
     whole, kind = found.group(), found.units.kind
-    scope = f"{counted(whole.units, kind)}{cited(found.units)} in {counted(whole.papers, 'paper')}"
+    papers = counted(int(found.covered_papers.sum()), "paper")
+    scope = f"{counted(whole.covered, kind)}{cited(found.units)} in {papers}"
     if found.method == "estimate":
-        sample = found.units.sample
-        within = f", drawn within each value of {sample.by}" if sample and sample.by else ""
-        how = "alone" if found.units.chances is None else "and the model's guesses"
+        by = _strata_name(found.units)
         return (
             f"{'Estimated' if found.sample_complete else 'Provisionally estimated'} for {scope}, "
-            f"from a random sample of {whole.labelled:,}{within}{',' * bool(within)} {how}. "
-            "An interval is where the true share probably lies (Wilson's, at the "
-            "effective sample size)."
+            f"from a random sample of {whole.labelled:,}"
+            + f", drawn separately for each {by}" * bool(by)
+            + ", and the model's guesses" * found.guided
+            + "."
         )
     if not found.speaks_for_scope:
         return (
             f"Counted from the {whole.labelled:,} that have a final label, of {scope}. "
             "They are no random sample, so their shares say nothing certain of the rest."
         )
-    return (
-        f"Counted from {'all' if found.complete else f'{whole.labelled:,} of'} {scope}. "
-        "An interval is where the share probably lies in all such papers (by the jackknife, which "
-        "leaves out one paper at a time)."
-    )
+    return f"Counted from {'all' if found.complete else f'{whole.labelled:,} of'} {scope}."
+
+
+def _strata_name(units: Units) -> str:
+    by = units.sample.by if units.sample else ""
+    return "period" if by.startswith(PERIOD) else by
+
+
+def _uncovered(found: Frequencies) -> str:
+    """The papers of which an estimate says nothing, if there are any."""
+    if found.covered_papers.all():
+        return ""
+    values = first_few([name or "not known" for name in found.unsampled_strata], 5)
+    return f"papers whose {_strata_name(found.units)} is {values}"
 
 
 def model_part(found: Frequencies, is_blind: bool = False) -> str:
-    """What the model did for an estimate."""
+    """What the model did for an estimate, or could do."""
     whole = found.group()
-    if found.method != "estimate":
-        return ""
-    if is_blind:
+    if is_blind and found.method == "estimate" and whole.labelled >= 2 * FEWEST_FOR_SLOPE:
         return "The model's guesses are left out until you hand in your papers."
-    if found.units.chances is None:
-        return "A trained model may narrow the intervals."
     if not whole.saved:
-        return "The guesses do not narrow the intervals yet."
+        return ""
     return (
         f"The guesses are worth about {counted(whole.saved, 'label')}: the sample alone would need "
         f"{whole.labelled + whole.saved:,} for intervals as narrow."
     )
 
 
-def label_caveats(units: Units, unfinished: int) -> Iterator[Caveat]:
+def label_caveats(units: Units) -> Iterator[Caveat]:
     """What holds for any result: labels that are withheld or wait, and likely duplicates."""
     if withheld := len(np.unique(units.paper[units.label == WITHHELD])):
         text = f"the labels on {counted(withheld, 'paper')} that you are still labelling blind"
@@ -113,7 +140,7 @@ def label_caveats(units: Units, unfinished: int) -> Iterator[Caveat]:
     if disputed := int(np.count_nonzero(units.label == DISPUTED)):
         text = f"{counted(disputed, units.kind)} on which annotators disagree"
         yield Caveat("disputed", f"Not counted until settled: {text}.")
-    if unfinished:
+    if unfinished := units.unfinished:
         text = f"labels on {counted(unfinished, 'paper')} that someone has not handed in"
         yield Caveat("unfinished", f"This counts {text}. They may still change.")
     if twins := [paper.key for paper in duplicates(units)]:
@@ -177,11 +204,19 @@ def _sample_caveats(found: Frequencies) -> Iterator[Caveat]:
             + f" It leaves out {early:,} labelled in the queue, until the rest are done."
             * bool(early),
         )
-    if units.sample and (missing := [name or "not known" for name in found.unsampled_strata]):
+    if papers := _uncovered(found):
+        whole = found.group()
         yield Caveat(
-            "unlabelled",
-            f"It says nothing of papers whose {units.sample.by} is {first_few(missing, 5)}, "
-            f"since no drawn {units.kind} of theirs is labelled.",
+            "uncovered",
+            f"This says nothing of {whole.units - whole.covered:,} of the "
+            f"{counted(whole.units, units.kind)} in scope: those of {papers}, where no drawn "
+            f"{units.kind} can be counted.",
+        )
+    if outside := int(np.count_nonzero(~units.drawn & (units.label >= 0))):
+        yield Caveat(
+            "outside",
+            f"This leaves out {counted(outside, f'labelled {units.kind}')} outside the sample, "
+            "since an estimate needs a random draw.",
         )
 
 
@@ -191,10 +226,12 @@ def _commonest(found: Frequencies) -> str:
     (name, first), *others = [each for each in ranked[:3] if each[1].share]
     of = f"the {counted(whole.labelled, f'labelled {kind}')}"
     if found.speaks_for_scope:
-        of = counted(whole.units if found.method == "estimate" else whole.labelled, kind)
+        of = counted(whole.covered if found.method == "estimate" else whole.labelled, kind)
     then = listed([f"{label} ({percent(each.share or 0)})" for label, each in others])
+    opening = f"Leaving out {papers}, the" if (papers := _uncovered(found)) else "The"
     return (
-        f"The commonest label is {name}, with {'an estimated ' * (found.method == 'estimate')}"
+        f"{opening} commonest label is {name}, with "
+        f"{'an estimated ' * (found.method == 'estimate')}"
         f"{percent(first.share or 0)} of {of}{cited(found.units)}{_around(first)}."
         + f" Next come{'s' * (len(others) == 1)} {then}."
         * bool(others)
@@ -249,5 +286,6 @@ def _spread(found: Frequencies) -> str:
 
 def _opening(found: Frequencies) -> str:
     if found.method == "estimate":
-        return "By the estimate, "
+        papers = _uncovered(found)
+        return "By the estimate, " + f"which leaves out {papers}, " * bool(papers)
     return "" if found.speaks_for_scope else f"Among the labelled {found.units.kind}s, "

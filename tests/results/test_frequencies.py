@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import t
+from scipy.stats import hypergeom, t
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from annotator.domain.errors import UserError
@@ -17,7 +17,7 @@ from annotator.results import wording
 from annotator.results.frequencies import Frequencies
 from annotator.results.guesses import pack_guesses, unpack_chances
 from annotator.results.intervals import newcombe, wilson
-from annotator.results.tables import whole_table
+from annotator.results.tables import share_table, whole_table
 from annotator.results.units import UNLABELLED, CountedPaper, Sections, Units
 
 BY_FIELD = UnitSample(seed=0, size=1, by="field", thresholds={})
@@ -132,9 +132,8 @@ def test_the_estimate_is_the_regression_estimator():
     ):
         size = share * (1 - share) / variance
         assert each.share == pytest.approx(share)
-        assert each.interval == pytest.approx(
-            proportion_confint(share * size, size, method="wilson")
-        )
+        low, high = np.multiply(proportion_confint(share * size, size, method="wilson"), 3000)
+        assert each.interval == (np.floor(low) / 3000, np.ceil(high) / 3000)
     assert (found.method, found.group().labelled) == ("estimate", 200)
     assert found.group().saved > 100
 
@@ -208,6 +207,7 @@ def test_the_queues_labels_wait_until_the_whole_sample_is_labelled():
     part = replace(whole, label=np.where(place < 14, units.label, UNLABELLED))
     assert [x.count for x in Frequencies(whole).group().labels.values()] == [5, 5, 0]
     assert [x.count for x in Frequencies(part).group().labels.values()] == [0, 4, 0]
+    assert "5 labelled sentences outside the sample" in wording.file_note(Frequencies(whole))
     assert "leaves out 5" in next(wording.frequency_caveats(Frequencies(part))).text
 
 
@@ -216,6 +216,41 @@ def test_a_stratum_without_labels_is_named_and_gets_no_share():
     assert found.group(1).labels["A"].share is None
     assert "cannot be compared: no sentence of y" in wording.answer(found, (0, 1))
     assert "whose field is y" in list(wording.frequency_caveats(found))[-1].text
+
+
+def test_an_estimate_speaks_only_of_the_strata_that_have_labels():
+    units = units_of([[0, 0, 0, 1] * 5, [2] * 26], "xy")
+    found = Frequencies(sampled(units, range(4), sample=BY_FIELD), "field")
+    alone = Frequencies(sampled(units_of([[0, 0, 0, 1] * 5]), range(4)))
+    assert found.group().labels == alone.group().labels
+    assert wording.answer(found).startswith(
+        "Leaving out papers whose field is y, the commonest label is A, with an estimated "
+        "75% of 20 sentences"
+    )
+    table = share_table(found)
+    assert table.note.startswith("Estimated for 20 sentences in 1 paper,")
+    assert "nothing of 26 of the 46 sentences" in table.note
+    assert "are left out: C." in table.note
+    assert [table.columns, *([cell.text for cell in row] for row in table.rows)] == [
+        ["Field", "Sentences in scope", "Estimated for", "In the sample", "A (%)", "B (%)"],
+        ["x", "20", "20", "4", "75.0", "25.0"],
+        ["y", "26", "0", "0", "–", "–"],
+        ["all", "46", "20", "4", "75.0", "25.0"],
+    ]
+
+
+@pytest.mark.parametrize(("drawn", "size", "most"), [(2, 4, 2), (2, 5, 3)])
+def test_an_unseen_labels_interval_holds_every_likely_count(drawn, size, most):
+    assert hypergeom.pmf(0, size, most, drawn) > 0.05 > hypergeom.pmf(0, size, most + 1, drawn)
+    found = Frequencies(sampled(units_of([[0] * size]), range(drawn)))
+    assert found.group().labels["B"].interval == (0, most / size)
+
+
+def test_guesses_are_mentioned_only_if_they_change_a_figure():
+    units, chances = population()
+    few, many = (Frequencies(sampled(units, range(x), chances=chances)) for x in (9, 200))
+    assert "guesses" not in wording.basis(few) + wording.model_part(few)
+    assert "and the model's guesses" in wording.basis(many)
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
@@ -234,7 +269,7 @@ def test_any_sample_gives_shares_that_add_up_inside_their_intervals(data):
         for each in group.labels.values():
             assert not each.interval or 0 <= each.interval[0] <= each.share <= each.interval[1] <= 1
             if each.interval and found.method == "estimate":
-                assert (each.interval[0] == each.interval[1]) == (group.labelled == group.units)
+                assert (each.interval[0] == each.interval[1]) == (group.labelled == group.covered)
 
 
 def test_an_unknown_column_is_refused_with_the_nearest():

@@ -30,7 +30,6 @@ from annotator.results.units import (
     Sections,
     Units,
 )
-from annotator.results.wording import Caveat, label_caveats
 from annotator.services.core.blindness import BlindError, blind_papers
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme, refuse_while_merging
@@ -70,11 +69,6 @@ class Counted:
     units: Units
     withheld: tuple[int, ...]  # row ids of labelled papers on which the viewer is blind
     is_blind: bool  # on any counted paper, so that the model's guesses are withheld too
-    unfinished: int  # papers with labels that are not handed in
-
-    @property
-    def caveats(self) -> list[Caveat]:
-        return list(label_caveats(self.units, self.unfinished))
 
     @property
     def colours(self) -> list[str]:
@@ -158,6 +152,7 @@ def _counted(
         chances = _chances(session, scheme, row_id, records["number"])
     if grouping and chances is not None:
         chances = _chances_of_groups(chances, np.eye(len(names))[group_of], scheme.multiple)
+    unfinished = _unfinished(session, name).intersection(ids).difference(withheld)
     units = Units(
         scheme.unit,
         names,
@@ -179,9 +174,9 @@ def _counted(
         tuple(work.name for work in load_scope(session, name).works),
         _titles(scheme, grouping),
         are_steps=not grouping and MOVES in scheme.groupings,
+        unfinished=len(unfinished),
     )
-    unfinished = _unfinished(session, name).intersection(ids).difference(withheld)
-    return Counted(scheme, grouping, units, tuple(withheld), bool(blind), len(unfinished))
+    return Counted(scheme, grouping, units, tuple(withheld), bool(blind))
 
 
 def _titles(scheme: Scheme, grouping: str | None) -> dict[str, str]:

@@ -11,7 +11,7 @@ from annotator.results.frequencies import Frequencies
 from annotator.results.groups import PAPER
 from annotator.results.move_analysis import MoveAnalysis
 from annotator.results.table import TABLE_FORMATS, table_file
-from annotator.results.tables import Pair, all_tables, results_json, usual_pair
+from annotator.results.tables import Pair, all_tables, results_json, share_table, usual_pair
 from annotator.results.wording import Caveat
 from annotator.services.core.project import Project
 from annotator.services.exploring.hidden_from_lead import record_shown
@@ -41,8 +41,7 @@ class Report:
 
     @property
     def caveats(self) -> list[Caveat]:
-        spelling = wording.group_caveats(self.found.groups)
-        return [*wording.frequency_caveats(self.found), *self.counted.caveats, *spelling]
+        return wording.caveats(self.found)
 
     def as_json(self) -> dict[str, Any]:
         answer = results_json(self.found, self.pair, [each.text for each in self.caveats])
@@ -52,6 +51,8 @@ class Report:
         """All its tables, or its chart."""
         if suffix != "svg":
             tables = all_tables(self.found, self.pair)
+            if self.found.groups.names:
+                tables.append(share_table(self.found))
             if self.moves and suffix != "csv":
                 tables += move_tables.whole_tables(self.moves)
             if self.moves and self.moves.papers and suffix == "xlsx":

@@ -1,12 +1,16 @@
 """The Results page: its numbers' sentences, its empty states, and blindness."""
 
+from io import BytesIO
+
 from lxml import html
+from openpyxl import load_workbook
 
 from annotator.services.core.blindness import has_seen
 from annotator.services.core.papers import list_papers
 from annotator.services.exploring.hidden_from_lead import include_reserved
 from annotator.services.learner.training import train_scheme
 from annotator.services.results import settled_labels
+from annotator.services.results.counted import counted_units
 from annotator.services.study.assignments import assign
 from annotator.services.study.scope import draw_sample
 from tests.support.results import BIRDS, add_paper, add_two_disciplines
@@ -42,6 +46,29 @@ def test_of_several_groups_the_lead_picks_two(project, client):
     reply = client.get("/results?by=year&first=2019&second=2011")
     assert "2019 and 2011 differ most in OWN: 63% against 38%." in page_words(reply)
     assert "Share in 2019,Share in 2011" in client.get(link(reply, "CSV")).text
+
+
+def test_every_caveat_of_a_page_is_in_each_of_its_downloads(project, ann, client):
+    add_two_disciplines(project)
+    add_paper(project, "wrens", year=1995)
+    assign(project, ["wrens"], "ann", "zones")
+    give_labels(project, ann, "wrens", ["OWN"])
+    for address in ("/results/moves?by=year", "/results?by=year"):
+        page = html.fromstring(client.get(address).text)
+        caveats = [each.text.strip() for each in page.xpath("//p[contains(@class, 'notice')]")]
+        assert len(caveats) > 1
+        for file in page.xpath("//a[@download][not(contains(@href, 'strips'))]/@href"):
+            text = words_of(client.get(file).data, file)
+            assert [each for each in caveats if each not in text] == []
+    assert "interval" not in client.get("/results/download?by=year&format=svg").text
+
+
+def words_of(content, address):
+    if "xlsx" in address:
+        return str(list(load_workbook(BytesIO(content)).active.values))
+    if "svg" in address:
+        return " ".join(" ".join(html.fromstring(content).itertext()).split())
+    return content.decode().replace("\\%", "%")
 
 
 def test_each_state_says_what_to_do_next(project, client):
@@ -82,11 +109,13 @@ def test_a_blind_leads_own_labels_count(project, lead, client):
 
 def test_a_blind_lead_gets_no_guess(project, lead, client):
     add_paper(project, "robins", BIRDS)
+    add_paper(project, "larks", BIRDS)
     add_paper(project, "wrens")
-    draw_sample(project, "zones", 10, seed=1)
+    draw_sample(project, "zones", 20, seed=1)
     train_scheme(project, "zones")
-    assert "and the model's guesses" in page_words(client.get("/results"))
+    assert counted_units(project, lead, "zones").units.chances is not None
     assign(project, ["wrens"], "lead", "zones", blind=True)
+    assert counted_units(project, lead, "zones").units.chances is None
     assert "guesses are left out until you hand in" in page_words(client.get("/results"))
 
 

@@ -14,7 +14,6 @@ from annotator.results.move_analysis import MoveAnalysis, Thresholds
 from annotator.results.move_charts import draw_statuses, draw_strips
 from annotator.results.moves import Steps
 from annotator.results.table import table_file
-from annotator.results.wording import group_caveats
 from annotator.services.results import moves as service
 from annotator.services.results.counted import PAGE_SECONDS, Counted
 from annotator.services.results.report import MOST_DRAWN, index_of
@@ -62,9 +61,8 @@ def _strips(counted: Counted, analysis: MoveAnalysis, having: Steps = ()) -> dic
 @leads
 def index() -> str:
     counted, analysis = _analysis()
-    notes = [*counted.caveats, *analysis.caveats(), *group_caveats(analysis.groups)]
     if analysis.obstacle:
-        return render_results("results/moves.html", counted, analysis=analysis, notes=notes)
+        return render_results("results/moves.html", counted, analysis=analysis)
     group, size = _group(analysis), max(_ROWS_A_PAGE // len(analysis.units.names), 2)
     paged = page_of(analysis.counted_groups if group is None else [], page_number(), size)
     groups: list[int | None] = [group, *paged]
@@ -78,7 +76,6 @@ def index() -> str:
         "results/moves.html",
         counted,
         analysis=analysis,
-        notes=notes,
         group=group,
         paged=paged,
         behind=behind,

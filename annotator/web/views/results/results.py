@@ -32,8 +32,7 @@ from annotator.web.downloads import download_bytes
 
 blueprint = Blueprint("results", __name__, url_prefix="/results")
 
-_ROWS_A_PAGE = 70
-_DRAWN_WHOLE = 30  # groups; with more, the chart is paged with the table
+_GROUPS_A_PAGE = 30
 _CHOICES = ("scheme", "by", "grouping")
 
 
@@ -93,15 +92,12 @@ def _report(seconds: float | None) -> Report:
 def index() -> str:
     report = _report(PAGE_SECONDS)
     found, counted = report.found, report.counted
-    size = max(_ROWS_A_PAGE // len(found.units.names), 2)
-    every = range(len(found.groups.names))
-    groups = page_of(every, page_number(), size)
-    drawn = report.pair or (every if len(every) <= _DRAWN_WHOLE else groups)
+    groups = page_of(range(len(found.groups.names)), page_number(), _GROUPS_A_PAGE)
 
     def behind(arguments: Mapping[str, str]) -> str:
         return address(".sentences", counted, **arguments)
 
-    chart = draw_shares(found, drawn, counted.colours, behind)
+    chart = draw_shares(found, report.pair or groups, counted.colours, behind)
     return render_results(
         "results/frequencies.html",
         counted,
@@ -110,6 +106,7 @@ def index() -> str:
         groups=groups,
         behind=behind,
         overall=tables.frequency_table(found),
+        shares=tables.share_table(found, groups) if groups else None,
         grouped=tables.frequency_table(found, groups) if groups else None,
         difference=tables.difference_table(found, report.pair) if report.pair else None,
     )
@@ -138,10 +135,14 @@ def download() -> Response:
     found, key = report.found, request.args.get("table", "")
     if key == "difference" and report.pair:
         content = table_file([tables.difference_table(found, report.pair)], suffix)
+    elif key == "shares" and found.groups.names:
+        content = table_file([tables.share_table(found)], suffix)
     elif key in ("frequencies", "groups"):
         table = tables.whole_table(found) if key == "groups" else tables.frequency_table(found)
         content = table_file([table], suffix)
     else:
         content, key = report.file(suffix), "results"
     by = f" by {found.groups.heading}" if found.groups.column and key != "frequencies" else ""
-    return send_download(content, f"{report.counted.scheme.name} {key}{by}.{suffix}")
+    name = f"difference{by}" if key == "difference" else f"results{by}"
+    name += " in full" * (key == "groups")
+    return send_download(content, f"{report.counted.scheme.name} {name}.{suffix}")

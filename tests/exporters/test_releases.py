@@ -118,6 +118,8 @@ def test_kappa_is_from_before_labels_were_merged(study, lead):
     assert (
         "CONTRAST was merged into OTHER during the study. After merging, K = .82." in bundle.methods
     )
+    assert "k = 2) before labels were merged." in bundle.card
+    assert "from before CONTRAST was merged into OTHER." in bundle.text("zones/agreement.html")
     assert "CONTRAST" not in {row["label"] for row in read_rows(bundle.folder / "zones/gold.jsonl")}
     assert "CONTRAST" in (bundle.folder / "zones/earlier/scheme-1.toml").read_text("utf-8")
 

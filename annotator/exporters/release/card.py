@@ -52,7 +52,7 @@ def summary(facts: SchemeFacts) -> str:
     scheme, figure = facts.scheme, "agreement not measured"
     if agreement := facts.agreement:
         doubt = ", not known to be independent" * (not agreement.kappa.independent)
-        figure = agreement.statement + doubt
+        figure = agreement.statement + " before labels were merged" * bool(agreement.merged) + doubt
     return f"{scheme.title or scheme.name}: {gold_held(facts.gold, scheme.unit)}; {figure}."
 
 

@@ -261,7 +261,8 @@ def _sampling(release: ReleaseFacts, agreement: Agreement, narrowed: bool) -> It
     first = "imported that had anything to label" if narrowed else "imported"
     yield (
         f"{drawn} had been drawn at random for this purpose (seed {release.plan_seed}). The first "
-        f"paper {first} was left out of the draw."
+        f"paper {first} was left out of the draw, as Annotator keeps it for a first try with "
+        "suggestions."
     )
     if draw.unused:
         yield f"The figure lacks {counted(draw.unused, 'other paper')} of that sample."

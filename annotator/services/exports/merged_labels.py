@@ -3,48 +3,19 @@
 Merging raises agreement by itself, so a release reports the figure from before.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.domain.label import Label
-from annotator.domain.scheme import SEPARATOR, Category, Scheme
+from annotator.domain.scheme import SEPARATOR, Scheme
 from annotator.domain.snapshot import LabelledPaper
-from annotator.services.core.schemes import load_scheme
+from annotator.services.schemes.past_merges import Merge
 from annotator.storage.tables.labels import Assignment, Event
 from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
-from annotator.storage.tables.study import Relabelling
-
-
-@dataclass(frozen=True)
-class Merge:
-    label: Category  # as it last stood, under a name that no other label has
-    into: str | None  # the present label's name; None when its uses were cleared
-    labels: int
-    version: int  # the scheme's last with this label
-
-
-def merges_of(session: Session, scheme: Scheme) -> list[Merge]:
-    query = select(Relabelling).filter_by(scheme=scheme.name)
-    rows = session.scalars(query.order_by(Relabelling.version, Relabelling.label)).all()
-    merges, taken = [], {name.casefold() for name in scheme.names}
-    for row in rows:
-        became = row.became
-        for later in rows:
-            if later.version > row.version and later.label == became:
-                became = later.became
-        label = load_scheme(session, scheme.name, row.version - 1).by_id[row.label]
-        if label.id in scheme.by_id:  # it was brought back since
-            label = scheme.by_id[label.id]
-        elif label.name.casefold() in taken:
-            label = label.model_copy(update={"name": f"{label.name} (version {row.version - 1})"})
-        taken.add(label.name.casefold())
-        into = scheme.by_id.get(became or "")
-        merges.append(Merge(label, into.name if into else None, row.labels, row.version - 1))
-    return merges
 
 
 def unmerged_scheme(scheme: Scheme, merges: list[Merge]) -> Scheme:

@@ -26,9 +26,10 @@ from annotator.results.frequencies import NEARLY_ALL
 from annotator.services.core.schemes import scheme_row
 from annotator.services.exports.export_request import ExportRequest
 from annotator.services.exports.exports import Export, prepare
-from annotator.services.exports.merged_labels import as_given, merges_of, unmerged_scheme
+from annotator.services.exports.merged_labels import as_given, unmerged_scheme
 from annotator.services.exports.release_annotators import Labelling
 from annotator.services.exports.release_sample import draw_behind
+from annotator.services.schemes.past_merges import merges_in_words, merges_of
 from annotator.storage.scope import in_scope
 from annotator.storage.tables.labels import Decision
 from annotator.storage.tables.papers import UnitRow
@@ -214,6 +215,10 @@ class SchemeRelease:
         report: Report = _reworded(
             self._report(self.export), {NO_OVERLAP: alone, LONE_ANNOTATOR: lone}
         )
+        if report["items"] and (merged := merges_in_words(self.merges)):
+            report["meaning"] += (
+                f" This report is from before {merged}. The data card also gives the figure after."
+            )
         if self.filtered.annotators or self.filtered.not_chosen:
             report["warnings"].append(
                 "This release leaves out some of the project's annotators or papers. "

@@ -13,6 +13,7 @@ from annotator.services.core import jobs
 from annotator.services.core.project import Project
 from annotator.services.core.snapshot import open_snapshot
 from annotator.services.review.agreement import Labels, ReportRequest, question_of
+from annotator.services.schemes.past_merges import merges_in_words, merges_of
 from annotator.storage.tables.jobs import Job
 
 
@@ -44,6 +45,12 @@ def _answer(project: Project, question: ReportRequest) -> dict[str, Any]:
             study, question.selection, grouping=grouping, filters=filters, page=question.page
         )
     report = study_report(study, grouping=grouping, filters=filters)
+    if study.scheme and report["items"]:
+        with project.database.read() as session:
+            if merged := merges_in_words(merges_of(session, study.scheme)):
+                report["meaning"] += (
+                    f" This figure is from after {merged}. A release also gives the one before."
+                )
     labels = question.labels
     if labels.repeated:
         # The headline names no label, so it gives nothing of the lead's first round away.

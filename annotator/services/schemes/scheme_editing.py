@@ -25,6 +25,7 @@ from annotator.services.core.schemes import (
     scheme_row,
 )
 from annotator.services.schemes.merging import PendingMerge, advance, carry_on, finish_merge
+from annotator.services.schemes.past_merges import merges_of
 from annotator.services.schemes.scheme_files import checked_scheme, load_edited_files, write_file
 from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
@@ -149,9 +150,16 @@ def save_scheme(
         replacements = {
             label: heir for label, heir in replacements.items() if label in list(old.by_id)
         }
+        emptied = {each.label.id for each in merges_of(session, old)} - old.by_id.keys()
         merge = PendingMerge(scheme=name, text=text, user_id=lead.id, replacements=replacements)
         merge = advance(session, merge)
     notes = carry_on(project, merge)
+    notes += [
+        f"{label.name} is in the scheme again, but no {new.unit} gets it back: merging or "
+        "clearing a label cannot be undone."
+        for label in new.labels
+        if label.id in emptied
+    ]
     if old.by_id.keys() != new.by_id.keys():
         notes.append("The labels have changed, so read the guideline through and bring it in line.")
     return notes

@@ -8,6 +8,7 @@ import pytest
 
 from annotator.services.core.blindness import has_seen
 from annotator.services.core.papers import list_papers
+from annotator.services.schemes.scheme_editing import draft_of, save_scheme
 from annotator.services.study.assignments import assign
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.agreement.projects import STATEMENT, label_blind
@@ -43,6 +44,14 @@ def link(page, text):
 
 def cell(page):
     return page.xpath("//*[@id='confusion']//tbody/tr[1]/td[2]/a/@href")[0]
+
+
+def test_the_figure_says_that_it_is_from_after_a_merge(project, lead, study, visit):
+    assert "was merged" not in words(visit("/agreement"))
+    draft = draft_of(project, "zones")
+    draft.remove("aim", "own")
+    save_scheme(project, lead, "zones", draft.text, 1, {"aim": "own"})
+    assert "figure is from after AIM was merged into OWN." in words(visit("/agreement"))
 
 
 def test_an_empty_project_says_what_to_do(visit):

@@ -53,7 +53,8 @@ def test_a_merge_asks_first_moves_labels_and_gold_and_keeps_the_history(
 ):
     decide(project, lead, "zones", f"{paper}/s5", "BASIS")
     question = submit(client, client.get(BASIS), "Merge", heir="other")
-    assert "BASIS was given 2 times, and is in 1 final label" in question.text
+    assert "BASIS was given 2 times, and settled on or imported as final 1 time" in question.text
+    assert "This cannot be undone" in question.text
     assert labels_on(project, paper) == ZONES
 
     submit(client, question, "Save the change")
@@ -63,6 +64,16 @@ def test_a_merge_asks_first_moves_labels_and_gold_and_keeps_the_history(
     assert work_on(project, ann, paper).state == "handed_in"
     with project.database.read() as session:
         assert session.scalars(select(Event.label)).all().count("basis") == 2
+
+
+def test_going_back_says_that_a_merge_stays(project, paper, ann, client):
+    submit(client, submit(client, client.get(BASIS), "Merge", heir="other"), "Save the change")
+    versions = [client.get(f"/schemes/zones/versions/scheme/{x}").text for x in (1, 2)]
+    assert ["no sentence gets back the label BASIS." in x for x in versions] == [True, False]
+
+    submit(client, client.get("/schemes/zones/edit/scheme?version=1"), "Save as a new version")
+    assert "BASIS is in the scheme again, but no sentence gets" in client.get("/schemes").text
+    assert labels_on(project, paper) == instead("OTHER")
 
 
 def test_a_merge_reaches_blind_labels_that_were_revised_later(project, paper, ann, client):

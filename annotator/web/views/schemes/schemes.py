@@ -9,6 +9,7 @@ from annotator.domain.roles import ROLES
 from annotator.services.core.schemes import get_scheme
 from annotator.services.labelling import scheme_news
 from annotator.services.schemes import putting_aside, scheme_history
+from annotator.services.schemes.past_merges import not_restored
 from annotator.services.schemes.scheme_editing import get_version
 from annotator.services.schemes.scheme_files import unloaded_files
 from annotator.storage.tables.schemes import VERSION_KINDS, VersionKind
@@ -96,6 +97,7 @@ def version(name: str, kind: VersionKind, number: int) -> str:
         version=shown,
         html=markdown_html(shown.text) if kind == "guideline" else None,
         changes=scheme_history.change_made_by(project(), name, kind, number),
+        not_restored=not_restored(project(), name, number) if kind == "scheme" else [],
     )
 
 

@@ -120,7 +120,7 @@ def make_picture(page: Page, folder: Path) -> None:
         page.get_by_label("Divide by").select_option("section")
         page.get_by_role("button", name="Show").click()
         expect(page.locator(".answer")).to_contain_text("by section")
-        last = page.get_by_role("row", name="OTHER").first.bounding_box()  # of the first section
+        last = page.get_by_role("row", name="all").first.bounding_box()
         assert last
         page.set_viewport_size({"width": WIDTH, "height": round(last["y"] + last["height"])})
         page.screenshot(path=DOCS / "results.png")

@@ -111,9 +111,14 @@ def paper_value(column: str, year: int | None, metadata: Mapping[str, str]) -> s
 
 
 def usual_spellings(values: Iterable[str]) -> list[str]:
-    """Values that differ only in letter case are one, spelt as most of them spell it."""
+    """Values that differ only in letter case are one, spelt as most of them spell it.
+
+    Of spellings that are as common, one with capitals wins: “US”, not “us”.
+    """
     given = [each.strip() for each in values]
-    spellings = {value.casefold(): value for value, _ in reversed(Counter(given).most_common())}
+    counts = Counter(given)
+    ranked = sorted(counts, key=lambda value: (-counts[value], value.islower()))
+    spellings = {value.casefold(): value for value in reversed(ranked)}
     return [spellings[value.casefold()] for value in given]
 
 

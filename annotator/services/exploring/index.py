@@ -30,8 +30,10 @@ from annotator.services.exploring.work_entries import (
     work_at,
 )
 from annotator.storage import id_lists
+from annotator.storage.scope import in_scope
 from annotator.storage.tables.exploring import Outline, StoredMentions
-from annotator.storage.tables.papers import PaperRow
+from annotator.storage.tables.labels import Assignment, CurrentLabel, Decision
+from annotator.storage.tables.papers import PaperRow, UnitRow
 from annotator.storage.tables.people import User
 
 Order = Literal["papers", "citations", "contrastive", "continuative", "self"]
@@ -122,6 +124,7 @@ class WorkPage:
     papers_by_stance: dict[Stance, Count]
     papers_by_function: dict[str, Count]
     own_papers: int
+    hidden: int  # its citations whose labels lie outside the scope
     citations: Citations
 
 
@@ -313,6 +316,7 @@ def work_page(
             session, citations, chosen, papers[(page - 1) * PAPERS_PAGE : page * PAPERS_PAGE]
         )
         paper = session.get(PaperRow, work.entry[0]) if work.in_corpus else None
+        hidden = _hidden_labels(session, citations, citing)
     seen = {each.paper.id for each in shown if each.shows_labels}
     record_shown(project, lead, seen, "the citation index")
     others = citing & ~citations.is_self
@@ -325,8 +329,23 @@ def work_page(
         _paper_counts(STANCES, *by_stance, citations.paper[others]),
         _paper_counts(scheme.names, *citations.by_function(others)),
         len(np.unique(citations.paper[citing & citations.is_self])),
+        hidden,
         citations,
     )
+
+
+def _hidden_labels(session: Session, citations: Citations, chosen: NDArray[np.bool_]) -> int:
+    """How many of the chosen citations have a label that the scope hides."""
+    if not citations.omissions.scoped:
+        return 0
+    name, papers = citations.scheme.name, np.unique(citations.paper[chosen]).tolist()
+    given = select(CurrentLabel.unit_id).join(Assignment).where(Assignment.scheme == name)
+    decided = select(Decision.unit_id).filter_by(scheme=name, current=True)
+    labelled = given.where(CurrentLabel.label.is_not(None)).union(decided)
+    query = select(UnitRow.paper_id, UnitRow.key).where(id_lists.among(UnitRow.paper_id, papers))
+    units = set(session.execute(query.where(UnitRow.id.in_(labelled), ~in_scope(name))).tuples())
+    found = citers(session, citations, chosen, sorted({paper for paper, _ in units}))
+    return sum((x.paper.id, each.citation) in units for x in found for each in x.link.mentions)
 
 
 def strongest_first(citations: Citations, chosen: NDArray[np.bool_]) -> list[int]:

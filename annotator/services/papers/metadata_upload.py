@@ -1,7 +1,7 @@
 """Giving papers the facts in a lead's table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -29,6 +29,7 @@ from annotator.storage.tables.jobs import Job
 from annotator.storage.tables.papers import PaperRow
 
 _MOST_NAMED = 10
+_Lost = dict[tuple[str, str], tuple[str, str]]  # old and new values, by paper and column
 
 
 def apply_table(
@@ -39,14 +40,16 @@ def apply_table(
     if listed and (report := add_lists(project, [(name, listed)], on_progress=on_progress)):
         follow_plan(project)
         return report
-    return _apply(project, name, *read_facts(name, data), on_progress)
+    outcome, lost = _apply(project, name, *read_facts(name, data), on_progress)
+    return outcome | {"warnings": [*_replacements(lost), *outcome["warnings"]]}
 
 
 def fill_column(
     project: Project, heading: str, cells: Sequence[tuple[int, str, str]]
 ) -> dict[str, Any]:
     """Store what the lead typed on the page, as `typed_facts` takes it."""
-    return _apply(project, "The table", typed_facts(typed_column(heading), cells), (), no_progress)
+    rows = typed_facts(typed_column(heading), cells)
+    return _apply(project, "The table", rows, (), no_progress)[0]
 
 
 def _apply(
@@ -55,7 +58,7 @@ def _apply(
     rows: Sequence[Facts],
     warnings: tuple[str, ...],
     on_progress: OnProgress,
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], _Lost]:
     with project.database.read() as session:
         wanted, unmatched = _by_paper(session, name, rows)
     if not wanted:
@@ -63,11 +66,13 @@ def _apply(
             f"{name}: no row names a paper of this project by its id or DOI, so nothing was "
             "changed. Start from the project's own table, which has the ids."
         )
-    changed = 0
+    changed, lost = 0, _Lost()
     for done, (row_id, values) in enumerate(wanted.items(), 1):
         with throttled_write(project) as session:
             replaced = store_facts(session, row_id, values)
             mark_typed(session, row_id, replaced)
+            key = session.get_one(PaperRow, row_id).key
+        lost |= {(key, x): (old, values[x]) for x, old in replaced.items() if old}
         changed += bool(replaced)
         on_progress(done, len(wanted))
     if unmatched:
@@ -85,7 +90,18 @@ def _apply(
         "unmatched": unmatched,
         "summary": f"The table names {counted(len(wanted), 'paper')}, and changed {changed:,}.",
         "warnings": list(warnings),
-    }
+    }, lost
+
+
+def _replacements(lost: _Lost) -> Iterator[str]:
+    """For each column, the values that are gone."""
+    by_column = defaultdict[str, list[str]](list)
+    for (paper, column), (old, new) in lost.items():
+        now = f"now “{new[:40]}”" if new else "now empty"
+        by_column[column].append(f"{paper} (was “{old[:40]}”, {now})")
+    for column, each in by_column.items():
+        papers = counted(len(each), "paper")
+        yield f"It replaced the {column} of {papers}: {first_few(each, _MOST_NAMED)}."
 
 
 def _as_list(name: str, data: bytes) -> ReferenceList | None:

@@ -41,6 +41,10 @@ _RESERVED = {*_PLACE, *_CITATION, *_LABEL, *_PAPER, *CHECKS, ORDER}.union(
 )
 
 
+class Percentage(float):
+    """A fraction that a workbook shows as a percentage."""
+
+
 @dataclass(frozen=True)
 class Table:
     """Every row has every column, in this order. `rows` can be read once."""

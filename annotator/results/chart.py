@@ -18,7 +18,7 @@ from annotator.results.drawing import (
     room_for,
 )
 from annotator.results.frequencies import Frequencies, Group
-from annotator.results.wording import file_note, interval_note
+from annotator.results.wording import file_note, interval_note, pair_note
 
 MOST_SIDE_BY_SIDE = 3  # groups; more get a row each
 _MOST_COLUMNS = 5
@@ -47,6 +47,8 @@ def draw_shares(
     if address:
         return finished(drawing, height)
     note = f"{file_note(found, labels)} {interval_note(found) * side_by_side}"
+    if len(groups) == 2:
+        note = f"{pair_note(found, groups)} {note}"
     return finished(drawing, height, note.strip())
 
 

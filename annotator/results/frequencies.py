@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from annotator.results.estimator import FEWEST_FOR_SLOPE, Estimate, Sampled, estimate
-from annotator.results.groups import Groups, divide
+from annotator.results.groups import PAPER, Groups, divide
 from annotator.results.intervals import Interval, jackknife_difference, jackknife_share, newcombe
 from annotator.results.units import Flags, Floats, Numbers, Units
 
@@ -99,6 +99,15 @@ class Frequencies:
                 interval = jackknife_difference((one[:, code], of_one), (other[:, code], of_other))
             found[name] = Difference(a.share - b.share, interval)
         return found
+
+    def groups_of_few_papers(self, enough: int) -> list[str]:
+        """Those with labels, but in fewer papers than this. A paper is no such group."""
+        if self.groups.column in ("", PAPER):
+            return []
+        sections = np.flatnonzero(np.bincount(self.units.section[self.used]))
+        pairs = np.column_stack([self.groups.of_section, self.units.sections.paper])[sections]
+        papers = np.bincount(np.unique(pairs, axis=0)[:, 0])
+        return [self.groups.names[x] for x in np.flatnonzero((papers > 0) & (papers < enough))]
 
     @cached_property
     def unsampled_strata(self) -> list[str]:

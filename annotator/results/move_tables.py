@@ -11,6 +11,7 @@ from typing import Any
 
 from annotator.domain.errors import NotFoundError
 from annotator.domain.wording import percent
+from annotator.exporters.rows import Percentage
 from annotator.results.intervals import wilson
 from annotator.results.move_analysis import MoveAnalysis
 from annotator.results.moves import END, GAP, LONGEST_STRUCTURE, START, Moves, Occurrences, Steps
@@ -44,7 +45,7 @@ def label_table(analysis: MoveAnalysis, groups: Groups) -> Table:
             length = moves.sentences(each.steps[0]) / (each.count or 1)
             yield [
                 *(Cell(analysis.in_words(each.steps)), Cell(status), papers, share),
-                *(Cell(f"{low:.0%} to {high:.0%}", (low, high)), times),
+                *(Cell(f"{low:.0%} to {high:.0%}", (Percentage(low), Percentage(high))), times),
                 Cell(f"{length:.1f}", (length,), times.behind) if each.count else Cell("–"),
             ]
 
@@ -104,7 +105,8 @@ def structure_table(analysis: MoveAnalysis, groups: Groups) -> Table:
         for each in moves.structures(COMMONEST):
             yield [Cell(analysis.in_words(each.steps[1:-1])), *_figures(analysis, group, each)[1:]]
 
-    how = f"Of papers with at most {LONGEST_STRUCTURE} {analysis.noun}s. Dots stand for a gap."
+    how = f"Of papers with at most {LONGEST_STRUCTURE} {analysis.noun}s. "
+    how += "Dots stand for text with no final label."
     columns = ("Structure", "Papers", "Share of papers")
     empty = Table("structures", "Commonest structures", columns, (), how)
     return _table(analysis, groups, rows, empty)

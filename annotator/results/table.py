@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import chain
 
 from annotator.domain.errors import UserError
 from annotator.domain.latex_table import latex_table
 from annotator.exporters import rows
 from annotator.exporters.corpus import Value
 from annotator.exporters.formats import csv
+from annotator.exporters.rows import Percentage
 
 INTERVAL = "95% interval"  # a column of this name is two in a spreadsheet
 TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "tex": "LaTeX"}  # by suffix
@@ -29,6 +31,7 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     help: str = ""  # how to read it, on the page
     note: str = ""  # what must travel with its file
+    for_print: bool = False  # a spreadsheet has the note once, underneath, and not in each row
 
     @property
     def numeric(self) -> list[bool]:
@@ -42,7 +45,7 @@ def count_cell(number: int, behind: Mapping[str, str] | None = None) -> Cell:
 
 def share_cell(share: float | None, behind: Mapping[str, str] | None = None) -> Cell:
     """A half rounds up, as in `percent`."""
-    return Cell("–") if share is None else Cell(f"{share + 1e-9:.1%}", (share,), behind)
+    return Cell("–") if share is None else Cell(f"{share + 1e-9:.1%}", (Percentage(share),), behind)
 
 
 def table_file(tables: Sequence[Table], suffix: str) -> bytes:
@@ -64,9 +67,10 @@ def table_file(tables: Sequence[Table], suffix: str) -> bytes:
 
 def _plain(table: Table) -> rows.Table:
     columns = [name for column in table.columns for name in _spread(column)]
-    notes = {"Note": table.note} if table.note else {}
+    notes = {"Note": table.note} if table.note and not table.for_print else {}
     lines = (dict(zip(columns, _values(table, row), strict=True)) | notes for row in table.rows)
-    return rows.Table((*columns, *notes), lines)
+    footnote: list[rows.Row] = [dict.fromkeys(columns) | {columns[0]: table.note}]
+    return rows.Table((*columns, *notes), chain(lines, footnote * table.for_print))
 
 
 def _spread(column: str) -> tuple[str, ...]:

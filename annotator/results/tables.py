@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from annotator.domain.wording import first_few
+from annotator.exporters.rows import Percentage
 from annotator.results.frequencies import Difference, Frequencies, Frequency, Group
 from annotator.results.intervals import Interval
 from annotator.results.table import INTERVAL, Cell, Table, count_cell, share_cell
-from annotator.results.wording import file_note, interval_note, points
+from annotator.results.wording import FEW_PAPERS, file_note, interval_note, pair_note, points
 
-_FEW = (
-    " An interval needs two papers, and is rough below ten. There is none if all papers are alike."
-)
+_FEW = " An interval needs two papers, and there is none if all papers are alike."
 
 Pair = tuple[int, int]  # indices of two groups
 
@@ -58,6 +57,7 @@ def share_table(found: Frequencies, groups: Iterable[int] | None = None) -> Tabl
     indices = [*(range(len(found.groups.names)) if groups is None else groups), None]
     whole, heading = found.group(), found.groups.heading
     sizes = {
+        "Papers": "papers",
         f"{found.units.kind.capitalize()}s in scope": "units",
         **({"Estimated for": "covered"} if whole.covered < whole.units else {}),
         "In the sample" if found.method == "estimate" else "Labelled": "labelled",
@@ -86,6 +86,7 @@ def share_table(found: Frequencies, groups: Iterable[int] | None = None) -> Tabl
         rows,
         help=how,
         note=f"{file_note(found, found.given)} {how}".strip(),
+        for_print=True,
     )
 
 
@@ -110,10 +111,17 @@ def difference_table(found: Frequencies, pair: Pair) -> Table:
     ]
     columns = ["Label", f"Share in {first.name}", f"Share in {second.name}", "Difference"]
     method = "Newcombe's" if found.method == "estimate" else "by the jackknife over papers"
-    how = "In percentage points." + found.speaks_for_scope * (
-        f" An interval ({method}) that leaves out 0 speaks for a real difference, but one in "
-        "twenty does so by chance."
+    how = (
+        f"{pair_note(found, pair)} Differences are in percentage points."
+        + found.speaks_for_scope
+        * (
+            f" An interval ({method}) that leaves out 0 speaks for a real difference, but one in "
+            "twenty does so by chance."
+        )
     )
+    few = min(first.labelled_papers, second.labelled_papers) < FEW_PAPERS
+    if few and found.method == "count" and found.speaks_for_scope:
+        how += " With so few papers in a group, it may be too narrow."
     return Table(
         "difference",
         f"{first.name} against {second.name}",
@@ -222,15 +230,14 @@ def _rate_cell(frequency: Frequency, behind: Mapping[str, str] | None) -> Cell:
 
 def _difference_cell(difference: Difference) -> Cell:
     value = difference.value
-    return Cell("–") if value is None else Cell(points(value), (value,))
+    return Cell("–") if value is None else Cell(points(value), (Percentage(value),))
 
 
 def _interval_cell(interval: Interval | None, *, signed: bool = False) -> Cell:
     if interval is None:
         return Cell("–")
-    if interval[0] == interval[1]:
-        return Cell("exact", interval)
-    return Cell(" to ".join(points(end) if signed else f"{end:.1%}" for end in interval), interval)
+    text = " to ".join(points(end) if signed else f"{end:.1%}" for end in interval)
+    return Cell("exact" if interval[0] == interval[1] else text, tuple(map(Percentage, interval)))
 
 
 def _unlike(heading: str, others: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """Results in words: the answer, what it rests on, and what limits it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from annotator.domain.near_spellings import spelling_doubt
 from annotator.domain.scope import PERIOD
 from annotator.domain.wording import counted, first_few, listed, percent
 from annotator.results.estimator import FEWEST_FOR_SLOPE
-from annotator.results.frequencies import Frequencies, Frequency
+from annotator.results.frequencies import Frequencies, Frequency, Group
 from annotator.results.groups import NO_VALUE, PAPER, SECTION, Groups
 from annotator.results.units import DISPUTED, UNLABELLED, WITHHELD, CountedPaper, Numbers, Units
 
@@ -71,6 +71,16 @@ def interval_note(found: Frequencies) -> str:
         "An interval is where the share probably lies in all such papers (by the jackknife, which "
         "leaves out one paper at a time)."
     )
+
+
+def pair_note(found: Frequencies, pair: Iterable[int]) -> str:
+    """What a comparison rests on."""
+    sizes = [
+        f"{each.name} ({counted(each.labelled, f'labelled {found.units.kind}')} in "
+        f"{counted(each.labelled_papers, 'paper')})"
+        for each in map(found.group, pair)
+    ]
+    return f"This compares {listed(sizes)}."
 
 
 def label_key(units: Units, labels: Collection[str] | None = None) -> str:
@@ -184,6 +194,12 @@ def frequency_caveats(found: Frequencies) -> Iterator[Caveat]:
     elif 0 < whole.labelled_papers < FEW_PAPERS:
         text = "an interval needs two" if whole.labelled_papers == 1 else "intervals are rough"
         yield Caveat("few", f"With only {counted(whole.labelled_papers, 'paper')}, {text}.")
+    elif small := found.groups_of_few_papers(FEW_PAPERS):
+        yield Caveat(
+            "few",
+            f"Fewer than {FEW_PAPERS} papers stand behind {first_few(small, 5)}, so shares and "
+            "differences there may be chance, and their intervals are rough.",
+        )
 
 
 def remedy_for(labels: Numbers) -> str:
@@ -266,21 +282,26 @@ def _compared(found: Frequencies, pair: tuple[int, int]) -> str:
 
 def _spread(found: Frequencies) -> str:
     indices = range(len(found.groups.names))
-    groups = [found.group(index) for index in indices] if len(indices) <= _MOST_COMPARED else []
-    groups = [x for x in groups if x.labelled >= _FEWEST_COMPARED and x.labelled_papers > 1]
-    groups = [each for each in groups if each.name != NO_VALUE]
+    every = [found.group(index) for index in indices] if len(indices) <= _MOST_COMPARED else []
+    every = [each for each in every if each.labelled and each.name != NO_VALUE]
+    groups = [x for x in every if x.labelled >= _FEWEST_COMPARED and x.labelled_papers > 1]
     if len(groups) < 2:
         return ""
-    shares = {
-        name: sorted((group.labels[name].share or 0, group.name) for group in groups)
-        for name in found.units.names
-    }
-    name, (low, *_, high) = max(shares.items(), key=lambda each: each[1][-1][0] - each[1][0][0])
-    if low[0] == high[0]:
+
+    def share(group: Group, name: str) -> float:
+        return group.labels[name].share or 0
+
+    name = max(found.units.names, key=lambda x: np.ptp([share(each, x) for each in groups]))
+    low, *_, high = sorted(groups, key=lambda each: (share(each, name), each.name))
+    if share(low, name) == share(high, name):
         return ""
+    below, above = low.labels[name].interval, high.labels[name].interval
+    small = [each.name for each in every if each not in groups]
     return (
-        f"{_opening(found)}{name} varies most by {found.groups.heading}: from {percent(low[0])} "
-        f"in {low[1]} to {percent(high[0])} in {high[1]}."
+        f"{_opening(found)}{name} varies most by {found.groups.heading}: from "
+        f"{percent(share(low, name))} in {low.name} to {percent(share(high, name))} in {high.name}."
+        + " That may be chance." * bool(below and above and above[0] <= below[1])
+        + f" Too small to compare: {first_few(small, 5)}." * bool(small)
     )
 
 

@@ -91,6 +91,13 @@ def test_one_paper_gives_no_interval_and_says_why():
     assert "needs two" in next(wording.frequency_caveats(found)).text
 
 
+def test_a_comparison_names_the_groups_that_are_too_small():
+    found = Frequencies(units_of(PAPERS, "x" * 6 + "y" * 5 + "z"), "field")
+    assert wording.answer(found).endswith("That may be chance. Too small to compare: z.")
+    assert "Fewer than 10 papers stand behind x, y, z," in wording.file_note(found)
+    assert "y (115 labelled sentences in 5 papers)" in wording.pair_note(found, (0, 1))
+
+
 def test_some_labels_and_no_sample_give_counts_alone():
     found = Frequencies(units_of([*PAPERS, [UNLABELLED] * 100]))
     a = found.group().labels["A"]
@@ -232,10 +239,18 @@ def test_an_estimate_speaks_only_of_the_strata_that_have_labels():
     assert "nothing of 26 of the 46 sentences" in table.note
     assert "are left out: C." in table.note
     assert [table.columns, *([cell.text for cell in row] for row in table.rows)] == [
-        ["Field", "Sentences in scope", "Estimated for", "In the sample", "A (%)", "B (%)"],
-        ["x", "20", "20", "4", "75.0", "25.0"],
-        ["y", "26", "0", "0", "–", "–"],
-        ["all", "46", "20", "4", "75.0", "25.0"],
+        [
+            "Field",
+            "Papers",
+            "Sentences in scope",
+            "Estimated for",
+            "In the sample",
+            "A (%)",
+            "B (%)",
+        ],
+        ["x", "1", "20", "20", "4", "75.0", "25.0"],
+        ["y", "1", "26", "0", "0", "–", "–"],
+        ["all", "2", "46", "20", "4", "75.0", "25.0"],
     ]
 
 

@@ -16,7 +16,7 @@ from annotator.domain.errors import UserError
 from annotator.domain.xml_text import escape
 from annotator.exporters.archive import add_member
 from annotator.exporters.corpus import Value
-from annotator.exporters.rows import Table
+from annotator.exporters.rows import Percentage, Table
 
 MOST_ROWS, LONGEST_CELL = 1_048_576, 32_767  # Excel's limits
 
@@ -59,6 +59,10 @@ def _fill(sheet: Any, table: Table) -> None:
 
 
 def _cell(sheet: Any, value: Value, number: int) -> Any:
+    if isinstance(value, Percentage):
+        cell: Any = WriteOnlyCell(sheet, float(value))
+        cell.number_format = "0.0%"
+        return cell
     if not isinstance(value, str):
         return value
     text = escape(value)

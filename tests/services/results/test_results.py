@@ -181,6 +181,9 @@ def test_files_go_by_their_suffix_and_keep_text_as_text(project, tmp_path):
     book = load_workbook(tmp_path / "r.XLSX")
     assert book.sheetnames[:2] == ["Groups", "Difference"]
     assert (book["Groups"]["A9"].value, book["Groups"]["A9"].data_type) == ("=1+1 & <b>", "s")
+    assert (book["Groups"]["D2"].value, book["Groups"]["D2"].number_format) == (1 / 8, "0.0%")
+    *_, everything, note = book["Shares"].values
+    assert (everything[:5], note[0][:16]) == (("all", 6, 48, 48, 12.5), "Counted from all")
     assert r"=1+1 \&" in (tmp_path / "r.tex").read_text()
     assert "=1+1 &amp; &lt;b&gt;" in (tmp_path / "r.svg").read_text()
 

@@ -161,6 +161,9 @@ def test_search_and_the_index_count_the_labels_of_the_results_and_say_why(projec
     results = json.loads(run(project, "results", "--scheme", "citations", "--json").stdout)
     refresh(project)
     client.post("/explore/include")
+    for work, hides in (("Varga 2016", True), ("Reyes 2024", False)):
+        said = words(page(client, link_to(page(client, "/explore/works"), work)))
+        assert ("labels on 1 citation of it, which the scope now hides" in said) == hides
     rows = table(project, client, "works")
     for name, each in results["groups"][0]["labels"].items():
         assert sum(int(row[f"function_{name}_gold"]) for row in rows) == each["count"]

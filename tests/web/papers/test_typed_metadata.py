@@ -1,6 +1,7 @@
 """Filling in a column of metadata on the page."""
 
 from annotator.services.core.paper_metadata import project_metadata
+from annotator.services.papers.metadata_upload import apply_table
 from tests.support.plans import add_papers
 
 
@@ -28,6 +29,14 @@ def test_a_near_spelling_is_saved_and_pointed_out(project, client):
     assert stored(project, "field") == ["Psychology", "Psycology"]
     for each in (page, client.get("/results?by=field"), client.get("/results/moves?by=field")):
         assert "“Psychology” and “Psycology” are spelt nearly alike" in each.text
+
+
+def test_an_upload_names_the_values_that_it_replaced(project, client):
+    add_papers(project, 2)
+    send(client, "land", ["", ""], ["UK", ""])
+    said = apply_table(project, "t.csv", b"document,land\np0,us\np1,US\n")["warnings"]
+    assert said == ["It replaced the land of 1 paper: p0 (was “UK”, now “us”)."]
+    assert '<option value="US">' in client.get("/metadata?column=land").text
 
 
 def test_a_refused_cell_saves_nothing_and_keeps_what_was_typed(project, client):

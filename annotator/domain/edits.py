@@ -126,6 +126,14 @@ class MakeHeading(BaseModel):
     level: Level | None = None  # None leaves it to the heading's number and words
 
 
+class StartSection(BaseModel):
+    """At a sentence, under a heading that the paper lacks. Every sentence stays as it is."""
+
+    kind: Literal["start_section"] = "start_section"
+    sentence: LocalId
+    title: Line
+
+
 class MakeText(BaseModel):
     """Of a section's heading, or of a paragraph that is only shown."""
 
@@ -173,6 +181,7 @@ Edit = (
     | ExcludeSection
     | IncludeSection
     | MakeHeading
+    | StartSection
     | MakeText
     | SetLevel
     | AddReferences

@@ -143,8 +143,8 @@ class PaperSteps(State):
         assert [bool(x["reference"]) for x in citations if name in x["text"]] == [not undo]
         assert self.site.units(key) == paper.units
 
-    @rule(data=st.data(), undo=st.booleans())
-    def lose_a_heading_and_bring_it_back(self, data, undo):
+    @rule(data=st.data(), way=st.sampled_from(["undo", "make_heading", "start_section"]))
+    def lose_a_heading_and_bring_it_back(self, data, way):
         """Meanwhile the method is part of the introduction, for scopes and counts too."""
         key, (first, second) = pick(data, self.model.papers), HEADINGS
         paper = self.model.papers[key]
@@ -157,10 +157,14 @@ class PaperSteps(State):
         self.reread(key)
         self.all_is_as_the_model_says()
         line = paper.units["zones"][second]
-        back = (
-            {"kind": "undo", "mend": made} if undo else {"kind": "make_heading", "sentence": line}
-        )
-        self.mend(key, back)
+        if way == "start_section":
+            first_line = paper.units["zones"][apart[second][0]]
+            self.mend(key, {"kind": way, "sentence": first_line, "title": second})
+            paper.manuscript.sections = {first: [*apart[first], second], second: apart[second]}
+            self.reread(key)
+            self.all_is_as_the_model_says()
+            way = "remove_sentence"
+        self.mend(key, {"kind": way} | ({"mend": made} if way == "undo" else {"sentence": line}))
         self.model.retire(key, line, second, [])
         paper.manuscript.sections = apart
         self.reread(key)

@@ -19,6 +19,7 @@ from annotator.services.papers import mending
 from annotator.services.schemes.scheme_files import Unloaded, unloaded_files
 from annotator.services.study.discussion import shared_papers
 from annotator.services.study.gaps import Gap, find_gaps
+from annotator.services.study.long_introductions import find_long_introductions
 from annotator.services.study.plan import able_people
 from annotator.services.study.practice import practice_work
 from annotator.services.study.practice_and_pilots import attempts, practice_papers
@@ -43,6 +44,8 @@ class Needs:
     parked: int
     mends: int
     kept: int
+    kept_in: list[int]  # papers
+    long_introductions: dict[str, int]  # by scheme
     unfinished: int  # papers
     untrained: list[str]  # schemes whose last training failed
     unloaded: list[Unloaded]
@@ -94,11 +97,18 @@ def _needs(
     working.update(*(plan.teams or {}).values())
     failed = _failed_practice(session) if plan.pass_mark else []
     questions, parked = count_waiting(session, lead)
+    kept, kept_in = kept_for_review(session)
     return Needs(
         questions=questions,
         parked=parked,
         mends=mending.waiting_count(session),
-        kept=kept_for_review(session),
+        kept=kept,
+        kept_in=kept_in,
+        long_introductions={
+            name: len(long)
+            for name in schemes_in_play(session, plan)
+            if (long := find_long_introductions(session, name))
+        },
         unfinished=len({gap.paper_id for gap in gaps if not gap.accepted}),
         untrained=[
             name

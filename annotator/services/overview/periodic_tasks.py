@@ -22,10 +22,10 @@ def run_periodic_tasks(project: Project) -> None:
         if not counts_are_behind(session):
             return
         schemes, revisions = load_schemes(session), _revisions(session)
-        kept = sum(count for _, count in papers_to_review(session))
+        kept = dict(papers_to_review(session))
     # As pairs, since JSON has no numbers for keys.
     to_settle = {each.name: list(count_to_settle(project, each).items()) for each in schemes}
-    counts = {"to_settle": to_settle, "kept": kept}
+    counts = {"to_settle": to_settle, "kept": sum(kept.values()), "kept_in": list(kept)}
     follow_plan(project)
     with project.database.write() as session:
         put_setting(session, "upkeep", {"counted_at": revisions} | counts)
@@ -40,9 +40,10 @@ def counts_are_behind(session: Session) -> bool:
     return bool(_revisions(session) != get_setting(session, "upkeep").get("counted_at"))
 
 
-def kept_for_review(session: Session) -> int:
-    """As last counted: labels on units that a mend changed."""
-    return int(get_setting(session, "upkeep").get("kept", 0))
+def kept_for_review(session: Session) -> tuple[int, list[int]]:
+    """As last counted: labels on units that a mend changed, and their papers' row ids."""
+    counts = get_setting(session, "upkeep")
+    return counts.get("kept", 0), counts.get("kept_in", [])
 
 
 def disputed_counts(session: Session, lead: User) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""Mends to a paper's outline: a line becomes a heading or ordinary text, or changes its level."""
+"""Mends to a paper's outline: headings are made or added, become text, or change their level."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from annotator.domain import edits
 from annotator.domain.errors import UserError
-from annotator.domain.paper import Paper, Paragraph, Section, Sentence
+from annotator.domain.paper import Paper, Paragraph, Section, Sentence, Unit
 from annotator.domain.revision import NewId, Revision, with_sentences
 from annotator.domain.sentence_limits import check_sentence
 from annotator.importers.citations.names import CAPITAL
@@ -36,13 +36,7 @@ def make_heading(paper: Paper, edit: edits.MakeHeading, new_id: NewId) -> Revisi
         raise UserError("Select the heading's words in the sentence, and no part of a citation.")
     end += len(re.split(r"[^.:—– ]", old.text[end:], maxsplit=1)[0])
     head, tail = _part(old, 0, start, new_id), _part(old, end, len(old.text), new_id)
-    paragraphs = paper.sections[unit.section].paragraphs
-    at = next(n for n, each in enumerate(paragraphs) if old in each.sentences)
-    sentences = paragraphs[at].sentences
-    place = sentences.index(old)
-    before = (*paragraphs[:at], Paragraph((*sentences[:place], *head)))
-    after = (Paragraph((*tail, *sentences[place + 1 :])), *paragraphs[at + 1 :])
-    paper = with_sentences(_divided(paper, unit.section, before, words, after, edit.level), {})
+    paper = _divided_at(paper, unit, head, words, tail, edit.level)
     kept = {citation.id for each in head + tail for citation in each.citations}
     return Revision(
         paper,
@@ -52,6 +46,38 @@ def make_heading(paper: Paper, edit: edits.MakeHeading, new_id: NewId) -> Revisi
         (old.text,),
         (*(each.text for each in head), words, *(each.text for each in tail)),
     )
+
+
+def start_section(paper: Paper, edit: edits.StartSection) -> Revision:
+    """At the top level, so that it ends an introduction even from one of its subsections."""
+    unit = find_unit(paper, edit.sentence, "sentence")
+    old = paper.sections[unit.section]
+    if not 0 < len(edit.title) <= _LONGEST_HEADING:
+        raise UserError(f"Give the section a heading of at most {_LONGEST_HEADING} characters.")
+    if old.title and old.paragraphs[0].sentences[:1] == (unit.sentence,):
+        raise UserError(f"The section “{old.title}” starts here already.")
+    level = min(each.level for each in paper.sections if each.kind == old.kind)
+    paper = _divided_at(paper, unit, (), edit.title, (unit.sentence,), level)
+    title, text = paper.sections[unit.section + 1].title, unit.sentence.text
+    return Revision(paper, f"Started the section “{title}”", {}, (text,), (title, text))
+
+
+def _divided_at(
+    paper: Paper,
+    unit: Unit,
+    head: tuple[Sentence, ...],
+    words: str,
+    tail: tuple[Sentence, ...],
+    level: int | None,
+) -> Paper:
+    """With `head`, a new heading and `tail` in the place of a sentence."""
+    paragraphs = paper.sections[unit.section].paragraphs
+    at = next(n for n, each in enumerate(paragraphs) if unit.sentence in each.sentences)
+    sentences = paragraphs[at].sentences
+    place = sentences.index(unit.sentence)
+    before = (*paragraphs[:at], Paragraph((*sentences[:place], *head)))
+    after = (Paragraph((*tail, *sentences[place + 1 :])), *paragraphs[at + 1 :])
+    return with_sentences(_divided(paper, unit.section, before, words, after, level), {})
 
 
 def _made(paper: Paper, index: int) -> str:

@@ -36,7 +36,7 @@ from annotator.storage.tables.people import User
 _MADE_BY_ANNOTATORS = (edits.Split, edits.Join, edits.AddCitation)
 _OPEN_TO_ANNOTATORS = (*_MADE_BY_ANNOTATORS, edits.Relink, edits.RemoveCitation, edits.Report)
 _FINDING_CITATIONS = (edits.MakeText, edits.AddReferences)
-_ACROSS_SECTIONS = (*_FINDING_CITATIONS, edits.MakeHeading, edits.SetLevel)
+_ACROSS_SECTIONS = (*_FINDING_CITATIONS, edits.MakeHeading, edits.StartSection, edits.SetLevel)
 _A_PAGE = 10  # requests
 _REVERSAL = TypeAdapter(Reversal)
 _WAITING = Mend.status.in_(["proposed", "reported"])
@@ -104,7 +104,7 @@ def mend(
         reply = _reply(row, entry, old, revision)
         if user.is_lead:
             reply["to_review"] = kept_count(session, row.id)
-            if changes := scope_changes(scoped, scoped_units(session, row.id)):
+            if changes := scope_changes(scoped, scoped_units(session, row.id), revision.successors):
                 reply["scope_changes"] = changes
         return reply
 
@@ -176,6 +176,8 @@ def _revised(session: Session, row: PaperRow, edit: edits.Edit) -> Revision:
             return mending.set_exclusion(paper, edit.section, "")
         case edits.MakeHeading():
             return headings.make_heading(paper, edit, new_id)
+        case edits.StartSection():
+            return headings.start_section(paper, edit)
         case edits.MakeText():
             return headings.make_text(paper, edit, new_id)
         case edits.SetLevel():

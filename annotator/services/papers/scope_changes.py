@@ -6,10 +6,11 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.paper import UnitKind
 from annotator.domain.wording import counted
+from annotator.services.core.schemes import load_scheme
 from annotator.services.core.scope import narrowed_schemes, portion_keys
 from annotator.storage.papers import load_paper
 
-# By a scheme's name and kind of unit, whether each unit of a paper is in its scope.
+# By a scheme's title and kind of unit, whether each unit of a paper is in its scope.
 Scoped = Mapping[tuple[str, UnitKind], Mapping[str, bool]]
 
 
@@ -19,15 +20,19 @@ def scoped_units(session: Session, paper_id: int) -> Scoped:
     for name, kind in narrowed_schemes(session).items():
         keys = portion_keys(session, name, paper_id).scope
         units = load_paper(session, paper_id).units(kind)
-        found[name, kind] = {each.id: keys is None or each.id in keys for each in units}
+        title = load_scheme(session, name).title or name
+        found[title, kind] = {each.id: keys is None or each.id in keys for each in units}
     return found
 
 
-def scope_changes(before: Scoped, after: Scoped) -> list[str]:
-    """In sentences. Only units that the mend itself left as they were count."""
+def scope_changes(
+    before: Scoped, after: Scoped, successors: Mapping[str, tuple[str, ...]]
+) -> list[str]:
+    """In sentences. A unit that the mend made stood where the one that it replaces did."""
     said = []
     for (name, kind), now in after.items():
-        was = before.get((name, kind), {})
+        was = dict(before.get((name, kind), {}))
+        was |= {new: was[old] for old in successors.keys() & was.keys() for new in successors[old]}
         moved = [inside for key, inside in now.items() if was.get(key, inside) != inside]
         for inside, way in ((False, "left"), (True, "came into")):
             if count := moved.count(inside):

@@ -187,6 +187,8 @@ def test_a_list_stays_while_a_later_citation_needs_it(change):
         ({"kind": "make_heading", "sentence": "s3", "start": 99}, "Select"),
         ({"kind": "make_heading", "sentence": "s3", "start": 16}, "has words"),
         ({"kind": "make_heading", "paragraph": 1}, "no such caption"),
+        ({"kind": "start_section", "sentence": "s3", "title": "Results"}, "starts here already"),
+        ({"kind": "start_section", "sentence": "s4", "title": " "}, "Give the section a heading"),
         ({"kind": "make_text"}, "no such caption"),
         ({"kind": "make_text", "section": 9}, "no such heading"),
         ({"kind": "set_level", "section": 1, "level": 1}, "already"),
@@ -218,7 +220,7 @@ def test_these_mends_need_neither_nltk_nor_scikit_learn():
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.lists(st.tuples(st.integers(0, 8), st.integers(0, 40)), max_size=10))
+@given(st.lists(st.tuples(st.integers(-1, 8), st.integers(0, 40)), max_size=10))
 def test_any_mends_can_be_undone_back_to_the_paper(steps):
     paper, new_id, log = PAPER, fresh_ids(PAPER.units_by_id), {}
 
@@ -229,6 +231,9 @@ def test_any_mends_can_be_undone_back_to_the_paper(steps):
         sentence = paper.sentences[n % len(paper.sentences)].id if paper.sentences else ""
         section, shown = n % len(paper.sections), n % max(len(paper.paragraphs), 1)
         match kind:
+            case -1:
+                edit = edits.StartSection(sentence=sentence, title="Results")
+                return headings.start_section(paper, edit)
             case 0:
                 edit = edits.MakeHeading(sentence=sentence, end=[None, 2][n % 2])
                 return headings.make_heading(paper, edit, new_id)
@@ -271,6 +276,24 @@ def test_a_new_heading_says_what_it_takes_out_of_the_scope(project, change):
     assert outline(change({"kind": "make_heading", "sentence": "s3", "end": 6}))[2][1] == 2
     assert "scope_changes" not in change.last
     change({"kind": "set_level", "section": 2, "level": 1})
-    assert change.last["scope_changes"] == ["3 sentences left the scope of zones."]
+    assert change.last["scope_changes"] == ["3 sentences left the scope of Argumentative zones."]
     change({"kind": "undo", "mend": change.last["id"]})
-    assert change.last["scope_changes"] == ["3 sentences came into the scope of zones."]
+    assert change.last["scope_changes"] == [
+        "3 sentences came into the scope of Argumentative zones."
+    ]
+    change({"kind": "make_heading", "sentence": "s4", "end": 6, "level": 1})  # the rest of s4 too
+    assert change.last["scope_changes"] == ["2 sentences left the scope of Argumentative zones."]
+
+
+def test_a_section_starts_at_a_sentence_and_no_label_waits(project, ann, change):
+    assign(project, ["bread"], "ann", "zones", True)
+    give_labels(project, ann, "bread", {"s4": "AIM", "s5": "BACKGROUND"})
+    before = change({"kind": "make_heading", "paragraph": 2})
+    labels = labelled(project, "bread")
+    paper = change({"kind": "start_section", "sentence": "s5", "title": "Findings so far"})
+    assert outline(paper)[2:4] == [("2.1 Court rolls", 2, "body"), ("Findings so far", 1, "body")]
+    assert [x.sentence for x in paper.sentences] == [x.sentence for x in before.sentences]
+    assert (paper.units_by_id["s4"].section, paper.units_by_id["s5"].section) == (2, 3)
+    assert change.last["to_review"] == 0
+    assert labelled(project, "bread") == replace(labels, paper=paper)
+    assert change({"kind": "undo", "mend": change.last["id"]}) == before

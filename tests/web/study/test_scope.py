@@ -160,7 +160,23 @@ def test_an_introduction_that_is_much_of_its_paper_is_pointed_out(project, clien
     assert page_words(page, "//*[@id='long-introductions']//li").endswith("20 of its 50 sentences")
     assert html.fromstring(page.text).xpath("//li/input[@name='paper']/@value") == ["larks"]
     assert "1 introduction looks too long" in client.get("/papers").text
+
+    def warnings():
+        pages = ("/dashboard", "/papers/paper?key=larks", "/papers/paper?key=swifts")
+        words = ("Check 1 introduction that", "The introduction looks too long")
+        return [any(x in client.get(each).text for x in words) for each in pages]
+
+    def mend(**edit):
+        return client.post("/api/v1/mends", json={"paper": "larks", "edit": edit}).json
+
+    assert warnings() == [True, True, False]
+    made = mend(kind="start_section", sentence="s9", title="Results")
+    assert made["scope_changes"][0].startswith("12 sentences left")
+    assert warnings() == [False] * 3
+    mend(kind="undo", mend=made["id"])
+    assert warnings() == [True, True, False]
     submit(client, page, "It really is that long")
+    assert warnings() == [False] * 3
     assert "long-introductions" not in client.get(PAGE).text
     assert "too long" not in client.get("/papers").text
 

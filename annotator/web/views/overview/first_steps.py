@@ -26,7 +26,7 @@ def study_setup() -> first_steps.Setup | None:
 def scope_so_far(scheme: str) -> tuple[str, int]:
     """What the scope takes, in a sentence, and how many introductions look too long."""
     sizes = read_sizes(project(), scheme)
-    return scope_sentence(sizes), len(long_introductions(project(), sizes))
+    return scope_sentence(sizes), len(long_introductions(project(), scheme))
 
 
 @blueprint.route("", methods=["GET", "POST"])

@@ -11,6 +11,7 @@ from annotator.domain.findings import in_words
 from annotator.domain.language import language_choices
 from annotator.domain.wording import counted
 from annotator.services.core.people import list_people
+from annotator.services.core.schemes import names_in_use
 from annotator.services.importing.uploads import unfinished
 from annotator.services.papers.accepting import accept_reading
 from annotator.services.papers.list_reports import list_counts
@@ -19,6 +20,7 @@ from annotator.services.papers.paper_list import View, listing
 from annotator.services.papers.paper_pages import paper_page
 from annotator.services.study.assignments import assign
 from annotator.services.study.exclusion import exclude_papers, restore_papers, set_apart
+from annotator.services.study.long_introductions import long_introductions
 from annotator.storage.tables.papers import OriginalFile
 from annotator.web.access import leads, me, members, project
 from annotator.web.addresses import back
@@ -56,6 +58,9 @@ def show() -> str:
     return render_template(
         "papers/show.html",
         page=page,
+        looks_long=any(
+            long_introductions(project(), name, page.row.key) for name in names_in_use(project())
+        ),
         runs=citation_runs,
         in_words=in_words,
         languages=language_choices(page.paper.language),

@@ -83,7 +83,7 @@ def _page(sizes: ScopeSizes, refused: dict[str, Any]) -> str:
     setup, name = setup_under_way(project()), sizes.scheme.name
     return render_template(
         "study/scope.html",
-        long_introductions=long_introductions(project(), sizes),
+        long_introductions=long_introductions(project(), name),
         part_is_due=setup and setup.part and not setup.narrowed,
         sizes=sizes,
         scheme=sizes.scheme,

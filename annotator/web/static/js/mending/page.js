@@ -66,6 +66,7 @@ on("click", "[data-steps]", (button) => {
 });
 
 on("click", "[data-opens]", (button) => document.getElementById(button.dataset.opens).showModal());
+on("click", "[data-opens=start-section]", () => (document.querySelector("#start-section [name=sentence]").value = chosen().id));
 on("click", "[data-closes]", (button) => button.closest("dialog").close());
 
 on("click", "[data-exclude]", (button) => {

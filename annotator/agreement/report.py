@@ -16,6 +16,7 @@ from annotator.agreement.sample import Sample, headline_sample, left_out, pilot_
 from annotator.agreement.stability import stability
 from annotator.agreement.study import NONE, Study, project_study, table_study
 from annotator.domain.rating import RatingTable
+from annotator.domain.scope import usual_spellings
 from annotator.domain.snapshot import Snapshot
 from annotator.domain.wording import counted
 
@@ -159,16 +160,16 @@ def _choices(study: Study) -> dict[str, Any]:
     places = np.unique(study.items["paper"].astype(np.int64) << 32 | study.items["section"])
     found = (study.sections[place & 0xFFFFFFFF] for place in places[places >= 0].tolist())
     sections = Counter(title for path in found for title in path)
-    metadata: dict[str, Counter[str]] = {}
+    metadata: dict[str, list[str]] = {}
     for paper in study.papers:
         for key, value in paper.metadata.items():
-            metadata.setdefault(key, Counter())[value] += 1
+            metadata.setdefault(key, []).append(value)
     return {
         "annotators": study.annotators,
         "papers": dict(sorted((paper.id, paper.title) for paper in study.papers)),
         "sections": [title for title, _ in sections.most_common(MOST_CHOICES)],
         "metadata": {
-            key: sorted(value for value, _ in values.most_common(MOST_CHOICES))
+            key: sorted(x for x, _ in Counter(usual_spellings(values)).most_common(MOST_CHOICES))
             for key, values in sorted(metadata.items())
         },
         "dated": bool((study.rows["day"] != NONE).any()),

@@ -15,7 +15,7 @@ from annotator.cli.opening import current_project
 from annotator.cli.terminal import warn
 from annotator.services.accounts.logins import setup_link
 from annotator.services.admin.disks import unsafe_place
-from annotator.services.admin.hosts import link_to, server_address, shared_addresses
+from annotator.services.admin.hosts import link_to, own_address, server_address, shared_addresses
 from annotator.services.admin.project_folder import open_project
 from annotator.services.admin.restoring_here import SETTINGS_LEFT_OUT, take_over
 from annotator.services.admin.serving import note_listening, only_server, usual_port, was_served
@@ -114,10 +114,10 @@ def _listener(project: Project, host: str, port: int | None, opening: bool) -> s
 
 def _announce(server: Server) -> None:
     settings = server.settings
-    address = server_address(settings.model_copy(update={"public_url": ""}))
+    address = own_address(settings.model_copy(update={"public_url": ""}))
     click.echo(f"Serving {server.project.folder} at {address} (press Ctrl+C to stop)")
     if others := [each for each in shared_addresses(settings)[:1] if each != address]:
-        click.echo(f"Other people reach it at {others[0]}")
+        click.echo(f"That address is for this computer. Other people reach it at {others[0]}")
 
 
 def _serve(server: Server) -> Path | None:

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from click import format_filename
 from flask import Flask, flash, g, render_template, request
 
 from annotator.domain.paging import PAGE_SIZE, page_of
 from annotator.domain.scheme import Scheme
+from annotator.domain.template import OWN_FOLDER
 from annotator.domain.wording import counted, decimal, percent
+from annotator.services.core.config import ProjectSettings
 from annotator.services.core.schemes import list_schemes, names_aside
 from annotator.storage.tables.jobs import Job
 from annotator.web.access import project, visitor
@@ -33,9 +36,18 @@ def add_template_functions(app: Flask) -> None:
         "here": here,
         "page_address": page_address,
         "project_name": lambda: project().config.project.name,
+        "folder_name": _folder_name,
         "all_schemes": _schemes,
         "label_colours": _label_colours,
     }
+
+
+def _folder_name() -> str:
+    """What tells a project with no name of its own from another. Strangers are not told."""
+    if not visitor() or project().config.project.name != ProjectSettings().name:
+        return ""
+    folder = project().folder
+    return format_filename(folder.parent.name if folder.name == OWN_FOLDER else folder.name)
 
 
 def _schemes(*, aside: bool = False) -> list[Scheme]:

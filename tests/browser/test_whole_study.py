@@ -110,8 +110,8 @@ def test_a_study_runs_to_gold_and_nothing_leaks_to_a_blind_lead(
     steps.go(lead, "Plan")
     steps.unfold(lead, "More")
     for name in ("lead", "colleague"):
-        lead.get_by_label(f"{name} labels zones").check()
-        lead.get_by_label(f"{name} labels citations").uncheck()
+        lead.get_by_label(f"{name} labels Argumentative zones").check()
+        lead.get_by_label(f"{name} labels Citation functions").uncheck()
     lead.get_by_role("button", name="Start the study").click()
     expect(lead.get_by_role("button", name="Start the study")).to_have_count(0)
     with project.database.read() as session:

@@ -25,7 +25,7 @@ export function showSaving({ outbox, problem, typing, toPlace }) {
   const kept = outbox.isKept || !outbox.problem ? "kept in this browser" : "kept only while this tab is open";
   const logIn = element("a", { href: `${root}/login`, target: "_blank" }, "Log in again");
   const remedy = problem.kind === "login" ? "once you log in" : "as soon as it can be";
-  return notice("saving", `${problem.message} You can go on: your work is ${kept}, and is saved ${remedy}.`, "warning", problem.kind === "login" && logIn);
+  return notice("saving", `${problem.message} You can go on with this paper: your work is ${kept}, and is saved ${remedy}.`, "warning", problem.kind === "login" && logIn);
 }
 
 /** Resolves once the server has everything, and rejects with words for the person if it cannot. */

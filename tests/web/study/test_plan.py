@@ -100,7 +100,7 @@ def test_a_removal_warns_once_nobody_is_left_to_agree_with(project, lead, client
     start_zones(project, [lead, ann, bo])
     for person, warned in ((ann, False), (bo, True)):
         submit(client, client.get(f"/people/{person.id}"), "Remove")
-        assert ("Only one person now labels zones" in client.get("/people").text) == warned
+        assert ("Only one person now labels Argumentative" in client.get("/people").text) == warned
 
 
 def test_a_large_sample_is_listed_a_page_at_a_time(project, lead, client_of):

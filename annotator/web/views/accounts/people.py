@@ -8,6 +8,7 @@ from annotator.services.accounts.logins import add_user, reset_link
 from annotator.services.accounts.tokens import revoke_tokens
 from annotator.services.admin.hosts import NETWORK, shared_addresses
 from annotator.services.core.people import get_person, list_people
+from annotator.services.core.schemes import get_scheme
 from annotator.services.learner.former_annotators import possible_models
 from annotator.services.study import membership
 from annotator.services.study.assignments import assignments_page
@@ -92,8 +93,9 @@ def remove() -> ResponseReturnValue:
     name = request.form["name"]
     _tell(f"Removed {name}. Their labels stay.", membership.remove(project(), name))
     if lone := outlook(project()).lone_schemes:
+        titles = [get_scheme(project(), each).title or each for each in lone]
         flash(
-            f"Only one person now labels {' and '.join(lone)}, and agreement takes two. "
+            f"Only one person now labels {' and '.join(titles)}, and agreement takes two. "
             "Invite someone, or add yourself to the plan.",
             "warning",
         )

@@ -135,6 +135,13 @@ def test_there_is_a_choice_of_whatever_can_be_filtered_by():
     }
 
 
+def test_values_that_differ_in_letter_case_are_one_choice():
+    spelt = ("law", "Law", "Law")
+    papers = [paper(f"p{n}", *BLIND, metadata={"field": each}) for n, each in enumerate(spelt)]
+    assert report_of(*papers)["choices"]["metadata"] == {"field": ["Law"]}
+    assert report_of(*papers, filters=Filters(metadata={"field": "Law"}))["papers"] == 3
+
+
 def test_a_filter_never_brings_assisted_labels_in():
     given = paper("p", *BLIND, labels("z", "AABB", blind=False))
     assert report_of(given, filters=Filters(annotators=("x", "z")))["items"] == 0

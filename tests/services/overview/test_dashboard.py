@@ -2,6 +2,7 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
+from lxml import html
 from sqlalchemy import update
 
 from annotator.services.labelling.questions import ask
@@ -14,7 +15,7 @@ from annotator.storage.tables.base import now
 from annotator.storage.tables.labels import Assignment
 from annotator.storage.tables.study import Tally
 from tests.support.plans import ZONES, add_papers, finish, start_zones, work_on
-from tests.support.studies import add_person, give_labels
+from tests.support.studies import add_person, give_labels, page_words
 
 
 @pytest.fixture
@@ -97,3 +98,16 @@ def test_its_disagreements_are_adjudications_in_finished_papers(project, lead, t
 
     assign(project, ["p0"], "lead", "citations", blind=True)
     assert read_dashboard(project, lead).needs.disputed == {}
+
+
+def test_labels_to_review_in_one_paper_lead_straight_there(project, lead, team, client_of):
+    client = client_of("lead")
+    for paper, heading in (("p0", "to review"), ("p1", "Papers")):
+        give_labels(project, team[0], paper, ["AIM"])
+        client.post(
+            "/api/v1/mends", json={"paper": paper, "edit": {"kind": "join", "sentence": "s1"}}
+        )
+        run_periodic_tasks(project)
+        page = html.fromstring(client.get("/dashboard").text)
+        [address] = page.xpath("//a[starts-with(., 'Review ')]/@href")
+        assert heading in page_words(client.get(address), "//h1")

@@ -5,7 +5,7 @@ import pytest
 from annotator.services.core.schemes import list_schemes, names_aside
 from annotator.services.study.scope_sizes import read_sizes
 from tests.support.plans import add_papers, work_of
-from tests.support.studies import submit
+from tests.support.studies import page_words, submit
 
 PAGES = ["/", "/dashboard", "/papers", "/people", "/plan", "/scope", "/agreement", "/adjudication"]
 PAGES += ["/model", "/results", "/exports"]
@@ -22,6 +22,13 @@ def answer(client, **fields):
 
 def in_use(project):
     return {each.name for each in list_schemes(project)} - names_aside(project)
+
+
+def test_only_members_see_which_folder_the_project_is_in(project, app, client):
+    assert page_words(client.get("/"), "//title") == f"My work · {project.folder.name}"
+    stranger = app.test_client().get("/login")
+    assert page_words(stranger, "//title") == "Log in · Annotator"
+    assert page_words(stranger, "//header") == "Annotator"
 
 
 def test_schemes_that_were_not_chosen_are_on_no_page(project, lead, client):

@@ -147,7 +147,7 @@ def test_offline_it_goes_on_and_my_work_delivers_the_rest(project, birds, site, 
     for name in BIRDS[:4]:
         expect_in(desk, name, "s1")
         desk.press("7", "3")
-    expect(desk.notices).to_contain_text("The next paper opens only when the server")
+    expect(desk.notices).to_contain_text("The next paper needs the server")
     expect(desk.status).to_have_text("8 not saved")
     later = page.context.new_page()
     page.close()

@@ -108,7 +108,7 @@ export class Stream {
       say("");
       const again = button("plain", () => this.leave(choose, atEnd), "Try again");
       const offline = error.kind !== "refused";
-      notice("stream", offline ? "The next paper opens only when the server can be reached." : error.message, "", again);
+      notice("stream", offline ? "The next paper needs the server." : error.message, "", again);
     } finally {
       if (this.#leaving === wait) this.#leaving = null;
     }

@@ -22,7 +22,8 @@ from annotator.results.wording import file_note, interval_note, pair_note
 
 MOST_SIDE_BY_SIDE = 3  # groups; more get a row each
 _MOST_COLUMNS = 5
-_RIGHT, _TOP = 750, 8
+_MARGIN, _TOP = 50, 8
+_NARROW, _SHORTEST_AXIS = 360, 200
 
 
 def draw_shares(
@@ -30,22 +31,27 @@ def draw_shares(
     groups: Sequence[int],
     colours: Sequence[str],
     address: Address | None = None,
+    narrow: bool = False,
 ) -> str:
-    """Of these groups, or of all papers if there are none. With no `address` it is for a file."""
+    """Of these groups, or of all papers if there are none.
+
+    It is for a page with an `address`, for a phone if `narrow`, and else for a file.
+    """
     shown = [found.group(index) for index in groups] or [found.group()]
     drawing = new_chart("Each label's share" + f" by {found.groups.heading}" * bool(groups))
     side_by_side = len(shown) <= MOST_SIDE_BY_SIDE
     labels = found.units.names if side_by_side or not found.given else found.given
     colour_of = dict(zip(found.units.names, colours, strict=True))
-    chart = _Chart(drawing, {name: colour_of[name] for name in labels}, address)
+    colour_of = {name: colour_of[name] for name in labels}
+    chart = _Chart(drawing, colour_of, address, _NARROW if narrow else WIDTH)
     if side_by_side:
         height = chart.bars(shown, named=bool(groups))
     elif found.units.multiple:
         height = chart.columns_of_bars(shown)
     else:
         height = chart.divided_bars(shown, found.units.kind)
-    if address:
-        return finished(drawing, height)
+    if address or narrow:
+        return finished(drawing, height, across=chart.across)
     note = f"{file_note(found, labels)} {interval_note(found) * side_by_side}"
     if len(groups) == 2:
         note = f"{pair_note(found, groups)} {note}"
@@ -55,8 +61,15 @@ def draw_shares(
 class _Chart:
     """Each way of drawing gives the height that it took."""
 
-    def __init__(self, drawing: Element, colours: dict[str, str], address: Address | None) -> None:
+    def __init__(
+        self, drawing: Element, colours: dict[str, str], address: Address | None, across: int
+    ) -> None:
         self.drawing, self.colours, self.address = drawing, colours, address
+        self.across = across  # long names widen it
+
+    @property
+    def right(self) -> int:
+        return self.across - _MARGIN
 
     def bars(self, groups: Sequence[Group], named: bool) -> int:
         """A bar for each label and group, with its interval as a line."""
@@ -68,7 +81,7 @@ class _Chart:
         top = max(ceil(highest * 10 - 1e-9), 1) / 10
         bottom = _TOP + len(self.colours) * (line * len(groups) + gap) - gap
         self._axis(left, top, bottom)
-        scale, y = (_RIGHT - left) / top, _TOP + line / 2
+        scale, y = (self.right - left) / top, _TOP + line / 2
         for name, colour in self.colours.items():
             add_name(self.drawing, name, names, y, font_weight="bold")
             for group in groups:
@@ -97,12 +110,19 @@ class _Chart:
         for row, group in enumerate(groups):
             x, y = float(left), _TOP + line * (row + 0.5)
             add_name(self.drawing, group.name, left, y)
-            add(self.drawing, "text", f"{group.labelled:,}", x=_RIGHT + 6, y=y + 4, font_size=SMALL)
+            add(
+                self.drawing,
+                "text",
+                f"{group.labelled:,}",
+                x=self.right + 6,
+                y=y + 4,
+                font_size=SMALL,
+            )
             if not group.labelled:
                 text = f"{counted(group.units, kind)}, none labelled"
                 add(self.drawing, "text", text, x=x + 4, y=y + 4, font_size=SMALL)
             for name, each in group.labels.items():
-                if length := (each.share or 0) * (_RIGHT - left):
+                if length := (each.share or 0) * (self.right - left):
                     part, colour = self._part(group, name, named=True), self.colours[name]
                     box = {"x": x, "y": y - 10, "width": max(length - 1, 0.5), "height": 20}
                     add(part, "rect", None, **box, fill=colour)
@@ -117,8 +137,9 @@ class _Chart:
     def columns_of_bars(self, groups: Sequence[Group]) -> int:
         """A column for each label, since shares that overlap cannot divide one bar."""
         left, line, names = room_for([group.name for group in groups]), 20, list(self.colours)
-        columns = ceil(len(names) / ceil(len(names) / _MOST_COLUMNS))
-        room, y = (WIDTH - left) / columns, _TOP + line // 2
+        columns = ceil(len(names) / ceil(len(names) / (_MOST_COLUMNS * self.across // WIDTH)))
+        self.across = max(self.across, left + _SHORTEST_AXIS)
+        room, y = (self.across - left) / columns, _TOP + line // 2
         highest = max(each.share or 0 for group in groups for each in group.labels.values())
         for first in range(0, len(names), columns):
             places = [(x, left + at * room) for at, x in enumerate(names[first : first + columns])]
@@ -149,9 +170,10 @@ class _Chart:
         return part
 
     def _axis(self, left: int, top: float, bottom: int) -> None:
+        self.across = max(self.across, left + _SHORTEST_AXIS + _MARGIN)
         step = 2 if top <= 0.1 else 5 if top <= 0.3 else 10 if top <= 0.7 else 20
         for tick in range(0, round(top * 100) + 1, step):
-            x = left + (_RIGHT - left) * tick / 100 / top
+            x = left + (self.right - left) * tick / 100 / top
             add(self.drawing, "path", d=f"M{x:.1f} {_TOP}V{bottom + 3}", stroke=INK, opacity=".15")
             text = {"font_size": SMALL, "text_anchor": "middle"}
             add(self.drawing, "text", f"{tick}%", x=x, y=bottom + 16, **text)
@@ -160,7 +182,7 @@ class _Chart:
         x = float(left)
         for name, colour in [*self.colours.items(), (f"At right: {kind}s labelled", "none")]:
             room = width(name, 12) + 30
-            if x + room > WIDTH and x > left:
+            if x + room > self.across and x > left:
                 x, y = left, y + 20
             add(self.drawing, "rect", x=x, y=y - 10, width=12, height=12, fill=colour)
             add(self.drawing, "text", name, x=x + 17, y=y, font_size=12)

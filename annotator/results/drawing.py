@@ -22,12 +22,12 @@ def new_chart(title: str) -> Element:
     return drawing
 
 
-def finished(drawing: Element, height: int, note: str = "") -> str:
+def finished(drawing: Element, height: int, note: str = "", across: int = WIDTH) -> str:
     """The note goes underneath."""
     for start, end in wrap(note, SMALL, WIDTH - 16):
         height += 15
         add(drawing, "text", note[start:end], x=8, y=height - 4, font_size=SMALL)
-    size = {"viewBox": f"0 0 {WIDTH} {height}", "width": str(WIDTH), "height": str(height)}
+    size = {"viewBox": f"0 0 {across} {height}", "width": str(across), "height": str(height)}
     drawing.attrib.update(size)
     return etree.tostring(drawing, encoding="unicode")
 

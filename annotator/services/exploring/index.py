@@ -343,7 +343,8 @@ def _hidden_labels(session: Session, citations: Citations, chosen: NDArray[np.bo
     decided = select(Decision.unit_id).filter_by(scheme=name, current=True)
     labelled = given.where(CurrentLabel.label.is_not(None)).union(decided)
     query = select(UnitRow.paper_id, UnitRow.key).where(id_lists.among(UnitRow.paper_id, papers))
-    units = set(map(tuple, session.execute(query.where(UnitRow.id.in_(labelled), ~in_scope(name)))))
+    rows = session.execute(query.where(UnitRow.id.in_(labelled), ~in_scope(name)))
+    units = {(row.paper_id, row.key) for row in rows}
     found = citers(session, citations, chosen, sorted({paper for paper, _ in units}))
     return sum((x.paper.id, each.citation) in units for x in found for each in x.link.mentions)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, Response, render_template, request, url_for
@@ -11,7 +12,7 @@ from werkzeug.utils import secure_filename
 
 from annotator.domain.paging import page_of
 from annotator.results import tables
-from annotator.results.chart import draw_shares
+from annotator.results.chart import MOST_SIDE_BY_SIDE, draw_shares
 from annotator.results.groups import useful_columns
 from annotator.results.table import TABLE_FORMATS, table_file
 from annotator.results.wording import duplicates
@@ -97,12 +98,14 @@ def index() -> str:
     def behind(arguments: Mapping[str, str]) -> str:
         return address(".sentences", counted, **arguments)
 
-    chart = draw_shares(found, report.pair or groups, counted.colours, behind)
+    draw = partial(draw_shares, found, report.pair or groups, counted.colours)
     return render_results(
         "results/frequencies.html",
         counted,
         report=report,
-        chart=Markup(chart),  # lxml has escaped all text
+        chart=Markup(draw(behind)),  # lxml has escaped all text
+        narrow_chart=Markup(draw(narrow=True)),
+        has_lines=found.speaks_for_scope and len(report.pair or groups) <= MOST_SIDE_BY_SIDE,
         groups=groups,
         behind=behind,
         overall=tables.frequency_table(found),

@@ -104,7 +104,8 @@ def test_a_lone_lead_follows_the_citations_of_one_work_over_time(server, open_pa
     page.get_by_label("Divide by").select_option(label="five-year period")
     page.get_by_role("button", name="Show").click()
     expect(page.locator(".answer")).to_contain_text("differ most in Weak: 0% against 60% (95%")
-    rows = downloaded(page, "Labels by period", "CSV")
+    page.get_by_text("The full table, with intervals").click()
+    rows = downloaded(page, "Labels by period, in full", "CSV")
     figures = ("Citations", "Share", "Papers", "Per 1,000 words")
     found = {(x["Period"], x["Label"]): [x[name] for name in figures] for x in rows}
     # A paper has 14 words on other works, and 10, 8 or 9 for each PUse, Weak or Neut. One paper's

@@ -60,7 +60,8 @@ def label_the_stream(page):
 
 
 def check_frequencies(page):
-    title = "Labels by discipline"
+    page.get_by_text("The full table, with intervals").click()
+    title = "Labels by discipline, in full"
     rows = downloaded(page, title, "CSV")
     assert [approx(row) for row in rows] == downloaded(page, title, "Excel")
     found = {(row["Discipline"], row["Label"]): row for row in rows}

@@ -121,7 +121,8 @@ def test_a_lone_lead_follows_the_citations_of_one_work_over_time(server, open_pa
 
     page.get_by_label("Divide by").select_option("year")
     page.get_by_role("button", name="Show").click()
-    rows = downloaded(page, "Labels by year", "Excel")
+    page.get_by_text("The full table, with intervals").click()
+    rows = downloaded(page, "Labels by year, in full", "Excel")
     assert {(x["Year"], x["Label"]): x["Citations"] for x in rows if x["Citations"]} == {
         **{("all", "PUse"): 4, ("all", "Weak"): 3, ("all", "Neut"): 3},
         **Counter((str(year), x) for year, _, functions in PAPERS.values() for x in functions),

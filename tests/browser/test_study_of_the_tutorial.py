@@ -78,9 +78,9 @@ def test_the_tutorial_leads_to_its_table(open_page, tmp_path, monkeypatch):
         reader.press("link", "link")
         reader.field().select_option("year")
         reader.press("button")
-        rows = downloaded(page, "Labels by year", next(reader.names))
-        totals = {x["Label"]: x["Sentences"] for x in rows if x["Year"] == "all" and x["Sentences"]}
-        assert totals == given == {"BACKGROUND": 1, "AIM": 1, "OWN": 21}
+        *_, whole, _note = downloaded(page, "Labels by year", next(reader.names))
+        assert given == {"BACKGROUND": 1, "AIM": 1, "OWN": 21}
+        assert [whole[f"{name} (%)"] for name in given] == [4.3, 4.3, 91.3]
         reader.press("link")
         expect(page.locator(".strips svg a")).to_have_count(6)
 

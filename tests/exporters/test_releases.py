@@ -124,6 +124,20 @@ def test_kappa_is_from_before_labels_were_merged(study, lead):
     assert "CONTRAST" in (bundle.folder / "zones/earlier/scheme-1.toml").read_text("utf-8")
 
 
+def test_a_later_release_says_how_it_differs(study, lead):
+    first = Bundle(study)
+    assert "### Since" not in first.card
+    draft = draft_of(study, "zones")
+    draft.remove("contrast", "other")
+    draft.change("aim", {"name": "GOAL"}, {})
+    save_scheme(study, lead, "zones", draft.text, 1, {"contrast": "other"})
+    second = Bundle(study, "--paper", "wrens", name="v2")
+    said = second.card.partition("### Since v1")[2].partition("###")[0]
+    before, after = (each.zones["gold"]["units"] for each in (first, second))
+    assert f"for {before} sentences in 2 papers, and this one has them for {after} in 1." in said
+    assert "AIM is now called GOAL." in said and "CONTRAST was merged into OTHER." in said
+
+
 def test_exclusions_are_stated_with_the_figure_without_them(study, lead):
     cy = add_person(study, "cy")
     assign(study, ["robins"], "cy", "zones", True)

@@ -11,6 +11,7 @@ from annotator.domain.language import language_name
 from annotator.domain.prediction import LEARNER
 from annotator.domain.wording import counted
 from annotator.exporters.archive import files_under
+from annotator.exporters.release.differences import differences
 from annotator.exporters.release.facts import ReleaseFacts, SchemeFacts
 from annotator.exporters.release.hugging_face import front_matter
 from annotator.exporters.release.methods import methods
@@ -32,6 +33,7 @@ def data_card(release: ReleaseFacts) -> str:
         release=release,
         languages=_languages(release),
         methods=methods,
+        differences=differences,
         plain=plain,
         counted=counted,
         summary=summary,

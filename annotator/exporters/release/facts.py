@@ -102,6 +102,20 @@ class SchemeFacts:
 
 
 @dataclass(frozen=True)
+class Earlier:
+    """A scheme's share of the project's release before this one."""
+
+    name: str
+    day: str
+    scheme: Scheme
+    version: int
+    guideline_version: int
+    units: int  # with a final label
+    papers: int
+    merged_since: dict[str, str]  # by a label's id, the present name of the one that it went into
+
+
+@dataclass(frozen=True)
 class ReleaseFacts:
     name: str
     day: str
@@ -112,6 +126,7 @@ class ReleaseFacts:
     with_text: bool
     plan_seed: int | None
     schemes: list[SchemeFacts]
+    earlier: dict[str, Earlier | None]  # by scheme
     splits: dict[str, int]  # papers
     split_seed: int
     filtered: Filtered

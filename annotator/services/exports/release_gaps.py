@@ -20,9 +20,6 @@ class Gaps:
     outlines: list[Scheme]  # whose guideline is unfinished
     unlicensed: int  # papers
 
-    def __bool__(self) -> bool:
-        return bool(self.undescribed or self.outlines or self.unlicensed)
-
 
 def release_gaps(project: Project) -> Gaps:
     with project.database.read() as session:

@@ -23,8 +23,9 @@ from annotator.services.core import jobs
 from annotator.services.core.paper_metadata import metadata_table
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_schemes
+from annotator.services.exports.earlier_release import earlier_share, last_manifest
 from annotator.services.exports.exports import Export, prepare
-from annotator.services.exports.release_request import ReleaseRequest
+from annotator.services.exports.release_request import ReleaseRequest, remember_request
 from annotator.services.exports.release_scheme import SchemeRelease
 from annotator.services.exports.releases import check_new_name, store_release
 from annotator.services.study.stored_plan import load_plan
@@ -38,11 +39,12 @@ from annotator.system.scratch import scratch_folder
 def make_release(
     project: Project, request: ReleaseRequest, on_progress: OnProgress = no_progress
 ) -> Release:
+    before = last_manifest(project)
     with scratch_folder() as scratch:
         folder = scratch / "release"
         with project.database.read() as session:
             request = replace(request, name=check_new_name(session, request.name))
-            facts = _write(project, session, request, folder, on_progress)
+            facts = _write(project, session, request, before, folder, on_progress)
         release = Release(
             name=facts.name,
             summary=list(map(summary, facts.schemes)),
@@ -53,7 +55,9 @@ def make_release(
         with (scratch / "release.zip").open("w+b") as file:
             pack(folder, file)
             file.seek(0)
-            return store_release(project, release, file)
+            store_release(project, release, file)
+    remember_request(project, request)
+    return release
 
 
 def run_release_job(project: Project, job: Job) -> dict[str, Any]:
@@ -91,6 +95,7 @@ def _write(
     project: Project,
     session: Session,
     request: ReleaseRequest,
+    before: dict[str, Any],
     folder: Path,
     on_progress: OnProgress,
 ) -> ReleaseFacts:
@@ -122,6 +127,7 @@ def _write(
         with_text=gold.with_text,
         plan_seed=load_plan(session).seed,
         schemes=schemes,
+        earlier={x.scheme.name: earlier_share(session, before, x.scheme) for x in schemes},
         splits={name: splits[name] for name in SPLITS if splits[name]},
         split_seed=gold.seed,
         filtered=chosen.filtered,

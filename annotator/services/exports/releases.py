@@ -20,9 +20,12 @@ from annotator.services.core.batched_writes import throttled_write
 from annotator.services.core.people import tidy_name
 from annotator.services.core.project import Project
 from annotator.storage.chunked_files import PART_BYTES, read_parts
+from annotator.storage.settings import get_setting, put_setting
 from annotator.storage.tables.base import now
 from annotator.storage.tables.releases import Release, ReleasePart
 from annotator.system.file_names import safe_name
+
+LAST_REQUEST = "last_release"  # a setting: what the next release is likely to repeat
 
 _NAME = re.compile(r"\w([\w .+-]{0,58}\w)?")
 _WHOLE = select(Release).where(Release.folded_name.is_not(None)).order_by(Release.id.desc())
@@ -91,6 +94,8 @@ def withdraw(project: Project, name: str) -> None:
         release = session.get_one(Release, release_id)
         release.withdrawn_at, release.card, release.people = now(), "", []
         session.execute(delete(ReleasePart).filter_by(release_id=release_id))
+        if get_setting(session, LAST_REQUEST).get("name") == release.name:
+            put_setting(session, LAST_REQUEST, {})
 
 
 def file_name(release: Release) -> str:
@@ -106,16 +111,16 @@ def copy_release(project: Project, release: Release, path: Path | None = None) -
     path = path or project.folder / "exports" / file_name(release)
     if path.suffix.lower() == ".zip":
         with whole_file(path) as file:
-            _write_checked(project, release, file)
+            write_checked(project, release, file)
         return path
     with whole_folder(path) as folder, tempfile.TemporaryFile() as file:
-        _write_checked(project, release, file)
+        write_checked(project, release, file)
         with ZipFile(file) as archive:
             archive.extractall(folder)
     return path
 
 
-def _write_checked(project: Project, release: Release, file: IO[bytes]) -> None:
+def write_checked(project: Project, release: Release, file: IO[bytes]) -> None:
     digest = hashlib.sha256()
     for data in zip_parts(project, release):
         digest.update(data)

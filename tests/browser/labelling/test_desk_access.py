@@ -1,5 +1,7 @@
 """The desk for everyone: screen readers, both themes, small screens and fingers."""
 
+from itertools import pairwise
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -109,29 +111,42 @@ def test_no_chip_or_suggestion_is_cut_off(project, paper, lead, site, sit):
     assert parts.evaluate_all(_CUT_OFF) == []
 
 
-# For each tag: how far it juts out of its paragraph, and how far it is above its first letter.
-_TAGS = """(units) => units.map((unit) => {
-  const tag = getComputedStyle(unit, "::before");
-  const frame = getComputedStyle(unit).position === "static" ? unit.closest("p") : unit;
-  const corner = frame.getClientRects()[0];
-  const right = corner.left + parseFloat(tag.left) + parseFloat(tag.width);
-  const top = corner.top + parseFloat(tag.top) + parseFloat(tag.marginTop);
-  const edge = unit.closest("p").getBoundingClientRect().right;
-  return [right - edge, unit.getClientRects()[0].top - top];
-})"""
+# For each tag, once drawn: how far it juts out of its paragraph, how far it is above its first
+# letter, and where it is.
+_TAGS = """async (units) => {
+  await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+  return units.map((unit) => {
+    const tag = getComputedStyle(unit, "::before");
+    const frame = getComputedStyle(unit).position === "static" ? unit.closest("p") : unit;
+    const corner = frame.getClientRects()[0];
+    const left = corner.left + parseFloat(tag.left) + parseFloat(tag.marginLeft);
+    const right = left + parseFloat(tag.width);
+    const top = corner.top + parseFloat(tag.top) + parseFloat(tag.marginTop);
+    const edge = unit.closest("p").getBoundingClientRect().right;
+    return { out: right - edge, above: unit.getClientRects()[0].top - top, left, right, top };
+  });
+}"""
 
 
 @in_both_browsers
-def test_a_long_tag_at_the_end_of_a_line_stays_whole(sit):
-    desk = sit()
+def test_long_tags_stay_on_the_line_and_apart(project, sit):
+    sentences = ["Robins sang.", "So did wrens.", "The tits of the dark parks sang much later."]
+    desk = sit(bring_in_text(project, "short", [sentences * 2, sentences[2:]]))
+    desk.page.keyboard.type("1" * 7)
+    desk.saved()
     units = desk.page.locator(".unit")
     units.evaluate_all("(all) => all.forEach((each) => (each.dataset.tag = 'BKG / CTR / OTH ?'))")
+    neighbours = 0
     for width in range(340, 460, 20):
         desk.page.set_viewport_size({"width": width, "height": 1600})
         expect(units.last).to_be_in_viewport()
-        for out, above in units.evaluate_all(_TAGS):
-            assert out < 1
-            assert 5 < above < 20
+        tags = units.evaluate_all(_TAGS)
+        assert all(tag["out"] < 1 and 5 < tag["above"] < 20 for tag in tags)
+        for first, second in pairwise(tags):
+            if abs(first["top"] - second["top"]) < 5:
+                neighbours += 1
+                assert first["right"] <= second["left"]
+    assert neighbours
 
 
 def test_a_far_unit_comes_into_view_on_a_phone(project, ann, site, open_page):

@@ -4,14 +4,19 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from sqlalchemy import select
 
 from annotator.authoring.guideline_edits import UNDESCRIBED
 from annotator.services.core.schemes import add_version
+from annotator.services.labelling.hand_in import hand_in
+from annotator.services.overview.periodic_tasks import run_periodic_tasks
 from annotator.services.papers.published_columns import list_columns
 from annotator.services.study.assignments import assign
+from annotator.storage.tables.people import User
 from annotator.worker.runner import run_waiting_jobs
 from tests.support.exporters.studies import labelled_study
 from tests.support.exporters.zotero import zotero_table
+from tests.support.plans import work_on
 from tests.support.studies import bring_in_text, form_of, run
 
 
@@ -42,6 +47,32 @@ def test_the_release_form_says_what_is_not_filled_in(client, project):
     with project.database.write() as session:
         add_version(session, "zones", "guideline", f"### OWN\n\n{UNDESCRIBED}\n", None)
     assert "unfilled outline" in client.get("/releases").text
+
+
+def test_the_release_form_says_what_work_is_left(client, project):
+    def hand_in_robins(*names):
+        with project.database.read() as session:
+            people = [x for x in session.scalars(select(User)) if x.name in names]
+        for person in people:
+            hand_in(project, person, work_on(project, person, "robins").id)
+        run_periodic_tasks(project)
+        return client.get("/releases").text
+
+    assign(project, ["robins"], "lead", "zones", True)
+    page = hand_in_robins("ana", "ben")
+    assert "not handed in</a> yet, by ana, ben, lead." in page
+    assert "to settle" not in page  # the lead is blind there
+    assert "1 disagreement to settle" in hand_in_robins("lead")
+
+
+def test_a_second_release_begins_as_the_first_but_for_its_filters(client, project):
+    typed = {"licence": "CC0 1.0", "description": "Dawn", "format": "csv", "split": "1/0/0"}
+    finished(client, project, "/releases", name="v1", without_annotators="ana", **typed)
+    fields = dict(form_of(client.get("/releases"), "Make the release").form_values())
+    assert fields.items() >= (typed | {"name": "", "scheme": ""}).items()
+    assert "without_annotators" not in fields
+    client.post("/releases/v1/withdraw")
+    assert "Dawn" not in client.get("/releases").text
 
 
 def test_the_forms_options_reach_the_file(client, project):

@@ -1,5 +1,8 @@
 """The lead's releases: making one, reading its card, downloading and withdrawing it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
@@ -9,7 +12,8 @@ from annotator.services.core.jobs import get_job
 from annotator.services.exports import releases
 from annotator.services.exports.exports import see_export
 from annotator.services.exports.release_gaps import release_gaps
-from annotator.services.exports.release_request import ReleaseRequest, request_release
+from annotator.services.exports.release_request import ReleaseRequest, last_request, request_release
+from annotator.services.overview.dashboard import read_dashboard
 from annotator.storage.tables.releases import Release
 from annotator.web.access import leads, me, project
 from annotator.web.downloads import download_parts
@@ -23,12 +27,28 @@ blueprint = Blueprint("releases", __name__, url_prefix="/releases")
 @blueprint.get("")
 @leads
 def index() -> str:
-    return _form(request.form)
+    if last := last_request(project()):
+        return _form(_fields(last | {"name": ""}), like=last["name"])
+    return _form(MultiDict())
 
 
-def _form(given: MultiDict[str, str]) -> str:
-    found, gaps = releases.list_releases(project()), release_gaps(project())
-    return render_template("exports/releases.html", releases=found, gaps=gaps, **form_values(given))
+def _form(given: MultiDict[str, str], like: str = "") -> str:
+    return render_template(
+        "exports/releases.html",
+        releases=releases.list_releases(project()),
+        gaps=release_gaps(project()),
+        board=read_dashboard(project(), me()),
+        like=like,
+        **form_values(given),
+    )
+
+
+def _fields(stored: Mapping[str, Any]) -> MultiDict[str, str]:
+    given = as_form(stored["gold"])
+    given.setlist("scheme", stored["schemes"])
+    for field in ("name", "description", "licence"):
+        given[field] = stored.get(field, "")
+    return given
 
 
 @blueprint.post("")
@@ -46,7 +66,7 @@ def start() -> ResponseReturnValue:
         job = request_release(project(), me(), wanted)
     except UserError as error:  # the form comes back as it was filled in
         flash(str(error), "error")
-        return index(), 400
+        return _form(form), 400
     return redirect(url_for(".making", job_id=job.id), 303)
 
 
@@ -56,11 +76,7 @@ def making(job_id: int) -> ResponseReturnValue:
     job = get_job(project(), job_id, "release")
     if job.state == "failed":
         flash(job.error or "", "error")
-        given = as_form(job.arguments["gold"])
-        given.setlist("scheme", job.arguments["schemes"])
-        for field in ("name", "description", "licence"):
-            given[field] = job.arguments.get(field, "")
-        return _form(given)
+        return _form(_fields(job.arguments))
     name = (job.result or {}).get("name", "")
     return waiting_page(job, "Making the release") or redirect(url_for(".card", name=name))
 

@@ -2,6 +2,7 @@
 
 import { tagOf } from "./categories.js";
 import { colourClass } from "./elements.js";
+import { fitTags } from "./tag-room.js";
 
 // A citation with fewer characters than this has no room for a tag of its own.
 const ROOM_FOR_A_TAG = 9;
@@ -40,6 +41,7 @@ export function marker(paper, lookOf) {
     }
     if (tag) units[0].elements[0].dataset.tag = tag;
     else delete units[0].elements[0].dataset.tag;
+    fitTags(units[0].sentence.paragraph.element);
   }
 
   return (units) => new Set(units.map((unit) => sharing.get(unit))).forEach(paint);

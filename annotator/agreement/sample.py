@@ -8,6 +8,7 @@ import numpy as np
 from annotator.agreement.filters import Filters
 from annotator.agreement.study import NONE, Array, Study, heading
 from annotator.domain.errors import UserError
+from annotator.domain.scope import comparable
 from annotator.domain.wording import nearest
 
 _WHY = {
@@ -118,8 +119,8 @@ def _items_that_pass(study: Study, filters: Filters) -> Array:
         ids = [paper.id for paper in study.papers]
         mask &= np.isin(study.items["paper"], find("paper", filters.papers, ids))
     for key, value in filters.metadata.items():
-        values = [paper.metadata.get(key.lower(), "").casefold() for paper in study.papers]
-        matching = [number for number, each in enumerate(values) if each == value.casefold()]
+        values = [comparable(paper.metadata.get(key.lower(), "")) for paper in study.papers]
+        matching = [number for number, each in enumerate(values) if each == comparable(value)]
         mask &= np.isin(study.items["paper"], matching)
     if filters.sections:
         known = sorted({title for path in study.sections for title in path})

@@ -53,7 +53,7 @@ class Scope(BaseModel):
         if (taken := self.corrections.get(key, Correction()).taken) is not None:
             return taken
         return all(
-            paper_value(column, year, metadata).casefold() in {each.casefold() for each in values}
+            comparable(paper_value(column, year, metadata)) in map(comparable, values)
             for column, values in self.metadata.items()
         )
 
@@ -110,16 +110,23 @@ def paper_value(column: str, year: int | None, metadata: Mapping[str, str]) -> s
     return metadata.get(column, "")
 
 
+def comparable(value: str) -> str:
+    """A metadata value without what tells none apart: letter case, and how a link is spelt."""
+    folded = value.casefold()
+    protocol, _, rest = folded.partition("://")
+    return f"https://{rest.rstrip('/')}" if rest and protocol in ("http", "https") else folded
+
+
 def usual_spellings(values: Iterable[str]) -> list[str]:
-    """Values that differ only in letter case are one, spelt as most of them spell it.
+    """Values that compare alike are one, spelt as most of them spell it.
 
     Of spellings that are as common, one with capitals wins: “US”, not “us”.
     """
     given = [each.strip() for each in values]
     counts = Counter(given)
     ranked = sorted(counts, key=lambda value: (-counts[value], value.islower()))
-    spellings = {value.casefold(): value for value in reversed(ranked)}
-    return [spellings[value.casefold()] for value in given]
+    spellings = {comparable(value): value for value in reversed(ranked)}
+    return [spellings[comparable(value)] for value in given]
 
 
 def sorts_papers(column: str, papers: Counter[str]) -> bool:

@@ -11,6 +11,8 @@ from statistics import NormalDist
 
 from pydantic import BaseModel, ConfigDict
 
+from annotator.domain.scope import comparable
+
 from annotator.domain.paper import id_number, unit_id
 from annotator.domain.scope import paper_value
 
@@ -34,7 +36,7 @@ class UnitSample(BaseModel):
         """Values that differ only in letter case are one stratum."""
         if value in self.thresholds:
             return value
-        return next((x for x in self.thresholds if x.casefold() == value.casefold()), value)
+        return next((x for x in self.thresholds if comparable(x) == comparable(value)), value)
 
 
 def lots(

@@ -138,6 +138,15 @@ def test_a_later_release_says_how_it_differs(study, lead):
     assert "AIM is now called GOAL." in said and "CONTRAST was merged into OTHER." in said
 
 
+def test_a_licence_is_one_however_its_link_is_spelt(project, ann):
+    link = "https://creativecommons.org/licenses/by/4.0/"
+    for key, licence in {"a": link, "b": link, "c": link.replace("https", "http")[:-1]}.items():
+        bring_in_text(project, key, [[f"Robins sang in {key}."]], metadata={"licence": licence})
+        assign(project, [key], "ann", "zones", True)
+        give_labels(project, ann, key, ["OWN"])
+    assert f"| {link} | 3 |" in Bundle(project, "--metadata", f"licence={link}").card
+
+
 def test_exclusions_are_stated_with_the_figure_without_them(study, lead):
     cy = add_person(study, "cy")
     assign(study, ["robins"], "cy", "zones", True)

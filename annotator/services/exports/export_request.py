@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.domain.errors import UserError
 from annotator.domain.gold import GOLD_RULES
+from annotator.domain.scope import comparable
 from annotator.domain.snapshot import Purpose
 from annotator.domain.wording import nearest
 from annotator.exporters.context import parse_context
@@ -145,7 +146,9 @@ def _with_metadata(
 ) -> list[PaperRow]:
     facts = {row.id: {"year": str(row.year or ""), **metadata[row.id]} for row in rows}
     for key, value in wanted.items():
-        rows = [x for x in rows if facts[x.id].get(key.lower(), "").casefold() == value.casefold()]
+        rows = [
+            x for x in rows if comparable(facts[x.id].get(key.lower(), "")) == comparable(value)
+        ]
         if not rows:
             raise UserError(f"None of these papers has the {key} “{value}”. Check the spelling.")
     return rows

@@ -13,6 +13,7 @@ from annotator import __version__
 from annotator.domain.errors import UserError
 from annotator.domain.language import UNNAMED
 from annotator.domain.on_progress import OnProgress, no_progress
+from annotator.domain.scope import usual_spellings
 from annotator.exporters.archive import pack
 from annotator.exporters.registry import FORMATS, write_table
 from annotator.exporters.release.card import describe, summary
@@ -134,5 +135,7 @@ def _write(
         excluded_papers={key: reason or "" for key, reason in sorted(session.execute(excluded))},
         excluded_sections=Counter(reason for each in sections.values() for reason in each),
         withheld_columns=chosen.withheld,
-        paper_licences=Counter(str(row["licence"]) for row in table.rows if "licence" in row),
+        paper_licences=Counter(
+            usual_spellings(str(row["licence"]) for row in table.rows if "licence" in row)
+        ),
     )

@@ -14,7 +14,7 @@ export function fitTags(paragraph) {
 
 /** All are measured before any is moved, so that the page is laid out once. */
 function fit(shown) {
-  for (const each of shown) each.querySelectorAll("[data-fitted]").forEach((unit) => delete unit.dataset.fitted);
+  for (const unit of shown.flatMap((each) => [...each.querySelectorAll("[data-fitted]")])) delete unit.dataset.fitted;
   for (const { unit, shift, room } of shown.flatMap(places)) {
     unit.dataset.fitted = "";
     unit.style.setProperty("--tag-shift", `${shift}px`);

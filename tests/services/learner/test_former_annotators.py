@@ -57,6 +57,7 @@ def reported(project, client, release):
     run_waiting_jobs(project)
     with ZipFile(BytesIO(client.get(f"/releases/{release}/file").data)) as files:
         found["card"] = files.read("README.md").decode().replace(release, "")
+    run(project, "release", "withdraw", release, "--yes")  # or the next card would mention it
     return found
 
 

@@ -11,10 +11,8 @@ from statistics import NormalDist
 
 from pydantic import BaseModel, ConfigDict
 
-from annotator.domain.scope import comparable
-
 from annotator.domain.paper import id_number, unit_id
-from annotator.domain.scope import paper_value
+from annotator.domain.scope import comparable, paper_value
 
 
 class UnitSample(BaseModel):

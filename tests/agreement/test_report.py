@@ -5,6 +5,7 @@ import pytest
 
 from annotator.agreement import wording
 from annotator.agreement.display.digest import digest
+from annotator.agreement.display.downloads import table_csv
 from annotator.agreement.display.page import report_file
 from annotator.agreement.filters import Filters
 from annotator.agreement.report import project_report, table_report
@@ -222,6 +223,8 @@ def test_blind_and_assisted_work_are_compared():
     assert "5.0 seconds blind and 2.0 seconds with suggestions" in said[1]
     assert not any(word in each.lower() for each in said for word in ("assisted", "gold"))
     assert "One blind, one with suggestions" in report_file(report_of(given), "t")
+    as_csv = [table_csv(each, report_of(given)).decode() for each in on_page]
+    assert "\nBlind with assisted," in as_csv[0] and "\nAssisted," in as_csv[1]
     # Wrong on s3 and s4 by the blind label and on s5 by gold; s4's was corrected; s6 is unknown.
     assert found["suggestions"] == {
         "shown": 6,

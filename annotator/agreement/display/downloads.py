@@ -8,6 +8,14 @@ from annotator.agreement.display.tables import baseline_name
 from annotator.domain.cells import protect
 from annotator.domain.latex_table import latex_table
 
+# Programs find a CSV's rows by release 1's names for them. By table, and the name on the page.
+_ROW_NAMES = {
+    ("assistance", "Both blind"): "Blind with blind",
+    ("assistance", "One blind, one with suggestions"): "Blind with assisted",
+    ("assistance", "Both with suggestions"): "Assisted with assisted",
+    ("pace", "With suggestions"): "Assisted",
+}
+
 
 def caveats(report: Entry) -> str:
     """What must travel with a table that leaves its report."""
@@ -37,7 +45,8 @@ def table_csv(table: Table, report: Entry) -> bytes:
     for row in table.rows:
         fields: list[str | float] = []
         for column, cell in zip(table.columns, row, strict=True):
-            fields += cell.values or [protect(cell.text)] * (2 if column == INTERVAL else 1)
+            text = _ROW_NAMES.get((table.key, cell.text), cell.text)
+            fields += cell.values or [protect(text)] * (2 if column == INTERVAL else 1)
         writer.writerow(fields + [note] * bool(note))
     return out.getvalue().encode("utf-8-sig")
 

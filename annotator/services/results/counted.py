@@ -252,7 +252,7 @@ def _chances(session: Session, scheme: Scheme, row_id: Numbers, number: Numbers)
 
 
 def _unfinished(session: Session, scheme: str) -> set[int]:
-    begun = select(Assignment.paper_id).where(Assignment.labelled > 0)
+    begun = select(Assignment.paper_id).where(Assignment.done > 0)
     return set(
         session.scalars(
             begun.filter_by(scheme=scheme, round=VOTING_ROUND, kind="paper", state="open")

@@ -209,3 +209,12 @@ def test_an_empty_project_has_an_answer_and_files(project, tmp_path):
     for name in ("r.svg", "r.xlsx"):
         reply = run(project, "results", "--scheme", "zones", "-o", tmp_path / name)
         assert "no sentences to count" in reply.stdout
+
+
+def test_unfinished_work_outside_the_scope_is_not_said_to_count(project, ann, paper):
+    assign(project, [paper], "ann", "zones")
+    give_labels(project, ann, paper, {"s8": "OWN"})
+    set_scope(project, "zones", Scope(sections=("introduction",)))
+    found = results(project)
+    assert found["groups"][0]["labelled"] == 0
+    assert not [note for note in found["notes"] if "not handed in" in note]

@@ -57,7 +57,7 @@ def gold_held(tally: Tally, unit: UnitKind) -> str:
     labels = "label" if tally.units == 1 else "labels"
     if not (single := tally.bases["single"]):
         return f"the final {labels} of {where}"
-    some = f"{single:,} of them " * (tally.units > single)
+    some = f"{single:,} of them " if tally.units > single else "each " * (single > 1)
     return f"the final {labels} of {where}, {some}from one annotator alone"
 
 

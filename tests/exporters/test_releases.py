@@ -54,7 +54,7 @@ def test_the_methods_say_what_happened(study):
     assert bundle.check_figures() == pytest.approx(KAPPA)
     for fact in (
         "15 labels came from 2 annotators: ana gave 8 in 2 papers (blind); ben gave 7 in 2 papers",
-        "before any merging of labels was K = .65 (n = 7, N = 7, k = 2)",
+        "Fleiss' kappa was K = .65 (n = 7, N = 7, k = 2)",
         "1 by adjudication, 5 by the unanimous choice of two or more annotators and 1 from one",
         "Adjudication was by lead.",
         "no final label for 1 sentence on which annotators still differed and 2 sentences that",
@@ -118,10 +118,25 @@ def test_kappa_is_from_before_labels_were_merged(study, lead):
     assert (
         "CONTRAST was merged into OTHER during the study. After merging, K = .82." in bundle.methods
     )
-    assert "k = 2) before labels were merged." in bundle.card
-    assert "from before CONTRAST was merged into OTHER." in bundle.text("zones/agreement.html")
+    assert "k = 2) for the labels as given, and .82 after merging." in bundle.card
+    assert "before any merging was K" in bundle.methods and "after a merge" not in bundle.methods
+    assert "although CONTRAST was merged into OTHER." in bundle.text("zones/agreement.html")
     assert "CONTRAST" not in {row["label"] for row in read_rows(bundle.folder / "zones/gold.jsonl")}
     assert "CONTRAST" in (bundle.folder / "zones/earlier/scheme-1.toml").read_text("utf-8")
+
+
+def test_labels_given_after_a_merge_are_not_said_to_come_before_it(project, paper, lead, ann):
+    ben = add_person(project, "ben")
+    for person in (ann, ben):
+        assign(project, [paper], person.name, "zones", blind=True)
+    give_labels(project, ann, paper, {"s1": "CONTRAST", "s2": "OWN", "s3": "AIM"})
+    draft = draft_of(project, "zones")
+    draft.remove("contrast", "other")
+    save_scheme(project, lead, "zones", draft.text, 1, {"contrast": "other"})
+    give_labels(project, ben, paper, {"s1": "OTHER", "s2": "OWN", "s3": "AIM"})
+    methods = Bundle(project).methods
+    assert "After merging, K = 1.00. Of the blind labels, 3 came after a merge" in methods
+    assert "before any merging" not in methods
 
 
 def test_a_later_release_says_how_it_differs(study, lead):

@@ -54,7 +54,9 @@ def summary(facts: SchemeFacts) -> str:
     scheme, figure = facts.scheme, "agreement not measured"
     if agreement := facts.agreement:
         doubt = ", not known to be independent" * (not agreement.kappa.independent)
-        figure = agreement.statement + " before labels were merged" * bool(agreement.merged) + doubt
+        merged = agreement.merged
+        both = f" for the labels as given, and {merged.value} after merging" if merged else ""
+        figure = agreement.statement + both + doubt
     return f"{scheme.title or scheme.name}: {gold_held(facts.gold, scheme.unit)}; {figure}."
 
 

@@ -65,6 +65,7 @@ class Agreement:
     groupings: dict[str, Kappa]
     assisted: Kappa | None
     merged: Kappa | None  # with the labels as the scheme now has them
+    after_merge: int  # blind labels that were given when a merged label could no longer be chosen
     labels: dict[str, str]  # each label's kappa, where a unit may have several
 
 

@@ -199,6 +199,12 @@ def _agreement(release: ReleaseFacts, facts: SchemeFacts) -> Iterator[str]:
     if agreement:
         if agreement.merged:
             yield f"After merging, {agreement.merged.name} = {agreement.merged.value}."
+        if agreement.merged and agreement.after_merge:
+            yield (
+                f"Of the blind labels, {agreement.after_merge:,} came after a merge, when the "
+                "merged label could no longer be chosen. Only the figure after merging compares "
+                "them fairly with earlier ones."
+            )
         if groups := [f"{x.value} for “{name}”" for name, x in agreement.groupings.items()]:
             yield f"With the labels grouped, {agreement.kappa.name} was {listed(groups)}."
         if agreement.assisted:
@@ -227,12 +233,18 @@ def _headline(agreement: Agreement, unit: str, multiple: bool) -> Iterator[str]:
         name = "Krippendorff's alpha with the MASI distance"
         figure = f"{kappa.value} (n = {figure.partition('n = ')[2]}"
         others = f"observed agreement on the whole set was {agreement.observed}"
+    if agreement.merged:
+        name += (
+            ", for the labels as they were given,"
+            if agreement.after_merge
+            else " before any merging"
+        )
     interval = f", with a 95% interval of {kappa.interval}" if kappa.interval else ""
     method = " (leave-one-paper-out jackknife)" if kappa.interval else ""
     yield (
         f"On the {counted(kappa.items, unit)} in {counted(kappa.papers, 'paper')} that "
         f"{_form(kappa.items, 'has', 'have')} two or "
-        f"more {which} in this release, {name} before any merging of labels was "
+        f"more {which} in this release, {name} was "
         f"{figure}{interval}{method}; {others}."
     )
     if not kappa.interval:

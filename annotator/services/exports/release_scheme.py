@@ -77,7 +77,7 @@ class SchemeRelease:
             later_labels=counts["later_labels"],
             left_out_labels=counts["left_out_labels"],
             people=people,
-            agreement=self._agreement(report),
+            agreement=self._agreement(report, counts["blind_after_merge"]),
             undefined=wording.main_figure(report).get("reason", ""),
             everyone=self._whole_corpus(),
             stability=_kappa(report["stability"]),
@@ -101,11 +101,14 @@ class SchemeRelease:
         counts = Counter(
             untouched_papers=sum(bool(chosen.sizes[row.id]) for row in chosen.untouched)
         )
+        merged = min((each.at for each in self.merges if each.into and each.labels), default=None)
         for whole in self.export.papers():
             paper, kept = whole.paper, self._as_given(whole)
             counts["left_out_labels"] += len(whole.labels) - len(kept.labels)
             self.had_passages |= any(x.evidence and x.evidence.more for x in kept.superseded)
             counts["later_labels"] += sum(label.round > 1 for label in kept.labels)
+            times = (x.at for x in kept.blind_labels if x.at and x.round == 1)
+            counts["blind_after_merge"] += sum(at > merged for at in times) if merged else 0
             if kept.labels or kept.superseded or kept.decisions:
                 self.labelling.add(kept)
                 self.annotators.update(x.annotator for x in whole.labels + whole.superseded)
@@ -217,7 +220,8 @@ class SchemeRelease:
         )
         if report["items"] and (merged := merges_in_words(self.merges)):
             report["meaning"] += (
-                f" This report is from before {merged}. The data card also gives the figure after."
+                f" This report has the labels as they were given, although {merged}. The data "
+                "card also gives the figure after merging."
             )
         if self.filtered.annotators or self.filtered.not_chosen:
             report["warnings"].append(
@@ -232,7 +236,7 @@ class SchemeRelease:
         self.files["agreement_table"] = self.files[source]
         return report
 
-    def _agreement(self, report: Report) -> Agreement | None:
+    def _agreement(self, report: Report, after_merge: int) -> Agreement | None:
         if (kappa := _kappa(report)) is None:
             return None
         # Labels that came in a file were given before any draw of ours.
@@ -252,6 +256,7 @@ class SchemeRelease:
                 if any(merge.into for merge in self.merges)
                 else None
             ),
+            after_merge=after_merge,
             labels={
                 name: decimal(each["fleiss_kappa"]["value"])
                 for name, each in report["labels"].items()

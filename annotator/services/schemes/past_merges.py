@@ -1,6 +1,7 @@
 """The labels whose uses a lead has merged into another's, or cleared. Nothing undoes either."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -9,6 +10,7 @@ from annotator.domain.scheme import Category, Scheme
 from annotator.domain.wording import listed
 from annotator.services.core.project import Project
 from annotator.services.core.schemes import load_scheme
+from annotator.storage.tables.schemes import Version
 from annotator.storage.tables.study import Relabelling
 
 
@@ -18,6 +20,7 @@ class Merge:
     into: str | None  # the present label's name; None when its uses were cleared
     labels: int
     version: int  # the scheme's last with this label
+    at: datetime
 
 
 def merges_of(session: Session, scheme: Scheme) -> list[Merge]:
@@ -36,7 +39,8 @@ def merges_of(session: Session, scheme: Scheme) -> list[Merge]:
             label = label.model_copy(update={"name": f"{label.name} (version {row.version - 1})"})
         taken.add(label.name.casefold())
         into = scheme.by_id.get(became or "")
-        merges.append(Merge(label, into.name if into else None, row.labels, row.version - 1))
+        at = session.get_one(Version, (scheme.name, "scheme", row.version)).created_at
+        merges.append(Merge(label, into.name if into else None, row.labels, row.version - 1, at))
     return merges
 
 

@@ -29,6 +29,11 @@ def says_nothing(low: float, high: float) -> bool:
     return low <= 0 and high >= RELIABLE
 
 
+def has_no_width(low: float, high: float) -> bool:
+    """Judged as printed. Papers that are alike give such an interval, which is no certainty."""
+    return decimal(low) == decimal(high)
+
+
 def span(low: float, high: float) -> str:
     return f"{decimal(low)} to {decimal(high)}"
 
@@ -36,7 +41,7 @@ def span(low: float, high: float) -> str:
 def interval(figure: Mapping[str, Any]) -> str:
     """Empty where there is none, or none that says anything."""
     ends = bounds(figure)
-    return "" if ends is None or says_nothing(*ends) else span(*ends)
+    return "" if ends is None or says_nothing(*ends) or has_no_width(*ends) else span(*ends)
 
 
 def main_key(summary: Mapping[str, Any]) -> str:
@@ -82,6 +87,8 @@ def meaning(kappa: Mapping[str, Any], name: str = "K", cluster: str = "paper") -
         return f"{verdict} {kappa['interval_reason']}"
     if says_nothing(*ends):
         return f"{verdict} There are too few {cluster}s for an interval, so this is a rough figure."
+    if has_no_width(*ends):
+        return f"{verdict} There is no interval, as leaving out any {cluster} gives much the same."
     low, high = map(reading, ends)
     doubt = "" if low == high else f", so it could be anything from {low} to {high}"
     return f"{verdict} With 95% confidence, {name} lies in the range {interval(kappa)}{doubt}."

@@ -80,10 +80,9 @@ def agreement(
         warn(doubt)
     report = study_report(study, grouping=grouping, filters=_filters(**filters))
     if html:
+        title = table.name if table else (study.scheme and study.scheme.title) or scheme
         with whole_file(html) as file:
-            file.write(
-                report_file(report, f"Agreement: {table.name if table else scheme}").encode()
-            )
+            file.write(report_file(report, f"Agreement: {title}").encode())
     if as_json:
         print_json(report)
     else:

@@ -22,6 +22,13 @@ def first_few(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
+def any_of(names: Sequence[str], most: int) -> str:
+    """As in “a, b or c”, and “a, b or 12 more”."""
+    more = len(names) - most
+    shown = [*names[:most], *[f"{more:,} more"] * (more > 0)]
+    return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
 def without_commands(message: str) -> str:
     """For a page. A message that commands share gives its flag or command in brackets."""
     return _COMMAND.sub("", message)

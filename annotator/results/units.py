@@ -60,6 +60,7 @@ class Units:
     titles: Mapping[str, str] = field(default_factory=dict)  # what the names stand for
     are_steps: bool = False  # the scheme groups these labels into moves
     unfinished: int = 0  # papers with labels that are not handed in
+    long_introductions: tuple[str, ...] = ()  # ids of papers, until the lead has checked them
 
     @cached_property
     def values(self) -> LabelCodes:

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotator.domain.near_spellings import spelling_doubt
 from annotator.domain.scope import PERIOD
-from annotator.domain.wording import counted, first_few, listed, percent
+from annotator.domain.wording import any_of, counted, first_few, listed, percent
 from annotator.results.estimator import FEWEST_FOR_SLOPE
 from annotator.results.frequencies import Frequencies, Frequency, Group
 from annotator.results.groups import NO_VALUE, PAPER, SECTION, Groups
@@ -92,7 +92,7 @@ def label_key(units: Units, labels: Collection[str] | None = None) -> str:
 def cited(units: Units) -> str:
     """The works to which the scope is narrowed, as words that follow “citations”."""
     link = "of" if units.kind == "citation" else "citing"
-    return f" {link} {first_few(list(units.works), 3)}" if units.works else ""
+    return f" {link} {any_of(units.works, 3)}" if units.works else ""
 
 
 def _method(found: Frequencies) -> str:
@@ -125,7 +125,7 @@ def _uncovered(found: Frequencies) -> str:
     """The papers of which an estimate says nothing, if there are any."""
     if found.covered_papers.all():
         return ""
-    values = first_few([name or "not known" for name in found.unsampled_strata], 5)
+    values = any_of([name or "not known" for name in found.unsampled_strata], 5)
     return f"papers whose {_strata_name(found.units)} is {values}"
 
 
@@ -143,7 +143,7 @@ def model_part(found: Frequencies, is_blind: bool = False) -> str:
 
 
 def label_caveats(units: Units) -> Iterator[Caveat]:
-    """What holds for any result: labels that are withheld or wait, and likely duplicates."""
+    """What holds for any result: labels that are withheld or wait, and papers to check."""
     if withheld := len(np.unique(units.paper[units.label == WITHHELD])):
         text = f"the labels on {counted(withheld, 'paper')} that you are still labelling blind"
         yield Caveat("blind", f"This leaves out {text}.")
@@ -153,6 +153,11 @@ def label_caveats(units: Units) -> Iterator[Caveat]:
     if unfinished := units.unfinished:
         text = f"labels on {counted(unfinished, 'paper')} that someone has not handed in"
         yield Caveat("unfinished", f"This counts {text}. They may still change.")
+    if long := units.long_introductions:
+        text = counted(len(long), "introduction looks", "introductions look")
+        yield Caveat(
+            "long", f"{text} too long, and may take in later sections ({first_few(long, 3)})."
+        )
     if twins := [paper.key for paper in duplicates(units)]:
         yield Caveat(
             "duplicates",

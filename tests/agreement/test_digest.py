@@ -37,6 +37,16 @@ def test_too_few_papers_is_said_once_and_the_downloads_keep_the_interval(small):
     assert small["fleiss_kappa"]["interval"][0] < -1
 
 
+def test_papers_that_are_alike_give_no_interval_in_words():
+    report = table_report(table(per_paper=6, x="AABBCC" * 2, y="AABBCA" * 2))
+    figure = report["fleiss_kappa"]
+    assert figure["interval"] == pytest.approx([figure["value"]] * 2)
+    assert wording.interval(figure) == ""
+    page = page_of(report).text_content()
+    assert "There is no interval, as leaving out any paper" in page
+    assert wording.span(*figure["interval"]) not in page
+
+
 def test_the_page_opens_with_the_weak_labels_and_the_costliest_confusion(small):
     page = page_of(small)
     assert page.xpath("//section[not(ancestor::details)]/@id") == ["weak", "costliest"]

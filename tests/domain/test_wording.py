@@ -1,6 +1,6 @@
 import pytest
 
-from annotator.domain.wording import counted, first_few, nearest, without_commands
+from annotator.domain.wording import any_of, counted, first_few, nearest, without_commands
 
 
 def test_only_one_is_singular():
@@ -31,3 +31,8 @@ def test_a_hint_offers_the_closest_choice_or_else_all(word, choices, hint):
 def test_a_page_leaves_out_flags_and_commands_and_no_other_brackets():
     said = 'Keep “A (x)” (2) (--map "A (x); B=LABEL"), or look (`annotator index`) (--json).'
     assert without_commands(said) == "Keep “A (x)” (2), or look."
+
+
+def test_alternatives_are_joined_by_or():
+    said = [any_of("abcde"[:count], 3) for count in (1, 2, 3, 5)]
+    assert said == ["a", "a or b", "a, b or c", "a, b, c or 2 more"]

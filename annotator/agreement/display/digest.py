@@ -61,7 +61,8 @@ def _is_news(table: Table, report: Entry) -> bool:
 def _has_intervals(report: Entry) -> bool:
     """Where the headline has too few papers for an interval, so has every part of it."""
     figure = wording.main_figure(report)
-    return figure["value"] is None or bool(wording.interval(figure))
+    ends = wording.bounds(figure)
+    return figure["value"] is None or (ends is not None and not wording.says_nothing(*ends))
 
 
 def _trimmed(table: Table, report: Entry) -> Table:
@@ -70,6 +71,8 @@ def _trimmed(table: Table, report: Entry) -> Table:
     def trim(cell: Cell) -> Cell:
         if not kept:
             return Cell()
+        if cell.values and wording.has_no_width(*cell.values):
+            return Cell("none")
         return Cell("too wide") if cell.values and wording.says_nothing(*cell.values) else cell
 
     if INTERVAL not in table.columns:

@@ -248,7 +248,7 @@ def _headline(agreement: Agreement, unit: str, multiple: bool) -> Iterator[str]:
         f"{figure}{interval}{method}; {others}."
     )
     if not kappa.interval:
-        yield "There were too few papers for an interval."
+        yield "The papers were too few or too alike for an interval."
     elif agreement.has_few_papers:
         yield "With so few papers, the interval tends to be too narrow."
     if not kappa.independent:

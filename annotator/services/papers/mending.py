@@ -104,7 +104,7 @@ def mend(
         reply = _reply(row, entry, old, revision)
         if user.is_lead:
             reply["to_review"] = kept_count(session, row.id)
-            if changes := scope_changes(scoped, scoped_units(session, row.id), revision.successors):
+            if changes := scope_changes(session, row, scoped, revision.successors):
                 reply["scope_changes"] = changes
         return reply
 

@@ -44,6 +44,7 @@ from annotator.services.results.settled_labels import (
     unit_record,
     vote_record,
 )
+from annotator.services.study.long_introductions import find_long_introductions
 from annotator.storage.id_lists import among
 from annotator.storage.tables.labels import Assignment, Decision
 from annotator.storage.tables.learning import StoredModel
@@ -175,6 +176,7 @@ def _counted(
         _titles(scheme, grouping),
         are_steps=not grouping and MOVES in scheme.groupings,
         unfinished=len(unfinished),
+        long_introductions=tuple(each.key for each in find_long_introductions(session, name)),
     )
     return Counted(scheme, grouping, units, tuple(withheld), bool(blind))
 

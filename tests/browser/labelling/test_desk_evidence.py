@@ -146,5 +146,7 @@ def test_the_members_of_a_range_together_and_one_by_one(project, sit):
     expect(desk.page.locator("#reference")).to_have_text("5. Work 5.")
     desk.press("7")
     desk.expect_tag("c1", "Neut · PUse !")
+    background = desk.unit("c1").evaluate("(x) => getComputedStyle(x, '::before').backgroundImage")
+    assert background.startswith("linear-gradient")  # each label has its own colour
     desk.saved()
     assert [key for key, _ in history(project, desk.assignment)] == ["c1", "c2", "c3", "c4", "c3"]

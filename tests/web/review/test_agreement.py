@@ -99,7 +99,9 @@ def test_a_filtered_page_shows_the_unfiltered_figure(study, visit):
 
 def test_downloads(study, visit, client):
     page = visit("/agreement")
-    assert STATEMENT in client.get(link(page, "Download the report")).text
+    file = client.get(link(page, "Download the report")).text
+    assert STATEMENT in file
+    assert "<h1>Agreement: Argumentative zones</h1>" in file
     assert "ann and ben,4,0.75,0.5" in client.get(link(page, "Each pair of annotators as CSV")).text
     latex = client.get(link(page, "Each pair of annotators as LaTeX")).text
     assert r"ann and ben & 4 & 75\% & .50 \\" in latex

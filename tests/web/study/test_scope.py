@@ -9,6 +9,7 @@ from lxml import html
 from annotator import api
 from annotator.domain.paper import Reference
 from annotator.domain.unit_sample import margin
+from annotator.services.study.assignments import assign
 from annotator.services.study.scope_sizes import drawn_units, read_sizes
 from annotator.web.views.study import scope as view
 from annotator.worker.runner import run_waiting_jobs
@@ -149,7 +150,7 @@ def test_a_sample_is_foreseen_drawn_grown_and_dropped(project, client):
     assert drawn_units(project, "zones") == []
 
 
-def test_an_introduction_that_is_much_of_its_paper_is_pointed_out(project, client):
+def test_an_introduction_that_is_much_of_its_paper_is_pointed_out(project, client, ann):
     for name, rest in (("larks", 30), ("swifts", 31)):
         parts = [
             [f"The {name} sang song {n} of {size}." for n in range(size)] for size in (20, rest)
@@ -170,13 +171,19 @@ def test_an_introduction_that_is_much_of_its_paper_is_pointed_out(project, clien
         return client.post("/api/v1/mends", json={"paper": "larks", "edit": edit}).json
 
     assert warnings() == [True, True, False]
+    assign(project, ["larks"], "ann", "zones", False)
+    give_labels(project, ann, "larks", {"s8": "AIM", "s9": "AIM", "s10": "OWN"})
+    caveat = "1 introduction looks too long, and may take in later sections (larks). Check the"
+    assert caveat in page_words(client.get("/results?scheme=zones"))
     made = mend(kind="start_section", sentence="s9", title="Results")
     assert made["scope_changes"][0].startswith("12 sentences left")
+    assert made["scope_changes"][1].startswith("It hides 2 labels. None is deleted")
     assert warnings() == [False] * 3
     mend(kind="undo", mend=made["id"])
     assert warnings() == [True, True, False]
     submit(client, page, "It really is that long")
     assert warnings() == [False] * 3
+    assert caveat not in page_words(client.get("/results?scheme=zones"))
     assert "long-introductions" not in client.get(PAGE).text
     assert "too long" not in client.get("/papers").text
 

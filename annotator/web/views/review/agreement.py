@@ -172,7 +172,9 @@ def units(job_id: int, units_id: int) -> str:
 @leads
 def whole_file(job_id: int) -> Response:
     job, result, name = _finished(job_id)
-    page = report_file(result, f"Agreement: {name}", job.created_at.date())
+    scheme = question_of(job).labels.scheme
+    title = (scheme and get_scheme(project(), scheme).title) or name
+    page = report_file(result, f"Agreement: {title}", job.created_at.date())
     return download_bytes(page.encode(), f"agreement-{name}.html")
 
 

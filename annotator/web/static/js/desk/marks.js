@@ -1,11 +1,13 @@
 // The tint and the tag on each unit.
 
-import { tagOf } from "./categories.js";
+import { partsOf, tagOf } from "./categories.js";
 import { colourClass } from "./elements.js";
 import { fitTags } from "./tag-room.js";
 
 // A citation with fewer characters than this has no room for a tag of its own.
 const ROOM_FOR_A_TAG = 9;
+
+let ruler;
 
 /**
  * `lookOf(unit)` gives { category, suggested, signs, flagged, tag }, each optional: `tag` replaces
@@ -21,7 +23,11 @@ export function marker(paper, lookOf) {
     // Where some on a span are labelled and some are not, the tag must not look finished.
     const labelled = looks.map((look) => Boolean(look.category) && !look.suggested);
     const mixed = labelled.includes(true) && labelled.includes(false);
-    const tag = [...new Set(mixed ? tags.map((each, at) => (labelled[at] ? each : "…")) : tags)].filter(Boolean).join(" · ");
+    const texts = mixed ? tags.map((each, at) => (labelled[at] ? each : "…")) : tags;
+    const shown = [...new Set(texts)].filter(Boolean);
+    const tag = shown.join(" · ");
+    const parts = shown.flatMap((text) => colouredParts(text, looks[texts.indexOf(text)]));
+    const striped = parts.length > 1 && parts.some((part) => part.colour);
     const flagged = looks.some((look) => look.flagged);
     for (const [at, unit] of [...units.entries()].reverse()) {
       const { category, suggested } = looks[at];
@@ -29,16 +35,16 @@ export function marker(paper, lookOf) {
         category && colourClass(category),
         category && (suggested ? "suggested" : "labelled"),
         category?.plain && "plain",
-        category?.members && !looks[at].tag && units.every((_, other) => looks[other].category === category) && "several",
+        striped && "several",
         flagged && "flagged",
       ].filter(Boolean);
       for (const each of unit.elements) {
         each.classList.remove(...(given.get(each) ?? []));
         each.classList.add(...classes);
         given.set(each, classes);
-        if (classes.includes("several")) each.style.setProperty("--stripes", stripes(category.members));
       }
     }
+    if (striped) units[0].elements[0].style.setProperty("--stripes", stripes(parts));
     if (tag) units[0].elements[0].dataset.tag = tag;
     else delete units[0].elements[0].dataset.tag;
     fitTags(units[0].sentence.paragraph.element);
@@ -47,13 +53,35 @@ export function marker(paper, lookOf) {
   return (units) => new Set(units.map((unit) => sharing.get(unit))).forEach(paint);
 }
 
-/** A background for a set's tag, which has each label's colour about where its name stands. */
-function stripes(labels) {
-  const widths = labels.map((each) => tagOf(each).length + 3);
-  const sum = (count) => widths.slice(0, count).reduce((a, b) => a + b, 0);
-  const edge = (count) => `${(100 * sum(count)) / sum(labels.length)}%`;
-  const stops = labels.map(({ colour }, at) => `color-mix(in srgb, ${colour} 45%, var(--surface)) ${edge(at)} ${edge(at + 1)}`);
+/** What a tag says of one unit, cut into its labels. Only a label that was given has a colour. */
+function colouredParts(text, { category, suggested, tag }) {
+  if (!category || suggested || category.plain) return [{ text }];
+  if (tag) return [{ text, colour: category.colour }];
+  const signs = text.slice(tagOf(category).length);
+  return partsOf(category).map((label, at, all) => ({
+    text: tagOf(label) + (at === all.length - 1 ? signs : ""),
+    joint: at < all.length - 1 ? " + " : undefined,
+    colour: label.colour,
+  }));
+}
+
+/** A tag's background, with each colour under its label's name. In ems, so that it holds for a tag that is cut short. */
+function stripes(parts) {
+  let start = 0.5; // the border and padding
+  const stops = parts.map(({ text, joint = " · ", colour }) => {
+    const edge = start + ems(text) + ems(joint) / 2;
+    start += ems(text + joint);
+    return `${colour ? `color-mix(in srgb, ${colour} 45%, var(--surface))` : "var(--surface)"} 0 ${edge}em`;
+  });
   return `linear-gradient(to right, ${stops})`;
+}
+
+/** The width of words in a tag, whose type desk-paper.css sets. */
+function ems(text) {
+  ruler ??= Object.assign(document.createElement("canvas").getContext("2d"), {
+    font: `600 10px ${getComputedStyle(document.body).getPropertyValue("--sans")}`,
+  });
+  return ruler.measureText(text).width / 10 + 0.02 * text.length;
 }
 
 function tagSharers(units) {

@@ -6,7 +6,7 @@
 import { button, byId, element, fill } from "./elements.js";
 import { remembered } from "./storage.js";
 
-const COPIED = /^(colour-\w+|labelled|suggested|plain|flagged|wanted|selected|around|current|cited|unit)$/;
+const COPIED = /^(colour-\w+|labelled|several|suggested|plain|flagged|wanted|selected|around|current|cited|unit)$/;
 const READING_LINE = 0.3;
 const SAME_LINE = 0.008; // of the page's height
 const PAPERS_AHEAD = 3;
@@ -213,7 +213,9 @@ export class PrintedPages {
       .join(" ");
     for (const mark of this.#marks.get(source) ?? []) {
       mark.className = className;
-      if (mark.matches("b")) mark.textContent = source.dataset.tag ?? "";
+      if (!mark.matches("b")) continue;
+      mark.textContent = source.dataset.tag ?? "";
+      mark.style.setProperty("--stripes", source.style.getPropertyValue("--stripes"));
     }
   }
 

@@ -133,7 +133,7 @@ def main() -> None:
         with closing(playwright.chromium.launch(executable_path=path, args=options)) as browser:
             for make in (make_picture, make_animation):
                 page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
-                make(page, Path(scratch, make.__name__))
+                make(page, Path(scratch, make.__name__, "first-study"))
 
 
 if __name__ == "__main__":

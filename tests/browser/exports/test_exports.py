@@ -34,7 +34,7 @@ def test_a_lead_describes_papers_exports_them_and_makes_a_release(project, lead,
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("cell", name="hedge").last).to_be_visible(timeout=PATIENCE)
     page.get_by_role("checkbox", name="doi").uncheck()
-    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_role("button", name="Save the ticks").click()
     expect(page.get_by_text("Saved.")).to_be_visible()
     check_access(page)
 

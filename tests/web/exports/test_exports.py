@@ -130,10 +130,14 @@ def test_a_stale_tab_changes_only_the_columns_that_were_changed_in_it(client, pr
     stale = client.get("/metadata")
     assert "seems to hold" not in client.get("/releases").text
     run(project, "metadata", "--withhold", "venue", "--publish", "extra")
-    ticked = [value for name, value in form_of(stale, "Save").form_values() if name == "published"]
+    ticked = [
+        value
+        for name, value in form_of(stale, "Save the ticks").form_values()
+        if name == "published"
+    ]
     ticked.remove("volume")
     sent = {"was_published": [*ticked, "volume"], "published": [*ticked, "notes"]}
-    assert sorted(sent["was_published"]) == form_of(stale, "Save").xpath(
+    assert sorted(sent["was_published"]) == form_of(stale, "Save the ticks").xpath(
         ".//*[@name='was_published']/@value"
     )
     client.post("/metadata/columns", data=sent)

@@ -171,6 +171,7 @@ def test_an_introduction_that_is_much_of_its_paper_is_pointed_out(project, clien
         return client.post("/api/v1/mends", json={"paper": "larks", "edit": edit}).json
 
     assert warnings() == [True, True, False]
+    assert "Give the papers out" in page_words(client.get("/results?scheme=zones"))
     assign(project, ["larks"], "ann", "zones", False)
     give_labels(project, ann, "larks", {"s8": "AIM", "s9": "AIM", "s10": "OWN"})
     caveat = "1 introduction looks too long, and may take in later sections (larks). Check the"
